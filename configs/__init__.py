@@ -1,0 +1,1 @@
+"""Weight profiles, shipped as package data."""

@@ -1,0 +1,1 @@
+"""The map model, the cost model, the search, and the service that offers them."""

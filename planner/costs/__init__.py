@@ -1,0 +1,1 @@
+"""What a link costs: the terms, and the profiles that weigh them."""

@@ -1,0 +1,46 @@
+"""Terms that depend on the map alone. Each gives seconds for every link, or None if it cannot."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from planner.arrays import Floats
+from planner.maps.tactical_map import TacticalMap
+
+StaticTerm = Callable[[TacticalMap], Floats | None]
+
+_FAR_FROM_COVER_SECONDS = 2.0
+
+
+def exposure(world: TacticalMap) -> Floats | None:
+    """Measured against the map's most open link, so that one weight suits every map."""
+    visibility = world.link_scores.get("visibility")
+    if visibility is None:
+        return None
+    return _seconds(world, visibility / visibility.max(initial=np.float32(1e-6)))
+
+
+def cover(world: TacticalMap) -> Floats | None:
+    seconds_to_cover = _mean_of_ends(world, "cover_time")
+    if seconds_to_cover is None:
+        return None
+    return _seconds(world, seconds_to_cover / _FAR_FROM_COVER_SECONDS)
+
+
+STATIC_TERMS: dict[str, StaticTerm] = {
+    "exposure": exposure,
+    "cover": cover,
+}
+
+
+def _seconds(world: TacticalMap, shares: Floats) -> Floats:
+    seconds: Floats = world.network.seconds * np.clip(shares, 0, 1)
+    return seconds
+
+
+def _mean_of_ends(world: TacticalMap, score: str) -> Floats | None:
+    values = world.scores.get(score)
+    if values is None:
+        return None
+    means: Floats = (values[world.network.start] + values[world.network.end]) / 2
+    return means

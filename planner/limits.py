@@ -1,0 +1,20 @@
+"""Bounds on input. The largest real maps have about 750 waypoints."""
+
+from planner.errors import DefiladeError
+
+WAYPOINTS = 5_000
+LINKS = 60_000
+SIGHT_POINTS = 50_000
+TRIANGLES = 5_000_000
+FILE_BYTES = 512 * 2**20
+LINE_BYTES = 64 * 2**10
+MESSAGE_BYTES = 256 * 2**10
+COORDINATE = 1e7
+GOALS = 256
+ENEMIES = 64
+WEIGHT = 1e6
+
+
+def check_count(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise DefiladeError("too_large", f"Too many {what}: {count:,}. The limit is {limit:,}.")

@@ -1,0 +1,1 @@
+"""An analysed map: its graph, its sight, its geometry and its file."""

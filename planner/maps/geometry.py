@@ -1,0 +1,55 @@
+"""A level's collision triangles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntFlag
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from planner import limits
+from planner.arrays import Bytes, Floats, Indices
+from planner.errors import DefiladeError
+
+
+class Blocks(IntFlag):
+    SIGHT = 1
+    SHOTS = 2
+    PAWNS = 4
+    ALL = SIGHT | SHOTS | PAWNS
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Geometry:
+    triangles: Floats
+    """World positions, as `[triangle, corner, axis]`. Both faces are solid."""
+    blocks: Bytes
+    mover: Indices
+    """The mover that carries each triangle, or -1. A mover's triangles are where it rests."""
+
+    @classmethod
+    def of(cls, triangles: ArrayLike, blocks: int = Blocks.ALL, mover: int = -1) -> Self:
+        corners = np.asarray(triangles, np.float64).reshape(-1, 3, 3)
+        if not (np.abs(corners) < limits.COORDINATE).all():
+            raise DefiladeError("bad_position", "The geometry has an impossible position.")
+        count = len(corners)
+        return cls(
+            corners.astype(np.float32),
+            np.full(count, blocks, np.uint8),
+            np.full(count, mover, np.int32),
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Geometry"]) -> Self:
+        parts = [cls.of([]), *parts]
+        limits.check_count(sum(len(part.blocks) for part in parts), limits.TRIANGLES, "triangles")
+        return cls(
+            np.concatenate([part.triangles for part in parts]),
+            np.concatenate([part.blocks for part in parts]),
+            np.concatenate([part.mover for part in parts]),
+        )
+
+    def blocking(self, what: Blocks) -> Floats:
+        chosen: Floats = self.triangles[self.blocks & what.value != 0]
+        return chosen

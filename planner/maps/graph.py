@@ -1,0 +1,164 @@
+"""A level's waypoints, links, pickups and movers."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import IntFlag, StrEnum
+from functools import cached_property
+
+from msgspec import Struct
+
+from planner.errors import unknown
+from planner.game import Vector
+
+
+class WaypointKind(StrEnum):
+    PATH = "path"
+    ITEM = "item"
+    START = "start"
+    DOOR = "door"
+    LIFT_CENTER = "lift_center"
+    LIFT_EXIT = "lift_exit"
+    JUMP_SPOT = "jump_spot"
+    JUMP_DESTINATION = "jump_destination"
+    JUMP_PAD = "jump_pad"
+    TELEPORTER = "teleporter"
+    MARKER = "marker"
+    DOMINATION_POINT = "domination_point"
+    FLAG_BASE = "flag_base"
+
+
+class LinkKind(StrEnum):
+    WALK = "walk"
+    JUMP = "jump"
+    DROP = "drop"
+    DOOR = "door"
+    LIFT = "lift"
+    PAD = "pad"
+    TELEPORT = "teleport"
+
+
+class Reach(IntFlag):
+    """The engine's flags on a link."""
+
+    WALK = 1
+    FLY = 2
+    SWIM = 4
+    JUMP = 8
+    DOOR = 16
+    SPECIAL = 32
+    LADDER = 64
+    PROSCRIBED = 128
+    FORCED = 256
+    PLAYER_ONLY = 512
+
+
+class Waypoint(Struct, frozen=True, omit_defaults=True):
+    name: str
+    """The id without the map's prefix."""
+    position: Vector
+    kind: WaypointKind = WaypointKind.PATH
+    team: int | None = None
+    mover: str | None = None
+    lift_jump: bool = False
+    """A lift exit that is reached only by jumping off the moving lift."""
+    launch_velocity: Vector | None = None
+    """What a jump pad gives, where the source tells."""
+
+
+class Link(Struct, frozen=True, omit_defaults=True):
+    """One direction of travel between two waypoints, which are given by index."""
+
+    start: int
+    end: int
+    reach: int = Reach.WALK.value
+    radius: float = 72.0
+    half_height: float = 100.0
+    launch_velocity: Vector | None = None
+    double_jump: bool = False
+    translocator_only: bool = False
+    kind: LinkKind = LinkKind.WALK
+    seconds: float = 0.0
+    unusable: str | None = None
+    """Why a bot cannot take this link."""
+
+
+class Pickup(Struct, frozen=True, omit_defaults=True):
+    name: str
+    type: str
+    """The game's class, such as `XPickups.HealthPack`."""
+    position: Vector
+    waypoint: int | None = None
+    amount: int = 0
+
+
+class Mover(Struct, frozen=True, omit_defaults=True):
+    """A lift or a door."""
+
+    name: str
+    position: Vector
+    move_seconds: float = 1.0
+    open_seconds: float = 4.0
+    travel: Vector | None = None
+    """From its rest to its far stop, where the source tells."""
+
+
+@dataclass(frozen=True, repr=False)
+class Graph:
+    name: str
+    waypoints: tuple[Waypoint, ...]
+    all_links: tuple[Link, ...]
+    pickups: tuple[Pickup, ...] = ()
+    movers: tuple[Mover, ...] = ()
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        """The usable links, by start. Every per-link array is in this order."""
+        usable = (link for link in self.all_links if link.unusable is None)
+        return tuple(sorted(usable, key=lambda link: (link.start, link.end)))
+
+    @cached_property
+    def links_from(self) -> dict[int, dict[int, Link]]:
+        """The usable links by start, then by end."""
+        found: dict[int, dict[int, Link]] = defaultdict(dict)
+        for link in self.links:
+            found[link.start][link.end] = link
+        return {start: found[start] for start in range(len(self.waypoints))}
+
+    @cached_property
+    def ids(self) -> tuple[str, ...]:
+        """Each waypoint's id as GameBots writes it."""
+        return tuple(self.full_id(waypoint.name) for waypoint in self.waypoints)
+
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        return {
+            spelling: index
+            for index, (waypoint, full) in enumerate(zip(self.waypoints, self.ids, strict=True))
+            for spelling in (waypoint.name, waypoint.name.lower(), full, full.lower())
+        }
+
+    def full_id(self, name: str) -> str:
+        return f"{self.name}.{name}"
+
+    def find(self, waypoint_id: str) -> int | None:
+        """A waypoint's index, from its id in any letter case, with or without the prefix."""
+        index = self._indices.get(waypoint_id)
+        return self._indices.get(waypoint_id.strip().lower()) if index is None else index
+
+    def index_of(self, waypoint_id: str) -> int:
+        index = self.find(waypoint_id)
+        if index is None:
+            short = [waypoint.name for waypoint in self.waypoints]
+            raise unknown("waypoint", waypoint_id, self.ids if "." in waypoint_id else short)
+        return index
+
+    def of_kind(self, kind: WaypointKind) -> list[int]:
+        return [index for index, waypoint in enumerate(self.waypoints) if waypoint.kind is kind]
+
+    def ends_of(self, link: Link) -> tuple[Vector, Vector]:
+        return self.waypoints[link.start].position, self.waypoints[link.end].position
+
+    def length_of(self, link: Link) -> float:
+        """The distance that a bot covers, which is none through a teleporter."""
+        return 0.0 if link.kind is LinkKind.TELEPORT else math.dist(*self.ends_of(link))

@@ -1,0 +1,132 @@
+"""From a position to the sight point, link or waypoint where it stands."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.arrays import Floats, Indices, offsets
+from planner.compiled import inlined, subroutine
+from planner.game import BODY_RADIUS, Vector
+from planner.maps.box_tree import BoxTree
+from planner.maps.network import Network
+from planner.maps.rays import in_sight
+from planner.maps.sight import Sight
+from planner.vectors import distance, dot, minus, moved, row
+
+FARTHEST_SNAP = 1000.0
+AT_WAYPOINT = 40.0
+_CELL = 192.0
+_MOST_CELLS_ACROSS = 256
+# A point overhead is on another floor, but one below may be where a jumping pawn will land.
+_ABOVE_COUNTS, _BELOW_COUNTS = 4.0, 2.0
+
+
+class Locator(NamedTuple):
+    """The sight points where a pawn can stand, sorted into square cells."""
+
+    corner: tuple[float, float]
+    cell: float
+    columns: int
+    rows: int
+    first_entry: Indices
+    entry_point: Indices
+    entry_position: Floats
+    link_under: Indices
+    """For each sight point, the link that it lies on. -1 for waypoints and points in the air."""
+    walls: BoxTree
+
+
+def build_locator(network: Network, sight: Sight, walls: BoxTree) -> Locator:
+    ends = zip(network.start.tolist(), network.end.tolist(), strict=True)
+    walks = {frozenset(pair): link for link, pair in enumerate(ends) if network.on_foot[link]}
+    under = np.array([walks.get(frozenset(pair), -1) for pair in sight.between.tolist()], np.int32)
+    points = np.flatnonzero((under >= 0) | (sight.between[:, 0] == sight.between[:, 1]))
+    flat = sight.points[points, :2].astype(np.float64)
+    corner = flat.min(axis=0)
+    cell = max(_CELL, float(np.ptp(flat, axis=0).max()) / _MOST_CELLS_ACROSS)
+    places = ((flat - corner) // cell).astype(np.int32)
+    columns, rows = (places.max(axis=0) + 1).tolist()
+    cells = places[:, 1] * columns + places[:, 0]
+    order = np.argsort(cells, kind="stable")
+    return Locator(
+        corner=(float(corner[0]), float(corner[1])),
+        cell=cell,
+        columns=columns,
+        rows=rows,
+        first_entry=offsets(cells[order], columns * rows),
+        entry_point=points[order].astype(np.int32),
+        entry_position=sight.points[points[order]],
+        link_under=under,
+        walls=walls,
+    )
+
+
+@subroutine
+def nearest_point(locator: Locator, position: Vector) -> tuple[int, float]:
+    """The nearest point on the same floor and on this side of any wall, and its distance."""
+    entry = _nearest_entry(locator, position, False)
+    found = row(locator.entry_position, entry)
+    if distance(position, found) > BODY_RADIUS and not in_sight(locator.walls, position, found):
+        visible = _nearest_entry(locator, position, True)
+        entry = visible if visible >= 0 else entry
+    return locator.entry_point[entry], distance(position, row(locator.entry_position, entry))
+
+
+@subroutine
+def _nearest_entry(locator: Locator, position: Vector, must_be_visible: bool) -> int:
+    x = (position[0] - locator.corner[0]) / locator.cell
+    y = (position[1] - locator.corner[1]) / locator.cell
+    best, best_score = -1, FARTHEST_SNAP**2 if must_be_visible else math.inf
+    reach = 0.5  # In cells. The square grows until nothing outside it could be nearer.
+    while True:
+        left, right = max(int(x - reach), 0), min(int(x + reach), locator.columns - 1)
+        for line in range(max(int(y - reach), 0), min(int(y + reach) + 1, locator.rows)):
+            if left > right:
+                break
+            first = locator.first_entry[line * locator.columns + left]
+            for entry in range(first, locator.first_entry[line * locator.columns + right + 1]):
+                point = row(locator.entry_position, entry)
+                score = _floor_distance_squared(position, point)
+                if score < best_score and (
+                    not must_be_visible or in_sight(locator.walls, position, point)
+                ):
+                    best, best_score = entry, score
+        if best_score <= (reach * locator.cell) ** 2:
+            return best
+        reach *= 2
+
+
+@inlined
+def _floor_distance_squared(position: Vector, point: Vector) -> float:
+    x, y, rise = minus(point, position)
+    z = rise * (_ABOVE_COUNTS if rise > 0 else _BELOW_COUNTS)
+    return x * x + y * y + z * z
+
+
+@subroutine
+def link_at(network: Network, locator: Locator, point: int, position: Vector) -> int:
+    """The link that a pawn near `point` is walking, or -1 if it should head for that waypoint."""
+    if point >= len(network.position):
+        return int(locator.link_under[point])
+    waypoint = row(network.position, point)
+    best, best_gap = -1, 2 * BODY_RADIUS
+    if distance(position, waypoint) > AT_WAYPOINT:
+        for link in range(network.first_link[point], network.first_link[point + 1]):
+            way = minus(row(network.position, network.end[link]), waypoint)
+            share = dot(minus(position, waypoint), way) / max(dot(way, way), 1.0)
+            gap = distance(position, moved(waypoint, way, share))
+            if network.on_foot[link] and 0 < share < 1 and gap < best_gap:
+                best, best_gap = link, gap
+    return best
+
+
+@subroutine
+def waypoint_at(network: Network, locator: Locator, point: int, position: Vector) -> int:
+    """The waypoint `point`, or the nearer end of the link that it lies on."""
+    if point < len(network.position):
+        return point
+    link = locator.link_under[point]
+    start, end = network.start[link], network.end[link]
+    to_start = distance(position, row(network.position, start))
+    return int(start if to_start < distance(position, row(network.position, end)) else end)

@@ -1,0 +1,27 @@
+"""A place is a waypoint id or a position."""
+
+from collections.abc import Sequence
+
+from planner import limits
+from planner.errors import DefiladeError
+from planner.game import Vector
+from planner.maps.locator import FARTHEST_SNAP
+
+Place = str | Sequence[float]
+
+
+def checked_position(place: Sequence[float]) -> Vector:
+    try:
+        x, y, z = place
+        if abs(x) + abs(y) + abs(z) < limits.COORDINATE:  # False for NaN too.
+            return float(x), float(y), float(z)
+    except (TypeError, ValueError):
+        pass
+    message = f"A place is a waypoint id or three finite numbers, not {place!r:.80}."
+    raise DefiladeError("bad_position", message)
+
+
+def off_map(position: Vector, map_name: str) -> DefiladeError:
+    x, y, z = position
+    message = f"({x:.0f}, {y:.0f}, {z:.0f}) is over {FARTHEST_SNAP:.0f} uu from every path"
+    return DefiladeError("off_map", f"{message} of {map_name}.")

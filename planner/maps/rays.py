@@ -1,0 +1,77 @@
+"""Single rays against a box tree, for use inside other kernels."""
+
+import math
+
+from planner.arrays import Floats
+from planner.compiled import inlined, subroutine
+from planner.game import Vector
+from planner.maps.box_tree import BoxTree
+from planner.maps.sight import SECOND_RAY_RISE
+from planner.vectors import cross, dot, minus, raised, row
+
+_SEAM = 1e-7  # Triangles overlap by this share, so that no ray slips between two.
+
+
+@subroutine
+def cast(tree: BoxTree, start: Vector, end: Vector, stop_at_any: bool) -> tuple[float, int]:
+    """The share of the way at which a triangle is hit, and which: `(1, -1)` for a clear ray."""
+    way = minus(end, start)
+    pace = (1 / (way[0] or 1e-30), 1 / (way[1] or 1e-30), 1 / (way[2] or 1e-30))
+    nearest, struck = 1.0, -1
+    node = 0
+    while node < len(tree.after):
+        enter, leave = 0.0, nearest
+        for axis in range(3):
+            low = (tree.low[node, axis] - start[axis]) * pace[axis]
+            high = (tree.high[node, axis] - start[axis]) * pace[axis]
+            enter, leave = max(enter, min(low, high)), min(leave, max(low, high))
+        if enter > leave:
+            node = tree.after[node]
+            continue
+        for triangle in range(tree.first_triangle[node], tree.first_triangle[node + 1]):
+            share = _share_to_triangle(tree.triangles[triangle], start, way)
+            if share < nearest:
+                nearest, struck = share, triangle
+                if stop_at_any:
+                    return nearest, struck
+        node += 1
+    return nearest, struck
+
+
+@inlined
+def is_clear(tree: BoxTree, start: Vector, end: Vector) -> bool:
+    return cast(tree, start, end, True)[1] < 0
+
+
+@inlined
+def in_sight(tree: BoxTree, a: Vector, b: Vector) -> bool:
+    rise = SECOND_RAY_RISE
+    return is_clear(tree, a, b) or is_clear(tree, raised(a, rise), raised(b, rise))
+
+
+@subroutine
+def unit_normal(tree: BoxTree, triangle: int) -> Vector:
+    """Either of the triangle's two normals."""
+    corners = tree.triangles[triangle]
+    normal = cross(minus(row(corners, 1), row(corners, 0)), minus(row(corners, 2), row(corners, 0)))
+    size = math.sqrt(dot(normal, normal))
+    return (normal[0] / size, normal[1] / size, normal[2] / size)
+
+
+@inlined
+def _share_to_triangle(corners: Floats, start: Vector, way: Vector) -> float:
+    """Moeller and Trumbore's test."""
+    origin = row(corners, 0)
+    side, other_side = minus(row(corners, 1), origin), minus(row(corners, 2), origin)
+    across = cross(way, other_side)
+    determinant = dot(side, across)
+    if abs(determinant) < 1e-9:
+        return math.inf
+    offset = minus(start, origin)
+    u = dot(offset, across) / determinant
+    if u < -_SEAM or u > 1 + _SEAM:
+        return math.inf
+    turned = cross(offset, side)
+    v = dot(way, turned) / determinant
+    share = dot(other_side, turned) / determinant
+    return share if v >= -_SEAM and u + v <= 1 + _SEAM and share >= 0 else math.inf

@@ -1,0 +1,179 @@
+"""The `.tacmap` file: a zip of one JSON manifest and plain arrays. See docs/tacmap.md."""
+
+import io
+import math
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from planner import limits
+from planner.errors import DefiladeError
+from planner.files import read_bytes, replacing
+from planner.maps.geometry import Geometry
+from planner.maps.graph import Graph, Link, Mover, Pickup, Waypoint
+from planner.maps.sight import Sight
+from planner.maps.tactical_map import TacticalMap
+
+FORMAT_VERSION = 1
+_MANIFEST = "tacmap.json"
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Manifest(_Version):
+    name: str
+    origin: dict[str, str]
+    warnings: tuple[str, ...]
+    waypoints: tuple[Waypoint, ...]
+    links: tuple[Link, ...]
+    pickups: tuple[Pickup, ...]
+    movers: tuple[Mover, ...]
+
+
+def write_tacmap(world: TacticalMap, path: Path) -> None:
+    graph = world.graph
+    manifest = _Manifest(
+        format=FORMAT_VERSION,
+        name=graph.name,
+        origin=dict(world.origin),
+        warnings=world.warnings,
+        waypoints=graph.waypoints,
+        links=graph.all_links,
+        pickups=graph.pickups,
+        movers=graph.movers,
+    )
+    folders = {
+        "sight": vars(world.sight),
+        "geometry": vars(world.geometry) if world.geometry else {},
+        "scores": world.scores,
+        "link_scores": world.link_scores,
+    }
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+
+        def add(name: str, data: bytes) -> None:
+            # A bare ZipInfo has a fixed date, so that one analysis always gives one file.
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
+
+        add(_MANIFEST, msgspec.json.encode(manifest))
+        for folder, arrays in folders.items():
+            for name, array in arrays.items():
+                buffer = io.BytesIO()
+                np.save(buffer, np.ascontiguousarray(array), allow_pickle=False)
+                add(f"{folder}/{name}.npy", buffer.getvalue())
+
+
+def read_tacmap(path: Path) -> TacticalMap:
+    data = read_bytes(path)
+    if _MANIFEST.encode() not in data or not data.startswith(b"PK"):
+        message = f"{path} is not a .tacmap file. `defilade analyze` makes one."
+        raise DefiladeError("bad_tacmap", message)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _Reader(archive).read(path)
+    except (
+        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+        *(msgspec.MsgspecError, KeyError, ValueError, SyntaxError, OverflowError),
+    ) as error:
+        message = f"{path} is damaged or cut short ({error}). Analyse the map again."
+        raise DefiladeError("bad_tacmap", message) from error
+
+
+class _Reader:
+    """Checks every shape and index, since compiled code does not."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        unpacked = sum(member.file_size for member in archive.infolist())
+        limits.check_count(unpacked, 2 * limits.FILE_BYTES, "bytes in the unpacked .tacmap")
+
+    def read(self, path: Path) -> TacticalMap:
+        text = self._archive.read(_MANIFEST)
+        version = msgspec.json.decode(text, type=_Version).format
+        if version != FORMAT_VERSION:
+            message = f"{path} has format {version}, and this Defilade reads {FORMAT_VERSION}."
+            raise DefiladeError("unsupported_version", f"{message} Upgrade Defilade.")
+        manifest = msgspec.json.decode(text, type=_Manifest)
+        graph = _checked_graph(manifest)
+        return TacticalMap(
+            graph=graph,
+            sight=self._sight(graph),
+            scores=self._scores("scores/", len(graph.waypoints)),
+            link_scores=self._scores("link_scores/", len(graph.links)),
+            geometry=self._geometry(graph),
+            origin=manifest.origin,
+            warnings=manifest.warnings,
+        )
+
+    def _sight(self, graph: Graph) -> Sight:
+        points = self._array("sight/points", np.float32, (None, 3))
+        count, waypoint_count = len(points), len(graph.waypoints)
+        limits.check_count(count, limits.SIGHT_POINTS, "sight points")
+        between = self._array("sight/between", np.int32, (count, 2))
+        first = self._array("sight/first_sample", np.int32, (len(graph.links) + 1,))
+        samples = self._array("sight/samples", np.int32, (int(first[-1]),))
+        is_waypoint = np.flatnonzero(between[:, 0] == between[:, 1])
+        _require(np.array_equal(is_waypoint, np.arange(waypoint_count)), "waypoints out of order")
+        _require(_within(between, 0, waypoint_count) and _within(samples, 0, count), "bad index")
+        _require(first[0] == 0 and _within(np.diff(first.astype(np.int64)), 2, 2**31), "bad link")
+        bits = self._array("sight/bits", np.uint8, (count, (count + 7) // 8))
+        return Sight(points, between, bits, first, samples)
+
+    def _scores(self, folder: str, count: int) -> dict[str, NDArray[np.float32]]:
+        members = [name for name in self._archive.namelist() if name.startswith(folder)]
+        names = [member[len(folder) :].removesuffix(".npy") for member in members]
+        scores = {name: self._array(folder + name, np.float32, (count,)) for name in names}
+        _require(all((values >= 0).all() for values in scores.values()), "a negative score")
+        return scores
+
+    def _geometry(self, graph: Graph) -> Geometry | None:
+        if "geometry/triangles.npy" not in self._archive.namelist():
+            return None
+        triangles = self._array("geometry/triangles", np.float32, (None, 3, 3))
+        limits.check_count(len(triangles), limits.TRIANGLES, "triangles")
+        mover = self._array("geometry/mover", np.int32, (len(triangles),))
+        _require(_within(mover, -1, len(graph.movers)), "bad index")
+        return Geometry(triangles, self._array("geometry/blocks", np.uint8, mover.shape), mover)
+
+    def _array(self, name: str, dtype: DTypeLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
+        with self._archive.open(f"{name}.npy") as member:
+            _require(np.lib.format.read_magic(member) == (1, 0), f"{name} has a foreign header")
+            found, transposed, found_type = np.lib.format.read_array_header_1_0(member)
+            sizes = zip(found, shape, strict=False)
+            fits = len(found) == len(shape) and all(want in (size, None) for size, want in sizes)
+            _require(fits and found_type == dtype and not transposed, f"{name} has the wrong form")
+            array = np.frombuffer(member.read(), found_type).reshape(found).copy()
+        if dtype == np.float32:
+            _require(_within(array, -limits.COORDINATE, limits.COORDINATE), f"{name} out of range")
+        return array
+
+
+def _checked_graph(manifest: _Manifest) -> Graph:
+    count = len(manifest.waypoints)
+    limits.check_count(count, limits.WAYPOINTS, "waypoints")
+    limits.check_count(len(manifest.links), limits.LINKS, "links")
+    _require(count > 0, "no waypoints")
+    for waypoint in manifest.waypoints:
+        _require(math.hypot(*waypoint.position) < 2 * limits.COORDINATE, "bad position")
+    for link in manifest.links:
+        _require(0 <= link.start < count and 0 <= link.end < count, "a link to nowhere")
+        _require(0 <= link.seconds < limits.COORDINATE, "bad travel time")
+    for pickup in manifest.pickups:
+        _require(pickup.waypoint is None or 0 <= pickup.waypoint < count, "a pickup from nowhere")
+    parts = (manifest.waypoints, manifest.links, manifest.pickups, manifest.movers)
+    return Graph(manifest.name, *parts)
+
+
+def _within(values: NDArray[Any], low: float, stop: float) -> bool:
+    return bool(((values >= low) & (values < stop)).all())
+
+
+def _require(condition: bool, fault: str) -> None:
+    if not condition:
+        raise ValueError(fault)

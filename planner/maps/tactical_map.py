@@ -1,0 +1,119 @@
+"""An analysed map. It never changes, so any number of bots may share one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from planner.arrays import Bytes, Floats
+from planner.compiled import Pinned, kernel, pin
+from planner.game import Vector
+from planner.maps.box_tree import BoxTree, build_tree
+from planner.maps.geometry import Blocks, Geometry
+from planner.maps.graph import Graph
+from planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, nearest_point, waypoint_at
+from planner.maps.network import Network, all_pairs, build_network
+from planner.maps.places import Place, checked_position, off_map
+from planner.maps.rays import in_sight
+from planner.maps.sight import Sight
+
+
+class _Lookup(NamedTuple):
+    network: Network
+    locator: Locator
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TacticalMap:
+    """Users rely on `name`, `waypoint_ids`, `scores`, `warnings` and the methods on places."""
+
+    graph: Graph
+    sight: Sight
+    scores: Mapping[str, Floats] = field(default_factory=dict)
+    """One value a waypoint. A score that the sources could not give is absent."""
+    link_scores: Mapping[str, Floats] = field(default_factory=dict)
+    geometry: Geometry | None = None
+    origin: Mapping[str, str] = field(default_factory=dict)
+    """Where the graph, the sight and the rest came from."""
+    warnings: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<TacticalMap {self.name}, {len(self.graph.waypoints)} waypoints>"
+
+    @property
+    def name(self) -> str:
+        return self.graph.name
+
+    @property
+    def waypoint_ids(self) -> tuple[str, ...]:
+        return self.graph.ids
+
+    def position_of(self, place: Place) -> Vector:
+        if isinstance(place, str):
+            return self.graph.waypoints[self.graph.index_of(place)].position
+        return checked_position(place)
+
+    def nearest_waypoint(self, place: Place) -> str:
+        """The id of the waypoint at which a route to `place` would end."""
+        return self.graph.ids[self.locate(place)[1]]
+
+    def can_see(self, a: Place, b: Place) -> bool:
+        """By rays for positions on a map with geometry, else by the nearest points' baked sight."""
+        if self.geometry is None or (isinstance(a, str) and isinstance(b, str)):
+            return self.sight.sees(self.locate(a)[0], self.locate(b)[0])
+        return _can_see(self._lookup, self.position_of(a), self.position_of(b))
+
+    def travel_seconds(self, start: Place, goal: Place) -> float:
+        """The quickest time between the places' waypoints: infinite if no route leads there."""
+        return float(self.travel_table[self.locate(start)[1], self.locate(goal)[1]])
+
+    def locate(self, place: Place) -> tuple[int, int]:
+        """The indices of the sight point and the waypoint that stand for a place."""
+        if isinstance(place, str):
+            index = self.graph.index_of(place)
+            return index, index
+        position = checked_position(place)
+        point, waypoint, gap = _locate(self._lookup, position)
+        if gap > FARTHEST_SNAP:
+            raise off_map(position, self.name)
+        return point, waypoint
+
+    @cached_property
+    def network(self) -> Network:
+        return build_network(self.graph)
+
+    @cached_property
+    def travel_table(self) -> Floats:
+        return all_pairs(self.network, self.network.seconds)
+
+    @cached_property
+    def link_views(self) -> Bytes:
+        return self.sight.link_views()
+
+    @cached_property
+    def locator(self) -> Locator:
+        return build_locator(self.network, self.sight, self._tree(Blocks.SIGHT))
+
+    @cached_property
+    def solids(self) -> BoxTree:
+        """What stops a pawn, with movers at rest. Empty on a map with no geometry."""
+        return self._tree(Blocks.PAWNS)
+
+    @cached_property
+    def _lookup(self) -> Pinned[_Lookup]:
+        return pin(_Lookup(self.network, self.locator))
+
+    def _tree(self, what: Blocks) -> BoxTree:
+        return build_tree((self.geometry or Geometry.of([])).blocking(what))
+
+
+@kernel
+def _locate(lookup: Pinned[_Lookup], position: Vector) -> tuple[int, int, float]:
+    network, locator = lookup.value
+    point, gap = nearest_point(locator, position)
+    return point, waypoint_at(network, locator, point, position), gap
+
+
+@kernel
+def _can_see(lookup: Pinned[_Lookup], a: Vector, b: Vector) -> bool:
+    return in_sight(lookup.value.locator.walls, a, b)

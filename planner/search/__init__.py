@@ -1,0 +1,1 @@
+"""The compiled search and the scratch memory that it runs in."""

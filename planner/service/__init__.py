@@ -1,0 +1,1 @@
+"""The planner over ZeroMQ: the messages, the server and a client."""
