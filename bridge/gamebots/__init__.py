@@ -1,0 +1,1 @@
+"""The GameBots2004 protocol. Nothing in this package does I/O."""

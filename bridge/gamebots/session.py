@@ -1,0 +1,125 @@
+"""A bot's side of a connection: messages in; commands and events out."""
+
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from bridge.gamebots.commands import Command, Init, Password, Ready
+from bridge.gamebots.level import LevelReader
+from bridge.gamebots.messages import (
+    Bare,
+    Begin,
+    End,
+    GameInfo,
+    HelloBot,
+    Inited,
+    MapChange,
+    Message,
+    PasswordWanted,
+)
+from planner.errors import DefiladeError
+from planner.maps.graph import Graph
+
+
+class Phase(Enum):
+    GREETING = auto()
+    HANDSHAKE = auto()
+    JOINING = auto()
+    PLAYING = auto()
+    FINISHED = auto()
+
+
+class Entered(Struct, frozen=True):
+    """The bot is in the game."""
+
+    bot_id: str
+    info: GameInfo
+    graph: Graph
+
+
+class Batch(Struct, frozen=True):
+    """All that the bot senses at one time."""
+
+    time: float
+    messages: list[Message]
+
+
+class Finished(Struct, frozen=True):
+    """The match is over, the map is changing or the bot was kicked."""
+
+    next_map: str | None
+
+
+Event = Entered | Batch | Finished | Message
+"""A message that arrives between batches is passed on as it is."""
+
+
+class BotSession:
+    def __init__(self, init: Init, password: str | None = None) -> None:
+        self.phase = Phase.GREETING
+        self.outbox: list[Command] = []
+        self._init = init
+        self._password = password
+        self._level = LevelReader()
+        self._batch: list[Message] | None = None
+        self._next_map: str | None = None
+
+    def receive(self, message: Message) -> Event | None:
+        if isinstance(message, Bare) and message.kind == "FIN" and self.phase is not Phase.FINISHED:
+            self.phase = Phase.FINISHED
+            return Finished(self._next_map)
+        match self.phase:
+            case Phase.PLAYING:
+                return self._play(message)
+            case Phase.GREETING:
+                self._greet(message)
+            case Phase.HANDSHAKE:
+                self._shake_hands(message)
+            case Phase.JOINING if isinstance(message, Inited):
+                self.phase = Phase.PLAYING
+                return Entered(message.bot_id, self._level.info, self._level.graph())
+        return None
+
+    def _greet(self, message: Message) -> None:
+        if not isinstance(message, HelloBot):
+            said = message.kind if isinstance(message, Bare) else type(message).__name__
+            text = f"The server greeted with {said!r:.40}, not HELLO_BOT. Is this its bot port?"
+            raise DefiladeError("wrong_port", text)
+        if message.server_full:
+            raise DefiladeError("server_full", "The server is full. Raise its MaxPlayers.")
+        self.phase = Phase.HANDSHAKE
+        self.outbox.append(Ready())
+
+    def _shake_hands(self, message: Message) -> None:
+        if answer := answer_password(message, self._password):
+            self.outbox.append(answer)
+        elif message == Bare("EHS"):
+            self.phase = Phase.JOINING
+            self.outbox.append(self._init)
+        else:
+            self._level.take(message)
+
+    def _play(self, message: Message) -> Event | None:
+        if isinstance(message, Begin):
+            self._batch = []
+        elif self._batch is None:
+            if isinstance(message, MapChange):
+                self._next_map = message.map_name
+            return message
+        elif isinstance(message, End):
+            batch, self._batch = Batch(message.time, self._batch), None
+            return batch
+        else:
+            self._batch.append(message)
+        return None
+
+
+def answer_password(message: Message, password: str | None) -> Password | None:
+    """The reply to a server's demand for a password, which is the same on every port."""
+    if message == Bare("PASSWDWRONG"):
+        raise DefiladeError("wrong_password", "The server refused the password.")
+    if not isinstance(message, PasswordWanted):
+        return None
+    if not password:
+        raise DefiladeError("password_needed", "The server wants a password. Give --password.")
+    return Password(password)

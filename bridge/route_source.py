@@ -1,0 +1,29 @@
+"""Where a bot's routes come from. Asking never blocks: the answer is collected later."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from planner.costs.profile import Profile
+from planner.maps.places import Place
+from planner.route import Route
+from planner.service.client import PollingClient, plan_request
+from planner.state import BotState
+
+
+class RouteSource(Protocol):
+    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
+        """Ask for a route, in place of any that is still awaited."""
+
+    def take(self) -> Route | None: ...
+
+
+class RemoteRoutes:
+    def __init__(self, client: PollingClient, profile: Profile | None) -> None:
+        self._client = client
+        self._profile = profile
+
+    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
+        self._client.ask(plan_request(state, goals, level, bot, self._profile))
+
+    def take(self) -> Route | None:
+        return self._client.take_route()
