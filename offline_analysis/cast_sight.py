@@ -1,0 +1,70 @@
+"""Sight between all pairs of points, by the engine's two-ray rule."""
+
+import numpy as np
+
+from offline_analysis.progress import Progress, on_all_cores, silent
+from offline_analysis.raycast import Caster
+from planner.arrays import Bytes, Flags, Floats
+from planner.compiled import kernel
+from planner.maps.sight import SECOND_RAY_RISE
+
+_PAIRS_A_JOB = 60_000  # Enough to hide a call's cost, and few enough to stay in the cache.
+
+
+def cast_sight(caster: Caster, points: Floats, progress: Progress = silent) -> Bytes:
+    count = len(points)
+    bits = np.zeros((count, (count + 7) // 8), np.uint8)
+
+    def cast_rows(rows: tuple[int, int]) -> Flags:
+        blocked = caster.blocked(*_rays(points, *rows, np.ones(_pairs(*rows), np.bool_), 0.0))
+        blocked[blocked] = caster.blocked(*_rays(points, *rows, blocked, SECOND_RAY_RISE))
+        return blocked
+
+    jobs = _row_spans(count)
+    results = on_all_cores(cast_rows, jobs, f"Casting rays with {caster.name}", progress)
+    for blocked, rows in zip(results, jobs, strict=True):
+        _record(bits, *rows, blocked)
+    return bits
+
+
+def _pairs(first: int, stop: int) -> int:
+    """Each row pairs its point with every earlier one."""
+    return (stop * (stop - 1) - first * (first - 1)) // 2
+
+
+def _row_spans(count: int) -> list[tuple[int, int]]:
+    spans, first = [], 0
+    for stop in range(1, count + 1):
+        if _pairs(first, stop) >= _PAIRS_A_JOB or stop == count:
+            spans.append((first, stop))
+            first = stop
+    return spans
+
+
+@kernel
+def _rays(
+    points: Floats, first: int, stop: int, wanted: Flags, rise: float
+) -> tuple[Floats, Floats]:
+    starts, ways = np.empty((len(wanted), 3), np.float32), np.empty((len(wanted), 3), np.float32)
+    pair = ray = 0
+    for a in range(first, stop):
+        for b in range(a):
+            for axis in range(3):
+                starts[ray, axis] = points[a, axis]
+                ways[ray, axis] = points[b, axis] - points[a, axis]
+            starts[ray, 2] += rise
+            ray += wanted[pair]
+            pair += 1
+    return starts[:ray], ways[:ray]
+
+
+@kernel
+def _record(bits: Bytes, first: int, stop: int, blocked: Flags) -> None:
+    pair = 0
+    for a in range(first, stop):
+        bits[a, a >> 3] |= 1 << (a & 7)
+        for b in range(a):
+            if not blocked[pair]:
+                bits[a, b >> 3] |= 1 << (b & 7)
+                bits[b, a >> 3] |= 1 << (a & 7)
+            pair += 1

@@ -1,0 +1,87 @@
+"""From a floor plan to walls, corridors and waypoints."""
+
+from offline_analysis.generator.draft import Draft, Pen
+from offline_analysis.generator.floor_plan import Cell, FloorPlan, Room
+from offline_analysis.generator.rooms import CEILING, HALF_ROOM, RING, SLAB, UPPER_FLOOR
+from planner.maps.graph import WaypointKind
+
+_HALF_PITCH = HALF_ROOM + 224.0
+_HALF_DOOR = 112.0
+_DOOR_HEIGHT = 208.0
+_OUTSIDE = HALF_ROOM + SLAB
+_HEALTH = ("XPickups.HealthPack", 25)
+
+
+def build(plan: FloorPlan) -> Draft:
+    draft = Draft()
+    for cell, room in sorted(plan.rooms.items()):
+        x, y = 2 * cell[0] - plan.columns + 1, 2 * cell[1] - plan.rows + 1
+        pen = Pen(draft, (x * _HALF_PITCH, y * _HALF_PITCH))
+        whole = (-_OUTSIDE, _OUTSIDE)
+        pen.box(whole, whole, (-SLAB, 0))
+        if room.kind.has_roof:
+            pen.box(whole, whole, (CEILING, CEILING + SLAB))
+        for wall in range(4):
+            _wall(pen.turned(wall), _doors(plan, cell, wall))
+        _ring(pen.turned(room.turns), room)
+        room.kind.furnish(pen.turned(room.turns), room.prize)
+        if room.has_teleporter:
+            _teleporter(pen if cell == (0, 0) else pen.turned(2))
+    _pair_teleporters(draft)
+    return draft
+
+
+def _doors(plan: FloorPlan, cell: Cell, wall: int) -> list[tuple[float, float]]:
+    """Each door's offset and floor. Two neighbours with upper floors are joined there too."""
+    if (offset := plan.doors.get((cell, wall))) is None:
+        return []
+    pair = (plan.rooms[cell], plan.rooms[plan.neighbour(cell, wall)])
+    if offset and all(room.kind.has_upper_floor for room in pair):
+        return sorted([(offset, 0.0), (-offset, UPPER_FLOOR)])
+    return [(offset, 0.0)]
+
+
+def _wall(pen: Pen, doors: list[tuple[float, float]]) -> None:
+    """The wall across +y, with this room's half of the corridor behind each door."""
+    thickness, passage = (HALF_ROOM, _OUTSIDE), (_OUTSIDE, _HALF_PITCH)
+    left = -_OUTSIDE
+    for offset, floor in doors:
+        gap, top = (offset - _HALF_DOOR, offset + _HALF_DOOR), floor + _DOOR_HEIGHT
+        pen.box((left, gap[0]), thickness, (0, CEILING))
+        pen.box(gap, thickness, (top, CEILING))
+        if floor:
+            pen.box(gap, thickness, (0, floor))
+        for heights in ((floor - SLAB, floor), (top, top + SLAB)):
+            pen.box(gap, passage, heights)
+        for xs in ((gap[0] - SLAB, gap[0]), (gap[1], gap[1] + SLAB)):
+            pen.box(xs, passage, (floor - SLAB, top + SLAB))
+        pen.waypoint(offset, _OUTSIDE, floor)
+        left = gap[1]
+    pen.box((left, _OUTSIDE), thickness, (0, CEILING))
+
+
+def _ring(pen: Pen, room: Room) -> None:
+    """The eight waypoints along a room's walls."""
+    for turns in range(4):
+        side = pen.turned(turns)
+        if room.has_flag and (side.turns, room.team) in ((1, 0), (3, 1)):
+            side.waypoint(0, RING, 0, WaypointKind.FLAG_BASE, team=room.team)
+        else:
+            side.waypoint(0, RING)
+        if turns % 2 == 0 and room.has_start:
+            side.waypoint(RING, RING, 0, WaypointKind.START, team=room.team)
+        elif turns % 2:
+            side.pickup(RING, RING, 0, _HEALTH if turns == 1 else room.ammunition)
+        else:
+            side.waypoint(RING, RING)
+
+
+def _teleporter(pen: Pen) -> None:
+    """Against the outer wall, where no path passes by."""
+    pen.waypoint(-HALF_ROOM + 44, -260, 0, WaypointKind.TELEPORTER)
+
+
+def _pair_teleporters(draft: Draft) -> None:
+    ends = [i for i, w in enumerate(draft.waypoints) if w.kind is WaypointKind.TELEPORTER]
+    for start, end in zip(ends, reversed(ends), strict=True):
+        draft.connect(start, end)

@@ -1,0 +1,40 @@
+"""The built-in maps by name."""
+
+import re
+
+from offline_analysis.generator.building import build
+from offline_analysis.generator.floor_plan import draw_plan
+from offline_analysis.generator.linking import find_links
+from planner.errors import DefiladeError
+from planner.maps.box_tree import build_tree
+from planner.maps.geometry import Blocks, Geometry
+from planner.maps.graph import Graph
+from planner.maps.link_rules import build_graph
+
+NAMED_MAPS = {"DM-Cloisters": (3, 7), "CTF-Bastions": (3, 1)}
+"""The size and the seed of each."""
+
+_SIZES = range(2, 15)
+_GENERATED = re.compile(r"(DM|CTF)-Generated-(\d{1,4})-(\d{1,18})", re.IGNORECASE)
+
+
+def built_in_level(name: str) -> tuple[Graph, Geometry] | None:
+    """A named map, `DM-Generated-SIZE-SEED` or `CTF-Generated-SIZE-SEED`. None for other names."""
+    for known, (size, seed) in NAMED_MAPS.items():
+        if name.lower() == known.lower():
+            return _generate(known, size, seed)
+    if match := _GENERATED.fullmatch(name):
+        size, seed = int(match[2]), int(match[3])
+        return _generate(f"{match[1].upper()}-Generated-{size}-{seed}", size, seed)
+    return None
+
+
+def _generate(name: str, size: int, seed: int) -> tuple[Graph, Geometry]:
+    if size not in _SIZES:
+        message = f"A generated map has {_SIZES[0]} to {_SIZES[-1]} rooms a side, not {size}."
+        raise DefiladeError("bad_value", message)
+    draft = build(draw_plan(size, seed, symmetric=name.startswith("CTF")))
+    geometry = Geometry.joined(draft.solids)
+    walks = find_links(draft.waypoints, build_tree(geometry.blocking(Blocks.PAWNS)))
+    links = [*draft.special_links, *walks]
+    return build_graph(name, draft.waypoints, links, draft.pickups, draft.movers), geometry

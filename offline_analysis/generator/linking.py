@@ -1,0 +1,63 @@
+"""Finds the links between waypoints by walking the geometry, as a level editor does."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from scipy.spatial import KDTree
+
+from planner.game import BODY_RADIUS, Vector, between, flat_distance, share_along
+from planner.maps.box_tree import BoxTree
+from planner.maps.graph import Link, Reach, Waypoint, WaypointKind
+from planner.maps.walking import BLOCKED, deepest_fall
+
+_LONGEST_LINK = 640.0
+_RADIUS = BODY_RADIUS + 15  # Room to spare for a bot that steers four times a second.
+_GOOD_DETOUR = 1.2
+_TRIGGER_RADIUS = 80.0
+_TRIGGERS = (WaypointKind.JUMP_PAD, WaypointKind.TELEPORTER, WaypointKind.LIFT_CENTER)
+
+
+def find_links(waypoints: Sequence[Waypoint], solids: BoxTree) -> list[Link]:
+    positions = [waypoint.position for waypoint in waypoints]
+    triggers = [waypoint.position for waypoint in waypoints if waypoint.kind in _TRIGGERS]
+    falls: dict[int, dict[int, float]] = defaultdict(dict)
+    for pair in sorted(KDTree(positions).query_pairs(_LONGEST_LINK)):
+        for a, b in (pair, pair[::-1]):
+            if _may_link(waypoints[a], waypoints[b]):
+                fall = deepest_fall(solids, positions[a], positions[b], _RADIUS)
+                if fall != BLOCKED and not _brushes(positions[a], positions[b], triggers):
+                    falls[a][b] = fall
+
+    def has_good_detour(a: int, b: int) -> bool:
+        direct = math.dist(positions[a], positions[b])
+        for via in falls[a]:
+            if b in falls.get(via, ()) and waypoints[via].kind not in _TRIGGERS:
+                legs = [math.dist(positions[via], positions[end]) for end in (a, b)]
+                falls_no_more = falls[a][via] + falls[via][b] <= falls[a][b] + 1
+                if max(legs) < direct and sum(legs) < _GOOD_DETOUR * direct and falls_no_more:
+                    return True
+        return False
+
+    return [
+        Link(a, b, int(Reach.WALK | Reach.JUMP if fall else Reach.WALK), radius=_RADIUS)
+        for a, ends in falls.items()
+        for b, fall in ends.items()
+        if not has_good_detour(a, b)
+    ]
+
+
+def _may_link(start: Waypoint, end: Waypoint) -> bool:
+    if WaypointKind.LIFT_CENTER in (start.kind, end.kind) or start.kind is WaypointKind.JUMP_PAD:
+        return False
+    return end.kind not in _TRIGGERS or start.position[2] == end.position[2]
+
+
+def _brushes(start: Vector, end: Vector, triggers: Sequence[Vector]) -> bool:
+    """Whether the way passes over a pad, teleporter or lift that is not one of its ends."""
+    return any(
+        flat_distance(trigger, between(start, end, share_along(start, end, trigger)))
+        < _TRIGGER_RADIUS
+        for trigger in triggers
+        if trigger not in (start, end) and abs(trigger[0] - start[0]) < 2 * _LONGEST_LINK
+    )

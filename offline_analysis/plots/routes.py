@@ -1,0 +1,100 @@
+"""A tactical route beside the shortest one, with the enemies' sight shaded."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from offline_analysis.in_view import length_in_view, stretches_in_view, watched_points
+from offline_analysis.plots.canvas import PATH, draw_ground, panels, save
+from planner.arrays import Flags
+from planner.game import Vector
+from planner.maps.graph import LinkKind
+from planner.maps.places import Place
+from planner.maps.tactical_map import TacticalMap
+from planner.route import Route
+
+_HIDDEN, _SEEN, _SIGHT, _ENEMY = "#1f5fbf", "#d62718", "#f7cdb4", "#7a0f08"
+_SIGHT_DISC = 170.0
+
+
+def plot_routes(
+    world: TacticalMap, routes: dict[str, Route], enemies: Sequence[Place], path: Path
+) -> None:
+    """One panel for each of `routes`, under its key as the title."""
+    watched = watched_points(world, enemies)
+    figure, views = panels(world, len(routes))
+    for axes, (title, route) in zip(views, routes.items(), strict=True):
+        draw_ground(axes, world)
+        _shade(axes, world, watched)
+        _draw_route(axes, world, route, watched)
+        for enemy in enemies:
+            _mark(axes, world.position_of(enemy), "enemy", "X", _ENEMY)
+        axes.set_title(f"{title}\n{_caption(world, route, watched)}", parse_math=False)
+    figure.suptitle(f"{world.name} from above, all floors", fontweight="bold", parse_math=False)
+    legend = [
+        Line2D([], [], color=_HIDDEN, linewidth=3, label="route, unseen"),
+        Line2D([], [], color=_SEEN, linewidth=3, label="route, in an enemy's view"),
+        Patch(color=_SIGHT, label="ground that an enemy sees"),
+        Line2D([], [], color=PATH, label="links"),
+    ]
+    figure.legend(handles=legend, loc="outside lower center", ncols=4, frameon=False)
+    save(figure, path)
+
+
+def _caption(world: TacticalMap, route: Route, watched: Flags) -> str:
+    if not route.steps:
+        return "no route leads to the goal"
+    seen = length_in_view(world, route, watched)
+    return f"{route.seconds:.1f} s, {route.length:,.0f} uu, of which {seen:,.0f} in view"
+
+
+def _shade(axes: Axes, world: TacticalMap, watched: Flags) -> None:
+    discs = EllipseCollection(
+        _SIGHT_DISC,
+        _SIGHT_DISC,
+        0,
+        units="xy",
+        offsets=world.sight.points[watched, :2],
+        offset_transform=axes.transData,
+        color=_SIGHT,
+        zorder=1.5,
+    )
+    axes.add_collection(discs, autolim=False)
+
+
+def _draw_route(axes: Axes, world: TacticalMap, route: Route, watched: Flags) -> None:
+    for before, step in pairwise(route.steps):
+        x, y, _ = np.transpose([before.position, step.position])
+        if step.move is LinkKind.TELEPORT:
+            axes.plot(x, y, ":", color=_HIDDEN, linewidth=1.5, zorder=3)
+        else:
+            axes.plot(x, y, color=_HIDDEN, linewidth=3, solid_capstyle="round", zorder=3)
+        if step.move is not LinkKind.WALK:
+            axes.annotate(step.move, (x[0], y[0]), (8, -12), textcoords="offset points", zorder=6)
+    seen = [stretch[:, :2] for stretch in stretches_in_view(world, route, watched)]
+    axes.add_collection(LineCollection(seen, colors=_SEEN, linewidths=3.4, zorder=4))
+    if route.steps:
+        _mark(axes, route.steps[0].position, "start", "o", "#14752f")
+        _mark(axes, route.steps[-1].position, "goal", "*", "#111111")
+
+
+def _mark(axes: Axes, position: Vector, label: str, marker: str, color: str) -> None:
+    size = 18 if marker == "*" else 12
+    axes.plot(*position[:2], marker, color=color, markersize=size, mec="white", zorder=5)
+    axes.annotate(
+        label,
+        position[:2],
+        (0, 11),
+        textcoords="offset points",
+        ha="center",
+        color=color,
+        fontweight="bold",
+        bbox={"boxstyle": "round,pad=0.12", "color": "white", "alpha": 0.85},
+        zorder=6,
+    )

@@ -1,0 +1,1 @@
+"""The scores of waypoints and links."""

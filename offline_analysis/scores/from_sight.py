@@ -1,0 +1,89 @@
+"""Scores that sight alone gives, so that every analysis has them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from offline_analysis.progress import Progress, on_all_cores
+from planner.arrays import Bytes, Doubles, Floats, Indices
+from planner.compiled import kernel, subroutine
+from planner.maps.network import Network
+from planner.maps.sight import Sight, sees
+
+LONGEST_COVER_SECONDS = 10.0
+_OBSERVERS_A_JOB = 512
+_ONES = np.array([byte.bit_count() for byte in range(256)], np.uint8)
+
+
+def visibility(sight: Sight) -> Floats:
+    """For every sight point, the share of the others that see it."""
+    seen_by = _ONES[sight.bits].sum(axis=1, dtype=np.int64) - 1
+    shares: Floats = (seen_by / max(len(sight.points) - 1, 1)).astype(np.float32)
+    return shares
+
+
+class _Paths(NamedTuple):
+    network: Network
+    bits: Bytes
+    first_sample: Indices
+    samples: Indices
+
+
+def cover_time(network: Network, sight: Sight, progress: Progress) -> Floats:
+    """Seconds from each waypoint until sight is broken, averaged over the points that see it."""
+    paths = _Paths(network, sight.bits, sight.first_sample, sight.samples)
+    count = len(sight.points)
+
+    def total_for(first: int) -> Doubles:
+        return _total_escapes(paths, first, min(first + _OBSERVERS_A_JOB, count))
+
+    jobs = range(0, count, _OBSERVERS_A_JOB)
+    seconds, observers = np.sum(list(on_all_cores(total_for, jobs, "Cover", progress)), axis=0)
+    means: Floats = (seconds / np.maximum(observers, 1)).astype(np.float32)
+    return means
+
+
+@kernel
+def _total_escapes(paths: _Paths, first: int, stop: int) -> Doubles:
+    count = len(paths.network.position)
+    totals = np.zeros((2, count))
+    escape, seen = np.zeros(count), np.zeros(count, np.int32)
+    for observer in range(first, stop):
+        seen_count = 0
+        for waypoint in range(count):
+            escape[waypoint] = 0.0
+            if sees(paths.bits, observer, waypoint):
+                escape[waypoint] = _escape_along_one_link(paths, observer, waypoint)
+                seen[seen_count] = waypoint
+                seen_count += 1
+        _escape_by_neighbours(paths.network, seen[:seen_count], escape)
+        for waypoint in seen[:seen_count]:
+            if waypoint != observer:
+                totals[0, waypoint] += escape[waypoint]
+                totals[1, waypoint] += 1
+    return totals
+
+
+@subroutine
+def _escape_along_one_link(paths: _Paths, observer: int, waypoint: int) -> float:
+    network, best = paths.network, LONGEST_COVER_SECONDS
+    for link in range(network.first_link[waypoint], network.first_link[waypoint + 1]):
+        first, last = paths.first_sample[link], paths.first_sample[link + 1] - 1
+        for sample in range(first + 1, last + 1):
+            if not sees(paths.bits, observer, paths.samples[sample]):
+                best = min(best, network.seconds[link] * (sample - first) / (last - first))
+                break
+    return best
+
+
+@subroutine
+def _escape_by_neighbours(network: Network, seen: Indices, escape: Doubles) -> None:
+    """Bellman-Ford among the waypoints in view. They are few links deep, so it ends soon."""
+    improved = True
+    while improved:
+        improved = False
+        for waypoint in seen:
+            for link in range(network.first_link[waypoint], network.first_link[waypoint + 1]):
+                seconds = network.seconds[link] + escape[network.end[link]]
+                if seconds < escape[waypoint]:
+                    escape[waypoint], improved = seconds, True

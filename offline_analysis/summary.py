@@ -1,0 +1,36 @@
+"""What `inspect` says about a map."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from planner.maps.graph import WaypointKind
+from planner.maps.tactical_map import TacticalMap
+
+
+def summarize(world: TacticalMap) -> dict[str, Any]:
+    graph = world.graph
+    return {
+        "name": world.name,
+        "waypoints": len(graph.waypoints),
+        "links": len(graph.all_links),
+        "usable_links": len(graph.links),
+        "pickups": len(graph.pickups),
+        "starts": len(graph.of_kind(WaypointKind.START)),
+        "sight_points": len(world.sight.points),
+        "triangles": len(world.geometry.triangles) if world.geometry else 0,
+        "connected_pairs": round(float(np.isfinite(world.travel_table).mean()), 4),
+        "link_kinds": dict(Counter(link.kind.value for link in graph.links).most_common()),
+        "unusable_links": dict(Counter(link.unusable for link in graph.all_links if link.unusable)),
+        "scores": {
+            name: {
+                "min": round(float(values.min()), 3),
+                "median": round(float(np.median(values)), 3),
+                "max": round(float(values.max()), 3),
+            }
+            for name, values in world.scores.items()
+        },
+        "origin": dict(world.origin),
+        "warnings": list(world.warnings),
+    }
