@@ -1,0 +1,96 @@
+"""A level as GameBots describes it in a handshake."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bridge.gamebots.level import MARKERS
+from bridge.gamebots.messages import (
+    LEVEL,
+    Bare,
+    Item,
+    Message,
+    MoverInfo,
+    NavLink,
+    NavPoint,
+)
+from planner.game import GRAVITY
+from planner.maps.graph import Graph, Link, Pickup, WaypointKind
+
+_JUMP_KINDS = (WaypointKind.JUMP_SPOT, WaypointKind.JUMP_DESTINATION, WaypointKind.FLAG_BASE)
+
+
+def waypoint_block(graph: Graph) -> Iterator[Message]:
+    """Unusable links are exported too, as by the real server."""
+    links: dict[int, list[Link]] = defaultdict(list)
+    for link in graph.all_links:
+        links[link.start].append(link)
+    pickups = {pickup.waypoint: pickup for pickup in graph.pickups}
+    yield Bare("SNAV")
+    for index in range(len(graph.waypoints)):
+        yield _nav_point(graph, index, pickups.get(index))
+        yield Bare("SNGP")
+        yield from (_nav_link(graph, link) for link in links[index])
+        yield Bare("ENGP")
+    yield Bare("ENAV")
+
+
+def mover_block(graph: Graph) -> Iterator[Message]:
+    centers = {graph.waypoints[i].mover: i for i in graph.of_kind(WaypointKind.LIFT_CENTER)}
+    yield Bare("SMOV")
+    for mover in graph.movers:
+        yield MoverInfo(
+            id=graph.full_id(mover.name),
+            location=mover.position,
+            move_time=mover.move_seconds,
+            open_time=mover.open_seconds,
+            state="StandOpenTimed",
+            base_pos=mover.position,
+            base_rot=LEVEL,
+            delay_time=0.0,
+            nav_point_marker=graph.ids[centers[mover.name]] if mover.name in centers else None,
+        )
+    yield Bare("EMOV")
+
+
+def item_block(graph: Graph) -> Iterator[Message]:
+    yield Bare("SINV")
+    for pickup in graph.pickups:
+        spot = None if pickup.waypoint is None else graph.ids[pickup.waypoint]
+        item_id = graph.full_id(pickup.name)
+        yield Item(item_id, pickup.position, pickup.amount, type=pickup.type, nav_point_id=spot)
+    yield Bare("EINV")
+
+
+def _nav_point(graph: Graph, index: int, pickup: Pickup | None) -> NavPoint:
+    waypoint = graph.waypoints[index]
+    node = NavPoint(graph.ids[index], waypoint.position)
+    kind = WaypointKind.JUMP_SPOT if waypoint.kind is WaypointKind.FLAG_BASE else waypoint.kind
+    if kind in MARKERS:
+        setattr(node, MARKERS[kind], True)
+    node.mover = waypoint.mover and graph.full_id(waypoint.mover)
+    if kind is WaypointKind.ITEM and pickup:
+        node.item, node.item_class, node.item_spawned = (
+            graph.full_id(pickup.name),
+            pickup.type,
+            True,
+        )
+    elif kind is WaypointKind.START:
+        node.team_number = waypoint.team or 0
+    elif kind is WaypointKind.LIFT_EXIT:
+        node.lift_jump_exit, node.no_double_jump = waypoint.lift_jump, False
+    elif kind is WaypointKind.LIFT_CENTER:
+        for mover in graph.movers:
+            if mover.name == waypoint.mover:
+                x, y, z = (a - b for a, b in zip(waypoint.position, mover.position, strict=True))
+                node.lift_offset = (x, y, z)
+    return node
+
+
+def _nav_link(graph: Graph, link: Link) -> NavLink:
+    message = NavLink(graph.ids[link.end], link.reach, round(link.radius), round(link.half_height))
+    if graph.waypoints[link.end].kind in _JUMP_KINDS:
+        message.force_double_jump = link.double_jump
+        message.only_translocator = link.translocator_only
+        if link.launch_velocity:
+            message.calculated_gravity_z, message.needed_jump = -GRAVITY, link.launch_velocity
+    return message

@@ -1,0 +1,146 @@
+"""A body that keeps to the links. It needs no geometry."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from planner.game import Vector, between, share_along
+from planner.maps.graph import LinkKind
+from planner.maps.tactical_map import TacticalMap
+
+
+class Track(NamedTuple):
+    """A link, with what a walker asks of it at every tick."""
+
+    end: int
+    start_position: Vector
+    end_position: Vector
+    seconds: float
+    kind: LinkKind
+    on_foot: bool
+    way_back: int
+    samples: list[int]
+
+
+class Tracks:
+    def __init__(self, world: TacticalMap) -> None:
+        graph, network = world.graph, world.network
+        self.world = world
+        self.all = [
+            Track(
+                link.end,
+                *graph.ends_of(link),
+                link.seconds,
+                link.kind,
+                bool(network.on_foot[index]),
+                int(network.way_back[index]),
+                world.sight.along(index).tolist(),
+            )
+            for index, link in enumerate(graph.links)
+        ]
+        first = network.first_link.tolist()
+        self.leaving = [self.all[first[w] : first[w + 1]] for w in range(len(graph.waypoints))]
+        self.carrying_off = {
+            link.start: track
+            for link, track in zip(graph.links, self.all, strict=True)
+            if link.kind in (LinkKind.PAD, LinkKind.TELEPORT)
+        }
+
+
+class _Leg(NamedTuple):
+    track: Track
+    start: float
+    stop: float
+
+    @property
+    def seconds(self) -> float:
+        return (self.stop - self.start) * self.track.seconds
+
+
+class LinkWalker:
+    """It finds no paths: it looks one link past its own, for the spot nearest to its target."""
+
+    def __init__(self, tracks: Tracks, position: Vector) -> None:
+        self._tracks = tracks
+        self._waypoint = tracks.world.locate(position)[1]
+        self._track: Track | None = None
+        self._share = 0.0
+        self._targets: list[Vector] = []
+        self._legs: list[_Leg] = []
+        self.position = tracks.world.graph.waypoints[self._waypoint].position
+        self.velocity: Vector = (0.0, 0.0, 0.0)
+
+    @property
+    def sight_point(self) -> int:
+        if self._track is None:
+            return self._waypoint
+        return self._track.samples[round(self._share * (len(self._track.samples) - 1))]
+
+    def run_to(self, targets: Sequence[Vector]) -> None:
+        """Run to each in turn, then stop dead. A jump, drop or ride is finished first."""
+        if not (targets and self._targets and targets[0] == self._targets[0]):
+            self._legs = []
+            if self._track and not self._track.on_foot:
+                self._legs = [_Leg(self._track, self._share, 1.0)]
+        self._targets = list(targets)
+
+    def advance(self, seconds: float) -> None:
+        self.velocity = (0.0, 0.0, 0.0)
+        while seconds > 0 and (self._legs or self._find_legs()):
+            track, start, stop = leg = self._legs.pop(0)
+            if leg.seconds > seconds:
+                self._share = start + seconds / track.seconds
+                self._legs.insert(0, _Leg(track, self._share, stop))
+            else:
+                self._share = stop
+            seconds -= leg.seconds
+            self._place_on(track)
+
+    def _place_on(self, track: Track) -> None:
+        start, end = track.start_position, track.end_position
+        self._track, self.position = track, between(start, end, self._share)
+        if track.seconds:
+            x, y, z = end[0] - start[0], end[1] - start[1], end[2] - start[2]
+            self.velocity = (x / track.seconds, y / track.seconds, z / track.seconds)
+        if self._share < 1:
+            return
+        self._track, self._waypoint, self.position = None, track.end, end
+        if track.kind is not LinkKind.TELEPORT and track.end in self._tracks.carrying_off:
+            self._legs = [_Leg(self._tracks.carrying_off[track.end], 0.0, 1.0)]
+            del self._targets[:1]
+
+    def _find_legs(self) -> bool:
+        while self._targets:
+            target = self._targets[0]
+            best = (round(math.dist(self.position, target)), 0.0)
+            for legs in self._choices(target) if best[0] else ():
+                track, _, stop = legs[-1]
+                gap = round(
+                    math.dist(between(track.start_position, track.end_position, stop), target)
+                )
+                if gap <= best[0] and (rank := (gap, sum(leg.seconds for leg in legs))) < best:
+                    best, self._legs = rank, legs
+            if self._legs:
+                return True
+            del self._targets[0]
+        return False
+
+    def _choices(self, target: Vector) -> Iterator[list[_Leg]]:
+        ends: list[tuple[int, list[_Leg]]] = [(self._waypoint, [])]
+        if self._track:
+            onward = [_Leg(self._track, self._share, 1.0)]
+            if self._track.way_back >= 0:
+                onward.append(_Leg(self._tracks.all[self._track.way_back], 1 - self._share, 1.0))
+            ends = [(leg.track.end, [leg]) for leg in onward]
+            yield from ([_leg_toward(leg.track, leg.start, target)] for leg in onward)
+        for waypoint, legs in ends:
+            for track in self._tracks.leaving[waypoint]:
+                yield [*legs, _leg_toward(track, 0.0, target)]
+
+
+def _leg_toward(track: Track, start: float, target: Vector) -> _Leg:
+    if not track.on_foot or math.dist(track.end_position, target) < 1:
+        return _Leg(track, start, 1.0)
+    return _Leg(
+        track, start, max(start, share_along(track.start_position, track.end_position, target))
+    )

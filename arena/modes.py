@@ -1,0 +1,18 @@
+"""The kinds of match."""
+
+from enum import StrEnum
+
+
+class Mode(StrEnum):
+    DUEL = "duel"
+    TEAM = "team"
+    CTF = "ctf"
+    EXTRACTION = "extraction"
+
+    @property
+    def has_teams(self) -> bool:
+        return self is not Mode.DUEL
+
+    @property
+    def gametype(self) -> str:
+        return {Mode.DUEL: "BotDeathMatch", Mode.CTF: "BotCTFGame"}.get(self, "BotTeamGame")

@@ -1,0 +1,38 @@
+"""Tactical pathfinding for Unreal Tournament 2004 bots. The names here are the public API."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from defilade._api import *  # noqa: F403
+
+__version__ = "0.1.0"
+__all__ = [  # noqa: F405
+    "BotState",
+    "Client",
+    "Curve",
+    "DefiladeError",
+    "Enemy",
+    "Planner",
+    "Profile",
+    "Route",
+    "Step",
+    "TacticalMap",
+    "analyze",
+    "load_map",
+    "load_profile",
+    "save_map",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Importing numba takes a second, which `defilade --help` should not wait for.
+    if name not in __all__:
+        raise AttributeError(f"module 'defilade' has no attribute {name!r}")
+    from defilade import _api
+
+    globals().update({public: getattr(_api, public) for public in __all__})
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

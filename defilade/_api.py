@@ -1,0 +1,31 @@
+"""Where each public name comes from."""
+
+import os
+from pathlib import Path
+
+from offline_analysis.loading import load_map as load_map
+from planner.costs.profile import Curve as Curve
+from planner.costs.profile import Profile as Profile
+from planner.costs.profile_file import load_profile as load_profile
+from planner.errors import DefiladeError as DefiladeError
+from planner.maps.tacmap import write_tacmap
+from planner.maps.tactical_map import TacticalMap as TacticalMap
+from planner.planner import Planner as Planner
+from planner.route import Route as Route
+from planner.route import Step as Step
+from planner.service.client import Client as Client
+from planner.state import BotState as BotState
+from planner.state import Enemy as Enemy
+
+
+def analyze(*sources: str | os.PathLike[str]) -> TacticalMap:
+    """Analyse one level from its files, as `defilade analyze` does."""
+    from offline_analysis import analysis
+    from offline_analysis.sources import read_sources
+
+    return analysis.analyze(read_sources([Path(source) for source in sources]))
+
+
+def save_map(world: TacticalMap, path: str | os.PathLike[str]) -> None:
+    """Write a `.tacmap`. An existing file is replaced only once the new one is whole."""
+    write_tacmap(world, Path(path))

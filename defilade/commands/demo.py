@@ -1,0 +1,112 @@
+"""`defilade demo`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from defilade.commands.background import running
+from defilade.commands.terminal import print_table, showing_progress
+from offline_analysis.progress import Progress
+
+if TYPE_CHECKING:
+    from planner.maps.tactical_map import TacticalMap
+    from planner.route import Route
+
+_MAP = "DM-Cloisters"
+_START, _GOAL = (-1728, 512, 44), (512, -1728, 44)
+_ENEMIES = [(0, 0, 44), (0, 1728, 44)]
+_GOALS_TO_WALK = 3
+_ARENA_SPEED = 10
+
+
+def demo(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For the map and the picture.")] = Path(
+        "defilade-demo"
+    ),
+) -> None:
+    """Analyse a built-in map, serve it, walk a bot through it, and draw a route."""
+    with showing_progress() as progress:
+        progress("Building a map", 0, 1)
+        from offline_analysis.analysis import analyze
+        from offline_analysis.sources import read_sources
+        from planner.maps.tacmap import read_tacmap, write_tacmap
+
+        sources = read_sources([_MAP])
+        progress("Building a map", 1, 1)
+        tacmap, picture = out / f"{_MAP}.tacmap", out / "routes.png"
+        write_tacmap(analyze(sources, progress), tacmap)
+        world = read_tacmap(tacmap)
+        routes = _serve_and_walk(world, progress)
+        progress("Drawing", 0, 1)
+        from offline_analysis.plots.routes import plot_routes
+
+        plot_routes(world, routes, _ENEMIES, picture)
+        progress("Drawing", 1, 1)
+    _compare(world, routes)
+    print(
+        f"\nA bot reached {_GOALS_TO_WALK} goals in the simulated arena, over GameBots and ZeroMQ."
+    )
+    print(f"Picture: {picture}\nMap:     {tacmap}")
+
+
+def _serve_and_walk(world: "TacticalMap", progress: Progress) -> dict[str, "Route"]:
+    from planner.service.client import Client
+    from planner.service.handler import Handler
+    from planner.service.server import Server
+    from planner.state import BotState
+
+    stage = "Starting the planner (the first run compiles it)"
+    progress(stage, 0, 1)
+    handler = Handler([world])
+    progress(stage, 1, 1)
+    with (
+        Server("tcp://127.0.0.1:*") as service,
+        running(lambda: service.run(handler.answer), service.stop),
+        Client(service.endpoint, timeout=30) as client,
+    ):
+        _walk(world, service.endpoint, progress)
+        state = BotState(_START, enemies=_ENEMIES)
+        return {
+            "Shortest route": client.plan(state, [_GOAL], profile="shortest"),
+            "Tactical route (cautious)": client.plan(state, [_GOAL], profile="cautious"),
+        }
+
+
+def _walk(world: "TacticalMap", endpoint: str, progress: Progress) -> None:
+    from arena.game import Game
+    from arena.server import ArenaServer
+    from bridge.connection import Address
+    from bridge.roaming_bot import RoamingBot
+    from bridge.route_source import RemoteRoutes
+    from bridge.runner import run_bots
+    from planner.service.client import PollingClient
+
+    def is_done() -> bool:
+        progress("Walking a bot through the arena", bot.goals_reached, _GOALS_TO_WALK)
+        return bot.goals_reached >= _GOALS_TO_WALK
+
+    with (
+        ArenaServer(Game(world), "127.0.0.1", 0, _ARENA_SPEED) as arena,
+        running(arena.run, arena.stop),
+        PollingClient(endpoint) as client,
+    ):
+        bot = RoamingBot("Demo", RemoteRoutes(client, None), seed=0)
+        run_bots(Address("127.0.0.1", arena.port), [bot], is_done)
+
+
+def _compare(world: "TacticalMap", routes: dict[str, "Route"]) -> None:
+    from offline_analysis.in_view import length_in_view, watched_points
+
+    watched = watched_points(world, _ENEMIES)
+    print(f"\nAcross {_MAP}, past {len(_ENEMIES)} enemies:\n")
+    rows = [
+        (
+            name,
+            f"{r.seconds:.1f} s",
+            f"{r.length:,.0f} uu",
+            f"{length_in_view(world, r, watched):,.0f} uu",
+        )
+        for name, r in routes.items()
+    ]
+    print_table([("", "time", "length", "in enemy view"), *rows], "<>>>")

@@ -1,0 +1,29 @@
+"""Arguments that several commands share."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from planner.errors import DefiladeError
+from planner.game import Vector
+
+MAP_HELP = "A .tacmap file, or a built-in map such as DM-Cloisters or CTF-Bastions."
+PROFILE_HELP = "A TOML file, or shortest, balanced, cautious or aggressive."
+
+MapArgument = Annotated[str, typer.Argument(metavar="MAP", help=MAP_HELP, show_default=False)]
+ProfileOption = Annotated[str, typer.Option("--profile", metavar="PROFILE", help=PROFILE_HELP)]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def parse_place(text: str) -> str | Vector:
+    """A waypoint id, or `x,y,z`."""
+    words = re.split(r"[\s,;]+", text.strip("()[] "))
+    if len(words) == 1 and not re.fullmatch(r"[-+.\d]+", text):
+        return text
+    try:
+        x, y, z = map(float, words)
+    except ValueError:
+        message = f"{text!r} is not a waypoint id or a position such as 2240,-546,14."
+        raise DefiladeError("bad_position", message) from None
+    return x, y, z

@@ -1,0 +1,34 @@
+"""`defilade serve`"""
+
+import logging
+from typing import Annotated
+
+import typer
+
+from defilade.commands.options import MAP_HELP
+
+_PROFILE_HELP = "Offer a TOML profile under its file's name. The first given is the default."
+
+
+def serve(
+    maps: Annotated[list[str], typer.Argument(metavar="MAP...", help=MAP_HELP)],
+    bind: Annotated[str, typer.Option(metavar="ENDPOINT")] = "tcp://127.0.0.1:5770",
+    profiles: Annotated[
+        list[str] | None, typer.Option("--profile", metavar="PROFILE", help=_PROFILE_HELP)
+    ] = None,
+) -> None:
+    """Answer route requests over ZeroMQ, until Ctrl-C."""
+    from offline_analysis.loading import load_map
+    from planner.costs.profile_file import load_profile
+    from planner.service.handler import Handler
+    from planner.service.server import Server
+
+    log = logging.getLogger("defilade")
+    with Server(bind) as server:
+        if not server.is_loopback:
+            log.warning("Anyone who can reach %s can use this service.", server.endpoint)
+        log.info("Loading. The first run also compiles the planner.")
+        worlds = [load_map(source) for source in maps]
+        handler = Handler(worlds, [load_profile(source) for source in profiles or ()])
+        print(f"Serving {', '.join(world.name for world in worlds)} on {server.endpoint}")
+        server.run(handler.answer)
