@@ -1,0 +1,78 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import defilade
+from tests.offline_analysis.formats import handshake_text, matrix_bytes
+from tests.support import two_ways
+
+PNG = b"\x89PNG"
+
+
+@pytest.fixture
+def tacmap(tmp_path):
+    defilade.save_map(two_ways(), tmp_path / "test.tacmap")
+    return tmp_path / "test.tacmap"
+
+
+def test_analyze_then_inspect(run, tmp_path):
+    (tmp_path / "h").write_text(handshake_text(two_ways().graph))
+    (tmp_path / "m").write_bytes(matrix_bytes(two_ways()))
+    assert run("analyze", tmp_path / "m", tmp_path / "h", "-o", tmp_path / "out.tacmap")[0] == 0
+    code, out, _ = run("inspect", tmp_path / "out.tacmap", "--json", "--plot", tmp_path / "a.png")
+    counts = {"waypoints": 7, "links": 14, "usable_links": 14, "pickups": 0, "starts": 0}
+    assert code == 0
+    assert json.loads(out).items() >= {"name": "DM-Test", **counts}.items()
+    assert (tmp_path / "a.png").read_bytes().startswith(PNG)
+    assert "14 walk" in run("inspect", tmp_path / "out.tacmap")[1]
+
+
+def test_plan_prints_and_draws_the_route(run, tacmap, tmp_path):
+    question = ("plan", tacmap, "--from", "-5,440,44", "--to", "C", "--enemy", "X", "--health", 20)
+    assert "DM-Test.E" in run(*question, "--plot", tmp_path / "route.png")[1]
+    assert (tmp_path / "route.png").read_bytes().startswith(PNG)
+    reply = json.loads(run(*question, "--profile", "shortest", "--json")[1])
+    assert (reply["ok"], reply["status"], reply["seconds"]) == (True, "found", 3)
+
+
+@pytest.mark.parametrize("goals", [["C", "-1,880,44", "F"], ["C", "--to", "D"]])
+def test_plan_takes_several_goals(run, tacmap, goals):
+    reply = json.loads(run("plan", tacmap, "--to", *goals, "--from", "A", "--json")[1])
+    assert reply["waypoints"][-1] == "DM-Test.D"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("inspect DM-Cloister", "Did you mean 'DM-Cloisters'"),
+        ("inspect absent.tacmap", "Cannot read absent.tacmap"),
+        ("inspect {map} --plot picture.doc", "must end in"),
+        ("plan {map} --from A --to 1,2", "not a waypoint id or a position"),
+        ("plan {map} --from A --to C --health -1", "`health` must be"),
+        ("plan {map} --from A --to C --enemy 9000,0,0", "from every path"),
+        ("analyze {map} -o {map}", "is a source"),
+        ("serve {map} --bind 5770", "The form is tcp://"),
+        ("bot --server localhost:x", "HOST:PORT"),
+    ],
+)
+def test_mistake_exits_2_and_names_the_cause(run, tacmap, arguments, cause):
+    code, out, errors = run(*(word.format(map=tacmap) for word in arguments.split()))
+    assert (code, out) == (2, "")
+    assert cause in errors
+
+
+def test_demo_leaves_a_picture_and_a_comparison(run, tmp_path):
+    code, out, _ = run("demo", "--out", tmp_path)
+    shortest, tactical = (
+        int(line.split()[-2].replace(",", "")) for line in out.split("\n") if line.endswith(" uu")
+    )
+    assert code == 0
+    assert tactical < shortest / 2
+    assert (tmp_path / "routes.png").read_bytes().startswith(PNG)
+
+
+def test_help_imports_nothing_heavy():
+    program = "import sys, defilade.cli; print({'numba', 'matplotlib', 'numpy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"set()"

@@ -1,0 +1,51 @@
+import pytest
+
+from defilade import Curve, DefiladeError, Planner, load_profile
+from tests.support import two_ways
+
+EXAMPLE = """[weights]
+exposure = 0.2
+line_of_fire = { by = "health", points = [[25, 6.0], [100, 0.5]] }
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_profile_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
+    path = tmp_path / "mon défilé.toml"
+    path.write_bytes(EXAMPLE.replace("\n", line_end).encode(encoding))
+    expected = {"exposure": 0.2, "line_of_fire": Curve("health", ((25, 6), (100, 0.5)))}
+    assert load_profile(path).weights == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[weights]\nexposur = 1", "Did you mean 'exposure'"),
+        ("[weight]\nexposure = 1", "Did you mean 'weights'"),
+        ("[weights]\ncover = -1", "`cover` must be a number from 0"),
+        ("[weights]\ncover = nan", "`cover` must be a number from 0"),
+        ("[weights]\ncover = true", "`cover` must be a number or a curve"),
+        ("[weights]\ncover = {by = 'helth', points = [[1, 1]]}", "Did you mean 'health'"),
+        ("[weights]\ncover = {by = 'health', point = [[1, 1]]}", "Did you mean 'points'"),
+        ("[weights]\ncover = {by = 'health', points = [[2, 1], [1, 1]]}", "must rise"),
+        ("[weights]\ncover = {by = 'health', points = [[1, -1]]}", "from 0"),
+        ("[weights]\ncover = {by = 'health', points = []}", "at least one point"),
+        ("[weights]\ncover = 0,5", "not valid TOML"),
+        ("format = 2\n[weights]", "format 2"),
+        ("", r"needs a \[weights\] table"),
+    ],
+)
+def test_bad_profile_is_refused_with_its_cause(tmp_path, text, cause):
+    (tmp_path / "p.toml").write_text(text)
+    with pytest.raises(DefiladeError, match=cause):
+        Planner(two_ways(), tmp_path / "p.toml")
+
+
+def test_misspelt_name_suggests_the_shipped_profile():
+    with pytest.raises(DefiladeError, match="Did you mean 'cautious'"):
+        load_profile("cautios")
+
+
+def test_shortest_minds_travel_time_alone():
+    assert load_profile("shortest").weights == {}

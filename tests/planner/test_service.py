@@ -1,0 +1,141 @@
+import subprocess
+import sys
+import time
+
+import msgpack
+import numpy as np
+import pytest
+import zmq
+from hypothesis import given
+from hypothesis import strategies as st
+
+from defilade import BotState, Client, DefiladeError, Planner, Profile
+from defilade.commands.background import running
+from planner.service.handler import Handler
+from planner.service.server import Server
+from tests.support import built_in, letters, two_ways
+
+PLAN = {"v": 1, "id": 7, "op": "plan", "position": [0, 440, 44], "goals": ["C"], "map": "DM-Test"}
+
+
+@pytest.fixture(scope="module")
+def ask():
+    handler = Handler([two_ways()])
+    return lambda request: msgpack.unpackb(
+        handler.answer(request if isinstance(request, bytes) else msgpack.packb(request))
+    )
+
+
+@pytest.mark.parametrize("kind", [zmq.REQ, zmq.DEALER])
+def test_documented_request_works_from_a_bare_socket(service, kind):
+    request = PLAN | {
+        "bot": "red-1",
+        "time": 81.25,
+        "profile": "cautious",
+        "state": {"health": 35, "armor": 0, "mood": "grim"},
+        "enemies": [{"id": "blue-2", "position": [660, 0, 44]}],
+        "from_a_later_version": True,
+    }
+    with zmq.Context.instance().socket(kind) as socket:
+        socket.rcvtimeo = 10_000
+        socket.connect(service)
+        socket.send(msgpack.packb(request))
+        reply = msgpack.unpackb(socket.recv())
+    assert (reply["id"], reply["ok"], reply["status"]) == (7, True, "found")
+    assert reply["waypoints"] == [f"DM-Test.{name}" for name in "ADEFC"]
+    assert reply["steps"][0] == {"position": [0, 440, 44], "move": "walk", "hints": {}}
+    assert (reply["length"], reply["seconds"]) == pytest.approx((2200, 5))
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        ({"v": 2}, "unsupported_version"),
+        ({"op": "dance"}, "unknown_op"),
+        ({"goals": ["Z"]}, "unknown_waypoint"),
+        ({"goals": []}, "no_goals"),
+        ({"map": "DM-Other"}, "unknown_map"),
+        ({"profile": "configs/profiles/cautious.toml"}, "unknown_profile"),
+        ({"profile": {"weights": {"covers": 1}}}, "unknown_term"),
+        ({"position": [1, 2]}, "bad_request"),
+        ({"position": [1, 2, float("inf")]}, "bad_position"),
+        ({"position": [9000, 0, 0]}, "off_map"),
+        ({"state": {"health": float("nan")}}, "bad_value"),
+        ({"enemies": [{"position": "A"}] * 65}, "too_large"),
+    ],
+)
+def test_bad_request_gets_a_named_error_with_its_id(ask, change, code):
+    reply = ask(PLAN | change)
+    assert (reply["id"], reply["ok"], reply["error"]["code"]) == (7, False, code)
+    assert ask(PLAN)["ok"]
+
+
+ANYTHING = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-(2**63), 2**64 - 1)
+    | st.floats()
+    | st.text(max_size=5),
+    lambda inner: (
+        st.lists(inner, max_size=4)
+        | st.dictionaries(st.sampled_from(["health", "position", "weights", "cover", "id"]), inner)
+    ),
+)
+
+
+@given(st.sampled_from([*PLAN, "state", "enemies", "profile", "time", "bot"]), ANYTHING)
+def test_no_value_in_any_field_is_an_internal_error(ask, key, value):
+    assert ask(PLAN | {key: value}).get("error", {}).get("code") != "internal_error"
+
+
+@pytest.mark.parametrize("data", [b"", b"\xc1", b"hello", b"\x81\xa1x" + b"\x91" * 100_000])
+def test_bytes_that_are_no_request_get_an_error(ask, data):
+    assert ask(data)["error"]["code"] in ("bad_encoding", "bad_request")
+
+
+def test_client_gets_the_route_that_the_planner_gives(service):
+    state = BotState(np.array([0, 0, 44]), health=30, enemies=["PathNode3"])
+    with Client(service) as client:
+        assert client.ping()["maps"] == ["DM-Test", "DM-Cloisters"]
+        route = client.plan(state, ["PathNode1"], map="dm-cloisters")
+        with pytest.raises(DefiladeError, match="Give `map`"):
+            client.plan(state, ["PathNode1"])
+    assert route == Planner(built_in()).plan(state, ["PathNode1"])
+
+
+def test_client_may_bring_its_own_profile(service):
+    with Client(service) as client:
+        state, profile = BotState("A", enemies=["X"]), Profile({"line_of_fire": 9})
+        assert letters(client.plan(state, ["C"], map="DM-Test", profile=profile)) == "ADEFC"
+
+
+def test_client_times_out_drops_the_late_reply_and_recovers_after_a_restart():
+    handler = Handler([two_ways()])
+    with Server("tcp://127.0.0.1:*") as first:
+        client = Client(first.endpoint, timeout=0.3)
+        with pytest.raises(DefiladeError, match="No answer"):
+            client.plan(BotState("A"), ["B"])
+        client.timeout = 10
+        with running(lambda: first.run(handler.answer), first.stop):
+            assert letters(client.plan(BotState("A"), ["C"])) == "ABC"
+    time.sleep(0.2)  # ZeroMQ frees the port in the background.
+    with (
+        client,
+        Server(first.endpoint) as again,
+        running(lambda: again.run(handler.answer), again.stop),
+    ):
+        assert letters(client.plan(BotState("A"), ["D"])) == "AD"
+
+
+def test_client_with_no_server_does_not_hang_the_process_at_exit():
+    with Server("tcp://127.0.0.1:*") as gone:
+        program = (
+            f"import defilade\nclient = defilade.Client({gone.endpoint!r}, 0.1)\nclient.ping()"
+        )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+    assert b"No answer" in done.stderr
+
+
+def test_busy_port_is_named(service):
+    with pytest.raises(DefiladeError, match="Is a service running"):
+        Server(service)

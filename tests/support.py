@@ -1,0 +1,95 @@
+"""Small maps drawn in text, and the real maps where they are present."""
+
+import re
+import textwrap
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import defilade
+from offline_analysis.analysis import analyze
+from offline_analysis.generator.draft import Draft, Pen
+from offline_analysis.sources import Sources
+from planner.maps.geometry import Geometry
+from planner.maps.graph import Link, Pickup, Reach, Waypoint, WaypointKind
+from planner.maps.link_rules import build_graph
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the real maps in ../shared")
+
+CELL = 220.0
+"""One character of a drawing: half a second's run."""
+
+
+def drawn_map(drawing, links, pickups=None, name="DM-Test"):
+    """Letters are waypoints, `#` is a wall and `_` a low one.
+
+    In `links`, `A-B` is a walk both ways, `A>B` one way, `A^B` a jump and `A~B` a teleporter.
+    """
+    pen, spots = Pen(Draft(), (0, 0)), {}
+    lines = textwrap.dedent(drawing).strip("\n").split("\n")
+    for y, line in enumerate(lines):
+        for x, mark in enumerate(line):
+            if mark in "#_":
+                pen.block(x * CELL, y * CELL, CELL, CELL, 400 if mark == "#" else 72)
+            elif mark.isalpha():
+                spots[mark] = (x * CELL, y * CELL, 44.0)
+    pen.box((-CELL, max(map(len, lines)) * CELL), (-CELL, len(lines) * CELL), (-32, 0))
+    names = sorted(spots)
+    teleporters = "".join(re.findall(r"\w(?=~)|(?<=~)\w", links))
+    waypoints = [
+        Waypoint(n, spots[n], WaypointKind.TELEPORTER if n in teleporters else WaypointKind.PATH)
+        for n in names
+    ]
+    raw = []
+    for a, mark, b in re.findall(r"(\w)(?=([->^~])(\w))", links):
+        reach = {"~": Reach.SPECIAL, "^": Reach.JUMP}.get(mark, Reach.WALK)
+        for start, end in [(a, b), (b, a)] if mark == "-" else [(a, b)]:
+            raw.append(Link(names.index(start), names.index(end), int(reach)))
+    items = [
+        Pickup(f"Pickup{spot}", kind, spots[spot], names.index(spot))
+        for spot, kind in (pickups or {}).items()
+    ]
+    graph = build_graph(name, waypoints, raw, items)
+    return analyze(Sources(graph, Geometry.joined(pen.draft.solids)))
+
+
+def bare_map(waypoints, links, solids=()):
+    """A map from raw parts. With no solids, everything sees everything."""
+    far_floor = np.array([[[-9e4, -9e4, -9e3], [9e4, -9e4, -9e3], [0, 9e4, -9e3]]])
+    far_roof = far_floor * [1, 1, -1]
+    geometry = Geometry.joined([Geometry.of(far_floor), Geometry.of(far_roof), *solids])
+    return analyze(Sources(build_graph("DM-Test", waypoints, links), geometry))
+
+
+def letters(route):
+    return "".join(waypoint.partition(".")[2] for waypoint in route.waypoints)
+
+
+@cache
+def built_in(name="DM-Cloisters"):
+    return defilade.load_map(name)
+
+
+@cache
+def two_ways():
+    """The short way passes X, who cannot see the long one."""
+    drawing = """
+        ...X...
+        .#...#.
+        A..B..C
+        .#####.
+        D..E..F
+    """
+    return drawn_map(drawing, "A-B-C A-D-E-F-C X-B")
+
+
+def real_file(name, pattern):
+    return next((SHARED / "maps" / name).glob(pattern))
+
+
+@cache
+def stock_map(name):
+    return defilade.analyze(real_file(name, "handshake.txt"), real_file(name, "*.bin"))
