@@ -1,0 +1,68 @@
+"""A whole `.ut2` map."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from offline_analysis.readers.ut2.collision import CollisionReader
+from offline_analysis.readers.ut2.library import PARSE_ERRORS, Library
+from offline_analysis.readers.ut2.navigation import chained_nodes, find_movers, read_graph
+from offline_analysis.readers.ut2.package import Export, Package
+from planner.errors import DefiladeError
+from planner.maps.geometry import Geometry
+from planner.maps.graph import Graph
+
+_CONFIRMED_VERSION = 128
+
+
+class Level(NamedTuple):
+    graph: Graph
+    geometry: Geometry
+    warnings: list[str]
+
+
+def read_ut2(path: Path, game_folder: Path | None = None) -> Level:
+    """The level is named after its file, as in the game."""
+    try:
+        with np.errstate(all="ignore"):  # A damaged float is refused as an impossible position.
+            return _read(Package(path), game_folder)
+    except PARSE_ERRORS as error:
+        cause = error if isinstance(error, ValueError) else "a table points outside the file"
+        raise DefiladeError("bad_ut2", f"{path} is damaged or cut short: {cause}.") from error
+
+
+def live_actors(package: Package) -> tuple[list[Export], Export]:
+    """The actors, with the `LevelInfo` first, and the model that holds the level's BSP."""
+    if not (levels := package.of_class("Level")):
+        raise DefiladeError("bad_ut2", f"{package.path} is an Unreal package, but not a map.")
+    cursor = package.export(levels[0]).body()
+    count, _ = cursor.unpack("<2i")
+    actors = [package.export(ref) for _ in range(count) if (ref := cursor.compact())]
+    for _ in range(4):
+        cursor.string()
+    for _ in range(cursor.count()):
+        cursor.string()
+    cursor.take(8)
+    return actors, package.export(cursor.compact())
+
+
+def _read(package: Package, game_folder: Path | None) -> Level:
+    actors, model = live_actors(package)
+    if not (nodes := chained_nodes(actors[0])):
+        message = f"{package.path} has no waypoints. Build its paths in UnrealEd."
+        raise DefiladeError("no_waypoints", message)
+    movers = find_movers(actors, nodes)
+    collision = CollisionReader(Library(package, game_folder))
+    geometry = collision.read(model, actors, movers)
+    warnings = []
+    if collision.unavailable:
+        listed = "; ".join(
+            f"{what}, actors affected: {n}" for what, n in collision.unavailable.most_common()
+        )
+        warnings.append(
+            f"Geometry is missing, so some cover is unknown. Give --game-dir. Packages: {listed}."
+        )
+    if package.version != _CONFIRMED_VERSION:
+        warnings.append(f"The map has package version {package.version}. Only 128 is confirmed.")
+    return Level(read_graph(package.path.stem, nodes, movers), geometry, warnings)

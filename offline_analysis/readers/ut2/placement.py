@@ -1,0 +1,46 @@
+"""From an actor's own space to the world's."""
+
+import math
+
+import numpy as np
+
+from bridge.gamebots.values import FULL_TURN
+from offline_analysis.readers.ut2.properties import Properties
+from planner.arrays import Doubles
+from planner.game import Vector
+
+_UNSCALED = (1.0, 1.0, 1.0)
+
+
+def place_mesh(triangles: Doubles, actor: Properties) -> Doubles:
+    scale = np.multiply(actor.vector("DrawScale3D", _UNSCALED), actor.number("DrawScale", 1))
+    return _place(triangles, actor, scale[:, None] * _rotation(actor.rotator("Rotation")))
+
+
+def place_brush(triangles: Doubles, actor: Properties) -> Doubles:
+    before, after = (np.array(_brush_scale(actor, name)) for name in ("MainScale", "PostScale"))
+    return _place(triangles, actor, before[:, None] * _rotation(actor.rotator("Rotation")) * after)
+
+
+def _place(triangles: Doubles, actor: Properties, matrix: Doubles) -> Doubles:
+    corners = (triangles.reshape(-1, 3) - actor.vector("PrePivot")) @ matrix
+    placed: Doubles = (corners + actor.vector("Location")).reshape(-1, 3, 3)
+    return placed
+
+
+def _brush_scale(actor: Properties, name: str) -> Vector:
+    scale = actor.nested(name)
+    return scale.vector("Scale", _UNSCALED) if scale else _UNSCALED
+
+
+def _rotation(rotator: Vector) -> Doubles:
+    """For row vectors: roll turns +Z toward +Y, then pitch +X toward +Z, then yaw +X toward +Y."""
+    pitch, yaw, roll = rotator
+    return _turn(2, 1, roll) @ _turn(0, 2, pitch) @ _turn(0, 1, yaw)
+
+
+def _turn(axis: int, toward: int, amount: float) -> Doubles:
+    matrix, angle = np.eye(3), amount * math.tau / FULL_TURN
+    matrix[axis, axis] = matrix[toward, toward] = math.cos(angle)
+    matrix[axis, toward], matrix[toward, axis] = math.sin(angle), -math.sin(angle)
+    return matrix

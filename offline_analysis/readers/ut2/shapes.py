@@ -1,0 +1,134 @@
+"""Triangles from BSP models, static meshes and terrain, each in its own space."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from offline_analysis.readers.ut2.cursor import Cursor
+from offline_analysis.readers.ut2.package import Export
+from planner import limits
+from planner.arrays import Doubles, Flags
+
+_BOX, _SPHERE = 25, 16
+_NOT_SOLID, _SKY_BACKDROP = 0x08, 0x80
+_HEIGHT_FORMAT = 10
+
+
+class ModelShape(NamedTuple):
+    triangles: Doubles
+    is_solid: Flags
+    is_sky: Flags
+
+
+def model_shape(model: Export) -> ModelShape:
+    cursor = model.body()
+    cursor.take(_BOX + _SPHERE)
+    cursor.rows("<f4", 3)
+    points = cursor.rows("<f4", 3)
+    nodes = [_read_node(cursor) for _ in range(cursor.count())]
+    flags = np.array([_read_surface_flags(cursor) for _ in range(cursor.count())], np.int64)
+    corners = [(cursor.compact(), cursor.compact())[0] for _ in range(cursor.count())]
+    fans = [
+        (corners[first], corners[first + step], corners[first + step + 1], surface)
+        for first, count, surface in nodes
+        for step in range(1, count - 1)
+    ]
+    table = np.array(fans, np.int64).reshape(-1, 4)
+    flags = flags[table[:, 3]]
+    triangles = points[table[:, :3]].astype(np.float64)
+    return ModelShape(triangles, flags & _NOT_SOLID == 0, flags & _SKY_BACKDROP != 0)
+
+
+def _read_node(cursor: Cursor) -> tuple[int, int, int]:
+    cursor.at += 25
+    first_corner, surface = cursor.compact(), cursor.compact()
+    for _ in range(5):
+        cursor.compact()
+    return first_corner, cursor.take(39)[18], surface
+
+
+def _read_surface_flags(cursor: Cursor) -> int:
+    cursor.compact()
+    flags: int = cursor.unpack("<I")[0]
+    for _ in range(6):
+        cursor.compact()
+    cursor.take(20)
+    return flags
+
+
+class MeshShape(NamedTuple):
+    for_rays: Doubles
+    for_pawns: Doubles
+
+
+def mesh_shape(mesh: Export) -> MeshShape:
+    cursor, properties = mesh.body(), mesh.properties
+    cursor.take(_BOX + _SPHERE)
+    cursor.rows("u1", 14)
+    cursor.take(_BOX)
+    vertices = cursor.rows("<f4", 6)[:, :3].astype(np.float64)
+    cursor.take(4)
+    _skip_streams(cursor, 2, element=4, trailer=4)
+    _skip_streams(cursor, cursor.count(), element=8, trailer=8)
+    _skip_streams(cursor, 2, element=2, trailer=4)
+    hull_ref = cursor.compact()
+    cursor.rows("u1", 32)
+    faces = cursor.rows("<u2", 4)
+    materials = properties.structs("Materials")
+    passable = [i for i, material in enumerate(materials) if not material.flag("EnableCollision")]
+    exact = vertices[faces[~np.isin(faces[:, 3], passable), :3]]
+    hull = model_shape(mesh.package.export(hull_ref)).triangles if hull_ref > 0 else exact
+    return MeshShape(
+        for_rays=hull if properties.flag("UseSimpleLineCollision") else exact,
+        for_pawns=hull if properties.flag("UseSimpleBoxCollision", True) else exact,
+    )
+
+
+def _skip_streams(cursor: Cursor, count: int, element: int, trailer: int) -> None:
+    for _ in range(count):
+        cursor.rows("u1", element)
+        cursor.take(trailer)
+
+
+def terrain_shape(terrain: Export, texture: Export) -> Doubles:
+    """In world space."""
+    properties = terrain.properties
+    if texture.properties.number("Format") != _HEIGHT_FORMAT:
+        raise ValueError(f"the height map of {terrain.name} is not a 16-bit texture")
+    cursor = texture.body()
+    cursor.count()
+    cursor.take(4)
+    pixels = cursor.take(cursor.count())
+    width, height = cursor.unpack("<2i")
+    limits.check_count(2 * width * height, limits.TRIANGLES, "triangles")
+    heights = np.frombuffer(pixels, "<u2").reshape(height, width).astype(np.float64)
+    rows, columns = np.indices(heights.shape)
+    grid = np.stack([columns - width / 2, rows - height / 2, (heights - 32768) / 256], axis=-1)
+    grid = grid * properties.vector("TerrainScale", (64, 64, 64)) + properties.vector("Location")
+
+    def cells(bitmap: str, default: bool) -> Flags:
+        bits = np.full(width * height, default)
+        if (words := properties.words(bitmap)) is not None:
+            stored = np.unpackbits(np.frombuffer(words.tobytes(), np.uint8), bitorder="little")
+            bits[: len(stored)] = stored[: len(bits)]
+        return bits.reshape(height, width)[:-1, :-1]
+
+    visible, turned = cells("QuadVisibilityBitmap", True), cells("EdgeTurnBitmap", False)
+    quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
+    quads[turned] = np.roll(quads[turned], 1, axis=1)
+    triangles: Doubles = quads[visible][:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3, 3)
+    return triangles
+
+
+def cylinder_shape(radius: float, half_height: float, sides: int = 12) -> Doubles:
+    angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)
+    top = np.stack(
+        [radius * np.cos(angles), radius * np.sin(angles), np.full(sides, half_height)], 1
+    )
+    onward, flip = np.roll(top, 1, axis=0), np.array([1, 1, -1])
+    cap = np.stack([top * [0, 0, 1], top, onward], axis=1)
+    walls = [
+        np.stack(corners, axis=1)
+        for corners in ((top, onward, top * flip), (onward, onward * flip, top * flip))
+    ]
+    return np.concatenate([cap, cap * flip, *walls])

@@ -1,0 +1,95 @@
+"""UT2004's stock pickups and weapons, as far as routes depend on them."""
+
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+
+class ItemKind(StrEnum):
+    HEALTH = "health"
+    ARMOR = "armor"
+    WEAPON = "weapon"
+    AMMO = "ammo"
+    DOUBLE_DAMAGE = "double_damage"
+    ADRENALINE = "adrenaline"
+
+
+class Weapon(NamedTuple):
+    name: str
+    """Its class, without the package."""
+    strength: float
+    """Our own rating of it in a fight, from 0 to 1."""
+    reach: float
+    """The distance beyond which it is little threat."""
+    loaded: int
+    box: int
+    most_ammo: int
+
+
+WEAPONS = {
+    weapon.name.lower(): weapon
+    for weapon in (
+        Weapon("ShieldGun", 0.1, 300, 0, 0, 0),
+        Weapon("AssaultRifle", 0.25, 2000, 100, 50, 200),
+        Weapon("BioRifle", 0.4, 1200, 20, 20, 50),
+        Weapon("ShockRifle", 0.75, 8000, 20, 10, 50),
+        Weapon("LinkGun", 0.8, 2200, 70, 50, 220),
+        Weapon("Minigun", 0.9, 2800, 150, 50, 300),
+        Weapon("FlakCannon", 0.95, 1800, 15, 10, 35),
+        Weapon("RocketLauncher", 0.85, 2000, 12, 9, 30),
+        Weapon("SniperRifle", 0.7, 12000, 15, 10, 40),
+        Weapon("ClassicSniperRifle", 0.7, 12000, 15, 10, 35),
+        Weapon("Redeemer", 1.0, 8000, 1, 0, 1),
+    )
+}
+
+
+class Item(NamedTuple):
+    kind: ItemKind
+    amount: int
+    limit: int = 0
+    """What it can raise the bot's health or armour to."""
+    respawn_seconds: float = 30.0
+    first_seconds: float = 0.0
+    """How long after the match's start it first appears."""
+    weapon: Weapon | None = None
+
+
+_LATE = 30.5
+_AMMO_PREFIXES = {
+    "assault": "assaultrifle",
+    "bio": "biorifle",
+    "shock": "shockrifle",
+    "link": "linkgun",
+    "minigun": "minigun",
+    "flak": "flakcannon",
+    "rocket": "rocketlauncher",
+    "sniper": "sniperrifle",
+    "classicsniper": "classicsniperrifle",
+}
+_ITEMS = {
+    "minihealthpack": Item(ItemKind.HEALTH, 5, 199),
+    "healthpack": Item(ItemKind.HEALTH, 25, 100),
+    "superhealthpack": Item(ItemKind.HEALTH, 100, 199, 60, _LATE),
+    "shieldpack": Item(ItemKind.ARMOR, 50, 50, 30, _LATE),
+    "supershieldpack": Item(ItemKind.ARMOR, 100, 150, 60, _LATE),
+    "udamagepack": Item(ItemKind.DOUBLE_DAMAGE, 0, 0, 90, _LATE),
+    "adrenalinepickup": Item(ItemKind.ADRENALINE, 2),
+    **{f"{key}pickup": Item(ItemKind.WEAPON, w.loaded, weapon=w) for key, w in WEAPONS.items()},
+    **{
+        f"{prefix}ammopickup": Item(ItemKind.AMMO, WEAPONS[key].box, weapon=WEAPONS[key])
+        for prefix, key in _AMMO_PREFIXES.items()
+    },
+    "redeemerpickup": Item(ItemKind.WEAPON, 1, 0, 120, _LATE, WEAPONS["redeemer"]),
+}
+
+
+@lru_cache(maxsize=1024)
+def item_of(pickup_class: str) -> Item | None:
+    """By class, in any letter case, with or without its package. None for a mod's."""
+    return _ITEMS.get(pickup_class.rpartition(".")[2].lower())
+
+
+def stock_amount(pickup_class: str) -> int:
+    item = item_of(pickup_class)
+    return item.amount if item else 0
