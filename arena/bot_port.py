@@ -1,12 +1,12 @@
-"""The server's side of one bot's connection: commands in, messages out."""
+"""The server's side of one bot's connection."""
 
-from arena import level_export, senses
+from arena import senses
 from arena.game import Game, Pawn
+from arena.port import Port
 from bridge.gamebots import commands
 from bridge.gamebots.commands import Command
 from bridge.gamebots.messages import (
     ORIGIN,
-    Bare,
     Configured,
     HelloBot,
     Inited,
@@ -19,29 +19,24 @@ from bridge.gamebots.messages import (
 _VISION_SECONDS = 0.25
 
 
-class BotPort:
-    def __init__(self, game: Game) -> None:
-        self.outbox: list[Message] = [HelloBot()]
-        self.is_closed = False
-        self._game = game
+class BotPort(Port):
+    def __init__(self, game: Game, password: str | None = None) -> None:
+        super().__init__(game, HelloBot(), password)
         self._pawn: Pawn | None = None
 
-    def receive(self, command: Command) -> None:
-        """As on the real server, a command that cannot be obeyed gets no reply."""
-        game, pawn, graph = self._game, self._pawn, self._game.world.graph
+    def _obey(self, command: Command) -> None:
+        game, pawn = self._game, self._pawn
         match command:
-            case commands.Ready() if pawn is None:
-                self._shake_hands()
             case commands.Init() if pawn is None:
                 self._join(command)
-            case commands.GetNavs():
-                self.outbox += level_export.waypoint_block(graph)
-            case commands.GetItems():
-                self.outbox += level_export.item_block(graph)
             case commands.Ping():
                 self.outbox.append(Pong(game.time))
-            case commands.Quit() | commands.Disconnect():
+            case commands.Disconnect():
                 self.close()
+            case commands.FastTrace() | commands.Trace() if pawn and pawn.body:
+                self.outbox += game.tracer.answer(command, pawn.body.position)
+            case commands.Trace():
+                self.outbox += game.tracer.answer(command)
             case commands.Respawn() if pawn:
                 game.spawn(
                     pawn, None if command.start_location == ORIGIN else command.start_location
@@ -62,22 +57,17 @@ class BotPort:
             self.outbox.append(Update(pawn.body.position, pawn.rotation, pawn.body.velocity))
 
     def close(self) -> None:
-        self.is_closed = True
+        super().close()
         if self._pawn:
             self._game.leave(self._pawn)
             self._pawn = None
 
     def _shake_hands(self) -> None:
-        game, graph = self._game, self._game.world.graph
-        self.outbox += (
-            *(Bare("SHS"), game.info(), Bare("SMUT"), Bare("EMUT"), Bare("SITC"), Bare("EITC")),
-            *level_export.waypoint_block(graph),
-            *level_export.mover_block(graph),
-            *level_export.item_block(graph),
-            Bare("SPLR"),
-            *(Player(pawn.id, name=pawn.name, team=pawn.team) for pawn in game.pawns),
-            *(Bare("EPLR"), Bare("EHS")),
-        )
+        if self._pawn is None:
+            players: list[Message] = [
+                Player(p.id, name=p.name, team=p.team) for p in self._game.pawns
+            ]
+            self._send_handshake(players, with_waypoints=True)
 
     def _join(self, init: commands.Init) -> None:
         pawn = self._pawn = self._game.join(init.name or "RemoteBot", init.team, self.outbox)

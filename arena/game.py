@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from arena.link_walker import LinkWalker, Tracks
 from arena.modes import Mode
+from arena.tracing import Tracer
 from bridge.gamebots.messages import LEVEL, NO_TEAM, Bare, GameInfo, Joined, Left, Message
 from bridge.gamebots.values import Rotator
 from planner.game import Vector
@@ -39,6 +40,7 @@ class Game:
         self._dice = random.Random(self.seed)
         self._tracks = Tracks(self.world)
         self._joined = 0
+        self.tracer = Tracer(self.world)
 
     def info(self) -> GameInfo:
         info = GameInfo(self.mode.gametype, level=self.world.name)

@@ -1,91 +1,59 @@
-"""The arena on a TCP port, in real time or faster."""
+"""The arena on TCP ports, in real time or faster."""
 
-import logging
+import math
 import os
 import selectors
 import socket
 import threading
 import time
-from typing import Self
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import NamedTuple, Self
 
 from arena.bot_port import BotPort
+from arena.control_port import ControlPort
 from arena.game import TICK_SECONDS, Game
-from bridge.gamebots.codec import decode_command, encode_message
-from bridge.gamebots.lines import LineBuffer, frame
+from arena.peer import Peer
+from arena.port import Port
 from planner.errors import DefiladeError
 from planner.game import GAME_SECONDS_PER_REAL_SECOND
 
-_log = logging.getLogger("defilade")
-_MOST_UNSENT_BYTES = 32 * 2**20
+_PortKind = Callable[[Game, str | None], Port]
 
 
-class _Peer:
-    def __init__(self, connection: socket.socket, port: BotPort) -> None:
-        connection.setblocking(False)
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.socket = connection
-        self.port = port
-        self._lines = LineBuffer()
-        self._unsent = bytearray()
-
-    def read(self) -> None:
-        try:
-            data = self.socket.recv(1 << 16)
-            for line in self._lines.feed(data):
-                if not self.port.is_closed and (command := decode_command(line)):
-                    self.port.receive(command)
-        except BlockingIOError:
-            return
-        except (OSError, DefiladeError):
-            data = b""
-        if not data:
-            self.port.close()
-
-    def write(self) -> None:
-        self._unsent += frame(map(encode_message, self.port.outbox))
-        self.port.outbox.clear()
-        try:
-            if self._unsent:
-                del self._unsent[: self.socket.send(self._unsent)]
-        except BlockingIOError:
-            if len(self._unsent) > _MOST_UNSENT_BYTES:
-                _log.warning("Dropped a client that does not read.")
-                self.port.close()
-        except OSError:
-            self.port.close()
+class Listening(NamedTuple):
+    host: str = "127.0.0.1"
+    port: int = 3000
+    control_port: int = 3001
+    password: str | None = None
+    throttle: float | None = None
+    """Commands obeyed in a real second, on each socket."""
 
 
 class ArenaServer:
-    def __init__(self, game: Game, host: str, port: int, speed: float = 1.0) -> None:
+    def __init__(self, game: Game, listening: Listening, speed: float = 1.0) -> None:
         self._game = game
+        self._listening = listening
         self._real_tick = TICK_SECONDS / GAME_SECONDS_PER_REAL_SECOND / speed
-        self._peers: list[_Peer] = []
+        self._peers: list[Peer] = []
         self._stopping = threading.Event()
-        try:
-            self._listener = socket.create_server((host, port))
-        except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
-            raise DefiladeError(
-                "cannot_listen", f"Cannot listen on {host}:{port}: {cause}."
-            ) from error
-        self.port: int = self._listener.getsockname()[1]
-        self._selector = selectors.DefaultSelector()
-        self._selector.register(self._listener, selectors.EVENT_READ)
+        with ExitStack() as self._resources:
+            self._selector = self._resources.enter_context(selectors.DefaultSelector())
+            self.port = self._listen(listening.port, BotPort)
+            self.control_port = self._listen(listening.control_port, ControlPort)
+            self._resources = self._resources.pop_all()
 
     def run(self) -> None:
         next_tick = time.perf_counter()
         while not self._stopping.is_set():
             for key, _ in self._selector.select(max(next_tick - time.perf_counter(), 0)):
-                if key.data:
-                    key.data.read()
-                else:
-                    self._accept()
+                key.data()
             if (now := time.perf_counter()) >= next_tick:
                 # After a stall the game runs late. It never rushes to catch up.
                 next_tick = max(next_tick + self._real_tick, now)
                 self._game.tick()
                 for peer in self._peers:
-                    peer.port.after_tick()
+                    peer.after_tick()
             for peer in list(self._peers):
                 peer.write()
                 if peer.port.is_closed:
@@ -101,15 +69,29 @@ class ArenaServer:
     def __exit__(self, *_: object) -> None:
         for peer in list(self._peers):
             self._drop(peer)
-        self._selector.close()
-        self._listener.close()
+        self._resources.close()
 
-    def _accept(self) -> None:
-        peer = _Peer(self._listener.accept()[0], BotPort(self._game))
-        self._peers.append(peer)
-        self._selector.register(peer.socket, selectors.EVENT_READ, peer)
+    def _listen(self, number: int, kind: _PortKind) -> int:
+        host = self._listening.host
+        try:
+            listener = self._resources.enter_context(socket.create_server((host, number)))
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
+            message = f"Cannot listen on {host}:{number}: {cause}."
+            raise DefiladeError("cannot_listen", message) from error
+        self._selector.register(
+            listener, selectors.EVENT_READ, lambda: self._accept(listener, kind)
+        )
+        return int(listener.getsockname()[1])
 
-    def _drop(self, peer: _Peer) -> None:
+    def _accept(self, listener: socket.socket, kind: _PortKind) -> None:
+        with suppress(OSError):  # The client may be gone already.
+            rate = (self._listening.throttle or math.inf) * self._real_tick
+            peer = Peer(listener.accept()[0], kind(self._game, self._listening.password), rate)
+            self._peers.append(peer)
+            self._selector.register(peer.socket, selectors.EVENT_READ, peer.read)
+
+    def _drop(self, peer: Peer) -> None:
         self._peers.remove(peer)
         self._selector.unregister(peer.socket)
         peer.socket.close()

@@ -18,12 +18,15 @@ from planner.state import BotState as BotState
 from planner.state import Enemy as Enemy
 
 
-def analyze(*sources: str | os.PathLike[str]) -> TacticalMap:
+def analyze(
+    *sources: str | os.PathLike[str], game_dir: str | os.PathLike[str] | None = None
+) -> TacticalMap:
     """Analyse one level from its files, as `defilade analyze` does."""
     from offline_analysis import analysis
     from offline_analysis.sources import read_sources
 
-    return analysis.analyze(read_sources([Path(source) for source in sources]))
+    folder = None if game_dir is None else Path(game_dir)
+    return analysis.analyze(read_sources([Path(source) for source in sources], (), folder))
 
 
 def save_map(world: TacticalMap, path: str | os.PathLike[str]) -> None:

@@ -1,54 +1,120 @@
 """The offline stage: sources in, a scored map out."""
 
+from dataclasses import dataclass, replace
+
+from bridge.control import ControlClient
+from offline_analysis import traffic
 from offline_analysis.cast_sight import cast_sight
+from offline_analysis.faults import geometry_faults
 from offline_analysis.matrix_sight import sight_from_matrix
 from offline_analysis.progress import Progress, silent
 from offline_analysis.raycast import best_caster
-from offline_analysis.scores.from_sight import cover_time, visibility
+from offline_analysis.scores.scoring import scored
+from offline_analysis.server_sight import bake_sight
 from offline_analysis.sight_points import lay_out
 from offline_analysis.sources import Sources
 from planner.errors import DefiladeError
-from planner.maps.geometry import Blocks, Geometry
-from planner.maps.graph import Graph
-from planner.maps.network import build_network
+from planner.maps.geometry import Blocks
+from planner.maps.graph import Graph, Way
+from planner.maps.network import all_pairs, build_network
+from planner.maps.sight import Sight
 from planner.maps.tactical_map import TacticalMap
+from planner.state import check_amount
 
 
-def analyze(sources: Sources, progress: Progress = silent) -> TacticalMap:
-    """Where both are given, sight comes from the engine's matrix and not from the triangles."""
-    graph, geometry, origin = sources.graph, sources.geometry, dict(sources.origin)
-    if graph is None:
-        raise DefiladeError("missing_source", "No source has waypoints. Add a GameBots handshake.")
-    if geometry is not None:
-        _check_fit(graph, geometry)
-    if sources.matrix is not None:
-        sight = sight_from_matrix(graph, sources.matrix)
-    elif geometry is not None:
-        caster, layout = best_caster(geometry.blocking(Blocks.SIGHT)), lay_out(graph)
-        sight = layout.with_bits(graph, cast_sight(caster, layout.points, progress))
-        origin["sight"] = f"rays cast with {caster.name}"
-    else:
-        message = "No source gives sight. Add a visibility matrix or a mesh."
+@dataclass(frozen=True)
+class Options:
+    waypoints_only: bool = False
+    add_ways: bool = False
+    traffic_exponent: float = 0.5
+
+    def __post_init__(self) -> None:
+        check_amount("traffic exponent", self.traffic_exponent, 10)
+
+
+def analyze(
+    sources: Sources,
+    progress: Progress = silent,
+    options: Options | None = None,
+    server: ControlClient | None = None,
+) -> TacticalMap:
+    """Sight comes from the first there is of: the engine's matrix, the server, the triangles."""
+    options = options or Options()
+    if server:
+        sources.add_graph(server.graph(), f"the server at {server.address}")
+    if (graph := sources.graph) is None:
+        message = "No source has waypoints. Add a .ut2 file or a GameBots handshake, or --server."
         raise DefiladeError("missing_source", message)
-    seen = visibility(sight)
-    return TacticalMap(
-        graph=graph,
-        sight=sight,
-        scores={
-            "visibility": seen[: len(graph.waypoints)],
-            "cover_time": cover_time(build_network(graph), sight, progress),
-        },
-        link_scores={"visibility": sight.link_means(seen)},
-        geometry=geometry,
-        origin=origin,
-        warnings=tuple(sources.warnings),
-    )
+    _check_fit(graph, sources)
+    graph, ways = _with_players_ways(graph, sources, options)
+    sight, sight_source = _sight(graph, sources, server, options, progress)
+    origin = sources.origin | {"sight": sight_source}
+    if sources.traces:
+        origin["traffic"] = f"{len(sources.traces)} traces, exponent {options.traffic_exponent:g}"
+    world = TacticalMap(graph, sight, geometry=sources.geometry, origin=origin, missing_ways=ways)
+    scores, link_scores = scored(world, sources, options.traffic_exponent, progress)
+    warnings = (*sources.warnings, *_geometry_warnings(world, sources))
+    return replace(world, scores=scores, link_scores=link_scores, warnings=warnings)
 
 
-def _check_fit(graph: Graph, geometry: Geometry) -> None:
-    low, high = geometry.triangles.min(axis=(0, 1)), geometry.triangles.max(axis=(0, 1))
-    positions = build_network(graph).position
-    inside = ((positions > low - 200) & (positions < high + 200)).all(axis=1)
-    if inside.mean() < 0.5:
-        message = f"Most waypoints of {graph.name} lie outside the mesh. Is it of another map,"
-        raise DefiladeError("mismatched_sources", f"{message} or without its .scale and .centre?")
+def _check_fit(graph: Graph, sources: Sources) -> None:
+    for name, trace in sources.traces.items():
+        traffic.check_fit(graph, trace, name)
+    for name, wounds in sources.wounds.items():
+        if others := {wound.level.lower() for wound in wounds} - {graph.name.lower(), ""}:
+            message = f"{name} was recorded on {min(others)}, not on {graph.name}."
+            raise DefiladeError("mismatched_sources", message)
+
+
+def _with_players_ways(
+    graph: Graph, sources: Sources, options: Options
+) -> tuple[Graph, tuple[Way, ...]]:
+    """The graph, with the ways added if that is wanted, and the ways that it still lacks."""
+    if not sources.traces:
+        if options.add_ways:
+            raise DefiladeError("missing_source", "--add-ways needs --traces.")
+        return graph, ()
+    network = build_network(graph)
+    table = all_pairs(network, network.seconds)
+    ways = traffic.missing_ways(graph, table, list(sources.traces.values()))
+    if options.add_ways:
+        graph = traffic.with_ways(graph, ways)
+    return graph, tuple(way for way in ways if way.end not in graph.links_from[way.start])
+
+
+def _sight(
+    graph: Graph,
+    sources: Sources,
+    server: ControlClient | None,
+    options: Options,
+    progress: Progress,
+) -> tuple[Sight, str]:
+    if sources.matrix:
+        return sight_from_matrix(graph, sources.matrix), sources.origin["sight"]
+    layout = lay_out(graph, along_links=not options.waypoints_only)
+    if server:
+        # The bake is filed under all points, so that a full pass goes on from a short one.
+        points = lay_out(graph).points
+        bits = bake_sight(server, graph.name, points, len(layout.points), progress)
+        source = f"rays cast by the server at {server.address}"
+    elif sources.geometry:
+        caster = best_caster(sources.geometry.blocking(Blocks.SIGHT))
+        bits, source = cast_sight(caster, layout.points, progress), f"rays cast with {caster.name}"
+    else:
+        message = "No source gives sight. Add a .ut2 file, a matrix or a mesh, or --server."
+        raise DefiladeError("missing_source", message)
+    return layout.with_bits(graph, bits), source + ", waypoints only" * options.waypoints_only
+
+
+def _geometry_warnings(world: TacticalMap, sources: Sources) -> list[str]:
+    faults = geometry_faults(world)
+    floating, blocked = len(faults.get("no_floor", ())), len(faults.get("through_walls", ()))
+    is_apart = sources.origin.get("geometry") != sources.origin.get("graph")
+    if is_apart and floating > len(world.graph.waypoints) / 2:
+        message = f"Most waypoints of {world.name} have no floor in {sources.origin['geometry']}."
+        advice = "Is it of another map, or a Pogamut mesh without its .scale and .centre?"
+        raise DefiladeError("mismatched_sources", f"{message} {advice}")
+    if not (floating or blocked):
+        return []
+    counts = f"Waypoints with no floor: {floating}. Links through walls: {blocked}."
+    return [f"{counts} The geometry may be incomplete. `defilade inspect` lists them."]

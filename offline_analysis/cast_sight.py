@@ -6,7 +6,9 @@ from offline_analysis.progress import Progress, on_all_cores, silent
 from offline_analysis.raycast import Caster
 from planner.arrays import Bytes, Flags, Floats
 from planner.compiled import kernel
+from planner.maps.rays import trimmed
 from planner.maps.sight import SECOND_RAY_RISE
+from planner.vectors import raised, row
 
 _PAIRS_A_JOB = 60_000  # Enough to hide a call's cost, and few enough to stay in the cache.
 
@@ -49,11 +51,11 @@ def _rays(
     pair = ray = 0
     for a in range(first, stop):
         for b in range(a):
-            for axis in range(3):
-                starts[ray, axis] = points[a, axis]
-                ways[ray, axis] = points[b, axis] - points[a, axis]
-            starts[ray, 2] += rise
-            ray += wanted[pair]
+            if wanted[pair]:
+                start, way = trimmed(raised(row(points, a), rise), raised(row(points, b), rise))
+                for axis in range(3):
+                    starts[ray, axis], ways[ray, axis] = start[axis], way[axis]
+                ray += 1
             pair += 1
     return starts[:ray], ways[:ray]
 

@@ -46,7 +46,7 @@ def lay_out(graph: Graph, *, along_links: bool = True) -> Layout:
         limits.check_count(int(count), limits.SIGHT_POINTS, "sight points")
         path = inner_positions(graph, link)
         inner[link.start, link.end] = range(len(points), len(points) + len(path))
-        points += path
+        points += ((round(x), round(y), round(z)) for x, y, z in path)  # Short on the wire.
         owners += [(link.start, link.end)] * len(path)
     return Layout(np.array(points, np.float32), np.array(owners, np.int32), inner)
 

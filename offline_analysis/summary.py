@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from offline_analysis.faults import geometry_faults, graph_faults
+from offline_analysis.scores.catalog import SCORES
 from planner.maps.graph import WaypointKind
 from planner.maps.tactical_map import TacticalMap
 
@@ -30,7 +32,18 @@ def summarize(world: TacticalMap) -> dict[str, Any]:
                 "max": round(float(values.max()), 3),
             }
             for name, values in world.scores.items()
+            if name in SCORES
         },
+        "absent_scores": {n: score.needs for n, score in SCORES.items() if n not in world.scores},
+        "faults": graph_faults(world) | geometry_faults(world),
+        "missing_ways": [
+            {
+                "from": graph.waypoints[way.start].name,
+                "to": graph.waypoints[way.end].name,
+                "uses": way.uses,
+            }
+            for way in world.missing_ways
+        ],
         "origin": dict(world.origin),
         "warnings": list(world.warnings),
     }

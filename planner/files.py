@@ -3,6 +3,7 @@
 import codecs
 import os
 import secrets
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -61,3 +62,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def check_writable(path: Path) -> None:
+    """Finds out now what `replacing` would find out after a long job."""
+    if path.is_dir():
+        raise DefiladeError("unwritable_file", f"Cannot write {path}: it is a folder.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise DefiladeError("unwritable_file", f"Cannot write {path}: {error.strerror}.") from error

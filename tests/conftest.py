@@ -12,6 +12,13 @@ settings.load_profile("repeatable")
 
 
 @pytest.fixture
+def own_cache(monkeypatch, tmp_path):
+    """Keeps bakes and analyses out of the user's cache."""
+    monkeypatch.setenv("DEFILADE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
 def run(capsys):
     """Runs the command line in this process, and gives its exit code, output and errors."""
 

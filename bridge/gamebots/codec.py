@@ -102,5 +102,8 @@ def _fields(kind: type[msgspec.Struct]) -> list[_Field]:
             hint, quirk = get_args(hint)
         if isinstance(hint, UnionType):
             (hint,) = set(get_args(hint)) - {NoneType}
-        fields.append(_Field(field.name, field.encode_name, _SYNTAX[hint], quirk))
+        syntax = _SYNTAX[hint]
+        if hint == Vector and issubclass(kind, Command):
+            syntax = syntax._replace(write=values.write_short_vector)
+        fields.append(_Field(field.name, field.encode_name, syntax, quirk))
     return fields

@@ -1,6 +1,6 @@
 """What a client sends. A field's key is its name in PascalCase; None is not written."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from bridge.gamebots.values import Rotator
 from planner.game import Vector
@@ -65,6 +65,27 @@ class GetNavs(Command, tag="GETNAVS"):
 
 
 class GetItems(Command, tag="GETINVS"):
+    pass
+
+
+class FastTrace(Command, tag="FTRACE"):
+    id: str | None = None
+    start: Vector | None = field(default=None, name="From")
+    to: Vector | None = None
+
+
+class Trace(Command, tag="TRACE"):
+    id: str | None = None
+    start: Vector | None = field(default=None, name="From")
+    to: Vector | None = None
+    trace_actors: bool | None = None
+
+
+class StartPlayers(Command, tag="STARTPLRS"):
+    pass
+
+
+class EndPlayers(Command, tag="ENDPLRS"):
     pass
 
 

@@ -1,12 +1,14 @@
 """Builds a level's graph from the messages of a handshake."""
 
 import math
+import re
 
 from msgspec.structs import replace
 
 from bridge.gamebots.messages import GameInfo, Item, Message, MoverInfo, NavLink, NavPoint
 from planner import limits
 from planner.errors import DefiladeError
+from planner.items import stock_amount
 from planner.maps.graph import Graph, Link, Mover, Pickup, Waypoint, WaypointKind
 from planner.maps.link_rules import build_graph
 
@@ -112,11 +114,11 @@ class LevelReader:
                 items[node.item] = spot
         return [
             Pickup(
-                name=short_name(item.id),
+                name=pickup_name(item.id),
                 type=item.type,
                 position=item.location,
                 waypoint=indices.get((item.nav_point_id or "").lower()),
-                amount=item.amount,
+                amount=item.amount or stock_amount(item.type),
             )
             for item in items.values()
             if item.location
@@ -125,6 +127,11 @@ class LevelReader:
 
 def short_name(object_id: str) -> str:
     return object_id.rpartition(".")[2]
+
+
+def pickup_name(item_id: str) -> str:
+    """A loose pickup's id ends in a counter that differs from run to run."""
+    return re.sub(r"id\d+$", "", short_name(item_id))
 
 
 def _link(start: str, link: NavLink, indices: dict[str, int]) -> Link:

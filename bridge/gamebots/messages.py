@@ -226,6 +226,40 @@ class Left(Message, tag="LEFT"):
     name: str = ""
 
 
+class Damaged(Message, tag="DAM"):
+    damage: int = 0
+    """Health lost after armour."""
+    damage_type: str = ""
+    flaming: bool = False
+    caused_by_world: bool = False
+    direct_damage: bool = True
+    bullet_hit: bool = False
+    vehicle_hit: bool = False
+    instigator: str | None = None
+    """Named only if the attacker is in the bot's cone of view."""
+
+
+class FastTraceResult(Message, tag="FTR"):
+    id: str = ""
+    start: Vector | None = field(default=None, name="From")
+    to: Vector | None = None
+    blocked: bool | None = field(default=None, name="Result")
+
+
+class TraceResult(Message, tag="TRC"):
+    id: str = ""
+    start: Vector | None = field(default=None, name="From")
+    to: Vector | None = None
+    blocked: bool | None = field(default=None, name="Result")
+    hit_id: Reference = None
+    hit_location: Vector = ORIGIN
+    hit_normal: Vector = ORIGIN
+
+
+class Alive(Message, tag="ALIVE"):
+    time: float = 0.0
+
+
 class Died(Message, tag="DIE"):
     killer: Reference = None
     damage_type: str = ""

@@ -36,6 +36,11 @@ def write_vector(value: Vector) -> str:
     return f"{value[0]:.2f},{value[1]:.2f},{value[2]:.2f}"
 
 
+def write_short_vector(value: Vector) -> str:
+    """A server reads only so many bytes a tick."""
+    return ",".join(f"{part:.2f}".removesuffix(".00") for part in value)
+
+
 def write_rotator(value: Rotator) -> str:
     return f"{value[0]:d},{value[1]:d},{value[2]:d}"
 

@@ -1,6 +1,7 @@
 """`defilade analyze`"""
 
 import logging
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -8,23 +9,49 @@ import typer
 
 from defilade.commands.terminal import showing_progress
 from planner.errors import DefiladeError
+from planner.files import check_writable
 
-_SOURCES_HELP = "A GameBots handshake, with Pogamut's visibility matrix or an OBJ mesh."
+_SOURCES_HELP = "A .ut2 map; or a GameBots handshake, with a visibility matrix or an OBJ mesh."
+_TRACES_HELP = "A player's movement, or a GameBots recording. Once for each file."
 
 
 def analyze(
-    sources: Annotated[list[Path], typer.Argument(metavar="SOURCE...", help=_SOURCES_HELP)],
     output: Annotated[Path, typer.Option("--output", "-o", help="The .tacmap file to write.")],
+    sources: Annotated[
+        list[Path] | None, typer.Argument(metavar="SOURCE...", help=_SOURCES_HELP)
+    ] = None,
+    game_dir: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="UT2004's folder, for a map's meshes.")
+    ] = None,
+    server: Annotated[
+        str | None, typer.Option(metavar="HOST[:PORT]", help="A running server's control port.")
+    ] = None,
+    password: Annotated[str | None, typer.Option(help="The server's.")] = None,
+    waypoints_only: Annotated[
+        bool, typer.Option("--waypoints-only", help="Skip the points along links: 50 times faster.")
+    ] = False,
+    traces: Annotated[list[Path] | None, typer.Option(metavar="FILE", help=_TRACES_HELP)] = None,
+    add_ways: Annotated[
+        bool, typer.Option("--add-ways", help="Add the ways that players take as links.")
+    ] = False,
+    traffic_exponent: Annotated[float, typer.Option(help="How much a player's vote counts.")] = 0.5,
 ) -> None:
     """Work out what can see what in a level, and score its waypoints."""
+    from bridge.connection import CONTROL_PORT, Address
+    from bridge.control import ControlClient
     from offline_analysis import analysis
     from offline_analysis.sources import read_sources
     from planner.maps.tacmap import write_tacmap
 
-    if output.exists() and any(path.exists() and path.samefile(output) for path in sources):
-        raise DefiladeError("bad_value", f"{output} is a source. Choose another output.")
+    _check_output(output)
+    options = analysis.Options(waypoints_only, add_ways, traffic_exponent)
     with showing_progress() as progress:
-        world = analysis.analyze(read_sources(sources), progress)
+        progress("Reading", 0, 1)
+        found = read_sources(sources or (), traces or (), game_dir)
+        progress("Reading", 1, 1)
+        control = ControlClient(Address.parse(server, CONTROL_PORT), password) if server else None
+        with control or nullcontext():
+            world = analysis.analyze(found, progress, options, control)
     write_tacmap(world, output)
     for warning in world.warnings:
         logging.getLogger("defilade").warning(warning)
@@ -34,3 +61,13 @@ def analyze(
         f" {len(graph.links):,} usable links of {len(graph.all_links):,},"
         f" sight for {len(world.sight.points):,} points ({world.origin['sight']})."
     )
+    if world.missing_ways:
+        print(f"Players take {len(world.missing_ways)} ways that the graph lacks: see `inspect`.")
+
+
+def _check_output(output: Path) -> None:
+    """Before the work, which may take hours. A slip such as `-o DM-Foo.ut2` must cost nothing."""
+    if output.is_file() and output.stat().st_size and output.suffix.lower() != ".tacmap":
+        message = f"{output} exists and is not a .tacmap file. Choose another output."
+        raise DefiladeError("bad_value", message)
+    check_writable(output)

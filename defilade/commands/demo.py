@@ -32,7 +32,7 @@ def demo(
         from offline_analysis.sources import read_sources
         from planner.maps.tacmap import read_tacmap, write_tacmap
 
-        sources = read_sources([_MAP])
+        sources = read_sources([Path(_MAP)])
         progress("Building a map", 1, 1)
         tacmap, picture = out / f"{_MAP}.tacmap", out / "routes.png"
         write_tacmap(analyze(sources, progress), tacmap)
@@ -75,7 +75,7 @@ def _serve_and_walk(world: "TacticalMap", progress: Progress) -> dict[str, "Rout
 
 def _walk(world: "TacticalMap", endpoint: str, progress: Progress) -> None:
     from arena.game import Game
-    from arena.server import ArenaServer
+    from arena.server import ArenaServer, Listening
     from bridge.connection import Address
     from bridge.roaming_bot import RoamingBot
     from bridge.route_source import RemoteRoutes
@@ -87,7 +87,7 @@ def _walk(world: "TacticalMap", endpoint: str, progress: Progress) -> None:
         return bot.goals_reached >= _GOALS_TO_WALK
 
     with (
-        ArenaServer(Game(world), "127.0.0.1", 0, _ARENA_SPEED) as arena,
+        ArenaServer(Game(world), Listening(port=0, control_port=0), _ARENA_SPEED) as arena,
         running(arena.run, arena.stop),
         PollingClient(endpoint) as client,
     ):

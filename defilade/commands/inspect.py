@@ -8,25 +8,53 @@ import typer
 from defilade.commands.options import JsonOption, MapArgument
 from defilade.commands.terminal import print_json, print_table
 
+_FAULTS = {
+    "islands": "On islands, with no link to the rest",
+    "dead_ends": "Dead ends, with no way back",
+    "unreachable": "Out of reach, with a way out only",
+    "no_floor": "With no floor",
+    "through_walls": "Links through walls",
+}
+_MOST_LISTED = 8
+
 
 def inspect(
     source: MapArgument,
     as_json: JsonOption = False,
-    plot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw a score.")] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Draw a score, floor by floor.")
+    ] = None,
+    score: Annotated[str, typer.Option(help="The score to draw.")] = "visibility",
+    csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Export all scores.")] = None,
 ) -> None:
-    """Describe an analysed map."""
+    """Describe an analysed map, and list what a mapper should mend."""
     from offline_analysis.loading import load_map
+    from offline_analysis.score_table import write_scores
+    from offline_analysis.scores.catalog import meaning_of
     from offline_analysis.summary import summarize
+    from planner.errors import DefiladeError
 
     world = load_map(source)
+    meaning_of(world, score)
+    if csv and csv.is_file() and csv.suffix.lower() != ".csv":
+        raise DefiladeError("bad_value", f"{csv} exists and is not a .csv file.")
     if plot:
         from offline_analysis.plots.scores import plot_score
 
-        plot_score(world, "visibility", plot)
-    (print_json if as_json else _print_summary)(summarize(world))
+        plot_score(world, score, plot)
+    if csv:
+        write_scores(world, csv)
+    summary = summarize(world)
+    if as_json:
+        print_json(summary)
+        return
+    for section in (_print_counts, _print_scores, _print_faults):
+        section(summary)
+    for warning in world.warnings:
+        print(f"\nWarning: {warning}")
 
 
-def _print_summary(summary: dict[str, Any]) -> None:
+def _print_counts(summary: dict[str, Any]) -> None:
     def counted(counts: dict[str, int]) -> str:
         return ", ".join(f"{count} {what}" for what, count in counts.items()) or "none"
 
@@ -42,10 +70,32 @@ def _print_summary(summary: dict[str, Any]) -> None:
         *((f"Source of {part}", source) for part, source in summary["origin"].items()),
     ]
     print_table(rows, "<<")
+
+
+def _print_scores(summary: dict[str, Any]) -> None:
+    from offline_analysis.scores.catalog import SCORES
+
+    rows = [("Score", "min", "median", "max", "")]
+    for name, score in SCORES.items():
+        if spread := summary["scores"].get(name):
+            low, median, high = (f"{v:.0f}" if v >= 20 else f"{v:.2f}" for v in spread.values())
+            rows.append((name, low, median, high, score.meaning))
+        else:
+            rows.append((name, "-", "-", "-", f"absent: needs {score.needs}"))
     print()
-    scores = [
-        (name, *(f"{v:g}" for v in spread.values())) for name, spread in summary["scores"].items()
-    ]
-    print_table([("Score", "min", "median", "max"), *scores], "<>>>")
-    for warning in summary["warnings"]:
-        print(f"\nWarning: {warning}")
+    print_table(rows, "<>>><")
+
+
+def _print_faults(summary: dict[str, Any]) -> None:
+    def listed(names: list[str] | None) -> str:
+        if not names:
+            return "not checked: needs geometry" if names is None else "none"
+        more = ", ... (--json lists all)" if len(names) > _MOST_LISTED else ""
+        return f"{len(names)}: {', '.join(names[:_MOST_LISTED])}{more}"
+
+    rows = [(title, listed(summary["faults"].get(key))) for key, title in _FAULTS.items()]
+    if "traffic" in summary["scores"]:
+        ways = [f"{way['from']}>{way['to']} ({way['uses']}x)" for way in summary["missing_ways"]]
+        rows.append(("Players' ways with no link", listed(ways)))
+    print()
+    print_table(rows, "<<")

@@ -1,6 +1,5 @@
 """`defilade plan`"""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,14 +13,24 @@ if TYPE_CHECKING:
     from planner.route import Route
 
 
+_FLAGS = ("--json", "--explain", "--help")
+
+
 def spread_goals(arguments: list[str]) -> list[str]:
     """Rewrite `--to A B` as `--to A --to B`, since the parser gives an option one value."""
-    if arguments[:1] != ["plan"] or len(arguments) < 2 or arguments[1].startswith("-"):
-        return arguments  # With the map still to come, it could not be told from a goal.
-    spread: list[str] = []
-    for word in arguments:
-        if spread[-2:-1] == ["--to"] and not re.match(r"-[-a-zA-Z]", word):
+    if arguments[:1] != ["plan"]:
+        return arguments
+    spread, option, takes_value, has_map = ["plan"], "", False, False
+    for word in arguments[1:]:
+        if takes_value:
+            takes_value = False
+        elif word.startswith("--"):
+            option, equals, _ = word.partition("=")
+            takes_value = not equals and option not in _FLAGS
+        elif has_map and option == "--to":
             spread.append("--to")
+        else:
+            has_map = True
         spread.append(word)
     return spread
 

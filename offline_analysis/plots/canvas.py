@@ -62,7 +62,9 @@ def draw_ground(
     drawn &= shown[network.start] | shown[network.end]
     lines = list(network.position[np.stack([network.start, network.end], axis=1)[drawn], :2])
     if world.geometry is None:
-        axes.add_collection(LineCollection(lines, colors=FLOOR, linewidths=9, capstyle="round"))
+        axes.add_collection(
+            LineCollection(lines, colors=FLOOR, linewidths=9, capstyle="round", zorder=0)
+        )
     else:
         _draw_geometry(axes, world.geometry.blocking(Blocks.SIGHT), network.position[shown, 2])
     axes.add_collection(LineCollection(lines, colors=PATH, linewidths=0.6, zorder=2))

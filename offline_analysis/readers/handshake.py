@@ -22,6 +22,10 @@ def looks_like_handshake(text: str) -> bool:
     return bool(_SIGNATURE.search(text))
 
 
+def has_waypoints(text: str) -> bool:
+    return "SNGP" in text
+
+
 def logged_messages(path: Path) -> Iterator[tuple[int, Message]]:
     """Each message in a log, with its line number."""
     for number, line in enumerate(read_text(path).split("\n"), start=1):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offline_analysis.progress import Progress, on_all_cores
+from offline_analysis.progress import on_all_cores, silent
 from planner.arrays import Bytes, Doubles, Floats, Indices
 from planner.compiled import kernel, subroutine
 from planner.maps.network import Network
@@ -29,7 +29,7 @@ class _Paths(NamedTuple):
     samples: Indices
 
 
-def cover_time(network: Network, sight: Sight, progress: Progress) -> Floats:
+def cover_time(network: Network, sight: Sight) -> Floats:
     """Seconds from each waypoint until sight is broken, averaged over the points that see it."""
     paths = _Paths(network, sight.bits, sight.first_sample, sight.samples)
     count = len(sight.points)
@@ -38,7 +38,7 @@ def cover_time(network: Network, sight: Sight, progress: Progress) -> Floats:
         return _total_escapes(paths, first, min(first + _OBSERVERS_A_JOB, count))
 
     jobs = range(0, count, _OBSERVERS_A_JOB)
-    seconds, observers = np.sum(list(on_all_cores(total_for, jobs, "Cover", progress)), axis=0)
+    seconds, observers = np.sum(list(on_all_cores(total_for, jobs, "Cover", silent)), axis=0)
     means: Floats = (seconds / np.maximum(observers, 1)).astype(np.float32)
     return means
 

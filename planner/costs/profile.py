@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from types import MappingProxyType
 
 from planner import limits
 from planner.errors import DefiladeError, unknown
@@ -41,6 +42,8 @@ class Profile:
     name: str = "custom"
 
     def __post_init__(self) -> None:
+        # Planners compile a profile once, so it must not change under them.
+        object.__setattr__(self, "weights", MappingProxyType(dict(self.weights)))
         for term, weight in self.weights.items():
             if not isinstance(weight, Curve):
                 check_amount(term, weight, limits.WEIGHT)

@@ -27,9 +27,15 @@ def cover(world: TacticalMap) -> Floats | None:
     return _seconds(world, seconds_to_cover / _FAR_FROM_COVER_SECONDS)
 
 
+def traffic(world: TacticalMap) -> Floats | None:
+    rarity = world.link_scores.get("rarity")
+    return None if rarity is None else _seconds(world, rarity)
+
+
 STATIC_TERMS: dict[str, StaticTerm] = {
     "exposure": exposure,
     "cover": cover,
+    "traffic": traffic,
 }
 
 

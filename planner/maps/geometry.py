@@ -18,6 +18,8 @@ class Blocks(IntFlag):
     SHOTS = 2
     PAWNS = 4
     ALL = SIGHT | SHOTS | PAWNS
+    SKY = 8
+    """Marks a surface that players see as the sky."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +52,8 @@ class Geometry:
             np.concatenate([part.mover for part in parts]),
         )
 
-    def blocking(self, what: Blocks) -> Floats:
-        chosen: Floats = self.triangles[self.blocks & what.value != 0]
+    def blocking(self, what: Blocks, *, movers: bool = True) -> Floats:
+        chosen: Floats = self.triangles[
+            (self.blocks & what.value != 0) & (movers | (self.mover < 0))
+        ]
         return chosen

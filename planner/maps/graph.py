@@ -103,6 +103,14 @@ class Mover(Struct, frozen=True, omit_defaults=True):
     """From its rest to its far stop, where the source tells."""
 
 
+class Way(Struct, frozen=True):
+    """A hop that players make, and that no usable link offers."""
+
+    start: int
+    end: int
+    uses: int
+
+
 @dataclass(frozen=True, repr=False)
 class Graph:
     name: str

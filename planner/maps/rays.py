@@ -7,8 +7,9 @@ from planner.compiled import inlined, subroutine
 from planner.game import Vector
 from planner.maps.box_tree import BoxTree
 from planner.maps.sight import SECOND_RAY_RISE
-from planner.vectors import cross, dot, minus, raised, row
+from planner.vectors import cross, dot, minus, moved, raised, row
 
+_TRIM = 0.5
 _SEAM = 1e-7  # Triangles overlap by this share, so that no ray slips between two.
 
 
@@ -46,7 +47,17 @@ def is_clear(tree: BoxTree, start: Vector, end: Vector) -> bool:
 @inlined
 def in_sight(tree: BoxTree, a: Vector, b: Vector) -> bool:
     rise = SECOND_RAY_RISE
-    return is_clear(tree, a, b) or is_clear(tree, raised(a, rise), raised(b, rise))
+    start, way = trimmed(a, b)
+    end = moved(start, way, 1.0)
+    return is_clear(tree, start, end) or is_clear(tree, raised(start, rise), raised(end, rise))
+
+
+@inlined
+def trimmed(a: Vector, b: Vector) -> tuple[Vector, Vector]:
+    """A sight ray's start and way. A surface that only touches one of its ends does not stop it."""
+    way = minus(b, a)
+    share = min(_TRIM / math.sqrt(dot(way, way) + 1e-9), 0.25)
+    return moved(a, way, share), moved((0.0, 0.0, 0.0), way, 1 - 2 * share)
 
 
 @subroutine

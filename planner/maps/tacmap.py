@@ -15,7 +15,7 @@ from planner import limits
 from planner.errors import DefiladeError
 from planner.files import read_bytes, replacing
 from planner.maps.geometry import Geometry
-from planner.maps.graph import Graph, Link, Mover, Pickup, Waypoint
+from planner.maps.graph import Graph, Link, Mover, Pickup, Way, Waypoint
 from planner.maps.sight import Sight
 from planner.maps.tactical_map import TacticalMap
 
@@ -29,17 +29,31 @@ class _Version(msgspec.Struct):
 
 class _Manifest(_Version):
     name: str
+    arrays: list[str]
     origin: dict[str, str]
     warnings: tuple[str, ...]
     waypoints: tuple[Waypoint, ...]
     links: tuple[Link, ...]
     pickups: tuple[Pickup, ...]
     movers: tuple[Mover, ...]
+    missing_ways: tuple[Way, ...]
 
 
 def write_tacmap(world: TacticalMap, path: Path) -> None:
     graph = world.graph
+    folders = {
+        "sight": vars(world.sight),
+        "geometry": vars(world.geometry) if world.geometry else {},
+        "scores": world.scores,
+        "link_scores": world.link_scores,
+    }
+    arrays = {
+        f"{folder}/{name}": array
+        for folder, held in folders.items()
+        for name, array in held.items()
+    }
     manifest = _Manifest(
+        arrays=list(arrays),
         format=FORMAT_VERSION,
         name=graph.name,
         origin=dict(world.origin),
@@ -48,13 +62,8 @@ def write_tacmap(world: TacticalMap, path: Path) -> None:
         links=graph.all_links,
         pickups=graph.pickups,
         movers=graph.movers,
+        missing_ways=world.missing_ways,
     )
-    folders = {
-        "sight": vars(world.sight),
-        "geometry": vars(world.geometry) if world.geometry else {},
-        "scores": world.scores,
-        "link_scores": world.link_scores,
-    }
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
 
         def add(name: str, data: bytes) -> None:
@@ -62,11 +71,10 @@ def write_tacmap(world: TacticalMap, path: Path) -> None:
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
         add(_MANIFEST, msgspec.json.encode(manifest))
-        for folder, arrays in folders.items():
-            for name, array in arrays.items():
-                buffer = io.BytesIO()
-                np.save(buffer, np.ascontiguousarray(array), allow_pickle=False)
-                add(f"{folder}/{name}.npy", buffer.getvalue())
+        for name, array in arrays.items():
+            buffer = io.BytesIO()
+            np.save(buffer, np.ascontiguousarray(array), allow_pickle=False)
+            add(f"{name}.npy", buffer.getvalue())
 
 
 def read_tacmap(path: Path) -> TacticalMap:
@@ -100,6 +108,8 @@ class _Reader:
             message = f"{path} has format {version}, and this Defilade reads {FORMAT_VERSION}."
             raise DefiladeError("unsupported_version", f"{message} Upgrade Defilade.")
         manifest = msgspec.json.decode(text, type=_Manifest)
+        members = {name.removesuffix(".npy") for name in self._archive.namelist()}
+        _require(members == {_MANIFEST, *manifest.arrays}, "an array is missing")
         graph = _checked_graph(manifest)
         return TacticalMap(
             graph=graph,
@@ -109,6 +119,7 @@ class _Reader:
             geometry=self._geometry(graph),
             origin=manifest.origin,
             warnings=manifest.warnings,
+            missing_ways=manifest.missing_ways,
         )
 
     def _sight(self, graph: Graph) -> Sight:
@@ -164,6 +175,8 @@ def _checked_graph(manifest: _Manifest) -> Graph:
     for link in manifest.links:
         _require(0 <= link.start < count and 0 <= link.end < count, "a link to nowhere")
         _require(0 <= link.seconds < limits.COORDINATE, "bad travel time")
+    for way in manifest.missing_ways:
+        _require(0 <= way.start < count and 0 <= way.end < count, "a way to nowhere")
     for pickup in manifest.pickups:
         _require(pickup.waypoint is None or 0 <= pickup.waypoint < count, "a pickup from nowhere")
     parts = (manifest.waypoints, manifest.links, manifest.pickups, manifest.movers)

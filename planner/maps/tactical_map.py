@@ -10,7 +10,7 @@ from planner.compiled import Pinned, kernel, pin
 from planner.game import Vector
 from planner.maps.box_tree import BoxTree, build_tree
 from planner.maps.geometry import Blocks, Geometry
-from planner.maps.graph import Graph
+from planner.maps.graph import Graph, Way
 from planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, nearest_point, waypoint_at
 from planner.maps.network import Network, all_pairs, build_network
 from planner.maps.places import Place, checked_position, off_map
@@ -36,6 +36,7 @@ class TacticalMap:
     origin: Mapping[str, str] = field(default_factory=dict)
     """Where the graph, the sight and the rest came from."""
     warnings: tuple[str, ...] = ()
+    missing_ways: tuple[Way, ...] = ()
 
     def __repr__(self) -> str:
         return f"<TacticalMap {self.name}, {len(self.graph.waypoints)} waypoints>"

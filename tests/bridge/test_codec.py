@@ -60,7 +60,7 @@ def test_command_is_read_by_the_servers_rules(line, command):
 
 def test_commands_end_in_cr_lf_and_have_plain_decimals():
     line = encode_command(commands.Move((1e-14, -2, 3.5), focus_target="DM-Foo.Bot1"))
-    assert frame([line]) == b"MOVE {FirstLocation 0.00,-2.00,3.50} {FocusTarget DM-Foo.Bot1}\r\n"
+    assert frame([line]) == b"MOVE {FirstLocation 0,-2,3.50} {FocusTarget DM-Foo.Bot1}\r\n"
 
 
 @given(st.text())

@@ -14,6 +14,7 @@ PNG = b"\x89PNG"
 @pytest.fixture
 def tacmap(tmp_path):
     defilade.save_map(two_ways(), tmp_path / "test.tacmap")
+    (tmp_path / "test.tacmap.old").write_text("keep me")
     return tmp_path / "test.tacmap"
 
 
@@ -37,9 +38,11 @@ def test_plan_prints_and_draws_the_route(run, tacmap, tmp_path):
     assert (reply["ok"], reply["status"], reply["seconds"]) == (True, "found", 3)
 
 
-@pytest.mark.parametrize("goals", [["C", "-1,880,44", "F"], ["C", "--to", "D"]])
+@pytest.mark.parametrize(
+    "goals", [["--to", "C", "-1,880,44", "F"], ["--to", "C", "--to", "D"], ["--to=C", "D"]]
+)
 def test_plan_takes_several_goals(run, tacmap, goals):
-    reply = json.loads(run("plan", tacmap, "--to", *goals, "--from", "A", "--json")[1])
+    reply = json.loads(run("plan", "--json", tacmap, *goals, "--from", "A")[1])
     assert reply["waypoints"][-1] == "DM-Test.D"
 
 
@@ -52,7 +55,9 @@ def test_plan_takes_several_goals(run, tacmap, goals):
         ("plan {map} --from A --to 1,2", "not a waypoint id or a position"),
         ("plan {map} --from A --to C --health -1", "`health` must be"),
         ("plan {map} --from A --to C --enemy 9000,0,0", "from every path"),
-        ("analyze {map} -o {map}", "is a source"),
+        ("analyze {map} -o {map}.old", "is not a .tacmap file"),
+        ("inspect {map} --score danger", "it needs a GameBots recording"),
+        ("inspect {map} --score snipe", "Did you mean 'sniping'"),
         ("serve {map} --bind 5770", "The form is tcp://"),
         ("bot --server localhost:x", "HOST:PORT"),
     ],

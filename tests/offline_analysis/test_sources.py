@@ -86,8 +86,8 @@ def test_handshake_may_sit_in_a_timestamped_log(write, encoding):
         (lambda: "v 1 2 3\nv 1 2\n", "line 2"),
         (lambda: "v 1 2 3\nf 1 2 3", "not there"),
         (lambda: "v 1 2 nan\nf 1 1 1", "impossible position"),
-        (lambda: handshake_text(built_in().graph), "both a handshake"),
-        (lambda: b"\x89PNG\r\n", "is not a"),
+        (lambda: handshake_text(built_in().graph), "it is DM-Cloisters, not DM-Test"),
+        (lambda: b"\x89PNG\r\n", "is not a .ut2 map"),
         (lambda: "", "is empty"),
     ],
 )
@@ -108,6 +108,12 @@ def test_bad_second_source_is_refused_with_its_cause(write, handshake, make, cau
 def test_bad_handshake_is_refused_with_its_cause(write, change, cause):
     with pytest.raises(DefiladeError, match=cause):
         read_handshake(write("h", change(handshake_text(two_ways().graph))))
+
+
+def test_pogamut_mesh_without_its_scale_names_the_file(write):
+    write("m.centre", "0 0 0")
+    with pytest.raises(DefiladeError, match=r"needs m\.scale"):
+        read_obj(write("m.obj", "v 1 2 3\nf 1 1 1"))
 
 
 def test_handshake_alone_asks_for_a_source_of_sight(handshake):

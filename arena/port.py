@@ -1,0 +1,68 @@
+"""What every connection to the server has in common: commands in, messages out."""
+
+from abc import ABC, abstractmethod
+
+from arena import level_export
+from arena.game import Game
+from bridge.gamebots import commands
+from bridge.gamebots.commands import Command
+from bridge.gamebots.messages import Bare, Message, PasswordWanted
+
+
+class Port(ABC):
+    def __init__(self, game: Game, greeting: Message, password: str | None) -> None:
+        self.outbox: list[Message] = [greeting]
+        self.is_closed = False
+        self._game = game
+        self._password = password
+
+    def receive(self, command: Command) -> None:
+        """As on the real server, a command that cannot be obeyed gets no reply."""
+        if self._password:
+            self._guard(command)
+            return
+        match command:
+            case commands.Ready():
+                self._shake_hands()
+            case commands.GetNavs():
+                self.outbox += level_export.waypoint_block(self._game.world.graph)
+            case commands.GetItems():
+                self.outbox += level_export.item_block(self._game.world.graph)
+            case commands.Quit():
+                self.close()
+            case _:
+                self._obey(command)
+
+    def close(self) -> None:
+        self.is_closed = True
+
+    @abstractmethod
+    def after_tick(self) -> None: ...
+
+    @abstractmethod
+    def _shake_hands(self) -> None: ...
+
+    @abstractmethod
+    def _obey(self, command: Command) -> None: ...
+
+    def _send_handshake(self, players: list[Message], *, with_waypoints: bool) -> None:
+        graph = self._game.world.graph
+        self.outbox += (
+            *(Bare("SHS"), self._game.info()),
+            *(Bare("SMUT"), Bare("EMUT"), Bare("SITC"), Bare("EITC")),
+            *(level_export.waypoint_block(graph) if with_waypoints else ()),
+            *level_export.mover_block(graph),
+            *level_export.item_block(graph),
+            *(Bare("SPLR"), *players, Bare("EPLR"), Bare("EHS")),
+        )
+
+    def _guard(self, command: Command) -> None:
+        if isinstance(command, commands.Ready):
+            self.outbox.append(PasswordWanted("127.0.0.1"))
+        elif isinstance(command, commands.Password) and command.password == self._password:
+            self._password = None
+            self.outbox.append(Bare("PASSWDOK"))
+            self._shake_hands()
+        elif isinstance(command, commands.Password):
+            self.outbox.append(Bare("PASSWDWRONG"))
+            self.close()

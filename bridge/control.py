@@ -1,0 +1,79 @@
+"""A blocking client of a server's control port."""
+
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+from bridge.connection import Address, Connection
+from bridge.gamebots.commands import Command, EndPlayers, GetItems, GetNavs, Ready
+from bridge.gamebots.level import LevelReader
+from bridge.gamebots.messages import Bare, HelloBot, MapChange, Message
+from bridge.gamebots.session import answer_password
+from planner.errors import DefiladeError
+from planner.maps.graph import Graph
+
+_PATIENCE_SECONDS = 20.0
+
+
+class ControlClient:
+    def __init__(self, address: Address, password: str | None = None) -> None:
+        self.address = address
+        self._connection = Connection(address, _PATIENCE_SECONDS)
+        self._unread: deque[Message] = deque()
+        self._level = LevelReader()
+        try:
+            self._shake_hands(password)
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def graph(self) -> Graph:
+        """The control handshake has no waypoints unless the server's ini says so."""
+        self.send([GetNavs(), GetItems()])
+        for message in self.messages("the waypoints"):
+            self._level.take(message)
+            if message == Bare("EINV"):
+                break
+        return self._level.graph()
+
+    def send(self, commands: Iterable[Command]) -> None:
+        self._connection.send(commands)
+
+    @property
+    def has_unread(self) -> bool:
+        return bool(self._unread)
+
+    def messages(self, awaited: str) -> Iterator[Message]:
+        """Until the caller stops. The server's `ALIVE` lines keep a socket from timing out."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while self._unread or time.monotonic() < deadline:
+            if not self._unread:
+                self._unread += self._connection.receive()
+            elif isinstance(message := self._unread.popleft(), MapChange):
+                raise DefiladeError("server_lost", f"The server changed to {message.map_name}.")
+            else:
+                yield message
+        raise DefiladeError("timeout", f"{self.address} did not send {awaited}.")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._connection.close()
+
+    def _shake_hands(self, password: str | None) -> None:
+        greeting = next(self.messages("a greeting"))
+        if greeting != Bare("HELLO_CONTROL_SERVER"):
+            what = "a bot port" if isinstance(greeting, HelloBot) else "not a GameBots control port"
+            raise DefiladeError(
+                "wrong_port", f"{self.address} is {what}. The control port is 3001."
+            )
+        self.send([Ready()])
+        for message in self.messages("its handshake"):
+            if answer := answer_password(message, password):
+                self.send([answer])
+            self._level.take(message)
+            if message == Bare("EHS"):
+                break
+        self.send([EndPlayers()])

@@ -1,0 +1,68 @@
+"""Works out every score that the sources can give."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from offline_analysis.progress import Progress, on_all_cores
+from offline_analysis.raycast import best_caster
+from offline_analysis.scores import cover, from_sight, from_wounds, positions, room
+from offline_analysis.sources import Sources
+from offline_analysis.traffic import count_votes
+from planner.arrays import Floats
+from planner.maps.geometry import Blocks, Geometry
+from planner.maps.tactical_map import TacticalMap
+
+Scores = dict[str, Floats]
+Both = tuple[Scores, Scores]
+"""By waypoint, and by link."""
+
+
+def scored(
+    world: TacticalMap, sources: Sources, traffic_exponent: float, progress: Progress
+) -> Both:
+    jobs: list[Callable[[], Both]] = [
+        lambda: _from_sight(world),
+        lambda: (positions.position_scores(world), {}),
+    ]
+    if geometry := world.geometry:
+        jobs += [lambda: _from_room(world), lambda: _from_cover(world, geometry)]
+    if sources.traces:
+        jobs.append(lambda: _from_traces(world, sources, traffic_exponent))
+    if wounds := [wound for recording in sources.wounds.values() for wound in recording]:
+        jobs.append(lambda: ({"danger": from_wounds.danger(world, wounds)}, {}))
+    by_waypoint: Scores = {}
+    by_link: Scores = {}
+    for waypoint_scores, link_scores in on_all_cores(lambda job: job(), jobs, "Scoring", progress):
+        by_waypoint |= waypoint_scores
+        by_link |= link_scores
+    return by_waypoint, by_link
+
+
+def _from_sight(world: TacticalMap) -> Both:
+    seen = from_sight.visibility(world.sight)
+    by_waypoint = {
+        "visibility": seen[: len(world.graph.waypoints)],
+        "cover_time": from_sight.cover_time(world.network, world.sight),
+    }
+    return by_waypoint, {"visibility": world.sight.link_means(seen)}
+
+
+def _from_room(world: TacticalMap) -> Both:
+    feet = room.feet_under(world.solids, world.network.position)
+    tightness = world.sight.link_means(room.tightness(world.solids, world.sight.points))
+    return room.room_scores(world.solids, feet), {"tightness": tightness * world.network.on_foot}
+
+
+def _from_cover(world: TacticalMap, geometry: Geometry) -> Both:
+    shields = best_caster(geometry.blocking(Blocks.SHOTS))
+    feet = room.feet_under(world.solids, world.network.position)
+    scores = cover.cover_scores(shields, feet, world.travel_table)
+    return scores | {"open_sky": cover.open_sky(shields, geometry, feet)}, {}
+
+
+def _from_traces(world: TacticalMap, sources: Sources, exponent: float) -> Both:
+    votes = count_votes(world.graph, list(sources.traces.values()))
+    leaving = np.bincount(world.network.start, votes, len(world.graph.waypoints))
+    rarity = (1 + votes) ** np.float32(-exponent)
+    return {"traffic": leaving.astype(np.float32)}, {"votes": votes, "rarity": rarity}

@@ -1,0 +1,101 @@
+"""Sight by asking a running server, which may answer only a few hundred rays a second."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+
+from bridge.control import ControlClient
+from bridge.gamebots.commands import FastTrace
+from bridge.gamebots.messages import FastTraceResult
+from offline_analysis.bake_state import BakeState
+from offline_analysis.progress import Progress
+from planner.arrays import Bytes, Floats
+from planner.errors import DefiladeError
+from planner.game import Vector
+from planner.maps.sight import SECOND_RAY_RISE
+
+_log = logging.getLogger("defilade")
+_IN_FLIGHT = 64  # A few ticks' worth. More would only queue up inside the server.
+_SAVE_SECONDS = 5.0
+_RECHECKED, _MOST_CHANGED = 100, 3  # A door may stand elsewhere now.
+
+Pair = tuple[int, int]
+
+
+def bake_sight(
+    control: ControlClient, level: str, points: Floats, count: int, progress: Progress
+) -> Bytes:
+    """Sight among the first `count` points. What was cast is kept until all points are done."""
+    state, positions = BakeState(level, points), [(x, y, z) for x, y, z in points.tolist()]
+    if (done := state.known_count(count)) and _has_changed(control, positions, state, count):
+        _log.warning("The level has changed since the interrupted bake. Starting again.")
+        state.forget()
+        done = 0
+    total, saved_at = count * (count - 1) // 2, time.monotonic()
+    if done:
+        _log.info("Resuming, with %s of %s pairs known.", f"{done:,}", f"{total:,}")
+    try:
+        for pair, sees in _ask(control, positions, state.pairs(count, known=False)):
+            state.record(*pair, sees)
+            if (done := done + 1) % 50 == 0 or done == total:
+                progress("Asking the server for sight", done, total)
+            if time.monotonic() > saved_at + _SAVE_SECONDS:
+                state.save()
+                saved_at = time.monotonic()
+    except (KeyboardInterrupt, DefiladeError):
+        state.save()
+        _log.info("Kept %s of %s pairs. Run the command again to go on.", f"{done:,}", f"{total:,}")
+        raise
+    if count < len(points):
+        state.save()
+    else:
+        state.delete_file()
+    return state.bits(count)
+
+
+def _has_changed(
+    control: ControlClient, positions: list[Vector], state: BakeState, count: int
+) -> bool:
+    stride = max(state.known_count(count) // _RECHECKED, 1)
+    sample = islice(state.pairs(count, known=True), 0, None, stride)
+    changed = sum(state.sees(*pair) != sees for pair, sees in _ask(control, positions, sample))
+    return changed > _MOST_CHANGED
+
+
+def _ask(
+    control: ControlClient, positions: list[Vector], pairs: Iterator[Pair]
+) -> Iterator[tuple[Pair, bool]]:
+    """Each pair's sight. The raised ray is cast only where the direct one is blocked."""
+    flying: deque[tuple[str, Pair, float]] = deque()
+    unsent: list[FastTrace] = []
+    serial = 0
+
+    def launch(pair: Pair, rise: float) -> None:
+        nonlocal serial
+        serial = (serial + 1) % 1000
+        start, end = ((x, y, z + rise) for x, y, z in (positions[point] for point in pair))
+        unsent.append(FastTrace(str(serial), start, end))
+        flying.append((str(serial), pair, rise))
+
+    while True:
+        for pair in islice(pairs, _IN_FLIGHT - len(flying)):
+            launch(pair, 0.0)
+        if not flying:
+            return
+        if not control.has_unread or len(unsent) == len(flying):
+            control.send(unsent)
+            unsent.clear()
+        reply = next(
+            m for m in control.messages("a ray's result") if isinstance(m, FastTraceResult)
+        )
+        ray_id, pair, rise = flying.popleft()
+        if reply.id != ray_id or reply.blocked is None:
+            raise DefiladeError(
+                "protocol_error", "The server skipped a ray, or garbled its result."
+            )
+        if reply.blocked and not rise:
+            launch(pair, SECOND_RAY_RISE)
+        else:
+            yield pair, not reply.blocked
