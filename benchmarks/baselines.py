@@ -9,8 +9,9 @@ import numpy as np
 import rustworkx
 
 from benchmarks.timing import Contender
-from planner.compiled import kernel, pin, subroutine
+from planner.compiled import fill, kernel, subroutine
 from planner.maps.network import Network
+from planner.pinning import borrow, pin, undispatched
 from planner.search.astar import NO_ENTRY, Entry, Search, a_star, new_search, trace_back
 
 
@@ -25,13 +26,15 @@ def plain_kernel(network: Network) -> Contender:
     coordinates = np.ascontiguousarray(network.position.T)
     links = np.zeros(len(network.position), np.int32)
     pinned = pin(_Plain(network, new_search(network), coordinates, links))
-    return lambda query: partial(_plain_route, pinned, query.start, query.goal)
+    search = undispatched(_plain_route, pinned, 0, 0)
+    return lambda query: partial(search, pinned, query.start, query.goal)
 
 
 def empty_kernel(network: Network) -> Contender:
     """What calling a kernel and reading the clock cost, to be taken off both kernels' times."""
     pinned = pin(network)
-    return lambda query: partial(_nothing, pinned, query.start, query.goal)
+    nothing = undispatched(_nothing, pinned, 0, 0)
+    return lambda query: partial(nothing, pinned, query.start, query.goal)
 
 
 @kernel
@@ -41,25 +44,21 @@ def _nothing(pinned, start, goal):
 
 @kernel
 def _plain_route(pinned, start, goal):
-    return _search(pinned.value, start, goal)
+    return _search(borrow(pinned), start, goal)
 
 
 @subroutine
 def _search(plain, start, goal):
-    network, search, (xs, ys, zs) = plain.network, plain.search, _rows(plain.coordinates)
+    network, search, estimate = plain.network, plain.search, plain.search.estimate
+    xs, ys, zs = plain.coordinates[0], plain.coordinates[1], plain.coordinates[2]
     x, y, z = xs[goal], ys[goal], zs[goal]
     for w in range(len(xs)):
         dx, dy, dz = xs[w] - x, ys[w] - y, zs[w] - z
-        search.estimate[w] = np.sqrt(dx * dx + dy * dy + dz * dz)
-    search.is_goal[:] = False
+        estimate[w] = np.sqrt(dx * dx + dy * dy + dz * dz)
+    fill(search.is_goal, False)
     search.is_goal[goal] = True
-    a_star(network, network.length, None, search, (Entry(start, 0.0, 0.0, 0.0), NO_ENTRY))
+    a_star(network, network.length, None, search, (Entry(start, 0.0), NO_ENTRY), len(xs))
     return trace_back(network, search, goal, plain.links)[1]
-
-
-@subroutine
-def _rows(array):
-    return array[0], array[1], array[2]
 
 
 def rustworkx_a_star(network: Network) -> Contender:

@@ -21,7 +21,7 @@ STOCK_MAPS = (
 class Query(NamedTuple):
     start: int
     goal: int
-    enemies: list[int]
+    enemies: tuple[int, ...]
 
 
 def arguments(description: str | None, queries: int = 500) -> argparse.ArgumentParser:
@@ -49,7 +49,7 @@ def random_queries(world: defilade.TacticalMap, count: int, seed: int) -> list[Q
     while len(queries) < count:
         start, goal = dice.sample(waypoints, 2)
         if np.isfinite(world.travel_table[start, goal]):
-            queries.append(Query(start, goal, dice.sample(waypoints, 3)))
+            queries.append(Query(start, goal, tuple(dice.sample(waypoints, 3))))
     return queries
 
 

@@ -68,7 +68,7 @@ class RoamingBot:
                 for player in players
                 if player.location and (player.team == NO_TEAM or player.team != me.team)
             ]
-            state = BotState(me.location, max(me.health, 0), me.armor, enemies)
+            state = BotState(me.location, max(me.health, 0), me.armor, enemies, batch.time)
             self._routes.ask(self._level, me.bot_id, state, [self._goal])
             self._asked_at = batch.time
 

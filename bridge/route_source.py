@@ -6,7 +6,7 @@ from typing import Protocol
 from planner.costs.profile import Profile
 from planner.maps.places import Place
 from planner.route import Route
-from planner.service.client import PollingClient, plan_request
+from planner.service.client import PollingClient, request_from
 from planner.state import BotState
 
 
@@ -23,7 +23,9 @@ class RemoteRoutes:
         self._profile = profile
 
     def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
-        self._client.ask(plan_request(state, goals, level, bot, self._profile))
+        self._client.ask(
+            request_from(state, "plan", goals=goals, map=level, bot=bot, profile=self._profile)
+        )
 
     def take(self) -> Route | None:
         return self._client.take_route()

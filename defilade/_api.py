@@ -6,16 +6,28 @@ from pathlib import Path
 from offline_analysis.loading import load_map as load_map
 from planner.costs.profile import Curve as Curve
 from planner.costs.profile import Profile as Profile
+from planner.costs.profile import Settings as Settings
 from planner.costs.profile_file import load_profile as load_profile
+from planner.costs.terms import Term as Term
 from planner.errors import DefiladeError as DefiladeError
 from planner.maps.tacmap import write_tacmap
 from planner.maps.tactical_map import TacticalMap as TacticalMap
 from planner.planner import Planner as Planner
+from planner.positions.interception import Interception as Interception
+from planner.positions.queries import PlaceQuery as PlaceQuery
+from planner.positions.queries import Places as Places
+from planner.positions.queries import Spot as Spot
+from planner.restrictions import Area as Area
+from planner.restrictions import Restrictions as Restrictions
+from planner.route import Explanation as Explanation
+from planner.route import Hints as Hints
 from planner.route import Route as Route
 from planner.route import Step as Step
+from planner.route import Stop as Stop
 from planner.service.client import Client as Client
 from planner.state import BotState as BotState
 from planner.state import Enemy as Enemy
+from planner.state import Zone as Zone
 
 
 def analyze(

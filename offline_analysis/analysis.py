@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from bridge.control import ControlClient
 from offline_analysis import traffic
 from offline_analysis.cast_sight import cast_sight
@@ -59,8 +61,10 @@ def analyze(
 
 def _check_fit(graph: Graph, sources: Sources) -> None:
     for name, trace in sources.traces.items():
-        traffic.check_fit(graph, trace, name)
+        traffic.check_fit(graph, trace[::10, 1:], name)
     for name, wounds in sources.wounds.items():
+        if wounds:
+            traffic.check_fit(graph, np.array([wound.position for wound in wounds]), name)
         if others := {wound.level.lower() for wound in wounds} - {graph.name.lower(), ""}:
             message = f"{name} was recorded on {min(others)}, not on {graph.name}."
             raise DefiladeError("mismatched_sources", message)
@@ -90,6 +94,9 @@ def _sight(
     progress: Progress,
 ) -> tuple[Sight, str]:
     if sources.matrix:
+        if options.waypoints_only:
+            message = "--waypoints-only saves rays, and a matrix needs none. Leave it out."
+            raise DefiladeError("bad_value", message)
         return sight_from_matrix(graph, sources.matrix), sources.origin["sight"]
     layout = lay_out(graph, along_links=not options.waypoints_only)
     if server:

@@ -18,11 +18,11 @@ class BakeState:
 
     def __init__(self, level: str, points: Floats) -> None:
         digest = hashlib.sha256(level.encode() + points.tobytes()).hexdigest()[:16]
-        self._path = cache_folder() / "bakes" / f"{digest}.npz"
+        self.path = cache_folder() / "bakes" / f"{digest}.npz"
         self._known, self._seen = np.zeros((2, len(points), (len(points) + 7) // 8), np.uint8)
         # A missing or damaged file only means starting afresh.
         with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
-            with np.load(io.BytesIO(self._path.read_bytes())) as stored:
+            with np.load(io.BytesIO(self.path.read_bytes())) as stored:
                 known, seen = stored["known"], stored["seen"]
             if known.shape == seen.shape == self._known.shape:
                 self._known, self._seen = known, seen
@@ -53,13 +53,9 @@ class BakeState:
         return np.array(rows)
 
     def save(self) -> None:
-        with replacing(self._path) as file:
+        with replacing(self.path) as file:
             np.savez_compressed(file, known=self._known, seen=self._seen)
-
-    def forget(self) -> None:
-        self._known[:] = self._seen[:] = 0
-        self.delete_file()
 
     def delete_file(self) -> None:
         with suppress(OSError):
-            self._path.unlink()
+            self.path.unlink()

@@ -19,7 +19,7 @@ from planner.maps.sight import SECOND_RAY_RISE
 _log = logging.getLogger("defilade")
 _IN_FLIGHT = 64  # A few ticks' worth. More would only queue up inside the server.
 _SAVE_SECONDS = 5.0
-_RECHECKED, _MOST_CHANGED = 100, 3  # A door may stand elsewhere now.
+_RECHECKED = 2000  # Some ten seconds of a real server's time.
 
 Pair = tuple[int, int]
 
@@ -30,9 +30,9 @@ def bake_sight(
     """Sight among the first `count` points. What was cast is kept until all points are done."""
     state, positions = BakeState(level, points), [(x, y, z) for x, y, z in points.tolist()]
     if (done := state.known_count(count)) and _has_changed(control, positions, state, count):
-        _log.warning("The level has changed since the interrupted bake. Starting again.")
-        state.forget()
-        done = 0
+        advice = f"If a door or lift has moved, try again. If the level has, delete {state.path}."
+        message = f"The server's rays differ from those of the interrupted bake. {advice}"
+        raise DefiladeError("mismatched_sources", message)
     total, saved_at = count * (count - 1) // 2, time.monotonic()
     if done:
         _log.info("Resuming, with %s of %s pairs known.", f"{done:,}", f"{total:,}")
@@ -60,8 +60,8 @@ def _has_changed(
 ) -> bool:
     stride = max(state.known_count(count) // _RECHECKED, 1)
     sample = islice(state.pairs(count, known=True), 0, None, stride)
-    changed = sum(state.sees(*pair) != sees for pair, sees in _ask(control, positions, sample))
-    return changed > _MOST_CHANGED
+    # Every answer is read, so that none is left over for the bake.
+    return sum(state.sees(*pair) != sees for pair, sees in _ask(control, positions, sample)) > 0
 
 
 def _ask(

@@ -11,29 +11,30 @@ import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.experimental import structref
 from numba.extending import register_jitable
 
 from planner.files import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Value = TypeVar("Value")
 
 _ROOT = Path(__file__).parent.parent
 _IMPORT = re.compile(r"^from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, made_for: type | None = None) -> Function:
+    """A kernel that takes any type is `made_for` each, so that it is cached with that type."""
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    source = Path(inspect.getfile(function))
+    source = Path(inspect.getfile(made_for or function))
     if (folder := _writable_cache()) and source.is_file():
         # numba watches only the kernel's own file, and would keep code from a changed import.
         users_setting = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(folder / _digest_with_imports(source))
+        numba.config.CACHE_DIR = str(
+            folder / f"{_digest_with_imports(source)}{made_for.__name__ if made_for else ''}"
+        )
         try:
             compiled.enable_caching()
         finally:
@@ -55,6 +56,20 @@ def inlined(function: Function) -> Function:
 def whole(value: Any) -> int:
     """A 64-bit integer. In a kernel, `int` keeps a narrower one narrow, and tuples then clash."""
     return np.int64(value)  # type: ignore[return-value]
+
+
+@inlined
+def fill(array: Any, value: Any) -> None:
+    """As `array[:] = value`, which numba compiles to a slower loop."""
+    for index in range(len(array)):
+        array[index] = value
+
+
+@inlined
+def copy(source: Any, target: Any, count: int) -> None:
+    """From the front, so `source` may be a later part of `target`."""
+    for index in range(count):
+        target[index] = source[index]
 
 
 @cache
@@ -87,25 +102,3 @@ def _our_imports(source: Path) -> set[Path]:
             candidates.add(base.with_suffix(".py"))
             candidates.update(base / f"{name}.py" for name in re.findall(r"\w+", names))
     return {file for file in candidates if file.is_file()}
-
-
-@structref.register
-class _PinnedType(numba.types.StructRef):  # type: ignore[misc]
-    pass
-
-
-class Pinned(structref.StructRefProxy, Generic[Value]):  # type: ignore[misc]
-    """A tuple of arrays that numba has unpacked once, so that a call passes one pointer.
-
-    Kernels read it as `.value`. The arrays are shared with Python, not copied.
-    """
-
-    value: Value
-
-
-structref.define_proxy(Pinned, _PinnedType, ["value"])
-
-
-@kernel
-def pin(value: Value) -> Pinned[Value]:
-    return Pinned(value)

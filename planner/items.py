@@ -90,6 +90,17 @@ def item_of(pickup_class: str) -> Item | None:
     return _ITEMS.get(pickup_class.rpartition(".")[2].lower())
 
 
+MIDDLING_WEAPON = Weapon("", 0.6, 1e6, 20, 0, 0)
+"""Stands for a mod's weapon, and for one that nobody has named."""
+
+
+@lru_cache(maxsize=1024)
+def weapon_of(name: str | None) -> Weapon:
+    """By its class, its pickup's class or its inventory id."""
+    key = (name or "").rpartition(".")[2].lower().rstrip("0123456789").removesuffix("pickup")
+    return WEAPONS.get(key, MIDDLING_WEAPON)
+
+
 def stock_amount(pickup_class: str) -> int:
     item = item_of(pickup_class)
     return item.amount if item else 0

@@ -12,6 +12,11 @@ MESSAGE_BYTES = 256 * 2**10
 COORDINATE = 1e7
 GOALS = 256
 ENEMIES = 64
+REPORTS = 512
+"""Team-mates, zones, deaths, pickups, failed links or areas in one request."""
+STOPS = 8
+REMEMBERED_BOTS = 1024
+NAME_LENGTH = 256
 WEIGHT = 1e6
 
 

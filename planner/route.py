@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from planner.game import Vector
 from planner.maps.graph import LinkKind
+from planner.state import Intent
 
 
 class Status(StrEnum):
@@ -14,11 +15,21 @@ class Status(StrEnum):
     UNREACHABLE = "unreachable"
 
 
-class Hints(Struct, frozen=True, omit_defaults=True):
+class Hints(Struct, frozen=True, omit_defaults=True, gc=False):
     """Advice for the layer that moves the bot."""
 
+    jump: bool = False
+    double_jump: bool = False
+    wait_for_lift: bool = False
+    crouch: bool = False
+    """On arriving: here that hides the bot from a threat, and standing would not."""
+    look: Vector | None = None
+    """Where the likeliest enemy with a view of this step would be."""
+    pickup: str | None = None
+    """The step is a stop for this pickup, so its corner must not be cut."""
 
-class Step(Struct, frozen=True):
+
+class Step(Struct, frozen=True, gc=False):
     """Reach `position` by this kind of `move`."""
 
     position: Vector
@@ -26,7 +37,32 @@ class Step(Struct, frozen=True):
     hints: Hints
 
 
-class Route(Struct, frozen=True):
+class Stop(Struct, frozen=True, gc=False):
+    """A pickup that is `worth` more seconds than its `detour` costs."""
+
+    pickup: str
+    type: str
+    waypoint: str
+    worth: float
+    detour: float
+
+
+class TermCost(Struct, frozen=True):
+    weight: float
+    route: float
+    shortest: float
+
+
+class Explanation(Struct, frozen=True):
+    terms: dict[str, TermCost]
+    """What each term adds to this route and to the shortest. `travel` comes first."""
+    inputs: dict[str, float]
+    """What the curves were read at."""
+    stops: list[str]
+    """Why each stop was taken, in words."""
+
+
+class Route(Struct, frozen=True, gc=False):
     status: Status
     waypoints: list[str]
     """Full ids, both ends included. Empty when the goal is unreachable."""
@@ -35,7 +71,16 @@ class Route(Struct, frozen=True):
     length: float
     seconds: float
     cost: float
+    stops: list[Stop]
+    intent: Intent
+    changed: bool
+    """False when this is the remainder of the bot's last route."""
+    explanation: Explanation | None = None
 
     @property
     def found(self) -> bool:
         return self.status is Status.FOUND
+
+
+def no_route(intent: Intent) -> Route:
+    return Route(Status.UNREACHABLE, [], [], 0.0, 0.0, 0.0, [], intent, True)

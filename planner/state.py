@@ -1,34 +1,76 @@
-"""What a bot tells the planner about itself and its enemies."""
+"""What a bot tells the planner. Only its position is required."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 
 from msgspec import Struct
 
 from planner.errors import DefiladeError
+from planner.game import Vector
 from planner.maps.places import Place
 
 
-class Enemy(Struct, frozen=True, omit_defaults=True):
+class Intent(StrEnum):
+    FIGHT = "fight"
+    ARRIVE = "arrive"
+    ESCAPE = "escape"
+
+
+class Enemy(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Where an enemy was seen, heard or reported."""
+
     position: Place
     id: str | None = None
+    """Lets the planner keep track of it once it is out of sight."""
+    weapon: str | None = None
+    visible: bool = False
+    """The bot sees it now, whatever the map's baked sight says."""
+    time: float | None = None
+    """When it was there, if not now."""
 
 
-class BotState(Struct, frozen=True, omit_defaults=True):
+class Zone(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A ball to keep out of. With a `velocity` it is a projectile, and the ball is its splash."""
+
+    position: Place
+    radius: float
+    velocity: Vector | None = None
+
+
+class BotState(Struct, frozen=True, omit_defaults=True, gc=False):
     position: Place
     health: float = 100.0
     armor: float = 0.0
     enemies: Sequence[Enemy | Place] = ()
+    time: float | None = None
+    team: int | str | None = None
+    facing: Vector | None = None
+    weapon: str | None = None
+    """The one that it would fight with."""
+    ammo: float | None = None
+    """Rounds for that weapon."""
+    weapons: Sequence[str] = ()
+    """The others that it carries."""
+    has_flag: bool = False
+    intent: str | None = None
+    teammates: Sequence[Place] = ()
+    zones: Sequence[Zone] = ()
+    # What has happened since the last request.
+    died: bool = False
+    killed: Sequence[str] = ()
+    """The ids of enemies that have died."""
+    pickups_present: Sequence[Place] = ()
+    pickups_absent: Sequence[Place] = ()
+    pickups_taken: Sequence[Place] = ()
+    """Those that the bot took, or saw or heard being taken."""
+    failed_links: Sequence[tuple[str, str]] = ()
 
-    def __post_init__(self) -> None:
-        check_amount("health", self.health)
-        check_amount("armor", self.armor)
 
-
-def check_amount(name: str, value: float, highest: float = 1e9) -> None:
+def check_amount(name: str, value: float, highest: float = 1e12) -> None:
     try:
-        if 0 <= value <= highest:  # False for NaN too.
+        if 0 <= value <= highest and not isinstance(value, bool):  # False for NaN too.
             return
     except TypeError:
         pass
-    message = f"`{name}` must be a number from 0 to {highest:,.0f}, not {value!r:.40}."
-    raise DefiladeError("bad_value", message)
+    bounds = f"from 0 to {highest:,.0f}" if highest < 1e12 else "from 0 up"
+    raise DefiladeError("bad_value", f"`{name}` must be a number {bounds}, not {value!r:.40}.")

@@ -1,6 +1,7 @@
 """Vector arithmetic on tuples, for compiled code."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from planner.game import Vector
 
 
 @inlined
-def row(array: Floats | Doubles, index: int) -> Vector:
+def row(array: Floats | Doubles, index: int | np.uint32) -> Vector:
     return (np.float64(array[index, 0]), np.float64(array[index, 1]), np.float64(array[index, 2]))
 
 
@@ -41,6 +42,18 @@ def dot(a: Vector, b: Vector) -> float:
 @inlined
 def cross(a: Vector, b: Vector) -> Vector:
     return (a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
+
+
+@inlined
+def position_of(record: Any) -> Vector:
+    return (record.x, record.y, record.z)
+
+
+@inlined
+def share_along(a: Vector, b: Vector, point: Vector) -> float:
+    """How far from `a` to `b` the segment comes nearest to `point`, from 0 to 1."""
+    way = minus(b, a)
+    return min(max(dot(minus(point, a), way) / max(dot(way, way), 1e-9), 0.0), 1.0)
 
 
 @inlined

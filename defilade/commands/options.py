@@ -1,6 +1,7 @@
 """Arguments that several commands share."""
 
 import re
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,6 +15,19 @@ PROFILE_HELP = "A TOML file, or shortest, balanced, cautious or aggressive."
 MapArgument = Annotated[str, typer.Argument(metavar="MAP", help=MAP_HELP, show_default=False)]
 ProfileOption = Annotated[str, typer.Option("--profile", metavar="PROFILE", help=PROFILE_HELP)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+PluginOption = Annotated[
+    Path | None, typer.Option("--plugin", metavar="FILE.py", help="Your own terms and profiles.")
+]
+
+
+def parse_ball(text: str) -> tuple[str | Vector, float]:
+    """`PLACE:RADIUS`."""
+    place, _, radius = text.rpartition(":")
+    try:
+        return parse_place(place or "0"), float(radius)
+    except (ValueError, DefiladeError):
+        message = f"{text!r} is not of the form PLACE:RADIUS, such as 0,0,44:300."
+        raise DefiladeError("bad_value", message) from None
 
 
 def parse_place(text: str) -> str | Vector:

@@ -1,19 +1,28 @@
 """`defilade plan`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import msgspec
 import typer
 
-from defilade.commands.options import JsonOption, MapArgument, ProfileOption, parse_place
-from defilade.commands.terminal import print_json, print_table
+from defilade.commands import plan_output
+from defilade.commands.options import (
+    JsonOption,
+    MapArgument,
+    PluginOption,
+    ProfileOption,
+    parse_ball,
+    parse_place,
+)
+from defilade.commands.terminal import print_json
+from planner.errors import DefiladeError, unknown
+from planner.items import WEAPONS, weapon_of
 
-if TYPE_CHECKING:
-    from planner.route import Route
-
-
-_FLAGS = ("--json", "--explain", "--help")
+_FLAGS = ("--json", "--explain", "--has-flag", "--help")
+_BOT, _AROUND, _LIMITS, _WHERE = "The bot", "Around it", "Restrictions", "Where to go"
+_NOW = 1000.0  # Well into a match, when every pickup has appeared.
+Many = list[str] | None
 
 
 def spread_goals(arguments: list[str]) -> list[str]:
@@ -35,56 +44,131 @@ def spread_goals(arguments: list[str]) -> list[str]:
     return spread
 
 
+def _option(name: str, metavar: str, text: str = "", panel: str | None = None) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel=panel)
+
+
 def plan(
     source: MapArgument,
-    start: Annotated[str, typer.Option("--from", metavar="PLACE", help="A waypoint id, or x,y,z.")],
-    goals: Annotated[
-        list[str], typer.Option("--to", metavar="PLACE...", help="The cheapest of these is taken.")
-    ],
-    enemies: Annotated[
-        list[str] | None, typer.Option("--enemy", metavar="PLACE", help="Once for each enemy.")
-    ] = None,
-    health: Annotated[float, typer.Option(help="The bot's health.")] = 100,
-    armor: Annotated[float, typer.Option(help="The bot's armour.")] = 0,
+    start: Annotated[str, _option("--from", "PLACE", "A waypoint id, or x,y,z.")],
+    goals: Annotated[Many, _option("--to", "PLACE...", "The cheapest is taken.")] = None,
     profile: ProfileOption = "balanced",
+    settings: Annotated[
+        Many, _option("--set", "KEY=VALUE", "Override a profile's setting.")
+    ] = None,
+    plugin: PluginOption = None,
+    seed: Annotated[int, _option("--seed", "N", "For the setting `variety`.")] = 0,
+    explain: Annotated[bool, typer.Option("--explain", help="Give the cost by term.")] = False,
     as_json: JsonOption = False,
     plot: Annotated[
-        Path | None, typer.Option(metavar="FILE.png", help="Draw it beside the shortest route.")
+        Path | None, _option("--plot", "FILE.png", "Draw it, and the shortest.")
+    ] = None,
+    health: Annotated[float, _option("--health", "N", panel=_BOT)] = 100,
+    armor: Annotated[float, _option("--armor", "N", panel=_BOT)] = 0,
+    weapon: Annotated[str | None, _option("--weapon", "CLASS", "Such as Minigun.", _BOT)] = None,
+    ammo: Annotated[float | None, _option("--ammo", "N", "Rounds for that weapon.", _BOT)] = None,
+    has_flag: Annotated[bool, typer.Option("--has-flag", rich_help_panel=_BOT)] = False,
+    intent: Annotated[
+        str | None, _option("--intent", "WORD", "fight, arrive, escape.", _BOT)
+    ] = None,
+    enemies: Annotated[
+        Many, _option("--enemy", "PLACE[:WEAPON]", "Once for each.", _AROUND)
+    ] = None,
+    seen_ago: Annotated[float, _option("--seen-ago", "S", "The news's age.", _AROUND)] = 0,
+    teammates: Annotated[Many, _option("--teammate", "PLACE", panel=_AROUND)] = None,
+    zones: Annotated[Many, _option("--zone", "PLACE:RADIUS", "Under fire.", _AROUND)] = None,
+    radius: Annotated[float, _option("--radius", "UU", panel=_LIMITS)] = 0,
+    height: Annotated[float, _option("--height", "UU", panel=_LIMITS)] = 0,
+    cannot: Annotated[Many, _option("--cannot", "MOVE", "Such as jump or lift.", _LIMITS)] = None,
+    allowed: Annotated[Many, _option("--allow", "PLACE:RADIUS", panel=_LIMITS)] = None,
+    excluded: Annotated[Many, _option("--exclude", "PLACE:RADIUS", panel=_LIMITS)] = None,
+    find: Annotated[
+        str | None, _option("--find", "KIND", "cover, firing, ambush, exit or open.", _WHERE)
+    ] = None,
+    target: Annotated[str | None, _option("--target", "PLACE", "For --find.", _WHERE)] = None,
+    intercept: Annotated[
+        str | None, _option("--intercept", "PLACE", "Meet an enemy bound for --to.", _WHERE)
     ] = None,
 ) -> None:
     """Plan one route."""
-    from offline_analysis.loading import load_map
-    from planner.planner import Planner
-    from planner.state import BotState
+    import defilade
+    from planner.costs.plugin import load_plugin
+    from planner.route import no_route
+    from planner.state import Intent, check_amount
 
-    world = load_map(source)
-    planner = Planner(world, profile)
-    threats, places = [parse_place(p) for p in enemies or ()], [parse_place(p) for p in goals]
-    for threat in threats:
-        world.locate(threat)  # A typed position far off the map is a mistake.
-    state = BotState(parse_place(start), health, armor, enemies=threats)
-    route = planner.plan(state, places)
+    if not (goals or find) or (intercept and find) or (target and not find):
+        message = "Give --to, --to with --intercept, or --find with an optional --target."
+        raise DefiladeError("no_goals", message)
+    world, extras = defilade.load_map(source), load_plugin(plugin)
+    weights = extras.profile(profile).with_settings(**dict(map(_setting, settings or ())))
+    check_amount("--seen-ago", seen_ago, _NOW)
+    sightings = [text.partition(":") for text in enemies or ()]
+    threats = [parse_place(place) for place, _, _ in sightings]
+    friends = [parse_place(text) for text in teammates or ()]
+    for place in (*threats, *friends):
+        world.locate(place)  # A typed position far off the map is a mistake.
+    state = defilade.BotState(
+        parse_place(start),
+        health,
+        armor,
+        enemies=[
+            defilade.Enemy(place, weapon=_weapon(armed), time=_NOW - seen_ago)
+            for place, (_, _, armed) in zip(threats, sightings, strict=True)
+        ],
+        time=_NOW,
+        weapon=_weapon(weapon),
+        ammo=ammo,
+        has_flag=has_flag,
+        intent=intent,
+        teammates=friends,
+        zones=[defilade.Zone(*parse_ball(text)) for text in zones or ()],
+    )
+    inside, outside = (
+        tuple(defilade.Area(*parse_ball(t)) for t in x or ()) for x in (allowed, excluded)
+    )
+    rules = defilade.Restrictions(radius, height, tuple(cannot or ()), inside, outside)
+    planner = defilade.Planner(world, weights, extras.terms)
+
+    places, reply = [parse_place(goal) for goal in goals or ()], dict[str, Any](ok=True)
+    if find:
+        aim = parse_place(target) if target else None
+        found = planner.find_places(
+            state, find, target=aim, among=places or None, restrictions=rules
+        )
+        reply["places"], places = found, [spot.waypoint for spot in found.spots[:1]]
+    elif intercept:
+        meeting = planner.intercept(state, parse_place(intercept), places, restrictions=rules)
+        reply["interception"], places = meeting, [meeting.waypoint] if meeting else []
+    route = no_route(Intent.ARRIVE)
+    if places:
+        route = planner.plan(state, places, restrictions=rules, seed=seed, explain=explain)
     if plot:
         from offline_analysis.plots.routes import plot_routes
 
-        routes = {
-            "Shortest route": planner.plan(state, places, profile="shortest"),
-            f"Tactical route ({planner.profile.name})": route,
-        }
-        plot_routes(world, routes, threats, plot)
+        shortest = (
+            planner.plan(state, places, profile="shortest", restrictions=rules) if places else route
+        )
+        plot_routes(
+            world,
+            {"Shortest route": shortest, f"Tactical route ({weights.name})": route},
+            threats,
+            plot,
+        )
     if as_json:
-        print_json({"ok": True, **msgspec.structs.asdict(route)})
+        print_json(reply | msgspec.structs.asdict(route))
     else:
-        _print_route(route)
+        plan_output.show(reply, route)
 
 
-def _print_route(route: "Route") -> None:
-    if not route.steps:
-        print("unreachable: no usable links lead from the start to a goal.")
-        return
-    print(f"{route.status}: {route.length:,.0f} uu, {route.seconds:.1f} s, cost {route.cost:.1f}")
-    rows = [
-        (step.move, waypoint, *(f"{value:.0f}" for value in step.position))
-        for waypoint, step in zip(route.waypoints, route.steps, strict=True)
-    ]
-    print_table([("move", "to", "x", "y", "z"), *rows], "<<>>>")
+def _weapon(name: str | None) -> str | None:
+    if name and not weapon_of(name).name:
+        raise unknown("weapon", name, [weapon.name for weapon in WEAPONS.values()])
+    return name or None
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    key, _, value = text.partition("=")
+    try:
+        return key, msgspec.json.decode(value)
+    except msgspec.DecodeError:
+        return key, value

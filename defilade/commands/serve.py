@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from defilade.commands.options import MAP_HELP
+from defilade.commands.options import MAP_HELP, PluginOption
 
 _PROFILE_HELP = "Offer a TOML profile under its file's name. The first given is the default."
 
@@ -16,19 +16,22 @@ def serve(
     profiles: Annotated[
         list[str] | None, typer.Option("--profile", metavar="PROFILE", help=_PROFILE_HELP)
     ] = None,
+    plugin: PluginOption = None,
 ) -> None:
     """Answer route requests over ZeroMQ, until Ctrl-C."""
     from offline_analysis.loading import load_map
-    from planner.costs.profile_file import load_profile
+    from planner.costs.plugin import load_plugin
     from planner.service.handler import Handler
     from planner.service.server import Server
 
     log = logging.getLogger("defilade")
+    extras = load_plugin(plugin)
+    offered = [extras.profile(source) for source in profiles or ["balanced"]]
     with Server(bind) as server:
         if not server.is_loopback:
             log.warning("Anyone who can reach %s can use this service.", server.endpoint)
         log.info("Loading. The first run also compiles the planner.")
         worlds = [load_map(source) for source in maps]
-        handler = Handler(worlds, [load_profile(source) for source in profiles or ()])
+        handler = Handler(worlds, [*offered, *extras.profiles], extras.terms)
         print(f"Serving {', '.join(world.name for world in worlds)} on {server.endpoint}")
         server.run(handler.answer)

@@ -5,6 +5,7 @@ import logging
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 
 import msgspec
 from rich import progress as bars
@@ -63,7 +64,7 @@ def showing_progress() -> Iterator[Progress]:
         if not console.is_terminal and done < total and (is_new or now > logged_at + _LOG_SECONDS):
             logged_at = now
             left = display.tasks[tasks[stage]].time_remaining
-            status = f" {done / total:.0%}, {left:.0f} s left" if left else ""
+            status = f" {done / total:.0%}, {timedelta(seconds=round(left))} left" if left else ""
             print(f"{stage}...{status}", file=sys.stderr)
 
     if console.is_terminal:

@@ -13,6 +13,7 @@ from planner.files import read_text
 from planner.maps.geometry import Geometry
 
 _VERTEX = re.compile(r"^\s*v\s+[-+.\d]", re.MULTILINE)
+_MOST_UNUSED_SHARE = 0.002
 _SIDE_FILES = {".scale": 1, ".centre": 3}
 
 
@@ -77,6 +78,10 @@ def _parse(path: Path) -> tuple[Doubles, list[tuple[int, int, int]]]:
         raise DefiladeError("bad_mesh", f"{path} has no faces. Is it cut short?")
     if max(map(max, faces)) >= len(vertices):
         raise DefiladeError("bad_mesh", f"A face in {path} names a vertex that is not there.")
+    if len(vertices) - max(map(max, faces)) > _MOST_UNUSED_SHARE * len(vertices) + 8:
+        raise DefiladeError(
+            "bad_mesh", f"No face uses the last vertices of {path}. Is it cut short?"
+        )
     return np.array(vertices), faces
 
 

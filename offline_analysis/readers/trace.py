@@ -17,7 +17,7 @@ _MOST_TITLE_LINES = 50
 
 def looks_like_trace(text: str) -> bool:
     lines = [line for line in text[:20_000].split("\n") if line.strip()][: _MOST_TITLE_LINES + 2]
-    return sum(_is_data(_cells(line)) for line in lines) >= 2
+    return sum(_is_mostly_numbers(_cells(line)) for line in lines) >= 2
 
 
 def read_trace(path: Path) -> Doubles:
@@ -30,8 +30,8 @@ def read_trace(path: Path) -> Doubles:
         if not any(cells) or line.lstrip().startswith("#"):
             continue
         if named := _named_columns(cells):
-            columns, width = named, 0
-        elif rows or _is_data(cells, columns):
+            columns, width = named, len(cells)
+        elif width or _is_mostly_numbers(cells):
             width = width or len(cells)
             if len(cells) != width or not _is_data(cells, columns):
                 hint = " Is the file cut short?" if number == len(lines) else ""
@@ -57,9 +57,13 @@ def _cells(line: str) -> list[str]:
     return line.split()
 
 
-def _is_data(cells: list[str], columns: list[int] | None = None) -> bool:
-    wanted = columns or range(4)
-    return len(cells) > max(wanted) and all(_NUMBER.fullmatch(cells[index]) for index in wanted)
+def _is_mostly_numbers(cells: list[str]) -> bool:
+    """Such a line is a row, if perhaps a bad one, and not a title."""
+    return len(cells) >= 4 and 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def _is_data(cells: list[str], columns: list[int]) -> bool:
+    return len(cells) > max(columns) and all(_NUMBER.fullmatch(cells[index]) for index in columns)
 
 
 def _named_columns(cells: list[str]) -> list[int] | None:

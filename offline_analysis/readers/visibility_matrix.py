@@ -36,7 +36,7 @@ def read_matrix(path: Path) -> VisibilityMatrix:
     except DefiladeError:
         raise
     except Exception as error:  # The library raises whatever a damaged stream trips over.
-        message = f"{path} is not a whole Pogamut visibility matrix ({error!r:.100})."
+        message = f"{path} is not a whole Pogamut visibility matrix. Is it cut short?"
         raise DefiladeError("bad_matrix", message) from error
 
 

@@ -97,7 +97,7 @@ def _detours(network: Network, table: Floats, search: Search) -> Floats:
             for waypoint in range(count):
                 search.estimate[waypoint] = table[waypoint, goal]
                 search.is_goal[waypoint] = waypoint == goal
-            a_star(network, costs, None, search, (Entry(start, 0.0, 0.0, 0.0), NO_ENTRY))
+            a_star(network, costs, None, search, (Entry(start, 0.0), NO_ENTRY), count)
             extra = max(search.cost[goal] - table[start, goal], 0)
             shares[guard] += min(extra / _LONG_DETOUR_SECONDS, 1) / len(tried)
     return shares

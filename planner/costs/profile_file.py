@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from planner.costs.profile import Curve, Profile, Weight
+from planner.costs.profile import SETTINGS, Curve, Factor, Profile, Settings, Weight
 from planner.errors import DefiladeError, unknown
 from planner.files import read_text
 
@@ -50,31 +50,59 @@ def parse_profile(text: str, name: str) -> Profile:
 
 
 def to_document(profile: Profile) -> dict[str, Any]:
-    return {"format": 1, "weights": msgspec.to_builtins(dict(profile.weights))}
+    tables = {"weights": dict(profile.weights), "pickups": dict(profile.pickups)}
+    try:
+        document: dict[str, Any] = msgspec.to_builtins(tables | {"settings": profile.settings})
+    except TypeError as error:
+        message = "A profile with a Python function cannot be sent. Give it to `serve --plugin`."
+        raise DefiladeError("bad_profile", message) from error
+    return {"format": 1, **document}
 
 
 def from_document(document: Mapping[str, Any], name: str) -> Profile:
-    _check_keys(document, ("format", "weights"))
+    _check_keys(document, ("format", "weights", "pickups", "settings"))
     if document.get("format", 1) != 1:
-        message = f"The profile has format {document['format']}, and this Defilade reads 1."
+        message = f"The profile has format {document['format']!r:.20}, and this Defilade reads 1."
         raise DefiladeError("unsupported_version", message)
-    if not isinstance(weights := document.get("weights"), dict):
+    if not document.keys() - {"format"}:
         raise DefiladeError("bad_profile", "A profile needs a [weights] table.")
-    return Profile({str(term): _weight(term, value) for term, value in weights.items()}, name)
+    weights, pickups = (
+        {str(key): _weight(key, value) for key, value in _table(document, table).items()}
+        for table in ("weights", "pickups")
+    )
+    return Profile(weights, pickups, _settings(_table(document, "settings")), name)
+
+
+def _table(document: Mapping[str, Any], name: str) -> dict[str, Any]:
+    if not isinstance(table := document.get(name, {}), dict):
+        raise DefiladeError("bad_profile", f"`{name}` must be a table.")
+    return table
+
+
+def _settings(table: Mapping[str, Any]) -> Settings:
+    _check_keys(table, SETTINGS)
+    try:
+        return msgspec.convert(table, Settings)
+    except msgspec.ValidationError as error:
+        raise DefiladeError("bad_profile", f"In [settings]: {error}.") from error
 
 
 def _weight(term: str, value: object) -> Weight:
     try:
-        if not isinstance(value, dict):
-            return msgspec.convert(value, float)
-        _check_keys(value, ("by", "points"))
-        return msgspec.convert(value, Curve)
+        return [_factor(factor) for factor in value] if isinstance(value, list) else _factor(value)
     except msgspec.ValidationError as error:
         example = '{ by = "health", points = [[25, 6], [100, 1]] }'
         message = f"`{term}` must be a number or a curve such as {example}. {error}."
         raise DefiladeError("bad_profile", message) from error
     except DefiladeError as error:
         raise DefiladeError(error.code, f"In `{term}`: {error}") from error
+
+
+def _factor(value: object) -> Factor:
+    if not isinstance(value, dict):
+        return msgspec.convert(value, float)
+    _check_keys(value, ("by", "points"))
+    return msgspec.convert(value, Curve)
 
 
 def _check_keys(keys: Iterable[str], allowed: Collection[str]) -> None:

@@ -7,19 +7,17 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from planner.arrays import Floats
-from planner.compiled import inlined, subroutine
+from planner.compiled import inlined
 from planner.costs.static_terms import StaticTerm
 from planner.maps.network import all_pairs
 from planner.maps.tactical_map import TacticalMap
 
 
 class StaticCosts(NamedTuple):
-    """Row 0 is travel time. The static terms follow in order."""
-
     measures: Floats
-    """`[row, link]`, in seconds."""
+    """`[link, term]`, in seconds."""
     tables: Floats
-    """`[goal, row, waypoint]`: the least of that measure on any route to the goal."""
+    """`[goal, row, waypoint]`: the least travel time to the goal, then the least of each term."""
 
 
 _Prepared = tuple[StaticCosts, frozenset[str]]
@@ -37,43 +35,33 @@ def static_costs(world: TacticalMap, terms: Mapping[str, StaticTerm]) -> _Prepar
 def _prepare(world: TacticalMap, terms: Mapping[str, StaticTerm]) -> _Prepared:
     network = world.network
     count = len(network.position)
-    measures = np.zeros((1 + len(terms), len(network.seconds)), np.float32)
-    tables = np.zeros((count, len(measures), count), np.float32)
-    measures[0], tables[:, 0] = network.seconds, world.travel_table.T
+    measures = np.zeros((len(network.seconds), len(terms)), np.float32)
+    tables = np.zeros((count, 1 + len(terms), count), np.float32)
+    tables[:, 0] = world.travel_table.T
     missing = set()
     for row, (name, term) in enumerate(terms.items(), start=1):
         if (seconds := term(world)) is None:
             missing.add(name)
         else:
-            measures[row], tables[:, row] = seconds, all_pairs(network, seconds).T
+            measures[:, row - 1], tables[:, row] = seconds, all_pairs(network, seconds).T
     return StaticCosts(measures, tables), frozenset(missing)
 
 
-@subroutine
-def price_links(static: StaticCosts, weights: Floats, link_costs: Floats) -> None:
-    _weighted_sum(static.measures, weights, link_costs)
-
-
-@subroutine
-def lower_estimates(
-    static: StaticCosts, weights: Floats, goal: int, estimates: Floats, scratch: Floats
+@inlined
+def estimate_costs(
+    static: StaticCosts, weights: Floats, goal: int, scale: float, estimates: Floats
 ) -> None:
-    """Lower each waypoint's estimate to a bound on its cost to `goal`.
+    """`scale` times a lower bound on each waypoint's cost to `goal`.
 
     No route has less of a measure than its table says, so the weighted sum of the tables never
-    overestimates, teleporters or not. Situational terms only add to the true cost.
+    overestimates, teleporters or not. Situational terms only add to the true cost. A scale
+    above 1 makes up for the lightest terms, so their tables are then not worth reading.
     """
-    _weighted_sum(static.tables[goal], weights, scratch)
+    tables = static.tables[goal]
     for waypoint in range(len(estimates)):
-        estimates[waypoint] = min(estimates[waypoint], scratch[waypoint])
-
-
-@inlined
-def _weighted_sum(rows: Floats, weights: Floats, total: Floats) -> None:
-    for index in range(len(total)):
-        total[index] = rows[0, index]
-    for term in range(len(weights)):
-        weight, values = weights[term], rows[term + 1]
-        if weight > 0:
-            for index in range(len(total)):
-                total[index] += weight * values[index]
+        estimates[waypoint] = np.float32(scale) * tables[0, waypoint]
+    for term in range(len(tables) - 1):
+        if weights[term] > (scale - 1) / 2:
+            weight = np.float32(scale) * weights[term]
+            for waypoint in range(len(estimates)):
+                estimates[waypoint] += weight * tables[term + 1, waypoint]

@@ -5,11 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from planner.arrays import Floats
+from planner.maps.graph import LinkKind
 from planner.maps.tactical_map import TacticalMap
 
 StaticTerm = Callable[[TacticalMap], Floats | None]
 
 _FAR_FROM_COVER_SECONDS = 2.0
+_HAZARDS = (LinkKind.JUMP, LinkKind.DROP, LinkKind.LIFT, LinkKind.PAD)
 
 
 def exposure(world: TacticalMap) -> Floats | None:
@@ -32,10 +34,21 @@ def traffic(world: TacticalMap) -> Floats | None:
     return None if rarity is None else _seconds(world, rarity)
 
 
+def clearance(world: TacticalMap) -> Floats | None:
+    tightness = world.link_scores.get("tightness")
+    return None if tightness is None else _seconds(world, tightness)
+
+
+def hazard(world: TacticalMap) -> Floats | None:
+    return _seconds(world, np.isin(world.links.kind, _HAZARDS).astype(np.float32))
+
+
 STATIC_TERMS: dict[str, StaticTerm] = {
     "exposure": exposure,
     "cover": cover,
     "traffic": traffic,
+    "clearance": clearance,
+    "hazard": hazard,
 }
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.arrays import Floats, Indices, offsets
-from planner.compiled import inlined, subroutine
+from planner.compiled import inlined, subroutine, whole
 from planner.game import BODY_RADIUS, Vector
 from planner.maps.box_tree import BoxTree
 from planner.maps.network import Network
@@ -130,3 +130,14 @@ def waypoint_at(network: Network, locator: Locator, point: int, position: Vector
     start, end = network.start[link], network.end[link]
     to_start = distance(position, row(network.position, start))
     return int(start if to_start < distance(position, row(network.position, end)) else end)
+
+
+@subroutine
+def snap(
+    network: Network, locator: Locator, position: Vector, named: int
+) -> tuple[int, int, float]:
+    """The sight point, the waypoint and the distance off. `named` is a waypoint, or -1."""
+    if named >= 0:
+        return named, named, 0.0
+    point, gap = nearest_point(locator, position)
+    return whole(point), whole(waypoint_at(network, locator, point, position)), gap

@@ -19,7 +19,6 @@ class Network(NamedTuple):
     seconds: Floats
     length: Floats
     middle: Floats
-    """Rows of x, y and z, so that a loop over links reads each in order."""
     on_foot: Flags
     """Whether a bot can stop anywhere along the link."""
     way_back: Indices
@@ -40,7 +39,7 @@ def build_network(graph: Graph) -> Network:
         end=end,
         seconds=np.array([link.seconds for link in links], np.float32),
         length=np.array([graph.length_of(link) for link in links], np.float32),
-        middle=np.ascontiguousarray((position[start] + position[end]).T / 2),
+        middle=(position[start] + position[end]) / 2,
         on_foot=np.array(on_foot, np.bool_),
         way_back=np.array([walks.get((link.end, link.start), -1) for link in links], np.int32),
     )

@@ -10,6 +10,7 @@ from planner.maps.sight import SECOND_RAY_RISE
 from planner.vectors import cross, dot, minus, moved, raised, row
 
 _TRIM = 0.5
+_PARALLEL = 1e-10
 _SEAM = 1e-7  # Triangles overlap by this share, so that no ray slips between two.
 
 
@@ -76,7 +77,10 @@ def _share_to_triangle(corners: Floats, start: Vector, way: Vector) -> float:
     side, other_side = minus(row(corners, 1), origin), minus(row(corners, 2), origin)
     across = cross(way, other_side)
     determinant = dot(side, across)
-    if abs(determinant) < 1e-9:
+    # Relative, or rounding would make a ray in a large triangle's plane hit it from afar.
+    if determinant**2 <= _PARALLEL**2 * dot(side, side) * dot(other_side, other_side) * dot(
+        way, way
+    ):
         return math.inf
     offset = minus(start, origin)
     u = dot(offset, across) / determinant

@@ -3,19 +3,33 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from planner.arrays import Bytes, Floats
-from planner.compiled import Pinned, kernel, pin
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.arrays import Bytes, Floats, Indices
+from planner.compiled import kernel, whole
 from planner.game import Vector
 from planner.maps.box_tree import BoxTree, build_tree
 from planner.maps.geometry import Blocks, Geometry
 from planner.maps.graph import Graph, Way
-from planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, nearest_point, waypoint_at
+from planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, snap
 from planner.maps.network import Network, all_pairs, build_network
 from planner.maps.places import Place, checked_position, off_map
-from planner.maps.rays import in_sight
+from planner.maps.rays import in_sight, is_clear
 from planner.maps.sight import Sight
+from planner.pinning import Pinned, borrow, pin
+
+
+class Links(NamedTuple):
+    """The usable links, as arrays of one length. Waypoints are given by index."""
+
+    start: Indices
+    end: Indices
+    seconds: Floats
+    length: Floats
+    kind: NDArray[np.str_]
 
 
 class _Lookup(NamedTuple):
@@ -25,7 +39,7 @@ class _Lookup(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TacticalMap:
-    """Users rely on `name`, `waypoint_ids`, `scores`, `warnings` and the methods on places."""
+    """What users may rely on is listed in docs/python-api.md."""
 
     graph: Graph
     sight: Sight
@@ -49,6 +63,17 @@ class TacticalMap:
     def waypoint_ids(self) -> tuple[str, ...]:
         return self.graph.ids
 
+    @property
+    def positions(self) -> Floats:
+        """A row for each waypoint."""
+        return _read_only(self.network.position)
+
+    @cached_property
+    def links(self) -> Links:
+        network, kinds = self.network, np.array([link.kind for link in self.graph.links], np.str_)
+        columns = (network.start, network.end, network.seconds, network.length, kinds)
+        return Links(*map(_read_only, columns))
+
     def position_of(self, place: Place) -> Vector:
         if isinstance(place, str):
             return self.graph.waypoints[self.graph.index_of(place)].position
@@ -63,6 +88,10 @@ class TacticalMap:
         if self.geometry is None or (isinstance(a, str) and isinstance(b, str)):
             return self.sight.sees(self.locate(a)[0], self.locate(b)[0])
         return _can_see(self._lookup, self.position_of(a), self.position_of(b))
+
+    def is_clear(self, start: Vector, end: Vector) -> bool:
+        """Whether one ray passes the geometry, as it always does on a map that has none."""
+        return _is_clear(self._lookup, start, end)
 
     def travel_seconds(self, start: Place, goal: Place) -> float:
         """The quickest time between the places' waypoints: infinite if no route leads there."""
@@ -108,13 +137,22 @@ class TacticalMap:
         return build_tree((self.geometry or Geometry.of([])).blocking(what))
 
 
+def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
 @kernel
 def _locate(lookup: Pinned[_Lookup], position: Vector) -> tuple[int, int, float]:
-    network, locator = lookup.value
-    point, gap = nearest_point(locator, position)
-    return point, waypoint_at(network, locator, point, position), gap
+    return snap(borrow(lookup).network, borrow(lookup).locator, position, whole(-1))
+
+
+@kernel
+def _is_clear(lookup: Pinned[_Lookup], start: Vector, end: Vector) -> bool:
+    return is_clear(borrow(lookup).locator.walls, start, end)
 
 
 @kernel
 def _can_see(lookup: Pinned[_Lookup], a: Vector, b: Vector) -> bool:
-    return in_sight(lookup.value.locator.walls, a, b)
+    return in_sight(borrow(lookup).locator.walls, a, b)

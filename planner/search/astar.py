@@ -1,12 +1,12 @@
 """A* over a network. It knows nothing of terms, bots or profiles."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from planner.arrays import Flags, Floats, Indices, Longs
-from planner.compiled import inlined, subroutine
-from planner.costs.situational_terms import Situation
+from planner.compiled import fill, inlined, subroutine
+from planner.costs.link_prices import Prices, price_of
 from planner.maps.network import Network
 from planner.search.heap import pop, push
 
@@ -32,74 +32,107 @@ def new_search(network: Network) -> Search:
         cost=np.zeros(count, np.float32),
         via=np.zeros(count, np.int32),
         settled=np.zeros(count, np.bool_),
-        heap=np.zeros(len(network.end) + 4, np.int64),  # A link is relaxed at most once.
+        heap=np.zeros(len(network.end) + 4, np.int64),  # A link has one entry at a time.
     )
 
 
 class Entry(NamedTuple):
-    """A waypoint at which a route may begin, and what getting there takes. -1 for none."""
+    """A waypoint at which a route may begin, or -1, and the cost of getting there."""
 
     waypoint: int
     cost: float
-    seconds: float
-    length: float
 
 
-NO_ENTRY = Entry(-1, 0.0, 0.0, 0.0)
+NO_ENTRY = Entry(-1, 0.0)
+_PUT_OFF = 1 << 30
+"""Added to a link, it marks a heap entry for a link that has not been priced yet."""
 
 
 @subroutine
 def a_star(
     network: Network,
     link_costs: Floats,
-    situation: Situation | None,
+    prices: Prices | None,
     search: Search,
     entries: tuple[Entry, Entry],
+    budget: int,
 ) -> int:
     """The cheapest goal to reach from either entry, or -1 if none can be reached.
 
-    With no `situation`, numba compiles a version that spends nothing on one.
+    Once `budget` waypoints are expanded, it returns the one that seems nearest to a goal.
+    A link costs `link_costs` plus its price. With no `prices`, numba compiles that part away.
     """
-    estimate, is_goal, cost, via, settled, heap = search
-    cost[:] = np.inf
-    settled[:] = False
+    estimate, cost, via, heap = search.estimate, search.cost, search.via, search.heap
+    first_link, end, settled = network.first_link, network.end, search.settled
+    fill(cost, np.inf)
+    fill(settled, False)
     size = 0
     for entry in entries:
-        if entry.waypoint >= 0 and estimate[entry.waypoint] < np.inf:
+        if entry.waypoint >= 0 and entry.cost + estimate[entry.waypoint] < np.inf:
             cost[entry.waypoint], via[entry.waypoint] = entry.cost, -1
             size = push(heap, size, entry.cost + estimate[entry.waypoint], entry.waypoint)
     while size:
         here, size = pop(heap, size)
-        if is_goal[here]:
+        if prices is not None and here >= _PUT_OFF:
+            late = np.uint32(here - _PUT_OFF)
+            total = cost[np.uint32(network.start[late])] + link_costs[late]
+            if not settled[np.uint32(end[late])]:
+                size = _offer(search, size, late, end[late], total + price_of(prices, late))
+            continue
+        if search.is_goal[here]:
             return here
         if settled[here]:
             continue
         settled[here] = True
-        for link in range(np.uint32(network.first_link[here]), network.first_link[here + 1]):
-            there = np.uint32(network.end[link])
-            total = cost[here] + cost_of(network, link_costs, situation, link)
-            if total < cost[there] and not settled[there] and estimate[there] < np.inf:
+        if budget == 0:
+            return _nearest_to_a_goal(search)
+        budget -= 1
+        so_far = cost[here]
+        for link in range(np.uint32(first_link[here]), np.uint32(first_link[here + 1])):
+            there = np.uint32(end[link])
+            total = so_far + link_costs[link]
+            if total >= cost[there] or settled[there] or estimate[there] == np.inf:
+                continue
+            if prices is None:
                 cost[there], via[there] = total, link
                 size = push(heap, size, total + estimate[there], there)
+            elif total + estimate[there] > so_far + estimate[here]:
+                # It leads no nearer, so the search will probably end before its price matters.
+                size = push(heap, size, total + estimate[there], np.uint32(_PUT_OFF + link))
+            else:
+                size = _offer(search, size, link, there, total + price_of(prices, link))
     return -1
 
 
 @inlined
-def cost_of(network: Network, link_costs: Floats, situation: Situation | None, link: int) -> float:
-    cost: float = link_costs[link]
-    if situation is not None:
-        cost += network.seconds[link] * situation.link_rate[link]
-    return cost
+def _offer(search: Search, size: int, link: Any, there: Any, total: float) -> int:
+    there = np.uint32(there)
+    if total < search.cost[there]:
+        search.cost[there], search.via[there] = total, link
+        return push(search.heap, size, total + search.estimate[there], there)
+    return size
+
+
+@subroutine
+def _nearest_to_a_goal(search: Search) -> int:
+    """Among those reached by a link, so that a partial route always leads somewhere."""
+    best, least = -1, (True, np.inf)
+    for waypoint in range(len(search.cost)):
+        rank = (search.via[waypoint] < 0, np.float64(search.estimate[waypoint]))
+        if search.settled[waypoint] and (best < 0 or rank < least):
+            best, least = waypoint, rank
+    return best
 
 
 @subroutine
 def trace_back(network: Network, search: Search, goal: int, links: Indices) -> tuple[int, int]:
     """Write the links that lead to `goal` in order. Return their start and their count."""
+    via, starts = search.via, network.start
     start, count = goal, 0
-    while search.via[start] >= 0:
-        start, count = network.start[search.via[start]], count + 1
+    while via[start] >= 0:
+        start, count = starts[via[start]], count + 1
     here = goal
     for index in range(count - 1, -1, -1):
-        links[index] = search.via[here]
-        here = network.start[links[index]]
+        links[index] = via[here]
+        here = starts[links[index]]
     return start, count

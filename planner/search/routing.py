@@ -1,91 +1,84 @@
-"""One whole query in compiled code: snap, weigh, price and search."""
+"""One whole request in compiled code."""
 
 import numpy as np
 
-from planner.compiled import Pinned, kernel, subroutine, whole
-from planner.costs.situational_terms import Scene, price_situation
-from planner.costs.static_costs import lower_estimates, price_links
-from planner.costs.weighting import Weighting, evaluate_weights
-from planner.game import RUN_SPEED
-from planner.maps.locator import AT_WAYPOINT, FARTHEST_SNAP, link_at, nearest_point, waypoint_at
-from planner.search.astar import NO_ENTRY, Entry, a_star, cost_of, trace_back
+from planner.compiled import kernel, subroutine
+from planner.costs.weighting import Strategy
+from planner.memory.layout import BotMemory, TeamMemory
+from planner.pinning import Pinned, borrow
+from planner.search.appraisal import INTENT_INPUT
+from planner.search.legs import search_directly
+from planner.search.observing import ALL_ON_MAP, observe
+from planner.search.path import NO_PATH, WHOLE, copy_path
+from planner.search.pricing import price, total_up
+from planner.search.stops import add_stops, value_stops
 from planner.search.workspace import Workspace
-from planner.vectors import distance, row
 
-FOUND, UNREACHABLE, OFF_MAP = range(3)
+_LEAST_SWITCH_SECONDS = 0.2
 
-Outcome = tuple[int, int, int, float, float, float]
-"""Status; the first waypoint, or the place that is off the map; links; length; seconds; cost."""
+Pins = tuple[Pinned[Workspace], Pinned[Strategy], Pinned[BotMemory], Pinned[TeamMemory]]
+Outcome = tuple[int, bool, int]
+"""`ALL_ON_MAP` or the place that is not; whether the route is a new one; the intent."""
 
 
 @kernel
 def find_route(
-    pinned: Pinned[Workspace], weighting: Pinned[Weighting], goal_count: int, enemy_count: int
+    work: Pinned[Workspace],
+    strategy: Pinned[Strategy],
+    bot: Pinned[BotMemory],
+    team: Pinned[TeamMemory],
 ) -> Outcome:
-    return _find_route(pinned.value, weighting.value, goal_count, enemy_count)
+    """Answers `work.question`, and leaves the route in `work.best`."""
+    return _find_route(borrow(work), borrow(strategy), borrow(bot), borrow(team))
 
 
 @subroutine
-def _find_route(work: Workspace, weighting: Weighting, goal_count: int, enemies: int) -> Outcome:
-    network, search = work.network, work.search
-    evaluate_weights(weighting, work.inputs, work.weights)
-    static_weights = work.weights[: len(work.static.measures) - 1]
-    for enemy in range(enemies):
-        work.enemy_points[enemy] = _point_of(work, 1 + goal_count + enemy)[0]
-    scene = Scene(network, work.link_views, work.enemy_points[:enemies])
-    price_links(work.static, static_weights, work.link_costs)
-    price_situation(scene, work.weights[len(static_weights) :], work.situation)
-
-    search.estimate[:] = np.inf
-    search.is_goal[:] = False
-    for place in range(1 + goal_count):
-        point, gap = _point_of(work, place)
-        if gap > FARTHEST_SNAP:
-            return OFF_MAP, place, 0, 0.0, 0.0, 0.0
-        if place == 0:
-            entries = _entries(work, point)
-        else:
-            goal = waypoint_at(network, work.locator, point, row(work.places, place))
-            search.is_goal[goal] = True
-            lower_estimates(work.static, static_weights, goal, search.estimate, search.cost)
-
-    goal = a_star(network, work.link_costs, work.situation, search, entries)
-    if goal < 0:
-        return UNREACHABLE, 0, 0, 0.0, 0.0, 0.0
-    first, count = trace_back(network, search, goal, work.route_links)
-    _, _, seconds, length = entries[0] if entries[0].waypoint == first else entries[1]
-    for link in work.route_links[:count]:
-        seconds += network.seconds[link]
-        length += network.length[link]
-    return FOUND, first, count, length, seconds, float(search.cost[goal])
+def _find_route(work: Workspace, strategy: Strategy, bot: BotMemory, team: TeamMemory) -> Outcome:
+    off_map = observe(work, strategy, bot, team)
+    if off_map != ALL_ON_MAP:
+        return off_map, False, 0
+    price(work, strategy, bot, 0.0)
+    is_new = _replan(work, strategy, bot, team)
+    if is_new:
+        copy_path(work.best, bot.route)
+        is_whole = work.best.head[0].status == WHOLE
+        bot.summary[0].goal = work.best.head[0].last if is_whole else work.goals[0]
+    else:
+        copy_path(bot.route, work.best)
+    _choose_where_to_look(work)
+    return ALL_ON_MAP, is_new, int(work.inputs[INTENT_INPUT])
 
 
 @subroutine
-def _point_of(work: Workspace, place: int) -> tuple[int, float]:
-    if work.places[place, 3] >= 0:
-        return int(work.places[place, 3]), 0.0
-    return nearest_point(work.locator, row(work.places, place))
+def _replan(work: Workspace, strategy: Strategy, bot: BotMemory, team: TeamMemory) -> bool:
+    """Whether `work.best` is to replace the remainder of the bot's route."""
+    old, new, own = bot.route.head[0], work.best.head[0], bot.summary[0]
+    is_usable = old.status == WHOLE
+    if is_usable:
+        total_up(work, bot.route)
+        is_usable = value_stops(work, team, bot.route) and old.cost < np.inf
+    is_due = own.time >= own.planned_at + strategy.replan_seconds - 1e-6
+    if is_usable and not is_due and not work.footing[0].has_news:
+        return False
+    own.planned_at = own.time
+    longest = search_directly(work, strategy, bot, work.best)
+    if new.status == WHOLE and strategy.max_stops:
+        add_stops(work, strategy, team, longest)
+    if not is_usable:
+        return True
+    margin = max(
+        strategy.switch_margin * old.cost, _LEAST_SWITCH_SECONDS * (strategy.switch_margin > 0)
+    )
+    return bool(new.status == WHOLE and new.cost - new.worth < old.cost - old.worth - margin)
 
 
 @subroutine
-def _entries(work: Workspace, point: int) -> tuple[Entry, Entry]:
-    """A bot in mid-link may go on or turn back, and pays its share of the link either way."""
-    position = row(work.places, 0)
-    link = link_at(work.network, work.locator, point, position)
-    if link >= 0:
-        return _entry_along(work, link), _entry_along(work, work.network.way_back[link])
-    gap = distance(position, row(work.network.position, point))
-    gap = gap if gap > AT_WAYPOINT else 0.0
-    return Entry(point, gap / RUN_SPEED, gap / RUN_SPEED, gap), NO_ENTRY
-
-
-@subroutine
-def _entry_along(work: Workspace, link: int) -> Entry:
-    if link < 0:
-        return NO_ENTRY
-    network = work.network
-    end = whole(network.end[link])
-    gap = distance(row(work.places, 0), row(network.position, end))
-    share = gap / max(network.length[link], 1.0)
-    cost = cost_of(network, work.link_costs, work.situation, link)
-    return Entry(end, share * cost, share * network.seconds[link], gap)
+def _choose_where_to_look(work: Workspace) -> None:
+    head, views, looks = work.best.head[0], work.terrain.link_views, work.looks
+    threats = work.scene.threats[: work.scene.tally[0].threats]
+    for index in range(head.links if head.status != NO_PATH else 0):
+        link, looks[index], most = work.best.links[index], -1, 0.0
+        for threat in range(len(threats)):
+            likelihood = threats[threat].presence * views[threats[threat].point, link]
+            if likelihood > most:
+                looks[index], most = threat, likelihood

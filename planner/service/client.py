@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Self, TypeVar
 
 import msgspec
@@ -10,10 +11,13 @@ import zmq
 
 from planner.costs.profile import Profile
 from planner.costs.profile_file import to_document
-from planner.errors import DefiladeError
+from planner.errors import DefiladeError, unknown
 from planner.maps.places import Place
+from planner.positions.interception import Interception
+from planner.positions.queries import PlaceQuery, Places
 from planner.route import Route
-from planner.service.wire import DEFAULT_ENDPOINT, VERSION, ReplyHeader, state_fields
+from planner.service import wire
+from planner.service.wire import DEFAULT_ENDPOINT, VERSION, ReplyHeader
 from planner.state import BotState, check_amount
 
 Answer = TypeVar("Answer")
@@ -42,17 +46,29 @@ class Client:
         """What the service offers: its `maps` and `profiles`."""
         return self._call({"op": "ping"}, dict[str, Any])
 
-    def plan(
-        self,
-        state: BotState,
-        goals: Sequence[Place],
-        *,
-        map: str | None = None,
-        bot: str | None = None,
-        profile: str | Profile | None = None,
-    ) -> Route:
-        """As `Planner.plan`. A `profile` given as text is a name that the service offers."""
-        return self._call(plan_request(state, goals, map, bot, profile), Route)
+    def plan(self, state: BotState, goals: Sequence[Place], **options: Any) -> Route:
+        """As on `Planner`. Each call also takes `map`. A `profile` in text is a served name."""
+        return self._call(request_from(state, "plan", goals=goals, **options), Route)
+
+    def find_places(self, state: BotState, query: str | PlaceQuery, **options: Any) -> Places:
+        return self._call(request_from(state, "places", query=query, **options), Places)
+
+    def predict(self, enemy: Place, goals: Sequence[Place], *, map: str | None = None) -> Route:
+        return self._call({"op": "predict", "enemy": enemy, "goals": goals, "map": map}, Route)
+
+    def intercept(
+        self, state: BotState, enemy: Place, goals: Sequence[Place], **options: Any
+    ) -> Interception | None:
+        request = request_from(state, "intercept", enemy=enemy, goals=goals, **options)
+        reply = self._call(request, dict[str, Any])["interception"]
+        return msgspec.convert(reply, Interception) if reply else None
+
+    def belief(self, bot: str, enemy: str, *, map: str | None = None) -> list[str]:
+        request = {"op": "belief", "bot": bot, "enemy": enemy, "map": map}
+        return list(self._call(request, dict[str, Any])["waypoints"])
+
+    def forget(self, bot: str) -> None:
+        self._call({"op": "forget", "bot": bot}, dict[str, Any])
 
     def close(self) -> None:
         self._socket.close()
@@ -116,21 +132,25 @@ class PollingClient(Client):
         return None
 
 
-def plan_request(
-    state: BotState,
-    goals: Sequence[Place],
-    map_name: str | None,
-    bot: str | None,
-    profile: str | Profile | None,
-) -> dict[str, Any]:
-    return {
-        "op": "plan",
-        "goals": goals,
-        "map": map_name,
-        "bot": bot,
-        "profile": to_document(profile) if isinstance(profile, Profile) else profile,
-        **state_fields(state),
-    }
+def request_from(state: BotState, op: str, **options: Any) -> dict[str, Any]:
+    # The service ignores keys that it does not know, so a slip of the pen is caught here.
+    known = _REQUESTS[op].__struct_fields__
+    for name in options:
+        if name not in known:
+            raise unknown("option", name, known)
+    if isinstance(profile := options.get("profile"), Profile):
+        options["profile"] = _document(profile)
+    body = msgspec.to_builtins(state, enc_hook=_plain)
+    outer = {key: body.pop(key) for key in ("position", "time", "enemies") if key in body}
+    return {"op": op, **outer, "state": body, **options}
+
+
+_REQUESTS: dict[str, type[msgspec.Struct]] = {
+    "plan": wire.PlanRequest,
+    "places": wire.PlacesRequest,
+    "intercept": wire.InterceptRequest,
+}
+_document = lru_cache(maxsize=64)(to_document)
 
 
 def _plain(value: object) -> object:

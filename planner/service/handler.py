@@ -1,20 +1,23 @@
 """The service without its socket: one request's bytes in, one reply's bytes out."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
 import msgspec
+from msgspec.msgpack import decode
+from msgspec.structs import asdict
 
 from planner import limits
 from planner.costs.profile import Profile
 from planner.costs.profile_file import SHIPPED_PROFILES, from_document, load_profile
+from planner.costs.terms import Term
 from planner.errors import DefiladeError, unknown
 from planner.maps.tactical_map import TacticalMap
 from planner.planner import Planner
+from planner.service import wire
 from planner.service.wire import VERSION, Header, PlanRequest, RequestId
-from planner.state import BotState
 
 _log = logging.getLogger("defilade")
 _encode = msgspec.msgpack.Encoder().encode
@@ -27,7 +30,13 @@ Reply = dict[str, Any]
 class Handler:
     """`profiles` are offered by name beside the shipped ones, and the first is the default."""
 
-    def __init__(self, worlds: Iterable[TacticalMap], profiles: Iterable[Profile] = ()) -> None:
+    def __init__(
+        self,
+        worlds: Iterable[TacticalMap],
+        profiles: Iterable[Profile] = (),
+        terms: Sequence[Term] = (),
+    ) -> None:
+        self._terms = terms
         offered = [*profiles, *map(load_profile, ("balanced", *SHIPPED_PROFILES))]
         self._default_profile = offered[0]
         self._profiles = {profile.name.lower(): profile for profile in reversed(offered)}
@@ -35,6 +44,11 @@ class Handler:
         self._planners: dict[str, Planner] = {}
         self._operations: dict[str, Callable[[bytes], Reply]] = {
             "plan": self._plan,
+            "places": self._places,
+            "predict": self._predict,
+            "intercept": self._intercept,
+            "belief": self._belief,
+            "forget": self._forget,
             "ping": self._ping,
         }
         for world in worlds:
@@ -73,18 +87,61 @@ class Handler:
 
     def _plan(self, data: bytes) -> Reply:
         request = _decode_plan(data)
-        profile = self._profile_from(bytes(request.profile))
-        route = self._planner(request.map).plan(request.bot_state(), request.goals, profile=profile)
-        return msgspec.structs.asdict(route)
+        route = self._planner(request.map).plan(
+            request.bot_state(),
+            request.goals,
+            bot=request.bot,
+            profile=self._profile_from(bytes(request.profile)),
+            restrictions=request.restrictions,
+            seed=request.seed,
+            explain=request.explain,
+        )
+        return asdict(route)
+
+    def _places(self, data: bytes) -> Reply:
+        request = decode(data, type=wire.PlacesRequest)
+        places = self._planner(request.map).find_places(
+            request.bot_state(),
+            request.query,
+            target=request.target,
+            among=request.among,
+            count=request.count,
+            bot=request.bot,
+            profile=self._profile_from(bytes(request.profile)),
+            restrictions=request.restrictions,
+        )
+        return asdict(places)
+
+    def _predict(self, data: bytes) -> Reply:
+        request = decode(data, type=wire.PredictRequest)
+        return asdict(self._planner(request.map).predict(request.enemy, request.goals))
+
+    def _intercept(self, data: bytes) -> Reply:
+        request = decode(data, type=wire.InterceptRequest)
+        meeting = self._planner(request.map).intercept(
+            request.bot_state(),
+            request.enemy,
+            request.goals,
+            margin=request.margin,
+            restrictions=request.restrictions,
+        )
+        return {"interception": meeting}
+
+    def _belief(self, data: bytes) -> Reply:
+        request = decode(data, type=wire.BeliefRequest)
+        return {"waypoints": self._planner(request.map).belief(request.bot, request.enemy)}
+
+    def _forget(self, data: bytes) -> Reply:
+        request = decode(data, type=wire.ForgetRequest)
+        for planner in self._planners.values():
+            planner.forget(request.bot)
+        return {}
 
     def _add(self, world: TacticalMap) -> None:
         if world.name.lower() in self._planners:
             raise DefiladeError("duplicate_map", f"Two of the maps are both {world.name}.")
-        planner = Planner(world, self._default_profile)
-        # One route with each profile compiles the kernels and finds a misspelt term now.
-        somewhere = world.waypoint_ids[0]
-        for profile in self._profiles.values():
-            planner.plan(BotState(somewhere), [somewhere], profile=profile)
+        planner = Planner(world, self._default_profile, self._terms)
+        planner.warm_up(self._profiles.values())
         self._planners[world.name.lower()] = planner
 
     def _planner(self, name: str | None) -> Planner:
@@ -99,7 +156,7 @@ class Handler:
 
     def _parse_profile(self, encoded: bytes) -> Profile:
         """A request names an offered profile or brings its own. It never names a file."""
-        value = msgspec.msgpack.decode(encoded) if encoded else None
+        value = decode(encoded) if encoded else None
         if value is None:
             return self._default_profile
         if isinstance(value, dict):

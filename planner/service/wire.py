@@ -1,17 +1,19 @@
 """The messages of the ZeroMQ protocol. See docs/wire-protocol.md."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from planner.game import Vector
+from planner.maps.places import Place
+from planner.positions.queries import PlaceQuery
+from planner.restrictions import Restrictions
 from planner.state import BotState, Enemy
 
 VERSION = 1
 DEFAULT_ENDPOINT = "tcp://127.0.0.1:5770"
 
-WirePlace = str | Vector
 RequestId = int | str | float | None
 
 
@@ -23,35 +25,64 @@ class Header(Struct):
     op: Any = None
 
 
-class WireEnemy(Enemy, frozen=True):
-    position: WirePlace
+class _Body(BotState, frozen=True):
+    position: Place = ""
 
 
-class Body(Struct, omit_defaults=True):
-    health: float = 100.0
-    armor: float = 0.0
-
-
-class PlanRequest(Struct, omit_defaults=True):
-    position: WirePlace
-    goals: list[WirePlace]
+class OnMap(Struct, kw_only=True):
     map: str | None = None
+
+
+class FromBot(OnMap, kw_only=True):
+    position: Place
     bot: str | None = None
     time: float | None = None
     profile: msgspec.Raw = msgspec.Raw()
     """A name or a whole profile. It stays encoded, so that a repeated one is not parsed again."""
-    state: Body = msgspec.field(default_factory=Body)
-    enemies: tuple[WireEnemy, ...] = ()
+    state: _Body = _Body()
+    enemies: Sequence[Enemy | Place] = ()
+    restrictions: Restrictions | None = None
 
     def bot_state(self) -> BotState:
-        return BotState(self.position, enemies=self.enemies, **msgspec.structs.asdict(self.state))
+        state = self.state
+        enemies, time = (
+            self.enemies or state.enemies,
+            state.time if self.time is None else self.time,
+        )
+        return msgspec.structs.replace(state, position=self.position, enemies=enemies, time=time)
 
 
-def state_fields(state: BotState) -> dict[str, Any]:
-    """The part of a request that carries `state`."""
-    enemies = [enemy if isinstance(enemy, Enemy) else Enemy(enemy) for enemy in state.enemies]
-    body = {name: getattr(state, name) for name in Body.__struct_fields__}
-    return {"position": state.position, "state": body, "enemies": enemies}
+class PlanRequest(FromBot, kw_only=True):
+    goals: list[Place]
+    seed: int = 0
+    explain: bool = False
+
+
+class PlacesRequest(FromBot, kw_only=True):
+    query: str | PlaceQuery
+    target: Place | None = None
+    among: list[Place] | None = None
+    count: int = 3
+
+
+class PredictRequest(OnMap, kw_only=True):
+    enemy: Place
+    goals: list[Place]
+
+
+class InterceptRequest(FromBot, kw_only=True):
+    enemy: Place
+    goals: list[Place]
+    margin: float = 0.0
+
+
+class BeliefRequest(OnMap, kw_only=True):
+    bot: str
+    enemy: str
+
+
+class ForgetRequest(Struct):
+    bot: str
 
 
 class Failure(Struct):

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -81,3 +82,26 @@ def test_demo_leaves_a_picture_and_a_comparison(run, tmp_path):
 def test_help_imports_nothing_heavy():
     program = "import sys, defilade.cli; print({'numba', 'matplotlib', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"set()"
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("--to C --enemy X:Minigun --health 20 --explain", "line_of_fire"),
+        ("--to C --zone B:300", "DM-Test.E"),
+        ("--to C --exclude B:50 --weapon Minigun --ammo 3 --has-flag", "DM-Test.E"),
+        ("--to F --set budget=1", "partial"),
+        ("--find cover --enemy X --seen-ago 1", "Places"),
+        ("--intercept F --to D", "The bot can be at DM-Test.D"),
+    ],
+)
+def test_plan_offers_the_whole_planner(run, tacmap, options, expected):
+    code, out, _ = run("plan", tacmap, "--from", "A", *options.split())
+    assert (code, expected in out) == (0, True)
+
+
+def test_plugin_brings_a_term_and_a_profile(run):
+    plugin = Path(__file__).parents[2] / "examples" / "high_ground.py"
+    question = ["plan", "DM-Cloisters", "--from", "PathNode1", "--to", "PlayerStart9", "--json"]
+    out = run(*question, "--explain", "--plugin", plugin, "--profile", "mountaineer")[1]
+    assert json.loads(out)["explanation"]["terms"]["low_ground"]["route"] > 0

@@ -60,12 +60,15 @@ def test_waypoints_come_first_and_a_full_pass_goes_on_from_them():
         np.testing.assert_equal(bake(server).sight.bits, two_ways().sight.bits)
 
 
-def test_bake_starts_again_if_the_walls_have_changed():
+def test_bake_does_not_resume_if_the_walls_have_changed():
     links = "A-B-C-D-E"
     with serving(drawn_map("A.B.C.D.E", links)) as server, pytest.raises(KeyboardInterrupt):
         bake(server, stop_at=0.5)
-    with serving(walled := drawn_map("A#B#C#D#E", links)) as server:
-        np.testing.assert_equal(bake(server).sight.bits, walled.sight.bits)
+    with (
+        serving(drawn_map("A.B.C.D#E", links)) as server,
+        pytest.raises(DefiladeError, match="differ"),
+    ):
+        bake(server)
 
 
 def test_command_bakes_through_a_throttled_port_with_a_password(run, tmp_path):

@@ -83,6 +83,8 @@ def test_handshake_may_sit_in_a_timestamped_log(write, encoding):
         (lambda: matrix_bytes(drawn_map("A.B", "A-B"), "DM-Other"), "matrix is of DM-Other"),
         (lambda: matrix_bytes(drawn_map("A.B", "A-B")), "another version of DM-Test"),
         (lambda: obj_text(two_ways().geometry.triangles / 100), r"without its \.scale"),
+        (lambda: obj_text(two_ways().geometry.triangles).partition("f 100 ")[0], "cut short"),
+        (lambda: "SLF {Location 9000,9000,0}\nDAM {Damage 50}", "another map"),
         (lambda: "v 1 2 3\nv 1 2\n", "line 2"),
         (lambda: "v 1 2 3\nf 1 2 3", "not there"),
         (lambda: "v 1 2 nan\nf 1 1 1", "impossible position"),

@@ -91,6 +91,7 @@ def test_mesh_is_pivoted_then_scaled_then_pitched(level, saved):
         ("StaticMeshActor", {"bUseCylinderCollision": True}, [Blocks.ALL] * 48),
         ("BlockingVolume", {}, [Blocks.PAWNS]),
         ("HitScanBlockingVolume", {}, [Blocks.SHOTS | Blocks.PAWNS]),
+        ("BlockingVolume", {"bClassBlocker": True}, []),
         ("WaterVolume", {}, []),
         ("Brush", {}, []),
         ("Mover", {"DrawType": b"\x03"}, [Blocks.ALL]),
@@ -140,20 +141,31 @@ def test_missing_package_is_named_and_the_warning_stays_in_the_file(level, saved
     assert "Props (not found)" in load_map(tmp_path / "a").warnings[0]
 
 
+def test_what_cannot_be_known_is_warned_of(level, saved):
+    level.actor("Mod.Crate", "C", StaticMesh=level.mesh("M", [SCREEN]))
+    level.actor("TerrainInfo", "T", TerrainMap=level.add("Texture", "Bytes"))
+    level.chain(
+        level.west, level.actor("InventorySpot", "S", myPickupBase=level.actor("Mod.B", "B"))
+    )
+    terrain, crate, item = read_ut2(saved()).warnings
+    assert "height map Bytes is unreadable" in terrain
+    assert (crate[-13:], item[-8:]) == ("not solid: 1.", "name: 1.")
+
+
 def test_special_waypoints_and_a_mods_classes(level, saved):
     lift = level.actor("Mod.Elevator", "Lift", KeyPos_1=(0, 0, 256), MoveTime=2.0)
     base = level.actor("XGame.xWeaponBase", "Base", WeaponType=level.imported("XWeapons.Minigun"))
     nodes = [
-        level.actor("XGame.UTJumpPad", "Pad", JumpVelocity=(1, 2, 900)),
+        level.actor("XGame.UTJumpPad", "Pad", JumpVelocity=(1, 2, 900), JumpTarget=level.east),
         level.actor("Teleporter", "In"),
         level.actor("Mod.FancyTeleporter", "Out"),
         level.actor("XGame.xBlueFlagBase", "Flag"),
         level.actor("Mod.Platform", "Center", MyLift=lift, LiftOffset=(0, 0, 50)),
         level.actor("InventorySpot", "Spot", myPickupBase=base),
-        level.actor("Mod.RoadNode", "Road"),
+        level.actor("Mod.OutdoorPathNode", "Road"),
     ]
     level.chain(level.west, level.east, *nodes)
-    level.link(nodes[0], level.east, 32)
+    level.link(nodes[0], level.east, 256)
     level.link(nodes[1], nodes[2], 32)
     level.set(
         nodes[3], UpstreamPaths_2=level.link(level.west, nodes[3], 256), NeededJump_2=(0, 0, 400)
@@ -214,6 +226,12 @@ def test_roughinery_has_the_known_counts_and_the_graph_of_its_handshake():
     assert Counter(link.reach for link in graph.all_links) == {1: 585, 9: 242, 32: 6, 256: 1}
     assert len(geometry.blocking(Blocks.SIGHT, movers=False)) == 7444 + 77_522
     assert len(geometry.blocking(Blocks.SIGHT)) == 7444 + 77_522 + 164
+
+
+@needs_shared
+def test_ray_in_a_far_triangles_plane_does_not_hit_it():
+    world = analyze(real_file(ROUGHINERY, "*.ut2"))
+    assert world.scores["wall_distance"][world.locate("PathNode121")[1]] == pytest.approx(128)
 
 
 @needs_shared

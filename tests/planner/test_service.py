@@ -9,7 +9,18 @@ import zmq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from defilade import BotState, Client, DefiladeError, Planner, Profile
+from defilade import (
+    Area,
+    BotState,
+    Client,
+    DefiladeError,
+    Enemy,
+    PlaceQuery,
+    Planner,
+    Profile,
+    Restrictions,
+    Zone,
+)
 from defilade.commands.background import running
 from planner.service.handler import Handler
 from planner.service.server import Server
@@ -57,7 +68,8 @@ def test_documented_request_works_from_a_bare_socket(service, kind):
         ({"map": "DM-Other"}, "unknown_map"),
         ({"profile": "configs/profiles/cautious.toml"}, "unknown_profile"),
         ({"profile": {"weights": {"covers": 1}}}, "unknown_term"),
-        ({"position": [1, 2]}, "bad_request"),
+        ({"position": [1, 2]}, "bad_position"),
+        ({"position": 7}, "bad_request"),
         ({"position": [1, 2, float("inf")]}, "bad_position"),
         ({"position": [9000, 0, 0]}, "off_map"),
         ({"state": {"health": float("nan")}}, "bad_value"),
@@ -139,3 +151,45 @@ def test_client_with_no_server_does_not_hang_the_process_at_exit():
 def test_busy_port_is_named(service):
     with pytest.raises(DefiladeError, match="Is a service running"):
         Server(service)
+
+
+def test_every_planner_call_gives_the_same_over_the_wire(service):
+    local, rules = (
+        Planner(built_in()),
+        Restrictions(cannot=("lift",), excluded=(Area("PathNode9", 99),)),
+    )
+    state = BotState(
+        (0, 30, 44),
+        40,
+        enemies=[Enemy("PathNode61", "foe", "Minigun", time=98)],
+        time=100,
+        weapon="XWeapons.AssaultRifle",
+        teammates=["PathNode69"],
+        zones=[Zone((260, 260, 44), 220, (0, 900, 0))],
+        pickups_taken=["HealthPack4"],
+        failed_links=[("PathNode69", "InventorySpot12")],
+    )
+    query = PlaceQuery({"near": 1}, {"hidden": 1}, fallback=PlaceQuery({"near": 1}))
+    calls = [
+        ("plan", (state, ["PathNode1"]), {"bot": "twin", "restrictions": rules, "explain": True}),
+        ("belief", ("twin", "foe"), {}),
+        ("find_places", (state, "firing"), {"target": "PathNode61", "count": 2}),
+        ("find_places", (state, query), {}),
+        ("predict", ("PathNode61", ["PathNode1"]), {}),
+        ("intercept", (state, "PathNode1", ["PathNode68"]), {}),
+    ]
+    with Client(service) as client:
+        for name, arguments, options in calls:
+            expected = getattr(local, name)(*arguments, **options)
+            assert expected
+            assert getattr(client, name)(*arguments, **options, map="DM-Cloisters") == expected
+        client.forget("twin")
+        assert client.belief("twin", "foe", map="DM-Cloisters") == []
+        with pytest.raises(DefiladeError, match="Did you mean 'explain'"):
+            client.plan(state, ["PathNode1"], explains=True)
+
+
+@given(st.sampled_from(BotState.__struct_fields__), ANYTHING)
+def test_no_value_in_the_state_is_an_internal_error(ask, key, value):
+    reply = ask(PLAN | {"bot": "fuzzed", "state": {key: value}})
+    assert reply.get("error", {}).get("code") != "internal_error"

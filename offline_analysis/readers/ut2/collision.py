@@ -34,6 +34,7 @@ _BY_CLASS = {
     "hitscanblockingvolume": _Defaults(collides=True, draw_type=_BRUSH),
 }
 _MOVER = _Defaults(collides=True, is_world=True)
+_PAWN_CLASSES = {"actor", "pawn", "unrealpawn", "xpawn"}
 _NEVER_SOLID = {"brush", "camera", "antiportalactor", "staticmeshinstance", "light"}
 
 
@@ -41,6 +42,8 @@ class CollisionReader:
     def __init__(self, library: Library) -> None:
         self.unavailable: Counter[str] = Counter()
         """For each package that could not be had, how many solid actors that left out."""
+        self.undecided = 0
+        """Actors with a mesh, of classes whose defaults are not known here."""
         self._library = library
         self._meshes: dict[int, shapes.MeshShape] = {}
 
@@ -67,10 +70,19 @@ class CollisionReader:
         properties = actor.properties
         if "TerrainMap" in properties:
             texture = self._library.resolve(properties.ref("TerrainMap"), "Texture")
-            yield shapes.terrain_shape(actor, texture), Blocks.ALL
+            try:
+                terrain = shapes.terrain_shape(actor, texture)
+            except PARSE_ERRORS as error:
+                fault = f"{texture.package.path.stem} (its height map {texture.name} is unreadable)"
+                raise UnavailableError(fault) from error
+            yield terrain, Blocks.ALL
             return
         defaults = _MOVER if is_mover else _BY_CLASS.get(actor.class_name, _Defaults())
         if not (blocks := _what_it_blocks(actor, defaults)):
+            is_unknown = defaults == _Defaults() and "bCollideActors" not in properties
+            self.undecided += (
+                is_unknown and "StaticMesh" in properties and "myMarker" not in properties
+            )
             return
         draw_type = properties.number("DrawType", defaults.draw_type)
         if properties.flag("bUseCylinderCollision"):
@@ -106,7 +118,10 @@ def _what_it_blocks(actor: Export, defaults: _Defaults) -> Blocks:
     blocks_actors = flag("bBlockActors", defaults.collides)
     if flag("bBlockZeroExtentTraces", defaults.stops_rays) and (is_world or blocks_actors):
         blocks |= _RAYS if is_world else Blocks.SHOTS
-    # A class blocker names the classes that it stops, which are vehicles as a rule.
-    if blocks_actors and flag("bBlockNonZeroExtentTraces", True) and not flag("bClassBlocker"):
+    stopped = {
+        actor.package.name_of(ref).lower() for ref in actor.properties.refs("BlockedClasses")
+    }
+    stops_pawns = not flag("bClassBlocker") or bool(stopped & _PAWN_CLASSES)
+    if blocks_actors and flag("bBlockNonZeroExtentTraces", True) and stops_pawns:
         blocks |= Blocks.PAWNS
     return blocks

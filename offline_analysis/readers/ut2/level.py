@@ -63,6 +63,13 @@ def _read(package: Package, game_folder: Path | None) -> Level:
         warnings.append(
             f"Geometry is missing, so some cover is unknown. Give --game-dir. Packages: {listed}."
         )
+    if collision.undecided:
+        warnings.append(f"Meshes of unknown classes, taken as not solid: {collision.undecided}.")
+    graph = read_graph(package.path.stem, nodes, movers)
+    if empty := sum(
+        "myPickupBase" in n.properties or "markedItem" in n.properties for n in nodes
+    ) - len(graph.pickups):
+        warnings.append(f"Item spots whose item the map does not name: {empty}.")
     if package.version != _CONFIRMED_VERSION:
         warnings.append(f"The map has package version {package.version}. Only 128 is confirmed.")
-    return Level(read_graph(package.path.stem, nodes, movers), geometry, warnings)
+    return Level(graph, geometry, warnings)

@@ -14,7 +14,7 @@ _KINDS = (
     (WaypointKind.DOMINATION_POINT, ("dompoint", "dominationpoint"), ()),
     (WaypointKind.ITEM, ("inventoryspot",), ("markedItem", "myPickupBase")),
     (WaypointKind.START, ("playerstart",), ()),
-    (WaypointKind.DOOR, ("door",), ("MyDoor", "DoorTag")),
+    (WaypointKind.DOOR, (), ("MyDoor", "DoorTag")),
     (WaypointKind.LIFT_CENTER, ("liftcenter",), ("LiftOffset",)),
     (WaypointKind.LIFT_EXIT, ("liftexit",), ("MyLift",)),
     (WaypointKind.MARKER, ("aimarker",), ("markedScript",)),
@@ -67,6 +67,8 @@ def _rounded(vector: Vector) -> Vector:
 
 
 def _kind(node: Export) -> WaypointKind:
+    if node.class_name == "door":
+        return WaypointKind.DOOR
     for kind, words, telltales in _KINDS:
         if any(w in node.class_name for w in words) or any(t in node.properties for t in telltales):
             return kind
@@ -100,6 +102,8 @@ def _links(node: Export, indices: dict[int, int]) -> Iterator[Link]:
         if spec is None or spec.ref("End") not in indices:
             continue
         end, reach = node.package.export(spec.ref("End")).properties, int(spec.number("reachFlags"))
+        if _carries_to(node, node.package.export(spec.ref("End"))):
+            reach |= Reach.SPECIAL.value  # Which flags real maps give such links is unconfirmed.
         slots = [slot for slot in range(_UPSTREAM_SLOTS) if end.ref("UpstreamPaths", slot) == ref]
         yield Link(
             start=indices[node.ref],
@@ -113,6 +117,13 @@ def _links(node: Export, indices: dict[int, int]) -> Iterator[Link]:
         )
 
 
+def _carries_to(node: Export, end: Export) -> bool:
+    """Whether `end` is where this jump pad or teleporter sends a pawn."""
+    destination = node.properties.text("URL").lower()
+    is_named = bool(destination) and destination == end.properties.name("Tag").lower()
+    return is_named or node.properties.ref("JumpTarget") == end.ref
+
+
 def _pickup(node: Export, waypoint: int) -> Pickup | None:
     package = node.package
     if holder := node.follow("myPickupBase"):
@@ -122,7 +133,14 @@ def _pickup(node: Export, waypoint: int) -> Pickup | None:
                 [*weapon[:-1], _ODD_WEAPON_PICKUPS.get(weapon[-1], f"{weapon[-1]}Pickup")]
             )
         else:
-            item = ".".join(package.path_of(holder.properties.ref("PowerUp"))) or item
+            item = (
+                ".".join(
+                    package.path_of(
+                        holder.properties.ref("PowerUp") or holder.properties.ref("PickupClasses")
+                    )
+                )
+                or item
+            )
         x, y, z = holder.properties.vector("Location")
         position = (x, y, z + holder.properties.number("SpawnHeight", rise))
     elif holder := node.follow("markedItem"):

@@ -65,6 +65,10 @@ class Properties:
     def name(self, name: str) -> str:
         return self._names[self.ref(name)] if name in self else ""
 
+    def text(self, name: str) -> str:
+        value = self._value(name)
+        return value.string() if value else ""
+
     def nested(self, name: str) -> "Properties | None":
         value = self._value(name)
         return Properties(value, self._names) if value else None

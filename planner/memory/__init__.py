@@ -1,0 +1,1 @@
+"""What the planner remembers of a bot and its team between requests."""

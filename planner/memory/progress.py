@@ -1,0 +1,87 @@
+"""How far along its last route a bot has come."""
+
+import math
+
+from planner.compiled import copy, subroutine
+from planner.game import RUN_SPEED, Vector
+from planner.maps.locator import AT_WAYPOINT
+from planner.maps.network import Network
+from planner.search.path import NO_PATH, Path
+from planner.vectors import distance, minus, moved, row, share_along
+
+_ON_ROUTE = 100.0
+_OFF_THE_LINE = 10.0
+_UNDER_WAY = 10.0
+_TOUCH = 50.0
+
+
+@subroutine
+def links_passed(network: Network, route: Path, was_at: Vector, at: Vector, seconds: float) -> int:
+    """How many of the route's links lie behind the bot, or -1 if it has left the route."""
+    head = route.head[0]
+    if head.status == NO_PATH:
+        return -1
+    best, to_beat, ahead = -1, _ON_ROUTE, 0.0
+    for index in range(head.links):
+        link = route.links[index]
+        end, gap = row(network.position, network.end[link]), _gap_to_link(network, link, at)
+        before, now = distance(was_at, end), distance(at, end)
+        if now < AT_WAYPOINT:
+            best, to_beat = index + 1, math.inf
+        elif gap < to_beat:
+            # The way to a stop and the way back may be one line, so position alone cannot tell.
+            may_have_turned = now > before - 5 and before + now <= RUN_SPEED * seconds + 2 * _TOUCH
+            best, to_beat = index, gap + _OFF_THE_LINE + 1 if may_have_turned else gap / 2 - 1
+        ahead += network.seconds[link] if index else 0.0
+        if ahead > 2 * seconds + 0.5 or to_beat < 0:
+            break  # A route may come back this way later.
+    return best
+
+
+@subroutine
+def trim(network: Network, route: Path, passed: int, at: Vector) -> None:
+    """Leave only the remainder, and only the stops that are on it."""
+    head = route.head[0]
+    head.links -= passed
+    copy(route.links[passed:], route.links, head.links)
+    head.first, head.has_lead = head.last, False
+    if head.links:
+        link = route.links[0]
+        start, end = (
+            row(network.position, network.start[link]),
+            row(network.position, network.end[link]),
+        )
+        head.has_lead = share_along(start, end, at) * network.length[link] > _UNDER_WAY
+        head.first = network.end[link] if head.has_lead else network.start[link]
+    made = stops_made(route, passed)
+    head.stops -= made
+    copy(route.stops[made:], route.stops, head.stops)
+    for stop in route.stops[: head.stops]:
+        stop.after -= passed
+
+
+@subroutine
+def stops_made(route: Path, passed: int) -> int:
+    made = 0
+    while made < route.head[0].stops and route.stops[made].after <= passed:
+        made += 1
+    return made
+
+
+@subroutine
+def _gap_to_link(network: Network, link: int, at: Vector) -> float:
+    start, end = (
+        row(network.position, network.start[link]),
+        row(network.position, network.end[link]),
+    )
+    if network.length[link] == 0:
+        return distance(at, start)
+    gap = distance(at, moved(start, minus(end, start), share_along(start, end, at)))
+    if not network.on_foot[link]:
+        # Jumps, falls and rides leave the straight line, but only upward or downward.
+        above, below = at[2] - max(start[2], end[2]), min(start[2], end[2]) - at[2]
+        slack = _OFF_THE_LINE + max(above / 2, 2 * below, 0.0)
+        start, end = (start[0], start[1], at[2]), (end[0], end[1], at[2])
+        flat = distance(at, moved(start, minus(end, start), share_along(start, end, at)))
+        gap = min(gap, flat + slack)
+    return gap

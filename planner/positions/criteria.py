@@ -1,0 +1,84 @@
+"""What makes a place good. Each criterion gives 0 to 1 for every waypoint, or None if it cannot."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from planner.errors import DefiladeError
+from planner.game import Vector
+from planner.positions.survey import Survey
+
+Criterion = Callable[[Survey], ArrayLike | None]
+
+_NEAR_SECONDS = 3.0
+_SAFE_SECONDS = 6.0
+_NEAR_TARGET = 1500.0
+_ROOMY = 300.0
+
+
+def hidden(survey: Survey) -> ArrayLike:
+    """The chance that no enemy but the target sees it."""
+    seen = np.zeros(len(survey.seconds))
+    for threat in survey.threats[~survey.is_target]:
+        seen += threat["presence"] * survey.seen_from(threat["point"])
+    return 1 - np.minimum(seen, 1)
+
+
+def sees_target(survey: Survey) -> ArrayLike:
+    return survey.seen_from(survey.world.locate(_target(survey))[0])
+
+
+def near_target(survey: Survey) -> ArrayLike:
+    gaps = np.linalg.norm(survey.world.network.position - _target(survey), axis=1)
+    return np.asarray(np.maximum(1 - gaps / _NEAR_TARGET, 0))
+
+
+def near(survey: Survey) -> ArrayLike:
+    return 1 / (1 + survey.seconds / _NEAR_SECONDS)
+
+
+def safe_way(survey: Survey) -> ArrayLike:
+    return 1 / (1 + survey.cost / _NEAR_SECONDS)
+
+
+def far_from_enemies(survey: Survey) -> ArrayLike:
+    seconds = survey.world.travel_table[survey.threats["waypoint"]]
+    return np.asarray(seconds.min(axis=0, initial=_SAFE_SECONDS) / _SAFE_SECONDS)
+
+
+def room(survey: Survey) -> ArrayLike | None:
+    scores = survey.world.scores
+    if "wall_distance" not in scores:
+        return None
+    return np.minimum(np.minimum(scores["wall_distance"], scores["headroom"]) / _ROOMY, 1)
+
+
+def quick_cover(survey: Survey) -> ArrayLike | None:
+    seconds = survey.world.scores.get("cover_time")
+    return None if seconds is None else 1 / (1 + seconds)
+
+
+def _score(name: str) -> Criterion:
+    return lambda survey: survey.world.scores.get(name)
+
+
+CRITERIA: dict[str, Criterion] = {
+    "hidden": hidden,
+    "sees_target": sees_target,
+    "near_target": near_target,
+    "near": near,
+    "safe_way": safe_way,
+    "far_from_enemies": far_from_enemies,
+    "room": room,
+    "quick_cover": quick_cover,
+    **{
+        name: _score(name) for name in ("open_sky", "visibility", "sniping", "ambush", "chokepoint")
+    },
+}
+
+
+def _target(survey: Survey) -> Vector:
+    if survey.target is None:
+        raise DefiladeError("no_target", "This query needs a `target`.")
+    return survey.target

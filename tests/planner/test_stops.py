@@ -1,0 +1,135 @@
+import math
+from functools import cache
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from defilade import BotState, Curve, Planner, Profile, Settings
+from tests.support import CELL, built_in, drawn_map, letters
+
+HEALTH, SHIELD = "XPickups.HealthPack", "XPickups.ShieldPack"
+GREEDY = Profile(
+    pickups={"health": Curve("health", ((25, 4), (100, 1))), "armor": 4, "weapon": 4, "ammo": 9}
+)
+
+
+@cache
+def corridor(h=HEALTH, s=HEALTH, links="H-B S-C"):
+    """H and S are each a second off a way of six seconds."""
+    drawing = """
+        A...B...C...D
+        .............
+        ....H...S....
+    """
+    return drawn_map(drawing, f"A-B-C-D {links}", {"H": h, "S": s})
+
+
+def way(world, profile=GREEDY, **state):
+    return letters(Planner(world, profile).plan(BotState("A", **state), ["D"]))
+
+
+def test_wounded_bot_detours_through_health():
+    route = Planner(corridor(s="Mod.Trinket"), GREEDY).plan(BotState("A", 25), ["D"], explain=True)
+    assert letters(route) == "ABHBCD"
+    assert [(s.pickup, s.worth, s.detour) for s in route.stops] == [("DM-Test.PickupH", 4, 2)]
+    assert [step.hints.pickup for step in route.steps].index("DM-Test.PickupH") == 2
+    assert "worth 4.0 s" in route.explanation.stops[0]
+
+
+def test_stops_are_chained_only_while_the_need_lasts():
+    profile = Profile(pickups={"health": 4})
+    assert [way(corridor(), profile, health=h) for h in (40, 70, 95)] == [
+        "ABHBCSCD",
+        "ABHBCD",
+        "ABCD",
+    ]
+    assert way(corridor(), profile.with_settings(max_stops=1), health=40) == "ABHBCD"
+
+
+@pytest.mark.parametrize(
+    ("item", "wants", "has_enough"),
+    [
+        (SHIELD, {}, {"armor": 50}),
+        ("XWeapons.MinigunPickup", {"weapon": "AssaultRifle"}, {"weapon": "FlakCannon"}),
+        (
+            "XWeapons.MinigunPickup",
+            {"weapon": "BioRifle"},
+            {"weapon": "BioRifle", "weapons": ["Minigun"]},
+        ),
+        (
+            "XWeapons.FlakAmmoPickup",
+            {"weapon": "FlakCannon", "ammo": 2},
+            {"weapon": "Minigun", "ammo": 2},
+        ),
+    ],
+)
+def test_each_kind_is_valued_by_need(item, wants, has_enough):
+    assert [way(corridor(item), **state) for state in (wants, has_enough)] == ["ABHBCD", "ABCD"]
+
+
+def test_detour_is_judged_by_its_tactical_cost():
+    assert way(corridor(SHIELD), GREEDY.with_weights(proximity=3), enemies=["H"]) == "ABCD"
+
+
+def test_stops_keep_within_the_stretch():
+    assert way(corridor(), GREEDY.with_settings(max_stretch=1.4), health=25) == "ABHBCD"
+
+
+@pytest.mark.parametrize("links", ["B>H", "H>B"])
+def test_no_detour_to_an_item_with_no_way_there_or_on(links):
+    assert way(corridor(links=links), health=25) == "ABCD"
+
+
+def test_armour_is_not_there_in_the_first_half_minute():
+    assert [way(corridor(SHIELD), time=time) for time in (5, 29)] == ["ABCD", "ABHBCD"]
+
+
+def ways_after(reports, times):
+    planner, found = Planner(corridor(SHIELD), GREEDY), []
+    for time, report in reports:
+        planner.plan(BotState("D", time=time, team=0, **report), ["D"], bot="scout")
+    for time in times:
+        found.append(planner.plan(BotState("A", time=time, team=0), ["D"], bot=f"at {time}"))
+    return ["H" in letters(route) for route in found]
+
+
+def test_no_detour_to_an_item_that_will_not_have_respawned_on_arrival():
+    heard = {"pickups_taken": [(4 * CELL + 30, 2 * CELL, 44)]}
+    assert ways_after([(100, heard)], [126, 128]) == [False, True]
+
+
+def test_item_found_missing_is_guessed_to_have_gone_midway_since_it_was_seen():
+    reports = [(100, {"pickups_present": ["H"]}), (110, {"pickups_absent": ["PickupH"]})]
+    assert ways_after(reports, [131, 133]) == [False, True]
+
+
+def test_servers_quicker_respawn_is_learned():
+    taken, back = {"pickups_taken": ["H"]}, {"pickups_present": ["H"]}
+    assert ways_after([(100, taken), (110, back), (120, taken)], [126, 128]) == [False, True]
+
+
+def test_lost_pickup_changes_the_route_at_once():
+    planner = Planner(corridor(SHIELD), GREEDY)
+    planner.plan(BotState("A", time=50), ["D"], bot="me")
+    route = planner.plan(BotState("A", time=50.1, pickups_absent=["H"]), ["D"], bot="me")
+    assert (letters(route), route.changed) == ("ABCD", True)
+
+
+@given(st.integers(0, 151), st.integers(0, 151), st.floats(1, 3))
+def test_route_with_stops_is_joined_up_and_adds_up(start, goal, stretch):
+    world = built_in()
+    ids, graph = world.waypoint_ids, world.graph
+    profile = Profile(
+        {"exposure": 1},
+        dict.fromkeys(GREEDY.pickups, 20),
+        Settings(max_stretch=stretch, max_stops=8),
+    )
+    route = Planner(world, profile).plan(BotState(ids[start], 10, weapon="BioRifle"), [ids[goal]])
+    path = [graph.index_of(waypoint) for waypoint in route.waypoints]
+    seconds = math.fsum(graph.links_from[a][b].seconds for a, b in pairwise(path))
+    assert (path[0], path[-1], route.seconds) == (start, goal, pytest.approx(seconds))
+    assert route.seconds <= stretch * world.travel_seconds(ids[start], ids[goal]) + 0.01
+    hinted = [w for w, step in zip(route.waypoints, route.steps, strict=True) if step.hints.pickup]
+    assert hinted == [stop.waypoint for stop in route.stops]
