@@ -1,6 +1,7 @@
 """The planner's Python face. It checks a question and hands it to one compiled call."""
 
 import logging
+import struct
 import threading
 from collections.abc import Iterable, Sequence
 from weakref import WeakKeyDictionary
@@ -55,7 +56,7 @@ class Planner:
         self._roster = Roster(len(world.graph.waypoints), len(self._work.pickups))
         self._compiled: WeakKeyDictionary[Profile, CompiledProfile] = WeakKeyDictionary()
         self._has_factors = False
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()  # A user's function may call the planner.
         self._profile = load_profile(profile)
         self._default = self._compile(self._profile)
         bot, team = self._roster.stranger
@@ -115,8 +116,8 @@ class Planner:
             if query not in PRESETS:
                 raise unknown("query", query, PRESETS)
             query = ESCAPE if query == "exit" and among is None else PRESETS[query]
-        if count < 1:
-            raise DefiladeError("bad_value", f"`count` must be 1 or more, not {count}.")
+        if not isinstance(count, int) or count < 1:
+            raise DefiladeError("bad_value", f"`count` must be a whole number from 1, not {count}.")
         candidates = np.full(len(self.world.waypoint_ids), among is None)
         if among is not None:
             limits.check_count(len(among), limits.WAYPOINTS, "places")
@@ -178,25 +179,30 @@ class Planner:
         seed: int,
     ) -> Pins:
         compiled = self._default if profile is None else self._compile(load_profile(profile))
+        if compiled.functions or self._has_factors or self._terms.per_request:
+            self._run_users_code(state, compiled)
         if name is None:
             bot, team = self._roster.stranger
             team.slots.clear()
         else:
             bot, team = self._roster.recall(name, state.team if compiled.shares_with_team else None)
-        if compiled.functions or self._has_factors or self._terms.per_request:
-            self._run_users_code(state, compiled)
-        self._asker.write(state, goals, name, team, restrictions, seed)
+        try:
+            self._asker.write(state, goals, name, team, restrictions, seed)
+        except (TypeError, AttributeError, ValueError, struct.error) as error:
+            message = f"An argument or a field of the state has the wrong type: {error}."
+            raise DefiladeError("bad_value", message) from error
         return self._pinned, compiled.pinned, bot.pinned, team.pinned
 
     def _run_users_code(self, state: BotState, compiled: CompiledProfile) -> None:
         question, terms = self._work.question, self._terms.per_request
-        question.factors[:], self._has_factors = 1, bool(compiled.functions)
+        factors = np.ones_like(question.factors)
         for index, name, function in compiled.functions:
             check_amount(name, factor := function(state), limits.WEIGHT)
-            question.factors[index] *= factor
-        for row, term in enumerate(terms):
-            if compiled.base[row - len(terms)]:
-                question.extra_seconds[row] = term(self.world, state)
+            factors[index] *= factor
+        weighed = [row for row in range(len(terms)) if compiled.base[row - len(terms)]]
+        for row, seconds in [(row, terms[row](self.world, state)) for row in weighed]:
+            question.extra_seconds[row] = seconds
+        question.factors[:], self._has_factors = factors, bool(compiled.functions)
 
     def _survey(
         self,
@@ -212,8 +218,13 @@ class Planner:
             if take_survey(*self._ask(state, (), bot, profile, restrictions, 0)) != ALL_ON_MAP:
                 raise off_map(world.position_of(state.position), world.name)
             threats = work.scene.threats[: work.scene.tally["threats"][0]].copy()
-            seconds = world.travel_table[work.footing["waypoint"][0]]
-            return Survey(world, threats, seconds, work.search.cost.copy(), aimed_at)
+            cost, seconds = work.search.cost.copy(), world.travel_table[work.footing["waypoint"][0]]
+            if restrictions:
+                take_survey(
+                    *self._ask(BotState(state.position), (), None, _QUICKEST, restrictions, 0)
+                )
+                seconds = work.search.cost.copy()
+            return Survey(world, threats, seconds, cost, aimed_at)
 
     def _compile(self, profile: Profile) -> CompiledProfile:
         compiled = self._compiled.get(profile)

@@ -15,6 +15,7 @@ from planner.state import check_amount
 
 ABILITIES = (*(kind.value for kind in LinkKind if kind is not LinkKind.WALK), "double_jump")
 _TRESPASS_WEIGHT = 20.0
+_PIECES = 16
 
 
 class Area(Struct, frozen=True, omit_defaults=True):
@@ -37,7 +38,7 @@ class Restrictions(Struct, frozen=True, omit_defaults=True):
 
 
 def barriers(world: TacticalMap, rules: Restrictions) -> Floats:
-    """What each link costs extra: infinity where it is barred.
+    """Two rows: what each link costs extra, infinite if barred, and `_last_obstacle`.
 
     A link that starts on forbidden ground is dear and not barred, so a bot that is there can leave.
     """
@@ -62,22 +63,27 @@ def barriers(world: TacticalMap, rules: Restrictions) -> Floats:
     )
     is_out = _forbidden(world, rules, network.position)
     trespasses = is_out[network.start]
-    barred |= ~trespasses & (is_out[network.end] | _crosses_forbidden_ground(world, rules))
+    obstacle = np.where(is_out[network.end], 1, _last_obstacle(world, rules))
+    barred |= ~trespasses & (obstacle >= 0)
     extra = np.where(barred, np.inf, trespasses * network.seconds * _TRESPASS_WEIGHT)
-    return extra.astype(np.float32)
+    return np.array([extra, obstacle], np.float32)
 
 
-def _crosses_forbidden_ground(world: TacticalMap, rules: Restrictions) -> Flags:
+def _last_obstacle(world: TacticalMap, rules: Restrictions) -> Floats:
+    """About how far along each link it last crosses forbidden ground, from 0 to 1, or else -1."""
     network = world.network
     start = network.position[network.start]
     way = (network.position[network.end] - start) * (network.length > 0)[:, None]
-    crosses = np.zeros(len(start), np.bool_)
-    for area in rules.excluded:
-        crosses |= _meets(world, area, start, way)
-    if rules.allowed:
-        for share in np.linspace(0, 1, 9, dtype=np.float32)[1:-1]:
-            crosses |= _forbidden(world, rules, start + share * way)
-    return crosses
+    last = np.full(len(start), -1, np.float32)
+    shares = np.linspace(0, 1, _PIECES + 1, dtype=np.float32)[:-1]
+    for share in shares if rules.allowed or rules.excluded else ():
+        for area in rules.excluded:
+            last[
+                _meets(world, area, start + share * way, np.asarray(way / _PIECES, np.float32))
+            ] = share
+        if rules.allowed:
+            last[_forbidden(world, rules, start + share * way)] = share
+    return last
 
 
 def _forbidden(world: TacticalMap, rules: Restrictions, points: Floats) -> Flags:

@@ -5,7 +5,8 @@ from enum import StrEnum
 from msgspec import Struct
 
 from planner.game import Vector
-from planner.maps.graph import LinkKind
+from planner.maps.graph import Graph, Link, LinkKind, WaypointKind
+from planner.maps.link_rules import needs_double_jump
 from planner.state import Intent
 
 
@@ -20,6 +21,8 @@ class Hints(Struct, frozen=True, omit_defaults=True, gc=False):
 
     jump: bool = False
     double_jump: bool = False
+    take_off: Vector | None = None
+    """Where to jump, on a map whose geometry shows it."""
     wait_for_lift: bool = False
     crouch: bool = False
     """On arriving: here that hides the bot from a threat, and standing would not."""
@@ -84,3 +87,14 @@ class Route(Struct, frozen=True, gc=False):
 
 def no_route(intent: Intent) -> Route:
     return Route(Status.UNREACHABLE, [], [], 0.0, 0.0, 0.0, [], intent, True)
+
+
+def step_along(graph: Graph, link: Link) -> Step:
+    start, end = graph.ends_of(link)
+    boards = graph.waypoints[link.end].kind is WaypointKind.LIFT_CENTER
+    hints = Hints(
+        jump=link.kind is LinkKind.JUMP,
+        double_jump=needs_double_jump(link, start, end),
+        wait_for_lift=link.kind is LinkKind.LIFT and boards,
+    )
+    return Step(end, link.kind, hints)

@@ -84,6 +84,11 @@ class Settings:
         for setting in fields(self):
             if setting.type in (int, float):
                 check_amount(setting.name, getattr(self, setting.name), limits.WEIGHT)
+            if setting.type in (int, bool) and not isinstance(
+                getattr(self, setting.name), setting.type
+            ):
+                kind = "true or false" if setting.type is bool else "a whole number"
+                raise DefiladeError("bad_value", f"`{setting.name}` must be {kind}.")
         check_amount("max_stops", self.max_stops, limits.STOPS)
         if self.heuristic_weight < 1 or 0 < self.max_stretch < 1:
             raise DefiladeError("bad_value", "`heuristic_weight` and `max_stretch` start at 1.")

@@ -81,7 +81,7 @@ def situational_share(terrain: Terrain, scene: Scene, weights: Floats, link: np.
         share += weights[4] * danger(scene.danger, start, end)
     for index in range(tally.teammates):
         share += weights[5] * crowding(ticks[np.uint32(scene.teammates[index]), end])
-    return share
+    return float(share)
 
 
 @inlined

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from enum import IntFlag, StrEnum
+from enum import IntEnum, StrEnum
 from functools import cached_property
 
 from msgspec import Struct
@@ -38,8 +38,8 @@ class LinkKind(StrEnum):
     TELEPORT = "teleport"
 
 
-class Reach(IntFlag):
-    """The engine's flags on a link."""
+class Reach(IntEnum):
+    """The bits of the engine's flags on a link."""
 
     WALK = 1
     FLY = 2

@@ -11,6 +11,7 @@ from planner.records import Layout, Records
 from planner.search.path import NO_PATH, Path, empty_path
 
 NEVER = -1e18
+_MOST_FAILED_LINKS = 32
 
 TRACK = Layout(
     x=float,
@@ -36,6 +37,7 @@ BOT = Layout(
     time=float,
     vitality=float,  # Health and armour.
     planned_at=float,
+    has_news=int,  # Since the last search.
     goal=int,
     trips=int,
     frustration=float,
@@ -78,7 +80,7 @@ def new_team_memory(waypoint_count: int, pickup_count: int) -> TeamMemory:
 def new_bot_memory(waypoint_count: int) -> BotMemory:
     summary = BOT.table()
     summary["time"] = np.inf
-    return BotMemory(summary, empty_path(waypoint_count), FAILED_LINK.table(16))
+    return BotMemory(summary, empty_path(waypoint_count), FAILED_LINK.table(_MOST_FAILED_LINKS))
 
 
 @subroutine

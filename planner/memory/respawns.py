@@ -4,7 +4,7 @@ from planner.compiled import subroutine
 from planner.records import Record
 from planner.search.question import PRESENT, TAKEN
 
-_SHORTEST_PERIOD = 2.0  # Sooner than this, a sighting is just older news than the taking.
+_SHORTEST_PERIOD = 5.0  # Sooner than this, a sighting is just older news than the taking.
 
 
 @subroutine
@@ -17,6 +17,8 @@ def note_pickup(respawn: Record, stock_period: float, news: int, now: float) -> 
         if _SHORTEST_PERIOD < now - respawn.taken_at < period:
             respawn.period = now - respawn.taken_at
         respawn.seen_at = respawn.back_at = now
+    elif respawn.back_at <= now < respawn.taken_at + stock_period and period < stock_period:
+        respawn.period, respawn.back_at = stock_period, respawn.taken_at + stock_period  # Unlearn.
     elif respawn.back_at <= now:
         # It went at some time since it was last there. The middle is the best guess.
         earliest = max(respawn.seen_at, now - period)

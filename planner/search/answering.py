@@ -6,11 +6,10 @@ from msgspec.structs import replace
 
 from planner.costs.pickups import stoppable
 from planner.costs.scene import THREAT
-from planner.game import Vector
-from planner.maps.graph import Graph, Link, LinkKind, WaypointKind
-from planner.maps.link_rules import needs_double_jump
+from planner.game import Vector, between, flat_distance
+from planner.maps.graph import LinkKind
 from planner.maps.tactical_map import TacticalMap
-from planner.route import Hints, Route, Status, Step, Stop, no_route
+from planner.route import Hints, Route, Status, Step, Stop, no_route, step_along
 from planner.search.path import HEAD, NO_PATH, STOP, WHOLE
 from planner.search.workspace import Workspace
 from planner.state import Intent
@@ -27,7 +26,8 @@ class Answerer:
         self._world = world
         self._ids = graph.ids
         self._link_ids = [graph.ids[link.end] for link in graph.links]
-        self._link_steps = [_step(graph, link) for link in graph.links]
+        self._link_steps = [step_along(graph, link) for link in graph.links]
+        self._place_leaps()
         self._first_steps = [Step(w.position, LinkKind.WALK, Hints()) for w in graph.waypoints]
         self._pickups = [
             (graph.full_id(p.name), p.type, graph.ids[p.waypoint or 0]) for p in stoppable(graph)
@@ -68,6 +68,21 @@ class Answerer:
             found, waypoints, steps, length, seconds, cost, stops, _INTENTS[intent], is_new
         )
 
+    def _place_leaps(self) -> None:
+        """Geometry knows better than a link's flags whether and where to jump."""
+        graph, scores = self._world.graph, self._world.link_scores
+        for index, link in enumerate(graph.links if {"leap", "take_off"} <= scores.keys() else ()):
+            if link.kind in (LinkKind.JUMP, LinkKind.DROP):
+                start, end = graph.ends_of(link)
+                leap, along = int(scores["leap"][index]), float(scores["take_off"][index])
+                spot = between(start, end, along / max(flat_distance(start, end), 1))
+                hints = {
+                    "jump": leap > 0,
+                    "double_jump": leap > 1,
+                    "take_off": spot if leap else None,
+                }
+                _add_hint(self._link_steps, index, **hints)
+
     def _hides_when_crouched(self, waypoint: int, threat: Vector) -> bool:
         x, y, _ = self._first_steps[waypoint].position
         yaw = round(math.degrees(math.atan2(threat[1] - y, threat[0] - x)) / 45) % 8 * 45
@@ -81,14 +96,3 @@ class Answerer:
 def _add_hint(steps: list[Step], index: int, **hint: object) -> None:
     step = steps[index]
     steps[index] = Step(step.position, step.move, replace(step.hints, **hint))
-
-
-def _step(graph: Graph, link: Link) -> Step:
-    start, end = graph.ends_of(link)
-    boards = graph.waypoints[link.end].kind is WaypointKind.LIFT_CENTER
-    hints = Hints(
-        jump=link.kind is LinkKind.JUMP,
-        double_jump=needs_double_jump(link, start, end),
-        wait_for_lift=link.kind is LinkKind.LIFT and boards,
-    )
-    return Step(end, link.kind, hints)

@@ -82,7 +82,9 @@ def _likely_intent(work: Workspace, odds: float) -> int:
 def update_frustration(work: Workspace, bot: BotMemory, elapsed: float, is_hurt: bool) -> None:
     """It rises while the goal comes no nearer, and with each hit that the bot cannot answer."""
     summary, here = bot.summary[0], work.footing[0].waypoint
-    remaining = 1e9
+    # A query for places has no goals, and the bot is still bound for its last.
+    remaining = work.terrain.travel[here, summary.goal] if summary.goal >= 0 else 0.0
+    remaining = 1e9 if work.question.body[0].goals else min(remaining, 1e9)
     for goal in work.goals[: work.question.body[0].goals]:
         remaining = min(remaining, work.terrain.travel[here, goal])
     if remaining < summary.least_remaining or remaining == 0:

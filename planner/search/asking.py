@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import msgspec
+import numpy as np
 
 from planner import limits
 from planner.costs.pickups import WEAPON_BITS, stoppable
@@ -146,6 +147,8 @@ class Asker:
         return count
 
     def _write_deaths(self, state: BotState, team: Team) -> int:
+        if isinstance(state.killed, str):
+            raise DefiladeError("bad_value", "`killed` must be a list of ids.")
         limits.check_count(len(state.killed), limits.ENEMIES, "deaths")
         for index, name in enumerate(state.killed):
             DEATH.pack_into(self._deaths, index * DEATH.size, team.slot_for(name)[0])
@@ -220,5 +223,5 @@ def _hashable(rules: Restrictions) -> Restrictions:
     try:
         hash(rules)
     except TypeError:
-        return msgspec.convert(msgspec.to_builtins(rules), Restrictions)
+        return msgspec.convert(msgspec.to_builtins(rules, enc_hook=np.ndarray.tolist), Restrictions)
     return rules

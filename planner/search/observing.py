@@ -42,8 +42,8 @@ def observe(work: Workspace, strategy: Strategy, bot: BotMemory, team: TeamMemor
     _place_teammates_and_zones(work)
     track_enemies(work, team)
     list_threats(work, strategy, team)
-    if body.goals:
-        update_frustration(work, bot, elapsed, is_hurt)
+    update_frustration(work, bot, elapsed, is_hurt)
+    own.has_news |= work.footing[0].has_news
     appraise(work, own.frustration)
     evaluate_weights(strategy, work.inputs, work.question.factors, work.weights)
 
@@ -98,6 +98,9 @@ def _note_failures(work: Workspace, bot: BotMemory) -> None:
     for failure in work.question.failures[: body.failures]:
         oldest = 0
         for index in range(len(failed_links)):
+            if failed_links[index].link == failure.link and failed_links[index].until > NEVER:
+                oldest = index
+                break
             if failed_links[index].until < failed_links[oldest].until:
                 oldest = index
         failed_links[oldest].link = failure.link

@@ -66,7 +66,7 @@ def _add_obstacles(work: Workspace, bot: BotMemory) -> None:
         work.question.body[0],
     )
     for link in range(len(surcharges) * body.has_barriers):
-        surcharges[link] += barriers[link]
+        surcharges[link] += barriers[0, link]
     for failed in bot.failed_links:
         if failed.until > body.time:
             surcharges[failed.link] += _FAILED_LINK_SECONDS
@@ -87,9 +87,9 @@ def approach(work: Workspace, link: int, waypoint: int) -> tuple[float, float, f
         return gap / RUN_SPEED, gap / RUN_SPEED, gap
     share = gap / max(network.length[link], 1.0)
     cost = link_cost(work, link)
-    # A bot that finds itself on a barred link must still get off it.
-    cost = cost if cost < np.inf else _FAILED_LINK_SECONDS
-    return share * cost, share * network.seconds[link], gap
+    if cost == np.inf and work.question.barriers[1, link] < 1 - min(share, 1.0):
+        cost = network.seconds[link] + 0.0  # Whatever bars this link is not ahead of the bot.
+    return max(share, 1e-6) * cost, share * network.seconds[link], gap
 
 
 @inlined

@@ -82,7 +82,7 @@ def empty_question(network: Network, weight_count: int, extra_terms: int) -> Que
         deaths=DEATH.table(limits.REPORTS),
         pickup_reports=PICKUP_REPORT.table(3 * limits.REPORTS),
         failures=FAILURE.table(limits.REPORTS),
-        barriers=np.zeros_like(network.seconds),
+        barriers=np.zeros((2, len(network.seconds)), np.float32),
         factors=np.ones(weight_count),
         extra_seconds=np.zeros((extra_terms, len(network.seconds)), np.float32),
     )

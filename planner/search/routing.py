@@ -9,7 +9,7 @@ from planner.pinning import Pinned, borrow
 from planner.search.appraisal import INTENT_INPUT
 from planner.search.legs import search_directly
 from planner.search.observing import ALL_ON_MAP, observe
-from planner.search.path import NO_PATH, WHOLE, copy_path
+from planner.search.path import NO_PATH, PARTIAL, WHOLE, copy_path
 from planner.search.pricing import price, total_up
 from planner.search.stops import add_stops, value_stops
 from planner.search.workspace import Workspace
@@ -53,19 +53,21 @@ def _find_route(work: Workspace, strategy: Strategy, bot: BotMemory, team: TeamM
 def _replan(work: Workspace, strategy: Strategy, bot: BotMemory, team: TeamMemory) -> bool:
     """Whether `work.best` is to replace the remainder of the bot's route."""
     old, new, own = bot.route.head[0], work.best.head[0], bot.summary[0]
-    is_usable = old.status == WHOLE
+    is_usable = old.status == WHOLE or (old.status == PARTIAL and old.links > 0)
+    is_usable &= old.stops <= strategy.max_stops
     if is_usable:
         total_up(work, bot.route)
         is_usable = value_stops(work, team, bot.route) and old.cost < np.inf
     is_due = own.time >= own.planned_at + strategy.replan_seconds - 1e-6
-    if is_usable and not is_due and not work.footing[0].has_news:
+    if is_usable and not is_due and not own.has_news:
         return False
-    own.planned_at = own.time
+    own.planned_at, own.has_news = own.time, False
     longest = search_directly(work, strategy, bot, work.best)
     if new.status == WHOLE and strategy.max_stops:
         add_stops(work, strategy, team, longest)
-    if not is_usable:
-        return True
+    if not is_usable or old.status == PARTIAL:
+        # A partial route is followed to its end, or the bot would dither between two.
+        return bool(not is_usable or new.status == WHOLE)
     margin = max(
         strategy.switch_margin * old.cost, _LEAST_SWITCH_SECONDS * (strategy.switch_margin > 0)
     )

@@ -35,6 +35,8 @@ def track_enemies(work: Workspace, team: TeamMemory) -> None:
         footing.has_news = True
     for enemy in question.enemies[: body.enemies]:
         track = _claim(team, enemy.slot)
+        if enemy.time >= body.time:
+            enemy.time = summary.time  # A team-mate's clock may be ahead, but this is no older.
         if enemy.is_new:
             track.time = NEVER
         if enemy.time >= track.time:

@@ -35,8 +35,9 @@ class Handler:
         worlds: Iterable[TacticalMap],
         profiles: Iterable[Profile] = (),
         terms: Sequence[Term] = (),
+        find_map: Callable[[str], TacticalMap | None] | None = None,
     ) -> None:
-        self._terms = terms
+        self._terms, self._find_map = terms, find_map
         offered = [*profiles, *map(load_profile, ("balanced", *SHIPPED_PROFILES))]
         self._default_profile = offered[0]
         self._profiles = {profile.name.lower(): profile for profile in reversed(offered)}
@@ -149,6 +150,11 @@ class Handler:
             return next(iter(self._planners.values()))
         if name is not None and (planner := self._planners.get(name.lower())):
             return planner
+        if name is not None and self._find_map:
+            if (world := self._find_map(name)) is None:
+                raise DefiladeError("unknown_map", f"The analysis of {name[:80]} is not ready.")
+            self._add(world)
+            return self._planners[world.name.lower()]
         served = [planner.world.name for planner in self._planners.values()]
         if name is None:
             raise DefiladeError("unknown_map", f"Give `map`, one of: {', '.join(served)}.")

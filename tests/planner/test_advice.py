@@ -1,5 +1,7 @@
 """Hints and explanations."""
 
+from dataclasses import replace
+
 import pytest
 
 from defilade import BotState, Planner, Profile
@@ -18,8 +20,23 @@ def test_steps_say_when_to_jump_and_to_wait_for_the_lift():
 
 
 def test_low_jump_is_a_single_one():
-    hints = Planner(drawn_map("A.B", "A^B")).plan(BotState("A"), ["B"]).steps[1].hints
+    hints = (
+        Planner(replace(drawn_map("A.B", "A^B"), link_scores={}), "shortest")
+        .plan(BotState("A"), ["B"])
+        .steps[1]
+        .hints
+    )
     assert (hints.jump, hints.double_jump) == (True, False)
+
+
+def test_geometry_says_whether_and_where_to_take_off():
+    flat, walled = (
+        Planner(drawn_map(row, "A^B")).plan(BotState("A"), ["B"]).steps[1].hints
+        for row in ("A...B", "A.._B")
+    )
+    assert not flat.jump
+    assert walled.double_jump
+    assert 250 < walled.take_off[0] < 2.5 * 220
 
 
 def test_steps_in_an_enemys_view_say_where_to_look():

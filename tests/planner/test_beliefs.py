@@ -126,3 +126,9 @@ def test_only_so_many_bots_are_remembered(monkeypatch):
         tell(planner, 0, bot=name, enemies=[Enemy("R", "foe")])
     planner.forget("d")
     assert [name for name in "abcd" if planner.belief(name, "foe")] == ["a", "c"]
+
+
+def test_sighting_is_fresh_though_a_teammates_clock_is_ahead():
+    planner = Planner(passage())
+    tell(planner, 10.6, bot="mate", team=0)
+    assert tell(planner, 10, "W", team=0, enemies=[Enemy("S", "foe", visible=True)]) == "S"

@@ -128,4 +128,27 @@ def test_budget_gives_a_partial_route_toward_the_goal():
     planner = Planner(twin_corridors(), Profile().with_settings(budget=1))
     route = planner.plan(BotState("A"), ["F"])
     assert (route.status, letters(route)) in {("partial", "AB"), ("partial", "AD")}
-    assert travel(planner, "A", "F")[-1].status == "found"
+    assert travel(planner, "A", "F", step=0.05)[-1].status == "found"
+
+
+def test_query_for_places_does_not_use_up_the_news():
+    planner, state = (
+        Planner(two_ways(), WARY),
+        BotState("A", time=50.1, enemies=[Enemy("X", "foe")]),
+    )
+    planner.plan(BotState("A", time=50), ["C"], bot="me")
+    planner.find_places(state, "cover", bot="me")
+    assert letters(planner.plan(state, ["C"], bot="me")) == "ADEFC"
+
+
+def test_link_reported_twice_costs_no_more_than_once():
+    route = Planner(two_ways(), "shortest").plan(
+        BotState("B", failed_links=[("B", "X")] * 2), ["X"]
+    )
+    assert route.cost == pytest.approx(61)
+
+
+def test_partial_route_is_followed_to_its_end():
+    planner = Planner(built_in(), WARY.with_settings(budget=4, replan_seconds=0))
+    routes = travel(planner, "PathNode1", "PlayerStart9")
+    assert sum(route.changed for route in routes) < len(routes) / 3

@@ -58,3 +58,15 @@ def test_bot_may_leave_an_excluded_area_but_not_end_in_one():
 def test_bad_restriction_is_refused(rules, cause):
     with pytest.raises(DefiladeError, match=cause):
         way(two_ways(), **rules)
+
+
+@pytest.mark.parametrize(("x", "expected"), [(100, "ADEFC"), (560, "BC")])
+def test_bot_in_mid_link_does_not_go_on_through_an_area(x, expected):
+    area = Area(two_ways().positions[:2].mean(axis=0), 30)
+    assert way(two_ways(), (x, 2 * CELL, 44), excluded=[area]) == expected
+
+
+def test_time_to_a_place_respects_the_restrictions():
+    rules = Restrictions(excluded_links=(("A", "B"),))
+    places = Planner(two_ways()).find_places(BotState("A"), "exit", among=["C"], restrictions=rules)
+    assert places.spots[0].seconds == pytest.approx(5)

@@ -130,3 +130,16 @@ def test_term_whose_score_is_missing_costs_nothing_and_warns_once(caplog):
         routes = [planner.plan(BotState("A"), ["C"], profile=Profile({"cover": w})) for w in (5, 6)]
     assert [route.cost for route in routes] == pytest.approx([3, 3])
     assert ["`cover`" in message for message in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize("state", [{"enemies": None}, {"killed": "foe"}, {"zones": [("A", 5)]}])
+def test_field_of_the_wrong_type_gets_a_named_error(state):
+    with pytest.raises(DefiladeError) as raised:
+        plan(two_ways(), {}, "A", "C", **state)
+    assert raised.value.code == "bad_value"
+
+
+def test_weight_function_may_call_the_planner():
+    planner = Planner(two_ways(), "shortest")
+    profile = Profile({"cover": lambda state: 0 * planner.predict("A", ["F"]).cost})
+    assert letters(planner.plan(BotState("A"), ["C"], profile=profile)) == "ABC"

@@ -133,3 +133,11 @@ def test_route_with_stops_is_joined_up_and_adds_up(start, goal, stretch):
     assert route.seconds <= stretch * world.travel_seconds(ids[start], ids[goal]) + 0.01
     hinted = [w for w, step in zip(route.waypoints, route.steps, strict=True) if step.hints.pickup]
     assert hinted == [stop.waypoint for stop in route.stops]
+
+
+def test_quicker_respawn_is_unlearned_when_the_item_is_not_there():
+    taken, back, gone = ({f"pickups_{news}": ["H"]} for news in ("taken", "present", "absent"))
+    assert ways_after([(100, taken), (110, back), (120, taken), (131, gone)], [140, 148]) == [
+        False,
+        True,
+    ]
