@@ -1,84 +1,241 @@
-"""The simulated game: its clock and its players. It does no I/O."""
+"""The simulated game: its clock, its players and its score. It does no I/O."""
 
 import math
 import random
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from arena.link_walker import LinkWalker, Tracks
-from arena.modes import Mode
-from arena.tracing import Tracer
-from bridge.gamebots.messages import LEVEL, NO_TEAM, Bare, GameInfo, Joined, Left, Message
+from arena.pawn import Life, Pawn
+from arena.ports.tracing import Tracer
+from arena.rules.combat import Combat
+from arena.rules.flags import new_flags, play_flags
+from arena.rules.modes import Mode
+from arena.rules.pickups import Pickups
+from arena.rules.weapons import STARTING_WEAPONS, class_of
+from arena.space import Space
+from bridge.gamebots import messages
+from bridge.gamebots.messages import NO_TEAM, Bare, Message, Noise, PickupSound
 from bridge.gamebots.values import Rotator
-from planner.game import Vector
+from planner.game import GAME_SECONDS_PER_REAL_SECOND, Vector
 from planner.maps.graph import WaypointKind
 from planner.maps.tactical_map import TacticalMap
 
 TICK_SECONDS = 0.05
+_SAFE_LANDING_SPEED = 1320.0
 
 
-@dataclass(eq=False)
-class Pawn:
-    id: str
-    name: str
-    team: int
-    outbox: list[Message]
-    body: LinkWalker | None = None
-    rotation: Rotator = LEVEL
-    focus: Vector | None = None
-    next_batch: float = 0.0
+class Limits(NamedTuple):
+    """0 is none. Minutes are real ones, as on the match clock."""
+
+    goal_score: int = 0
+    minutes: float = 0.0
 
 
-@dataclass
 class Game:
-    world: TacticalMap
-    mode: Mode = Mode.TEAM
-    seed: int = 0
-    time: float = 0.0
-    pawns: list[Pawn] = field(default_factory=list)
+    def __init__(
+        self,
+        world: TacticalMap,
+        mode: Mode = Mode.TEAM,
+        seed: int = 0,
+        limits: Limits | None = None,
+    ) -> None:
+        self.world, self.mode, self.limits = world, mode, limits or Limits()
+        self.dice = random.Random(seed)
+        self.time = self.started_at = 0.0
+        self.speed = 1.0
+        self.is_paused = self.bots_are_paused = self.is_over = False
+        self.maps: Sequence[str] = (world.name,)
+        self.next_map: str | None = None
+        self.pawns: list[Pawn] = []
+        self.lives: list[Life] = []
+        self.onlookers: list[list[Message]] = []
+        """The control connections' outboxes."""
+        self.team_scores = [0, 0]
+        self.tally: Counter[str] = Counter()
+        self.space, self.pickups, self.combat = Space(world), Pickups(self), Combat(self)
+        self.flags = new_flags(world) if mode is Mode.CTF else []
+        self._serial = self._ticks = 0
 
-    def __post_init__(self) -> None:
-        self._dice = random.Random(self.seed)
-        self._tracks = Tracks(self.world)
-        self._joined = 0
-        self.tracer = Tracer(self.world)
+    @cached_property
+    def tracer(self) -> Tracer:
+        return Tracer(self.world)
 
-    def info(self) -> GameInfo:
-        info = GameInfo(self.mode.gametype, level=self.world.name)
-        if self.mode.has_teams:
-            info.goal_team_score, info.max_teams, info.max_team_size = 0, 2, 16
-        else:
-            info.frag_limit = 0
-        return info
+    @property
+    def real_seconds_left(self) -> float:
+        played = (self.time - self.started_at) / GAME_SECONDS_PER_REAL_SECOND / self.speed
+        return self.limits.minutes * 60 - played if self.limits.minutes else math.inf
+
+    @property
+    def has_reached_a_limit(self) -> bool:
+        return self.real_seconds_left <= 0 or 0 < self.limits.goal_score <= max(self._scores())
+
+    def new_id(self, stem: str) -> str:
+        self._serial += 1
+        return self.world.graph.full_id(f"{stem}{self._serial}")
+
+    def announce(self, *news: Message) -> None:
+        for outbox in (*(pawn.outbox for pawn in self.pawns), *self.onlookers):
+            outbox += news
 
     def join(self, name: str, team: int | None, outbox: list[Message]) -> Pawn:
-        team = (team if team in (0, 1) else 0) if self.mode.has_teams else NO_TEAM
-        pawn_id = self.world.graph.full_id(f"ObservedRemoteBot{self._joined}")
-        self._joined += 1
-        self._tell_all(Joined(pawn_id, name))
-        self.pawns.append(Pawn(pawn_id, name, team or 0, outbox))
-        return self.pawns[-1]
+        """A missing or bad team gives the first, with no balancing."""
+        team = int(team == 1) if self.mode.has_teams else NO_TEAM
+        pawn = Pawn(self.new_id("ObservedRemoteBot"), name, team, outbox)
+        self.announce(messages.Joined(pawn.id, name))
+        self.pawns.append(pawn)
+        return pawn
 
     def leave(self, pawn: Pawn) -> None:
         self.pawns.remove(pawn)
-        self._tell_all(Left(pawn.id, pawn.name))
+        self._end_life(pawn)
+        self.announce(messages.Left(pawn.id, pawn.name))
 
-    def spawn(self, pawn: Pawn, position: Vector | None = None) -> None:
-        graph = self.world.graph
-        starts = graph.of_kind(WaypointKind.START) or range(len(graph.waypoints))
-        position = position or graph.waypoints[self._dice.choice(starts)].position
-        pawn.body, pawn.next_batch = LinkWalker(self._tracks, position), self.time
+    def spawn(self, pawn: Pawn, position: Vector | None = None) -> Life:
+        self._end_life(pawn)
+        body = self.space.new_body(position or self._start_for(pawn))
+        life = pawn.life = Life(pawn, body, STARTING_WEAPONS[-1], {})
+        self.lives.append(life)
         pawn.outbox.append(Bare("SPW"))
+        for weapon in STARTING_WEAPONS:
+            self.pickups.grant(life, f"{class_of(weapon)}Pickup")
+        life.is_switching = True
+        self.combat.handle_weapon(life)
+        return life
+
+    def restart(self) -> None:
+        self.announce(messages.Restarted(started=True))
+        self.started_at, self.team_scores = self.time, [0, 0]
+        self.pickups.restart()
+        self.combat.missiles.clear()
+        for flag in self.flags:
+            flag.go_home()
+        for pawn in self.pawns:
+            pawn.score = pawn.deaths = 0
+            pawn.outbox.append(messages.Died())
+            self.spawn(pawn)
+        self.announce(messages.Restarted(finished=True))
+
+    def finish(self) -> None:
+        self.is_over = True
+        for pawn in self.pawns:
+            pawn.outbox.append(Bare("FIN"))
 
     def tick(self) -> None:
-        self.time += TICK_SECONDS
-        for pawn in self.pawns:
-            if body := pawn.body:
-                body.advance(TICK_SECONDS)
-                if pawn.focus:
-                    pawn.rotation = Rotator.toward(body.position, pawn.focus)
-                elif math.hypot(*body.velocity[:2]):
-                    pawn.rotation = Rotator.toward((0, 0, 0), (*body.velocity[:2], 0))
+        if self.is_paused or self.is_over:
+            return
+        self._ticks += 1
+        self.time = self._ticks * TICK_SECONDS
+        for lift in self.space.machinery.lifts if self.space.machinery else ():
+            lift.advance(TICK_SECONDS, [life.body.position for life in self.lives])
+        for pawn in () if self.bots_are_paused else self.pawns:
+            if pawn.life:
+                self._live(pawn.life)
+            elif pawn.spawns_itself:
+                self.spawn(pawn)
+        self.pickups.expire()
+        if self.combat.missiles:
+            self.combat.advance_missiles(TICK_SECONDS)
+        if self.flags:
+            play_flags(self)
+        # A tie at the time limit goes to sudden death.
+        if (
+            any(self.limits)
+            and self.has_reached_a_limit
+            and self._scores().count(max(self._scores())) == 1
+        ):
+            self.finish()
 
-    def _tell_all(self, message: Message) -> None:
-        for pawn in self.pawns:
-            pawn.outbox.append(message)
+    def hurt(self, victim: Life, damage: float, attacker: Life | None, cause: str) -> None:
+        pawn = victim.pawn
+        is_friend = (
+            attacker and attacker is not victim and attacker.pawn.team == pawn.team != NO_TEAM
+        )
+        if pawn.life is not victim or is_friend:
+            return
+        lost = victim.vitals.absorb(
+            damage * (2 if attacker and attacker.double_damage_until > self.time else 1)
+        )
+        kind = f"XWeapons.DamType{cause}" if attacker else f"Engine.{cause}"
+        told = messages.Damaged(lost, kind, caused_by_world=attacker is None)
+        if attacker:
+            victim.last_attacker = attacker.pawn if attacker is not victim else victim.last_attacker
+            told.instigator = (
+                attacker.pawn.id if victim.has_in_cone(attacker.body.position, math.inf) else None
+            )
+            attacker.pawn.outbox.append(messages.Hit(pawn.id, lost, kind, cause))
+        pawn.outbox.append(told)
+        if victim.vitals.health <= 0:
+            self.kill(victim, attacker.pawn if attacker else victim.last_attacker, kind)
+
+    def kill(self, victim: Life, killer: Pawn | None, kind: str = "Engine.Suicided") -> None:
+        pawn, killer_id = victim.pawn, killer.id if killer else None
+        credited, points = (killer, 1) if killer and killer is not pawn else (pawn, -1)
+        carries_flag = any(flag.holder is victim for flag in self.flags)
+        credited.score += points + 2 * (carries_flag and points > 0)
+        if self.mode is Mode.TEAM:
+            self.team_scores[credited.team] += points
+        pawn.deaths += 1
+        self.tally["deaths"] += 1
+        self.pickups.drop_weapon(victim)
+        self._end_life(pawn)
+        pawn.outbox.append(messages.Died(killer_id, kind))
+        for other in self.pawns:
+            if other is not pawn:
+                other.outbox.append(messages.Killed(pawn.id, pawn.id, killer_id))
+
+    def sound(
+        self,
+        kind: type[Noise | PickupSound],
+        source: str,
+        what: str,
+        at: Vector,
+        radius: float,
+        maker: Life,
+    ) -> None:
+        """Through walls, and once a second for each source."""
+        self.tally["pickups"] += kind is PickupSound
+        for life in self.lives:
+            if life is not maker and self.time >= life.heard.get((source, what), 0.0):
+                here = life.body.position
+                if (gap := math.dist(here, at)) <= radius:
+                    life.heard[source, what] = self.time + 1
+                    life.sounds.append(kind(source, what, Rotator.toward(here, at), gap))
+
+    def _live(self, life: Life) -> None:
+        body = life.body
+        if life.runs_on:
+            x, y, z = body.position
+            body.run_to([(x + 200 * math.cos(life.yaw), y + 200 * math.sin(life.yaw), z)])
+        body.advance(TICK_SECONDS)
+        life.turn(TICK_SECONDS)
+        self.pickups.collect(life)
+        if life.trigger or life.is_switching:
+            self.combat.handle_weapon(life)
+        if speed := body.landing_speed:
+            body.landing_speed = 0.0
+            life.pawn.outbox.append(messages.Landed())
+            if speed > _SAFE_LANDING_SPEED:
+                self.hurt(life, min(100 * (speed / _SAFE_LANDING_SPEED - 1), 1000), None, "Fell")
+
+    def _scores(self) -> list[int]:
+        return self.team_scores if self.mode.has_teams else [p.score for p in self.pawns] or [0]
+
+    def _end_life(self, pawn: Pawn) -> None:
+        if pawn.life:
+            self.lives.remove(pawn.life)
+            pawn.life = None
+
+    def _start_for(self, pawn: Pawn) -> Vector:
+        """In flag games on its own side. Of two at random, the one farther from other pawns."""
+        graph = self.world.graph
+        starts = [graph.waypoints[i].position for i in graph.of_kind(WaypointKind.START) or [0]]
+        if self.flags:
+            own, other = (self.flags[team].home for team in (pawn.team, 1 - pawn.team))
+            starts = [s for s in starts if math.dist(s, own) < math.dist(s, other)] or starts
+        others = [life.body.position for life in self.lives]
+        return max(
+            self.dice.choices(starts, k=2),
+            key=lambda s: min((math.dist(s, o) for o in others), default=0),
+        )

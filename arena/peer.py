@@ -5,7 +5,7 @@ import math
 import socket
 from collections import deque
 
-from arena.port import Port
+from arena.ports.port import Port
 from bridge.gamebots.codec import decode_command, encode_message
 from bridge.gamebots.lines import LineBuffer, frame
 from planner.errors import DefiladeError
@@ -34,7 +34,8 @@ class Peer:
             self._queued += self._lines.feed(data)
         except BlockingIOError:
             return
-        except (OSError, DefiladeError):
+        except (OSError, DefiladeError) as error:
+            logging.getLogger("defilade").debug("Dropped a client: %s", error)
             data = b""
         self._obey()
         if not data or len(self._queued) > _MOST_QUEUED_LINES:

@@ -1,8 +1,9 @@
 """A TCP connection to a GameBots port."""
 
 import socket
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from bridge.gamebots.codec import decode_message, encode_command
@@ -10,9 +11,31 @@ from bridge.gamebots.commands import Command
 from bridge.gamebots.lines import LineBuffer, frame
 from bridge.gamebots.messages import Message
 from planner.errors import DefiladeError
+from planner.files import check_writable
 
 BOT_PORT = 3000
 CONTROL_PORT = 3001
+
+
+Transcript = Callable[[str], None]
+
+
+@contextmanager
+def recording(path: Path) -> Iterator[Transcript]:
+    """Appends, so that no earlier recording is lost."""
+
+    def write(text: str) -> None:
+        try:
+            file.write(f"{text}\n")
+            file.flush()
+        except OSError as error:
+            raise DefiladeError(
+                "unwritable_file", f"Cannot write {path}: {_cause(error)}."
+            ) from error
+
+    check_writable(path)
+    with path.open("a", encoding="utf-8") as file:
+        yield write
 
 
 class Address(NamedTuple):
@@ -33,7 +56,10 @@ class Address(NamedTuple):
 
 
 class Connection:
-    def __init__(self, address: Address, timeout: float = 10.0) -> None:
+    def __init__(
+        self, address: Address, timeout: float = 10.0, transcript: Transcript | None = None
+    ) -> None:
+        self._transcript = transcript
         self.address = address
         self._lines = LineBuffer()
         try:
@@ -51,11 +77,21 @@ class Connection:
             raise self._lost(_cause(error)) from error
         if not data:
             raise self._lost("it closed the connection")
-        return [decode_message(line) for line in self._lines.feed(data) if line]
+        lines = [line for line in self._lines.feed(data) if line]
+        if self._transcript and lines:
+            self._transcript("\n".join(lines))
+        return [decode_message(line) for line in lines]
 
     def send(self, commands: Iterable[Command]) -> None:
+        lines = [encode_command(command) for command in commands]
+        if self._transcript:
+            for line in lines:
+                # In lower case, which no reader of recordings takes for a server's message.
+                self._transcript(
+                    "> password" if line.startswith("PASSWORD") else f"> {line.lower()}"
+                )
         try:
-            self.socket.sendall(frame(map(encode_command, commands)))
+            self.socket.sendall(frame(lines))
         except OSError as error:
             raise self._lost(_cause(error)) from error
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from bridge.connection import Address, Connection
+from bridge.connection import Address, Connection, Transcript
 from bridge.gamebots.commands import Command, EndPlayers, GetItems, GetNavs, Ready
 from bridge.gamebots.level import LevelReader
 from bridge.gamebots.messages import Bare, HelloBot, MapChange, Message
@@ -17,9 +17,11 @@ _PATIENCE_SECONDS = 20.0
 
 
 class ControlClient:
-    def __init__(self, address: Address, password: str | None = None) -> None:
+    def __init__(
+        self, address: Address, password: str | None = None, transcript: Transcript | None = None
+    ) -> None:
         self.address = address
-        self._connection = Connection(address, _PATIENCE_SECONDS)
+        self._connection = Connection(address, _PATIENCE_SECONDS, transcript)
         self._unread: deque[Message] = deque()
         self._level = LevelReader()
         try:

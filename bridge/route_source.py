@@ -1,17 +1,19 @@
 """Where a bot's routes come from. Asking never blocks: the answer is collected later."""
 
-from collections.abc import Sequence
 from typing import Protocol
 
 from planner.costs.profile import Profile
 from planner.maps.places import Place
+from planner.planner import Planner
 from planner.route import Route
 from planner.service.client import PollingClient, request_from
 from planner.state import BotState
 
 
 class RouteSource(Protocol):
-    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
+    """Either method may raise `DefiladeError`."""
+
+    def ask(self, level: str, bot: str, state: BotState, goal: Place) -> None:
         """Ask for a route, in place of any that is still awaited."""
 
     def take(self) -> Route | None: ...
@@ -22,10 +24,24 @@ class RemoteRoutes:
         self._client = client
         self._profile = profile
 
-    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
+    def ask(self, level: str, bot: str, state: BotState, goal: Place) -> None:
         self._client.ask(
-            request_from(state, "plan", goals=goals, map=level, bot=bot, profile=self._profile)
+            request_from(state, "plan", goals=[goal], map=level, bot=bot, profile=self._profile)
         )
 
     def take(self) -> Route | None:
         return self._client.take_route()
+
+
+class LocalRoutes:
+    def __init__(self, planner: Planner, profile: Profile | None = None) -> None:
+        self._planner = planner
+        self._profile = profile
+        self._answer: Route | None = None
+
+    def ask(self, level: str, bot: str, state: BotState, goal: Place) -> None:
+        self._answer = self._planner.plan(state, [goal], bot=bot, profile=self._profile)
+
+    def take(self) -> Route | None:
+        answer, self._answer = self._answer, None
+        return answer

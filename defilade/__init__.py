@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [  # noqa: F405
     "Area",
+    "Bot",
     "BotState",
     "Client",
     "Curve",
@@ -32,6 +33,7 @@ __all__ = [  # noqa: F405
     "analyze",
     "load_map",
     "load_profile",
+    "play",
     "save_map",
 ]
 

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from bridge.bot import Bot as Bot
+from defilade.playing import play as play
 from offline_analysis.loading import load_map as load_map
 from planner.costs.profile import Curve as Curve
 from planner.costs.profile import Profile as Profile

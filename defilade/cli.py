@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from defilade import __version__
-from defilade.commands import analyze, arena, bot, demo, inspect, plan, serve
+from defilade.commands import analyze, arena, bot, demo, doctor, inspect, plan, serve
 from defilade.commands.terminal import log_to_terminal
 from planner.errors import DefiladeError
 
@@ -18,6 +18,7 @@ app.command()(inspect.inspect)
 app.command()(plan.plan)
 app.command()(serve.serve)
 app.command()(bot.bot)
+app.command()(doctor.doctor)
 app.command()(arena.arena)
 
 

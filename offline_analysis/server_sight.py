@@ -4,7 +4,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import cycle, islice, takewhile
 
 from bridge.control import ControlClient
 from bridge.gamebots.commands import FastTrace
@@ -14,6 +14,7 @@ from offline_analysis.progress import Progress
 from planner.arrays import Bytes, Floats
 from planner.errors import DefiladeError
 from planner.game import Vector
+from planner.maps.graph import Graph
 from planner.maps.sight import SECOND_RAY_RISE
 
 _log = logging.getLogger("defilade")
@@ -53,6 +54,15 @@ def bake_sight(
     else:
         state.delete_file()
     return state.bits(count)
+
+
+def ray_rate(control: ControlClient, graph: Graph) -> float:
+    """Rays answered a second, over about two seconds."""
+    positions = [waypoint.position for waypoint in graph.waypoints]
+    began = time.monotonic()
+    pairs = takewhile(lambda _: time.monotonic() < began + 2, cycle([(0, len(positions) - 1)]))
+    rays = sum(1 + (not sees) for _, sees in _ask(control, positions, islice(pairs, 2000)))
+    return rays / max(time.monotonic() - began, 1e-3)
 
 
 def _has_changed(

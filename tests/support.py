@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -62,6 +63,11 @@ def bare_map(waypoints, links, solids=()):
     far_roof = far_floor * [1, 1, -1]
     geometry = Geometry.joined([Geometry.of(far_floor), Geometry.of(far_roof), *solids])
     return analyze(Sources(build_graph("DM-Test", waypoints, links), geometry))
+
+
+def on_links(world):
+    """As if only a matrix had given its sight."""
+    return replace(world, geometry=None)
 
 
 def letters(route):

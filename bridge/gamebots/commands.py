@@ -1,6 +1,8 @@
 """What a client sends. A field's key is its name in PascalCase; None is not written."""
 
-from msgspec import Struct, field
+from typing import Any
+
+from msgspec import Struct, defstruct, field
 
 from bridge.gamebots.values import Rotator
 from planner.game import Vector
@@ -22,6 +24,7 @@ class Init(Command, tag="INIT"):
     name: str | None = None
     team: int | None = None
     desired_skill: float | None = None
+    desired_accuracy: float | None = None
     should_lead_target: bool | None = None
     manual_spawn: bool | None = None
     location: Vector | None = None
@@ -36,6 +39,7 @@ class Configure(Command, tag="CONF"):
     speed_multiplier: float | None = None
     vision_time: float | None = None
     synchronous_off: bool | None = None
+    sync_nav_points_off: bool | None = None
 
 
 class Move(Command, tag="MOVE"):
@@ -99,3 +103,114 @@ class Quit(Command, tag="QUIT"):
 
 class Disconnect(Command, tag="DISCONNECT"):
     pass
+
+
+class RunOn(Command, tag="CMOVE"):
+    pass
+
+
+class Dodge(Command, tag="DODGE"):
+    direction: Vector | None = None
+    """Relative to the way that the bot faces."""
+
+
+class TurnTo(Command, tag="TURNTO"):
+    target: str | None = None
+    rotation: Rotator | None = None
+    location: Vector | None = None
+
+
+class Rotate(Command, tag="ROTATE"):
+    amount: int | None = None
+    axis: str | None = None
+
+
+class Shoot(Command, tag="SHOOT"):
+    target: str | None = None
+    location: Vector | None = None
+    alt: bool | None = None
+
+
+class StopShooting(Command, tag="STOPSHOOT"):
+    pass
+
+
+class ChangeWeapon(Command, tag="CHANGEWEAPON"):
+    id: str | None = None
+    """An inventory id, or `best`."""
+
+
+class SetCrouch(Command, tag="SETCROUCH"):
+    crouch: bool | None = None
+
+
+class SetWalk(Command, tag="SETWALK"):
+    walk: bool | None = None
+
+
+class GetPath(Command, tag="GETPATH"):
+    id: str | None = None
+    target: str | None = None
+    location: Vector | None = None
+
+
+class CheckReach(Command, tag="CHECKREACH"):
+    id: str | None = None
+    target: str | None = None
+    location: Vector | None = None
+
+
+class GetPlayers(Command, tag="GETPLRS"):
+    pass
+
+
+class AddInventory(Command, tag="ADDINV"):
+    type: str | None = None
+
+
+class ChangeTeam(Command, tag="CHANGETEAM"):
+    team: int | None = None
+
+
+ROUTE_SLOTS = 32
+SetRoute: Any = defstruct(
+    "SetRoute",
+    [(f"p{slot}", Vector | None, None) for slot in range(ROUTE_SLOTS)],
+    bases=(Command,),
+    tag="SETROUTE",
+    module=__name__,
+)
+
+
+# The rest are for the control port.
+
+
+class GetMaps(Command, tag="GETMAPS"):
+    pass
+
+
+class ChangeMap(Command, tag="CHANGEMAP"):
+    map_name: str | None = None
+
+
+class ConfigureGame(Command, tag="CONFGAME"):
+    restart: bool | None = None
+    goal_score: int | None = None
+    time_limit: int | None = None
+
+
+class Pause(Command, tag="PAUSE"):
+    pause_all: bool | None = None
+    pause_bots: bool | None = None
+
+
+class SetGameSpeed(Command, tag="SETGAMESPEED"):
+    speed: float | None = None
+
+
+class Kick(Command, tag="KICK"):
+    id: str | None = None
+
+
+class Kill(Command, tag="KILL"):
+    id: str | None = None

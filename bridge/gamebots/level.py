@@ -45,7 +45,7 @@ class LevelReader:
         match message:
             case GameInfo():
                 self.info = message
-            case NavPoint(location=tuple()):
+            case NavPoint() if message.location:
                 # A lift's centre comes again in batches, without its marker.
                 self._nodes.setdefault(message.id, message)
                 self._current = message.id
@@ -53,9 +53,9 @@ class LevelReader:
             case NavLink():
                 self._links.setdefault((self._current, message.id), message)
                 limits.check_count(len(self._links), limits.LINKS, "links")
-            case Item(location=tuple(), dropped=False):
+            case Item() if message.location and not message.dropped:
                 self._items.setdefault(message.id, message)
-            case MoverInfo(location=tuple()):
+            case MoverInfo() if message.location:
                 self._movers.setdefault(message.id, message)
 
     def graph(self) -> Graph:

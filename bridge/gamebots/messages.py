@@ -272,3 +272,131 @@ class Pong(Message, tag="PONG"):
 
 class MapChange(Message, tag="MAPCHANGE"):
     map_name: str = ""
+
+
+class Hit(Message, tag="HIT"):
+    id: str = ""
+    damage: int = 0
+    damage_type: str = ""
+    weapon_name: str = ""
+
+
+class Killed(Message, tag="KIL"):
+    id: str = ""
+    killed_pawn: str = ""
+    killer: Reference = None
+    damage_type: str | None = None
+
+
+class PlayerScore(Message, tag="PLS"):
+    id: str = ""
+    score: int = 0
+    deaths: int = 0
+
+
+class TeamScore(Message, tag="TES"):
+    id: str = ""
+    team: int = 0
+    score: int = 0
+
+
+class Projectile(Message, tag="PRJ"):
+    id: str = ""
+    impact_time: float = 0.0
+    direction: Vector = ORIGIN
+    speed: float = 0.0
+    velocity: Vector = ORIGIN
+    location: Vector | None = None
+    origin: Vector | None = None
+    """Where its shooter is now."""
+    damage_radius: float = 0.0
+    type: str = ""
+
+
+class Flag(Message, tag="FLG"):
+    id: str = ""
+    team: int = 0
+    state: str = "Home"
+    visible: bool | None = None
+    location: Vector | None = None
+    holder: str | None = None
+
+
+class Noise(Message, tag="HRN"):
+    source: str = ""
+    type: str = ""
+    rotation: Rotator = LEVEL
+    distance: float = 0.0
+
+
+class PickupSound(Message, tag="HRP"):
+    source: str = ""
+    type: str = ""
+    rotation: Rotator = LEVEL
+    distance: float = 0.0
+
+
+class PickedUp(Message, tag="IPK"):
+    id: str = ""
+    inventory_id: Reference = None
+    location: Vector = ORIGIN
+    amount: int = 0
+    """Nominal, and not what the bot gained."""
+    amount_sec: int | None = None
+    dropped: bool = False
+    type: str = ""
+
+
+class InventoryAdded(Message, tag="AIN"):
+    id: str = ""
+    type: str = ""
+    pickup_type: str = ""
+
+
+class WeaponChanged(Message, tag="CWP"):
+    id: str = ""
+    primary_ammo: int = 0
+    secondary_ammo: int = 0
+    type: str = ""
+
+
+class WeaponPutAway(Message, tag="WUP"):
+    id: str = ""
+    primary_ammo: int = 0
+    inventory_type: str = ""
+    secondary_ammo: int = 0
+
+
+class WallHit(Message, tag="WAL"):
+    id: str = ""
+    normal: Vector = ORIGIN
+    location: Vector = ORIGIN
+
+
+class Landed(Message, tag="LAND"):
+    hit_normal: Vector = (0.0, 0.0, 1.0)
+
+
+class Restarted(Message, tag="GAMERESTART"):
+    started: bool | None = None
+    finished: bool | None = None
+
+
+class PathStart(Message, tag="SPTH"):
+    message_id: str = ""
+
+
+class PathNode(Message, tag="IPTH"):
+    route_id: str = ""
+    location: Vector = ORIGIN
+
+
+class Reachability(Message, tag="RCH"):
+    id: str = ""
+    reachable: bool = False
+    start: Vector = field(default=ORIGIN, name="From")
+    to: Vector | None = None
+
+
+class MapName(Message, tag="IMAP"):
+    name: str = ""

@@ -16,9 +16,13 @@ from bridge.gamebots.messages import (
     MapChange,
     Message,
     PasswordWanted,
+    Player,
+    Update,
 )
 from planner.errors import DefiladeError
 from planner.maps.graph import Graph
+
+_BATCH_BOUNDS = {End, Bare, Begin}
 
 
 class Phase(Enum):
@@ -35,6 +39,8 @@ class Entered(Struct, frozen=True):
     bot_id: str
     info: GameInfo
     graph: Graph
+    teams: dict[str, int]
+    """Of the players that were there already."""
 
 
 class Batch(Struct, frozen=True):
@@ -61,10 +67,16 @@ class BotSession:
         self._init = init
         self._password = password
         self._level = LevelReader()
+        self._teams: dict[str, int] = {}
         self._batch: list[Message] | None = None
         self._next_map: str | None = None
 
     def receive(self, message: Message) -> Event | None:
+        if self._batch is not None and type(message) not in _BATCH_BOUNDS:
+            self._batch.append(message)
+            return None
+        if type(message) is Update and self.phase is Phase.PLAYING:
+            return message
         if isinstance(message, Bare) and message.kind == "FIN" and self.phase is not Phase.FINISHED:
             self.phase = Phase.FINISHED
             return Finished(self._next_map)
@@ -77,7 +89,7 @@ class BotSession:
                 self._shake_hands(message)
             case Phase.JOINING if isinstance(message, Inited):
                 self.phase = Phase.PLAYING
-                return Entered(message.bot_id, self._level.info, self._level.graph())
+                return Entered(message.bot_id, self._level.info, self._level.graph(), self._teams)
         return None
 
     def _greet(self, message: Message) -> None:
@@ -96,6 +108,8 @@ class BotSession:
         elif message == Bare("EHS"):
             self.phase = Phase.JOINING
             self.outbox.append(self._init)
+        elif isinstance(message, Player):
+            self._teams[message.id] = message.team
         else:
             self._level.take(message)
 
@@ -109,8 +123,6 @@ class BotSession:
         elif isinstance(message, End):
             batch, self._batch = Batch(message.time, self._batch), None
             return batch
-        else:
-            self._batch.append(message)
         return None
 
 

@@ -4,34 +4,46 @@ from typing import Annotated
 
 import typer
 
-from arena.modes import Mode
-from defilade.commands.options import MapArgument
+from arena.rules.modes import Mode
+from defilade.commands.options import MAP_HELP
 
 
 def arena(
-    source: MapArgument,
+    maps: Annotated[
+        list[str], typer.Argument(metavar="MAP...", help=f"{MAP_HELP} Played in turn.")
+    ],
     port: Annotated[int, typer.Option(min=0, max=65535, help="For bots. 0 picks one.")] = 3000,
     control_port: Annotated[int, typer.Option(min=0, max=65535)] = 3001,
     mode: Mode = Mode.TEAM,
+    goal_score: Annotated[int, typer.Option(min=0, help="Ends a match. 0 is no limit.")] = 0,
+    time_limit: Annotated[float, typer.Option(help="In minutes at the game's own pace.")] = 0,
     speed: Annotated[float, typer.Option(min=0.1, max=50, help="1 is the game's own pace.")] = 1.0,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     password: Annotated[str | None, typer.Option(help="Demand it on both ports.")] = None,
+    max_players: Annotated[int, typer.Option(min=2, max=33)] = 32,
     throttle: Annotated[
         int | None, typer.Option(min=1, help="Obey at most so many commands a second, per socket.")
     ] = None,
+    next_free_port: Annotated[
+        bool, typer.Option("--next-free-port", help="If a port is busy, move on as UT2004 does.")
+    ] = False,
     seed: Annotated[int, typer.Option(help="For the game's dice.")] = 0,
 ) -> None:
     """Run a simulated GameBots server, until Ctrl-C. It is not UT2004."""
-    from arena.game import Game
+    from arena.game import Game, Limits
     from arena.server import ArenaServer, Listening
+    from arena.warm_up import warm_up
     from offline_analysis.loading import load_map
     from planner.state import check_amount
 
-    check_amount("speed", speed)
-    game = Game(load_map(source), mode, seed)
-    with ArenaServer(
-        game, Listening(host, port, control_port, password, throttle), speed
-    ) as server:
+    check_amount("--speed", speed)
+    check_amount("--time-limit", time_limit)
+    worlds = [load_map(source) for source in maps]
+    for world in worlds:
+        warm_up(world)
+    game = Game(worlds[0], mode, seed, Limits(goal_score, time_limit))
+    listening = Listening(host, port, control_port, password, throttle, max_players, next_free_port)
+    with ArenaServer(game, listening, speed, worlds) as server:
         ports = f"BotServerPort:{server.port} ControlServerPort:{server.control_port}"
         print(f"Arena on {host}: {game.world.name}, {mode}. {ports}")
         server.run()

@@ -1,39 +1,69 @@
 """`defilade bot`"""
 
-from contextlib import ExitStack
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from defilade.commands.options import PROFILE_HELP
+from defilade.commands.options import PROFILE_HELP, ControlPortOption, PasswordOption, ServerOption
 
 
 def bot(
-    server: Annotated[str, typer.Option(metavar="HOST[:PORT]")] = "127.0.0.1:3000",
-    planner: Annotated[str, typer.Option(metavar="ENDPOINT")] = "tcp://127.0.0.1:5770",
-    profile: Annotated[str | None, typer.Option(metavar="PROFILE", help=PROFILE_HELP)] = None,
+    server: ServerOption = "127.0.0.1:3000",
+    planner: Annotated[
+        str | None, typer.Option(metavar="ENDPOINT", help="A running service, in place of its own.")
+    ] = None,
+    profile: Annotated[
+        str | None, typer.Option("--profile", metavar="PROFILE", help=PROFILE_HELP)
+    ] = None,
     count: Annotated[int, typer.Option(min=1, max=32, help="How many bots.")] = 1,
+    maps: Annotated[
+        list[str] | None, typer.Option("--map", metavar="MAP", help="An analysis to use.")
+    ] = None,
+    game_dir: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="UT2004's folder, to analyse the map's file.")
+    ] = None,
+    control_port: ControlPortOption = None,
+    password: PasswordOption = None,
+    team: Annotated[
+        int | None, typer.Option(min=0, max=1, help="By default they alternate.")
+    ] = None,
+    skill: Annotated[float, typer.Option(help="Above 0, and at most 7.")] = 4,
+    draw_routes: Annotated[bool, typer.Option("--draw-routes", help="For spectators.")] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The first bot's stream.")
+    ] = None,
+    matches: Annotated[int | None, typer.Option(min=1, help="Leave after so many.")] = None,
     goals: Annotated[
-        int | None, typer.Option(min=1, help="Leave once each bot has reached this many goals.")
+        int | None, typer.Option(min=1, help="Only walk, to this many random goals, and leave.")
     ] = None,
     seed: Annotated[int, typer.Option(help="For the bots' choices.")] = 0,
 ) -> None:
-    """Join a GameBots server, and walk planned routes."""
-    from bridge.connection import BOT_PORT, Address
+    """Play on a GameBots server with the reference bot, until Ctrl-C."""
+    from bridge.reference_bot import ReferenceBot
     from bridge.roaming_bot import RoamingBot
-    from bridge.route_source import RemoteRoutes
-    from bridge.runner import run_bots
-    from planner.costs.profile_file import load_profile
-    from planner.service.client import Client, PollingClient
+    from defilade.playing import play
 
-    address = Address.parse(server, BOT_PORT)
-    weights = load_profile(profile) if profile else None
-    with Client(planner, timeout=30) as client:
-        client.ping()
-    with ExitStack() as stack:
-        clients = [stack.enter_context(PollingClient(planner)) for _ in range(count)]
-        bots = [
-            RoamingBot(f"Defilade-{index + 1}", RemoteRoutes(client, weights), seed + index)
-            for index, client in enumerate(clients)
-        ]
-        run_bots(address, bots, lambda: bool(goals and all(b.goals_reached >= goals for b in bots)))
+    walkers = [RoamingBot() for _ in range(count if goals else 0)]
+    # Every third bot of a team defends.
+    places = [index if team is not None else index // 2 for index in range(count)]
+    fighters = [ReferenceBot(defends=place % 3 == 2) for place in places]
+    play(
+        *(walkers if goals else fighters),
+        server=server,
+        planner=planner,
+        profile=profile,
+        maps=maps or (),
+        game_dir=game_dir,
+        control_port=control_port,
+        password=password,
+        team=team,
+        skill=skill,
+        seed=seed,
+        draw_routes=draw_routes,
+        record=record,
+        matches=matches,
+        until=lambda: (
+            goals is not None and all(walker.goals_reached >= goals for walker in walkers)
+        ),
+    )

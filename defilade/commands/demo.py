@@ -76,23 +76,22 @@ def _serve_and_walk(world: "TacticalMap", progress: Progress) -> dict[str, "Rout
 def _walk(world: "TacticalMap", endpoint: str, progress: Progress) -> None:
     from arena.game import Game
     from arena.server import ArenaServer, Listening
-    from bridge.connection import Address
+    from arena.warm_up import warm_up
     from bridge.roaming_bot import RoamingBot
-    from bridge.route_source import RemoteRoutes
-    from bridge.runner import run_bots
-    from planner.service.client import PollingClient
+    from defilade.playing import play
 
     def is_done() -> bool:
         progress("Walking a bot through the arena", bot.goals_reached, _GOALS_TO_WALK)
         return bot.goals_reached >= _GOALS_TO_WALK
 
+    bot = RoamingBot()
+    is_done()
+    warm_up(world)
     with (
         ArenaServer(Game(world), Listening(port=0, control_port=0), _ARENA_SPEED) as arena,
         running(arena.run, arena.stop),
-        PollingClient(endpoint) as client,
     ):
-        bot = RoamingBot("Demo", RemoteRoutes(client, None), seed=0)
-        run_bots(Address("127.0.0.1", arena.port), [bot], is_done)
+        play(bot, server=f"127.0.0.1:{arena.port}", planner=endpoint, name="Demo", until=is_done)
 
 
 def _compare(world: "TacticalMap", routes: dict[str, "Route"]) -> None:

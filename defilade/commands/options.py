@@ -15,6 +15,11 @@ PROFILE_HELP = "A TOML file, or shortest, balanced, cautious or aggressive."
 MapArgument = Annotated[str, typer.Argument(metavar="MAP", help=MAP_HELP, show_default=False)]
 ProfileOption = Annotated[str, typer.Option("--profile", metavar="PROFILE", help=PROFILE_HELP)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+ServerOption = Annotated[str, typer.Option("--server", metavar="HOST[:PORT]", help="The bot port.")]
+ControlPortOption = Annotated[
+    int | None, typer.Option("--control-port", min=1, max=65535, help="By default the next port.")
+]
+PasswordOption = Annotated[str | None, typer.Option("--password", help="The server's.")]
 PluginOption = Annotated[
     Path | None, typer.Option("--plugin", metavar="FILE.py", help="Your own terms and profiles.")
 ]

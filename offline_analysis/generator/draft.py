@@ -41,7 +41,7 @@ class Draft:
         self._counts[class_name] += 1
         return f"{class_name}{self._counts[class_name] - 1}"
 
-    def connect(self, start: int, end: int, reach: Reach = Reach.SPECIAL) -> None:
+    def connect(self, start: int, end: int, reach: int = Reach.SPECIAL) -> None:
         self.special_links.append(Link(start, end, int(reach)))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from offline_analysis.progress import Progress, on_all_cores
 from offline_analysis.raycast import best_caster
 from offline_analysis.scores import cover, from_sight, from_wounds, positions, room
+from offline_analysis.scores.leaps import leaps
 from offline_analysis.sources import Sources
 from offline_analysis.traffic import count_votes
 from planner.arrays import Floats
@@ -51,7 +52,10 @@ def _from_sight(world: TacticalMap) -> Both:
 def _from_room(world: TacticalMap) -> Both:
     feet = room.feet_under(world.solids, world.network.position)
     tightness = world.sight.link_means(room.tightness(world.solids, world.sight.points))
-    return room.room_scores(world.solids, feet), {"tightness": tightness * world.network.on_foot}
+    return room.room_scores(world.solids, feet), {
+        "tightness": tightness * world.network.on_foot,
+        **leaps(world),
+    }
 
 
 def _from_cover(world: TacticalMap, geometry: Geometry) -> Both:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.arena.wire import Table
-from tests.support import CELL, drawn_map, two_ways
+from tests.support import CELL, drawn_map, on_links, two_ways
 
 
 def test_handshake_has_the_servers_blocks_in_order():
@@ -28,7 +28,7 @@ def test_batch_comes_four_times_a_second_with_five_updates_to_each():
 
 
 def test_pawn_runs_to_both_points_at_440_then_stops_dead():
-    table = Table(two_ways())
+    table = Table(on_links(two_ways()))
     bot = table.join("A")
     bot.say(f"MOVE {{FirstLocation {table.text('D')}}} {{SecondLocation {table.text('E')}}}")
     table.wait(1.5)
@@ -38,8 +38,9 @@ def test_pawn_runs_to_both_points_at_440_then_stops_dead():
     assert (update.loc, update.vel) == ((3 * CELL, 4 * CELL, 44), (0, 0, 0))
 
 
-def test_move_finds_no_path_round_a_wall():
-    table = Table(two_ways())
+@pytest.mark.parametrize("world", [two_ways, lambda: on_links(two_ways())])
+def test_move_finds_no_path_round_a_wall(world):
+    table = Table(world())
     bot = table.join("B")
     bot.say(f"MOVE {{FirstLocation {table.text('E')}}}")
     table.wait(8)

@@ -1,7 +1,7 @@
 """Talks to the arena in raw lines, with no socket."""
 
-from arena.bot_port import BotPort
 from arena.game import TICK_SECONDS, Game
+from arena.ports.bot_port import BotPort
 from bridge.gamebots.codec import decode_command, decode_message, encode_message
 
 
@@ -10,8 +10,8 @@ class Table:
         self.game = Game(world, **settings)
         self.ports = []
 
-    def connect(self):
-        self.ports.append(BotPort(self.game))
+    def connect(self, kind=BotPort):
+        self.ports.append(kind(self.game))
         return Line(self.ports[-1])
 
     def join(self, place, extra=""):
@@ -47,6 +47,14 @@ class Line:
 
     def all(self, kind):
         return [decode_message(line) for line in self.lines() if line.partition(" ")[0] == kind]
+
+    @property
+    def life(self):
+        return self.port._pawn.life
+
+    def arm(self, weapon):
+        self.say(f"ADDINV {{Type XWeapons.{weapon}Pickup}}")
+        self.say(f"CHANGEWEAPON {{Id {self.all('AIN')[-1].id}}}")
 
     def position(self):
         return self.all("UPD")[-1].loc

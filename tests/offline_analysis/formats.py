@@ -4,7 +4,7 @@ import struct
 
 import numpy as np
 
-from arena import level_export
+from arena.ports import level_export
 from bridge.gamebots.codec import encode_message
 
 

@@ -7,7 +7,6 @@ class Mode(StrEnum):
     DUEL = "duel"
     TEAM = "team"
     CTF = "ctf"
-    EXTRACTION = "extraction"
 
     @property
     def has_teams(self) -> bool:

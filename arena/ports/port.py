@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 
-from arena import level_export
 from arena.game import Game
+from arena.ports import level_export
+from arena.ports.senses import game_info
 from bridge.gamebots import commands
 from bridge.gamebots.commands import Command
 from bridge.gamebots.messages import Bare, Message, PasswordWanted
@@ -22,12 +23,16 @@ class Port(ABC):
             self._guard(command)
             return
         match command:
+            case commands.Move():
+                self._obey(command)
             case commands.Ready():
                 self._shake_hands()
             case commands.GetNavs():
                 self.outbox += level_export.waypoint_block(self._game.world.graph)
             case commands.GetItems():
                 self.outbox += level_export.item_block(self._game.world.graph)
+            case commands.GetPlayers():
+                self.outbox += (Bare("SPLR"), *self._players(), Bare("EPLR"))
             case commands.Quit():
                 self.close()
             case _:
@@ -45,15 +50,18 @@ class Port(ABC):
     @abstractmethod
     def _obey(self, command: Command) -> None: ...
 
-    def _send_handshake(self, players: list[Message], *, with_waypoints: bool) -> None:
+    @abstractmethod
+    def _players(self) -> list[Message]: ...
+
+    def _send_handshake(self, *, with_waypoints: bool) -> None:
         graph = self._game.world.graph
         self.outbox += (
-            *(Bare("SHS"), self._game.info()),
+            *(Bare("SHS"), game_info(self._game)),
             *(Bare("SMUT"), Bare("EMUT"), Bare("SITC"), Bare("EITC")),
             *(level_export.waypoint_block(graph) if with_waypoints else ()),
             *level_export.mover_block(graph),
             *level_export.item_block(graph),
-            *(Bare("SPLR"), *players, Bare("EPLR"), Bare("EHS")),
+            *(Bare("SPLR"), *self._players(), Bare("EPLR"), Bare("EHS")),
         )
 
     def _guard(self, command: Command) -> None:

@@ -4,9 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from planner.game import Vector, between, share_along
+from arena.bodies.body import Body
+from planner.game import RUN_SPEED, Vector, between, share_along
 from planner.maps.graph import LinkKind
 from planner.maps.tactical_map import TacticalMap
+
+_SAME_GROUND = 150.0
 
 
 class Track(NamedTuple):
@@ -40,6 +43,10 @@ class Tracks:
         ]
         first = network.first_link.tolist()
         self.leaving = [self.all[first[w] : first[w + 1]] for w in range(len(graph.waypoints))]
+        self.arriving: dict[Vector, list[Track]] = {}
+        for track in self.all:
+            if track.on_foot:
+                self.arriving.setdefault(_rounded(track.end_position), []).append(track)
         self.carrying_off = {
             link.start: track
             for link, track in zip(graph.links, self.all, strict=True)
@@ -57,7 +64,7 @@ class _Leg(NamedTuple):
         return (self.stop - self.start) * self.track.seconds
 
 
-class LinkWalker:
+class LinkWalker(Body):
     """It finds no paths: it looks one link past its own, for the spot nearest to its target."""
 
     def __init__(self, tracks: Tracks, position: Vector) -> None:
@@ -68,13 +75,12 @@ class LinkWalker:
         self._targets: list[Vector] = []
         self._legs: list[_Leg] = []
         self.position = tracks.world.graph.waypoints[self._waypoint].position
-        self.velocity: Vector = (0.0, 0.0, 0.0)
 
     @property
     def sight_point(self) -> int:
-        if self._track is None:
+        if (track := self._track) is None:
             return self._waypoint
-        return self._track.samples[round(self._share * (len(self._track.samples) - 1))]
+        return track.samples[int(self._share * (len(track.samples) - 1) + 0.5)]
 
     def run_to(self, targets: Sequence[Vector]) -> None:
         """Run to each in turn, then stop dead. A jump, drop or ride is finished first."""
@@ -85,23 +91,25 @@ class LinkWalker:
         self._targets = list(targets)
 
     def advance(self, seconds: float) -> None:
-        self.velocity = (0.0, 0.0, 0.0)
+        self.velocity, seconds = (0.0, 0.0, 0.0), seconds * self.pace
         while seconds > 0 and (self._legs or self._find_legs()):
-            track, start, stop = leg = self._legs.pop(0)
-            if leg.seconds > seconds:
+            track, start, stop = self._legs[0]
+            start = self._share if track is self._track else start
+            if (needed := (stop - start) * track.seconds) > seconds:
                 self._share = start + seconds / track.seconds
-                self._legs.insert(0, _Leg(track, self._share, stop))
             else:
                 self._share = stop
-            seconds -= leg.seconds
+                del self._legs[0]
+            seconds -= needed
             self._place_on(track)
 
     def _place_on(self, track: Track) -> None:
         start, end = track.start_position, track.end_position
-        self._track, self.position = track, between(start, end, self._share)
-        if track.seconds:
-            x, y, z = end[0] - start[0], end[1] - start[1], end[2] - start[2]
-            self.velocity = (x / track.seconds, y / track.seconds, z / track.seconds)
+        x, y, z, share = end[0] - start[0], end[1] - start[1], end[2] - start[2], self._share
+        self._track = track
+        self.position = (start[0] + x * share, start[1] + y * share, start[2] + z * share)
+        if seconds := track.seconds / self.pace:
+            self.velocity = (x / seconds, y / seconds, z / seconds)
         if self._share < 1:
             return
         self._track, self._waypoint, self.position = None, track.end, end
@@ -112,6 +120,11 @@ class LinkWalker:
     def _find_legs(self) -> bool:
         while self._targets:
             target = self._targets[0]
+            if self._track is None:  # The usual case: at a waypoint, and sent to a neighbour.
+                for track in self._tracks.leaving[self._waypoint]:
+                    if track.end_position == target:
+                        self._legs = [_Leg(track, 0.0, 1.0)]
+                        return True
             best = (round(math.dist(self.position, target)), 0.0)
             for legs in self._choices(target) if best[0] else ():
                 track, _, stop = legs[-1]
@@ -133,9 +146,28 @@ class LinkWalker:
                 onward.append(_Leg(self._tracks.all[self._track.way_back], 1 - self._share, 1.0))
             ends = [(leg.track.end, [leg]) for leg in onward]
             yield from ([_leg_toward(leg.track, leg.start, target)] for leg in onward)
+        if (not self._track or self._track.on_foot) and (across := self._step_across(target)):
+            yield [_Leg(across, 0.0, 1.0)]
         for waypoint, legs in ends:
             for track in self._tracks.leaving[waypoint]:
                 yield [*legs, _leg_toward(track, 0.0, target)]
+
+    def _step_across(self, target: Vector) -> Track | None:
+        """Links that run close together share their ground, so a pawn may change between them."""
+        for track in self._tracks.arriving.get(_rounded(target), ()):
+            start, end = track.start_position, track.end_position
+            share = share_along(start, end, self.position)
+            if math.dist(self.position, between(start, end, share)) < _SAME_GROUND:
+                samples = track.samples[int(share * (len(track.samples) - 1)) :]
+                seconds = math.dist(self.position, end) / RUN_SPEED + 1e-3
+                return track._replace(
+                    start_position=self.position, seconds=seconds, way_back=-1, samples=samples
+                )
+        return None
+
+
+def _rounded(position: Vector) -> Vector:
+    return round(position[0]), round(position[1]), round(position[2])
 
 
 def _leg_toward(track: Track, start: float, target: Vector) -> _Leg:

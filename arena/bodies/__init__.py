@@ -1,0 +1,1 @@
+"""How pawns move: with physics where there is geometry, else along the links."""

@@ -1,0 +1,110 @@
+"""A level's lifts, jump pads and teleporters, for bodies with physics."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from arena.bodies.physics import Solids
+from planner.game import GRAVITY, Vector, fall_seconds, flat_distance
+from planner.maps.box_tree import build_tree
+from planner.maps.geometry import Blocks, Geometry
+from planner.maps.graph import Link, LinkKind, Mover, WaypointKind
+from planner.maps.tactical_map import TacticalMap
+from planner.pinning import Pinned, pin
+
+AT_REST = (0.0, 0.0, 0.0)
+_TOUCH_RADIUS, _TOUCH_HEIGHT = 60.0, 70.0
+_LIFT_REACH, _SHAFT_RADIUS = 600.0, 100.0
+
+
+@dataclass(eq=False)
+class Lift:
+    """It rises when a pawn stands on it, waits, and comes down."""
+
+    mover: Mover
+    center: int
+    center_at_rest: Vector
+    solids: Pinned[Solids]
+    share: float = 0.0
+    direction: int = 0
+    waiting: float = 0.0
+
+    @property
+    def offset(self) -> Vector:
+        x, y, z = self.mover.travel or AT_REST
+        return x * self.share, y * self.share, z * self.share
+
+    def carry(self, point: Vector) -> Vector:
+        x, y, z = self.offset
+        return point[0] + x, point[1] + y, point[2] + z
+
+    def call(self) -> None:
+        self.direction = 1 if self.share == 0 else self.direction
+
+    def advance(self, seconds: float, pawns: list[Vector]) -> None:
+        if self.share == 1 and self.direction == 0:
+            self.waiting += seconds
+            self.direction = -1 if self.waiting >= self.mover.open_seconds else 0
+        deck = self.carry(self.center_at_rest)
+        if self.direction < 0 and any(
+            flat_distance(pawn, deck) < _SHAFT_RADIUS and 60 < deck[2] - pawn[2] < 150
+            for pawn in pawns
+        ):
+            self.direction = 1  # It has come down on someone's head.
+        if self.direction:
+            self.share += self.direction * seconds / max(self.mover.move_seconds, seconds)
+            if not 0 < self.share < 1:
+                self.share, self.direction, self.waiting = float(self.share >= 1), 0, 0.0
+
+
+class Machinery:
+    """Doors are always open."""
+
+    def __init__(self, world: TacticalMap, geometry: Geometry) -> None:
+        graph = world.graph
+        self.world = world
+        self.void = float(world.positions[:, 2].min()) - 2000
+        self.fixed, by_mover = _solids(geometry)
+        centers = {graph.waypoints[i].mover: i for i in graph.of_kind(WaypointKind.LIFT_CENTER)}
+        self.lifts = [
+            Lift(mover, center, graph.waypoints[center].position, by_mover[index])
+            for index, mover in enumerate(graph.movers)
+            if (center := centers.get(mover.name)) is not None and index in by_mover
+        ]
+        carrying = (LinkKind.PAD, LinkKind.TELEPORT)
+        self._triggers = [(graph.ends_of(k)[0], k) for k in graph.links if k.kind in carrying]
+
+    def lift_near(self, point: Vector) -> Lift | None:
+        near = (k for k in self.lifts if flat_distance(k.center_at_rest, point) < _LIFT_REACH)
+        return min(near, key=lambda k: flat_distance(k.center_at_rest, point), default=None)
+
+    def touched(self, point: Vector) -> Link | None:
+        for place, link in self._triggers:
+            if (
+                flat_distance(place, point) < _TOUCH_RADIUS
+                and abs(place[2] - point[2]) < _TOUCH_HEIGHT
+            ):
+                return link
+        return None
+
+    def launch_velocity(self, link: Link) -> Vector:
+        """The pad's own, or where the source did not tell it, one that lands on the link's end."""
+        graph = self.world.graph
+        start, end = graph.ends_of(link)
+        climb = fall_seconds(max(end[2] - start[2], 0) + 100)
+        flight = climb + fall_seconds(max(start[2] - end[2], 0) + 100)
+        computed = ((end[0] - start[0]) / flight, (end[1] - start[1]) / flight, climb * GRAVITY)
+        x, y, z = graph.waypoints[link.start].launch_velocity or computed
+        return float(x), float(y), float(z)
+
+
+@lru_cache(maxsize=4)
+def _solids(geometry: Geometry) -> tuple[Pinned[Solids], dict[int, Pinned[Solids]]]:
+    fixed = build_tree(geometry.blocking(Blocks.PAWNS, movers=False))
+    stops_pawns = geometry.blocks & Blocks.PAWNS.value != 0
+    by_mover = {
+        mover: pin(
+            Solids(fixed, build_tree(geometry.triangles[stops_pawns & (geometry.mover == mover)]))
+        )
+        for mover in set(geometry.mover[stops_pawns].tolist()) - {-1}
+    }
+    return pin(Solids(fixed, build_tree(geometry.triangles[:0]))), by_mover

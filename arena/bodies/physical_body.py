@@ -1,0 +1,123 @@
+"""A body with physics. A missed jump is a fall."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+
+from arena.bodies.body import Body
+from arena.bodies.machinery import AT_REST, Lift, Machinery
+from arena.bodies.physics import step
+from planner.errors import DefiladeError
+from planner.game import GRAVITY, RUN_SPEED, Vector, flat_distance
+from planner.maps.graph import Link, LinkKind
+
+_ACCELERATION, _AIR_CONTROL, _FRICTION = 2048.0, 0.35, 8.0
+_TERMINAL_SPEED = 2500.0
+_DODGE_SPEED, _DODGE_RISE = 660.0, 210.0
+_REACHED, _REACHED_HEIGHT = 16.0, 80.0
+
+
+class PhysicalBody(Body):
+    def __init__(self, machinery: Machinery, position: Vector) -> None:
+        self.position = (float(position[0]), float(position[1]), float(position[2]))
+        self.is_on_ground = True
+        self._machinery = machinery
+        self._targets: list[Vector] = []
+        self._patience = 0.0
+        self._second_jump = (math.inf, 0.0)
+        self._ride: tuple[Lift, Vector] | None = None
+        self._touching: Link | None = None
+        self._point = 0
+
+    @property
+    def sight_point(self) -> int:
+        with suppress(DefiladeError):  # Far off the graph, the last one will do.
+            self._point = self._machinery.world.locate(self.position)[0]
+        return self._point
+
+    def run_to(self, targets: Sequence[Vector]) -> None:
+        self._targets = list(targets)
+        if targets:
+            self._patience = 1 + 1.3 * math.dist(self.position, targets[0]) / (
+                RUN_SPEED * self.pace
+            )
+
+    def jump(self, speed: float, second_speed: float = 0.0, delay: float = 0.0) -> None:
+        if self.is_on_ground:
+            self.velocity, self.is_on_ground = (*self.velocity[:2], speed), False
+            self._second_jump = (delay if second_speed > 0 else math.inf, second_speed)
+
+    def dodge(self, x: float, y: float) -> None:
+        if self.is_on_ground:
+            self.velocity, self.is_on_ground = (
+                (x * _DODGE_SPEED, y * _DODGE_SPEED, _DODGE_RISE),
+                False,
+            )
+
+    def advance(self, seconds: float) -> None:
+        position, lift = self.position, self._machinery.lift_near(self.position)
+        if self._ride:
+            ridden, was = self._ride
+            x, y, z = (
+                p + now - then for p, now, then in zip(position, ridden.offset, was, strict=True)
+            )
+            position = (x, y, z)
+        velocity = self._on_foot(seconds) if self.is_on_ground else self._in_the_air(seconds)
+        solids, offset = (lift.solids, lift.offset) if lift else (self._machinery.fixed, AT_REST)
+        self.position, (x, y, z), self.is_on_ground, on_lift, landing, wall = step(
+            solids, offset, position, velocity, self.is_on_ground, seconds
+        )
+        self.velocity = (x, y, 0.0 if self.is_on_ground else z - GRAVITY * seconds / 2)
+        self._ride = (lift, offset) if lift and on_lift else None
+        if self._ride:
+            self._ride[0].call()
+        if landing or self.position[2] < self._machinery.void:
+            self.landing_speed, self._second_jump = landing or math.inf, (math.inf, 0.0)
+        self.wall = wall if any(wall) else None
+        self._touch(self._machinery.touched(self.position))
+        self._patience -= seconds
+        if self._targets and (self._patience < 0 or self._has_reached(self._targets[0])):
+            self.run_to(self._targets[1:])
+
+    def _has_reached(self, target: Vector) -> bool:
+        is_level = abs(target[2] - self.position[2]) < _REACHED_HEIGHT
+        return is_level and flat_distance(target, self.position) < _REACHED
+
+    def _on_foot(self, seconds: float) -> Vector:
+        if not self._targets or not (gap := flat_distance(self._targets[0], self.position)):
+            return AT_REST
+        x, y = ((self._targets[0][axis] - self.position[axis]) / gap for axis in (0, 1))
+        speed, grip = math.hypot(*self.velocity[:2]), min(_FRICTION * seconds, 1.0)
+        vx = self.velocity[0] * (1 - grip) + x * (speed * grip + _ACCELERATION * seconds)
+        vy = self.velocity[1] * (1 - grip) + y * (speed * grip + _ACCELERATION * seconds)
+        scale = min(min(RUN_SPEED * self.pace, gap / seconds) / max(math.hypot(vx, vy), 1e-9), 1.0)
+        return vx * scale, vy * scale, 0.0
+
+    def _in_the_air(self, seconds: float) -> Vector:
+        """It steers so as to come down on its target. The result is the step's mean velocity."""
+        vx, vy, vz = self.velocity
+        delay, second_speed = self._second_jump
+        self._second_jump = (delay - seconds if delay > seconds / 2 else math.inf, second_speed)
+        vz = second_speed if delay <= seconds / 2 else vz
+        if self._targets:
+            x, y, z = (to - at for to, at in zip(self._targets[0], self.position, strict=True))
+            flight = (vz + math.sqrt(max(vz * vz - 2 * GRAVITY * z, 0))) / GRAVITY
+            dx, dy = x / max(flight, 0.15) - vx, y / max(flight, 0.15) - vy
+            push = min(_ACCELERATION * _AIR_CONTROL * seconds / max(math.hypot(dx, dy), 1e-9), 1.0)
+            most = max(math.hypot(vx, vy), RUN_SPEED)
+            vx, vy = vx + dx * push, vy + dy * push
+            scale = min(most / max(math.hypot(vx, vy), 1e-9), 1.0)
+            vx, vy = vx * scale, vy * scale
+        return vx, vy, max(vz - GRAVITY * seconds / 2, -_TERMINAL_SPEED)
+
+    def _touch(self, link: Link | None) -> None:
+        """Touching a pad or a teleporter also ends the leg that the pawn was running."""
+        if link and link is not self._touching:
+            if link.kind is LinkKind.PAD:
+                self.velocity, self.is_on_ground = self._machinery.launch_velocity(link), False
+            else:
+                x, y, z = self._machinery.world.graph.ends_of(link)[1]
+                self.position, self.velocity = (float(x), float(y), float(z)), AT_REST
+                link = self._machinery.touched(self.position)
+            self.run_to(self._targets[1:])
+        self._touching = link

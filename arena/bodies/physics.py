@@ -1,0 +1,108 @@
+"""One step of an upright cylinder among triangles, felt out with rays."""
+
+import math
+from typing import NamedTuple
+
+from planner.compiled import kernel, subroutine
+from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, STEEPEST_FLOOR_NORMAL, STEP_HEIGHT, Vector
+from planner.maps.box_tree import BoxTree
+from planner.maps.rays import cast, unit_normal
+from planner.pinning import Pinned, borrow
+from planner.vectors import dot, minus, moved, raised
+
+_STRIDE = 12.0
+_FOOTPRINT = 0.8 * BODY_RADIUS
+_DIAGONAL = math.sqrt(0.5)
+_HEADINGS = (
+    *((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (-1.0, 0.0, 0.0), (0.0, -1.0, 0.0)),
+    *((_DIAGONAL, _DIAGONAL, 0.0), (-_DIAGONAL, _DIAGONAL, 0.0)),
+    *((-_DIAGONAL, -_DIAGONAL, 0.0), (_DIAGONAL, -_DIAGONAL, 0.0)),
+)
+_NONE = (0.0, 0.0, 0.0)
+
+
+class Solids(NamedTuple):
+    fixed: BoxTree
+    lift: BoxTree
+    """The nearest lift, where it rests."""
+
+
+Motion = tuple[Vector, Vector, bool, bool, float, Vector]
+"""Position, velocity, is on the ground, is on the lift, landing speed, and a wall's normal."""
+
+
+@kernel
+def step(
+    pinned: Pinned[Solids],
+    lifted: Vector,
+    at: Vector,
+    velocity: Vector,
+    on_ground: bool,
+    seconds: float,
+) -> Motion:
+    solids, landing, wall, on_lift = borrow(pinned), 0.0, _NONE, False
+    strides = int(math.sqrt(dot(velocity, velocity)) * seconds / _STRIDE) + 1
+    for _ in range(strides):
+        at = moved(at, velocity, seconds / strides)
+        at, velocity, struck = _leave_walls(solids, lifted, at, velocity, on_ground)
+        wall = struck if dot(struck, struck) else wall
+        share, _, _ = _probe(solids, lifted, at, raised(at, BODY_HALF_HEIGHT))
+        if share < 1 and not on_ground:
+            at = raised(at, (share - 1) * BODY_HALF_HEIGHT)
+            velocity = (velocity[0], velocity[1], min(velocity[2], 0.0))
+        depth, on_lift = _floor_depth(solids, lifted, at)
+        reach = BODY_HALF_HEIGHT + (STEP_HEIGHT if on_ground else 0.0)
+        if depth <= reach and (on_ground or velocity[2] <= 0):
+            landing = landing if on_ground else max(-velocity[2], 1.0)
+            at, on_ground = raised(at, BODY_HALF_HEIGHT - depth), True
+            velocity = (velocity[0], velocity[1], 0.0)
+        else:
+            at, on_ground = raised(at, max(BODY_HALF_HEIGHT - depth, 0.0)), False
+    return at, velocity, on_ground, on_lift and on_ground, landing, wall
+
+
+@subroutine
+def _leave_walls(
+    solids: Solids, lifted: Vector, at: Vector, velocity: Vector, on_ground: bool
+) -> tuple[Vector, Vector, Vector]:
+    """Only a pawn on the ground steps over things."""
+    lowest = (STEP_HEIGHT + 0.5 if on_ground else 4.0) - BODY_HALF_HEIGHT
+    wall = _NONE
+    for height in (lowest, (lowest + BODY_HALF_HEIGHT) / 2, BODY_HALF_HEIGHT - 2):
+        for heading in _HEADINGS:
+            start = raised(at, height)
+            share, normal, _ = _probe(solids, lifted, start, moved(start, heading, BODY_RADIUS))
+            if share < 1 and normal[2] < STEEPEST_FLOOR_NORMAL:
+                flat = math.hypot(normal[0], normal[1])
+                out = (normal[0] / flat, normal[1] / flat, 0.0)
+                at = moved(at, out, -dot(heading, out) * (1 - share) * BODY_RADIUS)
+                if dot(velocity, out) < 0:
+                    wall, velocity = out, moved(velocity, out, -dot(velocity, out))
+    return at, velocity, wall
+
+
+@subroutine
+def _floor_depth(solids: Solids, lifted: Vector, at: Vector) -> tuple[float, bool]:
+    """To the highest floor under any part of the pawn, and whether that is the lift."""
+    reach = BODY_HALF_HEIGHT + STEP_HEIGHT + 1
+    least, on_lift = math.inf, False
+    for index in range(5):
+        start = moved(at, _HEADINGS[index], _FOOTPRINT if index < 4 else 0.0)
+        share, normal, is_lift = _probe(solids, lifted, start, raised(start, -reach))
+        if share < 1 and normal[2] >= STEEPEST_FLOOR_NORMAL and share * reach < least:
+            least, on_lift = share * reach, is_lift
+    return least, on_lift
+
+
+@subroutine
+def _probe(
+    solids: Solids, lifted: Vector, start: Vector, end: Vector
+) -> tuple[float, Vector, bool]:
+    """The clear share of a ray, the normal that faces it, and whether it met the lift."""
+    share, triangle = cast(solids.fixed, start, end, False)
+    normal = unit_normal(solids.fixed, triangle) if triangle >= 0 else _NONE
+    lift_share, triangle = cast(solids.lift, minus(start, lifted), minus(end, lifted), False)
+    if lift_share < share:
+        normal = unit_normal(solids.lift, triangle)
+    facing = moved(_NONE, normal, -1.0 if dot(normal, minus(end, start)) > 0 else 1.0)
+    return min(share, lift_share), facing, lift_share < share

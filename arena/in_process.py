@@ -1,0 +1,34 @@
+"""Bots in the arena with no sockets. The same code runs, and one seed gives one result."""
+
+from collections.abc import Sequence
+
+from arena.game import TICK_SECONDS, Game
+from arena.ports.bot_port import BotPort
+from bridge.pilot import Pilot
+
+
+class Match:
+    def __init__(self, game: Game, pilots: Sequence[Pilot]) -> None:
+        self.game = game
+        self._seats = [(BotPort(game), pilot) for pilot in pilots]
+        while any(port.outbox for port, _ in self._seats):
+            self._exchange()
+
+    def play(self, seconds: float) -> None:
+        """For so many game seconds, or until the match is over."""
+        for _ in range(round(seconds / TICK_SECONDS)):
+            self.game.tick()
+            for port, _ in self._seats:
+                port.after_tick()
+            self._exchange()
+            if self.game.is_over:
+                return
+
+    def _exchange(self) -> None:
+        for port, pilot in self._seats:
+            pilot.receive(port.outbox)
+            port.outbox.clear()
+            if commands := pilot.session.outbox:
+                for command in commands:
+                    port.receive(command)
+                commands.clear()

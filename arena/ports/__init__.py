@@ -1,0 +1,1 @@
+"""The server's side of GameBots. Nothing in this package does I/O."""

@@ -1,0 +1,130 @@
+"""The server's side of one bot's connection."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from arena.game import Game
+from arena.pawn import Life, Pawn
+from arena.ports.orders import obey
+from arena.ports.port import Port
+from arena.ports.senses import Senses
+from bridge.gamebots import commands, messages
+from bridge.gamebots.commands import Command
+from bridge.gamebots.messages import ORIGIN, Message
+from planner.errors import DefiladeError
+from planner.game import Vector
+
+_SCORES_EVERY = 5
+_WALL_SECONDS = 0.5
+
+
+class BotPort(Port):
+    def __init__(self, game: Game, password: str | None = None, *, is_full: bool = False) -> None:
+        super().__init__(game, messages.HelloBot(is_full or None), password)
+        self.is_closed = is_full
+        self._pawn: Pawn | None = None
+        self._senses = Senses(game)
+        self._settings = messages.Configured()
+        self._told_of: Life | None = None
+        self._next_batch = self._next_wall = 0.0
+        self._batches = 0
+
+    def after_tick(self) -> None:
+        """Nothing periodic is sent to a bot that is dead, or while the game is paused or over."""
+        game, pawn, settings = self._game, self._pawn, self._settings
+        if pawn and not pawn.life and pawn not in game.pawns:  # It was kicked.
+            self._pawn, self.is_closed = None, True
+        life = pawn and pawn.life
+        if not life or game.is_paused or game.is_over or settings.synchronous_off:
+            return
+        body = life.body
+        if body.wall and game.time >= self._next_wall:
+            self._next_wall = game.time + _WALL_SECONDS
+            self.outbox.append(
+                messages.WallHit(game.world.graph.full_id("LevelInfo0"), body.wall, body.position)
+            )
+        if game.time >= self._next_batch - 1e-6 or life is not self._told_of:
+            self._next_batch, self._told_of = game.time + settings.vision_time, life
+            with_scores = self._batches % _SCORES_EVERY == 0 and self._batches > 0
+            self._batches += 1
+            self.outbox += self._senses.batch(
+                life, with_scores=with_scores, with_waypoints=settings.sync_navpoints
+            )
+        self.outbox.append(messages.Update(body.position, life.rotation, body.velocity))
+
+    def close(self) -> None:
+        super().close()
+        if self._pawn in self._game.pawns:
+            self._game.leave(self._pawn)
+        self._pawn = None
+
+    def _shake_hands(self) -> None:
+        if self._pawn is None:
+            self._send_handshake(with_waypoints=True)
+
+    def _players(self) -> list[Message]:
+        return [messages.Player(p.id, name=p.name, team=p.team) for p in self._game.pawns]
+
+    def _obey(self, command: Command) -> None:
+        game, pawn = self._game, self._pawn
+        life = pawn and pawn.life
+        match command:
+            case commands.Move() if life:  # First, as it is most of the traffic.
+                obey(game, life, command, self._settings.speed_multiplier)
+            case commands.Init() if pawn is None:
+                self._join(command)
+            case commands.Configure() if pawn:
+                self._configure(pawn, command)
+            case commands.Ping():
+                self.outbox.append(messages.Pong(game.time))
+            case commands.Disconnect():
+                self.close()
+            case commands.FastTrace() | commands.Trace() if life:
+                self.outbox += game.tracer.answer(command, life.body.position)
+            case commands.Trace():
+                self.outbox += game.tracer.answer(command)
+            case commands.Respawn() if pawn:
+                if life:
+                    game.kill(life, None)
+                self._spawn(pawn, command.start_location)
+            case commands.ChangeTeam(team=0 | 1 as team) if pawn and game.mode.has_teams:
+                if life and team != pawn.team:
+                    game.kill(life, None)
+                pawn.team = team
+            case _ if life:
+                obey(game, life, command, self._settings.speed_multiplier)
+
+    def _join(self, init: commands.Init) -> None:
+        pawn = self._pawn = self._game.join(init.name or "RemoteBot", init.team, self.outbox)
+        skill, accuracy = init.desired_skill or 0, init.desired_accuracy or 0
+        pawn.skill = (skill if 0 < skill <= 7 else 7) + (accuracy if 0 < accuracy <= 1 else 1)
+        pawn.leads_targets = bool(init.should_lead_target)
+        self._settings = messages.Configured(f"{pawn.id}_CONFCH", pawn.id, name=pawn.name)
+        self._configure(pawn, commands.Configure(manual_spawn=init.manual_spawn))
+        self.outbox.append(messages.Inited(pawn.id))
+        if pawn.spawns_itself or init.location or init.rotation:
+            self._spawn(pawn, init.location)
+
+    def _spawn(self, pawn: Pawn, position: Vector | None) -> None:
+        """0,0,0 means a player start. Where there is no room for a body, nothing happens."""
+        with suppress(DefiladeError):
+            if position and position != ORIGIN:
+                self._game.world.locate(position)
+            self._game.spawn(pawn, None if position == ORIGIN else position)
+
+    def _configure(self, pawn: Pawn, wanted: commands.Configure) -> None:
+        """A value out of range is ignored, not clamped."""
+        settings = self._settings
+        pawn.name = settings.name = wanted.name or settings.name
+        if wanted.manual_spawn is not None:
+            settings.manual_spawn, pawn.spawns_itself = wanted.manual_spawn, not wanted.manual_spawn
+        if wanted.speed_multiplier and 0.1 <= wanted.speed_multiplier <= 2:
+            settings.speed_multiplier = wanted.speed_multiplier
+        if wanted.vision_time and 0.05 <= wanted.vision_time <= 2:
+            settings.vision_time = wanted.vision_time
+        if wanted.synchronous_off is not None:
+            settings.synchronous_off = wanted.synchronous_off
+        if wanted.sync_nav_points_off is not None:
+            settings.sync_navpoints = not wanted.sync_nav_points_off
+        self.outbox.append(replace(settings))

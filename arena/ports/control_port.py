@@ -1,0 +1,88 @@
+"""The server's side of a control connection. It hears of no damage, kill or end of the match."""
+
+import math
+
+from arena.game import Game, Limits
+from arena.ports import senses
+from arena.ports.port import Port
+from bridge.gamebots import commands, messages
+from bridge.gamebots.commands import Command
+from bridge.gamebots.messages import Bare, Message
+
+_BATCH_SECONDS, _ALIVE_SECONDS = 0.1, 1.0
+
+
+class ControlPort(Port):
+    def __init__(self, game: Game, password: str | None = None) -> None:
+        super().__init__(game, Bare("HELLO_CONTROL_SERVER"), password)
+        self._next_batch = math.inf
+        self._sends_players = True
+
+    def after_tick(self) -> None:
+        game = self._game
+        if game.time >= self._next_batch - 1e-6:
+            self._next_batch = game.time + (
+                _BATCH_SECONDS if self._sends_players else _ALIVE_SECONDS
+            )
+            self.outbox.append(messages.Alive(game.time))
+            if self._sends_players:
+                flags = [
+                    messages.Flag(f.id, f.team, f.state, location=f.position) for f in game.flags
+                ]
+                self.outbox += (messages.Begin(game.time), *senses.scores(game), *flags)
+                self.outbox += (*self._players(), messages.End(game.time))
+
+    def close(self) -> None:
+        super().close()
+        self._game.onlookers = [box for box in self._game.onlookers if box is not self.outbox]
+
+    def _shake_hands(self) -> None:
+        self._send_handshake(with_waypoints=False)
+        if self._next_batch == math.inf:
+            self._game.onlookers.append(self.outbox)
+        self._next_batch = self._game.time
+
+    def _players(self) -> list[Message]:
+        return [
+            senses.player(pawn.life)
+            if pawn.life
+            else messages.Player(pawn.id, name=pawn.name, team=pawn.team)
+            for pawn in self._game.pawns
+        ]
+
+    def _obey(self, command: Command) -> None:
+        game = self._game
+        match command:
+            case commands.FastTrace() | commands.Trace():
+                self.outbox += game.tracer.answer(command)
+            case commands.StartPlayers() | commands.EndPlayers():
+                self._sends_players = isinstance(command, commands.StartPlayers)
+            case commands.Ping():
+                self.outbox.append(messages.Pong())
+            case commands.GetMaps():
+                self.outbox += (Bare("SMAP"), *map(messages.MapName, game.maps), Bare("EMAP"))
+            case commands.ChangeMap(map_name=str() as name) if name in game.maps:
+                game.announce(messages.MapChange(name))
+                game.next_map = name
+                game.finish()
+            case commands.ConfigureGame():
+                if command.restart:  # It runs before the other keys.
+                    game.restart()
+                goal, minutes = max(command.goal_score or 0, 0), max(command.time_limit or 0, 0)
+                game.limits = Limits(goal or game.limits.goal_score, minutes or game.limits.minutes)
+            case commands.Pause():
+                game.is_paused, game.bots_are_paused = (
+                    bool(command.pause_all),
+                    bool(command.pause_bots),
+                )
+                is_paused = game.is_paused or game.bots_are_paused
+                game.announce(Bare("PAUSED" if is_paused else "RESUMED"), senses.game_info(game))
+            case commands.SetGameSpeed(speed=float() as speed) if 0.01 <= speed <= 50:
+                game.speed = max(speed, 0.1)
+            case commands.Kick() | commands.Kill():
+                for pawn in [pawn for pawn in game.pawns if pawn.id == command.id]:
+                    if isinstance(command, commands.Kick):
+                        pawn.outbox.append(Bare("FIN"))
+                        game.leave(pawn)
+                    elif pawn.life:
+                        game.kill(pawn.life, None)

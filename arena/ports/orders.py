@@ -1,0 +1,122 @@
+"""The commands that need a living body."""
+
+import math
+
+from arena.game import Game
+from arena.pawn import Life
+from bridge.gamebots import commands, messages
+from bridge.gamebots.commands import Command
+from bridge.gamebots.messages import ORIGIN, Bare
+from bridge.gamebots.values import FULL_TURN, Rotator
+from planner.errors import DefiladeError
+from planner.game import BODY_RADIUS, JUMP_SPEED, SECOND_JUMP_SPEED, Vector
+from planner.maps.walking import BLOCKED, deepest_fall
+
+_SLOW_PACE = 0.4
+_MOST_PATH_NODES = 16
+
+
+def obey(game: Game, life: Life, command: Command, pace: float) -> None:
+    body = life.body
+    match command:
+        case commands.Move(first_location=tuple() as first):
+            life.runs_on, second = False, command.second_location
+            body.run_to([first, second] if second else [first])
+            # A target out of sight leaves the focus as it was. No focus at all clears it.
+            target = command.focus_target
+            life.focus = (
+                (_in_sight(game, life, target) or life.focus) if target else command.focus_location
+            )
+        case commands.Stop():
+            life.runs_on = False
+            body.run_to([])
+        case commands.RunOn():
+            life.runs_on = True
+        case commands.Jump():
+            most = JUMP_SPEED + SECOND_JUMP_SPEED * bool(command.double_jump)
+            force = min(max(command.force or most, 0.0), most)
+            body.jump(min(force, JUMP_SPEED), force - JUMP_SPEED, command.delay or 0.5)
+        case commands.Dodge(direction=tuple() as way) if game.time >= life.next_dodge:
+            life.next_dodge, yaw = game.time + 1, life.yaw + math.atan2(way[1], way[0])
+            body.dodge(math.cos(yaw), math.sin(yaw))
+        case commands.TurnTo() | commands.Rotate():
+            life.focus = _turning_focus(game, life, command)
+        case commands.Shoot():
+            life.aim = _in_sight(game, life, command.target) or command.location or life.aim
+            life.focus = life.aim or life.focus
+            game.combat.pull_trigger(life, bool(command.alt))
+        case commands.StopShooting():
+            life.trigger = 0
+        case commands.ChangeWeapon(id=str() as wanted):
+            if wanted.lower() == "best":
+                game.combat.switch_to_best(life)
+            for weapon in (weapon for weapon, held in life.weapons.items() if held == wanted):
+                game.combat.switch(life, weapon)
+        case commands.SetCrouch():
+            life.is_crouched = bool(command.crouch)
+        case commands.SetWalk():
+            life.is_walking = bool(command.walk)
+        case commands.AddInventory(type=str() as pickup_class):
+            game.pickups.grant(life, pickup_class)
+        case commands.GetPath() | commands.CheckReach():
+            _answer_query(game, life, command)
+    body.pace = pace * (_SLOW_PACE if life.is_crouched or life.is_walking else 1.0)
+
+
+def _in_sight(game: Game, life: Life, player_id: str | None) -> Life | None:
+    named = (other for other in game.lives if other.pawn.id == player_id)
+    return next((other for other in named if game.space.sees(life, other)), None)
+
+
+def _turning_focus(
+    game: Game, life: Life, command: commands.TurnTo | commands.Rotate
+) -> Life | Vector | None:
+    if isinstance(command, commands.Rotate):
+        pitch, yaw, _ = life.rotation
+        amount, is_vertical = (command.amount or 0) % FULL_TURN, command.axis == "Vertical"
+        rotation = Rotator(pitch + amount * is_vertical, yaw + amount * (not is_vertical))
+    elif command.target:
+        return _in_sight(game, life, command.target) or life.focus
+    elif command.rotation and any(command.rotation):
+        rotation = command.rotation
+    else:
+        return command.location or ORIGIN  # A rotation of 0,0,0 counts as missing.
+    x, y, z = (
+        at + 1e6 * way for at, way in zip(life.body.position, rotation.direction, strict=True)
+    )
+    return x, y, z
+
+
+def _answer_query(game: Game, life: Life, query: commands.GetPath | commands.CheckReach) -> None:
+    world, here, outbox = game.world, life.body.position, life.pawn.outbox
+    try:
+        there = world.position_of(query.target or query.location or "")
+        ends = world.locate(here)[1], world.locate(there)[1]
+    except DefiladeError:
+        there = None
+    if isinstance(query, commands.GetPath):
+        path = _quickest_path(game, *ends) if there else []
+        nodes = (
+            messages.PathNode(world.waypoint_ids[w], world.graph.waypoints[w].position)
+            for w in path
+        )
+        outbox += (messages.PathStart(query.id or ""), *nodes, Bare("EPTH"))
+    elif there:
+        if world.geometry:
+            is_direct = deepest_fall(world.solids, here, there, BODY_RADIUS) != BLOCKED
+        else:
+            is_direct = ends[0] == ends[1] or ends[1] in world.graph.links_from[ends[0]]
+        outbox.append(
+            messages.Reachability(query.id or "", is_direct, here, there if query.target else None)
+        )
+
+
+def _quickest_path(game: Game, start: int, goal: int) -> list[int]:
+    to_goal, links = game.world.travel_table[:, goal], game.world.graph.links_from
+    path = [start] if math.isfinite(to_goal[start]) else []
+    while path and path[-1] != goal and len(path) < _MOST_PATH_NODES:
+        onward = [link for link in links[path[-1]].values() if link.end not in path]
+        if not onward:
+            break
+        path.append(min(onward, key=lambda link: link.seconds + to_goal[link.end]).end)
+    return path

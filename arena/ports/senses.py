@@ -1,0 +1,193 @@
+"""What GameBots would tell one bot, and no more."""
+
+import math
+from functools import lru_cache
+
+from arena.game import Game
+from arena.pawn import ALWAYS_NOTICED, CONE_COSINE, CONE_RANGE, Life
+from arena.rules.pickups import Lying
+from arena.rules.weapons import class_of
+from bridge.gamebots import messages
+from bridge.gamebots.messages import Message
+from planner.game import BODY_HALF_HEIGHT
+
+_PLAYER_RANGE, _PERIPHERAL_COSINE = 12_000.0, -0.3
+_AT_LIFT = 500.0
+
+
+def game_info(game: Game) -> messages.GameInfo:
+    info = messages.GameInfo(
+        game.mode.gametype,
+        game.mode.has_teams,
+        game.is_paused,
+        game.bots_are_paused,
+        game.world.name,
+    )
+    if game.mode.has_teams:
+        info.goal_team_score, info.max_teams, info.max_team_size = game.limits.goal_score, 2, 16
+        info.time_limit = max(game.real_seconds_left, 0) if game.limits.minutes else 0.0
+    else:
+        info.frag_limit, info.time_limit = game.limits.goal_score, game.limits.minutes
+    if game.flags:
+        info.red_base_location, info.blue_base_location = (flag.home for flag in game.flags)
+    return info
+
+
+def scores(game: Game) -> list[Message]:
+    lines: list[Message] = [messages.PlayerScore(p.id, p.score, p.deaths) for p in game.pawns]
+    for team, score in enumerate(game.team_scores if game.mode.has_teams else ()):
+        lines.append(
+            messages.TeamScore(game.world.graph.full_id(f"xTeamRoster{team}"), team, score)
+        )
+    return lines
+
+
+def player(life: Life) -> messages.Player:
+    pawn, body, weapon = life.pawn, life.body, class_of(life.weapon)
+    return messages.Player(
+        pawn.id,
+        False,
+        life.rotation,
+        body.position,
+        body.velocity,
+        pawn.name,
+        pawn.team,
+        life.is_crouched,
+        weapon,
+        life.trigger,
+    )
+
+
+class Senses:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._placed_in_sight = lru_cache(maxsize=None)(self._find_placed)
+
+    def batch(self, life: Life, *, with_scores: bool, with_waypoints: bool) -> list[Message]:
+        game, sees = self._game, self._game.space.sees
+        lines = [messages.Begin(game.time), *(scores(game) if with_scores else ()), _myself(life)]
+        lines += [
+            player(other)
+            for other in game.lives
+            if other is not life
+            and sees(life, other)
+            and life.faces(other.body.position, _PERIPHERAL_COSINE, _PLAYER_RANGE)
+        ]
+        point = life.body.sight_point
+        seen = game.space.seen_from(point)
+        near = self._placed_in_sight(point) + [d for d in game.pickups.dropped if seen[d.point]]
+        in_view = [
+            k for k in near if life.faces(k.position, CONE_COSINE, CONE_RANGE, ALWAYS_NOTICED)
+        ]
+        lines += [
+            messages.Item(k.id, k.position, k.amount, k.spot is None, k.type, True)
+            for k in in_view
+            if game.time >= k.back_at
+        ]
+        lifts = self._lifts(life) if game.space.machinery else []
+        lines += lifts[::2]
+        if game.combat.missiles:
+            lines += self._missiles(life)
+        if with_waypoints:
+            lines += [
+                messages.NavPoint(k.spot, visible=True, item_spawned=game.time >= k.back_at)
+                for k in in_view
+                if k.spot
+            ]
+            lines += lifts[1::2]
+        if game.flags:
+            lines += self._flags(life)
+        lines += (*life.sounds, messages.End(game.time))
+        life.sounds.clear()
+        return lines
+
+    def _find_placed(self, point: int) -> list[Lying]:
+        seen = self._game.space.seen_from(point)
+        return [lying for lying in self._game.pickups.placed if seen[lying.point]]
+
+    def _lifts(self, life: Life) -> list[Message]:
+        """For each, its `MOV` and then its centre's `NAV`."""
+        game, graph, lines = self._game, self._game.world.graph, list[Message]()
+        for lift in game.space.machinery.lifts if game.space.machinery else ():
+            center, mover = lift.carry(lift.center_at_rest), lift.mover
+            is_seen = life.has_in_cone(center) and game.space.sees_spot(life, center)
+            if is_seen or math.dist(center, life.body.position) < _AT_LIFT:
+                x, y, z = (
+                    lift.direction * part / max(mover.move_seconds, 0.05)
+                    for part in mover.travel or (0, 0, 0)
+                )
+                told = messages.MoverInfo(
+                    graph.full_id(mover.name), lift.carry(mover.position), is_seen
+                )
+                told.is_moving, told.velocity, told.state = (
+                    bool(lift.direction),
+                    (x, y, z),
+                    "StandOpenTimed",
+                )
+                told.move_time, told.open_time = mover.move_seconds, mover.open_seconds
+                lines += (told, messages.NavPoint(graph.ids[lift.center], center, is_seen))
+        return lines
+
+    def _missiles(self, life: Life) -> list[Message]:
+        lines: list[Message] = []
+        for missile in self._game.combat.missiles:
+            at, (x, y, z), speed = missile.position, missile.direction, missile.speed
+            if life.has_in_cone(at) and self._game.space.sees_spot(life, at):
+                seconds, velocity = (
+                    math.dist(at, life.body.position) / speed,
+                    (x * speed, y * speed, z * speed),
+                )
+                origin, kind = missile.shooter.body.position, f"{class_of(missile.weapon)}Proj"
+                lines.append(
+                    messages.Projectile(
+                        missile.id,
+                        seconds,
+                        (x, y, z),
+                        speed,
+                        velocity,
+                        at,
+                        origin,
+                        missile.mode.splash,
+                        kind,
+                    )
+                )
+        return lines
+
+    def _flags(self, life: Life) -> list[Message]:
+        lines: list[Message] = []
+        for flag in self._game.flags:
+            at = flag.position
+            is_seen = flag.holder is life or (
+                life.has_in_cone(at) and self._game.space.sees_spot(life, at)
+            )
+            holder = flag.holder.pawn.id if flag.holder else "None"
+            lines.append(
+                messages.Flag(
+                    flag.id, flag.team, flag.state, is_seen, *((at, holder) if is_seen else ())
+                )
+            )
+        return lines
+
+
+def _myself(life: Life) -> messages.Myself:
+    pawn, body, vitals, (x, y, z) = life.pawn, life.body, life.vitals, life.body.position
+    return messages.Myself(
+        id=f"SELF_{pawn.id}",
+        bot_id=pawn.id,
+        location=body.position,
+        rotation=life.rotation,
+        velocity=body.velocity,
+        name=pawn.name,
+        team=pawn.team,
+        health=vitals.health,
+        weapon=life.weapons[life.weapon],
+        shooting=bool(life.trigger),
+        armor=int(vitals.armor),
+        small_armor=int(vitals.small_armor),
+        crouched=life.is_crouched,
+        walking=life.is_walking,
+        floor_location=(x, y, z - BODY_HALF_HEIGHT),
+        u_damage_time=life.double_damage_until,
+        primary_ammo=life.ammo[life.weapon],
+        alt_firing=life.trigger == 2,
+    )

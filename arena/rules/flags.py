@@ -1,0 +1,89 @@
+"""Capture the flag."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from arena.pawn import Life
+from planner.game import Vector, flat_distance
+from planner.maps.graph import WaypointKind
+from planner.maps.network import regions
+from planner.maps.tactical_map import TacticalMap
+
+if TYPE_CHECKING:
+    from arena.game import Game
+
+_RETURN_SECONDS = 25.0
+_HOME_RADIUS, _DROPPED_RADIUS, _TOUCH_HEIGHT = 25.0 + 48.0, 25.0 + 24.0, 44.0 + 30.0
+_CAPTURE_POINTS, _RETURN_POINTS = 5, 3
+
+
+@dataclass(eq=False)
+class TeamFlag:
+    id: str
+    team: int
+    home: Vector
+    position: Vector
+    holder: Life | None = None
+    returns_at: float = math.inf
+
+    @property
+    def state(self) -> str:
+        return "Held" if self.holder else "Home" if self.returns_at == math.inf else "Dropped"
+
+    def go_home(self) -> None:
+        self.position, self.holder, self.returns_at = self.home, None, math.inf
+
+
+def flag_bases(world: TacticalMap) -> list[Vector]:
+    """The map's bases, or else the two path nodes that are farthest apart both ways."""
+    waypoints = world.graph.waypoints
+    bases = {waypoints[i].team: i for i in world.graph.of_kind(WaypointKind.FLAG_BASE)}
+    if 0 in bases and 1 in bases:
+        return [waypoints[bases[team]].position for team in (0, 1)]
+    plain = [w.kind in (WaypointKind.PATH, WaypointKind.START) for w in waypoints]
+    main = np.flatnonzero((regions(world.network) == 0) & plain) if any(plain) else np.arange(1)
+    seconds = world.travel_table[np.ix_(main, main)]
+    pair = np.unravel_index(np.minimum(seconds, seconds.T).argmax(), seconds.shape)
+    return [waypoints[main[index]].position for index in pair]
+
+
+def new_flags(world: TacticalMap) -> list[TeamFlag]:
+    ids = [world.graph.full_id(name) for name in ("xRedFlag0", "xBlueFlag0")]
+    return [TeamFlag(ids[team], team, base, base) for team, base in enumerate(flag_bases(world))]
+
+
+def play_flags(game: "Game") -> None:
+    for flag in game.flags:
+        if flag.holder:
+            flag.position = flag.holder.body.position
+            if flag.holder.pawn.life is not flag.holder:
+                flag.holder, flag.returns_at = None, game.time + _RETURN_SECONDS
+        elif game.time >= flag.returns_at:
+            flag.go_home()
+        else:
+            radius = _HOME_RADIUS if flag.state == "Home" else _DROPPED_RADIUS
+            for life in game.lives:
+                here = life.body.position
+                if (
+                    flat_distance(here, flag.position) < radius
+                    and abs(here[2] - flag.position[2]) < _TOUCH_HEIGHT
+                ):
+                    _touch(game, flag, life)
+                    if flag.holder:
+                        break
+
+
+def _touch(game: "Game", flag: TeamFlag, life: Life) -> None:
+    other = game.flags[1 - flag.team]
+    if life.pawn.team != flag.team:
+        flag.holder, flag.returns_at = life, math.inf
+    elif flag.state == "Dropped":
+        flag.go_home()
+        life.pawn.score += _RETURN_POINTS
+    elif other.holder is life:
+        other.go_home()
+        life.pawn.score += _CAPTURE_POINTS
+        game.team_scores[flag.team] += 1

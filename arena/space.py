@@ -1,0 +1,75 @@
+"""The level as pawns meet it: with rays and physics if it has geometry, else by sight and links."""
+
+from functools import lru_cache
+
+from arena.bodies.body import Body
+from arena.bodies.link_walker import LinkWalker, Tracks
+from arena.bodies.machinery import Machinery
+from arena.bodies.physical_body import PhysicalBody
+from arena.pawn import Life
+from planner.compiled import kernel
+from planner.errors import DefiladeError
+from planner.game import EYE_ABOVE_CENTER, Vector
+from planner.maps.box_tree import BoxTree, build_tree
+from planner.maps.geometry import Blocks, Geometry
+from planner.maps.rays import cast
+from planner.maps.tactical_map import TacticalMap
+from planner.pinning import Pinned, borrow, pin
+from planner.vectors import moved
+
+_CROUCHED_EYE = 8.0
+_tracks_of = lru_cache(maxsize=4)(Tracks)
+
+
+class Space:
+    def __init__(self, world: TacticalMap) -> None:
+        self._world = world
+        self.machinery = world.geometry and Machinery(world, world.geometry)
+        self.seen_from = lru_cache(maxsize=4096)(
+            lambda point: world.sight.seen_from(point).tobytes()
+        )
+        """A row of the baked sight, with a byte for each point."""
+        self._shields = world.geometry and _shields_of(world.geometry)
+
+    def new_body(self, position: Vector) -> Body:
+        if self.machinery:
+            return PhysicalBody(self.machinery, position)
+        return LinkWalker(_tracks_of(self._world), position)
+
+    def sees(self, life: Life, other: Life) -> bool:
+        """Line of sight, whichever way the pawn faces."""
+        if not self.machinery:
+            return self.seen_from(life.body.sight_point)[other.body.sight_point] > 0
+        eye, is_clear = _eye(life), self._world.is_clear
+        return is_clear(eye, _eye(other)) or is_clear(eye, other.body.position)
+
+    def sees_spot(self, life: Life, spot: Vector) -> bool:
+        if self.machinery:
+            return self._world.is_clear(_eye(life), spot)
+        try:
+            return self._world.sight.sees(life.body.sight_point, self._world.locate(spot)[0])
+        except DefiladeError:
+            return False
+
+    def clear_distance(self, start: Vector, direction: Vector, reach: float) -> float:
+        """How far a shot gets. It stops a little short, so that its splash is outside the wall."""
+        if not self._shields:
+            return reach
+        return max(_clear_distance(self._shields, start, direction, float(reach)) - 2, 0.0)
+
+
+def _eye(life: Life) -> Vector:
+    x, y, z = life.body.position
+    return x, y, z + (_CROUCHED_EYE if life.is_crouched else EYE_ABOVE_CENTER)
+
+
+@lru_cache(maxsize=4)
+def _shields_of(geometry: Geometry) -> Pinned[BoxTree]:
+    return pin(build_tree(geometry.blocking(Blocks.SHOTS)))
+
+
+@kernel
+def _clear_distance(
+    shields: Pinned[BoxTree], start: Vector, direction: Vector, reach: float
+) -> float:
+    return cast(borrow(shields), start, moved(start, direction, reach), False)[0] * reach

@@ -1,0 +1,169 @@
+"""Gets a bot to its goal: asks for routes, follows them, and carries on when none comes."""
+
+import logging
+import math
+
+from bridge.follower import Follower, Steering
+from bridge.gamebots.commands import ROUTE_SLOTS, Command, Move, SetCrouch, SetRoute, Stop
+from bridge.perception import Perception
+from bridge.plain_routes import PlainRoutes
+from bridge.route_source import RouteSource
+from planner.errors import DefiladeError
+from planner.game import Vector
+from planner.maps.places import Place
+from planner.route import Route, Status
+
+_log = logging.getLogger("defilade")
+_ASK_SECONDS = 0.2  # So with every batch, at the usual rate.
+_WAIT_SECONDS, _SILENT_SECONDS = 0.4, 3.0
+_RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus moves.
+_AVOID_SECONDS = 45.0
+
+
+class Navigator:
+    def __init__(
+        self, senses: Perception, routes: RouteSource, outbox: list[Command], *, draws: bool = False
+    ) -> None:
+        self.goal: Place | None = None
+        self.has_arrived = self.is_unreachable = False
+        self.focus: str | None = None
+        """A player to keep facing. A `MOVE` without it would turn the bot away."""
+        self.plain = PlainRoutes(senses.graph)
+        self.failures = 0
+        self._senses, self._routes, self._outbox, self._draws = senses, routes, outbox, draws
+        self._follower: Follower | None = None
+        self._asked_at, self._unanswered_since = -math.inf, math.inf
+        self._waiting_since = 0.0
+        self._is_due = self._is_awaiting = self._has_warned = self._is_crouched = False
+        self._unreported: list[tuple[str, str]] = []
+        self._avoided: dict[tuple[str, str], float] = {}
+        self._routed_goal: Place | None = None
+        self._look: Vector | None = None
+        self._sent: tuple[Vector | None, Vector | None, str | None] | None = None
+        self._sent_at = 0.0
+
+    def go_to(self, goal: Place | None) -> None:
+        if goal != self.goal:
+            self.goal, self.has_arrived, self.is_unreachable = goal, False, False
+            self._asked_at, self._waiting_since, self._is_awaiting = (
+                -math.inf,
+                self._senses.time,
+                False,
+            )
+            if self._follower and self._follower.can_change_route:
+                self._follower = None
+            if goal is None:
+                self._follower = None
+                self._send(Steering(None))
+
+    def respawned(self) -> None:
+        self._follower, self._sent, self._is_crouched = None, None, False
+        self.has_arrived = self.is_unreachable = False
+        self._asked_at, self._waiting_since = -math.inf, self._senses.time
+
+    def on_batch(self) -> None:
+        senses, follower, self._is_due = self._senses, self._follower, True
+        if follower and follower.is_stuck:
+            self._give_up_link(follower)
+        if self.goal is None or self.has_arrived:
+            return
+        if senses.time >= self._asked_at + _ASK_SECONDS:
+            self._asked_at, self._is_awaiting = senses.time, True
+            self._unanswered_since = min(self._unanswered_since, senses.time)
+            state, self._unreported = senses.state(self._unreported), []
+            try:
+                self._routes.ask(senses.graph.name, senses.id, state, self.goal)
+            except DefiladeError as error:
+                self._warn(str(error))
+        self.collect()
+        if senses.time > self._unanswered_since + _SILENT_SECONDS:
+            self._warn("The planner does not answer.")
+        if self._follower is None and (
+            self._has_warned or senses.time > self._waiting_since + _WAIT_SECONDS
+        ):
+            avoided = [link for link, until in self._avoided.items() if until > senses.time]
+            self._adopt(self.plain.route(senses.position, self.goal, avoided))
+
+    def collect(self) -> None:
+        """Take the planner's answer, if it has come."""
+        if not self._is_awaiting:
+            return
+        try:
+            route = self._routes.take()
+        except DefiladeError as error:
+            self._warn(str(error))
+            return
+        if route:
+            if self._has_warned:
+                _log.info("The planner's routes are in use.")
+            self._is_awaiting, self._has_warned, self._unanswered_since = False, False, math.inf
+            self._adopt(route)
+
+    def on_update(self) -> None:
+        if self._is_awaiting:
+            self.collect()
+        if not (follower := self._follower) or (not self._is_due and follower.is_cruising):
+            return
+        self._is_due = False
+        follower.advance()
+        if not follower.has_arrived:
+            self._send(follower.steer())
+            return
+        route, self._follower, self._waiting_since = follower.route, None, self._senses.time
+        # A route that was kept only to finish a jump is for an earlier goal.
+        self.has_arrived = self._routed_goal == self.goal and route.status is Status.FOUND
+        if self.has_arrived and route.steps[-1].hints.crouch:
+            self._is_crouched = True
+            self._outbox.append(SetCrouch(True))
+
+    def _adopt(self, route: Route) -> None:
+        follower, self.is_unreachable = self._follower, not route.steps
+        hints = route.steps[min(1, len(route.steps) - 1)].hints if route.steps else None
+        self._look = hints.look if hints else None
+        if self.is_unreachable:
+            return
+        if follower and _continues(follower, route):
+            self._routed_goal = self.goal
+            return
+        if follower and not follower.can_change_route:
+            return
+        self._follower, self._routed_goal = Follower(route, self._senses), self.goal
+        self._is_due = True
+        if self._draws:
+            self._outbox.append(SetRoute(*(step.position for step in route.steps[:ROUTE_SLOTS])))
+
+    def _give_up_link(self, follower: Follower) -> None:
+        self.failures += 1
+        waypoints, graph = follower.route.waypoints, self._senses.graph
+        # A route that began in mid-link does not name that link's start.
+        nearest = graph.ids[self.plain.nearest(self._senses.position)]
+        link = follower.link or (nearest, waypoints[0])
+        _log.debug("%s is stuck between %s and %s.", self._senses.id, *link)
+        self._unreported.append(link)
+        self._avoided[link] = self._senses.time + _AVOID_SECONDS
+        self._follower, self._asked_at, self._waiting_since = None, -math.inf, self._senses.time
+
+    def _send(self, steering: Steering) -> None:
+        first, second, jump = steering
+        now, wanted = self._senses.time, (first, second, self.focus)
+        if self._is_crouched and first:
+            self._is_crouched = False
+            self._outbox.append(SetCrouch(False))
+        if wanted != self._sent or (first and now > self._sent_at + _RESEND_SECONDS):
+            self._sent, self._sent_at = wanted, now
+            look = None if self.focus else self._look
+            self._outbox.append(Move(first, second, self.focus, look) if first else Stop())
+        if jump:
+            self._outbox.append(jump)
+
+    def _warn(self, cause: str) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            _log.warning("%s Moving by plain routes meanwhile.", cause)
+
+
+def _continues(follower: Follower, route: Route) -> bool:
+    """Whether `route` is what the follower has left, give or take the waypoint that it is at."""
+    left, offered = follower.route.waypoints[follower.next :], route.waypoints
+    shared = min(len(left), len(offered))
+    return shared > 0 and abs(len(left) - len(offered)) <= 1 and left[-shared:] == offered[-shared:]

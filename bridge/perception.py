@@ -1,0 +1,220 @@
+"""What a bot knows of the game, kept up from the server's messages."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from bridge.gamebots import messages
+from bridge.gamebots.level import pickup_name
+from bridge.gamebots.messages import NO_TEAM, Bare, Flag, Message, Myself, Player
+from bridge.gamebots.session import Batch, Entered
+from planner.game import Vector
+from planner.items import ItemKind, item_of, weapon_of
+from planner.state import BotState, Enemy, Zone
+
+_REPEAT_SECONDS = 2.0  # How often unchanged news of a pickup is passed on.
+_FRIEND_SECONDS = 2.0
+
+
+@dataclass(slots=True)
+class Carried:
+    inventory_id: str
+    type: str
+    ammo: int = 0
+
+
+class Perception:
+    """Objects of different kinds may share an id, so each kind has its own table."""
+
+    def __init__(self, entered: Entered) -> None:
+        self.id, self.info, self.graph = entered.bot_id, entered.info, entered.graph
+        self.time = 0.0
+        self.me = Myself()
+        self.position: Vector = (0.0, 0.0, 0.0)
+        self.velocity: Vector = (0.0, 0.0, 0.0)
+        self.is_alive = False
+        self.enemies: list[Player] = []
+        """Those in sight now."""
+        self.last_known: dict[str, tuple[Vector, float]] = {}
+        self.weapons: dict[str, Carried] = {}
+        """By class name, without the package."""
+        self.weapon: Carried | None = None
+        """The one in hand. `SLF` gives an inventory id, where `PLR` gives a class."""
+        self.flags: dict[int, Flag] = {}
+        self.lifts: dict[str, tuple[Vector, float]] = {}
+        """By its centre's id: where each was last seen, and when."""
+        self.back_at: dict[int, float] = {}
+        """By waypoint: when a pickup that is known to be gone should return."""
+        self._teams = dict(entered.teams)
+        self._friends: dict[str, tuple[Vector, float]] = {}
+        self._by_name = {p.name.lower(): p for p in self.graph.pickups if p.waypoint is not None}
+        self._by_spot = {self.graph.ids[p.waypoint or 0]: p for p in self._by_name.values()}
+        self._spare_ammo: dict[str, int] = {}
+        self._told: dict[str, tuple[bool, float]] = {}
+        self._zones: list[Zone] = []
+        self._sensed: dict[str, Enemy] = {}
+        self._news: dict[str, list[str]] = {}
+        self._has_died = False
+
+    def take_batch(self, batch: Batch) -> None:
+        self.time, self.enemies, self._zones = batch.time, [], []
+        for message in batch.messages:
+            # `INV` has no reader: its spot's `NAV` says as much, and also when it is missing.
+            if reader := _READERS.get(type(message)):
+                reader(self, message)
+
+    def take_event(self, event: Message) -> None:
+        match event:
+            case Bare("SPW"):
+                self.weapons, self._spare_ammo = {}, {}
+            case messages.Died():
+                self.is_alive, self._has_died, self.enemies = False, True, []
+            case messages.Killed(id=victim) | messages.Left(id=victim):
+                self.enemies = [enemy for enemy in self.enemies if enemy.id != victim]
+                self._sensed.pop(victim, None)
+                self._friends.pop(victim, None)
+                if self.last_known.pop(victim, None) and isinstance(event, messages.Killed):
+                    self._note("killed", victim)
+            case messages.InventoryAdded():
+                name = event.type.rpartition(".")[2]
+                self.weapons[name] = Carried(event.id, event.type, self._spare_ammo.pop(name, 0))
+            case messages.PickedUp():
+                self._pick_up(event)
+
+    def state(self, failed_links: list[tuple[str, str]]) -> BotState:
+        """What the planner should know, with the news since the last call."""
+        me, news, weapon = self.me, self._news, self.weapon
+        state = BotState(
+            position=self.position,
+            health=max(me.health, 0),
+            armor=max(me.armor, 0),
+            enemies=list(self._sensed.values())[:32],
+            time=max(self.time, 0),
+            team=None if me.team == NO_TEAM else me.team,
+            facing=me.rotation.direction,
+            weapon=weapon.type if weapon else None,
+            ammo=max(weapon.ammo, 0) if weapon else None,
+            weapons=list(self.weapons),
+            has_flag=self.has_flag,
+            teammates=[
+                at for at, when in self._friends.values() if self.time - when < _FRIEND_SECONDS
+            ],
+            zones=self._zones[:32],
+            died=self._has_died,
+            killed=news.get("killed", ()),
+            pickups_present=news.get("present", ()),
+            pickups_absent=news.get("absent", ()),
+            pickups_taken=news.get("taken", ()),
+            failed_links=failed_links,
+        )
+        self._sensed, self._news, self._has_died = {}, {}, False
+        return state
+
+    @property
+    def has_flag(self) -> bool:
+        return bool(self.flags) and any(flag.holder == self.id for flag in self.flags.values())
+
+    def _note(self, kind: str, what: str) -> None:
+        listed = self._news.setdefault(kind, [])
+        listed.append(what)
+        del listed[:-64]  # A bot with no goal asks nothing, and its news must not pile up.
+
+    def _see_myself(self, me: Myself) -> None:
+        if me.location:
+            self.me, self.position, self.velocity, self.is_alive = (
+                me,
+                me.location,
+                me.velocity,
+                True,
+            )
+            self.weapon = next(
+                (w for w in self.weapons.values() if w.inventory_id == me.weapon), None
+            )
+            if self.weapon:
+                self.weapon.ammo = me.primary_ammo
+
+    def _see_player(self, player: Player) -> None:
+        if player.spectator or (position := player.location) is None:
+            return
+        self._teams[player.id] = player.team
+        if player.team == self.me.team != NO_TEAM:
+            self._friends[player.id] = (position, self.time)
+        else:
+            self.enemies.append(player)
+            self.last_known[player.id] = (position, self.time)
+            self._sensed[player.id] = Enemy(
+                position, player.id, player.weapon, True, max(self.time, 0)
+            )
+
+    def _see_waypoint(self, node: messages.NavPoint) -> None:
+        if node.item_spawned is not None:
+            self._see_spot(node.id, node.item_spawned)
+        elif node.location:
+            self.lifts[node.id] = (node.location, self.time)
+
+    def _see_projectile(self, shot: messages.Projectile) -> None:
+        # There is no owner field, but the origin is where the shooter is now.
+        is_own = shot.origin and math.dist(shot.origin, self.position) < 30
+        if shot.location and shot.damage_radius > 0 and not is_own:
+            self._zones.append(Zone(shot.location, shot.damage_radius, shot.velocity))
+
+    def _see_flag(self, flag: Flag) -> None:
+        self.flags[flag.team] = flag
+
+    def _hear(self, sound: messages.Noise | messages.PickupSound) -> None:
+        if isinstance(sound, messages.PickupSound):
+            self._lose_pickup(sound.source)
+            return
+        # A sound names no team, so only a player that has been seen can be called an enemy.
+        team = self._teams.get(sound.source)
+        is_enemy = team is not None and (team == NO_TEAM or team != self.me.team)
+        if is_enemy and sound.source != self.id and sound.source not in self._sensed:
+            x, y, z = (
+                at + way * sound.distance
+                for at, way in zip(self.position, sound.rotation.direction, strict=True)
+            )
+            self.last_known[sound.source] = ((x, y, z), self.time)
+            self._sensed[sound.source] = Enemy((x, y, z), sound.source, time=max(self.time, 0))
+
+    def _see_spot(self, spot: str, is_there: bool) -> None:
+        was_there, told_at = self._told.get(spot, (None, 0.0))
+        if (
+            was_there is is_there and self.time < told_at + _REPEAT_SECONDS
+        ) or spot not in self._by_spot:
+            return
+        self._told[spot], waypoint = (is_there, self.time), self._by_spot[spot].waypoint or 0
+        self._note("present" if is_there else "absent", spot)
+        if is_there:
+            self.back_at.pop(waypoint, None)
+        elif self.back_at.get(waypoint, 0) < self.time:
+            self.back_at[waypoint] = self.time + 15
+
+    def _lose_pickup(self, item_id: str) -> None:
+        pickup = self._by_name.get(pickup_name(item_id).lower())
+        item = pickup and item_of(pickup.type)
+        if pickup and item and not (item.kind is ItemKind.WEAPON and self.info.weapon_stay):
+            spot = self.graph.ids[pickup.waypoint or 0]
+            self.back_at[pickup.waypoint or 0] = self.time + item.respawn_seconds
+            self._told.pop(spot, None)
+            self._note("taken", spot)
+
+    def _pick_up(self, event: messages.PickedUp) -> None:
+        self._lose_pickup(event.id)
+        if (item := item_of(event.type)) and item.weapon:
+            name = item.weapon.name
+            if carried := self.weapons.get(name):
+                carried.ammo = min(carried.ammo + event.amount, weapon_of(name).most_ammo)
+            else:
+                self._spare_ammo[name] = self._spare_ammo.get(name, 0) + event.amount
+
+
+_READERS: dict[type, Callable[[Perception, Any], None]] = {
+    Myself: Perception._see_myself,
+    Player: Perception._see_player,
+    Flag: Perception._see_flag,
+    messages.NavPoint: Perception._see_waypoint,
+    messages.Projectile: Perception._see_projectile,
+    messages.Noise: Perception._hear,
+    messages.PickupSound: Perception._hear,
+}

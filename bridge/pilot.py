@@ -1,0 +1,83 @@
+"""Joins a bot's logic to a session, its senses and a navigator. It does no I/O."""
+
+import random
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from bridge.bot import Bot
+from bridge.gamebots.commands import Init
+from bridge.gamebots.messages import Bare, Message, Update
+from bridge.gamebots.session import Batch, BotSession, Entered, Event
+from bridge.navigator import Navigator
+from bridge.perception import Perception
+from bridge.route_source import RouteSource
+from planner.maps.graph import Graph
+
+
+class Entry(NamedTuple):
+    """How a bot enters a game."""
+
+    name: str
+    team: int | None = None
+    skill: float = 4.0
+    seed: int = 0
+    password: str | None = None
+    draws_route: bool = False
+
+
+class Pilot:
+    def __init__(
+        self,
+        bot: Bot,
+        entry: Entry,
+        routes: RouteSource,
+        on_level: Callable[[Graph], None] | None = None,
+    ) -> None:
+        self.bot, self.entry = bot, entry
+        self.navigator: Navigator | None = None
+        self._routes, self._on_level = routes, on_level
+        self._senses: Perception | None = None
+        bot.random = random.Random(entry.seed)
+        self.reconnect()
+
+    def reconnect(self) -> None:
+        """Begin a new connection, on which nothing of the last match is known."""
+        entry = self.entry
+        self.session = BotSession(
+            Init(entry.name, entry.team, entry.skill, should_lead_target=True), entry.password
+        )
+        self._senses = self.navigator = None
+
+    def receive(self, messages: Iterable[Message]) -> None:
+        for event in map(self.session.receive, messages):
+            if event is not None:
+                self._handle(event)
+
+    def _handle(self, event: Event) -> None:
+        senses, navigator = self._senses, self.navigator
+        if senses is None or navigator is None:
+            if isinstance(event, Entered):
+                self._enter(event)
+        elif isinstance(event, Update):
+            if event.loc and senses.is_alive:
+                senses.position, senses.velocity = event.loc, event.vel
+                navigator.on_update()
+        elif isinstance(event, Batch):
+            senses.take_batch(event)
+            if senses.is_alive:
+                self.bot.think()
+                navigator.on_batch()
+        elif isinstance(event, Message):
+            senses.take_event(event)
+            if isinstance(event, Bare) and event.kind == "SPW":
+                navigator.respawned()
+
+    def _enter(self, entered: Entered) -> None:
+        bot, outbox = self.bot, self.session.outbox
+        senses = self._senses = bot._senses = Perception(entered)
+        self.navigator = bot._navigator = Navigator(
+            senses, self._routes, outbox, draws=self.entry.draws_route
+        )
+        bot._outbox, bot._target = outbox, None
+        if self._on_level:
+            self._on_level(entered.graph)

@@ -1,0 +1,71 @@
+"""Quickest routes from the handshake's graph alone, for when the planner has no answer."""
+
+import math
+from collections.abc import Collection
+from functools import cached_property
+from heapq import heappop, heappush
+
+import numpy as np
+
+from planner.arrays import Flags, Floats
+from planner.game import Vector
+from planner.maps.graph import Graph, Link, LinkKind
+from planner.maps.network import all_pairs, build_network, regions
+from planner.maps.places import Place, checked_position
+from planner.route import Hints, Route, Status, Step, no_route, step_along
+from planner.state import Intent
+
+_AVOIDED_SECONDS = 60.0
+_HEIGHT_COUNTS = np.array([1, 1, 3], np.float32)
+
+
+class PlainRoutes:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._network = build_network(graph)
+        self._spots = self._network.position * _HEIGHT_COUNTS
+
+    @cached_property
+    def travel_table(self) -> Floats:
+        return all_pairs(self._network, self._network.seconds)
+
+    @cached_property
+    def is_connected(self) -> Flags:
+        """Whether each waypoint is in the largest set that all reach each other."""
+        return np.asarray(regions(self._network) == 0)
+
+    def nearest(self, place: Place) -> int:
+        if isinstance(place, str):
+            return self._graph.index_of(place)
+        offsets = self._spots - np.array(checked_position(place), np.float32) * _HEIGHT_COUNTS
+        return int(np.einsum("ij,ij->i", offsets, offsets).argmin())
+
+    def route(self, position: Vector, goal: Place, avoided: Collection[tuple[str, str]]) -> Route:
+        graph, start, end = self._graph, self.nearest(position), self.nearest(goal)
+        via: dict[int, Link | None] = {}
+        waiting: list[tuple[float, int, int]] = [(0.0, start, -1)]
+        while waiting and end not in via:
+            seconds, here, before = heappop(waiting)
+            if here not in via:
+                via[here] = graph.links_from[before][here] if before >= 0 else None
+                for there, link in graph.links_from[here].items():
+                    penalty = _AVOIDED_SECONDS * ((graph.ids[here], graph.ids[there]) in avoided)
+                    heappush(waiting, (seconds + link.seconds + penalty, there, here))
+        if end not in via:
+            return no_route(Intent.ARRIVE)
+        links: list[Link] = []
+        while arrival := via[links[0].start if links else end]:
+            links.insert(0, arrival)
+        first = Step(graph.waypoints[start].position, LinkKind.WALK, Hints())
+        total = math.fsum(link.seconds for link in links)
+        return Route(
+            status=Status.FOUND,
+            waypoints=[graph.ids[start], *(graph.ids[link.end] for link in links)],
+            steps=[first, *(step_along(graph, link) for link in links)],
+            length=math.fsum(map(graph.length_of, links)),
+            seconds=total,
+            cost=total,
+            stops=[],
+            intent=Intent.ARRIVE,
+            changed=True,
+        )

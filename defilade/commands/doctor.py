@@ -1,0 +1,34 @@
+"""`defilade doctor`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from defilade.commands.options import ControlPortOption, PasswordOption, ServerOption
+
+
+def doctor(
+    server: ServerOption = "127.0.0.1:3000",
+    control_port: ControlPortOption = None,
+    password: PasswordOption = None,
+    transcript: Annotated[Path, typer.Option(help="For a bug report.")] = Path(
+        "defilade-doctor.log"
+    ),
+) -> None:
+    """Check a GameBots server, and say what to mend. Exits with 1 if a check fails."""
+    from bridge.connection import BOT_PORT, Address, recording
+    from offline_analysis.checkup import Checkup
+
+    address, is_well = Address.parse(server, BOT_PORT), True
+    with recording(transcript) as write:
+        checkup = Checkup(
+            address, Address(address.host, control_port or address.port + 1), password, write
+        )
+        for name, passed, finding in checkup.run():
+            line = f"{'ok  ' if passed else 'FAIL'}  {name:<12}  {finding}"
+            print(line)
+            write(f"# {line}")
+            is_well &= passed
+    print(f"The transcript is in {transcript}. It leaves the password out.")
+    raise typer.Exit(0 if is_well else 1)

@@ -1,0 +1,87 @@
+"""Everything that bots need to play on a server, put together."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from bridge.bot import Bot
+from bridge.connection import BOT_PORT, Address, recording
+from bridge.pilot import Entry, Pilot
+from bridge.route_source import RemoteRoutes
+from bridge.runner import Seat, run_seats
+from defilade.commands.background import running
+from offline_analysis.loading import load_map
+from offline_analysis.provider import MapProvider
+from planner.costs.profile_file import ProfileSource, load_profile
+from planner.errors import DefiladeError
+from planner.service.client import PollingClient
+from planner.service.handler import Handler
+from planner.service.server import Server
+
+PathLike = str | os.PathLike[str]
+
+
+def play(
+    *bots: Bot,
+    server: str = "127.0.0.1",
+    planner: str | None = None,
+    profile: ProfileSource | None = None,
+    maps: Sequence[PathLike] = (),
+    game_dir: PathLike | None = None,
+    control_port: int | None = None,
+    password: str | None = None,
+    team: int | None = None,
+    skill: float = 4.0,
+    name: str = "Defilade",
+    seed: int = 0,
+    draw_routes: bool = False,
+    record: PathLike | None = None,
+    matches: int | None = None,
+    until: Callable[[], bool] | None = None,
+) -> None:
+    """Play on a GameBots server, as `defilade bot` does. With no `team`, the bots take turns."""
+    if not bots or not all(isinstance(bot, Bot) for bot in bots):
+        raise DefiladeError("bad_value", "Give one or more bots, as in `play(MyBot())`.")
+    if not 0 < skill <= 7:
+        raise DefiladeError("bad_value", f"`skill` must be above 0 and at most 7, not {skill}.")
+    if planner and (maps or game_dir):
+        raise DefiladeError(
+            "bad_value", "With --planner, give the maps to `defilade serve` instead."
+        )
+    if game_dir and not Path(game_dir).is_dir():
+        raise DefiladeError("unreadable_file", f"The game folder {game_dir} is not there.")
+    address, weights = Address.parse(server, BOT_PORT), load_profile(profile) if profile else None
+    control = Address(address.host, control_port or address.port + 1)
+    folder = Path(game_dir) if game_dir else None
+    provider = MapProvider(control, password, folder, [load_map(source) for source in maps])
+    with ExitStack() as stack:
+        endpoint = planner or stack.enter_context(_own_service(provider))
+        transcript = stack.enter_context(recording(Path(record))) if record else None
+        seats = []
+        for index, bot in enumerate(bots):
+            side = index % 2 if team is None else team
+            entry = Entry(f"{name}-{index + 1}", side, skill, seed + index, password, draw_routes)
+            routes = RemoteRoutes(stack.enter_context(PollingClient(endpoint)), weights)
+            pilot = Pilot(bot, entry, routes, None if planner else provider.want)
+            seats.append(Seat(pilot, None if index else transcript))
+
+        def is_done() -> bool:
+            return bool(
+                (until and until()) or (matches and min(s.matches for s in seats) >= matches)
+            )
+
+        run_seats(address, seats, is_done)
+
+
+@contextmanager
+def _own_service(provider: MapProvider) -> Iterator[str]:
+    handler = Handler([], find_map=provider.find)
+    with (
+        Server("tcp://127.0.0.1:*") as service,
+        running(lambda: service.run(handler.answer), service.stop),
+    ):
+        try:
+            yield service.endpoint
+        finally:
+            provider.close()

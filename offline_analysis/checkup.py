@@ -1,0 +1,118 @@
+"""Whether a server can be played on and analysed."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from bridge.bot import Bot
+from bridge.connection import Address, Transcript
+from bridge.control import ControlClient
+from bridge.pilot import Entry, Pilot
+from bridge.runner import Seat, run_seats
+from offline_analysis.provider import cached_analysis
+from offline_analysis.server_sight import ray_rate
+from planner.errors import DefiladeError
+from planner.maps.comparison import difference
+from planner.maps.graph import Graph, WaypointKind
+from planner.maps.places import Place
+from planner.route import Route
+from planner.state import BotState
+
+_JOIN_SECONDS, _WALK_SECONDS = 30.0, 20.0
+_SHORT_WALK_SECONDS = 3.0
+
+Finding = tuple[str, bool, str]
+
+
+class _Stroller(Bot):
+    def think(self) -> None:
+        navigator, graph = self._navigator, self._senses.graph
+        if navigator.goal is None:
+            seconds = navigator.plain.travel_table[navigator.plain.nearest(self.position)]
+            spots = graph.of_kind(WaypointKind.PATH) or range(len(seconds))
+            self.go_to(
+                graph.ids[min(spots, key=lambda i: np.abs(seconds[i] - _SHORT_WALK_SECONDS))]
+            )
+
+
+class _NoPlanner:
+    def ask(self, level: str, bot: str, state: BotState, goal: Place) -> None:
+        """The walk tests the server alone, by a plain route."""
+
+    def take(self) -> Route | None:
+        return None
+
+
+@dataclass
+class Checkup:
+    bot_port: Address
+    control_port: Address
+    password: str | None
+    transcript: Transcript
+
+    def run(self) -> Iterator[Finding]:
+        levels: list[Graph] = []
+        yield from self._play(levels)
+        try:
+            with ControlClient(self.control_port, self.password, self.transcript) as control:
+                graph = control.graph()
+                fault = levels and difference(levels[0], graph)
+                yield (
+                    "control port",
+                    not fault,
+                    f"It is another server's: {fault}." if fault else str(self.control_port),
+                )
+                rate, count = ray_rate(control, graph), len(graph.waypoints)
+                minutes = count * count / rate / 60
+                yield (
+                    "rays",
+                    True,
+                    f"{rate:,.0f} a second. A waypoints-only analysis takes {minutes:.1f} min.",
+                )
+        except DefiladeError as error:
+            advice = "Read ControlServerPort in the server's log, or analyse the map's .ut2 file."
+            yield "control port", False, f"{error} {advice}"
+
+    def _play(self, levels: list[Graph]) -> Iterator[Finding]:
+        pilot = Pilot(
+            _Stroller(), Entry("Doctor", password=self.password), _NoPlanner(), levels.append
+        )
+        began = time.monotonic()
+
+        def is_done() -> bool:
+            if pilot.navigator is None:
+                return time.monotonic() > began + _JOIN_SECONDS
+            return pilot.navigator.has_arrived or time.monotonic() > began + _WALK_SECONDS
+
+        try:
+            run_seats(self.bot_port, [Seat(pilot, self.transcript)], is_done)
+        except DefiladeError as error:
+            advice = " A busy port moves on: read BotServerPort in the server's log."
+            yield "bot port", False, f"{error}{advice * (error.code == 'no_server')}"
+            return
+        yield "bot port", True, str(self.bot_port)
+        if not levels or pilot.navigator is None:
+            yield (
+                "handshake",
+                False,
+                "It did not end with INITED. Is the game type one of GameBots2004's?",
+            )
+            return
+        graph, connected = levels[0], pilot.navigator.plain.is_connected.mean()
+        yield (
+            "handshake",
+            True,
+            f"{len(graph.waypoints)} waypoints, {len(graph.links)} usable links.",
+        )
+        cached = (
+            "An analysis is cached."
+            if cached_analysis(graph)
+            else "`defilade bot` will analyse it."
+        )
+        advice = cached if connected > 0.5 else "Rebuild its paths in UnrealEd."
+        yield "level", connected > 0.5, f"{graph.name}, {connected:.0%} connected. {advice}"
+        advice = "The bot did not arrive. Is the game paused? If not, please report this."
+        arrived = pilot.navigator.has_arrived
+        yield "walk", arrived, f"Reached {pilot.navigator.goal}." if arrived else advice

@@ -1,0 +1,108 @@
+"""Finds or makes the analysis of whatever level a server is running, in the background."""
+
+import logging
+import re
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bridge.connection import Address
+from bridge.control import ControlClient
+from offline_analysis.analysis import Options, analyze
+from offline_analysis.sources import Sources, read_sources
+from planner.errors import DefiladeError
+from planner.files import cache_folder
+from planner.maps.comparison import difference
+from planner.maps.graph import Graph
+from planner.maps.tacmap import read_tacmap, write_tacmap
+from planner.maps.tactical_map import TacticalMap
+
+_log = logging.getLogger("defilade")
+
+
+def cached_file(level: str) -> Path:
+    """A server names the level, so the name is made safe for a file."""
+    return (
+        cache_folder() / "maps" / f"map-{re.sub(r'[^a-z0-9_-]', '_', level.lower())[:100]}.tacmap"
+    )
+
+
+def cached_analysis(graph: Graph) -> TacticalMap | None:
+    if not (path := cached_file(graph.name)).is_file():
+        return None
+    try:
+        world = read_tacmap(path)
+    except DefiladeError as error:
+        _log.warning("%s", error)
+        return None
+    return world if _fits(world, graph, str(path)) else None
+
+
+@dataclass
+class MapProvider:
+    control: Address
+    password: str | None = None
+    game_folder: Path | None = None
+    given: list[TacticalMap] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._ready: dict[str, TacticalMap] = {}
+        self._wanted: dict[str, Graph] = {}
+        self._stopping = threading.Event()
+        self._threads: list[threading.Thread] = []
+
+    def want(self, graph: Graph) -> None:
+        """Returns at once. `find` gives the analysis when it is ready."""
+        if graph.name.lower() not in self._wanted:
+            self._wanted[graph.name.lower()] = graph
+            self._threads.append(threading.Thread(target=self._provide, args=(graph,), daemon=True))
+            self._threads[-1].start()
+
+    def find(self, level: str) -> TacticalMap | None:
+        return self._ready.get(level.lower())
+
+    def close(self) -> None:
+        """A bake that is under way saves what it has."""
+        self._stopping.set()
+        for thread in self._threads:
+            thread.join(5)
+
+    def _provide(self, graph: Graph) -> None:
+        named = (w for w in self.given if w.name.lower() == graph.name.lower())
+        try:
+            world = next((w for w in named if _fits(w, graph, "--map")), None) or cached_analysis(
+                graph
+            )
+            if world is None:
+                world = self._make(graph)
+                self._ready[graph.name.lower()] = world  # Even if it cannot be saved.
+                write_tacmap(world, cached_file(graph.name))
+            self._ready[graph.name.lower()] = world
+        except DefiladeError as error:
+            del self._wanted[graph.name.lower()]  # The next match tries again.
+            if not self._stopping.is_set():
+                _log.warning("Could not analyse %s. %s", graph.name, error)
+
+    def _make(self, graph: Graph) -> TacticalMap:
+        files = self.game_folder.glob("[Mm]aps/*") if self.game_folder else ()
+        for path in (f for f in files if f.name.lower() == f"{graph.name.lower()}.ut2"):
+            _log.info("Analysing %s.", path)
+            world = analyze(read_sources([path], (), self.game_folder), self._check_not_stopping)
+            for warning in world.warnings:
+                _log.warning("%s", warning)
+            if _fits(world, graph, str(path)):
+                return world
+        _log.info("Analysing %s through the control port, waypoints only.", graph.name)
+        with ControlClient(self.control, self.password) as server:
+            sources = Sources(graph, origin={"graph": "a GameBots handshake"})
+            return analyze(sources, self._check_not_stopping, Options(waypoints_only=True), server)
+
+    def _check_not_stopping(self, stage: str, done: float, total: float) -> None:
+        if self._stopping.is_set():
+            raise DefiladeError("stopped", "The bots have left.")
+
+
+def _fits(world: TacticalMap, graph: Graph, source: str) -> bool:
+    if fault := difference(world.graph, graph):
+        _log.warning("%s is not of the server's level, and is not used: %s.", source, fault)
+    return fault is None

@@ -1,0 +1,156 @@
+"""Bots against the arena over TCP."""
+
+import runpy
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+import defilade
+from arena.game import Game, Limits
+from arena.rules.modes import Mode
+from arena.server import ArenaServer, Listening
+from bridge.connection import Address
+from bridge.control import ControlClient
+from bridge.gamebots.commands import ChangeMap, Pause
+from bridge.reference_bot import ReferenceBot
+from defilade.commands.background import running
+from offline_analysis.provider import MapProvider, cached_file
+from planner.service.handler import Handler
+from planner.service.server import Server
+from tests.support import built_in, drawn_map, on_links, two_ways
+
+pytestmark = pytest.mark.usefixtures("own_cache")
+
+
+@contextmanager
+def arena(world, mode=Mode.TEAM, limits=None, rotation=(), speed=10, **listening):
+    server = ArenaServer(
+        Game(world, mode, 0, limits),
+        Listening(port=0, control_port=0, **listening),
+        speed,
+        rotation,
+    )
+    with server, running(server.run, server.stop):
+        server.options = [
+            "--server",
+            f"127.0.0.1:{server.port}",
+            "--control-port",
+            server.control_port,
+        ]
+        yield server
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "Timed out."
+        time.sleep(0.02)
+
+
+@contextmanager
+def playing(server, bots, **options):
+    stopping = threading.Event()
+    options |= {"server": f"127.0.0.1:{server.port}", "control_port": server.control_port}
+    with running(lambda: defilade.play(*bots, until=stopping.is_set, **options), stopping.set):
+        yield
+
+
+@contextmanager
+def service(worlds, endpoint="tcp://127.0.0.1:*"):
+    handler = Handler(worlds)
+
+    def answer(request):
+        server.answered += 1
+        return handler.answer(request)
+
+    with Server(endpoint) as server:
+        server.answered = 0
+        with running(lambda: server.run(answer), server.stop):
+            yield server
+
+
+@pytest.mark.parametrize(("mode", "goal"), [(Mode.TEAM, 8), (Mode.CTF, 1)])
+def test_six_bots_finish_a_match_through_a_restart_a_pause_and_a_map_change(mode, goal):
+    worlds = [on_links(built_in()), built_in("CTF-Bastions")]
+    bots = [ReferenceBot(defends=n > 3) for n in range(6)]
+    with service(worlds) as first:
+        endpoint = first.endpoint
+    time.sleep(0.2)
+    with (
+        arena(worlds[0], mode, None, worlds, 15) as server,
+        playing(server, bots, planner=endpoint),
+    ):
+        with service(worlds, endpoint) as first:
+            wait_for(lambda: first.answered > 100)
+        gone_at, taken = server.game.time, server.game.tally["pickups"]
+        wait_for(lambda: server.game.time > gone_at + 20 and server.game.tally["pickups"] > taken)
+        with service(worlds, endpoint) as again:
+            with ControlClient(Address("127.0.0.1", server.control_port)) as control:
+                control.send([Pause(True)])
+                wait_for(lambda: server.game.is_paused)
+                control.send([Pause(False), ChangeMap("CTF-Bastions")])
+                wait_for(lambda: server.game.world.name == "CTF-Bastions")
+            game = server.game
+            wait_for(lambda: game.tally["deaths"] > 0)
+            game.limits = Limits(goal)
+            wait_for(lambda: game.is_over, 200)
+    assert (len(game.team_scores), max(game.team_scores) >= goal) == (2, True)
+    assert game.tally["pickups"] > 10
+    assert again.answered > 100
+
+
+def test_server_is_all_that_a_user_gives_and_the_analysis_is_cached(run, tmp_path):
+    with arena(two_ways(), password="pw") as server:
+        command = ["bot", *server.options, "--password", "pw", "--goals", 8]
+        code, _, log = run(*command, "--record", tmp_path / "stream")
+        assert (code, "through the control port" in log) == (0, True)
+        assert defilade.load_map(cached_file("DM-Test")).can_see("X", "B")
+        assert "Analysing" not in run(*command)[2]
+    recorded = (tmp_path / "stream").read_text()
+    assert ("SLF {" in recorded, "pw" in recorded) == (True, False)
+
+
+def test_analysis_of_another_version_is_named_and_made_again(caplog):
+    defilade.save_map(drawn_map("A.B", "A-B"), cached_file("DM-Test"))
+    with arena(two_ways()) as server:
+        provider = MapProvider(Address("127.0.0.1", server.control_port))
+        provider.want(two_ways().graph)
+        wait_for(lambda: provider.find("dm-test"))
+        provider.close()
+    assert "another version of DM-Test" in caplog.text
+    assert provider.find("DM-Test").graph == two_ways().graph
+
+
+@pytest.mark.parametrize(
+    ("listening", "options", "cause"),
+    [
+        ({"max_players": 2}, ["--count", 2], "server is full"),
+        ({"password": "pw"}, [], "Give --password"),
+        ({}, ["--skill", 9], "at most 7"),
+    ],
+)
+def test_refusal_is_named(run, listening, options, cause):
+    with arena(two_ways(), **listening) as server:
+        code, _, errors = run("bot", *server.options, *options)
+    assert (code, cause in errors) == (2, True)
+
+
+def test_doctor_passes_a_good_server_and_says_what_to_mend_on_a_bad_one(run, tmp_path):
+    with arena(built_in(), password="secret") as server:
+        command = ["doctor", *server.options, "--transcript", tmp_path / "log"]
+        code, out, _ = run(*command, "--password", "secret")
+        assert (code, out.count("ok  ")) == (0, 6)
+        code, out, _ = run(*command)
+    assert (code, "wants a password" in out) == (1, True)
+    assert "secret" not in (tmp_path / "log").read_text()
+
+
+def test_example_bot_is_short_and_collects_things():
+    path = Path(__file__).parents[2] / "examples" / "collector.py"
+    bot = runpy.run_path(str(path))["Collector"]()
+    with arena(built_in()) as server, playing(server, [bot], maps=["DM-Cloisters"]):
+        wait_for(lambda: server.game.tally["pickups"] >= 3)
+    assert len(path.read_text().splitlines()) < 25
