@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+_PATIENCE_SECONDS = 5.0  # It may be compiling, and Ctrl-C should not wait for that.
+
 
 @contextmanager
 def running(run: Callable[[], None], stop: Callable[[], None]) -> Iterator[None]:
@@ -13,4 +15,4 @@ def running(run: Callable[[], None], stop: Callable[[], None]) -> Iterator[None]
         yield
     finally:
         stop()
-        thread.join()
+        thread.join(_PATIENCE_SECONDS)

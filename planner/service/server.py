@@ -44,7 +44,9 @@ class Server:
                 *envelope, request = self._socket.recv_multipart()
             except zmq.Again:
                 continue
-            self._socket.send_multipart([*envelope, answer(request)])
+            reply = answer(request)
+            if not self._stopping.is_set():
+                self._socket.send_multipart([*envelope, reply])
 
     def stop(self) -> None:
         """Safe to call from any thread."""
