@@ -1,7 +1,9 @@
 """One player: what lasts across its lives, and the life that it has now."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
 
 from arena.bodies.body import Body
 from arena.rules.vitals import Vitals
@@ -10,9 +12,16 @@ from bridge.gamebots.values import FULL_TURN, Rotator
 from planner.game import Vector
 
 _TURN_RATE = 60_000 * math.tau / FULL_TURN
-CONE_COSINE = math.cos(math.radians(42.5))
-CONE_RANGE, ALWAYS_NOTICED = 5000.0, 300.0
+_CONE_COSINE = math.cos(math.radians(42.5))
+_CONE_RANGE, _ALWAYS_NOTICED = 5000.0, 300.0
 _STEADY = math.radians(3)  # Nearer its focus than this, a pawn does not bother to turn.
+
+
+class _HasPosition(Protocol):
+    position: Vector
+
+
+Placed = TypeVar("Placed", bound=_HasPosition)
 
 
 @dataclass(eq=False, slots=True)
@@ -91,6 +100,17 @@ class Life:
         ahead = x * facing[0] + y * facing[1] + z * facing[2]
         return gap < near or (gap <= reach and ahead >= cosine * gap)
 
-    def has_in_cone(self, point: Vector, reach: float = CONE_RANGE) -> bool:
+    def has_in_cone(self, point: Vector, reach: float = _CONE_RANGE) -> bool:
         """The field of view for everything but players."""
-        return self.faces(point, CONE_COSINE, reach, ALWAYS_NOTICED)
+        return self.faces(point, _CONE_COSINE, reach, _ALWAYS_NOTICED)
+
+    def those_in_cone(self, things: Iterable[Placed]) -> list[Placed]:
+        """As `has_in_cone`, for the dozens of things that every batch looks over."""
+        (x, y, z), (ahead_x, ahead_y, ahead_z), found = self.body.position, self.facing, []
+        for thing in things:
+            there_x, there_y, there_z = thing.position
+            dx, dy, dz = there_x - x, there_y - y, there_z - z
+            gap, ahead = math.hypot(dx, dy, dz), dx * ahead_x + dy * ahead_y + dz * ahead_z
+            if gap < _ALWAYS_NOTICED or (ahead >= _CONE_COSINE * gap and gap <= _CONE_RANGE):
+                found.append(thing)
+        return found

@@ -120,6 +120,9 @@ class LinkWalker(Body):
     def _find_legs(self) -> bool:
         while self._targets:
             target = self._targets[0]
+            if self._track and self._track.end_position == target:
+                self._legs = [_Leg(self._track, self._share, 1.0)]
+                return True
             if self._track is None:  # The usual case: at a waypoint, and sent to a neighbour.
                 for track in self._tracks.leaving[self._waypoint]:
                     if track.end_position == target:

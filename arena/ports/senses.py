@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 from arena.game import Game
-from arena.pawn import ALWAYS_NOTICED, CONE_COSINE, CONE_RANGE, Life
+from arena.pawn import Life
 from arena.rules.pickups import Lying
 from arena.rules.weapons import class_of
 from bridge.gamebots import messages
@@ -76,9 +76,7 @@ class Senses:
         point = life.body.sight_point
         seen = game.space.seen_from(point)
         near = self._placed_in_sight(point) + [d for d in game.pickups.dropped if seen[d.point]]
-        in_view = [
-            k for k in near if life.faces(k.position, CONE_COSINE, CONE_RANGE, ALWAYS_NOTICED)
-        ]
+        in_view = life.those_in_cone(near)
         lines += [
             messages.Item(k.id, k.position, k.amount, k.spot is None, k.type, True)
             for k in in_view
@@ -87,7 +85,7 @@ class Senses:
         lifts = self._lifts(life) if game.space.machinery else []
         lines += lifts[::2]
         if game.combat.missiles:
-            lines += self._missiles(life)
+            lines += self._missiles(life, seen)
         if with_waypoints:
             lines += [
                 messages.NavPoint(k.spot, visible=True, item_spawned=game.time >= k.back_at)
@@ -128,11 +126,12 @@ class Senses:
                 lines += (told, messages.NavPoint(graph.ids[lift.center], center, is_seen))
         return lines
 
-    def _missiles(self, life: Life) -> list[Message]:
+    def _missiles(self, life: Life, seen: bytes) -> list[Message]:
         lines: list[Message] = []
-        for missile in self._game.combat.missiles:
+        space = self._game.space
+        for missile in life.those_in_cone(self._game.combat.missiles):
             at, (x, y, z), speed = missile.position, missile.direction, missile.speed
-            if life.has_in_cone(at) and self._game.space.sees_spot(life, at):
+            if space.sees_spot(life, at) if space.machinery else seen[missile.point]:
                 seconds, velocity = (
                     math.dist(at, life.body.position) / speed,
                     (x * speed, y * speed, z * speed),
