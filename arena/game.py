@@ -43,7 +43,7 @@ class Game:
     ) -> None:
         self.world, self.mode, self.limits = world, mode, limits or Limits()
         self.dice = random.Random(seed)
-        self.time = self.started_at = 0.0
+        self.time = self._real_seconds_played = 0.0
         self.speed = 1.0
         self.is_paused = self.bots_are_paused = self.is_over = False
         self.maps: Sequence[str] = (world.name,)
@@ -64,8 +64,11 @@ class Game:
 
     @property
     def real_seconds_left(self) -> float:
-        played = (self.time - self.started_at) / GAME_SECONDS_PER_REAL_SECOND / self.speed
-        return self.limits.minutes * 60 - played if self.limits.minutes else math.inf
+        return (
+            self.limits.minutes * 60 - self._real_seconds_played
+            if self.limits.minutes
+            else math.inf
+        )
 
     @property
     def has_reached_a_limit(self) -> bool:
@@ -106,7 +109,7 @@ class Game:
 
     def restart(self) -> None:
         self.announce(messages.Restarted(started=True))
-        self.started_at, self.team_scores = self.time, [0, 0]
+        self._real_seconds_played, self.team_scores = 0.0, [0, 0]
         self.pickups.restart()
         self.combat.missiles.clear()
         for flag in self.flags:
@@ -126,6 +129,7 @@ class Game:
         if self.is_paused or self.is_over:
             return
         self._ticks += 1
+        self._real_seconds_played += TICK_SECONDS / GAME_SECONDS_PER_REAL_SECOND / self.speed
         self.time = self._ticks * TICK_SECONDS
         for lift in self.space.machinery.lifts if self.space.machinery else ():
             lift.advance(TICK_SECONDS, [life.body.position for life in self.lives])
@@ -139,11 +143,11 @@ class Game:
             self.combat.advance_missiles(TICK_SECONDS)
         if self.flags:
             play_flags(self)
-        # A tie at the time limit goes to sudden death.
+        # A tie at the time limit goes to sudden death, if anyone is there to break it.
         if (
             any(self.limits)
             and self.has_reached_a_limit
-            and self._scores().count(max(self._scores())) == 1
+            and (self._scores().count(max(self._scores())) == 1 or not self.pawns)
         ):
             self.finish()
 

@@ -94,7 +94,7 @@ class Bot:
         def merit(name: str) -> float:
             weapon, carried = weapon_of(name), senses.weapons[name]
             fit = min(weapon.reach / 2 / max(distance, 1), 1) * (
-                carried.ammo > 1 or not weapon.loaded
+                carried.ammo > (name == "LinkGun") or not weapon.loaded
             )
             is_suicidal = name == "RocketLauncher" and distance < 250
             return (

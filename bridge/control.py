@@ -69,7 +69,7 @@ class ControlClient:
         if greeting != Bare("HELLO_CONTROL_SERVER"):
             what = "a bot port" if isinstance(greeting, HelloBot) else "not a GameBots control port"
             raise DefiladeError(
-                "wrong_port", f"{self.address} is {what}. The control port is 3001."
+                "wrong_port", f"{self.address} is {what}. By default the control port is 3001."
             )
         self.send([Ready()])
         for message in self.messages("its handshake"):

@@ -100,6 +100,9 @@ class Follower:
             self._begin_step()
         return self.next > was
 
+    def excuse_delay(self) -> None:
+        self._progressed_at = self._senses.time
+
     def steer(self) -> Steering:
         step = self.route.steps[self.next]
         if (gap := math.dist(self._senses.position, step.position)) < self._nearest - _PROGRESS:

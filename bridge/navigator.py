@@ -18,6 +18,7 @@ _ASK_SECONDS = 0.2  # So with every batch, at the usual rate.
 _WAIT_SECONDS, _SILENT_SECONDS = 0.4, 3.0
 _RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus moves.
 _AVOID_SECONDS = 45.0
+_WEDGED, _SAME_SPOT = 4, 200.0
 
 
 class Navigator:
@@ -41,6 +42,8 @@ class Navigator:
         self._look: Vector | None = None
         self._sent: tuple[Vector | None, Vector | None, str | None] | None = None
         self._sent_at = 0.0
+        self._stuck_at: Vector = (math.inf, 0.0, 0.0)
+        self._times_stuck = 0
 
     def go_to(self, goal: Place | None) -> None:
         if goal != self.goal:
@@ -58,8 +61,22 @@ class Navigator:
 
     def respawned(self) -> None:
         self._follower, self._sent, self._is_crouched = None, None, False
-        self.has_arrived = self.is_unreachable = False
+        self.has_arrived, self.is_unreachable, self._times_stuck = False, False, 0
         self._asked_at, self._waiting_since = -math.inf, self._senses.time
+
+    def hold(self) -> None:
+        """While bots are paused, standing still is no fault of the link."""
+        self._sent = None
+        if self._follower:
+            self._follower.excuse_delay()
+
+    @property
+    def is_wedged(self) -> bool:
+        """Stuck again and again at one spot, whichever way it tries."""
+        return (
+            self._times_stuck >= _WEDGED
+            and math.dist(self._stuck_at, self._senses.position) < _SAME_SPOT
+        )
 
     def on_batch(self) -> None:
         senses, follower, self._is_due = self._senses, self._follower, True
@@ -134,10 +151,14 @@ class Navigator:
 
     def _give_up_link(self, follower: Follower) -> None:
         self.failures += 1
-        waypoints, graph = follower.route.waypoints, self._senses.graph
+        is_same_spot = math.dist(self._stuck_at, self._senses.position) < _SAME_SPOT
+        self._stuck_at, self._times_stuck = (
+            self._senses.position,
+            1 + self._times_stuck * is_same_spot,
+        )
         # A route that began in mid-link does not name that link's start.
-        nearest = graph.ids[self.plain.nearest(self._senses.position)]
-        link = follower.link or (nearest, waypoints[0])
+        first = follower.route.waypoints[0]
+        link = follower.link or (self.plain.nearest_way_to(first, self._senses.position), first)
         _log.debug("%s is stuck between %s and %s.", self._senses.id, *link)
         self._unreported.append(link)
         self._avoided[link] = self._senses.time + _AVOID_SECONDS

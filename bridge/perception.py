@@ -76,6 +76,8 @@ class Perception:
                 self._friends.pop(victim, None)
                 if self.last_known.pop(victim, None) and isinstance(event, messages.Killed):
                     self._note("killed", victim)
+            case messages.GameInfo():  # One follows every pause and resumption.
+                self.info = event
             case messages.InventoryAdded():
                 name = event.type.rpartition(".")[2]
                 self.weapons[name] = Carried(event.id, event.type, self._spare_ammo.pop(name, 0))
@@ -201,7 +203,10 @@ class Perception:
 
     def _pick_up(self, event: messages.PickedUp) -> None:
         self._lose_pickup(event.id)
-        if (item := item_of(event.type)) and item.weapon:
+        if not (item := item_of(event.type)):
+            for mods in (w for w in self.weapons.values() if w.inventory_id == event.inventory_id):
+                mods.ammo += event.amount
+        elif item.weapon:
             name = item.weapon.name
             if carried := self.weapons.get(name):
                 carried.ammo = min(carried.ammo + event.amount, weapon_of(name).most_ammo)

@@ -59,12 +59,14 @@ class Pilot:
             if isinstance(event, Entered):
                 self._enter(event)
         elif isinstance(event, Update):
-            if event.loc and senses.is_alive:
+            if event.loc and senses.is_alive and not senses.info.bots_paused:
                 senses.position, senses.velocity = event.loc, event.vel
                 navigator.on_update()
         elif isinstance(event, Batch):
             senses.take_batch(event)
-            if senses.is_alive:
+            if senses.info.bots_paused:
+                navigator.hold()
+            elif senses.is_alive:
                 self.bot.think()
                 navigator.on_batch()
         elif isinstance(event, Message):

@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 import numpy as np
 
 from planner.arrays import Flags, Floats
-from planner.game import Vector
+from planner.game import Vector, between, share_along
 from planner.maps.graph import Graph, Link, LinkKind
 from planner.maps.network import all_pairs, build_network, regions
 from planner.maps.places import Place, checked_position
@@ -39,6 +39,17 @@ class PlainRoutes:
             return self._graph.index_of(place)
         offsets = self._spots - np.array(checked_position(place), np.float32) * _HEIGHT_COUNTS
         return int(np.einsum("ij,ij->i", offsets, offsets).argmin())
+
+    def nearest_way_to(self, waypoint: str, position: Vector) -> str:
+        """The start of the link into `waypoint` that passes nearest to `position`."""
+        graph, end = self._graph, self._graph.index_of(waypoint)
+
+        def gap(link: Link) -> float:
+            a, b = graph.ends_of(link)
+            return math.dist(position, between(a, b, share_along(a, b, position)))
+
+        nearest = min((link for link in graph.links if link.end == end), key=gap, default=None)
+        return graph.ids[nearest.start] if nearest else waypoint
 
     def route(self, position: Vector, goal: Place, avoided: Collection[tuple[str, str]]) -> Route:
         graph, start, end = self._graph, self.nearest(position), self.nearest(goal)

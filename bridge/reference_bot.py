@@ -52,7 +52,7 @@ class ReferenceBot(Bot):
     @property
     def _is_armed(self) -> bool:
         return any(
-            weapon_of(n).strength >= _WELL_ARMED and w.ammo > 1
+            weapon_of(n).strength >= _WELL_ARMED and w.ammo > 0
             for n, w in self._senses.weapons.items()
         )
 
@@ -173,7 +173,10 @@ class ReferenceBot(Bot):
 
     def _leave_a_trap(self) -> None:
         plain = self._navigator.plain
-        if not self._navigator.is_unreachable or plain.is_connected[plain.nearest(self.position)]:
+        in_dead_end = (
+            self._navigator.is_unreachable and not plain.is_connected[plain.nearest(self.position)]
+        )
+        if not (in_dead_end or self._navigator.is_wedged):
             self._free_at = self.time
         elif self.time > self._free_at + _TRAPPED_SECONDS:
             self.respawn()

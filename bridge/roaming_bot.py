@@ -15,6 +15,8 @@ class RoamingBot(Bot):
 
     def think(self) -> None:
         navigator, graph = self._navigator, self._senses.graph
+        if navigator.is_wedged:
+            self.respawn()
         if self.is_travelling:
             return
         if navigator.has_arrived:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from bridge.bot import Bot
@@ -71,7 +71,8 @@ def play(
                 (until and until()) or (matches and min(s.matches for s in seats) >= matches)
             )
 
-        run_seats(address, seats, is_done)
+        with suppress(KeyboardInterrupt):  # Ctrl-C is the usual way to stop playing.
+            run_seats(address, seats, is_done)
 
 
 @contextmanager

@@ -63,10 +63,14 @@ def _check_fit(graph: Graph, sources: Sources) -> None:
     for name, trace in sources.traces.items():
         traffic.check_fit(graph, trace[::10, 1:], name)
     for name, wounds in sources.wounds.items():
-        if wounds:
-            traffic.check_fit(graph, np.array([wound.position for wound in wounds]), name)
-        if others := {wound.level.lower() for wound in wounds} - {graph.name.lower(), ""}:
-            message = f"{name} was recorded on {min(others)}, not on {graph.name}."
+        # A recording may run on through other levels.
+        own = sources.wounds[name] = [
+            w for w in wounds if w.level.lower() in (graph.name.lower(), "")
+        ]
+        if own:
+            traffic.check_fit(graph, np.array([wound.position for wound in own]), name)
+        elif wounds:
+            message = f"{name} was recorded on {wounds[0].level}, not on {graph.name}."
             raise DefiladeError("mismatched_sources", message)
 
 

@@ -10,13 +10,14 @@ from bridge.bot import Bot
 from bridge.connection import Address, Transcript
 from bridge.control import ControlClient
 from bridge.pilot import Entry, Pilot
+from bridge.plain_routes import PlainRoutes
 from bridge.runner import Seat, run_seats
 from offline_analysis.provider import cached_analysis
 from offline_analysis.server_sight import ray_rate
 from planner.errors import DefiladeError
 from planner.maps.comparison import difference
 from planner.maps.graph import Graph, WaypointKind
-from planner.maps.places import Place
+from planner.maps.places import Place, checked_position
 from planner.route import Route
 from planner.state import BotState
 
@@ -37,12 +38,21 @@ class _Stroller(Bot):
             )
 
 
-class _NoPlanner:
+class _PlainOnly:
+    """The walk tests the server alone, so it takes a plain route."""
+
+    def __init__(self, levels: list[Graph]) -> None:
+        self._levels = levels
+        self._route: Route | None = None
+
     def ask(self, level: str, bot: str, state: BotState, goal: Place) -> None:
-        """The walk tests the server alone, by a plain route."""
+        assert not isinstance(state.position, str)
+        position = checked_position(state.position)
+        self._route = PlainRoutes(self._levels[-1]).route(position, goal, state.failed_links)
 
     def take(self) -> Route | None:
-        return None
+        route, self._route = self._route, None
+        return route
 
 
 @dataclass
@@ -72,12 +82,12 @@ class Checkup:
                     f"{rate:,.0f} a second. A waypoints-only analysis takes {minutes:.1f} min.",
                 )
         except DefiladeError as error:
-            advice = "Read ControlServerPort in the server's log, or analyse the map's .ut2 file."
-            yield "control port", False, f"{error} {advice}"
+            advice = " Read ControlServerPort in the server's log, or analyse the map's .ut2 file."
+            yield "control port", False, f"{error}{advice * ('password' not in error.code)}"
 
     def _play(self, levels: list[Graph]) -> Iterator[Finding]:
         pilot = Pilot(
-            _Stroller(), Entry("Doctor", password=self.password), _NoPlanner(), levels.append
+            _Stroller(), Entry("Doctor", password=self.password), _PlainOnly(levels), levels.append
         )
         began = time.monotonic()
 

@@ -68,13 +68,15 @@ class MapProvider:
             thread.join(5)
 
     def _provide(self, graph: Graph) -> None:
-        named = (w for w in self.given if w.name.lower() == graph.name.lower())
+        named = [world for world in self.given if world.name.lower() == graph.name.lower()]
+        if self.given and not named:
+            _log.warning("No --map is of %s, which the server is running.", graph.name)
         try:
-            world = next((w for w in named if _fits(w, graph, "--map")), None) or cached_analysis(
-                graph
-            )
-            if world is None:
-                world = self._make(graph)
+            world = next((w for w in named if _fits(w, graph, "--map")), None)
+            file = None if world else self._map_file(graph)
+            world = world or cached_analysis(graph)
+            if world is None or (file and world.geometry is None):  # The file gives far more.
+                world = self._from_file(file, graph) or world or self._from_server(graph)
                 self._ready[graph.name.lower()] = world  # Even if it cannot be saved.
                 write_tacmap(world, cached_file(graph.name))
             self._ready[graph.name.lower()] = world
@@ -83,15 +85,25 @@ class MapProvider:
             if not self._stopping.is_set():
                 _log.warning("Could not analyse %s. %s", graph.name, error)
 
-    def _make(self, graph: Graph) -> TacticalMap:
-        files = self.game_folder.glob("[Mm]aps/*") if self.game_folder else ()
-        for path in (f for f in files if f.name.lower() == f"{graph.name.lower()}.ut2"):
-            _log.info("Analysing %s.", path)
-            world = analyze(read_sources([path], (), self.game_folder), self._check_not_stopping)
-            for warning in world.warnings:
-                _log.warning("%s", warning)
-            if _fits(world, graph, str(path)):
-                return world
+    def _map_file(self, graph: Graph) -> Path | None:
+        if self.game_folder is None:
+            return None
+        for path in self.game_folder.glob("[Mm]aps/*"):
+            if path.name.lower() == f"{graph.name.lower()}.ut2":
+                return path
+        _log.warning("%s has no Maps/%s.ut2.", self.game_folder, graph.name)
+        return None
+
+    def _from_file(self, path: Path | None, graph: Graph) -> TacticalMap | None:
+        if path is None:
+            return None
+        _log.info("Analysing %s.", path)
+        world = analyze(read_sources([path], (), self.game_folder), self._check_not_stopping)
+        for warning in world.warnings:
+            _log.warning("%s", warning)
+        return world if _fits(world, graph, str(path)) else None
+
+    def _from_server(self, graph: Graph) -> TacticalMap:
         _log.info("Analysing %s through the control port, waypoints only.", graph.name)
         with ControlClient(self.control, self.password) as server:
             sources = Sources(graph, origin={"graph": "a GameBots handshake"})

@@ -7,7 +7,12 @@ from enum import StrEnum
 from pathlib import Path
 
 from offline_analysis.generator.catalog import built_in_level
-from offline_analysis.readers.handshake import has_waypoints, looks_like_handshake, read_handshake
+from offline_analysis.readers.handshake import (
+    has_waypoints,
+    levels_in,
+    looks_like_handshake,
+    read_handshake,
+)
 from offline_analysis.readers.obj import looks_like_obj, numbers_in, read_obj
 from offline_analysis.readers.recording import Wound, looks_like_recording, read_wounds
 from offline_analysis.readers.trace import looks_like_trace, read_trace
@@ -50,6 +55,7 @@ class _Kind(StrEnum):
     MAP = ".ut2 map"
     HANDSHAKE = "GameBots handshake"
     RECORDING = "GameBots recording"
+    RECORDED_HANDSHAKE = "handshake inside a recording"
     MATRIX = "visibility matrix"
     MESH = "mesh"
     MESH_SIDE_FILE = ".scale or .centre file"
@@ -76,6 +82,10 @@ def read_sources(
         sources.warnings += level.warnings
     for path in files[_Kind.HANDSHAKE]:
         sources.add_graph(read_handshake(path), path.name)
+    for path in files[_Kind.RECORDED_HANDSHAKE]:
+        known = sources.graph.name if sources.graph else None
+        if known is None or known.lower() in levels_in(path):
+            sources.add_graph(read_handshake(path, known), path.name)
     for path in files[_Kind.MESH]:
         sources.add_geometry(read_obj(path, files[_Kind.MESH_SIDE_FILE]), path.name)
     if len(files[_Kind.MATRIX]) > 1:
@@ -95,7 +105,11 @@ def _kinds_of(path: Path, *, is_trace: bool) -> list[_Kind]:
         return [_Kind.MATRIX]
     text = decode_text(data)
     if looks_like_recording(text):
-        return [_Kind.RECORDING, _Kind.HANDSHAKE] if has_waypoints(text) else [_Kind.RECORDING]
+        return (
+            [_Kind.RECORDING, _Kind.RECORDED_HANDSHAKE]
+            if has_waypoints(text)
+            else [_Kind.RECORDING]
+        )
     if looks_like_handshake(text):
         return [_Kind.HANDSHAKE]
     if looks_like_obj(text):

@@ -40,10 +40,10 @@ def drawn_map(drawing, links, pickups=None, name="DM-Test"):
     pen.box((-CELL, max(map(len, lines)) * CELL), (-CELL, len(lines) * CELL), (-32, 0))
     names = sorted(spots)
     teleporters = "".join(re.findall(r"\w(?=~)|(?<=~)\w", links))
-    waypoints = [
-        Waypoint(n, spots[n], WaypointKind.TELEPORTER if n in teleporters else WaypointKind.PATH)
-        for n in names
-    ]
+    kinds = dict.fromkeys(pickups or (), WaypointKind.ITEM) | dict.fromkeys(
+        teleporters, WaypointKind.TELEPORTER
+    )
+    waypoints = [Waypoint(n, spots[n], kinds.get(n, WaypointKind.PATH)) for n in names]
     raw = []
     for a, mark, b in re.findall(r"(\w)(?=([->^~])(\w))", links):
         reach = {"~": Reach.SPECIAL, "^": Reach.JUMP}.get(mark, Reach.WALK)

@@ -1,7 +1,7 @@
 """A level as GameBots describes it in a handshake."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from bridge.gamebots.level import MARKERS
 from bridge.gamebots.messages import (
@@ -19,7 +19,7 @@ from planner.maps.graph import Graph, Link, Pickup, WaypointKind
 _JUMP_KINDS = (WaypointKind.JUMP_SPOT, WaypointKind.JUMP_DESTINATION, WaypointKind.FLAG_BASE)
 
 
-def waypoint_block(graph: Graph) -> Iterator[Message]:
+def waypoint_block(graph: Graph, bare_spots: Container[str | None] = ()) -> Iterator[Message]:
     """Unusable links are exported too, as by the real server."""
     links: dict[int, list[Link]] = defaultdict(list)
     for link in graph.all_links:
@@ -27,7 +27,9 @@ def waypoint_block(graph: Graph) -> Iterator[Message]:
     pickups = {pickup.waypoint: pickup for pickup in graph.pickups}
     yield Bare("SNAV")
     for index in range(len(graph.waypoints)):
-        yield _nav_point(graph, index, pickups.get(index))
+        node = _nav_point(graph, index, pickups.get(index))
+        node.item_spawned = node.id not in bare_spots if node.item else None
+        yield node
         yield Bare("SNGP")
         yield from (_nav_link(graph, link) for link in links[index])
         yield Bare("ENGP")
@@ -69,11 +71,7 @@ def _nav_point(graph: Graph, index: int, pickup: Pickup | None) -> NavPoint:
         setattr(node, MARKERS[kind], True)
     node.mover = waypoint.mover and graph.full_id(waypoint.mover)
     if kind is WaypointKind.ITEM and pickup:
-        node.item, node.item_class, node.item_spawned = (
-            graph.full_id(pickup.name),
-            pickup.type,
-            True,
-        )
+        node.item, node.item_class = graph.full_id(pickup.name), pickup.type
     elif kind is WaypointKind.START:
         node.team_number = waypoint.team or 0
     elif kind is WaypointKind.LIFT_EXIT:

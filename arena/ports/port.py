@@ -1,6 +1,7 @@
 """What every connection to the server has in common: commands in, messages out."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 
 from arena.game import Game
 from arena.ports import level_export
@@ -28,7 +29,7 @@ class Port(ABC):
             case commands.Ready():
                 self._shake_hands()
             case commands.GetNavs():
-                self.outbox += level_export.waypoint_block(self._game.world.graph)
+                self.outbox += self._waypoints()
             case commands.GetItems():
                 self.outbox += level_export.item_block(self._game.world.graph)
             case commands.GetPlayers():
@@ -58,11 +59,16 @@ class Port(ABC):
         self.outbox += (
             *(Bare("SHS"), game_info(self._game)),
             *(Bare("SMUT"), Bare("EMUT"), Bare("SITC"), Bare("EITC")),
-            *(level_export.waypoint_block(graph) if with_waypoints else ()),
+            *(self._waypoints() if with_waypoints else ()),
             *level_export.mover_block(graph),
             *level_export.item_block(graph),
             *(Bare("SPLR"), *self._players(), Bare("EPLR"), Bare("EHS")),
         )
+
+    def _waypoints(self) -> Iterator[Message]:
+        game = self._game
+        bare = {lying.spot for lying in game.pickups.placed if game.time < lying.back_at}
+        return level_export.waypoint_block(game.world.graph, bare)
 
     def _guard(self, command: Command) -> None:
         if isinstance(command, commands.Ready):

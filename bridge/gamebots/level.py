@@ -65,6 +65,7 @@ class LevelReader:
         prefixes = {node_id.rpartition(".")[0] for node_id in self._nodes}
         if len({prefix.lower() for prefix in prefixes}) > 1:
             message = f"The handshake mixes the levels {', '.join(sorted(prefixes))}."
+            message += " Add the map's own file, to say which is meant."
             raise DefiladeError("bad_handshake", message)
         indices = {node_id.lower(): index for index, node_id in enumerate(self._nodes)}
         return build_graph(

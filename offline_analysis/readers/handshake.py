@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bridge.gamebots.codec import decode_message
 from bridge.gamebots.level import LevelReader
-from bridge.gamebots.messages import Bare, Item, Message, MoverInfo, NavLink, NavPoint
+from bridge.gamebots.messages import Bare, GameInfo, Item, Message, MoverInfo, NavLink, NavPoint
 from planner import limits
 from planner.errors import DefiladeError
 from planner.files import read_text
@@ -26,6 +26,10 @@ def has_waypoints(text: str) -> bool:
     return "SNGP" in text
 
 
+def levels_in(path: Path) -> set[str]:
+    return {m.level.lower() for _, m in logged_messages(path) if isinstance(m, GameInfo)}
+
+
 def logged_messages(path: Path) -> Iterator[tuple[int, Message]]:
     """Each message in a log, with its line number."""
     for number, line in enumerate(read_text(path).split("\n"), start=1):
@@ -37,11 +41,16 @@ def logged_messages(path: Path) -> Iterator[tuple[int, Message]]:
                 raise DefiladeError("bad_handshake", f"{path}, line {number}: {error}") from error
 
 
-def read_handshake(path: Path) -> Graph:
+def read_handshake(path: Path, wanted: str | None = None) -> Graph:
+    """From a log of several levels, the one that is `wanted`."""
     level = LevelReader()
-    open_block, in_batch = "", False
+    open_block, in_batch, is_wanted = "", False, True
     for number, message in logged_messages(path):
         tag = message.kind if isinstance(message, Bare) else message.__struct_config__.tag
+        if isinstance(message, GameInfo) and wanted:
+            is_wanted = message.level.lower() == wanted.lower()
+        if not is_wanted:
+            continue
         if tag in _BLOCKS:
             open_block = str(tag)
         elif tag == f"E{open_block[1:]}":

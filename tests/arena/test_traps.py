@@ -135,11 +135,27 @@ def test_time_limit_is_in_minutes_or_in_seconds(mode, limit):
 
 def test_reaching_a_limit_closes_the_listeners_even_in_overtime():
     game = Game(two_ways(), limits=Limits(minutes=0.0001))
+    game.join("tied", 0, [])
     with ArenaServer(game, Listening(port=0, control_port=0)) as server:
         server._tick(0)
         assert not game.is_over
         with pytest.raises(ConnectionRefusedError):
             socket.create_connection(("127.0.0.1", server.port), 5)
+
+
+def test_empty_match_ends_on_time_whatever_the_speed_is_set_to():
+    table = Table(two_ways(), limits=Limits(minutes=0.1))
+    table.wait(5.5)
+    table.connect(ControlPort).say("SETGAMESPEED {Speed 0.5}")
+    assert table.game.real_seconds_left == pytest.approx(1)
+    table.wait(0.6)
+    assert table.game.is_over
+
+
+def test_getnavs_tells_which_items_are_there():
+    bot = Table(drawn_map("A.B", "A-B", {"B": "XPickups.ShieldPack"})).connect()
+    bot.say("GETNAVS")
+    assert bot.all("NAV")[1].item_spawned is False
 
 
 def test_origin_is_no_spawn_point_and_respawn_costs_a_point():

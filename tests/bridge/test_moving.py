@@ -5,10 +5,11 @@ import pytest
 
 from arena.game import Game
 from arena.in_process import Match
+from arena.ports.control_port import ControlPort
 from arena.rules.modes import Mode
 from benchmarks.follower_trips import Passenger, make_trip, trips
 from benchmarks.match_speed import new_match
-from bridge.gamebots.codec import decode_message
+from bridge.gamebots.codec import decode_command, decode_message
 from bridge.gamebots.commands import SetRoute
 from bridge.pilot import Entry, Pilot
 from bridge.roaming_bot import RoamingBot
@@ -70,6 +71,33 @@ def test_link_that_fails_is_reported_and_avoided():
     match, pilot, _ = send(drawn_map("A.#.C\n.....\nB...D", "A-C A-B-D-C"), "A", "C")
     match.play(12)
     assert (pilot.navigator.has_arrived, pilot.navigator.failures) == (True, 1)
+
+
+def test_stuck_on_the_first_step_blames_the_link_that_the_bot_is_on():
+    match, pilot, _ = send(drawn_map("A..#C\n.....\nB...D", "A-C A-B-D-C"), (400, 0, 44), "C")
+    match.play(12)
+    assert (pilot.navigator.has_arrived, pilot.navigator.failures) == (True, 1)
+
+
+def test_pause_is_no_fault_of_the_link():
+    match, pilot, _ = send(two_ways(), "A", "F")
+    match.play(1)
+    for line, seconds in (("PAUSE {PauseBots True}", 6), ("PAUSE", 5)):
+        ControlPort(match.game).receive(decode_command(line))
+        match.play(seconds)
+    assert (pilot.navigator.has_arrived, pilot.navigator.failures) == (True, 0)
+
+
+def test_mods_weapon_is_drawn():
+    match, pilot, _ = send(two_ways(), "A", "C")
+    match.play(0.1)
+    lines = [
+        "AIN {Id w} {Type Mod.Zapper}",
+        "IPK {InventoryId w} {Amount 1} {Type Mod.ZapperPickup}",
+    ]
+    pilot.receive(map(decode_message, lines))
+    pilot.bot.choose_weapon()
+    assert pilot.session.outbox[-1].id == "w"
 
 
 def test_bot_keeps_moving_and_warns_once_when_the_planner_is_gone(caplog):

@@ -20,6 +20,7 @@ from defilade.commands.background import running
 from offline_analysis.provider import MapProvider, cached_file
 from planner.service.handler import Handler
 from planner.service.server import Server
+from tests.offline_analysis.ut2_writer import Writer
 from tests.support import built_in, drawn_map, on_links, two_ways
 
 pytestmark = pytest.mark.usefixtures("own_cache")
@@ -154,3 +155,18 @@ def test_example_bot_is_short_and_collects_things():
     with arena(built_in()) as server, playing(server, [bot], maps=["DM-Cloisters"]):
         wait_for(lambda: server.game.tally["pickups"] >= 3)
     assert len(path.read_text().splitlines()) < 25
+
+
+def test_map_file_replaces_a_cached_analysis_that_has_no_geometry(tmp_path):
+    level = Writer()
+    level.chain(level.actor("PathNode", "A", Location=(0, 0, 44)))
+    (tmp_path / "Maps").mkdir()
+    path = tmp_path / "Maps" / "DM-Tiny.ut2"
+    path.write_bytes(level.level(level.model([[(-99, -99, 0), (99, -99, 0), (0, 99, 0)]])))
+    coarse = on_links(defilade.analyze(path))
+    defilade.save_map(coarse, cached_file("DM-Tiny"))
+    provider = MapProvider(Address("127.0.0.1", 1), game_folder=tmp_path)
+    provider.want(coarse.graph)
+    wait_for(lambda: provider.find("DM-Tiny"))
+    provider.close()
+    assert defilade.load_map(cached_file("DM-Tiny")).geometry is not None

@@ -126,3 +126,15 @@ def test_trace_of_another_map_is_refused(name, other):
         analyze(
             real_file(name, "*.txt"), real_file(name, "*.bin"), real_file(other, "traces/*-2.dat")
         )
+
+
+def test_recording_may_span_several_levels(files, tmp_path):
+    def match(world):
+        return f"{handshake_text(world.graph)}SLF {{Location 0,440,44}}\nDAM {{Damage 9}}\n"
+
+    (tmp_path / "log").write_text(
+        match(drawn_map("A.B", "A-B", name="DM-Other")) + match(two_ways())
+    )
+    assert analyze(*files(two_ways()), tmp_path / "log").scores["danger"][0] == 1
+    with pytest.raises(DefiladeError, match="to say which is meant"):
+        analyze(tmp_path / "log")
