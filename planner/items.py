@@ -1,5 +1,6 @@
 """UT2004's stock pickups and weapons, as far as routes depend on them."""
 
+import re
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,6 +25,11 @@ class Weapon(NamedTuple):
     loaded: int
     box: int
     most_ammo: int
+
+    @property
+    def ammo_name(self) -> str:
+        """Its ammunition's class, without the package."""
+        return re.sub("(Rifle|Gun|Cannon|Launcher)?$", "Ammo", self.name, count=1)
 
 
 WEAPONS = {
@@ -56,17 +62,6 @@ class Item(NamedTuple):
 
 
 _LATE = 30.5
-_AMMO_PREFIXES = {
-    "assault": "assaultrifle",
-    "bio": "biorifle",
-    "shock": "shockrifle",
-    "link": "linkgun",
-    "minigun": "minigun",
-    "flak": "flakcannon",
-    "rocket": "rocketlauncher",
-    "sniper": "sniperrifle",
-    "classicsniper": "classicsniperrifle",
-}
 _ITEMS = {
     "minihealthpack": Item(ItemKind.HEALTH, 5, 199),
     "healthpack": Item(ItemKind.HEALTH, 25, 100),
@@ -77,8 +72,9 @@ _ITEMS = {
     "adrenalinepickup": Item(ItemKind.ADRENALINE, 2),
     **{f"{key}pickup": Item(ItemKind.WEAPON, w.loaded, weapon=w) for key, w in WEAPONS.items()},
     **{
-        f"{prefix}ammopickup": Item(ItemKind.AMMO, WEAPONS[key].box, weapon=WEAPONS[key])
-        for prefix, key in _AMMO_PREFIXES.items()
+        f"{w.ammo_name.lower()}pickup": Item(ItemKind.AMMO, w.box, weapon=w)
+        for w in WEAPONS.values()
+        if w.box
     },
     "redeemerpickup": Item(ItemKind.WEAPON, 1, 0, 120, _LATE, WEAPONS["redeemer"]),
 }

@@ -51,6 +51,8 @@ class BotState(Struct, frozen=True, omit_defaults=True, gc=False):
     """Rounds for that weapon."""
     weapons: Sequence[str] = ()
     """The others that it carries."""
+    weapon_stay: bool = False
+    """The server leaves weapons lying, and a bot gains nothing from one that it has."""
     has_flag: bool = False
     intent: str | None = None
     teammates: Sequence[Place] = ()

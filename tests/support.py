@@ -1,6 +1,8 @@
 """Small maps drawn in text, and the real maps where they are present."""
 
+import os
 import re
+import shutil
 import textwrap
 from dataclasses import replace
 from functools import cache
@@ -17,11 +19,19 @@ from planner.maps.geometry import Geometry
 from planner.maps.graph import Link, Pickup, Reach, Waypoint, WaypointKind
 from planner.maps.link_rules import build_graph
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+ROOT = Path(__file__).resolve().parents[1]
+SAMPLES = ROOT / "tests" / "samples"
+SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the real maps in ../shared")
 
 CELL = 220.0
 """One character of a drawing: half a second's run."""
+
+
+def needs_program(program, name):
+    """CI installs every program, so there a missing one is a failure."""
+    is_missing = not shutil.which(program) and not os.environ.get("DEFILADE_FULL_TESTS")
+    return pytest.mark.skipif(is_missing, reason=f"needs {name}")
 
 
 def drawn_map(drawing, links, pickups=None, name="DM-Test"):

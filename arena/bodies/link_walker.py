@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from arena.bodies.body import Body
 from planner.game import RUN_SPEED, Vector, between, share_along
-from planner.maps.graph import LinkKind
+from planner.maps.graph import LinkKind, WaypointKind
 from planner.maps.tactical_map import TacticalMap
 
 _SAME_GROUND = 150.0
+_SAME_STOP = 50.0
+_LIFT_DELAY_SECONDS = 0.6
 
 
 class Track(NamedTuple):
@@ -52,6 +54,11 @@ class Tracks:
             for link, track in zip(graph.links, self.all, strict=True)
             if link.kind in (LinkKind.PAD, LinkKind.TELEPORT)
         }
+        self.rides_up = {
+            center: max(rides, key=_rise)
+            for center in graph.of_kind(WaypointKind.LIFT_CENTER)
+            if (rides := [track for track in self.leaving[center] if _rise(track) > _SAME_STOP])
+        }
 
 
 class _Leg(NamedTuple):
@@ -71,7 +78,7 @@ class LinkWalker(Body):
         self._tracks = tracks
         self._waypoint = tracks.world.locate(position)[1]
         self._track: Track | None = None
-        self._share = 0.0
+        self._share = self._waited = 0.0
         self._targets: list[Vector] = []
         self._legs: list[_Leg] = []
         self.position = tracks.world.graph.waypoints[self._waypoint].position
@@ -102,11 +109,20 @@ class LinkWalker(Body):
                 del self._legs[0]
             seconds -= needed
             self._place_on(track)
+        if seconds > 0 and self._track is None and self._waypoint in self._tracks.rides_up:
+            self._wait_on_lift(seconds)
+
+    def _wait_on_lift(self, seconds: float) -> None:
+        """Pogamut stands on a lift until it has risen, and only then runs to the exit."""
+        self._waited += seconds
+        if self._waited >= _LIFT_DELAY_SECONDS:
+            self._track, self._share = self._tracks.rides_up[self._waypoint], 0.0
+            self._legs = [_Leg(self._track, 0.0, 1.0)]
 
     def _place_on(self, track: Track) -> None:
         start, end = track.start_position, track.end_position
         x, y, z, share = end[0] - start[0], end[1] - start[1], end[2] - start[2], self._share
-        self._track = track
+        self._track, self._waited = track, 0.0
         self.position = (start[0] + x * share, start[1] + y * share, start[2] + z * share)
         if seconds := track.seconds / self.pace:
             self.velocity = (x / seconds, y / seconds, z / seconds)
@@ -167,6 +183,10 @@ class LinkWalker(Body):
                     start_position=self.position, seconds=seconds, way_back=-1, samples=samples
                 )
         return None
+
+
+def _rise(track: Track) -> float:
+    return track.end_position[2] - track.start_position[2]
 
 
 def _rounded(position: Vector) -> Vector:

@@ -97,7 +97,7 @@ class Machinery:
         return float(x), float(y), float(z)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=32)
 def _solids(geometry: Geometry) -> tuple[Pinned[Solids], dict[int, Pinned[Solids]]]:
     fixed = build_tree(geometry.blocking(Blocks.PAWNS, movers=False))
     stops_pawns = geometry.blocks & Blocks.PAWNS.value != 0

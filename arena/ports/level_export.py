@@ -14,7 +14,7 @@ from bridge.gamebots.messages import (
     NavPoint,
 )
 from planner.game import GRAVITY
-from planner.maps.graph import Graph, Link, Pickup, WaypointKind
+from planner.maps.graph import Graph, Link, Mover, Pickup, WaypointKind
 
 _JUMP_KINDS = (WaypointKind.JUMP_SPOT, WaypointKind.JUMP_DESTINATION, WaypointKind.FLAG_BASE)
 
@@ -37,9 +37,10 @@ def waypoint_block(graph: Graph, bare_spots: Container[str | None] = ()) -> Iter
 
 
 def mover_block(graph: Graph) -> Iterator[Message]:
-    centers = {graph.waypoints[i].mover: i for i in graph.of_kind(WaypointKind.LIFT_CENTER)}
+    lifts = {i: _lift_of(graph, i) for i in graph.of_kind(WaypointKind.LIFT_CENTER)}
+    centers = {lift.name: center for center, lift in lifts.items()}
     yield Bare("SMOV")
-    for mover in graph.movers:
+    for mover in {m.name: m for m in (*graph.movers, *lifts.values())}.values():
         yield MoverInfo(
             id=graph.full_id(mover.name),
             location=mover.position,
@@ -77,11 +78,17 @@ def _nav_point(graph: Graph, index: int, pickup: Pickup | None) -> NavPoint:
     elif kind is WaypointKind.LIFT_EXIT:
         node.lift_jump_exit, node.no_double_jump = waypoint.lift_jump, False
     elif kind is WaypointKind.LIFT_CENTER:
-        for mover in graph.movers:
-            if mover.name == waypoint.mover:
-                x, y, z = (a - b for a, b in zip(waypoint.position, mover.position, strict=True))
-                node.lift_offset = (x, y, z)
+        lift = _lift_of(graph, index)
+        x, y, z = (a - b for a, b in zip(waypoint.position, lift.position, strict=True))
+        node.mover, node.lift_offset = graph.full_id(lift.name), (x, y, z)
     return node
+
+
+def _lift_of(graph: Graph, center: int) -> Mover:
+    """A stand-in where the sources have none, since Pogamut will not board a lift without it."""
+    waypoint = graph.waypoints[center]
+    stand_in = Mover(waypoint.mover or f"{waypoint.name}Mover", waypoint.position)
+    return next((mover for mover in graph.movers if mover.name == waypoint.mover), stand_in)
 
 
 def _nav_link(graph: Graph, link: Link) -> NavLink:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from arena.game import Game
 from arena.ports import level_export
+from arena.ports.class_export import class_block
 from arena.ports.senses import game_info
 from bridge.gamebots import commands
 from bridge.gamebots.commands import Command
@@ -58,7 +59,8 @@ class Port(ABC):
         graph = self._game.world.graph
         self.outbox += (
             *(Bare("SHS"), game_info(self._game)),
-            *(Bare("SMUT"), Bare("EMUT"), Bare("SITC"), Bare("EITC")),
+            *(Bare("SMUT"), Bare("EMUT")),
+            *class_block(graph),
             *(self._waypoints() if with_waypoints else ()),
             *level_export.mover_block(graph),
             *level_export.item_block(graph),

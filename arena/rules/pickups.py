@@ -139,7 +139,8 @@ class Pickups:
             return False
         rounds, is_weapon = life.ammo.get(weapon.name, 0), lying.item.kind is ItemKind.WEAPON
         if is_weapon and weapon.name not in life.weapons:
-            life.weapons[weapon.name] = game.new_id(weapon.name)
+            # The engine does not number such actors, and Pogamut reads a weapon's kind from its id.
+            life.weapons[weapon.name] = game.world.graph.full_id(weapon.name)
             life.pawn.outbox.append(
                 InventoryAdded(life.weapons[weapon.name], class_of(weapon.name), lying.type)
             )

@@ -117,6 +117,29 @@ class Item(Message, tag="INV"):
     nav_point_id: str | None = None
 
 
+class ItemClass(Message, tag="ITC"):
+    """Of a weapon's hundred keys, those for counting ammunition and choosing a mode."""
+
+    inventory_type: Reference = None
+    pickup_type: str = ""
+    item_category: str = "Other"
+    uses_alt_ammo: bool | None = None
+    pri_instant_hit: bool | None = None
+    pri_fire_rate: float | None = None
+    pri_ammo_per_fire: int | None = None
+    pri_ammo_type: str | None = None
+    pri_initial_amount: int | None = None
+    pri_max_amount: int | None = None
+    pri_max_range: float | None = None
+    pri_damage: float | None = None
+    pri_speed: float | None = None
+    pri_damage_radius: float | None = None
+    sec_ammo_type: str | None = None
+    sec_max_amount: int | None = None
+    amount: int | None = None
+    super_heal: bool | None = None
+
+
 class Configured(Message, tag="CONFCH"):
     id: str = ""
     bot_id: str = ""

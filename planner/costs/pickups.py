@@ -34,6 +34,7 @@ class Supplies(NamedTuple):
     ammo: float
     weapon: int
     weapons: int
+    weapon_stay: int
 
 
 def stoppable(graph: Graph) -> list[Pickup]:
@@ -57,13 +58,27 @@ def pickup_table(graph: Graph) -> Records:
 
 @inlined
 def supplies_of(body: Record) -> Supplies:
-    return Supplies(body.health, body.armor, body.strength, body.ammo, body.weapon, body.weapons)
+    return Supplies(
+        body.health,
+        body.armor,
+        body.strength,
+        body.ammo,
+        body.weapon,
+        body.weapons,
+        body.weapon_stay,
+    )
+
+
+@inlined
+def stays(pickup: Record, weapon_stay: int) -> bool:
+    """A super weapon, which appears late, never does."""
+    return bool(weapon_stay and pickup.kind == _WEAPON and pickup.first_at == 0)
 
 
 @inlined
 def take(has: Supplies, pickup: Record) -> tuple[float, Supplies]:
     """The need that the pickup meets, and what the bot has after it."""
-    health, armor, strength, ammo, weapon, weapons = has
+    health, armor, strength, ammo, weapon, weapons, weapon_stay = has
     need = 1.0
     if pickup.kind == _HEALTH:
         gain = max(min(pickup.amount, pickup.limit - health), 0.0)
@@ -74,7 +89,9 @@ def take(has: Supplies, pickup: Record) -> tuple[float, Supplies]:
     elif pickup.kind == _WEAPON and weapon and not weapons & pickup.weapon:
         need = _SPARE_WEAPON + max(pickup.strength - strength, 0.0) / _GOOD_UPGRADE
         strength, weapons = max(strength, pickup.strength), weapons | pickup.weapon
+    elif stays(pickup, weapon_stay):
+        need = 0.0
     elif pickup.kind <= _AMMO:
         gain = max(min(pickup.amount, _PLENTY_OF_AMMO - ammo), 0.0) * (pickup.weapon == weapon)
         need, ammo = gain * max(1 - ammo / _PLENTY_OF_AMMO, 0.0), ammo + gain
-    return need, Supplies(health, armor, strength, ammo, weapon, weapons)
+    return need, Supplies(health, armor, strength, ammo, weapon, weapons, weapon_stay)

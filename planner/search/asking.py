@@ -88,6 +88,7 @@ class Asker:
             weapon.strength if load else weapon.strength * _EMPTY_WEAPON,
             bit,
             carried,
+            bool(state.weapon_stay),
             bool(state.has_flag),
             -1 if state.intent is None else intent_number(state.intent),
             facing[0],

@@ -22,6 +22,7 @@ BODY = Layout(
     strength=float,
     weapon=int,  # Its bit among `weapons`, or 0 if the bot has not said.
     weapons=int,
+    weapon_stay=int,
     has_flag=int,
     intent=int,  # -1 to have it inferred.
     facing_x=float,

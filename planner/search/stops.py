@@ -4,7 +4,7 @@ import numpy as np
 
 from planner import limits
 from planner.compiled import copy, fill, subroutine, whole
-from planner.costs.pickups import supplies_of, take
+from planner.costs.pickups import stays, supplies_of, take
 from planner.costs.terms import FIRST_PICKUP
 from planner.costs.weighting import Strategy
 from planner.memory.layout import TeamMemory
@@ -58,6 +58,8 @@ def value_stops(work: Workspace, team: TeamMemory, path: Path) -> bool:
 
 @subroutine
 def _is_there(work: Workspace, team: TeamMemory, pickup: int, time: float) -> bool:
+    if stays(work.pickups[pickup], work.question.body[0].weapon_stay):
+        return True
     respawn = team.respawns[pickup]
     has_appeared = time >= work.pickups[pickup].first_at or respawn.seen_at >= 0
     return bool(has_appeared and time >= respawn.back_at)

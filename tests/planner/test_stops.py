@@ -141,3 +141,11 @@ def test_quicker_respawn_is_unlearned_when_the_item_is_not_there():
         False,
         True,
     ]
+
+
+def test_with_weapon_stay_a_weapon_is_always_there_but_gives_no_ammunition():
+    world = corridor(h="XWeapons.MinigunPickup", s="Mod.Trinket")
+    unarmed = {"weapon": "AssaultRifle", "pickups_taken": ["H"]}
+    assert [way(world, **unarmed, weapon_stay=stay) for stay in (False, True)] == ["ABCD", "ABHBCD"]
+    empty = {"weapon": "Minigun", "ammo": 0}
+    assert [way(world, **empty, weapon_stay=stay) for stay in (False, True)] == ["ABHBCD", "ABCD"]

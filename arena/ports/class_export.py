@@ -1,0 +1,45 @@
+"""The pickup classes of a level. Pogamut carries no weapon that this block does not describe."""
+
+from collections.abc import Iterator
+
+from arena.rules.weapons import MODES, STARTING_WEAPONS, class_of
+from bridge.gamebots.messages import Bare, ItemClass, Message
+from planner.items import Item, ItemKind, Weapon, item_of
+from planner.maps.graph import Graph
+
+_CATEGORIES = {ItemKind.ARMOR: "Shield", ItemKind.DOUBLE_DAMAGE: "Other"}
+_FULL_HEALTH = 100
+
+
+def class_block(graph: Graph) -> Iterator[Message]:
+    starting = [f"{class_of(weapon)}Pickup" for weapon in STARTING_WEAPONS]
+    yield Bare("SITC")
+    for pickup_class in dict.fromkeys([*starting, *(pickup.type for pickup in graph.pickups)]):
+        item = item_of(pickup_class)
+        yield _describe(pickup_class, item) if item else ItemClass(None, pickup_class)
+    yield Bare("EITC")
+
+
+def _describe(pickup_class: str, item: Item) -> ItemClass:
+    told = ItemClass(None, pickup_class, _CATEGORIES.get(item.kind, item.kind.title()))
+    if item.kind not in (ItemKind.WEAPON, ItemKind.DOUBLE_DAMAGE):
+        told.amount = item.amount
+    if item.kind is ItemKind.HEALTH:
+        told.super_heal = item.limit > _FULL_HEALTH
+    if weapon := item.weapon:
+        package = class_of(weapon.name).partition(".")[0]
+        told.inventory_type = told.pri_ammo_type = f"{package}.{weapon.ammo_name}"
+        told.pri_initial_amount, told.pri_max_amount = weapon.loaded, weapon.most_ammo
+        if item.kind is ItemKind.WEAPON:
+            _describe_fire(told, weapon)
+    return told
+
+
+def _describe_fire(told: ItemClass, weapon: Weapon) -> None:
+    told.inventory_type, told.uses_alt_ammo = class_of(weapon.name), False
+    told.sec_ammo_type, told.sec_max_amount = told.pri_ammo_type, told.pri_max_amount
+    for mode in MODES.get(weapon.name, ())[:1]:
+        told.pri_instant_hit, told.pri_fire_rate = not mode.speed, mode.interval
+        told.pri_ammo_per_fire, told.pri_max_range = mode.ammo, mode.range
+        told.pri_damage, told.pri_speed = mode.damage, mode.speed
+        told.pri_damage_radius = mode.splash

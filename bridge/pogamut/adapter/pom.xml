@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>defilade</groupId>
+    <artifactId>defilade-java</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>defilade-pogamut</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>defilade</groupId>
+      <artifactId>defilade-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <profile>
+      <id>pogamut</id>
+      <properties>
+        <declarations>${project.build.sourceDirectory}</declarations>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>cz.cuni.amis.pogamut</groupId>
+          <artifactId>pogamut-ut2004</artifactId>
+          <version>${pogamut.version}</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,191 @@
+package defilade.pogamut;
+
+import cz.cuni.amis.pogamut.base.agent.navigation.PathExecutorState;
+import cz.cuni.amis.pogamut.base3d.worldview.object.Location;
+import cz.cuni.amis.pogamut.base3d.worldview.object.Velocity;
+import cz.cuni.amis.pogamut.unreal.communication.messages.UnrealId;
+import cz.cuni.amis.pogamut.ut2004.agent.module.sensomotoric.Weapon;
+import cz.cuni.amis.pogamut.ut2004.agent.module.sensor.AgentInfo;
+import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004PathExecutor;
+import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.ItemType;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.BotKilled;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.HearNoise;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.HearPickup;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.IncomingProjectile;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.ItemPickedUp;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPointNeighbourLink;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.Player;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.PlayerKilled;
+import defilade.client.PlanRequest;
+import defilade.client.Vector;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Tells the planner what the bot's own modules know. */
+final class BotSenses {
+  private static final int NO_TEAM = 255;
+  private static final double OWN_SHOT = 30;
+
+  private final UT2004BotModuleController<?> controller;
+  private final AgentInfo info;
+  /** The latest on each subject since the last report, so that an idle bot's does not pile up. */
+  private final Map<String, Consumer<PlanRequest>> news = new LinkedHashMap<>();
+
+  BotSenses(UT2004BotModuleController<?> controller, Events events, IUT2004PathExecutor<?> mover) {
+    this.controller = controller;
+    info = controller.getInfo();
+    events.on(BotKilled.class, death -> note("death", PlanRequest::died));
+    events.on(PlayerKilled.class, death -> noteDeath(death.getId()));
+    events.on(HearNoise.class, this::noteNoise);
+    events.on(HearPickup.class, sound -> noteTaken(sound.getSource()));
+    events.on(ItemPickedUp.class, pickup -> noteTaken(pickup.getId()));
+    mover.getState().addStrongListener(change -> {
+      if (change.getState() == PathExecutorState.STUCK) {
+        noteFailure(mover.getCurrentLink());
+      }
+    });
+  }
+
+  static Vector vector(Location location) {
+    return new Vector(location.x, location.y, location.z);
+  }
+
+  boolean hasSpawned() {
+    return info.getLocation() != null;
+  }
+
+  /** Keeps what is in view now, for a bot that will ask only after losing sight of it. */
+  void look() {
+    for (Player enemy : controller.getPlayers().getVisibleEnemies().values()) {
+      if (enemy.getLocation() != null) {
+        noteEnemy(enemy.getId(), vector(enemy.getLocation()), enemy.getWeapon());
+      }
+    }
+    for (NavPoint spot : controller.getWorldView().getAllVisible(NavPoint.class).values()) {
+      if (spot.getItem() != null) {
+        boolean isThere = spot.isItemSpawned();
+        note("spot " + Names.of(spot), request -> request.pickupSeen(Names.of(spot), isThere));
+      }
+    }
+  }
+
+  /** Adds the present, and the news, which is then forgotten. */
+  synchronized PlanRequest report(PlanRequest request) {
+    for (UnrealId inView : controller.getPlayers().getVisibleEnemies().keySet()) {
+      news.remove("enemy " + inView.getStringId());
+    }
+    news.values().forEach(item -> item.accept(request));
+    news.clear();
+    return describe(request).bot(info.getId().getStringId());
+  }
+
+  /** Adds the present alone. */
+  PlanRequest describe(PlanRequest request) {
+    request.map(controller.getGame().getMapName()).time(now());
+    request.health(Math.max(info.getHealth(), 0)).armor(Math.max(info.getArmor(), 0));
+    request.facing(vector(info.getRotation().toLocation()));
+    if (info.getTeam() != NO_TEAM) {
+      request.team(info.getTeam());
+    }
+    if (controller.getCTF().isBotCarryingEnemyFlag()) {
+      request.hasFlag();
+    }
+    describeWeapons(request);
+    describePlayers(request);
+    describeProjectiles(request);
+    return request;
+  }
+
+  private void describeWeapons(PlanRequest request) {
+    if (Boolean.TRUE.equals(controller.getGame().getWeaponsStay())) {
+      request.weaponStay();
+    }
+    Weapon inHand = controller.getWeaponry().getCurrentWeapon();
+    if (inHand != null) {
+      request.weapon(inHand.getType().getName(), Math.max(inHand.getPrimaryAmmo(), 0));
+    }
+    for (ItemType carried : controller.getWeaponry().getWeapons().keySet()) {
+      request.carriedWeapon(carried.getName());
+    }
+  }
+
+  private void describePlayers(PlanRequest request) {
+    for (Player enemy : controller.getPlayers().getVisibleEnemies().values()) {
+      if (enemy.getLocation() != null) {
+        String id = enemy.getId().getStringId();
+        request.visibleEnemy(id, vector(enemy.getLocation()), enemy.getWeapon());
+      }
+    }
+    for (Player friend : controller.getPlayers().getVisibleFriends().values()) {
+      if (friend.getLocation() != null) {
+        request.teammate(vector(friend.getLocation()));
+      }
+    }
+  }
+
+  private void describeProjectiles(PlanRequest request) {
+    for (IncomingProjectile shot :
+        controller.getWorldView().getAllVisible(IncomingProjectile.class).values()) {
+      // There is no owner field, but the origin is where the shooter is now.
+      boolean isOwn =
+          shot.getOrigin() != null && shot.getOrigin().getDistance(info.getLocation()) < OWN_SHOT;
+      Velocity pace = shot.getVelocity();
+      if (shot.getDamageRadius() > 0 && !isOwn && shot.getLocation() != null && pace != null) {
+        Vector velocity = new Vector(pace.x, pace.y, pace.z);
+        request.zone(vector(shot.getLocation()), shot.getDamageRadius(), velocity);
+      }
+    }
+  }
+
+  private void noteNoise(HearNoise noise) {
+    if (isEnemy(noise.getSource()) && hasSpawned() && noise.getRotation() != null) {
+      Vector direction = vector(noise.getRotation().toLocation());
+      Vector source = vector(info.getLocation()).moved(direction, noise.getDistance());
+      noteEnemy(noise.getSource(), source, null);
+    }
+  }
+
+  private void noteEnemy(UnrealId id, Vector position, String weapon) {
+    String name = id.getStringId();
+    double time = now();
+    note("enemy " + name, request -> request.knownEnemy(name, position, weapon, time));
+  }
+
+  private void noteDeath(UnrealId victim) {
+    if (isEnemy(victim)) {
+      note("enemy " + victim.getStringId(), request -> request.killed(victim.getStringId()));
+    }
+  }
+
+  private void noteTaken(UnrealId item) {
+    for (NavPoint spot : controller.getNavPoints().getNavPoints().values()) {
+      if (item != null && item.equals(spot.getItem())) {
+        note("taken " + Names.of(spot), request -> request.pickupTaken(Names.of(spot)));
+        note("spot " + Names.of(spot), request -> {});
+      }
+    }
+  }
+
+  private void noteFailure(NavPointNeighbourLink link) {
+    if (link != null) {
+      String from = Names.of(link.getFromNavPoint());
+      String to = Names.of(link.getToNavPoint());
+      note("failure", request -> request.failedLink(from, to));
+    }
+  }
+
+  private synchronized void note(String subject, Consumer<PlanRequest> item) {
+    news.put(subject, item);
+  }
+
+  private boolean isEnemy(UnrealId player) {
+    return controller.getPlayers().getEnemies().containsKey(player);
+  }
+
+  private double now() {
+    return Math.max(info.getTime(), 0);
+  }
+}

@@ -1,0 +1,63 @@
+package defilade.pogamut;
+
+import defilade.client.PlanRequest;
+import defilade.client.PlannerException;
+import defilade.client.Route;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.logging.Logger;
+
+/** Asks the service, says once when it fails, and rests from one that is slow or gone. */
+final class FailSafeRoutes {
+  interface Service {
+    Route plan(PlanRequest request) throws PlannerException;
+  }
+
+  private static final long REST_NANOS = TimeUnit.SECONDS.toNanos(2);
+  /** Any other fault is the service's or the bot's settings', and would only come again. */
+  private static final List<String> FAULTS_OF_ONE_REQUEST =
+      Arrays.asList("off_map", "unknown_waypoint");
+
+  private final Service service;
+  private final Logger log;
+  private final LongSupplier nanoClock;
+  private final Set<String> loggedFaults = new HashSet<>();
+  private boolean isDown;
+  private long restsUntil;
+
+  FailSafeRoutes(Service service, Logger log, LongSupplier nanoClock) {
+    this.service = service;
+    this.log = log;
+    this.nanoClock = nanoClock;
+  }
+
+  /** Null if there is no answer. The request is made only if it will be sent. */
+  Route plan(Supplier<PlanRequest> request) {
+    if (isDown && nanoClock.getAsLong() - restsUntil < 0) {
+      return null;
+    }
+    try {
+      Route route = service.plan(request.get());
+      if (isDown) {
+        isDown = false;
+        loggedFaults.retainAll(FAULTS_OF_ONE_REQUEST);
+        log.info("Defilade's routes are in use.");
+      }
+      return route;
+    } catch (PlannerException fault) {
+      if (loggedFaults.add(fault.code)) {
+        log.warning("Defilade: " + fault.getMessage() + " Using Pogamut's paths meanwhile.");
+      }
+      if (!FAULTS_OF_ONE_REQUEST.contains(fault.code)) {
+        isDown = true;
+        restsUntil = nanoClock.getAsLong() + REST_NANOS;
+      }
+      return null;
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package defilade.pogamut;
+
+import cz.cuni.amis.pogamut.base.agent.navigation.IPathFuture;
+import cz.cuni.amis.pogamut.base.agent.navigation.IPathPlanner;
+import cz.cuni.amis.pogamut.base.agent.navigation.impl.PrecomputedPathFuture;
+import cz.cuni.amis.pogamut.ut2004.agent.navigation.UT2004EdgeChecker;
+import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPointNeighbourLink;
+import defilade.client.PlanRequest;
+import defilade.client.Route;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** The service's routes as Pogamut's own waypoints, and Pogamut's paths when there is none. */
+final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
+  private static final int MOST_TRIES = 8;
+
+  private final UT2004BotModuleController<?> controller;
+  private final BotSenses senses;
+  private final FailSafeRoutes routes;
+  private final BarredLinks barred = new BarredLinks(this::isUsable);
+  private final Map<String, NavPoint> waypoints = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private volatile String profile;
+  private volatile Route route;
+
+  TacticalPathPlanner(
+      UT2004BotModuleController<?> controller, BotSenses senses, FailSafeRoutes routes) {
+    this.controller = controller;
+    this.senses = senses;
+    this.routes = routes;
+  }
+
+  @Override
+  public IPathFuture<NavPoint> computePath(NavPoint from, NavPoint to) {
+    List<NavPoint> path = null;
+    if (from != null && to != null && senses.hasSpawned()) {
+      Supplier<PlanRequest> ends = () -> new PlanRequest(Names.of(from), Names.of(to));
+      // A path from elsewhere is a question, and must not disturb what the service remembers.
+      path =
+          from == controller.getInfo().getNearestNavPoint()
+              ? pathForBot(ends)
+              : pathOf(ask(() -> senses.describe(ends.get())));
+    }
+    if (path == null) {
+      List<NavPoint> plain = controller.getFwMap().getPath(from, to);
+      path = plain == null ? null : new ArrayList<>(plain);
+    }
+    return new PrecomputedPathFuture<>(from, to, path);
+  }
+
+  /** Plain travel distance, so that the bot's own choices do not change. */
+  @Override
+  public double getDistance(NavPoint from, NavPoint to) {
+    return controller.getFwMap().getDistance(from, to);
+  }
+
+  /** A fresh list, or null if the service has no route that the bot can follow. */
+  synchronized List<NavPoint> pathForBot(Supplier<PlanRequest> ends) {
+    route = ask(() -> senses.report(ends.get()));
+    return pathOf(route);
+  }
+
+  Route getRoute() {
+    return route;
+  }
+
+  void setProfile(String name) {
+    profile = name;
+  }
+
+  private synchronized Route ask(Supplier<PlanRequest> request) {
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+      Route answer = routes.plan(() -> barred.restrict(request.get()).profile(profile));
+      if (answer == null || !answer.isFound() || waypoint(answer.waypoints.get(0)) == null) {
+        return null;
+      }
+      if (barred.admit(answer.waypoints)) {
+        return answer;
+      }
+    }
+    return null;
+  }
+
+  private synchronized List<NavPoint> pathOf(Route answer) {
+    if (answer == null) {
+      return null;
+    }
+    List<NavPoint> path = new ArrayList<>();
+    answer.waypoints.forEach(id -> path.add(waypoint(id)));
+    return path;
+  }
+
+  private boolean isUsable(String fromId, String toId) {
+    NavPoint from = waypoint(fromId);
+    NavPoint to = waypoint(toId);
+    NavPointNeighbourLink link =
+        from == null || to == null ? null : from.getOutgoingEdges().get(to.getId());
+    return link != null && UT2004EdgeChecker.checkLink(link);
+  }
+
+  /** In any letter case: an id holds the level's name as the server was started with it. */
+  private NavPoint waypoint(String id) {
+    if (waypoints.isEmpty()) {
+      for (NavPoint known : controller.getNavPoints().getNavPoints().values()) {
+        waypoints.put(Names.of(known), known);
+      }
+    }
+    return waypoints.get(id);
+  }
+}

@@ -1,0 +1,26 @@
+package defilade.client;
+
+/** Advice for the layer that moves the bot. One that does not apply is false or null. */
+public final class Hints {
+  public final boolean jump;
+  public final boolean doubleJump;
+  /** Where to jump, on a map whose geometry shows it. */
+  public final Vector takeOff;
+  public final boolean waitForLift;
+  /** On arriving: here that hides the bot from a threat, and standing would not. */
+  public final boolean crouch;
+  /** Where the likeliest enemy with a view of this step would be. */
+  public final Vector look;
+  /** The id of the pickup that this step is a stop for. */
+  public final String pickup;
+
+  Hints(Fields fields) {
+    jump = fields.flag("jump");
+    doubleJump = fields.flag("double_jump");
+    takeOff = fields.has("take_off") ? fields.vector("take_off") : null;
+    waitForLift = fields.flag("wait_for_lift");
+    crouch = fields.flag("crouch");
+    look = fields.has("look") ? fields.vector("look") : null;
+    pickup = fields.has("pickup") ? fields.text("pickup") : null;
+  }
+}

@@ -1,0 +1,117 @@
+package defilade.client;
+
+import java.io.IOException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.msgpack.core.MessagePackException;
+import org.zeromq.SocketType;
+import org.zeromq.ZMQ;
+import org.zeromq.ZMQException;
+
+/**
+ * A client of {@code defilade serve}. It connects in the background and reconnects by itself. No
+ * call outlasts the timeout, and a late reply is dropped. Threads may share it.
+ */
+public final class PlannerClient implements AutoCloseable {
+  public static final String DEFAULT_ENDPOINT = "tcp://127.0.0.1:5770";
+
+  private static final int VERSION = 1;
+  private static final int HANDSHAKE_MILLIS = 1000;
+  private static final ZMQ.Context CONTEXT = ZMQ.context(1);
+
+  private final String endpoint;
+  private final int timeoutMillis;
+  private ZMQ.Socket socket;
+  private long lastId;
+
+  public PlannerClient(String endpoint, int timeoutMillis) {
+    if (timeoutMillis <= 0) {
+      throw new IllegalArgumentException("The timeout must be above 0, not " + timeoutMillis + ".");
+    }
+    this.endpoint = endpoint;
+    this.timeoutMillis = timeoutMillis;
+    socket = connect(endpoint);
+  }
+
+  /** The names of the maps on offer. The service answers once it is warm. */
+  public List<String> ping() throws PlannerException {
+    return call(Collections.singletonMap("op", "ping"), reply -> reply.texts("maps"));
+  }
+
+  public Route plan(PlanRequest request) throws PlannerException {
+    return call(request.toMessage(), Route::new);
+  }
+
+  @Override
+  public synchronized void close() {
+    if (socket != null) {
+      socket.close();
+      socket = null;
+    }
+  }
+
+  private synchronized <T> T call(Map<String, Object> body, Function<Fields, T> read)
+      throws PlannerException {
+    if (socket == null) {
+      throw new PlannerException("closed", "The client is closed.");
+    }
+    Map<String, Object> request = new LinkedHashMap<>(body);
+    request.put("v", VERSION);
+    request.put("id", ++lastId);
+    socket.send(Encoding.encode(request), ZMQ.DONTWAIT);
+    try {
+      Fields reply = awaitReply();
+      if (!reply.flag("ok")) {
+        Fields error = reply.map("error");
+        throw new PlannerException(error.text("code"), error.text("message"));
+      }
+      return read.apply(reply);
+    } catch (IOException | MessagePackException fault) {
+      throw new PlannerException(
+          "bad_reply", endpoint + " does not answer like a Defilade service: " + fault + ".");
+    }
+  }
+
+  private Fields awaitReply() throws IOException, PlannerException {
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+    for (long left = timeoutMillis; left > 0; left = millisUntil(deadline)) {
+      socket.setReceiveTimeOut((int) left);
+      byte[] message = socket.recv();
+      Fields reply = message == null ? null : Fields.decode(message);
+      // A request that could not be read at all is answered without an id.
+      if (reply != null && (!reply.has("id") || reply.number("id") == lastId)) {
+        return reply;
+      }
+    }
+    // A new socket, or the request would wait in the queue and reach a restarted service stale.
+    socket.close();
+    socket = connect(endpoint);
+    throw new PlannerException(
+        "timeout",
+        "No answer from " + endpoint + " in " + timeoutMillis + " ms. Is `defilade serve` running?");
+  }
+
+  private static long millisUntil(long deadline) {
+    return TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
+  }
+
+  private static ZMQ.Socket connect(String endpoint) {
+    ZMQ.Socket socket = CONTEXT.socket(SocketType.DEALER);
+    socket.setLinger(0);
+    socket.setHandshakeIvl(HANDSHAKE_MILLIS);
+    try {
+      if (socket.connect(endpoint)) {
+        return socket;
+      }
+    } catch (IllegalArgumentException | ZMQException malformed) {
+      // Reported below, with the form that is wanted.
+    }
+    socket.close();
+    throw new IllegalArgumentException(
+        "Cannot connect to '" + endpoint + "'. The form is " + DEFAULT_ENDPOINT + ".");
+  }
+}

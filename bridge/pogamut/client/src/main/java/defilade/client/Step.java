@@ -1,0 +1,15 @@
+package defilade.client;
+
+/** Reach {@code position} by this kind of {@code move}. */
+public final class Step {
+  public final Vector position;
+  /** One of walk, door, jump, drop, lift, pad and teleport. */
+  public final String move;
+  public final Hints hints;
+
+  Step(Fields fields) {
+    position = fields.vector("position");
+    move = fields.text("move");
+    hints = new Hints(fields.map("hints"));
+  }
+}

@@ -1,0 +1,127 @@
+package defilade.client;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.zeromq.SocketType;
+import org.zeromq.ZContext;
+import org.zeromq.ZMQ;
+import org.zeromq.ZMsg;
+
+@Timeout(300)
+@EnabledIfSystemProperty(
+    named = "defilade.python",
+    matches = ".+",
+    disabledReason = "needs -Ddefilade.python=PATH, a Python with Defilade installed")
+class ServiceTest {
+  private static final int PATIENT_MILLIS = 10_000;
+
+  private static Process service;
+  private static String endpoint = "tcp://127.0.0.1:*";
+
+  @BeforeAll
+  static void startService() throws IOException {
+    String python = System.getProperty("defilade.python");
+    service =
+        new ProcessBuilder(python, "-m", "defilade", "serve", "DM-Cloisters", "--bind", endpoint)
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    String serving = new BufferedReader(new InputStreamReader(service.getInputStream())).readLine();
+    assertNotNull(serving, "The service did not start.");
+    endpoint = serving.substring(serving.lastIndexOf(' ') + 1);
+  }
+
+  @AfterAll
+  static void stopService() throws InterruptedException {
+    service.destroyForcibly().waitFor();
+  }
+
+  @Test
+  void plansWithEveryFieldOfARequest() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      assertEquals(Collections.singletonList("DM-Cloisters"), client.ping());
+      Route route = client.plan(SamplesTest.wholeRequest());
+      assertTrue(lastOf(route).matches("DM-Cloisters.PathNode4[01]"));
+      assertEquals(route.waypoints.size(), route.steps.size());
+    }
+  }
+
+  @Test
+  void aRefusalHasItsCodeAndHarmsNoLaterRequest() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      assertEquals("unknown_map", codeOf(client, to("PathNode2").map("DM-Rankin")));
+      assertEquals("bad_value", codeOf(client, to("PathNode2").health(Double.NaN)));
+      assertTrue(client.plan(to("PathNode2")).isFound());
+    }
+  }
+
+  @Test
+  void timesOutWhileTheServiceIsDownAndRecoversAfterItsRestart() throws Exception {
+    try (PlannerClient client = new PlannerClient(endpoint, 2000)) {
+      assertTrue(client.plan(to("PathNode2")).isFound());
+      stopService();
+      assertEquals("timeout", codeOf(client, to("PathNode3")));
+      startService();
+      assertEquals("DM-Cloisters.PathNode4", lastOf(client.plan(to("PathNode4"))));
+    }
+  }
+
+  @Test
+  void dropsALateReply() throws Exception {
+    try (ZContext context = new ZContext()) {
+      ZMQ.Socket front = context.createSocket(SocketType.ROUTER);
+      ZMQ.Socket back = context.createSocket(SocketType.DEALER);
+      String relay = "tcp://127.0.0.1:" + front.bindToRandomPort("tcp://127.0.0.1");
+      back.setHandshakeIvl(1000);
+      back.connect(endpoint);
+      // The first reply is held back, and slipped in just ahead of the second.
+      CompletableFuture<Void> relaying =
+          CompletableFuture.runAsync(() -> {
+            back.send(ZMsg.recvMsg(front).getLast().getData());
+            byte[] late = back.recv();
+            ZMsg second = ZMsg.recvMsg(front);
+            back.send(second.getLast().getData());
+            for (byte[] reply : new byte[][] {late, back.recv()}) {
+              front.sendMore(second.getFirst().getData());
+              front.send(reply);
+            }
+          });
+      try (PlannerClient client = new PlannerClient(relay, 3000)) {
+        assertEquals("timeout", codeOf(client, to("PathNode2")));
+        assertEquals("DM-Cloisters.PathNode3", lastOf(client.plan(to("PathNode3"))));
+      }
+      relaying.get();
+    }
+  }
+
+  @Test
+  void refusesAMalformedEndpoint() {
+    Exception fault =
+        assertThrows(IllegalArgumentException.class, () -> new PlannerClient("5770", 100));
+    assertTrue(fault.getMessage().contains("The form is tcp://127.0.0.1:5770"));
+  }
+
+  private static PlanRequest to(String goal) {
+    return new PlanRequest("PathNode1", goal);
+  }
+
+  private static String lastOf(Route route) {
+    return route.waypoints.get(route.waypoints.size() - 1);
+  }
+
+  private static String codeOf(PlannerClient client, PlanRequest request) {
+    return assertThrows(PlannerException.class, () -> client.plan(request)).code;
+  }
+}

@@ -1,0 +1,3 @@
+package cz.cuni.amis.pogamut.base.agent.navigation;
+
+public interface IPathFuture<E> {}

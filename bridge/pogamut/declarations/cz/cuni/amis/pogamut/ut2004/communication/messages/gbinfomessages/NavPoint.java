@@ -1,0 +1,12 @@
+package cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages;
+
+import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
+import cz.cuni.amis.pogamut.unreal.communication.messages.UnrealId;
+import java.util.Map;
+
+public abstract class NavPoint implements ILocated {
+  public abstract UnrealId getId();
+  public abstract UnrealId getItem();
+  public abstract boolean isItemSpawned();
+  public abstract Map<UnrealId, NavPointNeighbourLink> getOutgoingEdges();
+}

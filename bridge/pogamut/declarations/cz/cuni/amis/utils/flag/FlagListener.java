@@ -1,0 +1,5 @@
+package cz.cuni.amis.utils.flag;
+
+public interface FlagListener<T> {
+  void flagChanged(T value);
+}

@@ -1,0 +1,3 @@
+package javax.vecmath;
+
+public abstract class Vector3d {}
