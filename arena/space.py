@@ -18,18 +18,19 @@ from planner.pinning import Pinned, borrow, pin
 from planner.vectors import moved
 
 _CROUCHED_EYE = 8.0
-_tracks_of = lru_cache(maxsize=4)(Tracks)
+_MAPS_IN_TURN = 32
+_tracks_of = lru_cache(maxsize=_MAPS_IN_TURN)(Tracks)
 
 
 class Space:
     def __init__(self, world: TacticalMap) -> None:
         self._world = world
-        self.machinery = world.geometry and Machinery(world, world.geometry)
+        self.machinery = Machinery(world, world.geometry) if world.geometry else None
         self.seen_from = lru_cache(maxsize=4096)(
             lambda point: world.sight.seen_from(point).tobytes()
         )
         """A row of the baked sight, with a byte for each point."""
-        self._shields = world.geometry and _shields_of(world.geometry)
+        self._shields = _shields_of(world.geometry) if world.geometry else None
 
     def new_body(self, position: Vector) -> Body:
         if self.machinery:
@@ -63,7 +64,7 @@ def _eye(life: Life) -> Vector:
     return x, y, z + (_CROUCHED_EYE if life.is_crouched else EYE_ABOVE_CENTER)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=_MAPS_IN_TURN)
 def _shields_of(geometry: Geometry) -> Pinned[BoxTree]:
     return pin(build_tree(geometry.blocking(Blocks.SHOTS)))
 

@@ -3,12 +3,31 @@
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Self
 
 from bridge.connection import Address, Connection, Transcript
-from bridge.gamebots.commands import Command, EndPlayers, GetItems, GetNavs, Ready
+from bridge.gamebots.commands import (
+    Command,
+    ConfigureGame,
+    EndPlayers,
+    GetItems,
+    GetMaps,
+    GetNavs,
+    Ping,
+    Ready,
+)
 from bridge.gamebots.level import LevelReader
-from bridge.gamebots.messages import Bare, HelloBot, MapChange, Message
+from bridge.gamebots.messages import (
+    Bare,
+    GameInfo,
+    HelloBot,
+    MapChange,
+    MapName,
+    Message,
+    Pong,
+    Restarted,
+)
 from bridge.gamebots.session import answer_password
 from planner.errors import DefiladeError
 from planner.maps.graph import Graph
@@ -38,6 +57,25 @@ class ControlClient:
             if message == Bare("EINV"):
                 break
         return self._level.graph()
+
+    @property
+    def info(self) -> GameInfo:
+        return self._level.info
+
+    def maps(self) -> list[str]:
+        """Those of the game type that it runs."""
+        self.send([GetMaps()])
+        listed = takewhile(lambda message: message != Bare("EMAP"), self.messages("its maps"))
+        return [message.name for message in listed if isinstance(message, MapName)]
+
+    def restart(self) -> None:
+        self.send([ConfigureGame(restart=True)])
+        next(m for m in self.messages("word of a restart") if m == Restarted(finished=True))
+
+    def sync(self) -> None:
+        """Wait until it has obeyed all that was sent."""
+        self.send([Ping()])
+        next(m for m in self.messages("an answer to PING") if isinstance(m, Pong))
 
     def send(self, commands: Iterable[Command]) -> None:
         self._connection.send(commands)

@@ -20,12 +20,15 @@ _RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus mo
 _AVOID_SECONDS = 45.0
 _WEDGED, _SAME_SPOT = 4, 200.0
 
+Goal = Place | list[Place]
+"""Of several, any one will do."""
+
 
 class Navigator:
     def __init__(
         self, senses: Perception, routes: RouteSource, outbox: list[Command], *, draws: bool = False
     ) -> None:
-        self.goal: Place | None = None
+        self.goal: Goal | None = None
         self.has_arrived = self.is_unreachable = False
         self.focus: str | None = None
         """A player to keep facing. A `MOVE` without it would turn the bot away."""
@@ -38,14 +41,14 @@ class Navigator:
         self._is_due = self._is_awaiting = self._has_warned = self._is_crouched = False
         self._unreported: list[tuple[str, str]] = []
         self._avoided: dict[tuple[str, str], float] = {}
-        self._routed_goal: Place | None = None
+        self._routed_goal: Goal | None = None
         self._look: Vector | None = None
         self._sent: tuple[Vector | None, Vector | None, str | None] | None = None
         self._sent_at = 0.0
         self._stuck_at: Vector = (math.inf, 0.0, 0.0)
         self._times_stuck = 0
 
-    def go_to(self, goal: Place | None) -> None:
+    def go_to(self, goal: Goal | None) -> None:
         if goal != self.goal:
             self.goal, self.has_arrived, self.is_unreachable = goal, False, False
             self._asked_at, self._waiting_since, self._is_awaiting = (
@@ -78,18 +81,23 @@ class Navigator:
             and math.dist(self._stuck_at, self._senses.position) < _SAME_SPOT
         )
 
+    @property
+    def waypoints_ahead(self) -> list[str]:
+        return self._follower.route.waypoints[self._follower.next :] if self._follower else []
+
     def on_batch(self) -> None:
         senses, follower, self._is_due = self._senses, self._follower, True
         if follower and follower.is_stuck:
             self._give_up_link(follower)
         if self.goal is None or self.has_arrived:
             return
+        goals = self.goal if isinstance(self.goal, list) else [self.goal]
         if senses.time >= self._asked_at + _ASK_SECONDS:
             self._asked_at, self._is_awaiting = senses.time, True
             self._unanswered_since = min(self._unanswered_since, senses.time)
             state, self._unreported = senses.state(self._unreported), []
             try:
-                self._routes.ask(senses.graph.name, senses.id, state, self.goal)
+                self._routes.ask(senses.graph.name, senses.id, state, goals)
             except DefiladeError as error:
                 self._warn(str(error))
         self.collect()
@@ -99,7 +107,7 @@ class Navigator:
             self._has_warned or senses.time > self._waiting_since + _WAIT_SECONDS
         ):
             avoided = [link for link, until in self._avoided.items() if until > senses.time]
-            self._adopt(self.plain.route(senses.position, self.goal, avoided))
+            self._adopt(self.plain.route(senses.position, goals, avoided))
 
     def collect(self) -> None:
         """Take the planner's answer, if it has come."""

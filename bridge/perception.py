@@ -55,6 +55,7 @@ class Perception:
         self._zones: list[Zone] = []
         self._sensed: dict[str, Enemy] = {}
         self._news: dict[str, list[str]] = {}
+        self._ever_killed: set[str] = set()
         self._has_died = False
 
     def take_batch(self, batch: Batch) -> None:
@@ -74,6 +75,7 @@ class Perception:
                 self.enemies = [enemy for enemy in self.enemies if enemy.id != victim]
                 self._sensed.pop(victim, None)
                 self._friends.pop(victim, None)
+                self._ever_killed.add(victim)
                 if self.last_known.pop(victim, None) and isinstance(event, messages.Killed):
                     self._note("killed", victim)
             case messages.GameInfo():  # One follows every pause and resumption.
@@ -98,6 +100,7 @@ class Perception:
             weapon=weapon.type if weapon else None,
             ammo=max(weapon.ammo, 0) if weapon else None,
             weapons=list(self.weapons),
+            weapon_stay=self.info.weapon_stay,
             has_flag=self.has_flag,
             teammates=[
                 at for at, when in self._friends.values() if self.time - when < _FRIEND_SECONDS
@@ -112,6 +115,12 @@ class Perception:
         )
         self._sensed, self._news, self._has_died = {}, {}, False
         return state
+
+    def remind_of(self, enemy: Enemy) -> None:
+        """Pass on where it was last known to be, as told here or as sensed since, if it lives."""
+        if enemy.id and enemy.id not in self._sensed and enemy.id not in self._ever_killed:
+            position, _ = self.last_known.get(enemy.id, (enemy.position, 0))
+            self._sensed[enemy.id] = Enemy(position, enemy.id, enemy.weapon)
 
     @property
     def has_flag(self) -> bool:

@@ -11,6 +11,7 @@ from bridge.gamebots.session import Batch, BotSession, Entered, Event
 from bridge.navigator import Navigator
 from bridge.perception import Perception
 from bridge.route_source import RouteSource
+from planner.game import Vector
 from planner.maps.graph import Graph
 
 
@@ -23,6 +24,8 @@ class Entry(NamedTuple):
     seed: int = 0
     password: str | None = None
     draws_route: bool = False
+    start: Vector | None = None
+    """With this it has one life, which begins there."""
 
 
 class Pilot:
@@ -36,17 +39,20 @@ class Pilot:
         self.bot, self.entry = bot, entry
         self.navigator: Navigator | None = None
         self._routes, self._on_level = routes, on_level
-        self._senses: Perception | None = None
+        self.senses: Perception | None = None
+        self.watcher: Callable[[Event], None] | None = None
+        """Is shown each batch and event, once the bot has sensed it."""
         bot.random = random.Random(entry.seed)
         self.reconnect()
 
     def reconnect(self) -> None:
         """Begin a new connection, on which nothing of the last match is known."""
         entry = self.entry
-        self.session = BotSession(
-            Init(entry.name, entry.team, entry.skill, should_lead_target=True), entry.password
-        )
-        self._senses = self.navigator = None
+        init = Init(entry.name, entry.team, entry.skill, should_lead_target=True)
+        if entry.start:
+            init.manual_spawn, init.location = True, entry.start
+        self.session = BotSession(init, entry.password)
+        self.senses = self.navigator = None
 
     def receive(self, messages: Iterable[Message]) -> None:
         for event in map(self.session.receive, messages):
@@ -54,7 +60,7 @@ class Pilot:
                 self._handle(event)
 
     def _handle(self, event: Event) -> None:
-        senses, navigator = self._senses, self.navigator
+        senses, navigator = self.senses, self.navigator
         if senses is None or navigator is None:
             if isinstance(event, Entered):
                 self._enter(event)
@@ -69,14 +75,18 @@ class Pilot:
             elif senses.is_alive:
                 self.bot.think()
                 navigator.on_batch()
+            if self.watcher:
+                self.watcher(event)
         elif isinstance(event, Message):
             senses.take_event(event)
             if isinstance(event, Bare) and event.kind == "SPW":
                 navigator.respawned()
+            if self.watcher:
+                self.watcher(event)
 
     def _enter(self, entered: Entered) -> None:
         bot, outbox = self.bot, self.session.outbox
-        senses = self._senses = bot._senses = Perception(entered)
+        senses = self.senses = bot._senses = Perception(entered)
         self.navigator = bot._navigator = Navigator(
             senses, self._routes, outbox, draws=self.entry.draws_route
         )

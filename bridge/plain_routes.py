@@ -1,7 +1,7 @@
 """Quickest routes from the handshake's graph alone, for when the planner has no answer."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from heapq import heappop, heappush
 
@@ -51,21 +51,23 @@ class PlainRoutes:
         nearest = min((link for link in graph.links if link.end == end), key=gap, default=None)
         return graph.ids[nearest.start] if nearest else waypoint
 
-    def route(self, position: Vector, goal: Place, avoided: Collection[tuple[str, str]]) -> Route:
-        graph, start, end = self._graph, self.nearest(position), self.nearest(goal)
+    def route(
+        self, position: Vector, goals: Sequence[Place], avoided: Collection[tuple[str, str]]
+    ) -> Route:
+        graph, start, ends = self._graph, self.nearest(position), set(map(self.nearest, goals))
         via: dict[int, Link | None] = {}
         waiting: list[tuple[float, int, int]] = [(0.0, start, -1)]
-        while waiting and end not in via:
+        while waiting and ends.isdisjoint(via):
             seconds, here, before = heappop(waiting)
             if here not in via:
                 via[here] = graph.links_from[before][here] if before >= 0 else None
                 for there, link in graph.links_from[here].items():
                     penalty = _AVOIDED_SECONDS * ((graph.ids[here], graph.ids[there]) in avoided)
                     heappush(waiting, (seconds + link.seconds + penalty, there, here))
-        if end not in via:
+        if ends.isdisjoint(via):
             return no_route(Intent.ARRIVE)
         links: list[Link] = []
-        while arrival := via[links[0].start if links else end]:
+        while arrival := via[links[0].start if links else here]:
             links.insert(0, arrival)
         first = Step(graph.waypoints[start].position, LinkKind.WALK, Hints())
         total = math.fsum(link.seconds for link in links)

@@ -180,3 +180,8 @@ class ReferenceBot(Bot):
             self._free_at = self.time
         elif self.time > self._free_at + _TRAPPED_SECONDS:
             self.respawn()
+
+
+def reference_team(size: int) -> list[ReferenceBot]:
+    """In flag games every third one defends."""
+    return [ReferenceBot(defends=place % 3 == 2) for place in range(size)]

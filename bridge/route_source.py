@@ -1,5 +1,6 @@
 """Where a bot's routes come from. Asking never blocks: the answer is collected later."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from planner.costs.profile import Profile
@@ -13,8 +14,8 @@ from planner.state import BotState
 class RouteSource(Protocol):
     """Either method may raise `DefiladeError`."""
 
-    def ask(self, level: str, bot: str, state: BotState, goal: Place) -> None:
-        """Ask for a route, in place of any that is still awaited."""
+    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
+        """Ask for a route to any of them, in place of any that is still awaited."""
 
     def take(self) -> Route | None: ...
 
@@ -24,9 +25,9 @@ class RemoteRoutes:
         self._client = client
         self._profile = profile
 
-    def ask(self, level: str, bot: str, state: BotState, goal: Place) -> None:
+    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
         self._client.ask(
-            request_from(state, "plan", goals=[goal], map=level, bot=bot, profile=self._profile)
+            request_from(state, "plan", goals=goals, map=level, bot=bot, profile=self._profile)
         )
 
     def take(self) -> Route | None:
@@ -39,8 +40,8 @@ class LocalRoutes:
         self._profile = profile
         self._answer: Route | None = None
 
-    def ask(self, level: str, bot: str, state: BotState, goal: Place) -> None:
-        self._answer = self._planner.plan(state, [goal], bot=bot, profile=self._profile)
+    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
+        self._answer = self._planner.plan(state, goals, bot=bot, profile=self._profile)
 
     def take(self) -> Route | None:
         answer, self._answer = self._answer, None

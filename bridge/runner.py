@@ -21,8 +21,13 @@ _PASSING_FAULTS = ("no_server", "server_lost", "server_full")
 class Seat:
     """One bot's connection, which is made again after a match or a fault."""
 
-    def __init__(self, pilot: Pilot, transcript: Transcript | None = None) -> None:
+    def __init__(
+        self, pilot: Pilot, transcript: Transcript | None = None, *, rejoins: bool = True
+    ) -> None:
         self.pilot = pilot
+        self.is_held = False
+        """While it is, the bot does not join."""
+        self._rejoins = rejoins
         self.matches = 0
         self.connection: Connection | None = None
         self._transcript = transcript
@@ -33,7 +38,7 @@ class Seat:
     def tend(self, server: Address, selector: selectors.BaseSelector, now: float) -> None:
         """Dead, paused and finished bots get no batches, so only an unanswered ping is a loss."""
         if self.connection is None:
-            if now >= self._retry_at:
+            if now >= self._retry_at and not self.is_held:
                 self.pilot.reconnect()
                 self.connection, self._heard_at = (
                     Connection(server, transcript=self._transcript),
@@ -54,6 +59,8 @@ class Seat:
         session, self._heard_at = self.pilot.session, now
         self.pilot.receive(self.connection.receive())
         if session.phase is Phase.FINISHED:
+            if not self._rejoins:
+                raise DefiladeError("server_lost", "The server ended the match.")
             self.matches += 1
             _log.info("%s's match is over.", self.pilot.entry.name)
             self.leave(selector, now)
@@ -67,7 +74,7 @@ class Seat:
     def recover(self, error: DefiladeError, selector: selectors.BaseSelector, now: float) -> None:
         """A fault before the bot has ever played is the user's to mend."""
         if (
-            not self._has_played
+            not (self._has_played and self._rejoins)
             or error.code not in _PASSING_FAULTS
             or now > self._absent_since + _GIVE_UP_SECONDS
         ):

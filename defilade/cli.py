@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 
 from defilade import __version__
-from defilade.commands import analyze, arena, bot, demo, doctor, inspect, plan, serve
+from defilade.commands import (
+    analyze,
+    arena,
+    bot,
+    demo,
+    doctor,
+    inspect,
+    match,
+    plan,
+    profile,
+    serve,
+    tune,
+)
 from defilade.commands.terminal import log_to_terminal
 from planner.errors import DefiladeError
 
@@ -20,6 +32,9 @@ app.command()(serve.serve)
 app.command()(bot.bot)
 app.command()(doctor.doctor)
 app.command()(arena.arena)
+app.command()(match.match)
+app.command()(tune.tune)
+app.command()(profile.profile)
 
 
 def _show_version(wanted: bool) -> None:

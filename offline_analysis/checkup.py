@@ -1,7 +1,7 @@
 """Whether a server can be played on and analysed."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,10 +45,10 @@ class _PlainOnly:
         self._levels = levels
         self._route: Route | None = None
 
-    def ask(self, level: str, bot: str, state: BotState, goal: Place) -> None:
+    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
         assert not isinstance(state.position, str)
         position = checked_position(state.position)
-        self._route = PlainRoutes(self._levels[-1]).route(position, goal, state.failed_links)
+        self._route = PlainRoutes(self._levels[-1]).route(position, goals, state.failed_links)
 
     def take(self) -> Route | None:
         route, self._route = self._route, None

@@ -4,10 +4,11 @@ import codecs
 import os
 import secrets
 import tempfile
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import platformdirs
 
@@ -44,6 +45,14 @@ def decode_text(data: bytes) -> str:
 
 def read_text(path: Path) -> str:
     return decode_text(read_bytes(path))
+
+
+def parse_toml(text: str, error_code: str) -> dict[str, Any]:
+    limits.check_count(len(text), limits.TOML_BYTES, "characters of TOML")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise DefiladeError(error_code, f"This is not valid TOML: {error}.") from error
 
 
 @contextmanager

@@ -18,6 +18,9 @@ STOPS = 8
 REMEMBERED_BOTS = 1024
 NAME_LENGTH = 256
 WEIGHT = 1e6
+TOML_BYTES = 256 * 2**10
+PAIRS = 200_000
+MATCH_MINUTES = 600
 
 
 def check_count(count: int, limit: int, what: str) -> None:

@@ -158,12 +158,16 @@ class Planner:
         with self._lock:
             self._roster.forget(bot)
 
-    def warm_up(self, profiles: Iterable[Profile] = ()) -> None:
-        """Compile now what the first requests would wait for, and check the profiles' terms."""
-        position = self.world.position_of(self.world.waypoint_ids[0])
+    def check(self, profiles: Iterable[Profile]) -> None:
+        """Refuse now a profile with a term that this planner lacks."""
         with self._lock:
             for profile in profiles:
                 self._compile(profile)
+
+    def warm_up(self, profiles: Iterable[Profile] = ()) -> None:
+        """Compile now what the first requests would wait for, and check the profiles' terms."""
+        position = self.world.position_of(self.world.waypoint_ids[0])
+        self.check(profiles)
         self.plan(BotState(position), [position], profile=_QUICKEST, explain=True)
         self.find_places(BotState(position), "exit", among=[position], profile=_QUICKEST)
         self.world.can_see(position, position)

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import textwrap
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,10 @@ import numpy as np
 import pytest
 
 import defilade
+from arena.game import Game
+from arena.rules.modes import Mode
+from arena.server import ArenaServer, Listening
+from defilade.commands.background import running
 from offline_analysis.analysis import analyze
 from offline_analysis.generator.draft import Draft, Pen
 from offline_analysis.sources import Sources
@@ -100,6 +105,24 @@ def two_ways():
         D..E..F
     """
     return drawn_map(drawing, "A-B-C A-D-E-F-C X-B")
+
+
+@contextmanager
+def arena(world, mode=Mode.TEAM, limits=None, rotation=(), speed=10, **listening):
+    server = ArenaServer(
+        Game(world, mode, 0, limits),
+        Listening(port=0, control_port=0, **listening),
+        speed,
+        rotation,
+    )
+    with server, running(server.run, server.stop):
+        server.options = [
+            "--server",
+            f"127.0.0.1:{server.port}",
+            "--control-port",
+            server.control_port,
+        ]
+        yield server
 
 
 def real_file(name, pattern):

@@ -7,6 +7,8 @@ class Mode(StrEnum):
     DUEL = "duel"
     TEAM = "team"
     CTF = "ctf"
+    EXTRACTION = "extraction"
+    """To the server a team game. An experiment places its bots, and judges it."""
 
     @property
     def has_teams(self) -> bool:

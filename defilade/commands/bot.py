@@ -40,14 +40,13 @@ def bot(
     seed: Annotated[int, typer.Option(help="For the bots' choices.")] = 0,
 ) -> None:
     """Play on a GameBots server with the reference bot, until Ctrl-C."""
-    from bridge.reference_bot import ReferenceBot
+    from bridge.reference_bot import reference_team
     from bridge.roaming_bot import RoamingBot
     from defilade.playing import play
 
     walkers = [RoamingBot() for _ in range(count if goals else 0)]
-    # Every third bot of a team defends.
-    places = [index if team is not None else index // 2 for index in range(count)]
-    fighters = [ReferenceBot(defends=place % 3 == 2) for place in places]
+    teams = [reference_team(count) for _ in range(2 if team is None else 1)]
+    fighters = [teams[index % len(teams)][index // len(teams)] for index in range(count)]
     play(
         *(walkers if goals else fighters),
         server=server,

@@ -18,14 +18,15 @@ _START, _GOAL = (-1728, 512, 44), (512, -1728, 44)
 _ENEMIES = [(0, 0, 44), (0, 1728, 44)]
 _GOALS_TO_WALK = 3
 _ARENA_SPEED = 10
+_PAIRS, _MATCH_MINUTES = 2, 2.0
 
 
 def demo(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="For the map and the picture.")] = Path(
-        "defilade-demo"
-    ),
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="For the map, picture and report.")
+    ] = Path("defilade-demo"),
 ) -> None:
-    """Analyse a built-in map, serve it, walk a bot through it, and draw a route."""
+    """Analyse a built-in map, serve it, walk a bot through it, draw a route and play a match."""
     with showing_progress() as progress:
         progress("Building a map", 0, 1)
         from offline_analysis.analysis import analyze
@@ -43,11 +44,13 @@ def demo(
 
         plot_routes(world, routes, _ENEMIES, picture)
         progress("Drawing", 1, 1)
+        verdict = _play_a_match(world, out, progress)
     _compare(world, routes)
     print(
         f"\nA bot reached {_GOALS_TO_WALK} goals in the simulated arena, over GameBots and ZeroMQ."
     )
-    print(f"Picture: {picture}\nMap:     {tacmap}")
+    print(f"{verdict}\nSo few matches prove little: `defilade match` plays more.\n")
+    print(f"Picture: {picture}\nReport:  {out / 'report.html'}\nMap:     {tacmap}")
 
 
 def _serve_and_walk(world: "TacticalMap", progress: Progress) -> dict[str, "Route"]:
@@ -92,6 +95,19 @@ def _walk(world: "TacticalMap", endpoint: str, progress: Progress) -> None:
         running(arena.run, arena.stop),
     ):
         play(bot, server=f"127.0.0.1:{arena.port}", planner=endpoint, name="Demo", until=is_done)
+
+
+def _play_a_match(world: "TacticalMap", out: Path, progress: Progress) -> str:
+    from experiments.fixtures import Contender, Rules, Venue
+    from experiments.running import run_experiment
+    from experiments.series import new_series
+    from experiments.workers import play_here
+    from planner.costs.profile_file import load_profile
+
+    a, b = (Contender.of(load_profile(name)) for name in ("balanced", "shortest"))
+    rules = Rules(minutes=_MATCH_MINUTES)
+    series = new_series([Venue.of(world)], rules, (a, b), _PAIRS, "0", is_filmed=True)
+    return run_experiment([series], out, play_here, progress).verdict
 
 
 def _compare(world: "TacticalMap", routes: dict[str, "Route"]) -> None:

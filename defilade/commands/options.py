@@ -21,7 +21,14 @@ ControlPortOption = Annotated[
 ]
 PasswordOption = Annotated[str | None, typer.Option("--password", help="The server's.")]
 PluginOption = Annotated[
-    Path | None, typer.Option("--plugin", metavar="FILE.py", help="Your own terms and profiles.")
+    Path | None,
+    typer.Option("--plugin", metavar="FILE.py", help="Your own terms, profiles or bot."),
+]
+WorkersOption = Annotated[
+    int | None, typer.Option("--workers", min=1, help="Processes. By default one for each core.")
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 ]
 
 

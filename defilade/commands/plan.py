@@ -92,14 +92,14 @@ def plan(
 ) -> None:
     """Plan one route."""
     import defilade
-    from planner.costs.plugin import load_plugin
+    from planner.costs.plugin import load_plugin, read_plugin
     from planner.route import no_route
     from planner.state import Intent, check_amount
 
     if not (goals or find) or (intercept and find) or (target and not find):
         message = "Give --to, --to with --intercept, or --find with an optional --target."
         raise DefiladeError("no_goals", message)
-    world, extras = defilade.load_map(source), load_plugin(plugin)
+    world, extras = defilade.load_map(source), load_plugin(read_plugin(plugin) if plugin else None)
     weights = extras.profile(profile).with_settings(**dict(map(_setting, settings or ())))
     check_amount("--seen-ago", seen_ago, _NOW)
     sightings = [text.partition(":") for text in enemies or ()]

@@ -20,12 +20,12 @@ def serve(
 ) -> None:
     """Answer route requests over ZeroMQ, until Ctrl-C."""
     from offline_analysis.loading import load_map
-    from planner.costs.plugin import load_plugin
+    from planner.costs.plugin import load_plugin, read_plugin
     from planner.service.handler import Handler
     from planner.service.server import Server
 
     log = logging.getLogger("defilade")
-    extras = load_plugin(plugin)
+    extras = load_plugin(read_plugin(plugin) if plugin else None)
     offered = [extras.profile(source) for source in profiles or ["balanced"]]
     with Server(bind) as server:
         if not server.is_loopback:

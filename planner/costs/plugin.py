@@ -1,20 +1,34 @@
-"""A user's Python file of terms and profiles."""
+"""A user's Python file of terms, profiles and a bot."""
 
-import runpy
-from collections.abc import Sequence
-from dataclasses import replace
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from types import ModuleType
+from typing import Any, NamedTuple
 
 from planner.costs.profile import Profile
 from planner.costs.profile_file import load_profile
 from planner.costs.terms import Term
 from planner.errors import DefiladeError
+from planner.files import read_text
+
+_MODULE = "defilade_plugin"
+
+
+@dataclass(frozen=True)
+class PluginFile:
+    """Its text goes with it, for workers on other machines."""
+
+    path: str
+    source: str
 
 
 class Plugin(NamedTuple):
     terms: Sequence[Term] = ()
     profiles: Sequence[Profile] = ()
+    bot: Callable[[], Any] | None = None
 
     def profile(self, source: str) -> Profile:
         """One of its own by name, or else as `load_profile`."""
@@ -22,20 +36,29 @@ class Plugin(NamedTuple):
         return own[0] if own else load_profile(source)
 
 
-def load_plugin(path: Path | None) -> Plugin:
-    """Runs the file, and takes every `Term` and `Profile` that it gives a global name."""
-    if path is None:
+def read_plugin(path: Path) -> PluginFile:
+    return PluginFile(str(path.resolve()), read_text(path))
+
+
+@lru_cache(maxsize=8)
+def load_plugin(file: PluginFile | None) -> Plugin:
+    """Runs it, and takes each `Term` and `Profile` with a global name, and its last `Bot` class."""
+    if file is None:
         return Plugin()
-    if not path.is_file():
-        raise DefiladeError("unreadable_file", f"The plugin {path} is not there.")
+    module = sys.modules[_MODULE] = ModuleType(_MODULE)
+    module.__file__, names = file.path, vars(module)
+    if (folder := str(Path(file.path).parent)) not in sys.path:
+        sys.path.append(folder)  # As a script may, it imports its neighbours.
     try:
-        names = runpy.run_path(str(path), run_name="defilade_plugin")
+        exec(compile(file.source, file.path, "exec"), names)
     except Exception as error:
-        raise DefiladeError("bad_plugin", f"{path} failed to load: {error!r}") from error
+        raise DefiladeError("bad_plugin", f"{file.path} failed to load: {error!r}") from error
     terms = {id(value): value for value in names.values() if isinstance(value, Term)}
     profiles = [
         replace(value, name=name) for name, value in names.items() if isinstance(value, Profile)
     ]
-    if not (terms or profiles):
-        raise DefiladeError("bad_plugin", f"{path} defines no Term and no Profile.")
-    return Plugin(list(terms.values()), profiles)
+    classes = [v for v in names.values() if isinstance(v, type) and v.__module__ == _MODULE]
+    bots = [kind for kind in classes if hasattr(kind, "think")]
+    if not (terms or profiles or bots):
+        raise DefiladeError("bad_plugin", f"{file.path} defines no Term, Profile or Bot.")
+    return Plugin(list(terms.values()), profiles, bots[-1] if bots else None)

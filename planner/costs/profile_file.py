@@ -1,7 +1,6 @@
 """Profiles as TOML: the shipped ones by name, and a user's by path."""
 
 import os
-import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from importlib import resources
@@ -12,7 +11,7 @@ import msgspec
 
 from planner.costs.profile import SETTINGS, Curve, Factor, Profile, Settings, Weight
 from planner.errors import DefiladeError, unknown
-from planner.files import read_text
+from planner.files import parse_toml, read_text
 
 SHIPPED_PROFILES = ("shortest", "balanced", "cautious", "aggressive")
 
@@ -42,11 +41,7 @@ def _shipped(name: str) -> Profile:
 
 
 def parse_profile(text: str, name: str) -> Profile:
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise DefiladeError("bad_profile", f"This is not valid TOML: {error}.") from error
-    return from_document(document, name)
+    return from_document(parse_toml(text, "bad_profile"), name)
 
 
 def to_document(profile: Profile) -> dict[str, Any]:
@@ -54,7 +49,7 @@ def to_document(profile: Profile) -> dict[str, Any]:
     try:
         document: dict[str, Any] = msgspec.to_builtins(tables | {"settings": profile.settings})
     except TypeError as error:
-        message = "A profile with a Python function cannot be sent. Give it to `serve --plugin`."
+        message = f"{profile.name} has a Python function, so only its plugin can hold it."
         raise DefiladeError("bad_profile", message) from error
     return {"format": 1, **document}
 
@@ -89,7 +84,7 @@ def _settings(table: Mapping[str, Any]) -> Settings:
 
 def _weight(term: str, value: object) -> Weight:
     try:
-        return [_factor(factor) for factor in value] if isinstance(value, list) else _factor(value)
+        return list(map(_factor, value)) if isinstance(value, list | tuple) else _factor(value)
     except msgspec.ValidationError as error:
         example = '{ by = "health", points = [[25, 6], [100, 1]] }'
         message = f"`{term}` must be a number or a curve such as {example}. {error}."

@@ -40,6 +40,15 @@ class _Manifest(_Version):
 
 
 def write_tacmap(world: TacticalMap, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(encode_tacmap(world))
+
+
+def read_tacmap(path: Path) -> TacticalMap:
+    return decode_tacmap(read_bytes(path), str(path))
+
+
+def encode_tacmap(world: TacticalMap) -> bytes:
     graph = world.graph
     folders = {
         "sight": vars(world.sight),
@@ -64,7 +73,7 @@ def write_tacmap(world: TacticalMap, path: Path) -> None:
         movers=graph.movers,
         missing_ways=world.missing_ways,
     )
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
 
         def add(name: str, data: bytes) -> None:
             # A bare ZipInfo has a fixed date, so that one analysis always gives one file.
@@ -75,10 +84,10 @@ def write_tacmap(world: TacticalMap, path: Path) -> None:
             buffer = io.BytesIO()
             np.save(buffer, np.ascontiguousarray(array), allow_pickle=False)
             add(f"{name}.npy", buffer.getvalue())
+    return file.getvalue()
 
 
-def read_tacmap(path: Path) -> TacticalMap:
-    data = read_bytes(path)
+def decode_tacmap(data: bytes, path: str) -> TacticalMap:
     if _MANIFEST.encode() not in data or not data.startswith(b"PK"):
         message = f"{path} is not a .tacmap file. `defilade analyze` makes one."
         raise DefiladeError("bad_tacmap", message)
@@ -101,7 +110,7 @@ class _Reader:
         unpacked = sum(member.file_size for member in archive.infolist())
         limits.check_count(unpacked, 2 * limits.FILE_BYTES, "bytes in the unpacked .tacmap")
 
-    def read(self, path: Path) -> TacticalMap:
+    def read(self, path: str) -> TacticalMap:
         text = self._archive.read(_MANIFEST)
         version = msgspec.json.decode(text, type=_Version).format
         if version != FORMAT_VERSION:

@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 
 import defilade
-from arena.game import Game, Limits
+from arena.game import Limits
 from arena.rules.modes import Mode
-from arena.server import ArenaServer, Listening
 from bridge.connection import Address
 from bridge.control import ControlClient
 from bridge.gamebots.commands import ChangeMap, Pause
@@ -21,27 +20,9 @@ from offline_analysis.provider import MapProvider, cached_file
 from planner.service.handler import Handler
 from planner.service.server import Server
 from tests.offline_analysis.ut2_writer import Writer
-from tests.support import built_in, drawn_map, on_links, two_ways
+from tests.support import arena, built_in, drawn_map, on_links, two_ways
 
 pytestmark = pytest.mark.usefixtures("own_cache")
-
-
-@contextmanager
-def arena(world, mode=Mode.TEAM, limits=None, rotation=(), speed=10, **listening):
-    server = ArenaServer(
-        Game(world, mode, 0, limits),
-        Listening(port=0, control_port=0, **listening),
-        speed,
-        rotation,
-    )
-    with server, running(server.run, server.stop):
-        server.options = [
-            "--server",
-            f"127.0.0.1:{server.port}",
-            "--control-port",
-            server.control_port,
-        ]
-        yield server
 
 
 def wait_for(condition, seconds=120):

@@ -119,7 +119,7 @@ def test_bad_trace_is_refused_with_its_cause(tmp_path, text, cause):
 
 @needs_shared
 @pytest.mark.parametrize(
-    ("name", "other"), pairwise(["DM-Rankin", "DM-Curse4", "DM-DE-Ironic", "DM-Antalus"])
+    ("name", "other"), list(pairwise(["DM-Rankin", "DM-Curse4", "DM-DE-Ironic", "DM-Antalus"]))
 )
 def test_trace_of_another_map_is_refused(name, other):
     with pytest.raises(DefiladeError, match="Is it of another map"):

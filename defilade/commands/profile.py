@@ -1,0 +1,18 @@
+"""`defilade profile`"""
+
+from typing import Annotated
+
+import typer
+
+from defilade.commands.options import PROFILE_HELP, PluginOption
+
+
+def profile(
+    name: Annotated[str, typer.Argument(metavar="PROFILE", help=PROFILE_HELP)],
+    plugin: PluginOption = None,
+) -> None:
+    """Print a profile as TOML, to save and edit."""
+    from planner.costs.plugin import load_plugin, read_plugin
+    from planner.costs.profile_text import profile_text
+
+    print(profile_text(load_plugin(read_plugin(plugin) if plugin else None).profile(name)), end="")

@@ -1,0 +1,1 @@
+"""Paired A/B matches, their statistics and reports, and weight tuning."""

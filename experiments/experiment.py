@@ -1,0 +1,85 @@
+"""An experiment's settings, from the command line or a TOML file."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from arena.rules.modes import Mode
+from planner import limits
+from planner.errors import DefiladeError, unknown
+from planner.files import parse_toml, read_text
+from planner.state import check_amount
+
+
+class Experiment(Struct, frozen=True):
+    maps: list[str] = []
+    a: str = "balanced"
+    b: str = "shortest"
+    mode: Mode = Mode.TEAM
+    pairs: int = 20
+    """For each map. With `sprt`, the most."""
+    seed: int = 0
+    skill: float = 4.0
+    minutes: float = 5.0
+    sprt: bool = False
+    sprt_score: float = 0.55
+    min_pairs: int = 10
+    """For each map."""
+    ablate: bool = False
+    plugin: str | None = None
+
+    def check(self) -> None:
+        if not self.maps:
+            raise DefiladeError("bad_value", "An experiment needs at least one map.")
+        check_amount("minutes", self.minutes, limits.MATCH_MINUTES)
+        limits.check_count(self.pairs * len(self.maps), limits.PAIRS, "pairs")
+        for is_right, rule in (
+            (min(self.pairs, self.min_pairs) >= 1, "`pairs` and `min_pairs` start at 1"),
+            (self.minutes > 0, "`minutes` must be above 0"),
+            (0 < self.skill <= 7, "`skill` must be above 0 and at most 7"),
+            (0.5 < self.sprt_score < 1, "`sprt_score` must be between 0.5 and 1"),
+            (not self.sprt or self.min_pairs <= self.pairs, "`min_pairs` cannot exceed `pairs`"),
+            (not (self.sprt and self.ablate), "`ablate` needs a fixed number of pairs, not `sprt`"),
+        ):
+            if not is_right:
+                raise DefiladeError("bad_value", f"{rule}.")
+
+
+def read_experiment(path: Path) -> Experiment:
+    text = read_text(path)
+    try:
+        experiment = parse_experiment(text)
+    except DefiladeError as error:
+        raise DefiladeError(error.code, f"{path}: {error}") from error
+
+    def beside(name: str) -> str:
+        """A file's name is relative to the experiment's, in either system's spelling."""
+        return str(path.parent / name.replace("\\", "/")) if Path(name).suffix else name
+
+    return msgspec.structs.replace(
+        experiment,
+        maps=[beside(name) for name in experiment.maps],
+        a=beside(experiment.a),
+        b=beside(experiment.b),
+        plugin=experiment.plugin and beside(experiment.plugin),
+    )
+
+
+def parse_experiment(text: str) -> Experiment:
+    table: dict[str, Any] = parse_toml(text, "bad_experiment")
+    if (version := table.pop("format", 1)) != 1:
+        message = f"The experiment has format {version!r:.20}, and this Defilade reads 1."
+        raise DefiladeError("unsupported_version", message)
+    for key in table:
+        if key not in Experiment.__struct_fields__:
+            raise unknown("key", key, Experiment.__struct_fields__)
+    if isinstance(mode := table.get("mode"), str):
+        if mode.lower() not in list(Mode):
+            raise unknown("mode", mode, Mode)
+        table["mode"] = mode.lower()
+    try:
+        return msgspec.convert(table, Experiment)
+    except msgspec.ValidationError as error:
+        raise DefiladeError("bad_experiment", f"{error}.") from error

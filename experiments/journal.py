@@ -1,0 +1,82 @@
+"""Results on disk, a line each as they finish, so that an interrupted run loses none."""
+
+import logging
+import os
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from experiments.results import Result
+from planner.errors import DefiladeError
+from planner.files import check_writable, read_bytes
+
+FORMAT_VERSION = 1
+
+
+class _Heading(msgspec.Struct):
+    defilade_journal: int
+
+
+class Journal:
+    """A result is found by its fixture's key, so one journal may serve many experiments."""
+
+    def __init__(self, path: Path) -> None:
+        check_writable(path)
+        self.path = path
+        self.results: dict[str, Result] = {}
+        data = read_bytes(path) if path.exists() else b""
+        heading = msgspec.json.encode(_Heading(FORMAT_VERSION))
+        if not heading.startswith(data):
+            self._read(data)
+        try:
+            self._file = path.open("ab", buffering=0)
+        except OSError as error:
+            raise self._unwritable(error) from error
+        if heading.startswith(data):
+            self._write(heading[len(data) :] + b"\n")
+        elif not data.endswith(b"\n"):
+            self._write(b"\n")
+
+    def add(self, result: Result) -> None:
+        self._write(msgspec.json.encode(result) + b"\n")
+        self.results[result.key] = result
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, fault: type[BaseException] | None, *_: object) -> None:
+        self._file.close()
+        if fault and any(result.sides for result in self.results.values()):
+            logging.getLogger("defilade").info(
+                "Finished matches are kept. To go on, run the same command again."
+            )
+
+    def _read(self, data: bytes) -> None:
+        heading, *lines = data.removeprefix(b"\xef\xbb\xbf").splitlines() or [b""]
+        try:
+            version = msgspec.json.decode(heading, type=_Heading).defilade_journal
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            message = f"{self.path} is not a journal of matches. Choose another --out."
+            raise DefiladeError("bad_journal", message) from None
+        if version != FORMAT_VERSION:
+            message = f"{self.path} has format {version}, and this Defilade reads {FORMAT_VERSION}."
+            raise DefiladeError("unsupported_version", message)
+        for line in lines:
+            try:
+                result = msgspec.json.decode(line, type=Result)
+            except (msgspec.DecodeError, UnicodeError, RecursionError):
+                continue  # Cut short by a crash or a full disk. That match is played again.
+            self.results[result.key] = result
+
+    def _write(self, data: bytes) -> None:
+        try:
+            while data:
+                data = data[self._file.write(data) :]
+            os.fsync(self._file.fileno())
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def _unwritable(self, error: OSError) -> DefiladeError:
+        message = f"Cannot write {self.path}: {error.strerror}."
+        return DefiladeError("unwritable_file", message)

@@ -1,0 +1,80 @@
+"""The figures that are reported of a series, each as one sum over another."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from arena.rules.modes import Mode
+from experiments.fixtures import A, B
+from experiments.results import Result, Side, score_of
+from experiments.statistics import Estimate, ratio_estimate, score_estimate
+
+Pair = tuple[Result, Result]
+
+_FIGHTS = (Mode.DUEL, Mode.TEAM, Mode.CTF)
+_RUNS = (Mode.EXTRACTION,)
+
+
+class Measure(NamedTuple):
+    title: str
+    sums: Callable[[Side, Side], tuple[float, float]]
+    """From one match, given a side and its opponent."""
+    modes: Sequence[Mode] = tuple(Mode)
+    is_share: bool = False
+
+
+MEASURES = {
+    "frag_share": Measure("Frag share", lambda s, o: (s.frags, s.frags + o.frags), _FIGHTS, True),
+    "escapes": Measure("Got out", lambda s, _: (s.points, s.lives), _RUNS, True),
+    "deaths": Measure("Deaths a match", lambda s, _: (s.deaths, s.lives > 0)),
+    "damage": Measure("Damage dealt a match", lambda s, _: (s.damage, s.lives > 0)),
+    "captures": Measure("Captures a match", lambda s, _: (s.captures, 1), (Mode.CTF,)),
+    "survival": Measure("Seconds a life", lambda s, _: (s.seconds, s.lives)),
+    "in_view": Measure(
+        "Time in enemy view", lambda s, _: (s.seconds_in_view, s.seconds), is_share=True
+    ),
+    "planner_time": Measure(
+        "Planner's µs a request", lambda s, _: (1e6 * s.planner_seconds, s.requests)
+    ),
+}
+
+
+def pair_scores(pairs: Sequence[Pair], mode: Mode) -> list[float]:
+    is_extraction = mode is Mode.EXTRACTION
+    return [sum(score_of(r, is_extraction=is_extraction) for r in pair) / 2 for pair in pairs]
+
+
+def pair_sums(pairs: Sequence[Pair], measure: Measure, side: int) -> list[tuple[float, float]]:
+    sums = []
+    for pair in pairs:
+        first, second = (measure.sums(r.sides[side], r.sides[1 - side]) for r in pair if r.sides)
+        sums.append((first[0] + second[0], first[1] + second[1]))
+    return sums
+
+
+def score(pairs: Sequence[Pair], mode: Mode) -> Estimate:
+    return score_estimate(pair_scores(pairs, mode))
+
+
+def estimate(pairs: Sequence[Pair], measure: Measure, side: int) -> Estimate | None:
+    above, below = zip(*pair_sums(pairs, measure, side), strict=True)
+    if not (found := ratio_estimate(above, below)):
+        return None
+    high = min(found.high, 1.0) if measure.is_share else found.high
+    return Estimate(found.value, max(found.low, 0.0), high)
+
+
+def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
+    """In extraction: how often A dies or runs out of time, over how often B does."""
+    failures = [
+        [runs - escapes for escapes, runs in pair_sums(pairs, MEASURES["escapes"], side)]
+        for side in (A, B)
+    ]
+    found = ratio_estimate(*failures)
+    return found and found._replace(low=max(found.low, 0.0))
+
+
+def finest_measure(mode: Mode) -> Measure:
+    """A margin tells far more than a win does, so tuning and ablation go by it."""
+    if mode is Mode.CTF:
+        return Measure("Capture share", lambda s, o: (s.captures, s.captures + o.captures))
+    return MEASURES["escapes" if mode is Mode.EXTRACTION else "frag_share"]

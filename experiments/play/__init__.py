@@ -1,0 +1,1 @@
+"""One match: who plays, where it runs, and what is counted."""

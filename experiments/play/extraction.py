@@ -1,0 +1,105 @@
+"""Extraction: one runner must reach any exit alive and in time, past guards that it is told of."""
+
+import math
+import random
+from typing import NamedTuple
+
+import numpy as np
+
+from bridge.bot import Bot
+from bridge.gamebots.commands import AddInventory
+from planner.errors import DefiladeError
+from planner.game import Vector
+from planner.maps.graph import WaypointKind
+from planner.maps.network import regions
+from planner.maps.places import Place
+from planner.maps.tactical_map import TacticalMap
+from planner.state import Enemy
+
+_EXITS = _GUARDS = 3
+_GUARD_WEAPONS = ("ShockRifle", "LinkGun", "Minigun", "FlakCannon", "RocketLauncher", "SniperRifle")
+_FOOTING = (WaypointKind.PATH, WaypointKind.START, WaypointKind.ITEM)
+_CLEAR_SECONDS = 3.0
+_BEAT_SECONDS = 1.0
+_TIME_FACTOR, _SPARE_SECONDS = 3.0, 5.0
+_TRIES = 50
+
+
+class Post(NamedTuple):
+    position: Vector
+    weapon: str
+    beat: list[str]
+
+
+class Scenario(NamedTuple):
+    start: Vector
+    exits: list[Place]
+    posts: list[Post]
+    seconds: float
+
+
+def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
+    """Exits are in the far half of the map. No guard sees the start, or stands at it or an exit."""
+    dice, ids, waypoints = random.Random(seed), world.waypoint_ids, world.graph.waypoints
+    is_usable = (regions(world.network) == 0) & [w.kind in _FOOTING for w in waypoints]
+    usable, travel = np.flatnonzero(is_usable).tolist(), world.travel_table
+    for start in dice.sample(usable, min(_TRIES, len(usable))):
+        far = sorted(usable, key=lambda spot: travel[start, spot])[len(usable) // 2 :]
+        exits = dice.sample(far, min(_EXITS, len(far)))
+        is_clear = travel[:, [start, *exits]].min(axis=1) > _CLEAR_SECONDS
+        spots = [spot for spot in usable if is_clear[spot] and not world.sight.sees(start, spot)]
+        if len(spots) >= _GUARDS:
+            posts = []
+            for spot in dice.sample(spots, _GUARDS):
+                near = np.maximum(travel[spot], travel[:, spot]) < _BEAT_SECONDS
+                beat = [ids[index] for index in np.flatnonzero(near & is_usable)]
+                posts.append(Post(waypoints[spot].position, dice.choice(_GUARD_WEAPONS), beat))
+            seconds = _TIME_FACTOR * float(travel[start, exits].min()) + _SPARE_SECONDS
+            return Scenario(waypoints[start].position, [ids[e] for e in exits], posts, seconds)
+    raise DefiladeError("bad_value", f"{world.name} is too small or too open for extraction.")
+
+
+class _Sentry(Bot):
+    def _return_fire(self) -> None:
+        gaps = {e.id: math.dist(e.location or self.position, self.position) for e in self.enemies}
+        enemy = min(self.enemies, key=lambda enemy: gaps[enemy.id], default=None)
+        self.choose_weapon(*([gaps[enemy.id]] if enemy else []))
+        self.shoot(enemy)
+
+
+class Guard(_Sentry):
+    """Walks a short beat, and shoots on sight."""
+
+    def __init__(self, post: Post) -> None:
+        self.post = post
+        self.is_armed = False
+
+    @property
+    def news(self) -> Enemy:
+        return Enemy(self.post.position, self._senses.id, self.post.weapon)
+
+    def think(self) -> None:
+        if not self.is_armed:
+            self.is_armed = True
+            self._outbox.append(AddInventory(f"XWeapons.{self.post.weapon}Pickup"))
+        self._return_fire()
+        if not self.is_travelling:
+            self.go_to(self.random.choice(self.post.beat))
+
+
+class Runner(_Sentry):
+    """Makes for the exits, and shoots back on the way."""
+
+    def __init__(self, scenario: Scenario, guards: list[Guard]) -> None:
+        self.scenario = scenario
+        self._guards = guards
+
+    @property
+    def is_out(self) -> bool:
+        return self._navigator.has_arrived
+
+    def think(self) -> None:
+        for guard in self._guards:
+            self._senses.remind_of(guard.news)
+        self._return_fire()
+        self._navigator.go_to(self.scenario.exits)

@@ -1,0 +1,151 @@
+"""Fixtures on a GameBots server, one after another. It has no seeds, and we end the matches."""
+
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+
+from arena.rules.modes import Mode
+from bridge.connection import Address
+from bridge.control import ControlClient
+from bridge.gamebots import commands, messages
+from bridge.gamebots.session import Event, Phase
+from bridge.runner import Seat, run_seats
+from experiments.fixtures import Fixture
+from experiments.play.in_arena import crashed
+from experiments.play.scorer import Scorer
+from experiments.results import Result
+from planner.errors import DefiladeError, unknown
+from planner.maps.comparison import check_same_level
+
+_NO_LIMIT = 9999
+_JOIN_SECONDS, _MAP_LOAD_SECONDS = 60.0, 120.0
+_RETRY_SECONDS = 0.5
+
+
+@dataclass
+class ServerPlayer:
+    address: Address
+    control: Address
+    password: str | None
+    speed: float
+    confirm: Callable[[str], None]
+    """Is told of a change that the server will save, and raises to prevent it."""
+
+    def __post_init__(self) -> None:
+        self._confirmed: set[str] = set()
+
+    def __call__(self, fixtures: Iterable[Fixture]) -> Generator[Result, None, None]:
+        for fixture in fixtures:
+            self._load_level(fixture)
+            with ControlClient(self.control, self.password) as server:
+                check_same_level(fixture.venue.world.graph, server.graph(), "the server's level")
+                self._lift_limits(server, fixture)
+                with self._at_speed(server):
+                    result = self._play(fixture, server)
+            yield result
+
+    def _load_level(self, fixture: Fixture) -> None:
+        name, mode = fixture.venue.name, fixture.rules.mode
+        with ControlClient(self.control, self.password) as server:
+            if server.info.gametype != mode.gametype:
+                message = f"The mode {mode} needs a server of {mode.gametype}"
+                raise DefiladeError("wrong_game", f"{message}, not {server.info.gametype}.")
+            if server.info.level.lower() == name.lower():
+                return
+            offered = {level.lower(): level for level in server.maps()}
+            if name.lower() not in offered:
+                raise unknown("server map", name, offered.values())
+            server.send([commands.ChangeMap(offered[name.lower()])])
+            with suppress(DefiladeError):
+                server.sync()
+        deadline = time.monotonic() + _MAP_LOAD_SECONDS
+        while time.monotonic() < deadline:
+            time.sleep(_RETRY_SECONDS)
+            with suppress(DefiladeError), ControlClient(self.control, self.password) as server:
+                if server.info.level.lower() == name.lower():
+                    return
+        raise DefiladeError("server_lost", f"The server did not come back with {name}.")
+
+    def _lift_limits(self, server: ControlClient, fixture: Fixture) -> None:
+        """A server that reaches one closes its ports."""
+        info, rules = server.info, fixture.rules
+        goal = info.frag_limit or info.goal_team_score or 0
+        minutes = (info.time_limit or 0) / (1 if rules.mode is Mode.DUEL else 60)
+        has_goal, has_end = 0 < goal < _NO_LIMIT, 0 < minutes < _NO_LIMIT / 2
+        if has_goal:
+            self._ask("goal", f"raise its GoalScore from {goal} to {_NO_LIMIT}")
+        if has_end:
+            self._ask("time", f"raise its TimeLimit to {_NO_LIMIT} minutes")
+        if self.speed != 1:
+            self._ask("speed", f"set its game speed to {self.speed:g}, and to 1 afterwards")
+        if has_goal or has_end:
+            limits = (_NO_LIMIT if is_in_the_way else None for is_in_the_way in (has_goal, has_end))
+            server.send([commands.ConfigureGame(None, *limits)])
+
+    def _ask(self, setting: str, change: str) -> None:
+        if setting not in self._confirmed:
+            self.confirm(f"These matches {change}. The server saves that setting in its ini file.")
+            self._confirmed.add(setting)
+
+    @contextmanager
+    def _at_speed(self, server: ControlClient) -> Iterator[None]:
+        if self.speed != 1:
+            server.send([commands.SetGameSpeed(self.speed)])
+        try:
+            yield
+        finally:
+            with suppress(DefiladeError):
+                server.send([commands.SetGameSpeed(1.0)] if self.speed != 1 else [])
+                server.sync()
+
+    def _play(self, fixture: Fixture, server: ControlClient) -> Result:
+        try:
+            scorer = Scorer(fixture, self.password)
+            seats = [Seat(entrant.pilot, rejoins=False) for entrant in scorer.entrants]
+            stages = self._stages(fixture, scorer, seats, server)
+            run_seats(self.address, seats, lambda: next(stages, True))
+            return scorer.result()
+        except DefiladeError:
+            raise  # The server's fault or the user's, and no result of this fixture.
+        except Exception as error:
+            return crashed(fixture, error)
+
+    def _stages(
+        self, fixture: Fixture, scorer: Scorer, seats: list[Seat], server: ControlClient
+    ) -> Iterator[bool]:
+        """Runs between the bots' turns, and ends when the match does."""
+        is_extraction = fixture.rules.mode is Mode.EXTRACTION
+        if is_extraction:  # Before they join, since a restart would move them from their places.
+            server.restart()
+        for seat in seats:
+            seat.is_held = True
+        for seat in seats:
+            seat.is_held, deadline = False, time.monotonic() + _JOIN_SECONDS
+            while seat.pilot.session.phase is not Phase.PLAYING:
+                if time.monotonic() > deadline:
+                    raise DefiladeError("timeout", f"{seat.pilot.entry.name} could not join.")
+                yield False
+        if not is_extraction:
+            server.restart()
+            yield from _await_restart(seats)
+        scorer.start()
+        while not scorer.is_over:
+            yield False
+
+
+def _await_restart(seats: list[Seat]) -> Iterator[bool]:
+    """It kills everyone, and those deaths must not count."""
+    waiting, deadline = set(seats), time.monotonic() + _JOIN_SECONDS
+
+    def watch(seat: Seat, event: Event) -> None:
+        if event == messages.Restarted(finished=True):
+            waiting.discard(seat)
+
+    for seat in seats:
+        seat.pilot.watcher = partial(watch, seat)
+    while waiting:
+        if time.monotonic() > deadline:
+            raise DefiladeError("timeout", "The server did not restart its match.")
+        yield False

@@ -1,0 +1,127 @@
+"""Counts a match from what its bots are told, since a real control port reports no kills."""
+
+from functools import partial
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from arena.rules.modes import Mode
+from bridge.gamebots.messages import Died, Hit
+from bridge.gamebots.session import Batch, Event
+from bridge.perception import Perception
+from experiments.fixtures import Fixture
+from experiments.play.extraction import Runner
+from experiments.play.filming import Camera
+from experiments.play.line_up import Entrant, line_up
+from experiments.results import Result, Side
+from planner.game import GAME_SECONDS_PER_REAL_SECOND, Vector
+
+_LONGEST_BATCH = 0.5
+_SEEN_SECONDS = 0.3  # A little over the time between an enemy's batches.
+
+
+class Scorer:
+    """It lines the bots up, and says when the match is over."""
+
+    def __init__(self, fixture: Fixture, password: str | None = None) -> None:
+        self._fixture, self._mode = fixture, fixture.rules.mode
+        self._sides = (Side(), Side())
+        self.entrants = line_up(fixture, self._sides, password)
+        self._runner = bot if isinstance(bot := self.entrants[-1].pilot.bot, Runner) else None
+        self.is_over = False
+        self._began: float | None = None
+        self._side_of: dict[str, int | None] = {}
+        self._batch_at: dict[str, float] = {}
+        self._seen_at: dict[str, float] = {}
+        self._carriers: set[str] = set()
+        self._positions: tuple[list[Vector], list[Vector]] = ([], [])
+        self._graves: tuple[list[Vector], list[Vector]] = ([], [])
+        self._camera = Camera(self.entrants) if fixture.is_filmed else None
+
+    def start(self) -> None:
+        """Once all have joined."""
+        for entrant in self.entrants:
+            senses = entrant.pilot.senses
+            assert senses is not None
+            self._side_of[senses.id] = entrant.side
+            entrant.pilot.watcher = partial(self._watch, entrant, senses)
+
+    def result(self) -> Result:
+        fixture = self._fixture
+        spots = fixture.venue.world.positions
+        nearest = KDTree(spots)
+        for side, positions, graves in zip(self._sides, self._positions, self._graves, strict=True):
+            visited, died_at = (
+                nearest.query(np.reshape(p, (-1, 3)))[1] for p in (positions, graves)
+            )
+            side.visits = np.bincount(visited, minlength=len(spots)).tolist()
+            side.died_at = died_at.tolist()
+            side.seconds = round(side.seconds, 2)
+            side.seconds_in_view = round(side.seconds_in_view, 2)
+        film = self._camera.tracks if self._camera else []
+        return Result(
+            fixture.key, fixture.venue.name, fixture.seed, fixture.leg, self._sides, None, film
+        )
+
+    @property
+    def _length(self) -> float:
+        if self._runner:
+            return self._runner.scenario.seconds
+        return self._fixture.rules.minutes * 60 * GAME_SECONDS_PER_REAL_SECOND
+
+    def _watch(self, entrant: Entrant, senses: Perception, event: Event) -> None:
+        if self.is_over:
+            return
+        if type(event) is Batch:
+            self._take_batch(entrant, senses)
+        elif type(event) is Died:
+            self._take_death(entrant.side, senses, event.killer)
+        elif type(event) is Hit and entrant.side is not None and event.id != senses.id:
+            self._sides[entrant.side].damage += event.damage
+
+    def _take_batch(self, entrant: Entrant, senses: Perception) -> None:
+        now = senses.time
+        self._began = now if self._began is None else self._began
+        if now - self._began >= self._length:
+            self.is_over = True
+            return
+        for enemy in senses.enemies:
+            self._seen_at[enemy.id] = now
+        if self._camera:
+            self._camera.film(entrant, now - self._began)
+        if entrant.side is None:
+            return
+        side, last = self._sides[entrant.side], self._batch_at.get(senses.id)
+        seconds = 0.0 if last is None else min(now - last, _LONGEST_BATCH)
+        self._batch_at[senses.id] = now
+        side.lives += last is None
+        side.seconds += seconds
+        side.seconds_in_view += seconds * (now - self._seen_at.get(senses.id, -1e9) < _SEEN_SECONDS)
+        self._positions[entrant.side].append(senses.position)
+        if senses.flags:
+            self._watch_flag(side, senses)
+        if self._runner and self._runner.is_out:
+            side.points, self.is_over = 1, True
+
+    def _watch_flag(self, side: Side, senses: Perception) -> None:
+        """A carrier that loses the flag and lives has captured it."""
+        if senses.has_flag:
+            self._carriers.add(senses.id)
+        elif senses.id in self._carriers:
+            self._carriers.remove(senses.id)
+            side.captures += 1
+            side.points += 1
+
+    def _take_death(self, victim: int | None, senses: Perception, killer_id: str | None) -> None:
+        self._carriers.discard(senses.id)
+        self._batch_at.pop(senses.id, None)
+        killer = self._side_of.get(killer_id or "")
+        counts = self._mode in (Mode.DUEL, Mode.TEAM)
+        if killer is not None and killer != victim:
+            self._sides[killer].frags += 1
+            self._sides[killer].points += counts
+        if victim is not None:
+            self._sides[victim].deaths += 1
+            self._sides[victim].points -= counts and killer_id in (None, senses.id)
+            self._graves[victim].append(senses.position)
+            self.is_over = self._runner is not None

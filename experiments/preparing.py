@@ -1,0 +1,59 @@
+"""From the names that a user gave to series, with every mistake found before a match is played."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from arena.rules.modes import Mode
+from experiments.experiment import Experiment
+from experiments.fixtures import PICKUPS, Contender, Rules, Venue
+from experiments.play.extraction import draw_scenario
+from experiments.series import Series, Sprt, new_series
+from planner.costs.plugin import Plugin, load_plugin, read_plugin
+from planner.costs.profile import Profile
+from planner.errors import DefiladeError
+from planner.planner import Planner
+
+
+def series_of(experiment: Experiment, server: str | None = None) -> list[Series]:
+    """A against B, and then each ablation of A against B."""
+    rules = rules_of(experiment)._replace(server=server)
+    plugin = load_plugin(rules.plugin)
+    profiles = plugin.profile(experiment.a), plugin.profile(experiment.b)
+    venues = load_venues(experiment.maps, rules, profiles)
+    a, b = (Contender.of(profile, plugin) for profile in profiles)
+    variants = [replace(a, without=part) for part in _parts(profiles[0]) if experiment.ablate]
+    every_series = [
+        new_series(venues, rules, (c, b), experiment.pairs, str(experiment.seed), is_filmed=c is a)
+        for c in (a, *variants)
+    ]
+    if experiment.sprt:
+        every_series[0].sprt = Sprt(experiment.sprt_score, experiment.min_pairs * len(venues))
+    return every_series
+
+
+def rules_of(experiment: Experiment) -> Rules:
+    experiment.check()
+    plugin = read_plugin(Path(experiment.plugin)) if experiment.plugin else None
+    return Rules(experiment.mode, float(experiment.skill), float(experiment.minutes), None, plugin)
+
+
+def load_venues(maps: Sequence[str], rules: Rules, profiles: Sequence[Profile]) -> list[Venue]:
+    plugin: Plugin = load_plugin(rules.plugin)
+    venues = [Venue.load(source) for source in maps]
+    for index, venue in enumerate(venues):
+        if venue.name in (earlier.name for earlier in venues[:index]):
+            raise DefiladeError("duplicate_map", f"Two of the maps are both {venue.name}.")
+        if not venue.world.graph.links:
+            raise DefiladeError("bad_value", f"{venue.name} has no links, so no bot can move.")
+        if rules.mode is Mode.EXTRACTION:
+            draw_scenario(venue.world, 0)
+        # This also compiles the planner once, which the workers would each do.
+        Planner(venue.world, profiles[0], plugin.terms).check(profiles)
+    return venues
+
+
+def _parts(profile: Profile) -> list[str]:
+    terms = [term for term, weight in profile.weights.items() if weight]
+    return [*terms, *([PICKUPS] if profile.pickups else [])]

@@ -1,0 +1,61 @@
+"""What a match leaves behind. A journal stores these, so a new field needs a default."""
+
+from msgspec import Struct
+
+from experiments.fixtures import A, B
+
+
+class Side(Struct, omit_defaults=True):
+    """One contender's totals. Times are game seconds, summed over its bots."""
+
+    points: int = 0
+    """What decides the match: frags less suicides, captures, or 1 for getting out."""
+    frags: int = 0
+    deaths: int = 0
+    damage: int = 0
+    captures: int = 0
+    lives: int = 0
+    seconds: float = 0.0
+    seconds_in_view: float = 0.0
+    requests: int = 0
+    planner_seconds: float = 0.0
+    """Real ones. The only figure that differs from run to run."""
+    visits: list[int] = []
+    """For each waypoint, the batches in which it was the nearest."""
+    died_at: list[int] = []
+
+
+class Frame(Struct, array_like=True):
+    time: float
+    position: list[int]
+    health: int
+    target: int
+    """The index of the track that it sees and shoots at, or -1."""
+    route: list[int] | None
+    """The waypoints ahead, or None if they are those of the last frame."""
+
+
+class Track(Struct):
+    name: str
+    side: int | None
+    """None for a guard."""
+    frames: list[Frame]
+
+
+class Result(Struct, omit_defaults=True):
+    key: str
+    map: str
+    seed: int
+    leg: int
+    sides: tuple[Side, Side] | None = None
+    crash: str | None = None
+    film: list[Track] = []
+
+
+def score_of(result: Result, *, is_extraction: bool) -> float:
+    """A's: 1, a half or 0. A runner of B's that gets out is a loss for A."""
+    assert result.sides is not None
+    a, b = result.sides[A].points, result.sides[B].points
+    if is_extraction:
+        return a if result.leg == A else 1 - b
+    return 0.5 if a == b else float(a > b)

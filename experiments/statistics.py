@@ -1,0 +1,80 @@
+"""Intervals and the sequential test. The unit is the pair, since its two matches share a seed."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+_ERROR = 0.05
+SPRT_BOUND = math.log((1 - _ERROR) / _ERROR)
+
+
+class Estimate(NamedTuple):
+    """With its 95% interval, which is infinite where the pairs are too few to give one."""
+
+    value: float
+    low: float
+    high: float
+
+
+def score_estimate(scores: Sequence[float]) -> Estimate:
+    """Wilson's interval, for as many coin tosses as would vary as little as these pairs do."""
+    mean = float(np.mean(scores))
+    if len(scores) < 2:
+        return Estimate(mean, 0.0, 1.0)
+    center, variance = _padded(scores)
+    tosses = len(scores) * center * (1 - center) / variance
+    pull = _quantile(len(scores)) ** 2 / tosses
+    middle = (mean + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
+    return Estimate(mean, min(max(middle - half, 0.0), mean), max(min(middle + half, 1.0), mean))
+
+
+def ratio_estimate(above: Sequence[float], below: Sequence[float]) -> Estimate | None:
+    """One sum over another, by the delta method. None if the lower is 0."""
+    tops, bottoms = np.asarray(above, float), np.asarray(below, float)
+    if not bottoms.sum():
+        return None
+    ratio = float(tops.sum() / bottoms.sum())
+    half = _margin((tops - ratio * bottoms) / bottoms.mean())
+    return Estimate(ratio, ratio - half, ratio + half)
+
+
+def share_change(
+    before: Sequence[tuple[float, float]], after: Sequence[tuple[float, float]]
+) -> Estimate | None:
+    """Of a ratio, from each pair's two sums in two series that were played on the same seeds."""
+    ratios, residuals = [], []
+    for series in (before, after):
+        tops, bottoms = np.reshape(series, (-1, 2)).T
+        if not bottoms.sum():
+            return None
+        ratios.append(float(tops.sum() / bottoms.sum()))
+        residuals.append((tops - ratios[-1] * bottoms) / bottoms.mean())
+    change, half = ratios[1] - ratios[0], _margin(residuals[1] - residuals[0])
+    return Estimate(change, change - half, change + half)
+
+
+def log_likelihood_ratio(scores: Sequence[float], better: float) -> float:
+    """For a score of `better` against one of a half, with the pairs' mean taken as normal."""
+    excess = float(np.mean(scores)) - (0.5 + better) / 2
+    return len(scores) * (better - 0.5) * excess / _padded(scores)[1]
+
+
+def _padded(scores: Sequence[float]) -> tuple[float, float]:
+    """Mean and variance with half a lost and half a won pair added, so that neither is 0."""
+    values, weights = np.r_[scores, 0, 1], np.r_[np.ones(len(scores)), 0.5, 0.5]
+    mean = float(np.average(values, weights=weights))
+    return mean, float(np.average((values - mean) ** 2, weights=weights))
+
+
+def _margin(residuals: "np.ndarray[tuple[int], np.dtype[np.float64]]") -> float:
+    if (count := len(residuals)) < 2:
+        return math.inf
+    return _quantile(count) * float(residuals.std(ddof=1)) / math.sqrt(count)
+
+
+def _quantile(count: int) -> float:
+    return float(stdtrit(count - 1, 1 - _ERROR / 2))

@@ -1,0 +1,123 @@
+"""An experiment's outcome, as the terminal, `--json` and the report all give it."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from arena.rules.modes import Mode
+from experiments import measures
+from experiments.fixtures import A, B
+from experiments.measures import MEASURES
+from experiments.series import Series
+from experiments.statistics import Estimate, share_change
+
+ARENA = "the simulated arena"
+
+
+class Ablation(Struct):
+    without: str
+    score: Estimate
+    change: Estimate | None
+    """In `Summary.ablation_measure`. Below 0, the part helps."""
+
+
+class Summary(Struct):
+    verdict: str
+    a: str
+    b: str
+    mode: Mode
+    skill: float
+    played_on: str
+    matches: int
+    crashed: int
+    score: float
+    score_interval: tuple[float, float]
+    measures: dict[str, dict[str, Estimate | None]]
+    maps: dict[str, Estimate]
+    failure_ratio: Estimate | None
+    sprt: str | None
+    ablation_measure: str
+    ablation: list[Ablation]
+
+    @property
+    def score_estimate(self) -> Estimate:
+        return Estimate(self.score, *self.score_interval)
+
+
+def summarize(every_series: Sequence[Series], played_on: str = ARENA) -> Summary:
+    series, *variants = every_series
+    pairs, mode = series.pairs, series.rules.mode
+    a, b = (contender.label for contender in series.contenders)
+    score = measures.score(pairs, mode)
+    spoilt = [result for each in every_series for pair in each.spoilt for result in pair]
+    decisions = {True: "better", False: "not better", None: "undecided"}
+    return Summary(
+        verdict=_verdict(a, b, score, f"{2 * len(pairs):,} {mode} matches on {played_on}"),
+        a=a,
+        b=b,
+        mode=mode,
+        skill=series.rules.skill,
+        played_on=played_on,
+        matches=2 * len(pairs),
+        crashed=sum(result.crash is not None for result in spoilt),
+        score=score.value,
+        score_interval=(score.low, score.high),
+        measures={
+            name: {"a": measures.estimate(pairs, m, A), "b": measures.estimate(pairs, m, B)}
+            for name, m in MEASURES.items()
+            if mode in m.modes
+        },
+        maps={
+            name: measures.score([pair for pair in pairs if pair[0].map == name], mode)
+            for name in dict.fromkeys(pair[0].map for pair in pairs)
+        },
+        failure_ratio=measures.failure_ratio(pairs) if mode is Mode.EXTRACTION else None,
+        sprt=decisions[series.is_better] if series.sprt else None,
+        ablation_measure=measures.finest_measure(mode).title,
+        ablation=[_ablation(series, variant) for variant in variants],
+    )
+
+
+def as_text(estimate: Estimate | None, form: str = ".1%") -> str:
+    if estimate is None:
+        return "-"
+    value, low, high = (format(number, form) for number in estimate)
+    return f"{value} ({low} to {high})" if estimate.high < float("inf") else value
+
+
+def measure_rows(summary: Summary) -> list[tuple[str, str, str]]:
+    rows = []
+    for name, sides in summary.measures.items():
+        form = ".1%" if MEASURES[name].is_share else ",.0f" if name == "damage" else ".2f"
+        rows.append((MEASURES[name].title, as_text(sides["a"], form), as_text(sides["b"], form)))
+    return rows
+
+
+def remarks(summary: Summary) -> list[str]:
+    found = []
+    if summary.failure_ratio:
+        ratio = as_text(summary.failure_ratio, ".2f")
+        found.append(f"{summary.a} failed {ratio} times as often as {summary.b}.")
+    if summary.sprt:
+        found.append(f"The sequential test's finding for {summary.a}: {summary.sprt}.")
+    if summary.crashed:
+        found.append(f"{summary.crashed} crashed, and their pairs are not scored. See matches.csv.")
+    return found
+
+
+def _verdict(a: str, b: str, score: Estimate, sample: str) -> str:
+    figure = f"{score.value:.1%} (95% interval {score.low:.1%} to {score.high:.1%}) in {sample}"
+    if score.low > 0.5:
+        return f"{a} beats {b}, scoring {figure}."
+    if score.high < 0.5:
+        return f"{a} loses to {b}, scoring {figure}."
+    return f"No clear difference between {a} and {b}: the first scores {figure}."
+
+
+def _ablation(whole: Series, variant: Series) -> Ablation:
+    mode, finest = whole.rules.mode, measures.finest_measure(whole.rules.mode)
+    before, after = ({(p[0].map, p[0].seed): p for p in s.pairs} for s in (whole, variant))
+    shared = [key for key in before if key in after]
+    sums = (measures.pair_sums([s[key] for key in shared], finest, A) for s in (before, after))
+    part = variant.contenders[A].without or ""
+    return Ablation(part, measures.score(variant.pairs, mode), share_change(*sums))

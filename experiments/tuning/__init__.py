@@ -1,0 +1,1 @@
+"""CMA-ES over a profile."""

@@ -1,0 +1,104 @@
+"""One `defilade tune`: its checks, its files and its final test."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from experiments.experiment import Experiment
+from experiments.fixtures import Contender
+from experiments.journal import Journal
+from experiments.measures import finest_measure
+from experiments.preparing import load_venues, rules_of
+from experiments.running import JOURNAL, run_experiment
+from experiments.series import new_series
+from experiments.summary import Summary
+from experiments.tuning.learning_curve import plot_learning
+from experiments.tuning.space import Space
+from experiments.tuning.tuner import Tuning, generations
+from experiments.workers import Player
+from offline_analysis.progress import Progress
+from planner.costs.plugin import load_plugin
+from planner.costs.profile import Profile
+from planner.costs.profile_text import profile_text
+from planner.errors import DefiladeError
+from planner.files import check_writable, replacing
+
+CURVE = "learning-curve.png"
+_SPARE_MAP = "DM-Generated-3-2004"
+
+
+def split_maps(maps: list[str]) -> tuple[list[str], list[str]]:
+    """Those to tune on, and those to test on."""
+    kept_back = max(len(maps) // 3, 1)
+    return (maps[:-kept_back], maps[-kept_back:]) if len(maps) > 1 else (maps, [_SPARE_MAP])
+
+
+class TuningJob:
+    def __init__(
+        self,
+        setting: Experiment,
+        only: Sequence[str],
+        budget: int,
+        test_maps: list[str],
+        test_pairs: int,
+        output: Path,
+    ) -> None:
+        rules = rules_of(setting)
+        replace(setting, maps=test_maps, pairs=test_pairs).check()
+        plugin = load_plugin(rules.plugin)
+        start, against = plugin.profile(setting.a), plugin.profile(setting.b)
+        profile_text(start)  # Refuses now a profile that could not be written.
+        space, opponent = Space(start, only), Contender.of(against, plugin)
+        # Loaded together, so that a map which is on both lists is refused.
+        venues = load_venues([*setting.maps, *test_maps], rules, (start, against))
+        tuned_on, self._test_venues = venues[: -len(test_maps)], venues[-len(test_maps) :]
+        self._tuning = Tuning(space, opponent, tuned_on, rules, setting.pairs, budget, setting.seed)
+        self._tuning.check()
+        if any(
+            output.exists() and Path(s).exists() and output.samefile(s)
+            for s in (setting.a, setting.b)
+        ):
+            message = f"{output} is an input, which a resumed run would need. Choose another -o."
+            raise DefiladeError("bad_value", message)
+        check_writable(output)
+        self._output, self._test_pairs = output, test_pairs
+        self.folder = output.with_name(f"{output.stem}-tuning")
+
+    @property
+    def plan(self) -> str:
+        tuning, each = self._tuning, self._tuning.matches_a_generation
+        tuned_on, tested_on = (
+            ", ".join(venue.name for venue in venues)
+            for venues in (tuning.venues, self._test_venues)
+        )
+        return (
+            f"Tuning {tuning.space.size} numbers on {tuned_on}, in {tuning.budget // each} "
+            f"generations of {each} matches. The final test is on {tested_on}."
+        )
+
+    def run(self, player: Player, progress: Progress) -> Summary:
+        tuning, history = self._tuning, []
+        with Journal(self.folder / JOURNAL) as journal:
+            for generation in generations(tuning, self._output.stem, journal, player, progress):
+                history.append(generation)
+                plot_learning(history, finest_measure(tuning.rules.mode).title, self.folder / CURVE)
+        contenders = (Contender.of(history[-1].center), tuning.against)
+        self._write(history[-1].center, "Not tested yet.")
+        test = new_series(
+            self._test_venues,
+            tuning.rules,
+            contenders,
+            self._test_pairs,
+            f"testing {tuning.seed}",
+            is_filmed=True,
+        )
+        summary = run_experiment([test], self.folder, player, progress)
+        self._write(
+            history[-1].center, f"On maps and seeds that it had not seen: {summary.verdict}"
+        )
+        return summary
+
+    def _write(self, profile: Profile, remark: str) -> None:
+        with replacing(self._output) as file:
+            file.write(f"# {' '.join(remark.split())}\n{profile_text(profile)}".encode())

@@ -1,0 +1,24 @@
+"""A picture of how a tuning went."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from experiments.tuning.tuner import Generation
+from offline_analysis.plots.canvas import save
+
+
+def plot_learning(history: Sequence[Generation], measure: str, path: Path) -> None:
+    figure = Figure(figsize=(8, 4.5), layout="constrained")
+    axes = figure.add_subplot()
+    matches, merits = [g.matches for g in history], np.array([g.merits for g in history])
+    axes.scatter(np.repeat(matches, merits.shape[1]), merits, 14, "#9db8d2", label="Candidates")
+    axes.plot(matches, merits.mean(axis=1), "o-", color="#1f5fa8", label="Their mean")
+    axes.set(xlabel="Matches played", ylabel=measure, xlim=(0, None))
+    axes.set_title("On the tuning maps, in the arena. Only the final test is a claim.")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(frameon=False)
+    save(figure, path)

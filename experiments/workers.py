@@ -1,0 +1,104 @@
+"""Where matches run: in this process, on a pool of processes, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from experiments.fixtures import Fixture
+from experiments.play.in_arena import play_in_arena
+from experiments.results import Result
+from planner.errors import DefiladeError
+
+Player = Callable[[Iterable[Fixture]], Generator[Result, None, None]]
+"""Gives results as they finish, and draws fixtures only as it has room for them."""
+
+_WAKE_SECONDS = 0.5  # Windows delivers Ctrl-C only between blocking calls.
+_CONNECT_SECONDS = 15
+
+
+def play_here(fixtures: Iterable[Fixture]) -> Generator[Result, None, None]:
+    yield from map(play_in_arena, fixtures)
+
+
+def workers_for(count: int | None, scheduler: str | None) -> AbstractContextManager[Player]:
+    if count and scheduler:
+        raise DefiladeError("bad_value", "Give --workers or --scheduler, not both.")
+    return dask_workers(scheduler) if scheduler else local_workers(count)
+
+
+@contextmanager
+def local_workers(count: int | None = None) -> Iterator[Player]:
+    count = min(count or os.cpu_count() or 1, 61)  # The most that Windows allows.
+    if count == 1:
+        yield play_here
+        return
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
+    try:
+        yield partial(_play_on, lambda fixture: pool.submit(play_in_arena, fixture), lambda: count)
+    except BrokenExecutor as error:
+        raise DefiladeError("worker_lost", "A worker was killed.") from error
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def dask_workers(scheduler: str) -> Iterator[Player]:
+    try:
+        import distributed
+    except ImportError as error:
+        message = '--scheduler needs Dask. Install Defilade with its extra: pip install ".[dask]"'
+        raise DefiladeError("missing_extra", message) from error
+    try:
+        client: Any = distributed.Client(scheduler, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        message = f"Cannot reach a Dask scheduler at {scheduler}: {error}"
+        raise DefiladeError("no_scheduler", message) from error
+    with client:
+        try:
+            client.wait_for_workers(1, _CONNECT_SECONDS)
+            submit = partial(client.get_executor(pure=False).submit, play_in_arena)
+            yield partial(_play_on, submit, lambda: max(sum(client.nthreads().values()), 1))
+        except (distributed.KilledWorker, distributed.CancelledError, OSError, ImportError) as e:
+            message = f"The cluster at {scheduler} failed: {e!r:.300}."
+            raise DefiladeError("worker_lost", message) from e
+
+
+def _play_on(
+    submit: Callable[[Fixture], "Future[Result]"],
+    worker_count: Callable[[], int],
+    fixtures: Iterable[Fixture],
+) -> Generator[Result, None, None]:
+    waiting, running = iter(fixtures), set[Future[Result]]()
+    try:
+        while True:
+            running.update(map(submit, islice(waiting, max(2 * worker_count() - len(running), 0))))
+            if not running:
+                return
+            done, running = wait(running, _WAKE_SECONDS, FIRST_COMPLETED)
+            for future in sorted(done, key=lambda f: f.cancelled() or bool(f.exception())):
+                yield future.result()
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _serve_parent() -> None:
+    """The parent handles Ctrl-C, and a worker does not outlive it however it ends."""
+
+    def leave_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -1,0 +1,29 @@
+"""A profile as TOML that a person can edit."""
+
+import json
+import re
+from typing import Any
+
+from planner.costs.profile import Profile
+from planner.costs.profile_file import to_document
+
+
+def profile_text(profile: Profile) -> str:
+    """With every setting, so that a reader sees what there is to change."""
+    document = to_document(profile)
+    lines = [f"format = {document.pop('format')}"]
+    for name, table in document.items():
+        lines += ["", f"[{name}]", *(f"{_key(key)} = {_entry(v)}" for key, v in table.items())]
+    return "\n".join(lines) + "\n"
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)
+
+
+def _entry(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return "[\n" + "".join(f"    {_entry(factor)},\n" for factor in value) + "]"
+    if isinstance(value, dict):
+        return f'{{ by = "{value["by"]}", points = {json.dumps(value["points"])} }}'
+    return json.dumps(value)

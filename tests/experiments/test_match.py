@@ -1,0 +1,191 @@
+"""`defilade match`, as a user runs it."""
+
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+import time
+from importlib import resources
+
+import psutil
+import pytest
+
+from experiments import workers
+from experiments.experiment import read_experiment
+from experiments.journal import Journal
+from tests.support import ROOT
+
+
+def rows(folder):
+    """Without the planner's time, which is all that may differ between runs."""
+    with (folder / "matches.csv").open(encoding="utf-8", newline="") as file:
+        return [{k: v for k, v in r.items() if "planner" not in k} for r in csv.DictReader(file)]
+
+
+def plugin(tmp_path, text):
+    (tmp_path / "mine.py").write_text("import defilade\n" + textwrap.dedent(text))
+    return "--plugin", tmp_path / "mine.py"
+
+
+def test_json_agrees_with_the_table_of_matches(match, tmp_path):
+    code, out, _ = match("--json", "--pairs", 3)
+    summary, table = json.loads(out), rows(tmp_path / "out")
+    assert (code, summary["matches"], summary["crashed"]) == (0, 6, 0)
+    assert [row["leg"] for row in table] == list("010101")
+    assert len({row["seed"] for row in table}) == 3
+    margins = [int(row["a_points"]) - int(row["b_points"]) for row in table]
+    assert summary["score"] == pytest.approx(sum((m > 0) + (m >= 0) for m in margins) / 12)
+    assert summary["score_interval"][0] < summary["score"] < summary["score_interval"][1]
+    deaths = sum(int(row["b_deaths"]) for row in table)
+    assert summary["measures"]["deaths"]["b"][0] == pytest.approx(deaths / 6)
+    assert "simulated arena" in summary["verdict"]
+
+
+def test_a_profile_against_itself_does_not_just_mirror_its_matches(match, tmp_path):
+    match("--a", "shortest", "--b", "shortest")
+    first, second = rows(tmp_path / "out")[:2]
+    assert first["a_damage"] != second["b_damage"]
+
+
+def test_an_interrupted_run_resumes_and_a_torn_line_is_played_again(match, tmp_path, monkeypatch):
+    match()
+    whole, journal = rows(tmp_path / "out"), tmp_path / "out" / "journal.jsonl"
+    journal.write_bytes(journal.read_bytes()[:-40])
+    played, play = [], workers.play_in_arena
+    monkeypatch.setattr(workers, "play_in_arena", lambda f: played.append(f) or play(f))
+    assert match()[0] == 0
+    assert (len(played), rows(tmp_path / "out")) == (1, whole)
+    match("--skill", 5)
+    assert len(played) == 5, "Another experiment was answered from the journal."
+
+
+def test_a_crashed_match_is_recorded_and_its_pair_is_not_scored(match, tmp_path):
+    options = plugin(
+        tmp_path,
+        """
+        class Fragile(defilade.Bot):
+            made = 0
+            def __init__(self):
+                Fragile.made += 1
+                self.number = Fragile.made
+            def think(self):
+                assert self.number != 7, "=broken"
+        """,
+    )
+    summary, table = json.loads(match("--json", *options)[1]), rows(tmp_path / "out")
+    assert (summary["matches"], summary["crashed"]) == (2, 1)
+    assert [row["score"] for row in table] == ["0.5", "0.5", "", ""]
+    assert "AssertionError: =broken (in think, line 9)" in table[-1]["crash"]
+
+
+def test_a_bot_that_always_crashes_is_an_error_with_its_cause(match, tmp_path):
+    options = plugin(tmp_path, "class Broken(defilade.Bot):\n    def think(self): 1 / 0")
+    code, _, errors = match(*options)
+    assert code == 2
+    assert "ZeroDivisionError" in errors
+
+
+@pytest.mark.parametrize(("winner", "finding"), [(0, "better"), (1, "not better")])
+def test_sequential_test_stops_once_it_is_clear(match, monkeypatch, winner, finding):
+    def won(fixture):
+        result = play(fixture._replace(rules=fixture.rules._replace(minutes=0.01)))
+        result.key, result.sides[winner].points = fixture.key, 9
+        return result
+
+    play = workers.play_in_arena
+    monkeypatch.setattr(workers, "play_in_arena", won)
+    summary = json.loads(match("--json", "--sprt", "--min-pairs", 12, "--pairs", 500)[1])
+    assert (summary["sprt"], summary["matches"]) == (finding, 24)
+
+
+def test_ablation_plays_without_each_term_in_turn(match, tmp_path):
+    (tmp_path / "p.toml").write_text("[weights]\nexposure = 3\ncover = 0\n[pickups]\nweapon = 9")
+    summary = json.loads(match("--json", "--a", tmp_path / "p.toml", "--ablate")[1])
+    assert [row["without"] for row in summary["ablation"]] == ["exposure", "pickups"]
+    table = rows(tmp_path / "out")
+    assert [row["a"] for row in table[::4]] == ["p", "p without exposure", "p without pickups"]
+    assert len({row["seed"] for row in table[::4]}) == 1
+    assert len({tuple(r["a_damage"] for r in table[i : i + 4]) for i in (0, 4, 8)}) == 3
+
+
+def test_processes_and_a_dask_cluster_give_what_one_process_gives(match, tmp_path):
+    from distributed import LocalCluster
+
+    options = ("--plugin", ROOT / "examples" / "high_ground.py", "--a", "mountaineer")
+    match(*options)
+    assert match(*options, "--workers", 2, "--out", tmp_path / "pool")[0] == 0
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
+        address = cluster.scheduler_address
+        assert match(*options, "--scheduler", address, "--out", tmp_path / "dask")[0] == 0
+    assert rows(tmp_path / "out") == rows(tmp_path / "pool") == rows(tmp_path / "dask")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals to stand for Ctrl-C")
+@pytest.mark.parametrize("fault", ["Ctrl-C", "worker killed", "parent killed"])
+def test_a_fault_leaves_no_process_and_loses_no_match(fault, quick_map, tmp_path):
+    options = ["--pairs", "999", "--minutes", "0.3", "--workers", "2", "--out", tmp_path]
+    command = [sys.executable, "-m", "defilade", "match", quick_map, *options]
+    journal = tmp_path / "journal.jsonl"
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as run:
+        while not (journal.exists() and journal.read_bytes().count(b"\n") > 3):
+            assert run.poll() is None
+            time.sleep(0.1)
+        children = psutil.Process(run.pid).children()
+        if fault == "Ctrl-C":
+            os.killpg(run.pid, signal.SIGINT)
+        elif fault == "worker killed":
+            next(c for c in children if "spawn_main" in " ".join(c.cmdline())).kill()
+        else:
+            run.kill()
+        errors = run.communicate(timeout=60)[1]
+    assert all(c.status() == "zombie" for c in psutil.wait_procs(children, 2)[1])
+    assert "Traceback" not in errors
+    assert fault == "parent killed" or "run the same command again" in errors
+    with Journal(journal) as kept:
+        assert len(kept.results) >= 3
+
+
+def test_an_experiments_file_is_overridden_by_the_command_line(match, quick_map, tmp_path):
+    (tmp_path / "map.tacmap").write_bytes(quick_map.read_bytes())
+    file = tmp_path / "trial.toml"
+    file.write_text('maps = ["map.tacmap"]\na = "cautious"\nmode = "Duel"\npairs = 99')
+    summary = json.loads(match("--json", source=file)[1])
+    assert (summary["a"], summary["mode"], summary["matches"]) == ("cautious", "duel", 4)
+
+
+def test_shipped_experiments_are_valid():
+    files = list((resources.files("configs") / "experiments").iterdir())
+    for file in files:
+        read_experiment(file).check()
+    assert len(files) >= 3
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--a", "balenced"], "Did you mean 'balanced'"),
+        (["--pairs", "0"], "start at 1"),
+        (["--minutes", "nan"], "`minutes` must be"),
+        (["--skill", "8"], "at most 7"),
+        (["--sprt", "--min-pairs", "1", "--ablate"], "fixed number"),
+        (["--password", "x"], "need --server"),
+        (["DM-Cloisters"], "Two of the maps"),
+    ],
+)
+def test_a_mistake_is_named_before_any_match(match, tmp_path, options, message):
+    code, _, errors = match(*options)
+    assert (code, message in errors) == (2, True)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_file_that_is_no_journal_is_left_alone(match, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "journal.jsonl").write_text("my notes")
+    assert "not a journal" in match()[2]
+    assert (tmp_path / "out" / "journal.jsonl").read_text() == "my notes"

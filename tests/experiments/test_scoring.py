@@ -1,0 +1,68 @@
+"""What the scorer counts from the bots' messages, against what the arena itself knows."""
+
+import pytest
+
+import defilade
+from arena.game import Game
+from arena.in_process import Match
+from arena.rules.modes import Mode
+from experiments.fixtures import A, B, Contender, Fixture, Rules, Venue
+from experiments.play.extraction import draw_scenario
+from experiments.play.scorer import Scorer
+from experiments.results import score_of
+from tests.support import built_in, on_links, two_ways
+
+
+def played(mode, leg=0, seed=1, minutes=2.0, world=None):
+    contenders = tuple(Contender.of(defilade.load_profile(n)) for n in ("cautious", "shortest"))
+    venue = Venue.of(world or on_links(built_in("CTF-Bastions")))
+    scorer = Scorer(Fixture(venue, Rules(mode, 4.0, minutes), contenders, seed, leg))
+    match = Match(Game(venue.world, mode, seed), [entrant.pilot for entrant in scorer.entrants])
+    scorer.start()
+    while not scorer.is_over:
+        scores = list(match.game.team_scores)
+        match.play(0.05)
+    return scorer.result(), match.game, scores
+
+
+@pytest.mark.parametrize("leg", [0, 1])
+@pytest.mark.parametrize("mode", [Mode.TEAM, Mode.CTF])
+def test_points_and_deaths_are_the_games_own(mode, leg):
+    result, game, scores = played(mode, leg, minutes=4.0 if mode is Mode.CTF else 1.0)
+    assert [result.sides[team ^ leg].points for team in (0, 1)] == scores
+    assert sum(scores) > 0
+    for side, letter in zip(result.sides, "AB", strict=True):
+        own = [pawn for pawn in game.pawns if pawn.name.startswith(letter)]
+        assert {pawn.team for pawn in own} == {"AB".index(letter) ^ leg}
+        assert side.deaths == len(side.died_at) == sum(pawn.deaths for pawn in own)
+        assert 0 < side.seconds_in_view < side.seconds <= 3 * game.time
+        assert side.damage >= 100 * side.frags
+
+
+def test_a_duel_has_one_bot_a_side_and_lasts_its_minutes():
+    result, game, _ = played(Mode.DUEL, minutes=1.5)
+    assert [side.points for side in result.sides] == [pawn.score for pawn in game.pawns]
+    assert game.time == pytest.approx(1.5 * 66, abs=0.4)
+
+
+def test_a_runner_wins_at_an_exit_and_loses_by_dying():
+    world, outcomes = on_links(built_in()), set()
+    for seed in range(40):
+        result, game, _ = played(Mode.EXTRACTION, B, seed, world=world)
+        runner, side, scenario = game.pawns[-1], result.sides[B], draw_scenario(world, seed)
+        assert (result.sides[A].lives, side.lives) == (0, 1)
+        assert score_of(result, is_extraction=True) == 1 - side.points
+        if side.points:
+            assert world.nearest_waypoint(runner.life.body.position) in scenario.exits
+        else:
+            assert runner.deaths == 1 or game.time >= scenario.seconds
+        outcomes.add((side.points, side.deaths))
+    assert outcomes >= {(1, 0), (0, 1)}
+
+
+def test_no_guard_sees_the_start_and_a_tiny_map_is_refused():
+    for seed in range(20):
+        scenario = draw_scenario(world := on_links(built_in()), seed)
+        assert not any(world.can_see(scenario.start, post.position) for post in scenario.posts)
+    with pytest.raises(defilade.DefiladeError, match="too small or too open"):
+        draw_scenario(two_ways(), 0)
