@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from defilade._shadowing import check_not_shadowed
+
 if TYPE_CHECKING:
     from defilade._api import *  # noqa: F403
 
@@ -42,6 +44,7 @@ def __getattr__(name: str) -> Any:
     # Importing numba takes a second, which `defilade --help` should not wait for.
     if name not in __all__:
         raise AttributeError(f"module 'defilade' has no attribute {name!r}")
+    check_not_shadowed()
     from defilade import _api
 
     globals().update({public: getattr(_api, public) for public in __all__})

@@ -23,6 +23,8 @@ from defilade.commands import (
 from defilade.commands.terminal import log_to_terminal
 from planner.errors import DefiladeError
 
+_INTERRUPTED = 130
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(demo.demo)
 app.command()(analyze.analyze)
@@ -60,6 +62,11 @@ def main(arguments: list[str] | None = None) -> None:
     log_to_terminal()
     try:
         app(plan.spread_goals(sys.argv[1:] if arguments is None else arguments), "defilade")
-    except DefiladeError as error:
-        print(f"Error: {error}", file=sys.stderr)
+    except (DefiladeError, OSError, MemoryError) as error:
+        # The last two are the machine's faults, such as a full disk under a library's cache.
+        print(f"Error: {str(error) or 'Out of memory.'}", file=sys.stderr)
         sys.exit(2)
+    except SystemExit as leaving:
+        if leaving.code == _INTERRUPTED:
+            print("Interrupted.", file=sys.stderr)
+        raise

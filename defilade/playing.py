@@ -26,6 +26,7 @@ def play(
     *bots: Bot,
     server: str = "127.0.0.1",
     planner: str | None = None,
+    planner_key: PathLike | None = None,
     profile: ProfileSource | None = None,
     maps: Sequence[PathLike] = (),
     game_dir: PathLike | None = None,
@@ -49,6 +50,8 @@ def play(
         raise DefiladeError(
             "bad_value", "With --planner, give the maps to `defilade serve` instead."
         )
+    if planner_key and not planner:
+        raise DefiladeError("bad_value", "--planner-key needs --planner.")
     if game_dir and not Path(game_dir).is_dir():
         raise DefiladeError("unreadable_file", f"The game folder {game_dir} is not there.")
     address, weights = Address.parse(server, BOT_PORT), load_profile(profile) if profile else None
@@ -62,7 +65,9 @@ def play(
         for index, bot in enumerate(bots):
             side = index % 2 if team is None else team
             entry = Entry(f"{name}-{index + 1}", side, skill, seed + index, password, draw_routes)
-            routes = RemoteRoutes(stack.enter_context(PollingClient(endpoint)), weights)
+            routes = RemoteRoutes(
+                stack.enter_context(PollingClient(endpoint, key=planner_key)), weights
+            )
             pilot = Pilot(bot, entry, routes, None if planner else provider.want)
             seats.append(Seat(pilot, None if index else transcript))
 

@@ -24,6 +24,8 @@ def cache_folder() -> Path:
 def read_bytes(path: Path) -> bytes:
     try:
         limits.check_count(path.stat().st_size, limits.FILE_BYTES, f"bytes in {path}")
+        if not (path.is_file() or path.is_dir()):  # A device or a pipe may never end.
+            raise DefiladeError("unreadable_file", f"Cannot read {path}: it is not a plain file.")
         return path.read_bytes()
     except OSError as error:
         raise DefiladeError("unreadable_file", f"Cannot read {path}: {error.strerror}.") from error

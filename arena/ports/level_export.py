@@ -77,6 +77,9 @@ def _nav_point(graph: Graph, index: int, pickup: Pickup | None) -> NavPoint:
         node.team_number = waypoint.team or 0
     elif kind is WaypointKind.LIFT_EXIT:
         node.lift_jump_exit, node.no_double_jump = waypoint.lift_jump, False
+        for center in () if node.mover else graph.of_kind(WaypointKind.LIFT_CENTER):
+            if index in graph.links_from[center]:
+                node.mover = graph.full_id(_lift_of(graph, center).name)
     elif kind is WaypointKind.LIFT_CENTER:
         lift = _lift_of(graph, index)
         x, y, z = (a - b for a, b in zip(waypoint.position, lift.position, strict=True))

@@ -13,6 +13,9 @@ def bot(
     planner: Annotated[
         str | None, typer.Option(metavar="ENDPOINT", help="A running service, in place of its own.")
     ] = None,
+    planner_key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Its client.key.")
+    ] = None,
     profile: Annotated[
         str | None, typer.Option("--profile", metavar="PROFILE", help=PROFILE_HELP)
     ] = None,
@@ -51,6 +54,7 @@ def bot(
         *(walkers if goals else fighters),
         server=server,
         planner=planner,
+        planner_key=planner_key,
         profile=profile,
         maps=maps or (),
         game_dir=game_dir,

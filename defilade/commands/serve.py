@@ -1,6 +1,7 @@
 """`defilade serve`"""
 
 import logging
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,6 +9,7 @@ import typer
 from defilade.commands.options import MAP_HELP, PluginOption
 
 _PROFILE_HELP = "Offer a TOML profile under its file's name. The first given is the default."
+_KEYS_HELP = "Encrypt, and serve only those with this folder's client.key. It is made if missing."
 
 
 def serve(
@@ -17,19 +19,25 @@ def serve(
         list[str] | None, typer.Option("--profile", metavar="PROFILE", help=_PROFILE_HELP)
     ] = None,
     plugin: PluginOption = None,
+    keys: Annotated[Path | None, typer.Option(metavar="DIR", help=_KEYS_HELP)] = None,
 ) -> None:
     """Answer route requests over ZeroMQ, until Ctrl-C."""
     from offline_analysis.loading import load_map
     from planner.costs.plugin import load_plugin, read_plugin
     from planner.service.handler import Handler
+    from planner.service.keys import CLIENT_FILE, service_keys
     from planner.service.server import Server
 
     log = logging.getLogger("defilade")
     extras = load_plugin(read_plugin(plugin) if plugin else None)
     offered = [extras.profile(source) for source in profiles or ["balanced"]]
-    with Server(bind) as server:
-        if not server.is_loopback:
-            log.warning("Anyone who can reach %s can use this service.", server.endpoint)
+    with Server(bind, service_keys(keys) if keys else None) as server:
+        if keys:
+            log.info("Clients need a copy of %s.", keys / CLIENT_FILE)
+        elif not server.is_loopback:
+            log.warning(
+                "Anyone who can reach %s can use this service. Give --keys.", server.endpoint
+            )
         log.info("Loading. The first run also compiles the planner.")
         worlds = [load_map(source) for source in maps]
         handler = Handler(worlds, [*offered, *extras.profiles], extras.terms)

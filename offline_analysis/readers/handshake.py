@@ -7,13 +7,12 @@ from pathlib import Path
 from bridge.gamebots.codec import decode_message
 from bridge.gamebots.level import LevelReader
 from bridge.gamebots.messages import Bare, GameInfo, Item, Message, MoverInfo, NavLink, NavPoint
-from planner import limits
+from offline_analysis.readers.lines import numbered_lines
 from planner.errors import DefiladeError
-from planner.files import read_text
 from planner.maps.graph import Graph
 
 # A message may follow a timestamp or a logger's prefix.
-_MESSAGE = re.compile(r"(?<![\w{])(?:[A-Z]{3,}[A-Z_]* \{\w+ .*|[A-Z]{3,}[A-Z_]*\s*$)")
+_MESSAGE = re.compile(r"(?<![\w{])(?:[A-Z]{3}[A-Z_]*+ \{\w++ .*|[A-Z]{3}[A-Z_]*+\s*+$)")
 _SIGNATURE = re.compile(r"\bNAV \{Id |\bNFO \{|\bHELLO_(BOT|CONTROL_SERVER)\b")
 _BLOCKS = {"SNAV": NavPoint, "SINV": Item, "SMOV": MoverInfo}
 
@@ -32,8 +31,7 @@ def levels_in(path: Path) -> set[str]:
 
 def logged_messages(path: Path) -> Iterator[tuple[int, Message]]:
     """Each message in a log, with its line number."""
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        limits.check_count(len(line), limits.LINE_BYTES, f"characters in line {number} of {path}")
+    for number, line in numbered_lines(path):
         if found := _MESSAGE.search(line):
             try:
                 yield number, decode_message(found[0], strict=True)

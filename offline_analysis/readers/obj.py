@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from offline_analysis.readers.lines import numbered_lines
 from planner import limits
 from planner.arrays import Doubles
 from planner.errors import DefiladeError
 from planner.files import read_text
 from planner.maps.geometry import Geometry
 
-_VERTEX = re.compile(r"^\s*v\s+[-+.\d]", re.MULTILINE)
+_VERTEX = re.compile(r"^[ \t]*+v[ \t]++[-+.\d]", re.MULTILINE)
 _MOST_UNUSED_SHARE = 0.002
 _SIDE_FILES = {".scale": 1, ".centre": 3}
 
@@ -60,7 +61,8 @@ def _side_file(mesh: Path, suffix: str, given: Sequence[Path]) -> list[float] | 
 def _parse(path: Path) -> tuple[Doubles, list[tuple[int, int, int]]]:
     vertices: list[tuple[float, float, float]] = []
     faces: list[tuple[int, int, int]] = []
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+    limits.check_count(read_text(path).count("\nf "), limits.TRIANGLES, "triangles")
+    for number, line in numbered_lines(path):
         kind, *words = line.partition("#")[0].split() or [""]
         try:
             if kind == "v":

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from offline_analysis.readers.lines import numbered_lines
 from planner import limits
 from planner.arrays import Doubles
 from planner.errors import DefiladeError
-from planner.files import read_text
 
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(\d++[.,]?\d*+|[.,]\d++)([eE][-+]?\d++)?", re.ASCII)
 _HEADERS = (("t", "time", "seconds", "timestamp"), ("x",), ("y",), ("z",))
 _MOST_TITLE_LINES = 50
 
@@ -24,8 +24,8 @@ def read_trace(path: Path) -> Doubles:
     """Rows of t, x, y and z. A header that names those columns may put them in any order."""
     rows: list[list[float]] = []
     columns, width = [0, 1, 2, 3], 0
-    lines = read_text(path).strip().split("\n")
-    for number, line in enumerate(lines, start=1):
+    lines = numbered_lines(path)
+    for number, line in lines:
         cells = _cells(line)
         if not any(cells) or line.lstrip().startswith("#"):
             continue
@@ -34,7 +34,7 @@ def read_trace(path: Path) -> Doubles:
         elif width or _is_mostly_numbers(cells):
             width = width or len(cells)
             if len(cells) != width or not _is_data(cells, columns):
-                hint = " Is the file cut short?" if number == len(lines) else ""
+                hint = " Is the file cut short?" if not next(lines, None) else ""
                 fault = f"expected {width} columns with t, x, y and z, not {line.strip()!r:.60}."
                 raise DefiladeError("bad_trace", f"{path}, line {number}: {fault}{hint}")
             rows.append([float(cells[column].replace(",", ".")) for column in columns])

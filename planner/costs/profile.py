@@ -79,6 +79,7 @@ class Settings:
     belief: str = "spread"
     forget_seconds: float = 15.0
     share_with_team: bool = True
+    effective_range: float = 0.0
 
     def __post_init__(self) -> None:
         for setting in fields(self):

@@ -33,6 +33,7 @@ class Strategy(NamedTuple):
     switch_margin: float
     spreads_beliefs: bool
     forget_seconds: float
+    effective_range: float
 
 
 class CompiledProfile:
@@ -75,6 +76,9 @@ class CompiledProfile:
             switch_margin=float(settings.switch_margin),
             spreads_beliefs=settings.belief == "spread",
             forget_seconds=float(settings.forget_seconds),
+            effective_range=max(settings.effective_range, 1.0)
+            if settings.effective_range
+            else np.inf,
         )
         self.pinned = pin(strategy)
 

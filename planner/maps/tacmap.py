@@ -20,6 +20,7 @@ from planner.maps.sight import Sight
 from planner.maps.tactical_map import TacticalMap
 
 FORMAT_VERSION = 1
+_MOST_MANIFEST_BYTES = 64 * 2**20
 _MANIFEST = "tacmap.json"
 
 
@@ -111,6 +112,8 @@ class _Reader:
         limits.check_count(unpacked, 2 * limits.FILE_BYTES, "bytes in the unpacked .tacmap")
 
     def read(self, path: str) -> TacticalMap:
+        size = self._archive.getinfo(_MANIFEST).file_size
+        limits.check_count(size, _MOST_MANIFEST_BYTES, f"bytes in the {_MANIFEST} of {path}")
         text = self._archive.read(_MANIFEST)
         version = msgspec.json.decode(text, type=_Version).format
         if version != FORMAT_VERSION:

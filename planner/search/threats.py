@@ -94,6 +94,8 @@ def list_threats(work: Workspace, strategy: Strategy, team: TeamMemory) -> None:
     for enemy in work.question.enemies[: body.enemies]:
         if enemy.visible:
             _confirm_sight(work, team.tracks[enemy.slot], enemy.slot)
+    for threat in scene.threats[: scene.tally[0].threats]:
+        threat.falloff = max(threat.falloff, 1 / (strategy.effective_range * threat.strength) ** 2)
 
 
 @subroutine

@@ -1,5 +1,6 @@
 """A client of the planner service. No call waits for ever, and a late reply is dropped."""
 
+import os
 import time
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -17,6 +18,7 @@ from planner.positions.interception import Interception
 from planner.positions.queries import PlaceQuery, Places
 from planner.route import Route
 from planner.service import wire
+from planner.service.keys import client_keys
 from planner.service.wire import DEFAULT_ENDPOINT, VERSION, ReplyHeader
 from planner.state import BotState, check_amount
 
@@ -26,8 +28,14 @@ Answer = TypeVar("Answer")
 class Client:
     """Connects in the background and reconnects by itself. Use it from one thread."""
 
-    def __init__(self, endpoint: str = DEFAULT_ENDPOINT, timeout: float = 2.0) -> None:
+    def __init__(
+        self,
+        endpoint: str = DEFAULT_ENDPOINT,
+        timeout: float = 2.0,
+        key: str | os.PathLike[str] | None = None,
+    ) -> None:
         check_amount("timeout", timeout, 1e6)
+        keys = None if key is None else client_keys(key)
         self.endpoint = endpoint
         self.timeout = timeout
         self._last_id = 0
@@ -35,6 +43,9 @@ class Client:
         self._socket.setsockopt(zmq.LINGER, 0)
         # Queue nothing for a service that is down: it would be stale on arrival.
         self._socket.setsockopt(zmq.IMMEDIATE, 1)
+        if keys:
+            self._socket.curve_secretkey, self._socket.curve_serverkey = keys
+            self._socket.curve_publickey = zmq.curve_public(keys.secret)
         try:
             self._socket.connect(endpoint)
         except zmq.ZMQError as error:
@@ -86,7 +97,9 @@ class Client:
                 if (answer := self._receive(answer_type)) is not None:
                     return answer
         message = f"No answer from {self.endpoint} in {self.timeout:g} s."
-        raise DefiladeError("timeout", f"{message} Is `defilade serve` running?")
+        raise DefiladeError(
+            "timeout", f"{message} Is `defilade serve` running, and does it want a key?"
+        )
 
     def _wait(self, event: int, deadline: float) -> bool:
         return bool(self._socket.poll(int(max(deadline - time.monotonic(), 0) * 1000) + 1, event))

@@ -5,20 +5,32 @@ from collections.abc import Callable
 from typing import Self
 
 import zmq
+from zmq.utils import z85
 
 from planner import limits
 from planner.errors import DefiladeError
+from planner.service.keys import Keys
 from planner.service.wire import DEFAULT_ENDPOINT
 
 _WAKE_MILLISECONDS = 100  # Windows delivers Ctrl-C only between blocking calls.
+_GATE_ENDPOINT = "inproc://zeromq.zap.01"
 
 
 class Server:
     """Binds at once, so that a busy port is reported before any map is loaded."""
 
-    def __init__(self, endpoint: str = DEFAULT_ENDPOINT) -> None:
+    def __init__(self, endpoint: str = DEFAULT_ENDPOINT, keys: Keys | None = None) -> None:
         self._stopping = threading.Event()
-        self._socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.ROUTER)
+        self._keys = keys
+        # A gate serves a whole context, so a guarded socket needs one of its own.
+        self._context: zmq.Context[zmq.Socket[bytes]] = (
+            zmq.Context() if keys else zmq.Context.instance()
+        )
+        self._socket = self._context.socket(zmq.ROUTER)
+        self._gate = self._context.socket(zmq.REP) if keys else None
+        if keys and self._gate:
+            self._gate.bind(_GATE_ENDPOINT)
+            self._socket.curve_secretkey, self._socket.curve_server = keys.secret, True
         self._socket.setsockopt(zmq.LINGER, 0)
         self._socket.setsockopt(zmq.RCVTIMEO, _WAKE_MILLISECONDS)
         # Up to this size a sender is told of the limit. Beyond it ZeroMQ drops the connection.
@@ -26,7 +38,7 @@ class Server:
         try:
             self._socket.bind(endpoint)
         except zmq.ZMQError as error:
-            self._socket.close()
+            self.__exit__()
             busy = error.errno == zmq.EADDRINUSE
             advice = "Is a service running?" if busy else f"The form is {DEFAULT_ENDPOINT}."
             message = f"Cannot listen on {endpoint}: {zmq.strerror(error.errno or 0)}. {advice}"
@@ -40,6 +52,8 @@ class Server:
     def run(self, answer: Callable[[bytes], bytes]) -> None:
         """Answer until `stop`. A client that does not read loses replies, and delays no other."""
         while not self._stopping.is_set():
+            if self._gate and not self._mind_gate(self._gate):
+                continue
             try:
                 *envelope, request = self._socket.recv_multipart()
             except zmq.Again:
@@ -57,3 +71,17 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self._socket.close()
+        if self._gate:
+            self._context.destroy(linger=0)
+
+    def _mind_gate(self, gate: "zmq.Socket[bytes]") -> bool:
+        """Admits only the holder of the client's key, by ZAP. Whether a request is waiting.
+
+        pyzmq's own authenticator runs on asyncio, which fails on Windows' default loop.
+        """
+        ready = zmq.select([gate, self._socket], [], [], _WAKE_MILLISECONDS / 1000)[0]
+        if self._keys and gate in ready:
+            version, sequence, *_, key = gate.recv_multipart()
+            status = b"200" if key == z85.decode(self._keys.peer) else b"400"
+            gate.send_multipart([version, sequence, status, b"", b"", b""])
+        return self._socket in ready

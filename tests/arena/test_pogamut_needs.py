@@ -41,7 +41,9 @@ def test_a_lift_that_the_sources_lack_has_a_mover_and_rises_when_stood_on():
     line.say("READY")
     (mover,) = line.all("MOV")
     line.say("GETNAVS")
-    (center,) = (node for node in line.all("NAV") if node.lift_center)
+    nodes = line.all("NAV")
+    (center,) = (node for node in nodes if node.lift_center)
+    assert [node.mover for node in nodes if node.lift_exit] == [mover.id] * 2
     assert (center.mover, mover.nav_point_marker) == (mover.id, center.id)
 
     rider = table.join(center.id)

@@ -1,10 +1,8 @@
 """Bots against the arena over TCP."""
 
-import runpy
 import threading
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
@@ -128,14 +126,6 @@ def test_doctor_passes_a_good_server_and_says_what_to_mend_on_a_bad_one(run, tmp
         code, out, _ = run(*command)
     assert (code, "wants a password" in out) == (1, True)
     assert "secret" not in (tmp_path / "log").read_text()
-
-
-def test_example_bot_is_short_and_collects_things():
-    path = Path(__file__).parents[2] / "examples" / "collector.py"
-    bot = runpy.run_path(str(path))["Collector"]()
-    with arena(built_in()) as server, playing(server, [bot], maps=["DM-Cloisters"]):
-        wait_for(lambda: server.game.tally["pickups"] >= 3)
-    assert len(path.read_text().splitlines()) < 25
 
 
 def test_map_file_replaces_a_cached_analysis_that_has_no_geometry(tmp_path):

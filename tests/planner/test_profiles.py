@@ -1,21 +1,7 @@
 import pytest
 
-from defilade import Curve, DefiladeError, Planner, load_profile
+from defilade import DefiladeError, Planner, load_profile
 from tests.support import two_ways
-
-EXAMPLE = """[weights]
-exposure = 0.2
-line_of_fire = { by = "health", points = [[25, 6.0], [100, 0.5]] }
-"""
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_profile_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
-    path = tmp_path / "mon défilé.toml"
-    path.write_bytes(EXAMPLE.replace("\n", line_end).encode(encoding))
-    expected = {"exposure": 0.2, "line_of_fire": Curve("health", ((25, 6), (100, 0.5)))}
-    assert load_profile(path).weights == expected
 
 
 @pytest.mark.parametrize(

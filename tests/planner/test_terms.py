@@ -28,6 +28,10 @@ def test_line_of_fire_ignores_a_weapon_that_cannot_reach():
     ]
     assert ways == ["ADEFC", "ABC"]
 
+    poor_shots = Profile({"line_of_fire": 9}).with_settings(effective_range=1500)
+    state = BotState("A", enemies=[Enemy("X", weapon="XWeapons.SniperRifle")])
+    assert letters(Planner(world, poor_shots).plan(state, ["C"])) == "ABC"
+
 
 def test_contact_seeks_only_an_enemy_that_the_bot_would_beat():
     enemies = [Enemy("E", weapon="LinkGun")]

@@ -1,0 +1,21 @@
+"""A text file's lines, within the limits."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from planner import limits
+from planner.files import read_text
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Those that are not blank."""
+    text = read_text(path)
+    limits.check_count(text.count("\n"), limits.LINES, f"lines in {path}")
+    for number, found in enumerate(re.finditer("^.*", text, re.MULTILINE), start=1):
+        if len(line := found[0]) > limits.LINE_BYTES:
+            limits.check_count(
+                len(line), limits.LINE_BYTES, f"characters in line {number} of {path}"
+            )
+        if line.strip():
+            yield number, line

@@ -1,0 +1,66 @@
+"""What the README and the docs tell a user to type."""
+
+import re
+import runpy
+import shlex
+from functools import partial
+
+import pytest
+
+import defilade
+from arena.rules.modes import Mode
+from planner.costs.plugin import load_plugin, read_plugin
+from tests.support import ROOT, arena, built_in
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+QUICK = re.findall(r"^defilade ((?:inspect|plan|profile|match) .*)", README, re.MULTILINE)
+SNIPPETS = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
+
+
+def plays_until_armed(monkeypatch, execute):
+    """Runs a script whose `defilade.play` is pointed at an arena of our own."""
+    with arena(built_in(), Mode.DUEL, speed=20) as server:
+        until = lambda: server.game.tally["pickups"] >= 2  # noqa: E731
+        options = {"server": f"127.0.0.1:{server.port}", "maps": ["DM-Cloisters"], "until": until}
+        monkeypatch.setattr(defilade, "play", partial(defilade.play, **options))
+        execute()
+        return until()
+
+
+@pytest.mark.parametrize("command", QUICK)
+def test_quick_command_of_the_readme(run, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    shorter = ["--minutes", 0.1, "--pairs", 1, "--workers", 1] if "match" in command else []
+    code, out, _ = run(*shlex.split(command.partition(">")[0], comments=True), *shorter)
+    assert (code, bool(out)) == (0, True)
+
+
+@pytest.mark.usefixtures("own_cache")
+@pytest.mark.parametrize("snippet", SNIPPETS, ids=range(len(SNIPPETS)))
+def test_python_of_the_readme(monkeypatch, capsys, snippet):
+    played = plays_until_armed(monkeypatch, lambda: exec(snippet, {}))
+    assert played if "defilade.play" in snippet else "DM-Cloisters." in capsys.readouterr().out
+
+
+@pytest.mark.usefixtures("own_cache")
+@pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
+def test_example_is_a_plugin_and_plays_if_it_is_a_bot(monkeypatch, path):
+    plugin = load_plugin(read_plugin(path))
+    if plugin.bot:
+        assert len(path.read_text().splitlines()) < 25
+        assert plays_until_armed(monkeypatch, lambda: runpy.run_path(path, run_name="__main__"))
+    else:
+        planner = defilade.Planner(built_in(), plugin.profiles[0], plugin.terms)
+        assert planner.plan(defilade.BotState("PathNode1"), ["PathNode40"]).found
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+    assert page.name in README or page.name == "README.md"

@@ -1,0 +1,50 @@
+"""Files of format 1, which every later version must open whole. Never make the samples again."""
+
+import shutil
+
+import pytest
+
+import defilade
+from defilade import Curve
+from experiments.journal import Journal
+from tests.support import SAMPLES, letters
+
+
+def test_tacmap_of_format_1():
+    world = defilade.load_map(SAMPLES / "map-1.tacmap")
+    assert world.waypoint_ids == tuple(f"DM-Sample.{name}" for name in "ABCDE")
+    assert world.travel_seconds("A", "C") == pytest.approx(2)
+    assert (world.can_see("A", "C"), world.can_see("B", "E")) == (True, False)
+    assert not world.can_see((440, 0, 44), (440, 440, 44)), "The geometry is lost."
+    assert {"visibility", "cover_time", "chokepoint", "headroom"} <= world.scores.keys()
+    route = defilade.Planner(world, defilade.Profile(pickups={"health": 9})).plan(
+        defilade.BotState("A", health=20), ["C"]
+    )
+    assert (letters(route), route.stops[0].type) == ("ADEC", "XPickups.HealthPack")
+
+
+def test_profile_of_format_1():
+    profile = defilade.load_profile(SAMPLES / "profile-1.toml")
+    assert profile.weights == {
+        "exposure": 0.2,
+        "line_of_fire": (
+            Curve("health", ((25, 6), (100, 0.5))),
+            Curve("intent", (("fight", 0.3), ("escape", 2))),
+        ),
+    }
+    assert profile.pickups == {"armor": 2.5}
+    assert profile.settings == defilade.Settings(
+        1.5, 4, 900, 0.1, 9, 2, 2, 0.75, 0.2, "last_known", 12, False, 1200
+    )
+
+
+def test_journal_of_format_1(tmp_path):
+    with Journal(shutil.copyfile(SAMPLES / "journal-1.jsonl", tmp_path / "j")) as journal:
+        played, crashed = journal.results.values()
+    a, b = played.sides
+    assert (played.map, played.seed, played.leg) == ("DM-Sample", 7, 0)
+    assert (a.points, a.frags, a.deaths, a.damage, a.captures, a.lives) == (2, 3, 1, 410, 1, 2)
+    assert (a.seconds, a.seconds_in_view, a.requests, a.planner_seconds) == (66, 20.5, 260, 0.01)
+    assert (a.visits, a.died_at, b.points) == ([9, 0, 4, 1, 0], [2], 0)
+    assert played.film[0].frames[1].position == [220, 0, 44]
+    assert (crashed.sides, crashed.crash) == (None, "ZeroDivisionError: division by zero")
