@@ -12,6 +12,9 @@ from planner.items import weapon_of
 from planner.maps.graph import Pickup
 from planner.maps.places import Place, checked_position
 
+_ROUNDS_A_SHOT = {"LinkGun": 2}
+_OWN_SPLASH = 250.0
+
 
 class Bot:
     """Override `think`. The rest is there to be used from it."""
@@ -93,16 +96,11 @@ class Bot:
 
         def merit(name: str) -> float:
             weapon, carried = weapon_of(name), senses.weapons[name]
-            fit = min(weapon.reach / 2 / max(distance, 1), 1) * (
-                carried.ammo > (name == "LinkGun") or not weapon.loaded
-            )
-            is_suicidal = name == "RocketLauncher" and distance < 250
-            return (
-                weapon.strength
-                * fit
-                * (0.3 if is_suicidal else 1)
-                * (1.3 if carried is in_hand else 1)
-            )
+            if weapon.loaded and carried.ammo < _ROUNDS_A_SHOT.get(name, 1):
+                return 0.0
+            fit = min(weapon.reach / 2 / max(distance, 1), 1)
+            safety = 0.3 if name == "RocketLauncher" and distance < _OWN_SPLASH else 1
+            return weapon.strength * fit * safety * (1.3 if carried is in_hand else 1)
 
         best = max(senses.weapons, key=merit, default=None)
         if best and senses.weapons[best] is not in_hand:

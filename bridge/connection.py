@@ -51,6 +51,10 @@ class Address(NamedTuple):
             raise DefiladeError("bad_address", f"{text!r} is not of the form HOST or HOST:PORT.")
         return cls(host.strip("[]"), int(port))
 
+    def control(self, port: int | None) -> "Address":
+        """The control port beside this bot port, which is the next unless it is given."""
+        return Address(self.host, port or self.port + 1)
+
     def __str__(self) -> str:
         return f"{self.host}:{self.port}"
 

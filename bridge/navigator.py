@@ -51,11 +51,8 @@ class Navigator:
     def go_to(self, goal: Goal | None) -> None:
         if goal != self.goal:
             self.goal, self.has_arrived, self.is_unreachable = goal, False, False
-            self._asked_at, self._waiting_since, self._is_awaiting = (
-                -math.inf,
-                self._senses.time,
-                False,
-            )
+            self._is_awaiting = False
+            self._ask_afresh()
             if self._follower and self._follower.can_change_route:
                 self._follower = None
             if goal is None:
@@ -65,7 +62,7 @@ class Navigator:
     def respawned(self) -> None:
         self._follower, self._sent, self._is_crouched = None, None, False
         self.has_arrived, self.is_unreachable, self._times_stuck = False, False, 0
-        self._asked_at, self._waiting_since = -math.inf, self._senses.time
+        self._ask_afresh()
 
     def hold(self) -> None:
         """While bots are paused, standing still is no fault of the link."""
@@ -160,17 +157,19 @@ class Navigator:
     def _give_up_link(self, follower: Follower) -> None:
         self.failures += 1
         is_same_spot = math.dist(self._stuck_at, self._senses.position) < _SAME_SPOT
-        self._stuck_at, self._times_stuck = (
-            self._senses.position,
-            1 + self._times_stuck * is_same_spot,
-        )
+        self._stuck_at = self._senses.position
+        self._times_stuck = 1 + self._times_stuck * is_same_spot
         # A route that began in mid-link does not name that link's start.
         first = follower.route.waypoints[0]
         link = follower.link or (self.plain.nearest_way_to(first, self._senses.position), first)
         _log.debug("%s is stuck between %s and %s.", self._senses.id, *link)
         self._unreported.append(link)
         self._avoided[link] = self._senses.time + _AVOID_SECONDS
-        self._follower, self._asked_at, self._waiting_since = None, -math.inf, self._senses.time
+        self._follower = None
+        self._ask_afresh()
+
+    def _ask_afresh(self) -> None:
+        self._asked_at, self._waiting_since = -math.inf, self._senses.time
 
     def _send(self, steering: Steering) -> None:
         first, second, jump = steering

@@ -133,12 +133,8 @@ class Perception:
 
     def _see_myself(self, me: Myself) -> None:
         if me.location:
-            self.me, self.position, self.velocity, self.is_alive = (
-                me,
-                me.location,
-                me.velocity,
-                True,
-            )
+            self.me, self.is_alive = me, True
+            self.position, self.velocity = me.location, me.velocity
             self.weapon = next(
                 (w for w in self.weapons.values() if w.inventory_id == me.weapon), None
             )

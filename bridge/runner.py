@@ -40,10 +40,8 @@ class Seat:
         if self.connection is None:
             if now >= self._retry_at and not self.is_held:
                 self.pilot.reconnect()
-                self.connection, self._heard_at = (
-                    Connection(server, transcript=self._transcript),
-                    now,
-                )
+                self.connection = Connection(server, transcript=self._transcript)
+                self._heard_at = now
                 selector.register(self.connection.socket, selectors.EVENT_READ, self)
         elif now > self._heard_at + _LOST_SECONDS:
             raise DefiladeError("server_lost", f"{server} has stopped answering.")

@@ -55,7 +55,7 @@ def play(
     if game_dir and not Path(game_dir).is_dir():
         raise DefiladeError("unreadable_file", f"The game folder {game_dir} is not there.")
     address, weights = Address.parse(server, BOT_PORT), load_profile(profile) if profile else None
-    control = Address(address.host, control_port or address.port + 1)
+    control = address.control(control_port)
     folder = Path(game_dir) if game_dir else None
     provider = MapProvider(control, password, folder, [load_map(source) for source in maps])
     with ExitStack() as stack:

@@ -1,7 +1,6 @@
 """From the names that a user gave to series, with every mistake found before a match is played."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -10,7 +9,7 @@ from experiments.experiment import Experiment
 from experiments.fixtures import PICKUPS, Contender, Rules, Venue
 from experiments.play.extraction import draw_scenario
 from experiments.series import Series, Sprt, new_series
-from planner.costs.plugin import Plugin, load_plugin, read_plugin
+from planner.costs.plugin import load_plugin, read_plugin
 from planner.costs.profile import Profile
 from planner.errors import DefiladeError
 from planner.planner import Planner
@@ -35,12 +34,12 @@ def series_of(experiment: Experiment, server: str | None = None) -> list[Series]
 
 def rules_of(experiment: Experiment) -> Rules:
     experiment.check()
-    plugin = read_plugin(Path(experiment.plugin)) if experiment.plugin else None
+    plugin = read_plugin(experiment.plugin)
     return Rules(experiment.mode, float(experiment.skill), float(experiment.minutes), None, plugin)
 
 
 def load_venues(maps: Sequence[str], rules: Rules, profiles: Sequence[Profile]) -> list[Venue]:
-    plugin: Plugin = load_plugin(rules.plugin)
+    plugin = load_plugin(rules.plugin)
     venues = [Venue.load(source) for source in maps]
     for index, venue in enumerate(venues):
         if venue.name in (earlier.name for earlier in venues[:index]):

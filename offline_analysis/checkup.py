@@ -9,6 +9,7 @@ import numpy as np
 from bridge.bot import Bot
 from bridge.connection import Address, Transcript
 from bridge.control import ControlClient
+from bridge.navigator import Navigator
 from bridge.pilot import Entry, Pilot
 from bridge.plain_routes import PlainRoutes
 from bridge.runner import Seat, run_seats
@@ -66,30 +67,17 @@ class Checkup:
         levels: list[Graph] = []
         yield from self._play(levels)
         try:
-            with ControlClient(self.control_port, self.password, self.transcript) as control:
-                graph = control.graph()
-                fault = levels and difference(levels[0], graph)
-                yield (
-                    "control port",
-                    not fault,
-                    f"It is another server's: {fault}." if fault else str(self.control_port),
-                )
-                rate, count = ray_rate(control, graph), len(graph.waypoints)
-                minutes = count * count / rate / 60
-                yield (
-                    "rays",
-                    True,
-                    f"{rate:,.0f} a second. A waypoints-only analysis takes {minutes:.1f} min.",
-                )
+            yield from self._cast_rays(levels)
         except DefiladeError as error:
             advice = " Read ControlServerPort in the server's log, or analyse the map's .ut2 file."
             yield "control port", False, f"{error}{advice * ('password' not in error.code)}"
 
     def _play(self, levels: list[Graph]) -> Iterator[Finding]:
-        pilot = Pilot(
-            _Stroller(), Entry("Doctor", password=self.password), _PlainOnly(levels), levels.append
+        entry = Entry("Doctor", password=self.password)
+        pilot, began = (
+            Pilot(_Stroller(), entry, _PlainOnly(levels), levels.append),
+            time.monotonic(),
         )
-        began = time.monotonic()
 
         def is_done() -> bool:
             if pilot.navigator is None:
@@ -103,26 +91,34 @@ class Checkup:
             yield "bot port", False, f"{error}{advice * (error.code == 'no_server')}"
             return
         yield "bot port", True, str(self.bot_port)
-        if not levels or pilot.navigator is None:
-            yield (
-                "handshake",
-                False,
-                "It did not end with INITED. Is the game type one of GameBots2004's?",
-            )
-            return
-        graph, connected = levels[0], pilot.navigator.plain.is_connected.mean()
-        yield (
-            "handshake",
-            True,
-            f"{len(graph.waypoints)} waypoints, {len(graph.links)} usable links.",
-        )
-        cached = (
-            "An analysis is cached."
-            if cached_analysis(graph)
-            else "`defilade bot` will analyse it."
-        )
-        advice = cached if connected > 0.5 else "Rebuild its paths in UnrealEd."
-        yield "level", connected > 0.5, f"{graph.name}, {connected:.0%} connected. {advice}"
-        advice = "The bot did not arrive. Is the game paused? If not, please report this."
-        arrived = pilot.navigator.has_arrived
-        yield "walk", arrived, f"Reached {pilot.navigator.goal}." if arrived else advice
+        if levels and pilot.navigator:
+            yield from _judge_walk(levels[0], pilot.navigator)
+        else:
+            advice = "It did not end with INITED. Is the game type one of GameBots2004's?"
+            yield "handshake", False, advice
+
+    def _cast_rays(self, levels: list[Graph]) -> Iterator[Finding]:
+        with ControlClient(self.control_port, self.password, self.transcript) as control:
+            graph = control.graph()
+            fault = levels and difference(levels[0], graph)
+            remark = f"It is another server's: {fault}." if fault else str(self.control_port)
+            yield "control port", not fault, remark
+            rate = ray_rate(control, graph)
+            minutes = len(graph.waypoints) ** 2 / rate / 60
+            remark = f"{rate:,.0f} a second. A waypoints-only analysis takes {minutes:.1f} min."
+            yield "rays", True, remark
+
+
+def _judge_walk(graph: Graph, navigator: Navigator) -> Iterator[Finding]:
+    yield "handshake", True, f"{len(graph.waypoints)} waypoints, {len(graph.links)} usable links."
+    connected = navigator.plain.is_connected.mean()
+    if connected <= 0.5:
+        advice = "Rebuild its paths in UnrealEd."
+    elif cached_analysis(graph):
+        advice = "An analysis is cached."
+    else:
+        advice = "`defilade bot` will analyse it."
+    yield "level", connected > 0.5, f"{graph.name}, {connected:.0%} connected. {advice}"
+    advice = "The bot did not arrive. Is the game paused? If not, please report this."
+    arrived = navigator.has_arrived
+    yield "walk", arrived, f"Reached {navigator.goal}." if arrived else advice

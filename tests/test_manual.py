@@ -3,12 +3,12 @@
 import re
 import runpy
 import shlex
-from functools import partial
 
 import pytest
 
 import defilade
 from arena.rules.modes import Mode
+from defilade.playing import play
 from planner.costs.plugin import load_plugin, read_plugin
 from tests.support import ROOT, arena, built_in
 
@@ -23,7 +23,7 @@ def plays_until_armed(monkeypatch, execute):
     with arena(built_in(), Mode.DUEL, speed=20) as server:
         until = lambda: server.game.tally["pickups"] >= 2  # noqa: E731
         options = {"server": f"127.0.0.1:{server.port}", "maps": ["DM-Cloisters"], "until": until}
-        monkeypatch.setattr(defilade, "play", partial(defilade.play, **options))
+        monkeypatch.setattr(defilade, "play", lambda *bots, **_: play(*bots, **options))
         execute()
         return until()
 

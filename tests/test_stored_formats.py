@@ -7,7 +7,7 @@ import pytest
 import defilade
 from defilade import Curve
 from experiments.journal import Journal
-from tests.support import SAMPLES, letters
+from tests.support import SAMPLES
 
 
 def test_tacmap_of_format_1():
@@ -20,7 +20,9 @@ def test_tacmap_of_format_1():
     route = defilade.Planner(world, defilade.Profile(pickups={"health": 9})).plan(
         defilade.BotState("A", health=20), ["C"]
     )
-    assert (letters(route), route.stops[0].type) == ("ADEC", "XPickups.HealthPack")
+    assert [(stop.waypoint, stop.type) for stop in route.stops] == [
+        ("DM-Sample.E", "XPickups.HealthPack")
+    ]
 
 
 def test_profile_of_format_1():

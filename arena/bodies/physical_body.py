@@ -49,10 +49,8 @@ class PhysicalBody(Body):
 
     def dodge(self, x: float, y: float) -> None:
         if self.is_on_ground:
-            self.velocity, self.is_on_ground = (
-                (x * _DODGE_SPEED, y * _DODGE_SPEED, _DODGE_RISE),
-                False,
-            )
+            self.velocity = (x * _DODGE_SPEED, y * _DODGE_SPEED, _DODGE_RISE)
+            self.is_on_ground = False
 
     def advance(self, seconds: float) -> None:
         position, lift = self.position, self._machinery.lift_near(self.position)

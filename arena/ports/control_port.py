@@ -71,10 +71,8 @@ class ControlPort(Port):
                 goal, minutes = max(command.goal_score or 0, 0), max(command.time_limit or 0, 0)
                 game.limits = Limits(goal or game.limits.goal_score, minutes or game.limits.minutes)
             case commands.Pause():
-                game.is_paused, game.bots_are_paused = (
-                    bool(command.pause_all),
-                    bool(command.pause_bots),
-                )
+                game.is_paused = bool(command.pause_all)
+                game.bots_are_paused = bool(command.pause_bots)
                 is_paused = game.is_paused or game.bots_are_paused
                 game.announce(Bare("PAUSED" if is_paused else "RESUMED"), senses.game_info(game))
             case commands.SetGameSpeed(speed=float() as speed) if 0.01 <= speed <= 50:

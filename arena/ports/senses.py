@@ -117,11 +117,8 @@ class Senses:
                 told = messages.MoverInfo(
                     graph.full_id(mover.name), lift.carry(mover.position), is_seen
                 )
-                told.is_moving, told.velocity, told.state = (
-                    bool(lift.direction),
-                    (x, y, z),
-                    "StandOpenTimed",
-                )
+                told.is_moving, told.velocity = bool(lift.direction), (x, y, z)
+                told.state = "StandOpenTimed"
                 told.move_time, told.open_time = mover.move_seconds, mover.open_seconds
                 lines += (told, messages.NavPoint(graph.ids[lift.center], center, is_seen))
         return lines
@@ -132,10 +129,8 @@ class Senses:
         for missile in life.those_in_cone(self._game.combat.missiles):
             at, (x, y, z), speed = missile.position, missile.direction, missile.speed
             if space.sees_spot(life, at) if space.machinery else seen[missile.point]:
-                seconds, velocity = (
-                    math.dist(at, life.body.position) / speed,
-                    (x * speed, y * speed, z * speed),
-                )
+                seconds = math.dist(at, life.body.position) / speed
+                velocity = (x * speed, y * speed, z * speed)
                 origin, kind = missile.shooter.body.position, f"{class_of(missile.weapon)}Proj"
                 lines.append(
                     messages.Projectile(

@@ -22,9 +22,7 @@ def doctor(
 
     address, is_well = Address.parse(server, BOT_PORT), True
     with recording(transcript) as write:
-        checkup = Checkup(
-            address, Address(address.host, control_port or address.port + 1), password, write
-        )
+        checkup = Checkup(address, address.control(control_port), password, write)
         for name, passed, finding in checkup.run():
             line = f"{'ok  ' if passed else 'FAIL'}  {name:<12}  {finding}"
             print(line)

@@ -125,8 +125,7 @@ def _server_player(
 
     check_amount("--game-speed", speed)
     address = Address.parse(server, BOT_PORT)
-    control = Address(address.host, control_port or address.port + 1)
-    return ServerPlayer(address, control, password, speed, confirm)
+    return ServerPlayer(address, address.control(control_port), password, speed, confirm)
 
 
 def _tell_duration(every_series: "list[Series]", speed: float) -> None:

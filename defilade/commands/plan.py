@@ -99,7 +99,7 @@ def plan(
     if not (goals or find) or (intercept and find) or (target and not find):
         message = "Give --to, --to with --intercept, or --find with an optional --target."
         raise DefiladeError("no_goals", message)
-    world, extras = defilade.load_map(source), load_plugin(read_plugin(plugin) if plugin else None)
+    world, extras = defilade.load_map(source), load_plugin(read_plugin(plugin))
     weights = extras.profile(profile).with_settings(**dict(map(_setting, settings or ())))
     check_amount("--seen-ago", seen_ago, _NOW)
     sightings = [text.partition(":") for text in enemies or ()]

@@ -15,4 +15,4 @@ def profile(
     from planner.costs.plugin import load_plugin, read_plugin
     from planner.costs.profile_text import profile_text
 
-    print(profile_text(load_plugin(read_plugin(plugin) if plugin else None).profile(name)), end="")
+    print(profile_text(load_plugin(read_plugin(plugin)).profile(name)), end="")

@@ -29,7 +29,7 @@ def serve(
     from planner.service.server import Server
 
     log = logging.getLogger("defilade")
-    extras = load_plugin(read_plugin(plugin) if plugin else None)
+    extras = load_plugin(read_plugin(plugin))
     offered = [extras.profile(source) for source in profiles or ["balanced"]]
     with Server(bind, service_keys(keys) if keys else None) as server:
         if keys:

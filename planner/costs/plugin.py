@@ -36,8 +36,8 @@ class Plugin(NamedTuple):
         return own[0] if own else load_profile(source)
 
 
-def read_plugin(path: Path) -> PluginFile:
-    return PluginFile(str(path.resolve()), read_text(path))
+def read_plugin(path: Path | str | None) -> PluginFile | None:
+    return PluginFile(str(Path(path).resolve()), read_text(Path(path))) if path else None
 
 
 @lru_cache(maxsize=8)

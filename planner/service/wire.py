@@ -45,10 +45,8 @@ class FromBot(OnMap, kw_only=True):
 
     def bot_state(self) -> BotState:
         state = self.state
-        enemies, time = (
-            self.enemies or state.enemies,
-            state.time if self.time is None else self.time,
-        )
+        enemies = self.enemies or state.enemies
+        time = state.time if self.time is None else self.time
         return msgspec.structs.replace(state, position=self.position, enemies=enemies, time=time)
 
 

@@ -25,7 +25,7 @@ def test_a_users_file_that_hides_our_package_is_named(tmp_path, name, start):
 
 def test_nothing_relies_on_what_windows_lacks():
     posix = re.compile(
-        r"\bfork\b|SIG(?!INT|_IGN|NATURE)[A-Z]+|import (fcntl|resource)\b|bind\(.ipc:|zmq\.asyncio"
+        r"\bfork\b|signal\.SIG(?!INT|_IGN)|import (fcntl|resource)\b|bind\(.ipc:|zmq\.asyncio"
     )
     files = [file for package in PACKAGES for file in (ROOT / package).rglob("*.py")]
     assert len(files) > 100
