@@ -70,7 +70,9 @@ def read_experiment(path: Path) -> Experiment:
 def parse_experiment(text: str) -> Experiment:
     table: dict[str, Any] = parse_toml(text, "bad_experiment")
     if (version := table.pop("format", 1)) != 1:
-        message = f"The experiment has format {version!r:.20}, and this Defilade reads 1."
+        message = (
+            f"The experiment has format {version!r:.20}, and this Defilade reads the number 1."
+        )
         raise DefiladeError("unsupported_version", message)
     for key in table:
         if key not in Experiment.__struct_fields__:

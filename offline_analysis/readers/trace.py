@@ -11,6 +11,7 @@ from planner.arrays import Doubles
 from planner.errors import DefiladeError
 
 _NUMBER = re.compile(r"[-+]?(\d++[.,]?\d*+|[.,]\d++)([eE][-+]?\d++)?", re.ASCII)
+_COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]?[,;\t])")  # Unlike a spreadsheet's #N/A.
 _HEADERS = (("t", "time", "seconds", "timestamp"), ("x",), ("y",), ("z",))
 _MOST_TITLE_LINES = 50
 
@@ -27,7 +28,7 @@ def read_trace(path: Path) -> Doubles:
     lines = numbered_lines(path)
     for number, line in lines:
         cells = _cells(line)
-        if not any(cells) or line.lstrip().startswith("#"):
+        if not any(cells) or _COMMENT.match(line):
             continue
         if named := _named_columns(cells):
             columns, width = named, len(cells)

@@ -56,8 +56,8 @@ def to_document(profile: Profile) -> dict[str, Any]:
 
 def from_document(document: Mapping[str, Any], name: str) -> Profile:
     _check_keys(document, ("format", "weights", "pickups", "settings"))
-    if document.get("format", 1) != 1:
-        message = f"The profile has format {document['format']!r:.20}, and this Defilade reads 1."
+    if (version := document.get("format", 1)) != 1:
+        message = f"The profile has format {version!r:.20}, and this Defilade reads the number 1."
         raise DefiladeError("unsupported_version", message)
     if not document.keys() - {"format"}:
         raise DefiladeError("bad_profile", "A profile needs a [weights] table.")

@@ -5,6 +5,7 @@ import math
 import zipfile
 import zlib
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import msgspec
@@ -97,7 +98,7 @@ def decode_tacmap(data: bytes, path: str) -> TacticalMap:
             return _Reader(archive).read(path)
     except (
         *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
-        *(msgspec.MsgspecError, KeyError, ValueError, SyntaxError, OverflowError),
+        *(msgspec.MsgspecError, KeyError, ValueError, SyntaxError, OverflowError, TokenError),
     ) as error:
         message = f"{path} is damaged or cut short ({error}). Analyse the map again."
         raise DefiladeError("bad_tacmap", message) from error

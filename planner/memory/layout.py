@@ -62,6 +62,8 @@ class BotMemory(NamedTuple):
     summary: Records
     route: Path
     failed_links: Records
+    stopped_at: Doubles
+    """By pickup: when the bot last made that stop."""
 
 
 def new_team_memory(waypoint_count: int, pickup_count: int) -> TeamMemory:
@@ -77,10 +79,11 @@ def new_team_memory(waypoint_count: int, pickup_count: int) -> TeamMemory:
     )
 
 
-def new_bot_memory(waypoint_count: int) -> BotMemory:
+def new_bot_memory(waypoint_count: int, pickup_count: int) -> BotMemory:
     summary = BOT.table()
     summary["time"] = np.inf
-    return BotMemory(summary, empty_path(waypoint_count), FAILED_LINK.table(_MOST_FAILED_LINKS))
+    failed_links = FAILED_LINK.table(_MOST_FAILED_LINKS)
+    return BotMemory(summary, empty_path(waypoint_count), failed_links, np.zeros(pickup_count))
 
 
 @subroutine
@@ -100,5 +103,6 @@ def wipe_bot(bot: BotMemory, time: float) -> None:
     summary.goal, summary.trips, summary.frustration = -1, 0, 0.0
     summary.least_remaining, summary.stalled = np.inf, 0.0
     bot.route.head[0].status = NO_PATH
+    fill(bot.stopped_at, NEVER)
     for failed in bot.failed_links:
         failed.until = NEVER

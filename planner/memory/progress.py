@@ -2,7 +2,7 @@
 
 import math
 
-from planner.compiled import copy, subroutine
+from planner.compiled import copy, inlined, subroutine
 from planner.game import RUN_SPEED, Vector
 from planner.maps.locator import AT_WAYPOINT
 from planner.maps.network import Network
@@ -47,10 +47,7 @@ def trim(network: Network, route: Path, passed: int, at: Vector) -> None:
     head.first, head.has_lead = head.last, False
     if head.links:
         link = route.links[0]
-        start, end = (
-            row(network.position, network.start[link]),
-            row(network.position, network.end[link]),
-        )
+        start, end = _ends(network, link)
         head.has_lead = share_along(start, end, at) * network.length[link] > _UNDER_WAY
         head.first = network.end[link] if head.has_lead else network.start[link]
     made = stops_made(route, passed)
@@ -68,12 +65,14 @@ def stops_made(route: Path, passed: int) -> int:
     return made
 
 
+@inlined
+def _ends(network: Network, link: int) -> tuple[Vector, Vector]:
+    return row(network.position, network.start[link]), row(network.position, network.end[link])
+
+
 @subroutine
 def _gap_to_link(network: Network, link: int, at: Vector) -> float:
-    start, end = (
-        row(network.position, network.start[link]),
-        row(network.position, network.end[link]),
-    )
+    start, end = _ends(network, link)
     if network.length[link] == 0:
         return distance(at, start)
     gap = distance(at, moved(start, minus(end, start), share_along(start, end, at)))

@@ -43,15 +43,15 @@ class Team:
 
 
 class Bot:
-    def __init__(self, waypoint_count: int) -> None:
-        self.memory = new_bot_memory(waypoint_count)
+    def __init__(self, waypoint_count: int, pickup_count: int) -> None:
+        self.memory = new_bot_memory(waypoint_count, pickup_count)
         self.pinned = pin(self.memory)
         self.team_key: Hashable = None
 
 
 class Roster:
     def __init__(self, waypoint_count: int, pickup_count: int) -> None:
-        self._new_bot = partial(Bot, waypoint_count)
+        self._new_bot = partial(Bot, waypoint_count, pickup_count)
         self._new_team = partial(Team, waypoint_count, pickup_count)
         self._bots: OrderedDict[Hashable, Bot] = OrderedDict()
         self._teams: OrderedDict[Hashable, Team] = OrderedDict()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from planner.compiled import subroutine
+from planner.compiled import fill, subroutine
 from planner.costs.weighting import Strategy, evaluate_weights
 from planner.maps.locator import FARTHEST_SNAP, link_at, snap
 from planner.maps.rays import cast
@@ -83,6 +83,7 @@ def _note_harm(work: Workspace, bot: BotMemory, team: TeamMemory) -> bool:
         if own.waypoint >= 0:
             danger.note_harm(work.terrain, team, own.waypoint, danger.DEATH_AS_DAMAGE)
         bot.route.head[0].status, own.frustration, damage = NO_PATH, 0.0, 0.0
+        fill(bot.stopped_at, NEVER)
     elif damage > 0:
         danger.note_harm(work.terrain, team, work.footing[0].waypoint, damage)
         work.footing[0].has_news = True
@@ -121,6 +122,7 @@ def _follow_route(work: Workspace, bot: BotMemory, team: TeamMemory, elapsed: fl
         for stop in route.stops[: progress.stops_made(route, passed)]:
             period = work.pickups[stop.pickup].period
             respawns.note_passing(team.respawns[stop.pickup], period, body.time)
+            bot.stopped_at[stop.pickup] = body.time
         progress.trim(network, route, passed, position_of(body))
         # Where links overlap, the route knows better than the locator which one the bot is on.
         footing.link, footing.origin = route.links[0] if head.has_lead else -1, head.first

@@ -64,7 +64,7 @@ def _replan(work: Workspace, strategy: Strategy, bot: BotMemory, team: TeamMemor
     own.planned_at, own.has_news = own.time, False
     longest = search_directly(work, strategy, bot, work.best)
     if new.status == WHOLE and strategy.max_stops:
-        add_stops(work, strategy, team, longest)
+        add_stops(work, strategy, bot, team, longest)
     if not is_usable or old.status == PARTIAL:
         # A partial route is followed to its end, or the bot would dither between two.
         return bool(not is_usable or new.status == WHOLE)

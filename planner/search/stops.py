@@ -3,11 +3,11 @@
 import numpy as np
 
 from planner import limits
-from planner.compiled import copy, fill, subroutine, whole
+from planner.compiled import copy, subroutine, whole
 from planner.costs.pickups import stays, supplies_of, take
 from planner.costs.terms import FIRST_PICKUP
 from planner.costs.weighting import Strategy
-from planner.memory.layout import TeamMemory
+from planner.memory.layout import BotMemory, TeamMemory
 from planner.search.legs import aim, extend, heuristic_weight, leave_bot
 from planner.search.path import WHOLE, Path, copy_path
 from planner.search.pricing import total_up
@@ -15,12 +15,18 @@ from planner.search.workspace import Workspace
 
 _LEAST_GAIN = 0.05
 _MOST_REFUSALS = 3
+_RETRY_SECONDS = 20.0
 
 
 @subroutine
-def add_stops(work: Workspace, strategy: Strategy, team: TeamMemory, longest: float) -> None:
+def add_stops(
+    work: Workspace, strategy: Strategy, bot: BotMemory, team: TeamMemory, longest: float
+) -> None:
     best, trial = work.best, work.trial
-    fill(work.promise, 1.0)
+    # One that is still there after a stop could not be taken, and the bot must not circle it.
+    long_ago = work.question.body[0].time - _RETRY_SECONDS
+    for index in range(len(work.promise)):
+        work.promise[index] = bot.stopped_at[index] < long_ago
     _update_promise(work)
     refusals = 0
     while best.head[0].stops < strategy.max_stops and refusals < _MOST_REFUSALS:

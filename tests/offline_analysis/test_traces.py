@@ -108,6 +108,7 @@ def test_trace_reads_the_same_however_it_was_saved(tmp_path, text):
         ("0 1 2 3\n1 1e99 2 3", "impossible"),
         ("n/a 1 2 3\n1 1 2 3\n2 1 2 3", "line 1"),
         ("t,x,y,z\n0,1,200.5,2,3\n1,1,201.5,2,3", "line 2: expected 4 columns"),
+        ("t,x,y,z\n#N/A,1,2,3\n1,1,2,3\n2,1,2,3", "line 2"),
         ("hello", "no rows"),
     ],
 )

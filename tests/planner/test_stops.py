@@ -149,3 +149,12 @@ def test_with_weapon_stay_a_weapon_is_always_there_but_gives_no_ammunition():
     assert [way(world, **unarmed, weapon_stay=stay) for stay in (False, True)] == ["ABCD", "ABHBCD"]
     empty = {"weapon": "Minigun", "ammo": 0}
     assert [way(world, **empty, weapon_stay=stay) for stay in (False, True)] == ["ABHBCD", "ABCD"]
+
+
+def test_a_bot_does_not_circle_a_pickup_that_it_could_not_take():
+    planner = Planner(corridor(s="Mod.Trinket"), GREEDY)
+    ways = [
+        letters(planner.plan(BotState(at, 25, time=time, pickups_present=["H"]), ["D"], bot="bot"))
+        for at, time in (("B", 0), ("H", 1), ("B", 2), ("B", 30))
+    ]
+    assert ways == ["BHBCD", "HBCD", "BCD", "BHBCD"]

@@ -60,6 +60,7 @@ def test_failed_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
         ("sight/samples.npy", lambda old: npy(np.load(io.BytesIO(old)) + 10_000)),
         ("scores/visibility.npy", lambda old: npy(np.load(io.BytesIO(old)) * np.nan)),
         ("sight/bits.npy", lambda old: old[:-5]),
+        ("sight/bits.npy", lambda old: old.replace(b"}", b" ", 1)),
         ("tacmap.json", lambda old: old.replace(b'"end":1', b'"end":999')),
     ],
 )

@@ -15,12 +15,12 @@ import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.HearPic
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.IncomingProjectile;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.ItemPickedUp;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
-import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPointNeighbourLink;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.Player;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.PlayerKilled;
 import defilade.client.PlanRequest;
 import defilade.client.Vector;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -28,11 +28,14 @@ import java.util.function.Consumer;
 final class BotSenses {
   private static final int NO_TEAM = 255;
   private static final double OWN_SHOT = 30;
+  private static final Consumer<PlanRequest> NO_NEWS = request -> {};
 
   private final UT2004BotModuleController<?> controller;
   private final AgentInfo info;
   /** The latest on each subject since the last report, so that an idle bot's does not pile up. */
   private final Map<String, Consumer<PlanRequest>> news = new LinkedHashMap<>();
+  /** Made in advance: by the time that we hear of being stuck, the path has been cleared. */
+  private volatile Consumer<PlanRequest> blame = NO_NEWS;
 
   BotSenses(UT2004BotModuleController<?> controller, Events events, IUT2004PathExecutor<?> mover) {
     this.controller = controller;
@@ -43,8 +46,10 @@ final class BotSenses {
     events.on(HearPickup.class, sound -> noteTaken(sound.getSource()));
     events.on(ItemPickedUp.class, pickup -> noteTaken(pickup.getId()));
     mover.getState().addStrongListener(change -> {
-      if (change.getState() == PathExecutorState.STUCK) {
-        noteFailure(mover.getCurrentLink());
+      if (change.getState() == PathExecutorState.SWITCHED_TO_ANOTHER_PATH_ELEMENT) {
+        blame = blameFor(mover.getPath(), mover.getPathElementIndex());
+      } else if (change.getState() == PathExecutorState.STUCK) {
+        note("failure", blame);
       }
     });
   }
@@ -164,17 +169,30 @@ final class BotSenses {
     for (NavPoint spot : controller.getNavPoints().getNavPoints().values()) {
       if (item != null && item.equals(spot.getItem())) {
         note("taken " + Names.of(spot), request -> request.pickupTaken(Names.of(spot)));
-        note("spot " + Names.of(spot), request -> {});
+        note("spot " + Names.of(spot), NO_NEWS);
       }
     }
   }
 
-  private void noteFailure(NavPointNeighbourLink link) {
-    if (link != null) {
-      String from = Names.of(link.getFromNavPoint());
-      String to = Names.of(link.getToNavPoint());
-      note("failure", request -> request.failedLink(from, to));
-    }
+  /** From the path, since the executor skips a teleporter's exit, and then names no link. */
+  private static Consumer<PlanRequest> blameFor(List<?> path, int heading) {
+    boolean missedTeleporter = isTeleporter(path, heading - 1) && isTeleporter(path, heading - 2);
+    int end = missedTeleporter ? heading - 1 : heading;
+    NavPoint from = waypointAt(path, end - 1);
+    NavPoint to = waypointAt(path, end);
+    return from == null || to == null
+        ? NO_NEWS
+        : request -> request.failedLink(Names.of(from), Names.of(to));
+  }
+
+  private static boolean isTeleporter(List<?> path, int index) {
+    NavPoint waypoint = waypointAt(path, index);
+    return waypoint != null && waypoint.isTeleporter();
+  }
+
+  private static NavPoint waypointAt(List<?> path, int index) {
+    Object element = path != null && index >= 0 && index < path.size() ? path.get(index) : null;
+    return element instanceof NavPoint ? (NavPoint) element : null;
   }
 
   private synchronized void note(String subject, Consumer<PlanRequest> item) {

@@ -12,6 +12,7 @@ import defilade.client.Hints;
 import defilade.client.PlannerClient;
 import defilade.client.Route;
 import java.lang.reflect.Field;
+import java.util.logging.Level;
 
 /** Tactical routes for one Pogamut bot. Call {@code Defilade.install(this)} in its prepareBot. */
 public final class Defilade {
@@ -24,6 +25,7 @@ public final class Defilade {
   private final TacticalPathPlanner planner;
   private final BotSenses senses;
   private final Replanner replanner;
+  private boolean hasFailed;
 
   /** With the service named by the system property {@code defilade.planner}, or the default. */
   public static Defilade install(UT2004BotModuleController<?> controller) {
@@ -95,9 +97,17 @@ public final class Defilade {
   }
 
   private void afterBatch() {
-    keepToWaypoints();
-    senses.look();
-    replanner.replan();
+    try {
+      keepToWaypoints();
+      senses.look();
+      replanner.replan();
+    } catch (RuntimeException fault) {
+      // Pogamut kills a bot whose listener throws.
+      if (!hasFailed) {
+        hasFailed = true;
+        controller.getLog().log(Level.SEVERE, "Defilade could not replan: " + fault, fault);
+      }
+    }
   }
 
   /** Once a bot has spawned, Pogamut switches to a navmesh if it finds one. */

@@ -2,7 +2,6 @@ package defilade.pogamut;
 
 import cz.cuni.amis.pogamut.base.agent.navigation.IPathFuture;
 import cz.cuni.amis.pogamut.base.agent.navigation.IPathPlanner;
-import cz.cuni.amis.pogamut.base.agent.navigation.impl.PrecomputedPathFuture;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.UT2004EdgeChecker;
 import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
@@ -41,15 +40,16 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
       Supplier<PlanRequest> ends = () -> new PlanRequest(Names.of(from), Names.of(to));
       // A path from elsewhere is a question, and must not disturb what the service remembers.
       path =
-          from == controller.getInfo().getNearestNavPoint()
-              ? pathForBot(ends)
-              : pathOf(ask(() -> senses.describe(ends.get())));
+          pathOf(
+              from == controller.getInfo().getNearestNavPoint()
+                  ? routeForBot(ends)
+                  : ask(() -> senses.describe(ends.get())));
     }
     if (path == null) {
       List<NavPoint> plain = controller.getFwMap().getPath(from, to);
       path = plain == null ? null : new ArrayList<>(plain);
     }
-    return new PrecomputedPathFuture<>(from, to, path);
+    return new OwnPath(from, to, path);
   }
 
   /** Plain travel distance, so that the bot's own choices do not change. */
@@ -58,10 +58,10 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
     return controller.getFwMap().getDistance(from, to);
   }
 
-  /** A fresh list, or null if the service has no route that the bot can follow. */
-  synchronized List<NavPoint> pathForBot(Supplier<PlanRequest> ends) {
+  /** Null if the service has no route that the bot can follow. */
+  synchronized Route routeForBot(Supplier<PlanRequest> ends) {
     route = ask(() -> senses.report(ends.get()));
-    return pathOf(route);
+    return route;
   }
 
   Route getRoute() {
@@ -85,7 +85,7 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
     return null;
   }
 
-  private synchronized List<NavPoint> pathOf(Route answer) {
+  synchronized List<NavPoint> pathOf(Route answer) {
     if (answer == null) {
       return null;
     }

@@ -33,7 +33,8 @@ public class TacticalBot extends UT2004BotModuleController<UT2004Bot<?, ?, ?>> {
     getNavigation().setFocus(enemy != null ? enemy : lookAt(hints));
     Route route = defilade.getRoute();
     if (route != null && route.changed) {
-      getLog().info((enemy == null ? "New route: " : "Enemy in sight, new route: ") + route.waypoints);
+      String news = enemy == null ? "New route: " : "Enemy in sight, new route: ";
+      getLog().info(news + route.waypoints);
     }
   }
 

@@ -1,5 +1,6 @@
 package cz.cuni.amis.pogamut.base.agent.navigation;
 
 public enum PathExecutorState {
+  SWITCHED_TO_ANOTHER_PATH_ELEMENT,
   STUCK
 }

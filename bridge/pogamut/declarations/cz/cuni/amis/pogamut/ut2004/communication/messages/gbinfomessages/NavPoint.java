@@ -8,5 +8,6 @@ public abstract class NavPoint implements ILocated {
   public abstract UnrealId getId();
   public abstract UnrealId getItem();
   public abstract boolean isItemSpawned();
+  public abstract boolean isTeleporter();
   public abstract Map<UnrealId, NavPointNeighbourLink> getOutgoingEdges();
 }

@@ -1,0 +1,49 @@
+package defilade.pogamut;
+
+import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
+import cz.cuni.amis.pogamut.base3d.worldview.object.Location;
+
+/**
+ * A point beyond something that must be touched. Pogamut turns away 125 uu before each point of a
+ * path, and 200 uu before a teleporter, so it touches one only while it is heading past it.
+ */
+final class Overshoot implements ILocated {
+  private final ILocated target;
+  private final Location location;
+
+  static Overshoot ofPickup(Location from, ILocated pickup) {
+    return new Overshoot(from, pickup, 110, 0);
+  }
+
+  /**
+   * Near, so that Pogamut takes up the teleporter itself just before the bot is carried off, and
+   * raised, since it would mistake a point within 40 uu for the teleporter.
+   */
+  static Overshoot ofTeleporter(Location from, ILocated teleporter) {
+    return new Overshoot(from, teleporter, 25, 35);
+  }
+
+  private Overshoot(Location from, ILocated target, double beyond, double above) {
+    Location at = target.getLocation();
+    double scale = beyond / Math.max(Math.hypot(at.x - from.x, at.y - from.y), 1);
+    this.target = target;
+    location =
+        new Location(at.x + (at.x - from.x) * scale, at.y + (at.y - from.y) * scale, at.z + above);
+  }
+
+  @Override
+  public Location getLocation() {
+    return location;
+  }
+
+  /** From whichever side, so that a path does not seem new as the bot moves. */
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Overshoot && target == ((Overshoot) other).target;
+  }
+
+  @Override
+  public int hashCode() {
+    return target.hashCode();
+  }
+}
