@@ -18,7 +18,7 @@ class Experiment(Struct, frozen=True):
     a: str = "balanced"
     b: str = "shortest"
     mode: Mode = Mode.TEAM
-    pairs: int = 20
+    pairs: int | None = None
     """For each map. With `sprt`, the most."""
     seed: int = 0
     skill: float = 4.0
@@ -30,17 +30,25 @@ class Experiment(Struct, frozen=True):
     ablate: bool = False
     plugin: str | None = None
 
+    @property
+    def most_pairs(self) -> int:
+        """A sequential test needs some 200 pairs to find that there is no difference."""
+        return (500 if self.sprt else 20) if self.pairs is None else self.pairs
+
     def check(self) -> None:
         if not self.maps:
             raise DefiladeError("bad_value", "An experiment needs at least one map.")
         check_amount("minutes", self.minutes, limits.MATCH_MINUTES)
-        limits.check_count(self.pairs * len(self.maps), limits.PAIRS, "pairs")
+        limits.check_count(self.most_pairs * len(self.maps), limits.PAIRS, "pairs")
         for is_right, rule in (
-            (min(self.pairs, self.min_pairs) >= 1, "`pairs` and `min_pairs` start at 1"),
+            (min(self.most_pairs, self.min_pairs) >= 1, "`pairs` and `min_pairs` start at 1"),
             (self.minutes > 0, "`minutes` must be above 0"),
             (0 < self.skill <= 7, "`skill` must be above 0 and at most 7"),
             (0.5 < self.sprt_score < 1, "`sprt_score` must be between 0.5 and 1"),
-            (not self.sprt or self.min_pairs <= self.pairs, "`min_pairs` cannot exceed `pairs`"),
+            (
+                not self.sprt or self.min_pairs <= self.most_pairs,
+                "`min_pairs` cannot exceed `pairs`",
+            ),
             (not (self.sprt and self.ablate), "`ablate` needs a fixed number of pairs, not `sprt`"),
         ):
             if not is_right:

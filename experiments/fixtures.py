@@ -78,6 +78,7 @@ class Rules(NamedTuple):
     minutes: float = 5.0
     server: str | None = None
     """None for the arena in process."""
+    game_speed: float = 1.0
     plugin: PluginFile | None = None
 
 

@@ -22,6 +22,8 @@ class Journal:
     """A result is found by its fixture's key, so one journal may serve many experiments."""
 
     def __init__(self, path: Path) -> None:
+        if path.parent.is_file():
+            raise DefiladeError("unwritable_file", f"{path.parent} is a file, not a folder.")
         check_writable(path)
         self.path = path
         self.results: dict[str, Result] = {}
@@ -67,7 +69,8 @@ class Journal:
                 result = msgspec.json.decode(line, type=Result)
             except (msgspec.DecodeError, UnicodeError, RecursionError):
                 continue  # Cut short by a crash or a full disk. That match is played again.
-            self.results[result.key] = result
+            if result.sides:  # The cause of a crash may have been mended since.
+                self.results[result.key] = result
 
     def _write(self, data: bytes) -> None:
         try:

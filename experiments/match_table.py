@@ -30,4 +30,4 @@ def write_matches(every_series: Sequence[Series], path: Path) -> None:
                 fixture = (mode, as_text_cell(result.map), result.seed, result.leg)
                 table.writerow([*names, *fixture, score, *counts, as_text_cell(result.crash or "")])
     with replacing(path) as file:
-        file.write(text.getvalue().encode())
+        file.write(text.getvalue().encode("utf-8-sig"))  # Excel needs the mark.

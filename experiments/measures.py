@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.rules.modes import Mode
 from experiments.fixtures import A, B
 from experiments.results import Result, Side, score_of
-from experiments.statistics import Estimate, ratio_estimate, score_estimate
+from experiments.statistics import Estimate, paired_risk_ratio, ratio_estimate, score_estimate
 
 Pair = tuple[Result, Result]
 
@@ -57,6 +57,8 @@ def score(pairs: Sequence[Pair], mode: Mode) -> Estimate:
 
 def estimate(pairs: Sequence[Pair], measure: Measure, side: int) -> Estimate | None:
     above, below = zip(*pair_sums(pairs, measure, side), strict=True)
+    if measure is MEASURES["escapes"]:
+        return score_estimate(above)
     if not (found := ratio_estimate(above, below)):
         return None
     high = min(found.high, 1.0) if measure.is_share else found.high
@@ -69,8 +71,7 @@ def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
         [runs - escapes for escapes, runs in pair_sums(pairs, MEASURES["escapes"], side)]
         for side in (A, B)
     ]
-    found = ratio_estimate(*failures)
-    return found and found._replace(low=max(found.low, 0.0))
+    return paired_risk_ratio(*failures)
 
 
 def finest_measure(mode: Mode) -> Measure:

@@ -15,16 +15,20 @@ from planner.errors import DefiladeError
 from planner.planner import Planner
 
 
-def series_of(experiment: Experiment, server: str | None = None) -> list[Series]:
+def series_of(
+    experiment: Experiment, server: str | None = None, game_speed: float = 1.0
+) -> list[Series]:
     """A against B, and then each ablation of A against B."""
-    rules = rules_of(experiment)._replace(server=server)
+    rules = rules_of(experiment)._replace(server=server, game_speed=float(game_speed))
     plugin = load_plugin(rules.plugin)
     profiles = plugin.profile(experiment.a), plugin.profile(experiment.b)
     venues = load_venues(experiment.maps, rules, profiles)
     a, b = (Contender.of(profile, plugin) for profile in profiles)
     variants = [replace(a, without=part) for part in _parts(profiles[0]) if experiment.ablate]
     every_series = [
-        new_series(venues, rules, (c, b), experiment.pairs, str(experiment.seed), is_filmed=c is a)
+        new_series(
+            venues, rules, (c, b), experiment.most_pairs, str(experiment.seed), is_filmed=c is a
+        )
         for c in (a, *variants)
     ]
     if experiment.sprt:
@@ -35,7 +39,9 @@ def series_of(experiment: Experiment, server: str | None = None) -> list[Series]
 def rules_of(experiment: Experiment) -> Rules:
     experiment.check()
     plugin = read_plugin(experiment.plugin)
-    return Rules(experiment.mode, float(experiment.skill), float(experiment.minutes), None, plugin)
+    # An extraction has a time limit of its own, so other minutes are the same experiment.
+    minutes = 0.0 if experiment.mode is Mode.EXTRACTION else float(experiment.minutes)
+    return Rules(experiment.mode, float(experiment.skill), minutes, plugin=plugin)
 
 
 def load_venues(maps: Sequence[str], rules: Rules, profiles: Sequence[Profile]) -> list[Venue]:

@@ -1,26 +1,59 @@
 """Plays an experiment into its folder: the journal, the table of matches and the report."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 
+from arena.rules.modes import Mode
 from experiments.journal import Journal
 from experiments.match_table import write_matches
 from experiments.report.page import write_report
-from experiments.series import Series, play_out
+from experiments.series import Series, no_results, play_out
 from experiments.summary import ARENA, Summary, summarize
 from experiments.workers import Player
 from offline_analysis.progress import Progress
+from planner.errors import DefiladeError
 
 JOURNAL, TABLE, REPORT = "journal.jsonl", "matches.csv", "report.html"
+_log = logging.getLogger("defilade")
+_EXTRACTION_MINUTES = 0.5
 
 
 def run_experiment(
     every_series: Sequence[Series], folder: Path, player: Player, progress: Progress
 ) -> Summary:
-    with Journal(folder / JOURNAL) as journal:
-        play_out(every_series, journal, player, progress)
     server = every_series[0].rules.server
-    summary = summarize(every_series, f"the server at {server}" if server else ARENA)
-    write_matches(every_series, folder / TABLE)
-    write_report(every_series[0], summary, folder / REPORT)
+    with Journal(folder / JOURNAL) as journal:
+        if server:
+            _tell_duration(every_series, journal)
+        play_out(every_series, journal, player, progress)
+    for series in every_series:
+        if not series.pairs:
+            raise no_results(series)
+    summary = summarize(every_series, f"on the server at {server}" if server else ARENA)
+    with unless_locked():
+        write_matches(every_series, folder / TABLE)
+    with unless_locked():
+        write_report(every_series[0], summary, folder / REPORT)
     return summary
+
+
+@contextmanager
+def unless_locked() -> Iterator[None]:
+    """On Windows a file that is open in a viewer cannot be replaced. The journal has it all."""
+    try:
+        yield
+    except DefiladeError as error:
+        if not isinstance(error.__cause__, PermissionError):
+            raise
+        _log.warning("%s Close it, and run the command again.", error)
+
+
+def _tell_duration(every_series: Sequence[Series], journal: Journal) -> None:
+    rules = every_series[0].rules
+    count = sum(1 for series in every_series for _ in series.unplayed(journal))
+    minutes = _EXTRACTION_MINUTES if rules.mode is Mode.EXTRACTION else rules.minutes
+    duration = timedelta(seconds=round(count * minutes * 60 / rules.game_speed))
+    _log.info("%d matches take about %s, plus map loads.", count, duration)

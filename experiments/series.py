@@ -16,6 +16,7 @@ from offline_analysis.progress import Progress, silent
 from planner.errors import DefiladeError
 
 _FILMED_MAPS = 12
+_HOPELESS_PAIRS = 10
 
 
 class Sprt(NamedTuple):
@@ -53,6 +54,11 @@ class Series:
                 ratio = log_likelihood_ratio(scores, self.sprt.better)
                 self.is_better = ratio > 0 if abs(ratio) >= SPRT_BOUND else None
 
+    def unplayed(self, journal: Journal) -> Iterator[Fixture]:
+        for fixture in (fixture for pair in self.schedule for fixture in pair):
+            if not self.is_over and fixture.key not in journal.results:
+                yield fixture
+
     @property
     def _taken(self) -> int:
         return len(self.pairs) + len(self.spoilt)
@@ -88,12 +94,6 @@ def play_out(
     progress: Progress = silent,
     stage: str = "Playing",
 ) -> None:
-    def unplayed() -> Iterator[Fixture]:
-        for series in every_series:
-            for fixture in (fixture for pair in series.schedule for fixture in pair):
-                if not series.is_over and fixture.key not in journal.results:
-                    yield fixture
-
     def catch_up() -> None:
         for series in every_series:
             series.catch_up(journal)
@@ -104,13 +104,21 @@ def play_out(
 
     total = sum(len(series.schedule) for series in every_series)
     catch_up()
-    with closing(player(unplayed())) as results:
+    with closing(player(f for series in every_series for f in series.unplayed(journal))) as results:
         for result in results:
             journal.add(result)
             catch_up()
-            if all(series.is_over for series in every_series):
+            if all(series.is_over for series in every_series) or _is_hopeless(every_series):
                 break
-    for series in every_series:
-        if not series.pairs:
-            cause = next(result.crash for result in series.spoilt[0] if result.crash)
-            raise DefiladeError("no_results", f"No pair was played to its end. The first: {cause}")
+    if not any(series.pairs for series in every_series):
+        raise no_results(every_series[0])
+
+
+def no_results(series: Series) -> DefiladeError:
+    cause = next(result.crash for result in series.spoilt[0] if result.crash)
+    return DefiladeError("no_results", f"No pair was played to its end. The first crash: {cause}")
+
+
+def _is_hopeless(every_series: Sequence[Series]) -> bool:
+    has_results = any(series.pairs for series in every_series)
+    return not has_results and len(every_series[0].spoilt) >= _HOPELESS_PAIRS

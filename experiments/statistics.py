@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-_ERROR = 0.05
+from planner.arrays import Doubles
+
+_ERROR, _NORMAL_QUANTILE = 0.05, 1.96
 SPRT_BOUND = math.log((1 - _ERROR) / _ERROR)
 
 
@@ -25,11 +27,7 @@ def score_estimate(scores: Sequence[float]) -> Estimate:
     if len(scores) < 2:
         return Estimate(mean, 0.0, 1.0)
     center, variance = _padded(scores)
-    tosses = len(scores) * center * (1 - center) / variance
-    pull = _quantile(len(scores)) ** 2 / tosses
-    middle = (mean + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
-    return Estimate(mean, min(max(middle - half, 0.0), mean), max(min(middle + half, 1.0), mean))
+    return _wilson(mean, len(scores) * center * (1 - center) / variance, _quantile(len(scores)))
 
 
 def ratio_estimate(above: Sequence[float], below: Sequence[float]) -> Estimate | None:
@@ -40,6 +38,28 @@ def ratio_estimate(above: Sequence[float], below: Sequence[float]) -> Estimate |
     ratio = float(tops.sum() / bottoms.sum())
     half = _margin((tops - ratio * bottoms) / bottoms.mean())
     return Estimate(ratio, ratio - half, ratio + half)
+
+
+def paired_risk_ratio(first: Sequence[float], second: Sequence[float]) -> Estimate | None:
+    """How often one event happens over how often another does, from paired 1s and 0s.
+
+    Rare events skew a ratio, so this joins the two shares' Wilson intervals, by the MOVER method.
+    """
+    if not sum(second):
+        return None
+    (a, low_a, high_a), (b, low_b, high_b) = (
+        _wilson(float(np.mean(events)), len(events), _NORMAL_QUANTILE) for events in (first, second)
+    )
+    varies = 0 < a < 1 and b < 1
+    link = float(np.corrcoef(first, second)[0, 1]) if varies else 0.0
+    # Each bound is a root of: (a - ratio * b)^2 = the variance of that, read off the intervals.
+    bounds = []
+    for sign, end_a, end_b in ((-1, low_a, high_b), (1, high_a, low_b)):
+        middle = a * b - link * abs((a - end_a) * (b - end_b))
+        top, bottom = end_a * (2 * a - end_a), end_b * (2 * b - end_b)
+        root = math.sqrt(max(middle**2 - top * bottom, 0))
+        bounds.append(top / max(middle + root, 1e-12) if sign < 0 else (middle + root) / bottom)
+    return Estimate(a / b, *bounds)
 
 
 def share_change(
@@ -63,6 +83,13 @@ def log_likelihood_ratio(scores: Sequence[float], better: float) -> float:
     return len(scores) * (better - 0.5) * excess / _padded(scores)[1]
 
 
+def _wilson(share: float, tosses: float, quantile: float) -> Estimate:
+    pull = quantile**2 / tosses
+    middle = (share + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Estimate(share, min(max(middle - half, 0.0), share), max(min(middle + half, 1.0), share))
+
+
 def _padded(scores: Sequence[float]) -> tuple[float, float]:
     """Mean and variance with half a lost and half a won pair added, so that neither is 0."""
     values, weights = np.r_[scores, 0, 1], np.r_[np.ones(len(scores)), 0.5, 0.5]
@@ -70,8 +97,9 @@ def _padded(scores: Sequence[float]) -> tuple[float, float]:
     return mean, float(np.average((values - mean) ** 2, weights=weights))
 
 
-def _margin(residuals: "np.ndarray[tuple[int], np.dtype[np.float64]]") -> float:
-    if (count := len(residuals)) < 2:
+def _margin(residuals: Doubles) -> float:
+    """Pairs that happen to agree exactly say nothing of how much others would differ."""
+    if (count := len(residuals)) < 2 or np.ptp(residuals) < 1e-12:
         return math.inf
     return _quantile(count) * float(residuals.std(ddof=1)) / math.sqrt(count)
 

@@ -11,7 +11,7 @@ from experiments.measures import MEASURES
 from experiments.series import Series
 from experiments.statistics import Estimate, share_change
 
-ARENA = "the simulated arena"
+ARENA = "in the simulated arena"
 
 
 class Ablation(Struct):
@@ -52,7 +52,7 @@ def summarize(every_series: Sequence[Series], played_on: str = ARENA) -> Summary
     spoilt = [result for each in every_series for pair in each.spoilt for result in pair]
     decisions = {True: "better", False: "not better", None: "undecided"}
     return Summary(
-        verdict=_verdict(a, b, score, f"{2 * len(pairs):,} {mode} matches on {played_on}"),
+        verdict=_verdict(a, b, score, f"{2 * len(pairs):,} {mode} matches {played_on}"),
         a=a,
         b=b,
         mode=mode,
@@ -99,7 +99,9 @@ def remarks(summary: Summary) -> list[str]:
         ratio = as_text(summary.failure_ratio, ".2f")
         found.append(f"{summary.a} failed {ratio} times as often as {summary.b}.")
     if summary.sprt:
-        found.append(f"The sequential test's finding for {summary.a}: {summary.sprt}.")
+        advice = "Stopping early flatters a score, so measure that on a fixed number of pairs."
+        advice = "Raise --pairs to go on." if summary.sprt == "undecided" else advice
+        found.append(f"The sequential test's finding for {summary.a}: {summary.sprt}. {advice}")
     if summary.crashed:
         found.append(f"{summary.crashed} crashed, and their pairs are not scored. See matches.csv.")
     return found

@@ -1,5 +1,6 @@
 """Where matches run: in this process, on a pool of processes, or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -21,6 +22,7 @@ Player = Callable[[Iterable[Fixture]], Generator[Result, None, None]]
 
 _WAKE_SECONDS = 0.5  # Windows delivers Ctrl-C only between blocking calls.
 _CONNECT_SECONDS = 15
+_OBJECTS_A_COLLECTION = 50_000  # A match makes few cycles, so frequent looks for them are wasted.
 
 
 def play_here(fixtures: Iterable[Fixture]) -> Generator[Result, None, None]:
@@ -100,5 +102,6 @@ def _serve_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()

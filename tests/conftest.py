@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import settings
 
@@ -5,10 +8,24 @@ from defilade.cli import main
 from defilade.commands.background import running
 from planner.service.handler import Handler
 from planner.service.server import Server
-from tests.support import built_in, two_ways
+from tests.support import SAMPLES, built_in, two_ways
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+
+WARM_UPS = (
+    "defilade.Planner(defilade.load_map(sys.argv[1])).warm_up()",
+    "from arena.warm_up import warm_up; warm_up(defilade.load_map('DM-Generated-2-1'))",
+)
+
+
+def pytest_sessionstart(session):
+    """Each kernel is compiled once here, side by side, and not by every worker."""
+    if getattr(session.config.option, "numprocesses", None):
+        scripts = (f"import sys, defilade; {warm_up}" for warm_up in WARM_UPS)
+        commands = ([sys.executable, "-c", s, SAMPLES / "map-1.tacmap"] for s in scripts)
+        for process in [subprocess.Popen(command) for command in commands]:
+            process.wait()
 
 
 @pytest.fixture

@@ -42,11 +42,11 @@ def test_profile_of_format_1():
 
 def test_journal_of_format_1(tmp_path):
     with Journal(shutil.copyfile(SAMPLES / "journal-1.jsonl", tmp_path / "j")) as journal:
-        played, crashed = journal.results.values()
+        (played,) = journal.results.values()
     a, b = played.sides
     assert (played.map, played.seed, played.leg) == ("DM-Sample", 7, 0)
     assert (a.points, a.frags, a.deaths, a.damage, a.captures, a.lives) == (2, 3, 1, 410, 1, 2)
     assert (a.seconds, a.seconds_in_view, a.requests, a.planner_seconds) == (66, 20.5, 260, 0.01)
     assert (a.visits, a.died_at, b.points) == ([9, 0, 4, 1, 0], [2], 0)
     assert played.film[0].frames[1].position == [220, 0, 44]
-    assert (crashed.sides, crashed.crash) == (None, "ZeroDivisionError: division by zero")
+    assert (tmp_path / "j").read_bytes() == (SAMPLES / "journal-1.jsonl").read_bytes()

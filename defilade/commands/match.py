@@ -3,7 +3,7 @@
 import logging
 import sys
 from contextlib import AbstractContextManager, nullcontext
-from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -27,18 +27,17 @@ from planner.errors import DefiladeError
 from planner.state import check_amount
 
 if TYPE_CHECKING:
-    from experiments.series import Series
     from experiments.workers import Player
 
 _USUAL = Experiment()
 _SERVER = "On a server"
-_EXTRACTION_MINUTES = 0.5
 
 
 def _setting(name: str, text: str = "", **more: Any) -> Any:
     """It is None unless given, so that an experiment's file can hold it."""
-    flag = f"--{name.replace('_', '-')}"
-    return typer.Option(flag, help=text, show_default=str(getattr(_USUAL, name)), **more)
+    flag, usual = f"--{name.replace('_', '-')}", getattr(_USUAL, name)
+    flags = f"{flag}/--no-{name}" if usual is False else flag
+    return typer.Option(flags, help=text, show_default=str(usual) if usual else False, **more)
 
 
 def match(
@@ -49,7 +48,9 @@ def match(
     a: Annotated[str | None, _setting("a", PROFILE_HELP, metavar="PROFILE")] = None,
     b: Annotated[str | None, _setting("b", "Its opponent.", metavar="PROFILE")] = None,
     mode: Annotated[Mode | None, _setting("mode", case_sensitive=False)] = None,
-    pairs: Annotated[int | None, _setting("pairs", "For each map. With --sprt, the most.")] = None,
+    pairs: Annotated[
+        int | None, _setting("pairs", "For each map: 20, or at most 500 with --sprt.")
+    ] = None,
     seed: Annotated[int | None, _setting("seed")] = None,
     skill: Annotated[float | None, _setting("skill", "Above 0, and at most 7.")] = None,
     minutes: Annotated[float | None, _setting("minutes", "Of a match.")] = None,
@@ -77,14 +78,17 @@ def match(
 ) -> None:
     """Play pairs of matches between two profiles, and report which does better."""
     given = {name: value for name, value in locals().items() if name in _USUAL.__struct_fields__}
+    from bridge.connection import BOT_PORT, Address
     from defilade.commands.match_output import print_summary
     from experiments.preparing import series_of
     from experiments.running import REPORT, run_experiment
     from experiments.workers import workers_for
 
-    every_series = series_of(_experiment(given), server)
+    check_amount("--game-speed", game_speed)
+    address = Address.parse(server, BOT_PORT) if server else None
+    every_series = series_of(_experiment(given), str(address) if address else None, game_speed)
     players: AbstractContextManager[Player]
-    if server is None:
+    if address is None:
         if control_port or password or game_speed != 1:
             message = "--control-port, --password and --game-speed need --server."
             raise DefiladeError("bad_value", message)
@@ -92,8 +96,12 @@ def match(
     elif workers or scheduler:
         raise DefiladeError("bad_value", "A server plays one match at a time, with no workers.")
     else:
-        players = nullcontext(_server_player(server, control_port, password, game_speed, yes))
-        _tell_duration(every_series, game_speed)
+        from experiments.play.on_server import ServerPlayer
+
+        confirm = partial(_confirm, is_agreed=yes)
+        players = nullcontext(
+            ServerPlayer(address, address.control(control_port), password, confirm)
+        )
     with players as player, showing_progress() as progress:
         summary = run_experiment(every_series, out, player, progress)
     if as_json:
@@ -109,27 +117,14 @@ def _experiment(given: dict[str, Any]) -> Experiment:
     if first.lower().endswith(".toml"):
         experiment, given["maps"] = read_experiment(Path(first)), rest or None
     given["plugin"] = given["plugin"] and str(given["plugin"])
-    return msgspec.structs.replace(experiment, **{k: v for k, v in given.items() if v is not None})
+    given = {name: value for name, value in given.items() if value is not None}
+    experiment = msgspec.structs.replace(experiment, **given)
+    if not experiment.sprt and given.keys() & {"sprt_score", "min_pairs"}:
+        raise DefiladeError("bad_value", "--sprt-score and --min-pairs need --sprt.")
+    return experiment
 
 
-def _server_player(
-    server: str, control_port: int | None, password: str | None, speed: float, is_agreed: bool
-) -> "Player":
-    from bridge.connection import BOT_PORT, Address
-    from experiments.play.on_server import ServerPlayer
-
-    def confirm(change: str) -> None:
-        logging.getLogger("defilade").warning("%s", change)
-        if not (is_agreed or (sys.stdin.isatty() and typer.confirm("Go on?", err=True))):
-            raise DefiladeError("not_confirmed", "It was not changed. Give --yes to allow that.")
-
-    check_amount("--game-speed", speed)
-    address = Address.parse(server, BOT_PORT)
-    return ServerPlayer(address, address.control(control_port), password, speed, confirm)
-
-
-def _tell_duration(every_series: "list[Series]", speed: float) -> None:
-    rules, count = every_series[0].rules, sum(2 * len(s.schedule) for s in every_series)
-    minutes = _EXTRACTION_MINUTES if rules.mode is Mode.EXTRACTION else rules.minutes
-    duration = timedelta(seconds=round(count * minutes * 60 / speed))
-    logging.getLogger("defilade").info("%d matches take about %s, plus map loads.", count, duration)
+def _confirm(change: str, *, is_agreed: bool) -> None:
+    logging.getLogger("defilade").warning("%s", change)
+    if not (is_agreed or (sys.stdin.isatty() and typer.confirm("Go on?", err=True))):
+        raise DefiladeError("not_confirmed", "It was not changed. Give --yes to allow that.")

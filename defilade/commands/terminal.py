@@ -29,7 +29,8 @@ def log_to_terminal() -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(msgspec.to_builtins(value)))  # As ASCII, which survives any code page.
+    # msgspec makes an infinity null, and json writes ASCII, which survives any code page.
+    print(json.dumps(msgspec.json.decode(msgspec.json.encode(value))))
 
 
 def print_table(rows: Sequence[Sequence[object]], align: str) -> None:

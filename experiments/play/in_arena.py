@@ -20,11 +20,11 @@ def play_in_arena(fixture: Fixture) -> Result:
         while not scorer.is_over:
             match.play(_STRIDE_SECONDS)
         return scorer.result()
-    except Exception as error:  # A user's bot or term may raise anything.
+    except (Exception, SystemExit) as error:  # A user's bot or term may raise anything.
         return crashed(fixture, error)
 
 
-def crashed(fixture: Fixture, error: Exception) -> Result:
+def crashed(fixture: Fixture, error: BaseException) -> Result:
     where = traceback.extract_tb(error.__traceback__)[-1]
     cause = f"{type(error).__name__}: {error} (in {where.name}, line {where.lineno})"
     return Result(fixture.key, fixture.venue.name, fixture.seed, fixture.leg, crash=cause[:500])

@@ -14,6 +14,7 @@ from experiments.play.extraction import Guard, Runner, draw_scenario
 from experiments.results import Side
 from planner.costs.plugin import load_plugin
 from planner.costs.profile import Profile
+from planner.errors import DefiladeError
 from planner.maps.places import Place
 from planner.planner import Planner
 from planner.state import BotState
@@ -34,7 +35,13 @@ class _TimedRoutes(LocalRoutes):
 
     def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
         began = time.perf_counter()
-        super().ask(level, bot, state, goals)
+        try:
+            super().ask(level, bot, state, goals)
+        except DefiladeError as error:
+            if error.code == "off_map":  # A bot that is falling out of the level.
+                raise
+            # The bot would go on by plain routes, and the profile would be scored for them.
+            raise RuntimeError(error.message) from error
         self._side.planner_seconds += time.perf_counter() - began
         self._side.requests += 1
 

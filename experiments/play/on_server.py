@@ -29,7 +29,6 @@ class ServerPlayer:
     address: Address
     control: Address
     password: str | None
-    speed: float
     confirm: Callable[[str], None]
     """Is told of a change that the server will save, and raises to prevent it."""
 
@@ -42,7 +41,7 @@ class ServerPlayer:
             with ControlClient(self.control, self.password) as server:
                 check_same_level(fixture.venue.world.graph, server.graph(), "the server's level")
                 self._lift_limits(server, fixture)
-                with self._at_speed(server):
+                with _at_speed(server, fixture.rules.game_speed):
                     result = self._play(fixture, server)
             yield result
 
@@ -78,8 +77,8 @@ class ServerPlayer:
             self._ask("goal", f"raise its GoalScore from {goal} to {_NO_LIMIT}")
         if has_end:
             self._ask("time", f"raise its TimeLimit to {_NO_LIMIT} minutes")
-        if self.speed != 1:
-            self._ask("speed", f"set its game speed to {self.speed:g}, and to 1 afterwards")
+        if rules.game_speed != 1:
+            self._ask("speed", f"set its game speed to {rules.game_speed:g}, and to 1 afterwards")
         if has_goal or has_end:
             limits = (_NO_LIMIT if is_in_the_way else None for is_in_the_way in (has_goal, has_end))
             server.send([commands.ConfigureGame(None, *limits)])
@@ -88,17 +87,6 @@ class ServerPlayer:
         if setting not in self._confirmed:
             self.confirm(f"These matches {change}. The server saves that setting in its ini file.")
             self._confirmed.add(setting)
-
-    @contextmanager
-    def _at_speed(self, server: ControlClient) -> Iterator[None]:
-        if self.speed != 1:
-            server.send([commands.SetGameSpeed(self.speed)])
-        try:
-            yield
-        finally:
-            with suppress(DefiladeError):
-                server.send([commands.SetGameSpeed(1.0)] if self.speed != 1 else [])
-                server.sync()
 
     def _play(self, fixture: Fixture, server: ControlClient) -> Result:
         try:
@@ -109,7 +97,7 @@ class ServerPlayer:
             return scorer.result()
         except DefiladeError:
             raise  # The server's fault or the user's, and no result of this fixture.
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             return crashed(fixture, error)
 
     def _stages(
@@ -133,6 +121,17 @@ class ServerPlayer:
         scorer.start()
         while not scorer.is_over:
             yield False
+
+
+@contextmanager
+def _at_speed(server: ControlClient, speed: float) -> Iterator[None]:
+    server.send([commands.SetGameSpeed(speed)] if speed != 1 else [])
+    try:
+        yield
+    finally:
+        with suppress(DefiladeError):
+            server.send([commands.SetGameSpeed(1.0)] if speed != 1 else [])
+            server.sync()
 
 
 def _await_restart(seats: list[Seat]) -> Iterator[bool]:

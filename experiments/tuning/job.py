@@ -10,7 +10,7 @@ from experiments.fixtures import Contender
 from experiments.journal import Journal
 from experiments.measures import finest_measure
 from experiments.preparing import load_venues, rules_of
-from experiments.running import JOURNAL, run_experiment
+from experiments.running import JOURNAL, run_experiment, unless_locked
 from experiments.series import new_series
 from experiments.summary import Summary
 from experiments.tuning.learning_curve import plot_learning
@@ -82,7 +82,10 @@ class TuningJob:
         with Journal(self.folder / JOURNAL) as journal:
             for generation in generations(tuning, self._output.stem, journal, player, progress):
                 history.append(generation)
-                plot_learning(history, finest_measure(tuning.rules.mode).title, self.folder / CURVE)
+                with unless_locked():
+                    plot_learning(
+                        history, finest_measure(tuning.rules.mode).title, self.folder / CURVE
+                    )
         contenders = (Contender.of(history[-1].center), tuning.against)
         self._write(history[-1].center, "Not tested yet.")
         test = new_series(

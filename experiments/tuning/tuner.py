@@ -1,5 +1,6 @@
 """The search. It is seeded, so a second run finds the first one's matches in the journal."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from offline_analysis.progress import Progress
 from planner.costs.profile import Profile
 from planner.errors import DefiladeError
 
+_log = logging.getLogger("defilade")
 POPULATION = 12
 _FIRST_STEP = 0.6
 
@@ -75,5 +77,9 @@ def generations(
 
 
 def _merit(trial: Series) -> float:
+    for first, second in trial.spoilt:
+        _log.warning("A pair is not scored. %s", first.crash or second.crash)
+    if not trial.pairs:
+        return 0.0
     estimate = measures.estimate(trial.pairs, measures.finest_measure(trial.rules.mode), A)
     return estimate.value if estimate else 0.5

@@ -15,7 +15,7 @@ from planner.costs.terms import FIRST_STATIC
 from planner.records import Layout, Records
 
 UNKNOWN = -1.0
-TARIFF = Layout(origin=int, fade_rate=float, has_surcharges=int)
+TARIFF = Layout(origin=int, fade_rate=float, has_surcharges=int, has_static=int)
 
 
 class Prices(NamedTuple):
@@ -47,13 +47,15 @@ def _work_out(prices: Prices, link: np.uint32) -> float:
     terrain, tariff, weights = prices.terrain, prices.tariff[0], prices.weights
     static, extra = prices.static_seconds, prices.extra_seconds
     lasting = prices.surcharges[link] if tariff.has_surcharges else np.float32(0)
-    for term in range(static.shape[1]):
+    for term in range(static.shape[1] if tariff.has_static else 0):
         lasting += weights[np.uint32(FIRST_STATIC + term)] * static[link, term]
     passing = (
         situational_share(terrain, prices.scene, weights, link) * terrain.network.seconds[link]
     )
     for term in range(len(extra)):
         passing += weights[FIRST_STATIC + static.shape[1] + term] * extra[term, link]
+    if passing == 0:
+        return float(lasting)
     # Things will have changed by the time the bot gets to a far link.
     away = terrain.travel[np.uint32(tariff.origin), np.uint32(terrain.network.start[link])]
     fade = 1 / (1 + tariff.fade_rate * (away if away < 1e6 else 1e6))

@@ -51,7 +51,7 @@ def load_plugin(file: PluginFile | None) -> Plugin:
         sys.path.append(folder)  # As a script may, it imports its neighbours.
     try:
         exec(compile(file.source, file.path, "exec"), names)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise DefiladeError("bad_plugin", f"{file.path} failed to load: {error!r}") from error
     terms = {id(value): value for value in names.values() if isinstance(value, Term)}
     profiles = [

@@ -14,6 +14,7 @@ from planner.records import Record
 from planner.vectors import dot, minus, position_of, row
 
 SITUATIONAL_TERMS = ("line_of_fire", "contact", "proximity", "fire_zone", "danger", "crowding")
+LINE_OF_FIRE, CONTACT, PROXIMITY, FIRE_ZONE, DANGER, CROWDING = range(len(SITUATIONAL_TERMS))
 
 _NEAR_ENEMY_TICKS = 3 * TICKS_A_SECOND
 _NEAR_TEAMMATE_TICKS = 1 * TICKS_A_SECOND
@@ -70,17 +71,17 @@ def situational_share(terrain: Terrain, scene: Scene, weights: Floats, link: np.
         view = np.float64(terrain.link_views[np.uint32(threat.point), link])
         fire += line_of_fire(threat, middle) * view
         prey_in_view += threat.prey * view
-        nearness += proximity(threat, ticks[np.uint32(threat.waypoint), end])
-    share: float = weights[0] * fire * (1 / WHOLE_VIEW)
-    share += (
-        weights[1] * contact(tally.prey, prey_in_view * (1 / WHOLE_VIEW)) + weights[2] * nearness
-    )
+        if weights[PROXIMITY]:
+            nearness += proximity(threat, ticks[np.uint32(threat.waypoint), end])
+    share: float = weights[LINE_OF_FIRE] * fire * (1 / WHOLE_VIEW)
+    share += weights[CONTACT] * contact(tally.prey, prey_in_view * (1 / WHOLE_VIEW))
+    share += weights[PROXIMITY] * nearness
     for index in range(tally.zones):
-        share += weights[3] * fire_zone(scene.zones[index], network, link)
-    if tally.has_danger:
-        share += weights[4] * danger(scene.danger, start, end)
-    for index in range(tally.teammates):
-        share += weights[5] * crowding(ticks[np.uint32(scene.teammates[index]), end])
+        share += weights[FIRE_ZONE] * fire_zone(scene.zones[index], network, link)
+    if tally.has_danger and weights[DANGER]:
+        share += weights[DANGER] * danger(scene.danger, start, end)
+    for index in range(tally.teammates if weights[CROWDING] else 0):
+        share += weights[CROWDING] * crowding(ticks[np.uint32(scene.teammates[index]), end])
     return float(share)
 
 

@@ -4,6 +4,8 @@ import numpy as np
 
 from planner.compiled import fill, inlined, subroutine, whole
 from planner.costs.link_prices import UNKNOWN, price_of
+from planner.costs.situational_terms import PROXIMITY
+from planner.costs.terms import FIRST_STATIC
 from planner.costs.weighting import Strategy
 from planner.game import RUN_SPEED
 from planner.maps.locator import AT_WAYPOINT
@@ -22,7 +24,8 @@ def price(work: Workspace, strategy: Strategy, bot: BotMemory, boldness: float) 
     weights, priced = work.weights, work.prices.weights
     for threat in work.scene.threats[: work.scene.tally[0].threats]:
         prefetch(work.terrain.link_views[threat.point])
-        prefetch(work.terrain.travel_ticks[threat.waypoint])
+        if weights[PROXIMITY]:
+            prefetch(work.terrain.travel_ticks[threat.waypoint])
     prefetch(work.terrain.travel[work.footing[0].origin])
     prefetch(work.static.tables[work.goals[0], 0])
     for index in range(len(weights)):
@@ -43,7 +46,9 @@ def price_terms(work: Workspace, strategy: Strategy) -> None:
     fill(work.prices.known, UNKNOWN)
     tariff = work.prices.tariff[0]
     tariff.origin, tariff.fade_rate = work.footing[0].origin, strategy.fade_rate
-    tariff.has_surcharges = False
+    tariff.has_surcharges = tariff.has_static = False
+    for term in range(work.prices.static_seconds.shape[1]):
+        tariff.has_static |= work.prices.weights[FIRST_STATIC + term] > 0
 
 
 @subroutine

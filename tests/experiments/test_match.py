@@ -21,7 +21,7 @@ from tests.support import ROOT
 
 def rows(folder):
     """Without the planner's time, which is all that may differ between runs."""
-    with (folder / "matches.csv").open(encoding="utf-8", newline="") as file:
+    with (folder / "matches.csv").open(encoding="utf-8-sig", newline="") as file:
         return [{k: v for k, v in r.items() if "planner" not in k} for r in csv.DictReader(file)]
 
 
@@ -82,10 +82,36 @@ def test_a_crashed_match_is_recorded_and_its_pair_is_not_scored(match, tmp_path)
 
 
 def test_a_bot_that_always_crashes_is_an_error_with_its_cause(match, tmp_path):
-    options = plugin(tmp_path, "class Broken(defilade.Bot):\n    def think(self): 1 / 0")
-    code, _, errors = match(*options)
-    assert code == 2
-    assert "ZeroDivisionError" in errors
+    options = plugin(tmp_path, "class Broken(defilade.Bot):\n    def think(self): exit(7)")
+    code, _, errors = match(*options, "--pairs", 500)
+    assert (code, "SystemExit: 7" in errors) == (2, True)
+    assert (tmp_path / "out" / "journal.jsonl").read_text().count("SystemExit") == 20
+
+
+def test_a_refused_weight_is_a_crash_and_is_played_again_once_mended(match, tmp_path, monkeypatch):
+    weight = "lambda state: float(__import__('os').environ['WEIGHT'])"
+    options = (*plugin(tmp_path, f"p = defilade.Profile({{'cover': {weight}}})"), "--a", "p")
+    monkeypatch.setenv("WEIGHT", "-1")
+    assert "`cover` must be a number" in match(*options)[2]
+    monkeypatch.setenv("WEIGHT", "1")
+    assert json.loads(match(*options, "--json")[1])["crashed"] == 0
+
+
+def test_one_pair_gives_strict_json_with_open_intervals(match):
+    summary = json.loads(match("--pairs", 1, "--json")[1], parse_constant=pytest.fail)
+    assert (summary["score_interval"], summary["measures"]["deaths"]["a"][2]) == ([0, 1], None)
+
+
+def test_a_table_that_is_open_in_a_viewer_does_not_cost_the_verdict(match, tmp_path, monkeypatch):
+    def locked(draft, path):
+        if path.suffix == ".csv":
+            raise PermissionError(13, "Access is denied")
+        return os.replace(draft, path)  # noqa: PTH105
+
+    monkeypatch.setattr("pathlib.Path.replace", locked)
+    code, out, errors = match()
+    assert (code, "Frag share" in out, "Close it" in errors) == (0, True, True)
+    assert (tmp_path / "out" / "report.html").exists()
 
 
 @pytest.mark.parametrize(("winner", "finding"), [(0, "better"), (1, "not better")])
@@ -154,8 +180,8 @@ def test_a_fault_leaves_no_process_and_loses_no_match(fault, quick_map, tmp_path
 def test_an_experiments_file_is_overridden_by_the_command_line(match, quick_map, tmp_path):
     (tmp_path / "map.tacmap").write_bytes(quick_map.read_bytes())
     file = tmp_path / "trial.toml"
-    file.write_text('maps = ["map.tacmap"]\na = "cautious"\nmode = "Duel"\npairs = 99')
-    summary = json.loads(match("--json", source=file)[1])
+    file.write_text('maps = ["map.tacmap"]\na = "cautious"\nmode = "Duel"\npairs = 9\nsprt = true')
+    summary = json.loads(match("--json", "--no-sprt", source=file)[1])
     assert (summary["a"], summary["mode"], summary["matches"]) == ("cautious", "duel", 4)
 
 
@@ -174,6 +200,7 @@ def test_shipped_experiments_are_valid():
         (["--minutes", "nan"], "`minutes` must be"),
         (["--skill", "8"], "at most 7"),
         (["--sprt", "--min-pairs", "1", "--ablate"], "fixed number"),
+        (["--min-pairs", "1"], "need --sprt"),
         (["--password", "x"], "need --server"),
         (["DM-Cloisters"], "Two of the maps"),
     ],

@@ -5,6 +5,7 @@ from scipy import stats
 from experiments.statistics import (
     SPRT_BOUND,
     log_likelihood_ratio,
+    paired_risk_ratio,
     ratio_estimate,
     score_estimate,
     share_change,
@@ -39,6 +40,7 @@ def test_ratio_of_constant_denominators_is_students_interval():
     values = [3, 7, 4, 9, 5, 6]
     expected = stats.ttest_1samp(values, 0).confidence_interval()
     assert ratio_estimate(values, [1] * 6)[1:] == pytest.approx(tuple(expected))
+    assert ratio_estimate([1, 2], [2, 4]) == (0.5, -np.inf, np.inf)
     assert ratio_estimate([0, 0], [0, 0]) is None
 
 
@@ -51,6 +53,19 @@ def test_share_and_its_change_are_covered_about_95_times_in_100():
         changes.append(share_change(*np.stack([won, frags], axis=-1)))
     assert 0.93 <= np.mean([low <= 0.6 <= high for _, low, high in shares]) <= 0.97
     assert 0.93 <= np.mean([low <= -0.05 <= high for _, low, high in changes]) <= 0.97
+
+
+@pytest.mark.parametrize(
+    ("count", "risks"), [(20, (0.1, 0.3)), (50, (0.05, 0.2)), (200, (0.2, 0.2))]
+)
+def test_ratio_of_rare_failures_is_covered_about_95_times_in_100(count, risks):
+    dice, covered = np.random.default_rng(4), []
+    for _ in range(RUNS):
+        # In half the scenarios, both runners have the same luck.
+        luck = np.where(dice.random(count) < 0.5, dice.random(count), dice.random((2, count)))
+        if found := paired_risk_ratio(*(luck < np.array(risks)[:, None]).astype(float)):
+            covered.append(found.low <= risks[0] / risks[1] <= found.high)
+    assert 0.93 <= np.mean(covered) <= 0.99
 
 
 @pytest.mark.parametrize(("truth", "least", "most"), [(0.5, 0.02, 0.07), (0.6, 0.93, 0.98)])
