@@ -10,7 +10,7 @@ from arena.rules.modes import Mode
 from planner import limits
 from planner.errors import DefiladeError, unknown
 from planner.files import parse_toml, read_text
-from planner.state import check_amount
+from planner.limits import check_amount
 
 
 class Experiment(Struct, frozen=True):

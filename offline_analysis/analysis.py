@@ -16,12 +16,12 @@ from offline_analysis.server_sight import bake_sight
 from offline_analysis.sight_points import lay_out
 from offline_analysis.sources import Sources
 from planner.errors import DefiladeError
+from planner.limits import check_amount
 from planner.maps.geometry import Blocks
 from planner.maps.graph import Graph, Way
 from planner.maps.network import all_pairs, build_network
 from planner.maps.sight import Sight
 from planner.maps.tactical_map import TacticalMap
-from planner.state import check_amount
 
 
 @dataclass(frozen=True)

@@ -27,3 +27,13 @@ MATCH_MINUTES = 600
 def check_count(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise DefiladeError("too_large", f"Too many {what}: {count:,}. The limit is {limit:,}.")
+
+
+def check_amount(name: str, value: float, highest: float = 1e12) -> None:
+    try:
+        if 0 <= value <= highest and not isinstance(value, bool):  # False for NaN too.
+            return
+    except TypeError:
+        pass
+    bounds = f"from 0 to {highest:,.0f}" if highest < 1e12 else "from 0 up"
+    raise DefiladeError("bad_value", f"`{name}` must be a number {bounds}, not {value!r:.40}.")

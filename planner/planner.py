@@ -16,6 +16,7 @@ from planner.costs.static_costs import static_costs
 from planner.costs.terms import Term, TermSet
 from planner.costs.weighting import CompiledProfile
 from planner.errors import DefiladeError, unknown
+from planner.limits import check_amount
 from planner.maps.places import Place, off_map
 from planner.maps.tactical_map import TacticalMap
 from planner.memory.roster import Roster
@@ -32,7 +33,7 @@ from planner.search.explaining import explain_route
 from planner.search.observing import ALL_ON_MAP
 from planner.search.routing import Pins, find_route
 from planner.search.workspace import new_workspace
-from planner.state import BotState, check_amount
+from planner.state import BotState
 
 _log = logging.getLogger("defilade")
 _QUICKEST = Profile(name="shortest")

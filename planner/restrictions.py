@@ -7,11 +7,11 @@ from planner import limits
 from planner.arrays import Flags, Floats
 from planner.errors import DefiladeError, unknown
 from planner.game import Vector
+from planner.limits import check_amount
 from planner.maps.graph import LinkKind
 from planner.maps.link_rules import needs_double_jump
 from planner.maps.places import checked_position
 from planner.maps.tactical_map import TacticalMap
-from planner.state import check_amount
 
 ABILITIES = (*(kind.value for kind in LinkKind if kind is not LinkKind.WALK), "double_jump")
 _TRESPASS_WEIGHT = 20.0

@@ -5,7 +5,6 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from planner.errors import DefiladeError
 from planner.game import Vector
 from planner.maps.places import Place
 
@@ -66,13 +65,3 @@ class BotState(Struct, frozen=True, omit_defaults=True, gc=False):
     pickups_taken: Sequence[Place] = ()
     """Those that the bot took, or saw or heard being taken."""
     failed_links: Sequence[tuple[str, str]] = ()
-
-
-def check_amount(name: str, value: float, highest: float = 1e12) -> None:
-    try:
-        if 0 <= value <= highest and not isinstance(value, bool):  # False for NaN too.
-            return
-    except TypeError:
-        pass
-    bounds = f"from 0 to {highest:,.0f}" if highest < 1e12 else "from 0 up"
-    raise DefiladeError("bad_value", f"`{name}` must be a number {bounds}, not {value!r:.40}.")

@@ -34,7 +34,7 @@ def arena(
     from arena.server import ArenaServer, Listening
     from arena.warm_up import warm_up
     from offline_analysis.loading import load_map
-    from planner.state import check_amount
+    from planner.limits import check_amount
 
     check_amount("--speed", speed)
     check_amount("--time-limit", time_limit)

@@ -24,7 +24,7 @@ from defilade.commands.options import (
 from defilade.commands.terminal import print_json, showing_progress
 from experiments.experiment import Experiment, read_experiment
 from planner.errors import DefiladeError
-from planner.state import check_amount
+from planner.limits import check_amount
 
 if TYPE_CHECKING:
     from experiments.workers import Player

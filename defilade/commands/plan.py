@@ -93,8 +93,9 @@ def plan(
     """Plan one route."""
     import defilade
     from planner.costs.plugin import load_plugin, read_plugin
+    from planner.limits import check_amount
     from planner.route import no_route
-    from planner.state import Intent, check_amount
+    from planner.state import Intent
 
     if not (goals or find) or (intercept and find) or (target and not find):
         message = "Give --to, --to with --intercept, or --find with an optional --target."

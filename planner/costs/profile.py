@@ -9,7 +9,8 @@ from typing import Any
 from planner import limits
 from planner.errors import DefiladeError, unknown
 from planner.items import ItemKind
-from planner.state import BotState, Intent, check_amount
+from planner.limits import check_amount
+from planner.state import BotState, Intent
 
 INPUTS = ("health", "armor", "ammo", "weapon_strength", "odds", "has_flag", "intent", "frustration")
 BELIEFS = ("spread", "last_known")

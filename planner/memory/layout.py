@@ -40,6 +40,7 @@ BOT = Layout(
     has_news=int,  # Since the last search.
     goal=int,
     trips=int,
+    due_at=float,  # When this trip's time for stops is up. Infinite before its first search.
     frustration=float,
     least_remaining=float,
     stalled=float,
@@ -101,7 +102,7 @@ def wipe_bot(bot: BotMemory, time: float) -> None:
     summary = bot.summary[0]
     summary.time, summary.waypoint, summary.vitality = time, -1, 0.0
     summary.goal, summary.trips, summary.frustration = -1, 0, 0.0
-    summary.least_remaining, summary.stalled = np.inf, 0.0
+    summary.least_remaining, summary.stalled, summary.due_at = np.inf, 0.0, np.inf
     bot.route.head[0].status = NO_PATH
     fill(bot.stopped_at, NEVER)
     for failed in bot.failed_links:

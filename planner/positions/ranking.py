@@ -8,10 +8,10 @@ import numpy as np
 from planner.arrays import Doubles, Flags
 from planner.errors import DefiladeError, unknown
 from planner.game import BODY_RADIUS, EYE_ABOVE_CENTER, Vector
+from planner.limits import check_amount
 from planner.positions.criteria import CRITERIA
 from planner.positions.queries import PlaceQuery, Places, Spot
 from planner.positions.survey import Survey
-from planner.state import check_amount
 
 _CROUCHED_HEAD = 14.0  # Above a standing body's centre.
 _MOST_FALLBACKS = 16

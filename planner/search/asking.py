@@ -15,6 +15,7 @@ from planner.costs.profile import intent_number
 from planner.errors import DefiladeError, unknown
 from planner.game import GAME_SECONDS_PER_REAL_SECOND
 from planner.items import weapon_of
+from planner.limits import check_amount
 from planner.maps.places import Place, checked_position
 from planner.maps.tactical_map import TacticalMap
 from planner.memory.roster import Team
@@ -30,7 +31,7 @@ from planner.search.question import (
     ZONE,
     Question,
 )
-from planner.state import BotState, Enemy, check_amount
+from planner.state import BotState, Enemy
 
 _LONG_INTO_THE_MATCH = 1e6
 _EMPTY_WEAPON = 0.25  # What is left of a weapon's strength with no ammunition.

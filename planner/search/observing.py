@@ -16,6 +16,7 @@ from planner.vectors import dot, minus, moved, position_of
 
 ALL_ON_MAP = -1
 _RESTART_SECONDS = 5.0  # A clock that goes back further than this belongs to a new match.
+_IDLE_SECONDS = 5.0
 _AVOID_SECONDS = 45.0
 _FLIGHT_SECONDS = 3.0
 
@@ -133,6 +134,8 @@ def _follow_route(work: Workspace, bot: BotMemory, team: TeamMemory, elapsed: fl
         has_same_goal |= goal == own.goal
     if not has_same_goal or body.died:
         head.status, own.least_remaining, own.trips = NO_PATH, np.inf, own.trips + 1
+    if not has_same_goal or body.died or elapsed > _IDLE_SECONDS:
+        own.due_at = np.inf
 
 
 @subroutine

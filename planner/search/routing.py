@@ -64,7 +64,9 @@ def _replan(work: Workspace, strategy: Strategy, bot: BotMemory, team: TeamMemor
     own.planned_at, own.has_news = own.time, False
     longest = search_directly(work, strategy, bot, work.best)
     if new.status == WHOLE and strategy.max_stops:
-        add_stops(work, strategy, bot, team, longest)
+        # Each search would allow a new detour, so the first one's limit holds for the whole trip.
+        own.due_at = own.time + longest if own.due_at == np.inf else own.due_at
+        add_stops(work, strategy, bot, team, min(longest, own.due_at - own.time))
     if not is_usable or old.status == PARTIAL:
         # A partial route is followed to its end, or the bot would dither between two.
         return bool(not is_usable or new.status == WHOLE)

@@ -13,6 +13,7 @@ import zmq
 from planner.costs.profile import Profile
 from planner.costs.profile_file import to_document
 from planner.errors import DefiladeError, unknown
+from planner.limits import check_amount
 from planner.maps.places import Place
 from planner.positions.interception import Interception
 from planner.positions.queries import PlaceQuery, Places
@@ -20,7 +21,7 @@ from planner.route import Route
 from planner.service import wire
 from planner.service.keys import client_keys
 from planner.service.wire import DEFAULT_ENDPOINT, VERSION, ReplyHeader
-from planner.state import BotState, check_amount
+from planner.state import BotState
 
 Answer = TypeVar("Answer")
 

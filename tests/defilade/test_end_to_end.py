@@ -29,7 +29,7 @@ def test_bot_reaches_20_goals_in_a_row(tmp_path, name):
     subprocess.run([*DEFILADE, "analyze", *sources, "-o", tacmap], check=True)
     with (
         started("serve", tacmap, "--bind", "tcp://127.0.0.1:*", announces=r"on (\S+)") as planner,
-        started("arena", tacmap, *ANY_PORTS, "--speed", "10", announces=r"Port:(\d+)") as port,
+        started("arena", tacmap, *ANY_PORTS, "--speed", "25", announces=r"Port:(\d+)") as port,
     ):
         options = ["--server", f"127.0.0.1:{port}", "--planner", planner, "--goals", "20"]
         bot = subprocess.run([*DEFILADE, "bot", *options], capture_output=True, timeout=200)

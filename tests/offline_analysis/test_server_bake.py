@@ -11,9 +11,16 @@ from defilade import DefiladeError, load_map
 from defilade.commands.background import running
 from offline_analysis.analysis import Options, analyze
 from offline_analysis.sources import Sources
-from tests.support import built_in, drawn_map, two_ways
+from tests.support import drawn_map, two_ways
 
 pytestmark = pytest.mark.usefixtures("own_cache")
+ROOMS = """
+    A...B...C
+    .##...#..
+    D._.E...F
+    .##..##..
+    G...H...I
+"""
 
 
 @contextmanager
@@ -39,7 +46,7 @@ def bake(server, stop_at=None, **options):
 
 
 def test_interrupted_bake_resumes_and_gives_the_sight_of_local_rays(own_cache):
-    world = built_in("DM-Generated-2-1")
+    world = drawn_map(ROOMS, "A-B-C-F-E-D-A B-E D-G-H-I-F E-H")
     with serving(world) as server:
         with pytest.raises(KeyboardInterrupt):
             bake(server, stop_at=0.6)

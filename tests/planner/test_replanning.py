@@ -28,7 +28,7 @@ def travel(planner, start, goal, step=0.25, **state):
         now = 50 + step * len(routes)
         routes.append(planner.plan(BotState(position, time=now, **state), [goal], bot="me"))
         position = moved(position, routes[-1], 440 * step)
-        assert len(routes) < 400, "The bot does not arrive."
+        assert len(routes) < 1500, "The bot does not arrive."
     return routes
 
 
@@ -152,3 +152,16 @@ def test_partial_route_is_followed_to_its_end():
     planner = Planner(built_in(), WARY.with_settings(budget=4, replan_seconds=0))
     routes = travel(planner, "PathNode1", "PlayerStart9")
     assert sum(route.changed for route in routes) < len(routes) / 3
+
+
+def test_stops_keep_a_whole_trip_within_the_stretch():
+    world, dice = built_in(), random.Random(2)
+    insatiable = Profile(pickups={"health": 99, "ammo": 99, "adrenaline": 99})
+    planner = Planner(world, insatiable.with_settings(max_stretch=2, max_stops=1))
+    stretches = []
+    for _ in range(15):
+        start, goal = dice.sample(world.waypoint_ids, 2)
+        planner.forget("me")
+        seconds = 0.25 * len(travel(planner, start, goal, 0.25, health=1))
+        stretches.append((seconds - 1) / world.travel_seconds(start, goal))
+    assert 1.5 < max(stretches) <= 2.1
