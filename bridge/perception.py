@@ -101,6 +101,7 @@ class Perception:
             ammo=max(weapon.ammo, 0) if weapon else None,
             weapons=list(self.weapons),
             weapon_stay=self.info.weapon_stay,
+            flag_game=bool(self.flags),
             has_flag=self.has_flag,
             teammates=[
                 at for at, when in self._friends.values() if self.time - when < _FRIEND_SECONDS

@@ -52,6 +52,8 @@ class BotState(Struct, frozen=True, omit_defaults=True, gc=False):
     """The others that it carries."""
     weapon_stay: bool = False
     """The server leaves weapons lying, and a bot gains nothing from one that it has."""
+    flag_game: bool = False
+    """Captures decide the match, so time counts for more than frags do."""
     has_flag: bool = False
     intent: str | None = None
     teammates: Sequence[Place] = ()

@@ -19,7 +19,7 @@ from defilade.commands.terminal import print_json
 from planner.errors import DefiladeError, unknown
 from planner.items import WEAPONS, weapon_of
 
-_FLAGS = ("--json", "--explain", "--has-flag", "--help")
+_FLAGS = ("--json", "--explain", "--flag-game", "--has-flag", "--help")
 _BOT, _AROUND, _LIMITS, _WHERE = "The bot", "Around it", "Restrictions", "Where to go"
 _NOW = 1000.0  # Well into a match, when every pickup has appeared.
 Many = list[str] | None
@@ -67,6 +67,7 @@ def plan(
     armor: Annotated[float, _option("--armor", "N", panel=_BOT)] = 0,
     weapon: Annotated[str | None, _option("--weapon", "CLASS", "Such as Minigun.", _BOT)] = None,
     ammo: Annotated[float | None, _option("--ammo", "N", "Rounds for that weapon.", _BOT)] = None,
+    flag_game: Annotated[bool, typer.Option("--flag-game", rich_help_panel=_BOT)] = False,
     has_flag: Annotated[bool, typer.Option("--has-flag", rich_help_panel=_BOT)] = False,
     intent: Annotated[
         str | None, _option("--intent", "WORD", "fight, arrive, escape.", _BOT)
@@ -119,6 +120,7 @@ def plan(
         time=_NOW,
         weapon=_weapon(weapon),
         ammo=ammo,
+        flag_game=flag_game,
         has_flag=has_flag,
         intent=intent,
         teammates=friends,

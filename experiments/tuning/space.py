@@ -12,7 +12,7 @@ _SMALL_WEIGHT = 0.1
 """Above this a step multiplies a weight. Below it a step adds, so 0 can be reached and left."""
 _POINT_SHIFT = 0.15  # Of a curve's span.
 _LONGEST_STEP = 20.0
-_WHOLE_INPUTS = ("intent", "has_flag")
+_WHOLE_INPUTS = ("intent", "flag_game", "has_flag")
 
 
 class Space:

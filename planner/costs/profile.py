@@ -12,7 +12,10 @@ from planner.items import ItemKind
 from planner.limits import check_amount
 from planner.state import BotState, Intent
 
-INPUTS = ("health", "armor", "ammo", "weapon_strength", "odds", "has_flag", "intent", "frustration")
+INPUTS = (
+    *("health", "armor", "ammo", "weapon_strength", "odds"),
+    *("flag_game", "has_flag", "intent", "frustration"),
+)
 BELIEFS = ("spread", "last_known")
 
 

@@ -27,8 +27,9 @@ def appraise(work: Workspace, frustration: float) -> None:
     body, inputs = work.question.body[0], work.inputs
     odds = _odds(work)
     intent = body.intent if body.intent >= 0 else _likely_intent(work, odds)
-    values = (body.health, body.armor, body.ammo, body.strength, odds, body.has_flag + 0.0)
-    for index, value in enumerate((*values, intent + 0.0, frustration)):
+    values = (body.health, body.armor, body.ammo, body.strength, odds)
+    switches = (body.flag_game + 0.0, body.has_flag + 0.0, intent + 0.0)
+    for index, value in enumerate((*values, *switches, frustration)):
         inputs[index] = value
 
 

@@ -90,6 +90,7 @@ class Asker:
             bit,
             carried,
             bool(state.weapon_stay),
+            bool(state.flag_game or state.has_flag),
             bool(state.has_flag),
             -1 if state.intent is None else intent_number(state.intent),
             facing[0],

@@ -23,6 +23,7 @@ BODY = Layout(
     weapon=int,  # Its bit among `weapons`, or 0 if the bot has not said.
     weapons=int,
     weapon_stay=int,
+    flag_game=int,
     has_flag=int,
     intent=int,  # -1 to have it inferred.
     facing_x=float,

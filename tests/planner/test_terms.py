@@ -103,6 +103,7 @@ FEARFUL_WHEN = [
     ),
     ("weapon_strength", [(0.3, 9), (0.8, 0)], {"weapon": "AssaultRifle"}, {"weapon": "Minigun"}),
     ("odds", [(0.5, 9), (0.6, 0)], {}, {"teammates": ["A"]}),
+    ("flag_game", [(0, 0), (1, 9)], {"flag_game": True}, {}),
     ("has_flag", [(0, 0), (1, 9)], {"has_flag": True}, {}),
     ("intent", [("arrive", 0), ("escape", 9)], {"intent": "escape"}, {"intent": "fight"}),
 ]

@@ -30,6 +30,7 @@ def test_client_writes_the_sample_requests():
         ammo=12,
         weapons=["XWeapons.Minigun"],
         weapon_stay=True,
+        flag_game=True,
         has_flag=True,
         intent="escape",
         teammates=[(-1700, 500, 44)],

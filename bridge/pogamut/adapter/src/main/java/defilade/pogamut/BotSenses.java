@@ -95,6 +95,9 @@ final class BotSenses {
     if (info.getTeam() != NO_TEAM) {
       request.team(info.getTeam());
     }
+    if (controller.getCTF().getOurFlag() != null) {
+      request.flagGame();
+    }
     if (controller.getCTF().isBotCarryingEnemyFlag()) {
       request.hasFlag();
     }

@@ -67,6 +67,11 @@ public final class PlanRequest {
     return set(state, "weapon_stay", true);
   }
 
+  /** Captures decide the match. */
+  public PlanRequest flagGame() {
+    return set(state, "flag_game", true);
+  }
+
   public PlanRequest hasFlag() {
     return set(state, "has_flag", true);
   }

@@ -35,6 +35,7 @@ class SamplesTest {
         .weapon("XWeapons.LinkGun", 12)
         .carriedWeapon("XWeapons.Minigun")
         .weaponStay()
+        .flagGame()
         .hasFlag()
         .intent("escape")
         .teammate(new Vector(-1700, 500, 44))
