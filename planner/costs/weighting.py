@@ -76,9 +76,7 @@ class CompiledProfile:
             switch_margin=float(settings.switch_margin),
             spreads_beliefs=settings.belief == "spread",
             forget_seconds=float(settings.forget_seconds),
-            effective_range=max(settings.effective_range, 1.0)
-            if settings.effective_range
-            else np.inf,
+            effective_range=max(float(settings.effective_range) or np.inf, 1.0),
         )
         self.pinned = pin(strategy)
 

@@ -123,7 +123,7 @@ def test_sequential_test_stops_once_it_is_clear(match, monkeypatch, winner, find
 
     play = workers.play_in_arena
     monkeypatch.setattr(workers, "play_in_arena", won)
-    summary = json.loads(match("--json", "--sprt", "--min-pairs", 12)[1])
+    summary = json.loads(match("--json", "--sprt", "--min-pairs", 12, "--pairs", 40)[1])
     assert (summary["sprt"], summary["matches"]) == (finding, 24)
 
 

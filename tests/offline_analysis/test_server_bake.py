@@ -45,7 +45,8 @@ def bake(server, stop_at=None, **options):
         return analyze(Sources(), progress, Options(**options), control)
 
 
-def test_interrupted_bake_resumes_and_gives_the_sight_of_local_rays(own_cache):
+def test_interrupted_bake_resumes_and_gives_the_sight_of_local_rays(own_cache, monkeypatch):
+    monkeypatch.setattr("offline_analysis.server_sight._RECHECKED", 100)
     world = drawn_map(ROOMS, "A-B-C-F-E-D-A B-E D-G-H-I-F E-H")
     with serving(world) as server:
         with pytest.raises(KeyboardInterrupt):

@@ -1,6 +1,11 @@
+from dataclasses import fields
+
+import numba
 import pytest
 
-from defilade import DefiladeError, Planner, load_profile
+from defilade import DefiladeError, Planner, Profile, Settings, load_profile
+from planner.costs.terms import TermSet
+from planner.costs.weighting import CompiledProfile
 from tests.support import two_ways
 
 
@@ -35,3 +40,10 @@ def test_misspelt_name_suggests_the_shipped_profile():
 
 def test_shortest_minds_travel_time_alone():
     assert load_profile("shortest").weights == {}
+
+
+def test_whole_numbers_give_a_profile_the_compiled_type_of_any_other():
+    """A request's profile is handed to code that no longer checks types."""
+    numbers = {f.name: 2 for f in fields(Settings) if f.type in (int, float)}
+    profiles = (Profile(), Profile({"cover": 1}, {"ammo": 1}, Settings(**numbers)))
+    assert len({numba.typeof(CompiledProfile(p, TermSet(())).pinned) for p in profiles}) == 1
