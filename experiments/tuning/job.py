@@ -53,7 +53,9 @@ class TuningJob:
         # Loaded together, so that a map which is on both lists is refused.
         venues = load_venues([*setting.maps, *test_maps], rules, (start, against))
         tuned_on, self._test_venues = venues[: -len(test_maps)], venues[-len(test_maps) :]
-        self._tuning = Tuning(space, opponent, tuned_on, rules, setting.pairs, budget, setting.seed)
+        self._tuning = Tuning(
+            space, opponent, tuned_on, rules, setting.most_pairs, budget, setting.seed
+        )
         self._tuning.check()
         if any(
             output.exists() and Path(s).exists() and output.samefile(s)

@@ -45,8 +45,9 @@ class Client:
         # Queue nothing for a service that is down: it would be stale on arrival.
         self._socket.setsockopt(zmq.IMMEDIATE, 1)
         if keys:
-            self._socket.curve_secretkey, self._socket.curve_serverkey = keys
-            self._socket.curve_publickey = zmq.curve_public(keys.secret)
+            self._socket.setsockopt(zmq.CURVE_SECRETKEY, keys.secret)
+            self._socket.setsockopt(zmq.CURVE_PUBLICKEY, zmq.curve_public(keys.secret))
+            self._socket.setsockopt(zmq.CURVE_SERVERKEY, keys.peer)
         try:
             self._socket.connect(endpoint)
         except zmq.ZMQError as error:
