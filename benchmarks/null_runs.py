@@ -1,8 +1,9 @@
-"""`shortest` against itself in 20 small independent runs. About 19 should cover a half."""
+"""`shortest` against itself in 20 small runs of duels. About 19 should cover a half."""
 
 import argparse
 from pathlib import Path
 
+from arena.rules.modes import Mode
 from experiments import measures
 from experiments.experiment import Experiment
 from experiments.journal import Journal
@@ -18,7 +19,9 @@ def main() -> None:
     parser.add_argument("maps", nargs="+", metavar="MAP")
     parser.add_argument("--journal", type=Path, default=Path("defilade-match/null.jsonl"))
     options = parser.parse_args()
-    experiments = (Experiment(options.maps, "shortest", pairs=1, seed=n) for n in range(_RUNS))
+    experiments = (
+        Experiment(options.maps, "shortest", mode=Mode.DUEL, pairs=2, seed=n) for n in range(_RUNS)
+    )
     runs = [series_of(experiment)[0] for experiment in experiments]
     with Journal(options.journal) as journal, local_workers() as play:
         play_out(runs, journal, play)

@@ -82,7 +82,7 @@ def play(
 
 @contextmanager
 def _own_service(provider: MapProvider) -> Iterator[str]:
-    handler = Handler([], find_map=provider.find)
+    handler = Handler([], find_map=provider.find, warms_up=False)
     with (
         Server("tcp://127.0.0.1:*") as service,
         running(lambda: service.run(handler.answer), service.stop),

@@ -165,10 +165,9 @@ class Planner:
             for profile in profiles:
                 self._compile(profile)
 
-    def warm_up(self, profiles: Iterable[Profile] = ()) -> None:
-        """Compile now what the first requests would wait for, and check the profiles' terms."""
+    def warm_up(self) -> None:
+        """Compile now what the first requests would wait for."""
         position = self.world.position_of(self.world.waypoint_ids[0])
-        self.check(profiles)
         self.plan(BotState(position), [position], profile=_QUICKEST, explain=True)
         self.find_places(BotState(position), "exit", among=[position], profile=_QUICKEST)
         self.world.can_see(position, position)

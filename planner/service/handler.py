@@ -28,7 +28,10 @@ Reply = dict[str, Any]
 
 
 class Handler:
-    """`profiles` are offered by name beside the shipped ones, and the first is the default."""
+    """`profiles` are offered by name beside the shipped ones, and the first is the default.
+
+    Unless it `warms_up`, the first explanation or query for places waits for its compilation.
+    """
 
     def __init__(
         self,
@@ -36,8 +39,10 @@ class Handler:
         profiles: Iterable[Profile] = (),
         terms: Sequence[Term] = (),
         find_map: Callable[[str], TacticalMap | None] | None = None,
+        *,
+        warms_up: bool = True,
     ) -> None:
-        self._terms, self._find_map = terms, find_map
+        self._terms, self._find_map, self._warms_up = terms, find_map, warms_up
         offered = [*profiles, *map(load_profile, ("balanced", *SHIPPED_PROFILES))]
         self._default_profile = offered[0]
         self._profiles = {profile.name.lower(): profile for profile in reversed(offered)}
@@ -142,7 +147,9 @@ class Handler:
         if world.name.lower() in self._planners:
             raise DefiladeError("duplicate_map", f"Two of the maps are both {world.name}.")
         planner = Planner(world, self._default_profile, self._terms)
-        planner.warm_up(self._profiles.values())
+        planner.check(self._profiles.values())
+        if self._warms_up:
+            planner.warm_up()
         self._planners[world.name.lower()] = planner
 
     def _planner(self, name: str | None) -> Planner:
