@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("--journal", type=Path, default=Path("defilade-match/null.jsonl"))
     options = parser.parse_args()
     experiments = (
-        Experiment(options.maps, "shortest", mode=Mode.DUEL, pairs=2, seed=n) for n in range(_RUNS)
+        Experiment(options.maps, "shortest", mode=Mode.DUEL, pairs=1, seed=n) for n in range(_RUNS)
     )
     runs = [series_of(experiment)[0] for experiment in experiments]
     with Journal(options.journal) as journal, local_workers() as play:
