@@ -9,7 +9,6 @@ from planner.costs.profile_file import to_document
 
 
 def profile_text(profile: Profile) -> str:
-    """With every setting, so that a reader sees what there is to change."""
     document = to_document(profile)
     lines = [f"format = {document.pop('format')}"]
     for name, table in document.items():
