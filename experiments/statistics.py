@@ -32,11 +32,9 @@ def score_estimate(scores: Sequence[float]) -> Estimate:
 
 def ratio_estimate(above: Sequence[float], below: Sequence[float]) -> Estimate | None:
     """One sum over another, by the delta method. None if the lower is 0."""
-    tops, bottoms = np.asarray(above, float), np.asarray(below, float)
-    if not bottoms.sum():
+    if not (found := _linearised(np.asarray(above, float), np.asarray(below, float))):
         return None
-    ratio = float(tops.sum() / bottoms.sum())
-    half = _margin((tops - ratio * bottoms) / bottoms.mean())
+    ratio, half = found[0], _margin(found[1])
     return Estimate(ratio, ratio - half, ratio + half)
 
 
@@ -66,14 +64,10 @@ def share_change(
     before: Sequence[tuple[float, float]], after: Sequence[tuple[float, float]]
 ) -> Estimate | None:
     """Of a ratio, from each pair's two sums in two series that were played on the same seeds."""
-    ratios, residuals = [], []
-    for series in (before, after):
-        tops, bottoms = np.reshape(series, (-1, 2)).T
-        if not bottoms.sum():
-            return None
-        ratios.append(float(tops.sum() / bottoms.sum()))
-        residuals.append((tops - ratios[-1] * bottoms) / bottoms.mean())
-    change, half = ratios[1] - ratios[0], _margin(residuals[1] - residuals[0])
+    old, new = (_linearised(*np.reshape(series, (-1, 2)).T) for series in (before, after))
+    if not (old and new):
+        return None
+    change, half = new[0] - old[0], _margin(new[1] - old[1])
     return Estimate(change, change - half, change + half)
 
 
@@ -81,6 +75,14 @@ def log_likelihood_ratio(scores: Sequence[float], better: float) -> float:
     """For a score of `better` against one of a half, with the pairs' mean taken as normal."""
     excess = float(np.mean(scores)) - (0.5 + better) / 2
     return len(scores) * (better - 0.5) * excess / _padded(scores)[1]
+
+
+def _linearised(tops: Doubles, bottoms: Doubles) -> tuple[float, Doubles] | None:
+    """The ratio of the sums, and each pair's pull on it."""
+    if not bottoms.sum():
+        return None
+    ratio = float(tops.sum() / bottoms.sum())
+    return ratio, (tops - ratio * bottoms) / bottoms.mean()
 
 
 def _wilson(share: float, tosses: float, quantile: float) -> Estimate:
