@@ -16,6 +16,7 @@ import defilade
 from arena.game import Game
 from arena.rules.modes import Mode
 from arena.server import ArenaServer, Listening
+from benchmarks.real_levels import GAME_DIR, analyze_level
 from defilade.commands.background import running
 from offline_analysis.analysis import analyze
 from offline_analysis.generator.draft import Draft, Pen
@@ -28,6 +29,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the real maps in ../shared")
+needs_game = pytest.mark.skipif(not GAME_DIR, reason="needs the game's folder in DEFILADE_GAME_DIR")
 
 CELL = 220.0
 """One character of a drawing: half a second's run."""
@@ -132,3 +134,6 @@ def real_file(name, pattern):
 @cache
 def stock_map(name):
     return defilade.analyze(real_file(name, "handshake.txt"), real_file(name, "*.bin"))
+
+
+real_level = cache(analyze_level)

@@ -9,6 +9,7 @@ from planner.game import Vector
 class Body(ABC):
     position: Vector
     velocity: Vector = (0.0, 0.0, 0.0)
+    is_on_ground: bool = True
     pace: float = 1.0
     """Its speed as a share of a run."""
     landing_speed: float = 0.0
@@ -32,4 +33,8 @@ class Body(ABC):
         return
 
     def dodge(self, x: float, y: float) -> None:
+        return
+
+    def push(self, velocity: Vector) -> None:
+        """Add to its velocity, which takes it off the ground."""
         return

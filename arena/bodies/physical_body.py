@@ -20,7 +20,6 @@ _REACHED, _REACHED_HEIGHT = 16.0, 80.0
 class PhysicalBody(Body):
     def __init__(self, machinery: Machinery, position: Vector) -> None:
         self.position = (float(position[0]), float(position[1]), float(position[2]))
-        self.is_on_ground = True
         self._machinery = machinery
         self._targets: list[Vector] = []
         self._patience = 0.0
@@ -51,6 +50,10 @@ class PhysicalBody(Body):
         if self.is_on_ground:
             self.velocity = (x * _DODGE_SPEED, y * _DODGE_SPEED, _DODGE_RISE)
             self.is_on_ground = False
+
+    def push(self, velocity: Vector) -> None:
+        (vx, vy, vz), (x, y, z) = self.velocity, velocity
+        self.velocity, self.is_on_ground = (vx + x, vy + y, vz + z), False
 
     def advance(self, seconds: float) -> None:
         position, lift = self.position, self._machinery.lift_near(self.position)
