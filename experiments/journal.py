@@ -9,7 +9,7 @@ import msgspec
 
 from experiments.results import Result
 from planner.errors import DefiladeError
-from planner.files import check_writable, read_bytes
+from planner.files import open_to_append, read_bytes, unwritable
 
 FORMAT_VERSION = 1
 
@@ -24,21 +24,14 @@ class Journal:
     def __init__(self, path: Path) -> None:
         if path.parent.is_file():
             raise DefiladeError("unwritable_file", f"{path.parent} is a file, not a folder.")
-        check_writable(path)
         self.path = path
         self.results: dict[str, Result] = {}
-        data = read_bytes(path) if path.exists() else b""
-        heading = msgspec.json.encode(_Heading(FORMAT_VERSION))
-        if not heading.startswith(data):
-            self._read(data)
+        self._file = open_to_append(path)
         try:
-            self._file = path.open("ab", buffering=0)
-        except OSError as error:
-            raise self._unwritable(error) from error
-        if heading.startswith(data):
-            self._write(heading[len(data) :] + b"\n")
-        elif not data.endswith(b"\n"):
-            self._write(b"\n")
+            self._resume(read_bytes(path))
+        except DefiladeError:
+            self._file.close()
+            raise
 
     def add(self, result: Result) -> None:
         self._write(msgspec.json.encode(result) + b"\n")
@@ -53,6 +46,15 @@ class Journal:
             logging.getLogger("defilade").info(
                 "Finished matches are kept. To go on, run the same command again."
             )
+
+    def _resume(self, data: bytes) -> None:
+        heading = msgspec.json.encode(_Heading(FORMAT_VERSION))
+        if heading.startswith(data):
+            self._write(heading[len(data) :] + b"\n")
+            return
+        self._read(data)
+        if not data.endswith(b"\n"):
+            self._write(b"\n")
 
     def _read(self, data: bytes) -> None:
         heading, *lines = data.removeprefix(b"\xef\xbb\xbf").splitlines() or [b""]
@@ -78,8 +80,4 @@ class Journal:
                 data = data[self._file.write(data) :]
             os.fsync(self._file.fileno())
         except OSError as error:
-            raise self._unwritable(error) from error
-
-    def _unwritable(self, error: OSError) -> DefiladeError:
-        message = f"Cannot write {self.path}: {error.strerror}."
-        return DefiladeError("unwritable_file", message)
+            raise unwritable(self.path, error) from error

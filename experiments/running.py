@@ -1,10 +1,11 @@
 """Plays an experiment into its folder: the journal, the table of matches and the report."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.rules.modes import Mode
 from experiments.journal import Journal
@@ -14,16 +15,22 @@ from experiments.series import Series, no_results, play_out
 from experiments.summary import ARENA, Summary, summarize
 from experiments.workers import Player
 from offline_analysis.progress import Progress
-from planner.errors import DefiladeError
+from planner.files import write_or_keep_beside
 
 JOURNAL, TABLE, REPORT = "journal.jsonl", "matches.csv", "report.html"
 _log = logging.getLogger("defilade")
 _EXTRACTION_MINUTES = 0.5
 
 
+class Outcome(NamedTuple):
+    summary: Summary
+    report: Path
+    """Where the report is, which is under another name if a program held the usual one."""
+
+
 def run_experiment(
     every_series: Sequence[Series], folder: Path, player: Player, progress: Progress
-) -> Summary:
+) -> Outcome:
     server = every_series[0].rules.server
     with Journal(folder / JOURNAL) as journal:
         if server:
@@ -33,22 +40,9 @@ def run_experiment(
         if not series.pairs:
             raise no_results(series)
     summary = summarize(every_series, f"on the server at {server}" if server else ARENA)
-    with unless_locked():
-        write_matches(every_series, folder / TABLE)
-    with unless_locked():
-        write_report(every_series[0], summary, folder / REPORT)
-    return summary
-
-
-@contextmanager
-def unless_locked() -> Iterator[None]:
-    """On Windows a file that is open in a viewer cannot be replaced. The journal has it all."""
-    try:
-        yield
-    except DefiladeError as error:
-        if not isinstance(error.__cause__, PermissionError):
-            raise
-        _log.warning("%s Close it, and run the command again.", error)
+    write_or_keep_beside(partial(write_matches, every_series), folder / TABLE)
+    report = write_or_keep_beside(partial(write_report, every_series[0], summary), folder / REPORT)
+    return Outcome(summary, report)
 
 
 def _tell_duration(every_series: Sequence[Series], journal: Journal) -> None:

@@ -7,7 +7,6 @@ not allocate, which spares it the reference counting that would otherwise domina
 import hashlib
 import inspect
 import re
-import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -17,7 +16,8 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from planner.files import cache_folder
+from planner.errors import DefiladeError
+from planner.files import cache_folder, check_writable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -76,9 +76,8 @@ def copy(source: Any, target: Any, count: int) -> None:
 def _writable_cache() -> Path | None:
     folder = cache_folder() / "kernels"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
+        check_writable(folder / "probe")
+    except DefiladeError:
         return None
     return folder
 

@@ -1,11 +1,13 @@
 """Reading the files that people save, and writing files that survive a crash."""
 
 import codecs
+import itertools
+import logging
 import os
 import secrets
-import tempfile
+import time
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -14,6 +16,18 @@ import platformdirs
 
 from planner import limits
 from planner.errors import DefiladeError
+
+_HELD = "another program, such as a spreadsheet, has it open, or it is read-only"
+_RETRY_SECONDS = (0.05, 0.1, 0.2)
+
+
+class HeldFileError(DefiladeError):
+    """Windows cannot replace a file that is open. The new content is whole, at `kept_at`."""
+
+    def __init__(self, path: Path, kept_at: Path) -> None:
+        message = f"Cannot replace {path}: {_HELD}. It is unchanged. The new content is in"
+        super().__init__("unwritable_file", f"{message} {kept_at}.")
+        self.kept_at = kept_at
 
 
 def cache_folder() -> Path:
@@ -59,28 +73,94 @@ def parse_toml(text: str, error_code: str) -> dict[str, Any]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole and on the disk."""
-    draft = path.parent / f".{path.name}.{secrets.token_hex(4)}.part"
+    """A file that takes the place of `path` only once it is whole and on the disk.
+
+    If another program holds `path`, the file is kept beside it, and `HeldFileError` says where.
+    """
+    check_writable(path)
+    draft = _draft_of(path)
+    kept_at = None
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        if not _try_to_move(draft, path):
+            spare = _unused_name_beside(path)
+            kept_at = spare if _try_to_move(draft, spare) else draft
+            raise HeldFileError(path, kept_at)
     except OSError as error:
-        raise DefiladeError("unwritable_file", f"Cannot write {path}: {error.strerror}.") from error
+        raise unwritable(path, error) from error
     finally:
+        if kept_at is None:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def write_or_keep_beside(write: Callable[[Path], None], path: Path) -> Path:
+    """Returns where `write(path)` left its content. A held file is a warning, so a job goes on."""
+    try:
+        write(path)
+    except HeldFileError as error:
+        logging.getLogger("defilade").warning("%s", error)
+        return error.kept_at
+    return path
+
+
+def write_unless_held(write: Callable[[Path], None], path: Path) -> None:
+    """Skips a held file in silence. This is for content that will be written again."""
+    try:
+        write(path)
+    except HeldFileError as error:
         with suppress(OSError):
-            draft.unlink()
+            error.kept_at.unlink()
 
 
 def check_writable(path: Path) -> None:
-    """Finds out now what `replacing` would find out after a long job."""
-    if path.is_dir():
-        raise DefiladeError("unwritable_file", f"Cannot write {path}: it is a folder.")
+    """Finds out before a long job that a file can be made at `path`, and makes its folder."""
+    # `tempfile` will not do: on Windows it takes a refusal for a name in use, and tries billions.
+    probe = _draft_of(path)
     try:
+        if path.is_dir():
+            raise DefiladeError("unwritable_file", f"Cannot write {path}: it is a folder.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
+        probe.open("xb").close()
     except OSError as error:
-        raise DefiladeError("unwritable_file", f"Cannot write {path}: {error.strerror}.") from error
+        raise unwritable(path, error) from error
+    with suppress(OSError):
+        probe.unlink()
+
+
+def open_to_append(path: Path) -> BinaryIO:
+    """Returns the file without a buffer, so that a crash loses nothing that was written."""
+    check_writable(path)
+    try:
+        return path.open("ab", buffering=0)
+    except PermissionError as error:  # The folder takes files, so the cause is this one.
+        raise DefiladeError("unwritable_file", f"Cannot write {path}: {_HELD}.") from error
+    except OSError as error:
+        raise unwritable(path, error) from error
+
+
+def unwritable(path: Path, error: OSError) -> DefiladeError:
+    return DefiladeError("unwritable_file", f"Cannot write {path}: {error.strerror}.")
+
+
+def _draft_of(path: Path) -> Path:
+    return path.parent / f".{path.name}.{secrets.token_hex(4)}.part"
+
+
+def _try_to_move(source: Path, target: Path) -> bool:
+    """Returns False if either file stays held. A virus scanner holds one only for a moment."""
+    for seconds in (0.0, *_RETRY_SECONDS):
+        time.sleep(seconds)
+        with suppress(PermissionError):
+            source.replace(target)
+            return True
+    return False
+
+
+def _unused_name_beside(path: Path) -> Path:
+    """Returns such as `matches.new-1.csv`, which opens in the same program as `matches.csv`."""
+    names = (path.with_stem(f"{path.stem}.new-{number}") for number in itertools.count(1))
+    return next(name for name in names if not name.exists())

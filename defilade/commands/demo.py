@@ -1,5 +1,6 @@
 """`defilade demo`"""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,8 +9,10 @@ import typer
 from defilade.commands.background import running
 from defilade.commands.terminal import print_table, showing_progress
 from offline_analysis.progress import Progress
+from planner.files import write_or_keep_beside
 
 if TYPE_CHECKING:
+    from experiments.running import Outcome
     from planner.maps.tactical_map import TacticalMap
     from planner.route import Route
 
@@ -35,22 +38,23 @@ def demo(
 
         sources = read_sources([Path(_MAP)])
         progress("Building a map", 1, 1)
-        tacmap, picture = out / f"{_MAP}.tacmap", out / "routes.png"
-        write_tacmap(analyze(sources, progress), tacmap)
+        write_map = partial(write_tacmap, analyze(sources, progress))
+        tacmap = write_or_keep_beside(write_map, out / f"{_MAP}.tacmap")
         world = read_tacmap(tacmap)
         routes = _serve_and_walk(world, progress)
         progress("Drawing", 0, 1)
         from offline_analysis.plots.routes import plot_routes
 
-        plot_routes(world, routes, _ENEMIES, picture)
+        plot = partial(plot_routes, world, routes, _ENEMIES)
+        picture = write_or_keep_beside(plot, out / "routes.png")
         progress("Drawing", 1, 1)
-        verdict = _play_a_match(world, out, progress)
+        summary, report = _play_a_match(world, out, progress)
     _compare(world, routes)
     print(
         f"\nA bot reached {_GOALS_TO_WALK} goals in the simulated arena, over GameBots and ZeroMQ."
     )
-    print(f"{verdict}\nSo few matches prove little: `defilade match` plays more.\n")
-    print(f"Picture: {picture}\nReport:  {out / 'report.html'}\nMap:     {tacmap}")
+    print(f"{summary.verdict}\nSo few matches prove little: `defilade match` plays more.\n")
+    print(f"Picture: {picture}\nReport:  {report}\nMap:     {tacmap}")
 
 
 def _serve_and_walk(world: "TacticalMap", progress: Progress) -> dict[str, "Route"]:
@@ -97,7 +101,7 @@ def _walk(world: "TacticalMap", endpoint: str, progress: Progress) -> None:
         play(bot, server=f"127.0.0.1:{arena.port}", planner=endpoint, name="Demo", until=is_done)
 
 
-def _play_a_match(world: "TacticalMap", out: Path, progress: Progress) -> str:
+def _play_a_match(world: "TacticalMap", out: Path, progress: Progress) -> "Outcome":
     from experiments.fixtures import Contender, Rules, Venue
     from experiments.running import run_experiment
     from experiments.series import new_series
@@ -107,7 +111,7 @@ def _play_a_match(world: "TacticalMap", out: Path, progress: Progress) -> str:
     a, b = (Contender.of(load_profile(name)) for name in ("balanced", "shortest"))
     rules = Rules(minutes=_MATCH_MINUTES)
     series = new_series([Venue.of(world)], rules, (a, b), _PAIRS, "0", is_filmed=True)
-    return run_experiment([series], out, play_here, progress).verdict
+    return run_experiment([series], out, play_here, progress)
 
 
 def _compare(world: "TacticalMap", routes: dict[str, "Route"]) -> None:

@@ -81,7 +81,7 @@ def match(
     from bridge.connection import BOT_PORT, Address
     from defilade.commands.match_output import print_summary
     from experiments.preparing import series_of
-    from experiments.running import REPORT, run_experiment
+    from experiments.running import run_experiment
     from experiments.workers import workers_for
 
     check_amount("--game-speed", game_speed)
@@ -103,11 +103,11 @@ def match(
             ServerPlayer(address, address.control(control_port), password, confirm)
         )
     with players as player, showing_progress() as progress:
-        summary = run_experiment(every_series, out, player, progress)
+        summary, report = run_experiment(every_series, out, player, progress)
     if as_json:
         print_json(summary)
     else:
-        print_summary(summary, out / REPORT)
+        print_summary(summary, report)
 
 
 def _experiment(given: dict[str, Any]) -> Experiment:

@@ -37,8 +37,7 @@ def tune(
     """Tune a profile by CMA-ES in the arena, and test it on maps and seeds that it has not seen."""
     from defilade.commands.match_output import print_summary
     from experiments.experiment import Experiment
-    from experiments.running import REPORT
-    from experiments.tuning.job import CURVE, TuningJob, split_maps
+    from experiments.tuning.job import TuningJob, split_maps
     from experiments.workers import workers_for
 
     tuned_on, tested_on = (maps, test_maps) if test_maps else split_maps(maps)
@@ -57,6 +56,6 @@ def tune(
     job = TuningJob(setting, names, budget, tested_on, test_pairs, output)
     logging.getLogger("defilade").info("%s", job.plan)
     with workers_for(workers, scheduler) as player, showing_progress() as progress:
-        summary = job.run(player, progress)
-    print_summary(summary, job.folder / REPORT)
-    print(f"Learning curve: {job.folder / CURVE}\nProfile: {output}")
+        tuned = job.run(player, progress)
+    print_summary(tuned.test.summary, tuned.test.report)
+    print(f"Learning curve: {tuned.curve}\nProfile: {tuned.profile}")

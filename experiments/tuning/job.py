@@ -1,7 +1,9 @@
 """One `defilade tune`: its checks, its files and its final test."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,19 +12,18 @@ from experiments.fixtures import Contender
 from experiments.journal import Journal
 from experiments.measures import finest_measure
 from experiments.preparing import load_venues, rules_of
-from experiments.running import JOURNAL, run_experiment, unless_locked
+from experiments.running import JOURNAL, Outcome, run_experiment
 from experiments.series import new_series
-from experiments.summary import Summary
 from experiments.tuning.learning_curve import plot_learning
 from experiments.tuning.space import Space
-from experiments.tuning.tuner import Tuning, generations
+from experiments.tuning.tuner import Generation, Tuning, generations
 from experiments.workers import Player
 from offline_analysis.progress import Progress
 from planner.costs.plugin import load_plugin
 from planner.costs.profile import Profile
 from planner.costs.profile_text import profile_text
 from planner.errors import DefiladeError
-from planner.files import check_writable, replacing
+from planner.files import check_writable, replacing, write_or_keep_beside, write_unless_held
 
 CURVE = "learning-curve.png"
 _SPARE_MAP = "DM-Generated-3-2004"
@@ -32,6 +33,14 @@ def split_maps(maps: list[str]) -> tuple[list[str], list[str]]:
     """Those to tune on, and those to test on."""
     kept_back = max(len(maps) // 3, 1)
     return (maps[:-kept_back], maps[-kept_back:]) if len(maps) > 1 else (maps, [_SPARE_MAP])
+
+
+class Tuned(NamedTuple):
+    """Where the files are, and how the final test went."""
+
+    profile: Path
+    curve: Path
+    test: Outcome
 
 
 class TuningJob:
@@ -79,31 +88,32 @@ class TuningJob:
             f"generations of {each} matches. The final test is on {tested_on}."
         )
 
-    def run(self, player: Player, progress: Progress) -> Summary:
-        tuning, history = self._tuning, []
+    def run(self, player: Player, progress: Progress) -> Tuned:
+        tuning = self._tuning
+        history: list[Generation] = []
+        plot = partial(plot_learning, history, finest_measure(tuning.rules.mode).title)
         with Journal(self.folder / JOURNAL) as journal:
             for generation in generations(tuning, self._output.stem, journal, player, progress):
                 history.append(generation)
-                with unless_locked():
-                    plot_learning(
-                        history, finest_measure(tuning.rules.mode).title, self.folder / CURVE
-                    )
-        contenders = (Contender.of(history[-1].center), tuning.against)
-        self._write(history[-1].center, "Not tested yet.")
+                write_unless_held(plot, self.folder / CURVE)
+        curve = write_or_keep_beside(plot, self.folder / CURVE)
+        profile = history[-1].center
+        write_untested = partial(_write_profile, profile, "Not tested yet.")
+        profile_file = write_or_keep_beside(write_untested, self._output)
         test = new_series(
             self._test_venues,
             tuning.rules,
-            contenders,
+            (Contender.of(profile), tuning.against),
             self._test_pairs,
             f"testing {tuning.seed}",
             is_filmed=True,
         )
-        summary = run_experiment([test], self.folder, player, progress)
-        self._write(
-            history[-1].center, f"On maps and seeds that it had not seen: {summary.verdict}"
-        )
-        return summary
+        outcome = run_experiment([test], self.folder, player, progress)
+        remark = f"On maps and seeds that it had not seen: {outcome.summary.verdict}"
+        profile_file = write_or_keep_beside(partial(_write_profile, profile, remark), profile_file)
+        return Tuned(profile_file, curve, outcome)
 
-    def _write(self, profile: Profile, remark: str) -> None:
-        with replacing(self._output) as file:
-            file.write(f"# {' '.join(remark.split())}\n{profile_text(profile)}".encode())
+
+def _write_profile(profile: Profile, remark: str, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(f"# {' '.join(remark.split())}\n{profile_text(profile)}".encode())

@@ -9,6 +9,7 @@ import sys
 import textwrap
 import time
 from importlib import resources
+from pathlib import Path
 
 import psutil
 import pytest
@@ -17,6 +18,7 @@ from experiments import workers
 from experiments.experiment import read_experiment
 from experiments.journal import Journal
 from tests.support import ROOT
+from tests.windows import hold_open
 
 
 def rows(folder):
@@ -102,16 +104,34 @@ def test_one_pair_gives_strict_json_with_open_intervals(match):
     assert (summary["score_interval"], summary["measures"]["deaths"]["a"][2]) == ([0, 1], None)
 
 
-def test_a_table_that_is_open_in_a_viewer_does_not_cost_the_verdict(match, tmp_path, monkeypatch):
-    def locked(draft, path):
-        if path.suffix == ".csv":
-            raise PermissionError(13, "Access is denied")
-        return os.replace(draft, path)  # noqa: PTH105
-
-    monkeypatch.setattr("pathlib.Path.replace", locked)
+def test_a_table_that_is_open_in_a_spreadsheet_costs_nothing(match, tmp_path, monkeypatch):
+    match("--pairs", 1)
+    hold_open(monkeypatch, "matches.csv")
     code, out, errors = match()
-    assert (code, "Frag share" in out, "Close it" in errors) == (0, True, True)
-    assert (tmp_path / "out" / "report.html").exists()
+    kept_at = tmp_path / "out" / "matches.new-1.csv"
+    assert (code, "in 4 team matches" in out) == (0, True)
+    assert f"Cannot replace {tmp_path / 'out' / 'matches.csv'}: another program" in errors
+    assert str(kept_at) in errors
+    assert len(rows(tmp_path / "out")) == 2
+    assert len(kept_at.read_text().splitlines()) == 1 + 4
+    assert "in 4 team matches" in (tmp_path / "out" / "report.html").read_text()
+
+
+def test_the_report_that_is_named_is_never_a_stale_one(match, tmp_path, monkeypatch):
+    match("--pairs", 1)
+    hold_open(monkeypatch, "report.html")
+    named = Path(match()[1].rpartition("Report: ")[2].strip())
+    assert "in 4 team matches" in named.read_text()
+
+
+def test_a_held_journal_is_named_before_any_match(match, tmp_path, monkeypatch):
+    match("--pairs", 1)
+    before = (tmp_path / "out" / "journal.jsonl").read_bytes()
+    hold_open(monkeypatch, "journal.jsonl")
+    monkeypatch.setattr(workers, "play_in_arena", pytest.fail)
+    code, _, errors = match()
+    assert (code, "journal.jsonl: another program" in errors) == (2, True)
+    assert (tmp_path / "out" / "journal.jsonl").read_bytes() == before
 
 
 @pytest.mark.parametrize(("winner", "finding"), [(0, "better"), (1, "not better")])

@@ -16,6 +16,7 @@ from offline_analysis.progress import silent
 from planner.costs.profile_file import SHIPPED_PROFILES, parse_profile, to_document
 from planner.costs.profile_text import profile_text
 from tests.support import two_ways
+from tests.windows import hold_open
 
 CURVED = defilade.Profile(
     {"cover": 0.0, "line_of_fire": [2.0, defilade.Curve("health", ((25, 6), (50, 1), (100, 0)))]},
@@ -80,6 +81,21 @@ def test_tune_writes_a_tested_profile_and_resumes_to_the_same(run, quick_map, tm
     journal.write_text("".join(lines[:-12]))
     run(*command)
     assert (output.read_text(), len(journal.read_text().splitlines())) == (text, len(lines))
+
+
+def test_held_files_cost_tune_nothing_and_each_is_kept_once(run, quick_map, tmp_path, monkeypatch):
+    output, curve = tmp_path / "mine.toml", tmp_path / "mine-tuning" / "learning-curve.png"
+    curve.parent.mkdir()
+    for path in (output, curve):
+        path.write_text("old")
+    hold_open(monkeypatch, output.name, curve.name)
+    command = ["tune", quick_map, "CTF-Bastions", "-o", output, "--mode", "duel", "--workers", 1]
+    command += ["--minutes", 0.1, "--budget", 48, "--test-pairs", 1, "--only", "pickups.weapon"]
+    code, out, _ = run(*command)
+    assert (code, output.read_text(), curve.read_text()) == (0, "old", "old")
+    new_curve, new_profile = sorted(tmp_path.rglob("*.new-*"))
+    assert f"Learning curve: {new_curve}\nProfile: {new_profile}" in out
+    assert "in 2 duel matches" in new_profile.read_text()
 
 
 @pytest.mark.parametrize(
