@@ -66,7 +66,7 @@ def _eye(life: Life) -> Vector:
 
 @lru_cache(maxsize=_MAPS_IN_TURN)
 def _shields_of(geometry: Geometry) -> Pinned[BoxTree]:
-    return pin(build_tree(geometry.blocking(Blocks.SHOTS)))
+    return pin(build_tree(*geometry.facing(Blocks.SHOTS)))
 
 
 @kernel

@@ -109,7 +109,7 @@ def _sight(
         bits = bake_sight(server, graph.name, points, len(layout.points), progress)
         source = f"rays cast by the server at {server.address}"
     elif sources.geometry:
-        caster = best_caster(sources.geometry.blocking(Blocks.SIGHT))
+        caster = best_caster(*sources.geometry.facing(Blocks.SIGHT))
         bits, source = cast_sight(caster, layout.points, progress), f"rays cast with {caster.name}"
     else:
         message = "No source gives sight. Add a .ut2 file, a matrix or a mesh, or --server."

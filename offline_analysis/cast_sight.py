@@ -18,8 +18,9 @@ def cast_sight(caster: Caster, points: Floats, progress: Progress = silent) -> B
     bits = np.zeros((count, (count + 7) // 8), np.uint8)
 
     def cast_rows(rows: tuple[int, int]) -> Flags:
-        blocked = caster.blocked(*_rays(points, *rows, np.ones(_pairs(*rows), np.bool_), 0.0))
-        blocked[blocked] = caster.blocked(*_rays(points, *rows, blocked, SECOND_RAY_RISE))
+        blocked = np.ones(_pairs(*rows), np.bool_)
+        for rise in (0.0, SECOND_RAY_RISE):
+            blocked[blocked] = _blocked_both_ways(caster, *_rays(points, *rows, blocked, rise))
         return blocked
 
     jobs = _row_spans(count)
@@ -27,6 +28,14 @@ def cast_sight(caster: Caster, points: Floats, progress: Progress = silent) -> B
     for blocked, rows in zip(results, jobs, strict=True):
         _record(bits, *rows, blocked)
     return bits
+
+
+def _blocked_both_ways(caster: Caster, starts: Floats, ways: Floats) -> Flags:
+    """Sight is mutual, so a point that sees out from under the terrain is seen too."""
+    blocked = caster.blocked(starts, ways)
+    if caster.has_one_sided:
+        blocked[blocked] = caster.blocked(starts[blocked] + ways[blocked], -ways[blocked])
+    return blocked
 
 
 def _pairs(first: int, stop: int) -> int:

@@ -20,7 +20,7 @@ class Tracer:
 
     def __init__(self, world: TacticalMap) -> None:
         self._world = world
-        self._caster = world.geometry and best_caster(world.geometry.blocking(Blocks.SIGHT))
+        self._caster = world.geometry and best_caster(*world.geometry.facing(Blocks.SIGHT))
 
     def answer(self, ray: FastTrace | Trace, default_start: Vector | None = None) -> list[Message]:
         start, end = ray.start or default_start, ray.to

@@ -59,7 +59,7 @@ def _from_room(world: TacticalMap) -> Both:
 
 
 def _from_cover(world: TacticalMap, geometry: Geometry) -> Both:
-    shields = best_caster(geometry.blocking(Blocks.SHOTS))
+    shields = best_caster(*geometry.facing(Blocks.SHOTS))
     feet = room.feet_under(world.solids, world.network.position)
     scores = cover.cover_scores(shields, feet, world.travel_table)
     return scores | {"open_sky": cover.open_sky(shields, geometry, feet)}, {}

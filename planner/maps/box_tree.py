@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.arrays import Floats, Indices
+from planner.arrays import Flags, Floats, Indices
 from planner.compiled import kernel, subroutine
 
 _LEAF_SIZE = 4
@@ -22,13 +22,17 @@ class BoxTree(NamedTuple):
     first_triangle: Indices
     """Leaf `n` holds the triangles up to `first_triangle[n + 1]`."""
     triangles: Floats
+    is_one_sided: Flags
+    """Whether each triangle lets through the rays that meet its back."""
 
 
-def build_tree(triangles: Floats) -> BoxTree:
+def build_tree(triangles: Floats, is_one_sided: Flags | None = None) -> BoxTree:
+    if is_one_sided is None:
+        is_one_sided = np.zeros(len(triangles), np.bool_)
     order = np.arange(len(triangles), dtype=np.int32)
     if not len(triangles):
         nowhere = np.zeros((0, 3), np.float32)
-        return BoxTree(nowhere, nowhere, order, np.zeros(1, np.int32), triangles)
+        return BoxTree(nowhere, nowhere, order, np.zeros(1, np.int32), triangles, is_one_sided)
     bounds = np.stack([triangles.min(axis=1) - _PADDING, triangles.max(axis=1) + _PADDING], axis=1)
     boxes = np.empty((2 * len(triangles), 2, 3), np.float32)
     spans = np.empty((2 * len(triangles), 2), np.int32)
@@ -40,6 +44,7 @@ def build_tree(triangles: Floats) -> BoxTree:
         after=np.searchsorted(first, spans[:count, 1]).astype(np.int32),
         first_triangle=np.append(first, len(triangles)).astype(np.int32),
         triangles=triangles[order],
+        is_one_sided=is_one_sided[order],
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from planner import limits
-from planner.arrays import Bytes, Floats, Indices
+from planner.arrays import Bytes, Flags, Floats, Indices
 from planner.errors import DefiladeError
 
 
@@ -20,12 +20,17 @@ class Blocks(IntFlag):
     ALL = SIGHT | SHOTS | PAWNS
     SKY = 8
     """Marks a surface that players see as the sky."""
+    ONE_SIDED = 16
+    """Marks terrain, which stops only the rays that meet its front. It stops pawns both ways."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Geometry:
     triangles: Floats
-    """World positions, as `[triangle, corner, axis]`. Both faces are solid."""
+    """World positions, as `[triangle, corner, axis]`.
+
+    A triangle's front is the side that `(second - first) x (third - first)` points to.
+    """
     blocks: Bytes
     mover: Indices
     """The mover that carries each triangle, or -1. A mover's triangles are where it rests."""
@@ -53,7 +58,15 @@ class Geometry:
         )
 
     def blocking(self, what: Blocks, *, movers: bool = True) -> Floats:
-        chosen: Floats = self.triangles[
-            (self.blocks & what.value != 0) & (movers | (self.mover < 0))
-        ]
+        chosen: Floats = self.triangles[self._has(what) & (movers | (self.mover < 0))]
         return chosen
+
+    def facing(self, what: Blocks) -> tuple[Floats, Flags]:
+        """The triangles that stop `what`, and which of them do so only from the front."""
+        chosen = self._has(what)
+        is_one_sided = self._has(Blocks.ONE_SIDED) & (Blocks.PAWNS not in what)
+        return self.triangles[chosen], is_one_sided[chosen]
+
+    def _has(self, what: Blocks) -> Flags:
+        found: Flags = self.blocks & what.value != 0
+        return found

@@ -32,7 +32,7 @@ def cast(tree: BoxTree, start: Vector, end: Vector, stop_at_any: bool) -> tuple[
             continue
         for triangle in range(tree.first_triangle[node], tree.first_triangle[node + 1]):
             share = _share_to_triangle(tree.triangles[triangle], start, way)
-            if share < nearest:
+            if share < nearest and not _passes_from_behind(tree, triangle, way):
                 nearest, struck = share, triangle
                 if stop_at_any:
                     return nearest, struck
@@ -50,7 +50,16 @@ def in_sight(tree: BoxTree, a: Vector, b: Vector) -> bool:
     rise = SECOND_RAY_RISE
     start, way = trimmed(a, b)
     end = moved(start, way, 1.0)
-    return is_clear(tree, start, end) or is_clear(tree, raised(start, rise), raised(end, rise))
+    return _is_clear_either_way(tree, start, end) or _is_clear_either_way(
+        tree, raised(start, rise), raised(end, rise)
+    )
+
+
+@subroutine
+def _is_clear_either_way(tree: BoxTree, start: Vector, end: Vector) -> bool:
+    """Sight is mutual, so a point that sees out from under the terrain is seen too."""
+    struck = cast(tree, start, end, True)[1]
+    return struck < 0 or (bool(tree.is_one_sided[struck]) and is_clear(tree, end, start))
 
 
 @inlined
@@ -63,11 +72,16 @@ def trimmed(a: Vector, b: Vector) -> tuple[Vector, Vector]:
 
 @subroutine
 def unit_normal(tree: BoxTree, triangle: int) -> Vector:
-    """Either of the triangle's two normals."""
+    """The normal on the triangle's front, which need not be the side that a ray met."""
     corners = tree.triangles[triangle]
     normal = cross(minus(row(corners, 1), row(corners, 0)), minus(row(corners, 2), row(corners, 0)))
     size = math.sqrt(dot(normal, normal))
     return (normal[0] / size, normal[1] / size, normal[2] / size)
+
+
+@inlined
+def _passes_from_behind(tree: BoxTree, triangle: int, way: Vector) -> bool:
+    return bool(tree.is_one_sided[triangle]) and dot(unit_normal(tree, triangle), way) > 0
 
 
 @inlined

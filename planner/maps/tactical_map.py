@@ -134,7 +134,7 @@ class TacticalMap:
         return pin(_Lookup(self.network, self.locator))
 
     def _tree(self, what: Blocks) -> BoxTree:
-        return build_tree((self.geometry or Geometry.of([])).blocking(what))
+        return build_tree(*(self.geometry or Geometry.of([])).facing(what))
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

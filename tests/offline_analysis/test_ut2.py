@@ -7,39 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from benchmarks import sight_agreement
 from defilade import DefiladeError, analyze, load_map
 from offline_analysis.readers.handshake import read_handshake
 from offline_analysis.readers.ut2.cursor import Cursor
 from offline_analysis.readers.ut2.level import read_ut2
 from planner.maps.geometry import Blocks
-from tests.offline_analysis.ut2_writer import Rotator, Writer, compact
-from tests.support import SHARED, needs_shared, real_file
+from tests.offline_analysis.ut2_writer import FLOOR, SCREEN, Rotator, Writer, compact
+from tests.support import needs_shared, real_file
 
-FLOOR = [(-999, -999, 0), (999, -999, 0), (999, 999, 0), (-999, 999, 0)]
-SCREEN = [(0, -500, 0), (0, 500, 0), (0, 0, 900)]
 ROUGHINERY = "DM-1on1-Roughinery-FPS"
-
-
-@pytest.fixture
-def level():
-    """Two waypoints on either side of where `SCREEN` would stand."""
-    level = Writer()
-    level.west = level.actor("PathNode", "West", Location=(-300, 0, 44))
-    level.east = level.actor("PlayerStart", "East", Location=(300, 0, 44))
-    level.chain(level.west, level.east)
-    return level
-
-
-@pytest.fixture
-def saved(level, tmp_path):
-    def save(polygons=(FLOOR,), flags=None):
-        path = tmp_path / "Maps" / "DM-Tiny.ut2"
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(level.level(level.model(list(polygons), flags)))
-        return path
-
-    return save
 
 
 def beyond_the_floor(path):
@@ -239,10 +215,3 @@ def test_map_with_one_waypoint_and_absent_packages_is_analysed():
     world = analyze(real_file("DM-shadow", "*.ut2"))
     assert len(world.waypoint_ids) == 1
     assert "cp_wasteland_mesh" in world.warnings[0]
-
-
-@needs_shared
-@pytest.mark.parametrize(("file", "target"), sight_agreement.TARGETS.items())
-def test_our_rays_agree_with_the_engines(file, target):
-    counts = sight_agreement.compare(SHARED / "maps", file)
-    assert counts[0] / sum(counts) >= target

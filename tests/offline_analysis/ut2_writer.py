@@ -5,6 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+FLOOR = [(-999, -999, 0), (999, -999, 0), (999, 999, 0), (-999, 999, 0)]
+SCREEN = [(0, -500, 0), (0, 500, 0), (0, 0, 900)]
+
 
 def compact(value):
     size = abs(value)
@@ -35,7 +38,8 @@ class Rotator(tuple):
 class Writer:
     """A property's type follows from its Python value. `Name_3` is element 3 of an array."""
 
-    def __init__(self):
+    def __init__(self, version=128):
+        self.version = version
         self.names, self.imports, self.exports, self.actors = ["None"], [], [], []
         self.info = self.actor("LevelInfo", "LevelInfo0")
 
@@ -85,14 +89,16 @@ class Writer:
     def mesh(self, name, triangles, sections=None, hull=0, **properties):
         vertices = [floats(*corner, 0, 0, 1) for triangle in triangles for corner in triangle]
         faces = [
-            struct.pack("<4H", 3 * i, 3 * i + 1, 3 * i + 2, section)
+            (3 * i, 3 * i + 1, 3 * i + 2, section)
             for i, section in enumerate(sections or [0] * len(triangles))
         ]
+        if self.version < 126:
+            collision = listed([bytes(64) + b"".join(map(compact, face)) for face in faces])
+        else:
+            collision = b"\0" + listed([struct.pack("<4H", *face) for face in faces])
         empty_stream, one_set = bytes(5), listed([listed([bytes(8)]) + bytes(8)])
         body = bytes(41) + listed([bytes(14)]) + bytes(25) + listed(vertices) + bytes(4)
-        body += (
-            empty_stream * 2 + one_set + empty_stream * 2 + compact(hull) + b"\0" + listed(faces)
-        )
+        body += empty_stream * 2 + one_set + empty_stream * 2 + compact(hull) + collision
         return self.add("StaticMesh", name, body, **properties)
 
     def height_map(self, heights):
@@ -119,7 +125,7 @@ class Writer:
         names = b"".join(compact(len(n) + 1) + n.encode() + bytes(5) for n in self.names)
         at = 36 + np.cumsum([len(objects), len(names), len(table)])
         counts = (len(self.names), at[0], len(self.exports), at[1], len(self.imports), at[2])
-        header = struct.pack("<IHHI6I", 0x9E2A83C1, 128, 29, 0, *counts)
+        header = struct.pack("<IHHI6I", 0x9E2A83C1, self.version, 29, 0, *counts)
         return header + objects + names + table + b"".join(self.imports)
 
     def _name(self, name):

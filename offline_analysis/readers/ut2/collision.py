@@ -75,7 +75,7 @@ class CollisionReader:
             except PARSE_ERRORS as error:
                 fault = f"{texture.package.path.stem} (its height map {texture.name} is unreadable)"
                 raise UnavailableError(fault) from error
-            yield terrain, Blocks.ALL
+            yield terrain, Blocks.ALL | Blocks.ONE_SIDED
             return
         defaults = _MOVER if is_mover else _BY_CLASS.get(actor.class_name, _Defaults())
         if not (blocks := _what_it_blocks(actor, defaults)):

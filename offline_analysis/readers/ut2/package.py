@@ -10,7 +10,7 @@ from planner.errors import DefiladeError
 from planner.files import read_bytes
 
 MAGIC = b"\xc1\x83\x2a\x9e"
-_VERSIONS = range(117, 130)  # Unreal Engine 2, from UT2003 on.
+_VERSIONS = range(115, 130)  # Unreal Engine 2, from the oldest package that the game ships.
 _HAS_SCRIPT_STATE = 0x02000000
 _DEEPEST_OUTER = 32
 

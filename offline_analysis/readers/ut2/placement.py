@@ -13,13 +13,23 @@ _UNSCALED = (1.0, 1.0, 1.0)
 
 
 def place_mesh(triangles: Doubles, actor: Properties) -> Doubles:
-    scale = np.multiply(actor.vector("DrawScale3D", _UNSCALED), actor.number("DrawScale", 1))
-    return _place(triangles, actor, scale[:, None] * _rotation(actor.rotator("Rotation")))
+    return _place(triangles, actor, _scale_and_turn(actor))
 
 
 def place_brush(triangles: Doubles, actor: Properties) -> Doubles:
-    before, after = (np.array(_brush_scale(actor, name)) for name in ("MainScale", "PostScale"))
-    return _place(triangles, actor, before[:, None] * _rotation(actor.rotator("Rotation")) * after)
+    return _place(triangles, actor, _brush_matrix(actor))
+
+
+def _scale_and_turn(actor: Properties) -> Doubles:
+    scale = np.multiply(actor.vector("DrawScale3D", _UNSCALED), actor.number("DrawScale", 1))
+    matrix: Doubles = np.diag(scale) @ _rotation(actor.rotator("Rotation"))
+    return matrix
+
+
+def _brush_matrix(actor: Properties) -> Doubles:
+    before = np.diag(_brush_scale(actor, "MainScale"))
+    after = np.diag(_brush_scale(actor, "PostScale"))
+    return before @ _scale_and_turn(actor) @ after
 
 
 def _place(triangles: Doubles, actor: Properties, matrix: Doubles) -> Doubles:

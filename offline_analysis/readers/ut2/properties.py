@@ -81,6 +81,10 @@ class Properties:
         value = self._value(name)
         return [Properties(value, self._names) for _ in range(value.count())] if value else []
 
+    def packed(self, name: str) -> Cursor | None:
+        """The value's bytes, for a struct that an old package stores without its fields' names."""
+        return self._value(name)
+
     def words(self, name: str) -> NDArray[Any] | None:
         value = self._value(name)
         return value.rows("<u4", 1)[:, 0] if value else None

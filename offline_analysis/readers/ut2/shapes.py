@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from offline_analysis.readers.ut2.cursor import Cursor
 from offline_analysis.readers.ut2.package import Export
@@ -12,6 +13,9 @@ from planner.arrays import Doubles, Flags
 _BOX, _SPHERE = 25, 16
 _NOT_SOLID, _SKY_BACKDROP = 0x08, 0x80
 _HEIGHT_FORMAT = 10
+_PLANE = 16
+_FIRST_WITH_NAMED_FIELDS = 117  # Version 115 packs a struct's fields with no names.
+_FIRST_WITH_SEARCH_TREE = 126
 
 
 class ModelShape(NamedTuple):
@@ -72,16 +76,38 @@ def mesh_shape(mesh: Export) -> MeshShape:
     _skip_streams(cursor, cursor.count(), element=8, trailer=8)
     _skip_streams(cursor, 2, element=2, trailer=4)
     hull_ref = cursor.compact()
-    cursor.rows("u1", 32)
-    faces = cursor.rows("<u2", 4)
-    materials = properties.structs("Materials")
-    passable = [i for i, material in enumerate(materials) if not material.flag("EnableCollision")]
+    faces = _collision_faces(cursor, mesh.package.version)
+    passable = [section for section, collides in enumerate(_sections_collide(mesh)) if not collides]
     exact = vertices[faces[~np.isin(faces[:, 3], passable), :3]]
     hull = model_shape(mesh.package.export(hull_ref)).triangles if hull_ref > 0 else exact
     return MeshShape(
         for_rays=hull if properties.flag("UseSimpleLineCollision") else exact,
         for_pawns=hull if properties.flag("UseSimpleBoxCollision", True) else exact,
     )
+
+
+def _collision_faces(cursor: Cursor, version: int) -> NDArray[np.int64]:
+    """A row for each face: its three vertices, and its section."""
+    if version >= _FIRST_WITH_SEARCH_TREE:
+        cursor.rows("u1", 32)
+        return cursor.rows("<u2", 4).astype(np.int64)
+    faces = []
+    for _ in range(cursor.count()):
+        cursor.take(4 * _PLANE)  # The face's own plane, and one for each edge.
+        faces.append([cursor.compact() for _ in range(4)])
+    return np.array(faces, np.int64).reshape(-1, 4)
+
+
+def _sections_collide(mesh: Export) -> list[bool]:
+    if mesh.package.version >= _FIRST_WITH_NAMED_FIELDS:
+        materials = mesh.properties.structs("Materials")
+        return [material.flag("EnableCollision") for material in materials]
+    collides = []
+    if cursor := mesh.properties.packed("Materials"):
+        for _ in range(cursor.count()):
+            collides.append(bool(cursor.byte()))
+            cursor.compact()  # The material.
+    return collides
 
 
 def _skip_streams(cursor: Cursor, count: int, element: int, trailer: int) -> None:
@@ -91,7 +117,7 @@ def _skip_streams(cursor: Cursor, count: int, element: int, trailer: int) -> Non
 
 
 def terrain_shape(terrain: Export, texture: Export) -> Doubles:
-    """In world space."""
+    """The triangles in world space. They face up, or down if the terrain is a ceiling."""
     properties = terrain.properties
     if texture.properties.number("Format") != _HEIGHT_FORMAT:
         raise ValueError(f"the height map of {terrain.name} is not a 16-bit texture")
@@ -104,7 +130,8 @@ def terrain_shape(terrain: Export, texture: Export) -> Doubles:
     heights = np.frombuffer(pixels, "<u2").reshape(height, width).astype(np.float64)
     rows, columns = np.indices(heights.shape)
     grid = np.stack([columns - width / 2, rows - height / 2, (heights - 32768) / 256], axis=-1)
-    grid = grid * properties.vector("TerrainScale", (64, 64, 64)) + properties.vector("Location")
+    scale = properties.vector("TerrainScale", (64, 64, 64))
+    grid = grid * scale + properties.vector("Location")
 
     def cells(bitmap: str, default: bool) -> Flags:
         bits = np.full(width * height, default)
@@ -117,7 +144,8 @@ def terrain_shape(terrain: Export, texture: Export) -> Doubles:
     quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
     quads[turned] = np.roll(quads[turned], 1, axis=1)
     triangles: Doubles = quads[visible][:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3, 3)
-    return triangles
+    is_mirrored = scale[0] * scale[1] < 0
+    return triangles[:, ::-1] if properties.flag("Inverted") != is_mirrored else triangles
 
 
 def cylinder_shape(radius: float, half_height: float, sides: int = 12) -> Doubles:
