@@ -53,7 +53,14 @@ def analyze(
     origin = sources.origin | {"sight": sight_source}
     if sources.traces:
         origin["traffic"] = f"{len(sources.traces)} traces, exponent {options.traffic_exponent:g}"
-    world = TacticalMap(graph, sight, geometry=sources.geometry, origin=origin, missing_ways=ways)
+    world = TacticalMap(
+        graph,
+        sight,
+        geometry=sources.geometry,
+        origin=origin,
+        missing_ways=ways,
+        hazards=sources.hazards,
+    )
     scores, link_scores = scored(world, sources, options.traffic_exponent, progress)
     warnings = (*sources.warnings, *_geometry_warnings(world, sources))
     return replace(world, scores=scores, link_scores=link_scores, warnings=warnings)

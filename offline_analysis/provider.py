@@ -75,7 +75,8 @@ class MapProvider:
             world = next((w for w in named if _fits(w, graph, "--map")), None)
             file = None if world else self._map_file(graph)
             world = world or cached_analysis(graph)
-            if world is None or (file and world.geometry is None):  # The file gives far more.
+            # The file gives far more than a server, and than an older analysis with no hazards.
+            if world is None or (file and not world.hazards.is_known):
                 world = self._from_file(file, graph) or world or self._from_server(graph)
                 self._ready[graph.name.lower()] = world  # Even if it cannot be saved.
                 write_tacmap(world, cached_file(graph.name))

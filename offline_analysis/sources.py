@@ -25,6 +25,7 @@ from planner.files import decode_text, read_bytes
 from planner.maps.comparison import check_same_level
 from planner.maps.geometry import Geometry
 from planner.maps.graph import Graph
+from planner.maps.hazards import Hazards
 
 
 @dataclass
@@ -36,6 +37,7 @@ class Sources:
     wounds: dict[str, list[Wound]] = field(default_factory=dict)
     origin: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    hazards: Hazards = field(default_factory=Hazards)
 
     def add_graph(self, graph: Graph, source: str) -> None:
         """The first is kept, and any other must be of the same level."""
@@ -80,6 +82,7 @@ def read_sources(
         sources.add_graph(level.graph, path.name)
         sources.add_geometry(level.geometry, path.name)
         sources.warnings += level.warnings
+        sources.hazards = level.hazards
     for path in files[_Kind.HANDSHAKE]:
         sources.add_graph(read_handshake(path), path.name)
     for path in files[_Kind.RECORDED_HANDSHAKE]:

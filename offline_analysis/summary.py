@@ -7,7 +7,9 @@ import numpy as np
 
 from offline_analysis.faults import geometry_faults, graph_faults
 from offline_analysis.scores.catalog import SCORES
+from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS
 from planner.maps.graph import WaypointKind
+from planner.maps.hazards import Volume
 from planner.maps.tactical_map import TacticalMap
 
 
@@ -35,6 +37,7 @@ def summarize(world: TacticalMap) -> dict[str, Any]:
             if name in SCORES
         },
         "absent_scores": {n: score.needs for n, score in SCORES.items() if n not in world.scores},
+        "hazards": _hazards(world) if world.hazards.is_known else None,
         "faults": graph_faults(world) | geometry_faults(world),
         "missing_ways": [
             {
@@ -46,4 +49,36 @@ def summarize(world: TacticalMap) -> dict[str, Any]:
         ],
         "origin": dict(world.origin),
         "warnings": list(world.warnings),
+    }
+
+
+def _hazards(world: TacticalMap) -> dict[str, Any]:
+    hazards = world.hazards
+    by_height = sorted(hazards.kill_zs, key=lambda kill_z: -kill_z.height)
+    return {
+        "volumes": [_volume(world, volume) for volume in hazards.volumes],
+        "kill_z": [{"height": z.height, "damage_type": z.damage_type} for z in by_height],
+        "waypoints_below_kill_z": [
+            waypoint.name
+            for waypoint in world.graph.waypoints
+            if hazards.kill_z_above(waypoint.position)
+        ],
+    }
+
+
+def _volume(world: TacticalMap, volume: Volume) -> dict[str, Any]:
+    return {
+        "name": volume.name,
+        "is_water": volume.is_water,
+        "damage_per_second": volume.damage_per_second if volume.causes_pain else 0.0,
+        "damage_type": volume.damage_type,
+        "kills_on_entry": volume.kills_on_entry,
+        "gravity": volume.gravity,
+        "low": [round(value) for value in volume.low],
+        "high": [round(value) for value in volume.high],
+        "waypoints": [
+            waypoint.name
+            for waypoint in world.graph.waypoints
+            if volume.touches(waypoint.position, BODY_RADIUS, BODY_HALF_HEIGHT)
+        ],
     }

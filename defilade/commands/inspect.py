@@ -48,7 +48,7 @@ def inspect(
     if as_json:
         print_json(summary)
         return
-    for section in (_print_counts, _print_scores, _print_faults):
+    for section in (_print_counts, _print_scores, _print_hazards, _print_faults):
         section(summary)
     for warning in world.warnings:
         print(f"\nWarning: {warning}")
@@ -84,6 +84,36 @@ def _print_scores(summary: dict[str, Any]) -> None:
             rows.append((name, "-", "-", "-", f"absent: needs {score.needs}"))
     print()
     print_table(rows, "<>>><")
+
+
+def _print_hazards(summary: dict[str, Any]) -> None:
+    print()
+    if (hazards := summary["hazards"]) is None:
+        print("Water, pain volumes and KillZ: not known. Analysing the level's .ut2 gives them.")
+        return
+    heights = dict.fromkeys(f"{kill_z['height']:.0f}" for kill_z in hazards["kill_z"])
+    below = len(hazards["waypoints_below_kill_z"])
+    rows = [("KillZ, by zone", ", ".join(heights), f"waypoints below it: {below}")]
+    for volume in hazards["volumes"]:
+        rows.append(
+            (volume["name"], _effects(volume), f"waypoints in it: {len(volume['waypoints'])}")
+        )
+    print_table(rows, "<<<")
+
+
+def _effects(volume: dict[str, Any]) -> str:
+    from planner.game import GRAVITY
+
+    effects = []
+    if volume["is_water"]:
+        effects.append("water")
+    if volume["kills_on_entry"]:
+        effects.append("kills at once")
+    if damage := volume["damage_per_second"]:
+        effects.append(f"{abs(damage):g} {'damage' if damage > 0 else 'health'} a second")
+    if volume["gravity"][2] != -GRAVITY:
+        effects.append(f"gravity {volume['gravity'][2]:g}")
+    return ", ".join(effects) or "harmless"
 
 
 def _print_faults(summary: dict[str, Any]) -> None:

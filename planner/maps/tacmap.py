@@ -17,6 +17,7 @@ from planner.errors import DefiladeError
 from planner.files import read_bytes, replacing
 from planner.maps.geometry import Geometry
 from planner.maps.graph import Graph, Link, Mover, Pickup, Way, Waypoint
+from planner.maps.hazards import Hazards
 from planner.maps.sight import Sight
 from planner.maps.tactical_map import TacticalMap
 
@@ -39,6 +40,7 @@ class _Manifest(_Version):
     pickups: tuple[Pickup, ...]
     movers: tuple[Mover, ...]
     missing_ways: tuple[Way, ...]
+    hazards: Hazards = Hazards()
 
 
 def write_tacmap(world: TacticalMap, path: Path) -> None:
@@ -74,6 +76,7 @@ def encode_tacmap(world: TacticalMap) -> bytes:
         pickups=graph.pickups,
         movers=graph.movers,
         missing_ways=world.missing_ways,
+        hazards=world.hazards,
     )
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
 
@@ -133,6 +136,7 @@ class _Reader:
             origin=manifest.origin,
             warnings=manifest.warnings,
             missing_ways=manifest.missing_ways,
+            hazards=manifest.hazards,
         )
 
     def _sight(self, graph: Graph) -> Sight:

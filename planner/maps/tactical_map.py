@@ -14,6 +14,7 @@ from planner.game import Vector
 from planner.maps.box_tree import BoxTree, build_tree
 from planner.maps.geometry import Blocks, Geometry
 from planner.maps.graph import Graph, Way
+from planner.maps.hazards import Hazards
 from planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, snap
 from planner.maps.network import Network, all_pairs, build_network
 from planner.maps.places import Place, checked_position, off_map
@@ -51,6 +52,7 @@ class TacticalMap:
     """Where the graph, the sight and the rest came from."""
     warnings: tuple[str, ...] = ()
     missing_ways: tuple[Way, ...] = ()
+    hazards: Hazards = field(default_factory=Hazards)
 
     def __repr__(self) -> str:
         return f"<TacticalMap {self.name}, {len(self.graph.waypoints)} waypoints>"

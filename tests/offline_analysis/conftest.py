@@ -15,10 +15,10 @@ def level():
 
 @pytest.fixture
 def saved(level, tmp_path):
-    def save(polygons=(FLOOR,), flags=None):
+    def save(polygons=(FLOOR,), flags=None, zones=()):
         path = tmp_path / "Maps" / "DM-Tiny.ut2"
         path.parent.mkdir(exist_ok=True)
-        path.write_bytes(level.level(level.model(list(polygons), flags)))
+        path.write_bytes(level.level(level.model(list(polygons), flags, zones)))
         return path
 
     return save

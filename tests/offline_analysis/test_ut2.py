@@ -182,6 +182,7 @@ def test_damaged_map_is_read_or_refused_and_never_crashes(tmp_path_factory, chan
     level.link(node, other)
     level.actor("StaticMeshActor", "M", StaticMesh=level.mesh("M", [SCREEN]), DrawScale=2.0)
     level.actor("TerrainInfo", "T", TerrainMap=level.height_map([[1, 2], [3, 4]]))
+    level.actor("Gameplay.LavaVolume", "V", Brush=level.cube(9), DrawScale=2.0, DamagePerSec=1.0)
     data = bytearray(level.level(level.model([FLOOR])))
     for where, value in changes:
         data[int(where * len(data))] = value
@@ -193,7 +194,7 @@ def test_damaged_map_is_read_or_refused_and_never_crashes(tmp_path_factory, chan
 
 @needs_shared
 def test_roughinery_has_the_known_counts_and_the_graph_of_its_handshake():
-    graph, geometry, warnings = read_ut2(real_file(ROUGHINERY, "*.ut2"))
+    graph, geometry, warnings, _ = read_ut2(real_file(ROUGHINERY, "*.ut2"))
     told = read_handshake(real_file(ROUGHINERY, "handshake.txt"))
     assert (graph.waypoints, graph.all_links) == (told.waypoints, told.all_links)
     assert set(graph.pickups) == set(told.pickups)

@@ -75,16 +75,35 @@ class Writer:
         self.exports[start - 1][3].setdefault("PathList", []).append(spec)
         return spec
 
-    def model(self, polygons, flags=None):
+    def model(self, polygons, flags=None, zones=()):
+        """Each polygon's back leads to the next, as in a convex solid.
+
+        `zones` has the `ZoneInfo` in front of each polygon. Zone 0 is behind them all.
+        """
         points, nodes = [], []
         for surface, polygon in enumerate(polygons):
-            indices = compact(len(points)) + compact(surface) + compact(-1) * 5
-            nodes.append(bytes(25) + indices + bytes(18) + bytes([len(polygon)]) + bytes(20))
+            normal = np.cross(*np.subtract(polygon[1:3], polygon[0]))
+            normal = normal / np.linalg.norm(normal)
+            back = surface + 1 if surface + 1 < len(polygons) else -1
+            indices = compact(len(points)) + compact(surface) + compact(back) + compact(-1) * 4
+            sides = bytes([0, surface + 1 if zones else 0, len(polygon)])
+            plane = floats(*normal, normal @ polygon[0])
+            nodes.append(plane + bytes(9) + indices + bytes(16) + sides + bytes(20))
             points += polygon
         surfaces = [b"\0" + struct.pack("<I", f) + bytes(26) for f in flags or [0] * len(polygons)]
         corners = [compact(index) + b"\0" for index in range(len(points))]
         lists = ([], [floats(*point) for point in points], nodes, surfaces, corners)
-        return self.add("Model", "Model", bytes(41) + b"".join(map(listed, lists)))
+        zone_table = struct.pack("<2i", 0, len(zones) + 1)
+        zone_table += b"".join(compact(ref) + bytes(20) for ref in (0, *zones))
+        return self.add("Model", "Model", bytes(41) + b"".join(map(listed, lists)) + zone_table)
+
+    def cube(self, half):
+        """A brush round the origin, with its faces outward."""
+        faces = []
+        for axis in range(3):
+            face = np.roll([(1, -1, -1), (1, 1, -1), (1, 1, 1), (1, -1, 1)], axis, axis=1) * half
+            faces += [face.tolist(), (-face[::-1]).tolist()]
+        return self.model(faces)
 
     def mesh(self, name, triangles, sections=None, hull=0, **properties):
         vertices = [floats(*corner, 0, 0, 1) for triangle in triangles for corner in triangle]

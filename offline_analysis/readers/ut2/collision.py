@@ -8,6 +8,7 @@ import numpy as np
 
 from offline_analysis.readers.ut2 import shapes
 from offline_analysis.readers.ut2.library import PARSE_ERRORS, Library, UnavailableError
+from offline_analysis.readers.ut2.model import Model
 from offline_analysis.readers.ut2.package import Export
 from offline_analysis.readers.ut2.placement import place_brush, place_mesh
 from planner import limits
@@ -47,8 +48,8 @@ class CollisionReader:
         self._library = library
         self._meshes: dict[int, shapes.MeshShape] = {}
 
-    def read(self, model: Export, actors: Sequence[Export], movers: Sequence[Export]) -> Geometry:
-        triangles, is_solid, is_sky = shapes.model_shape(model)
+    def read(self, model: Model, actors: Sequence[Export], movers: Sequence[Export]) -> Geometry:
+        triangles, is_solid, is_sky = model.shape()
         parts = [
             Geometry.of(triangles[is_solid & ~is_sky]),
             Geometry.of(triangles[is_solid & is_sky], Blocks.ALL | Blocks.SKY),
@@ -95,7 +96,7 @@ class CollisionReader:
                 if use:
                     yield place_mesh(shape, properties), use
         elif draw_type in (0, _BRUSH) and (brush := actor.follow("Brush")):
-            yield place_brush(shapes.model_shape(brush).triangles, properties), blocks
+            yield place_brush(Model(brush).shape().triangles, properties), blocks
 
     def _mesh(self, ref: int) -> shapes.MeshShape:
         if ref not in self._meshes:

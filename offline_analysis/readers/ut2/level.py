@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from offline_analysis.readers.ut2.collision import CollisionReader
+from offline_analysis.readers.ut2.hazards import read_hazards
 from offline_analysis.readers.ut2.library import PARSE_ERRORS, Library
+from offline_analysis.readers.ut2.model import Model
 from offline_analysis.readers.ut2.navigation import chained_nodes, find_movers, read_graph
 from offline_analysis.readers.ut2.package import Export, Package
 from planner.errors import DefiladeError
 from planner.maps.geometry import Geometry
 from planner.maps.graph import Graph
+from planner.maps.hazards import Hazards
 
 _CONFIRMED_VERSION = 128
 
@@ -20,6 +23,7 @@ class Level(NamedTuple):
     graph: Graph
     geometry: Geometry
     warnings: list[str]
+    hazards: Hazards
 
 
 def read_ut2(path: Path, game_folder: Path | None = None) -> Level:
@@ -32,7 +36,7 @@ def read_ut2(path: Path, game_folder: Path | None = None) -> Level:
         raise DefiladeError("bad_ut2", f"{path} is damaged or cut short: {cause}.") from error
 
 
-def live_actors(package: Package) -> tuple[list[Export], Export]:
+def live_actors(package: Package) -> tuple[list[Export], Model]:
     """The actors, with the `LevelInfo` first, and the model that holds the level's BSP."""
     if not (levels := package.of_class("Level")):
         raise DefiladeError("bad_ut2", f"{package.path} is an Unreal package, but not a map.")
@@ -44,7 +48,7 @@ def live_actors(package: Package) -> tuple[list[Export], Export]:
     for _ in range(cursor.count()):
         cursor.string()
     cursor.take(8)
-    return actors, package.export(cursor.compact())
+    return actors, Model(package.export(cursor.compact()))
 
 
 def _read(package: Package, game_folder: Path | None) -> Level:
@@ -72,4 +76,4 @@ def _read(package: Package, game_folder: Path | None) -> Level:
         warnings.append(f"Item spots whose item the map does not name: {empty}.")
     if package.version != _CONFIRMED_VERSION:
         warnings.append(f"The map has package version {package.version}. Only 128 is confirmed.")
-    return Level(graph, geometry, warnings)
+    return Level(graph, geometry, warnings, read_hazards(model, actors))

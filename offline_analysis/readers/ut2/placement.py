@@ -8,6 +8,7 @@ from bridge.gamebots.values import FULL_TURN
 from offline_analysis.readers.ut2.properties import Properties
 from planner.arrays import Doubles
 from planner.game import Vector
+from planner.maps.bsp import BspTree, Split
 
 _UNSCALED = (1.0, 1.0, 1.0)
 
@@ -18,6 +19,23 @@ def place_mesh(triangles: Doubles, actor: Properties) -> Doubles:
 
 def place_brush(triangles: Doubles, actor: Properties) -> Doubles:
     return _place(triangles, actor, _brush_matrix(actor))
+
+
+def place_brush_tree(tree: BspTree, actor: Properties) -> BspTree | None:
+    """A brush's BSP in world space, or None if a scale of zero flattens it."""
+    matrix = _brush_matrix(actor)
+    if np.linalg.det(matrix) == 0:
+        return None
+    inverse = np.linalg.inv(matrix)
+    splits = []
+    for split in tree.splits:
+        own_normal = np.array([split.x, split.y, split.z])
+        on_plane = _place(own_normal * split.distance, actor, matrix)
+        normal = inverse @ own_normal
+        x, y, z = (normal / np.linalg.norm(normal)).tolist()
+        distance = float(on_plane @ (x, y, z))
+        splits.append(Split(x, y, z, distance, split.back, split.front))
+    return BspTree(tuple(splits), tree.root)
 
 
 def _scale_and_turn(actor: Properties) -> Doubles:
@@ -32,9 +50,9 @@ def _brush_matrix(actor: Properties) -> Doubles:
     return before @ _scale_and_turn(actor) @ after
 
 
-def _place(triangles: Doubles, actor: Properties, matrix: Doubles) -> Doubles:
-    corners = (triangles.reshape(-1, 3) - actor.vector("PrePivot")) @ matrix
-    placed: Doubles = (corners + actor.vector("Location")).reshape(-1, 3, 3)
+def _place(points: Doubles, actor: Properties, matrix: Doubles) -> Doubles:
+    corners = (points.reshape(-1, 3) - actor.vector("PrePivot")) @ matrix
+    placed: Doubles = (corners + actor.vector("Location")).reshape(points.shape)
     return placed
 
 

@@ -1,4 +1,4 @@
-"""Triangles from BSP models, static meshes and terrain, each in its own space."""
+"""Triangles from static meshes, terrain and collision cylinders, each in its own space."""
 
 from typing import NamedTuple
 
@@ -6,58 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from offline_analysis.readers.ut2.cursor import Cursor
+from offline_analysis.readers.ut2.model import BOX_BYTES, SPHERE_BYTES, Model
 from offline_analysis.readers.ut2.package import Export
 from planner import limits
 from planner.arrays import Doubles, Flags
 
-_BOX, _SPHERE = 25, 16
-_NOT_SOLID, _SKY_BACKDROP = 0x08, 0x80
 _HEIGHT_FORMAT = 10
 _PLANE = 16
 _FIRST_WITH_NAMED_FIELDS = 117  # Version 115 packs a struct's fields with no names.
 _FIRST_WITH_SEARCH_TREE = 126
-
-
-class ModelShape(NamedTuple):
-    triangles: Doubles
-    is_solid: Flags
-    is_sky: Flags
-
-
-def model_shape(model: Export) -> ModelShape:
-    cursor = model.body()
-    cursor.take(_BOX + _SPHERE)
-    cursor.rows("<f4", 3)
-    points = cursor.rows("<f4", 3)
-    nodes = [_read_node(cursor) for _ in range(cursor.count())]
-    flags = np.array([_read_surface_flags(cursor) for _ in range(cursor.count())], np.int64)
-    corners = [(cursor.compact(), cursor.compact())[0] for _ in range(cursor.count())]
-    fans = [
-        (corners[first], corners[first + step], corners[first + step + 1], surface)
-        for first, count, surface in nodes
-        for step in range(1, count - 1)
-    ]
-    table = np.array(fans, np.int64).reshape(-1, 4)
-    flags = flags[table[:, 3]]
-    triangles = points[table[:, :3]].astype(np.float64)
-    return ModelShape(triangles, flags & _NOT_SOLID == 0, flags & _SKY_BACKDROP != 0)
-
-
-def _read_node(cursor: Cursor) -> tuple[int, int, int]:
-    cursor.at += 25
-    first_corner, surface = cursor.compact(), cursor.compact()
-    for _ in range(5):
-        cursor.compact()
-    return first_corner, cursor.take(39)[18], surface
-
-
-def _read_surface_flags(cursor: Cursor) -> int:
-    cursor.compact()
-    flags: int = cursor.unpack("<I")[0]
-    for _ in range(6):
-        cursor.compact()
-    cursor.take(20)
-    return flags
 
 
 class MeshShape(NamedTuple):
@@ -67,9 +24,9 @@ class MeshShape(NamedTuple):
 
 def mesh_shape(mesh: Export) -> MeshShape:
     cursor, properties = mesh.body(), mesh.properties
-    cursor.take(_BOX + _SPHERE)
+    cursor.take(BOX_BYTES + SPHERE_BYTES)
     cursor.rows("u1", 14)
-    cursor.take(_BOX)
+    cursor.take(BOX_BYTES)
     vertices = cursor.rows("<f4", 6)[:, :3].astype(np.float64)
     cursor.take(4)
     _skip_streams(cursor, 2, element=4, trailer=4)
@@ -79,7 +36,7 @@ def mesh_shape(mesh: Export) -> MeshShape:
     faces = _collision_faces(cursor, mesh.package.version)
     passable = [section for section, collides in enumerate(_sections_collide(mesh)) if not collides]
     exact = vertices[faces[~np.isin(faces[:, 3], passable), :3]]
-    hull = model_shape(mesh.package.export(hull_ref)).triangles if hull_ref > 0 else exact
+    hull = Model(mesh.package.export(hull_ref)).shape().triangles if hull_ref > 0 else exact
     return MeshShape(
         for_rays=hull if properties.flag("UseSimpleLineCollision") else exact,
         for_pawns=hull if properties.flag("UseSimpleBoxCollision", True) else exact,
