@@ -2,26 +2,20 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from bridge.gamebots import messages
 from bridge.gamebots.level import pickup_name
 from bridge.gamebots.messages import NO_TEAM, Bare, Flag, Message, Myself, Player
 from bridge.gamebots.session import Batch, Entered
+from bridge.gunfire import Gunfire
+from bridge.inventory import Carried, Inventory
 from planner.game import Vector
-from planner.items import ItemKind, item_of, weapon_of
+from planner.items import ItemKind, class_key, item_of, splash_radius
 from planner.state import BotState, Enemy, Zone
 
 _REPEAT_SECONDS = 2.0  # How often unchanged news of a pickup is passed on.
 _FRIEND_SECONDS = 2.0
-
-
-@dataclass(slots=True)
-class Carried:
-    inventory_id: str
-    type: str
-    ammo: int = 0
 
 
 class Perception:
@@ -37,8 +31,6 @@ class Perception:
         self.enemies: list[Player] = []
         """Those in sight now."""
         self.last_known: dict[str, tuple[Vector, float]] = {}
-        self.weapons: dict[str, Carried] = {}
-        """By class name, without the package."""
         self.weapon: Carried | None = None
         """The one in hand. `SLF` gives an inventory id, where `PLR` gives a class."""
         self.flags: dict[int, Flag] = {}
@@ -46,11 +38,14 @@ class Perception:
         """By its centre's id: where each was last seen, and when."""
         self.back_at: dict[int, float] = {}
         """By waypoint: when a pickup that is known to be gone should return."""
-        self._teams = dict(entered.teams)
+        self._teams: dict[str, int | None] = dict(entered.teams)
+        """Of the other players. None for one that joined later and has not been seen."""
+        self._inventory = Inventory(entered.item_classes)
+        self._gunfire = Gunfire()
+        self._weapons_seen: set[str] = set()
         self._friends: dict[str, tuple[Vector, float]] = {}
         self._by_name = {p.name.lower(): p for p in self.graph.pickups if p.waypoint is not None}
         self._by_spot = {self.graph.ids[p.waypoint or 0]: p for p in self._by_name.values()}
-        self._spare_ammo: dict[str, int] = {}
         self._told: dict[str, tuple[bool, float]] = {}
         self._zones: list[Zone] = []
         self._sensed: dict[str, Enemy] = {}
@@ -68,23 +63,30 @@ class Perception:
     def take_event(self, event: Message) -> None:
         match event:
             case Bare("SPW"):
-                self.weapons, self._spare_ammo = {}, {}
+                self._inventory.clear()
             case messages.Died():
                 self.is_alive, self._has_died, self.enemies = False, True, []
             case messages.Killed(id=victim) | messages.Left(id=victim):
                 self.enemies = [enemy for enemy in self.enemies if enemy.id != victim]
                 self._sensed.pop(victim, None)
                 self._friends.pop(victim, None)
+                self._gunfire.forget(victim)
                 self._ever_killed.add(victim)
+                if isinstance(event, messages.Left):
+                    self._teams.pop(victim, None)
                 if self.last_known.pop(victim, None) and isinstance(event, messages.Killed):
                     self._note("killed", victim)
             case messages.GameInfo():  # One follows every pause and resumption.
                 self.info = event
+            case messages.Joined():
+                self._teams.setdefault(event.id, None)
+            case messages.ItemClass():
+                self._inventory.learn(event)
             case messages.InventoryAdded():
-                name = event.type.rpartition(".")[2]
-                self.weapons[name] = Carried(event.id, event.type, self._spare_ammo.pop(name, 0))
+                self._inventory.add(event)
             case messages.PickedUp():
-                self._pick_up(event)
+                self._lose_pickup(event.id)
+                self._inventory.pick_up(event)
 
     def state(self, failed_links: list[tuple[str, str]]) -> BotState:
         """What the planner should know, with the news since the last call."""
@@ -93,7 +95,8 @@ class Perception:
             position=self.position,
             health=max(me.health, 0),
             armor=max(me.armor, 0),
-            enemies=list(self._sensed.values())[:32],
+            # The planner keeps an enemy with no id by its place in the list, so those come first.
+            enemies=self._gunfire.unknown_shooters() + list(self._sensed.values())[:32],
             time=max(self.time, 0),
             team=None if me.team == NO_TEAM else me.team,
             facing=me.rotation.direction,
@@ -124,6 +127,11 @@ class Perception:
             self._sensed[enemy.id] = Enemy(position, enemy.id, enemy.weapon)
 
     @property
+    def weapons(self) -> dict[str, Carried]:
+        """Those that it carries, by class name without the package."""
+        return self._inventory.weapons
+
+    @property
     def has_flag(self) -> bool:
         return bool(self.flags) and any(flag.holder == self.id for flag in self.flags.values())
 
@@ -136,9 +144,8 @@ class Perception:
         if me.location:
             self.me, self.is_alive = me, True
             self.position, self.velocity = me.location, me.velocity
-            self.weapon = next(
-                (w for w in self.weapons.values() if w.inventory_id == me.weapon), None
-            )
+            self._gunfire.begin_batch(self.time, me.location)
+            self.weapon = self._inventory.find(me.weapon)
             if self.weapon:
                 self.weapon.ammo = me.primary_ammo
 
@@ -146,6 +153,9 @@ class Perception:
         if player.spectator or (position := player.location) is None:
             return
         self._teams[player.id] = player.team
+        self._gunfire.place(player.id, position, player.weapon)
+        if player.weapon:
+            self._weapons_seen.add(class_key(player.weapon))
         if player.team == self.me.team != NO_TEAM:
             self._friends[player.id] = (position, self.time)
         else:
@@ -154,6 +164,11 @@ class Perception:
             self._sensed[player.id] = Enemy(
                 position, player.id, player.weapon, True, max(self.time, 0)
             )
+
+    def _see_score(self, score: messages.PlayerScore) -> None:
+        """Scores list everyone, even one who joined during the bot's own handshake."""
+        if score.id != self.id:
+            self._teams.setdefault(score.id, None)
 
     def _see_waypoint(self, node: messages.NavPoint) -> None:
         if node.item_spawned is not None:
@@ -164,26 +179,53 @@ class Perception:
     def _see_projectile(self, shot: messages.Projectile) -> None:
         # There is no owner field, but the origin is where the shooter is now.
         is_own = shot.origin and math.dist(shot.origin, self.position) < 30
-        if shot.location and shot.damage_radius > 0 and not is_own:
-            self._zones.append(Zone(shot.location, shot.damage_radius, shot.velocity))
+        radius = splash_radius(shot.type, shot.damage_radius)
+        if shot.location and radius > 0 and not is_own:
+            self._zones.append(Zone(shot.location, radius, shot.velocity))
 
     def _see_flag(self, flag: Flag) -> None:
         self.flags[flag.team] = flag
 
-    def _hear(self, sound: messages.Noise | messages.PickupSound) -> None:
-        if isinstance(sound, messages.PickupSound):
-            self._lose_pickup(sound.source)
+    def _hear_pickup(self, sound: messages.PickupSound) -> None:
+        self._lose_pickup(sound.source)
+
+    def _hear_noise(self, noise: messages.Noise) -> None:
+        """Pain and landings name their player. Lifts, doors and the like tell of nobody."""
+        x, y, z = (
+            at + way * noise.distance
+            for at, way in zip(self.position, noise.rotation.direction, strict=True)
+        )
+        if noise.source in self._teams:
+            self._hear_player(noise.source, (x, y, z), None)
+        elif (
+            self._inventory.is_weapon_class(noise.type)
+            or class_key(noise.type) in self._weapons_seen
+        ):
+            self._hear_shot((x, y, z), noise.type)
+
+    def _hear_shot(self, position: Vector, weapon: str) -> None:
+        if self._gunfire.is_own(position):
             return
-        # A sound names no team, so only a player that has been seen can be called an enemy.
-        team = self._teams.get(sound.source)
-        is_enemy = team is not None and (team == NO_TEAM or team != self.me.team)
-        if is_enemy and sound.source != self.id and sound.source not in self._sensed:
-            x, y, z = (
-                at + way * sound.distance
-                for at, way in zip(self.position, sound.rotation.direction, strict=True)
-            )
-            self.last_known[sound.source] = ((x, y, z), self.time)
-            self._sensed[sound.source] = Enemy((x, y, z), sound.source, time=max(self.time, 0))
+        if shooter := self._gunfire.likely_shooter(position, weapon) or self._only_opponent():
+            self._hear_player(shooter, position, weapon)
+        else:
+            self._gunfire.note_unknown_shooter(position, weapon)
+
+    def _only_opponent(self) -> str | None:
+        """The other player of a duel, who fires every shot that is not the bot's own."""
+        is_duel = self.me.team == NO_TEAM and len(self._teams) == 1
+        return next(iter(self._teams)) if is_duel else None
+
+    def _hear_player(self, player: str, position: Vector, weapon: str | None) -> None:
+        team = self._teams.get(player)
+        is_in_sight = any(enemy.id == player for enemy in self.enemies)
+        # A sound names no team, so in a team game only one whose team is known is an enemy.
+        if is_in_sight or (team is None and self.me.team != NO_TEAM):
+            return
+        self._gunfire.place(player, position, weapon)
+        if self.me.team == NO_TEAM or team != self.me.team:
+            self.last_known[player] = (position, self.time)
+            self._sensed[player] = Enemy(position, player, weapon, time=max(self.time, 0))
 
     def _see_spot(self, spot: str, is_there: bool) -> None:
         was_there, told_at = self._told.get(spot, (None, 0.0))
@@ -207,25 +249,14 @@ class Perception:
             self._told.pop(spot, None)
             self._note("taken", spot)
 
-    def _pick_up(self, event: messages.PickedUp) -> None:
-        self._lose_pickup(event.id)
-        if not (item := item_of(event.type)):
-            for mods in (w for w in self.weapons.values() if w.inventory_id == event.inventory_id):
-                mods.ammo += event.amount
-        elif item.weapon:
-            name = item.weapon.name
-            if carried := self.weapons.get(name):
-                carried.ammo = min(carried.ammo + event.amount, weapon_of(name).most_ammo)
-            else:
-                self._spare_ammo[name] = self._spare_ammo.get(name, 0) + event.amount
-
 
 _READERS: dict[type, Callable[[Perception, Any], None]] = {
     Myself: Perception._see_myself,
     Player: Perception._see_player,
     Flag: Perception._see_flag,
+    messages.PlayerScore: Perception._see_score,
     messages.NavPoint: Perception._see_waypoint,
     messages.Projectile: Perception._see_projectile,
-    messages.Noise: Perception._hear,
-    messages.PickupSound: Perception._hear,
+    messages.Noise: Perception._hear_noise,
+    messages.PickupSound: Perception._hear_pickup,
 }

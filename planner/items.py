@@ -81,9 +81,15 @@ _ITEMS = {
 
 
 @lru_cache(maxsize=1024)
+def class_key(name: str) -> str:
+    """A class's name as it is compared: without its package, and in lower case."""
+    return name.rpartition(".")[2].lower()
+
+
+@lru_cache(maxsize=1024)
 def item_of(pickup_class: str) -> Item | None:
     """By class, in any letter case, with or without its package. None for a mod's."""
-    return _ITEMS.get(pickup_class.rpartition(".")[2].lower())
+    return _ITEMS.get(class_key(pickup_class))
 
 
 MIDDLING_WEAPON = Weapon("", 0.6, 1e6, 20, 0, 0)
@@ -93,10 +99,39 @@ MIDDLING_WEAPON = Weapon("", 0.6, 1e6, 20, 0, 0)
 @lru_cache(maxsize=1024)
 def weapon_of(name: str | None) -> Weapon:
     """By its class, its pickup's class or its inventory id."""
-    key = (name or "").rpartition(".")[2].lower().rstrip("0123456789").removesuffix("pickup")
+    key = class_key(name or "").rstrip("0123456789").removesuffix("pickup")
     return WEAPONS.get(key, MIDDLING_WEAPON)
 
 
 def stock_amount(pickup_class: str) -> int:
     item = item_of(pickup_class)
     return item.amount if item else 0
+
+
+_UNRATED_WEAPONS = {
+    "balllauncher", "painter", "supershockrifle", "translauncher", "zoomsupershockrifle",
+    "classicbiorifle", "classicflakcannon", "classicminigun", "classicrocketlauncher",
+    "classicshieldgun", "classicshockrifle", "classictranslauncher",
+    "onsavril", "onsgrenadelauncher", "onsminelayer", "onspainter",
+}  # fmt: skip
+
+
+def is_stock_weapon(name: str) -> bool:
+    """Whether the class is one of the weapons that a player can carry in the stock game."""
+    return class_key(name) in WEAPONS or class_key(name) in _UNRATED_WEAPONS
+
+
+_SPLASHLESS_PROJECTILES = {
+    "flakchunk", "classicflakchunk",
+    "translocatorbeacon", "transbeacon", "redbeacon", "bluebeacon",
+    "classictransbeacon", "classicredbeacon", "classicbluebeacon",
+    "tracerprojectile", "krallbolt", "elitekrallbolt", "fx_spacefighter_instanthitlaser",
+    "proj_sentinel_laser", "proj_sentinel_laser_red",
+    "proj_turretskaarjplasma", "proj_turretskaarjplasma_red",
+}  # fmt: skip
+"""The stock classes that have a `DamageRadius`, and whose scripts never use it."""
+
+
+def splash_radius(projectile_class: str, reported_radius: float) -> float:
+    """How far a projectile's burst hurts. A mod's class is taken at its word."""
+    return 0.0 if class_key(projectile_class) in _SPLASHLESS_PROJECTILES else reported_radius

@@ -333,6 +333,7 @@ class Projectile(Message, tag="PRJ"):
     origin: Vector | None = None
     """Where its shooter is now."""
     damage_radius: float = 0.0
+    """Some classes that have no splash report one."""
     type: str = ""
 
 
@@ -347,6 +348,7 @@ class Flag(Message, tag="FLG"):
 
 class Noise(Message, tag="HRN"):
     source: str = ""
+    """The actor that made it: a player for pain or a landing, but for a shot the weapon."""
     type: str = ""
     rotation: Rotator = LEVEL
     distance: float = 0.0
@@ -364,13 +366,15 @@ class PickedUp(Message, tag="IPK"):
     inventory_id: Reference = None
     location: Vector = ORIGIN
     amount: int = 0
-    """Nominal, and not what the bot gained."""
+    """Nominal, and not what the bot gained. 0 for a loaded weapon that has no pickup base."""
     amount_sec: int | None = None
     dropped: bool = False
     type: str = ""
 
 
 class InventoryAdded(Message, tag="AIN"):
+    """A weapon, or anything else that is carried, such as rounds for a weapon that is not."""
+
     id: str = ""
     type: str = ""
     pickup_type: str = ""

@@ -1,5 +1,6 @@
 """A bot's side of a connection: messages in; commands and events out."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from bridge.gamebots.messages import (
     GameInfo,
     HelloBot,
     Inited,
+    ItemClass,
     MapChange,
     Message,
     PasswordWanted,
@@ -41,6 +43,8 @@ class Entered(Struct, frozen=True):
     graph: Graph
     teams: dict[str, int]
     """Of the players that were there already."""
+    item_classes: Sequence[ItemClass] = ()
+    """Empty if the server does not export them."""
 
 
 class Batch(Struct, frozen=True):
@@ -68,6 +72,7 @@ class BotSession:
         self._password = password
         self._level = LevelReader()
         self._teams: dict[str, int] = {}
+        self._item_classes: list[ItemClass] = []
         self._batch: list[Message] | None = None
         self._next_map: str | None = None
 
@@ -89,7 +94,10 @@ class BotSession:
                 self._shake_hands(message)
             case Phase.JOINING if isinstance(message, Inited):
                 self.phase = Phase.PLAYING
-                return Entered(message.bot_id, self._level.info, self._level.graph(), self._teams)
+                level = self._level
+                return Entered(
+                    message.bot_id, level.info, level.graph(), self._teams, self._item_classes
+                )
         return None
 
     def _greet(self, message: Message) -> None:
@@ -109,7 +117,10 @@ class BotSession:
             self.phase = Phase.JOINING
             self.outbox.append(self._init)
         elif isinstance(message, Player):
-            self._teams[message.id] = message.team
+            if not message.spectator:
+                self._teams[message.id] = message.team
+        elif isinstance(message, ItemClass):
+            self._item_classes.append(message)
         else:
             self._level.take(message)
 
