@@ -11,19 +11,23 @@ from arena.pawn import Life, Pawn
 from arena.ports.tracing import Tracer
 from arena.rules.combat import Combat
 from arena.rules.flags import new_flags, play_flags
+from arena.rules.knock_back import knock_back
 from arena.rules.modes import Mode
 from arena.rules.pickups import Pickups
-from arena.rules.weapons import STARTING_WEAPONS, class_of
+from arena.rules.sounds import Sounds
+from arena.rules.spawning import Spawning
+from arena.rules.weapons import STARTING_WEAPONS
 from arena.space import Space
 from bridge.gamebots import messages
-from bridge.gamebots.messages import NO_TEAM, Bare, Message, Noise, PickupSound
-from bridge.gamebots.values import Rotator
+from bridge.gamebots.messages import NO_TEAM, Bare, Message
+from planner.errors import DefiladeError
 from planner.game import GAME_SECONDS_PER_REAL_SECOND, Vector
-from planner.maps.graph import WaypointKind
 from planner.maps.tactical_map import TacticalMap
 
 TICK_SECONDS = 0.05
 _SAFE_LANDING_SPEED = 1320.0
+_SPAWN_RETRY_SECONDS = 1.0
+_NO_IMPULSE = (0.0, 0.0, 0.0)
 
 
 class Limits(NamedTuple):
@@ -56,6 +60,8 @@ class Game:
         self.tally: Counter[str] = Counter()
         self.space, self.pickups, self.combat = Space(world), Pickups(self), Combat(self)
         self.flags = new_flags(world) if mode is Mode.CTF else []
+        self.sounds = Sounds(self)
+        self._spawning = Spawning(self)
         self._serial = self._ticks = 0
 
     @cached_property
@@ -79,6 +85,7 @@ class Game:
         return self.world.graph.full_id(f"{stem}{self._serial}")
 
     def announce(self, *news: Message) -> None:
+        """Tell each bot that has joined, dead or alive, and each ready control connection."""
         for outbox in (*(pawn.outbox for pawn in self.pawns), *self.onlookers):
             outbox += news
 
@@ -96,28 +103,33 @@ class Game:
         self.announce(messages.Left(pawn.id, pawn.name))
 
     def spawn(self, pawn: Pawn, position: Vector | None = None) -> Life:
+        """Its new life. Raises DefiladeError if it needs a player start and all are taken."""
         self._end_life(pawn)
-        body = self.space.new_body(position or self._start_for(pawn))
+        position = position or self._spawning.claim_start(pawn)
+        if position is None:
+            raise DefiladeError("no_room", "Somebody stands on every player start.")
+        body = self.space.new_body(position)
         life = pawn.life = Life(pawn, body, STARTING_WEAPONS[-1], {})
         self.lives.append(life)
         pawn.outbox.append(Bare("SPW"))
         for weapon in STARTING_WEAPONS:
-            self.pickups.grant(life, f"{class_of(weapon)}Pickup")
+            self.pickups.grant_starting_weapon(life, weapon)
         life.is_switching = True
         self.combat.handle_weapon(life)
         return life
 
     def restart(self) -> None:
         self.announce(messages.Restarted(started=True))
+        for pawn in self.pawns:
+            if pawn.life:
+                self.kill(pawn.life, None, "Engine.DamageType")
+            self._try_to_spawn(pawn)
+            pawn.score = pawn.deaths = 0
         self._real_seconds_played, self.team_scores = 0.0, [0, 0]
         self.pickups.restart()
         self.combat.missiles.clear()
         for flag in self.flags:
             flag.go_home()
-        for pawn in self.pawns:
-            pawn.score = pawn.deaths = 0
-            pawn.outbox.append(messages.Died())
-            self.spawn(pawn)
         self.announce(messages.Restarted(finished=True))
 
     def finish(self) -> None:
@@ -136,8 +148,8 @@ class Game:
         for pawn in () if self.bots_are_paused else self.pawns:
             if pawn.life:
                 self._live(pawn.life)
-            elif pawn.spawns_itself:
-                self.spawn(pawn)
+            elif pawn.spawns_itself and self.time >= pawn.next_spawn_try:
+                self._try_to_spawn(pawn)
         self.pickups.expire()
         if self.combat.missiles:
             self.combat.advance_missiles(TICK_SECONDS)
@@ -151,13 +163,20 @@ class Game:
         ):
             self.finish()
 
-    def hurt(self, victim: Life, damage: float, attacker: Life | None, cause: str) -> None:
+    def hurt(
+        self,
+        victim: Life,
+        damage: float,
+        attacker: Life | None,
+        cause: str,
+        impulse: Vector = _NO_IMPULSE,
+    ) -> None:
+        """A team-mate's hit does no damage, but it still pushes and is still reported."""
         pawn = victim.pawn
-        is_friend = (
-            attacker and attacker is not victim and attacker.pawn.team == pawn.team != NO_TEAM
-        )
-        if pawn.life is not victim or is_friend:
+        if pawn.life is not victim:
             return
+        if attacker and attacker.pawn.is_teammate_of(pawn):
+            damage = 0
         lost = victim.vitals.absorb(
             damage * (2 if attacker and attacker.double_damage_until > self.time else 1)
         )
@@ -172,14 +191,16 @@ class Game:
         pawn.outbox.append(told)
         if victim.vitals.health <= 0:
             self.kill(victim, attacker.pawn if attacker else victim.last_attacker, kind)
+            return
+        if any(impulse):
+            victim.body.push(knock_back(victim, attacker, impulse))
+        if lost:
+            victim.hurt_at = self.time
+            self.sounds.play_pain(victim)
 
     def kill(self, victim: Life, killer: Pawn | None, kind: str = "Engine.Suicided") -> None:
         pawn, killer_id = victim.pawn, killer.id if killer else None
-        credited, points = (killer, 1) if killer and killer is not pawn else (pawn, -1)
-        carries_flag = any(flag.holder is victim for flag in self.flags)
-        credited.score += points + 2 * (carries_flag and points > 0)
-        if self.mode is Mode.TEAM:
-            self.team_scores[credited.team] += points
+        self._score_kill(victim, killer)
         pawn.deaths += 1
         self.tally["deaths"] += 1
         self.pickups.drop_weapon(victim)
@@ -189,29 +210,29 @@ class Game:
             if other is not pawn:
                 other.outbox.append(messages.Killed(pawn.id, pawn.id, killer_id))
 
-    def sound(
-        self,
-        kind: type[Noise | PickupSound],
-        source: str,
-        what: str,
-        at: Vector,
-        radius: float,
-        maker: Life,
-    ) -> None:
-        """Through walls, and once a second for each source."""
-        self.tally["pickups"] += kind is PickupSound
-        for life in self.lives:
-            if life is not maker and self.time >= life.heard.get((source, what), 0.0):
-                here = life.body.position
-                if (gap := math.dist(here, at)) <= radius:
-                    life.heard[source, what] = self.time + 1
-                    life.sounds.append(kind(source, what, Rotator.toward(here, at), gap))
+    def _score_kill(self, victim: Life, killer: Pawn | None) -> None:
+        pawn = victim.pawn
+        if killer and killer.is_teammate_of(pawn):  # It was pushed to its death.
+            killer.score -= self.mode is Mode.CTF
+            return
+        credited, points = (killer, 1) if killer and killer is not pawn else (pawn, -1)
+        carries_flag = any(flag.holder is victim for flag in self.flags)
+        credited.score += points + 2 * (carries_flag and points > 0)
+        if self.mode is Mode.TEAM:
+            self.team_scores[credited.team] += points
+
+    def _try_to_spawn(self, pawn: Pawn) -> None:
+        try:
+            self.spawn(pawn)
+        except DefiladeError:
+            pawn.next_spawn_try = self.time + _SPAWN_RETRY_SECONDS
 
     def _live(self, life: Life) -> None:
         body = life.body
         if life.runs_on:
             x, y, z = body.position
             body.run_to([(x + 200 * math.cos(life.yaw), y + 200 * math.sin(life.yaw), z)])
+        life.last_velocity = body.velocity
         body.advance(TICK_SECONDS)
         life.turn(TICK_SECONDS)
         self.pickups.collect(life)
@@ -222,6 +243,9 @@ class Game:
             life.pawn.outbox.append(messages.Landed())
             if speed > _SAFE_LANDING_SPEED:
                 self.hurt(life, min(100 * (speed / _SAFE_LANDING_SPEED - 1), 1000), None, "Fell")
+            life.last_attacker = None
+            if life.pawn.life is life:
+                self.sounds.play_landing(life)
 
     def _scores(self) -> list[int]:
         return self.team_scores if self.mode.has_teams else [p.score for p in self.pawns] or [0]
@@ -230,16 +254,3 @@ class Game:
         if pawn.life:
             self.lives.remove(pawn.life)
             pawn.life = None
-
-    def _start_for(self, pawn: Pawn) -> Vector:
-        """In flag games on its own side. Of two at random, the one farther from other pawns."""
-        graph = self.world.graph
-        starts = [graph.waypoints[i].position for i in graph.of_kind(WaypointKind.START) or [0]]
-        if self.flags:
-            own, other = (self.flags[team].home for team in (pawn.team, 1 - pawn.team))
-            starts = [s for s in starts if math.dist(s, own) < math.dist(s, other)] or starts
-        others = [life.body.position for life in self.lives]
-        return max(
-            self.dice.choices(starts, k=2),
-            key=lambda s: min((math.dist(s, o) for o in others), default=0),
-        )

@@ -1,20 +1,24 @@
 """One player: what lasts across its lives, and the life that it has now."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from arena.bodies.body import Body
 from arena.rules.vitals import Vitals
-from bridge.gamebots.messages import Message
+from bridge.gamebots.messages import NO_TEAM, Message, Noise, PickupSound
 from bridge.gamebots.values import FULL_TURN, Rotator
-from planner.game import Vector
+from planner.game import BODY_HALF_HEIGHT, EYE_ABOVE_CENTER, Vector
 
 _TURN_RATE = 60_000 * math.tau / FULL_TURN
 _CONE_COSINE = math.cos(math.radians(42.5))
 _CONE_RANGE, _ALWAYS_NOTICED = 5000.0, 300.0
 _STEADY = math.radians(3)  # Nearer its focus than this, a pawn does not bother to turn.
+_CROUCHED_HALF_HEIGHT = 29.0
+_CROUCHED_EYE_ABOVE_CENTER = min(0.8 * _CROUCHED_HALF_HEIGHT, _CROUCHED_HALF_HEIGHT - 10)
+"""The formula of Pawn.StartCrouch."""
+_SWERVE_COSINE = 0.95
 
 
 class _HasPosition(Protocol):
@@ -24,6 +28,13 @@ class _HasPosition(Protocol):
 Placed = TypeVar("Placed", bound=_HasPosition)
 
 
+class Sound(NamedTuple):
+    kind: type[Noise | PickupSound]
+    source: str
+    source_class: str
+    position: Vector
+
+
 @dataclass(eq=False, slots=True)
 class Pawn:
     id: str
@@ -31,11 +42,16 @@ class Pawn:
     team: int
     outbox: list[Message]
     skill: float = 7.0
+    accuracy: float = 1.0
     leads_targets: bool = False
     spawns_itself: bool = True
     score: int = 0
     deaths: int = 0
     life: "Life | None" = None
+    next_spawn_try: float = 0.0
+
+    def is_teammate_of(self, other: "Pawn") -> bool:
+        return other is not self and self.team == other.team != NO_TEAM
 
 
 @dataclass(eq=False, slots=True)
@@ -47,6 +63,8 @@ class Life:
     """By weapon, for those that it carries and those that it only has rounds for."""
     weapons: dict[str, str] = field(default_factory=dict)
     """Each carried weapon's inventory id."""
+    ammo_ids: dict[str, str] = field(default_factory=dict)
+    """By weapon, the inventory id of rounds that it holds without the weapon."""
     vitals: Vitals = field(default_factory=Vitals)
     double_damage_until: float = 0.0
     yaw: float = 0.0
@@ -62,14 +80,41 @@ class Life:
     trigger: int = 0
     """0 when released, 1 for primary fire and 2 for alternate."""
     aim: "Life | Vector | None" = None
-    last_aim: Vector | None = None
     ready_at: float = 0.0
     is_switching: bool = False
     burst: int = 0
     last_attacker: Pawn | None = None
+    """Who has hit it since it last landed, and so is credited if the world kills it."""
+    hurt_at: float = -math.inf
+    last_velocity: Vector = (0.0, 0.0, 0.0)
+    """Its velocity a tick ago."""
     next_dodge: float = 0.0
-    heard: dict[tuple[str, str], float] = field(default_factory=dict)
-    sounds: list[Message] = field(default_factory=list)
+    heard: dict[Hashable, float] = field(default_factory=dict)
+    """When it may next hear each sound."""
+    sounds: list[Sound] = field(default_factory=list)
+
+    @property
+    def half_height(self) -> float:
+        return _CROUCHED_HALF_HEIGHT if self.is_crouched else BODY_HALF_HEIGHT
+
+    @property
+    def center(self) -> Vector:
+        """The middle of what shots can hit. A crouch lowers it, and not the body's position."""
+        x, y, z = self.body.position
+        return x, y, z - BODY_HALF_HEIGHT + self.half_height
+
+    @property
+    def eye(self) -> Vector:
+        x, y, z = self.center
+        return x, y, z + (_CROUCHED_EYE_ABOVE_CENTER if self.is_crouched else EYE_ABOVE_CENTER)
+
+    @property
+    def is_swerving(self) -> bool:
+        """Whether its heading has changed in the last tick."""
+        x, y, _ = self.body.velocity
+        last_x, last_y, _ = self.last_velocity
+        speeds = math.hypot(x, y) * math.hypot(last_x, last_y)
+        return x * last_x + y * last_y < _SWERVE_COSINE * speeds
 
     def turn(self, seconds: float) -> None:
         """Toward its focus, or else the way that it runs."""

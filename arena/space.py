@@ -9,7 +9,7 @@ from arena.bodies.physical_body import PhysicalBody
 from arena.pawn import Life
 from planner.compiled import kernel
 from planner.errors import DefiladeError
-from planner.game import EYE_ABOVE_CENTER, Vector
+from planner.game import BODY_HALF_HEIGHT, Vector
 from planner.maps.box_tree import BoxTree, build_tree
 from planner.maps.geometry import Blocks, Geometry
 from planner.maps.rays import cast
@@ -17,7 +17,8 @@ from planner.maps.tactical_map import TacticalMap
 from planner.pinning import Pinned, borrow, pin
 from planner.vectors import moved
 
-_CROUCHED_EYE = 8.0
+_SHORT_OF_WALL = 2.0
+_DOWN = (0.0, 0.0, -1.0)
 _MAPS_IN_TURN = 32
 _tracks_of = lru_cache(maxsize=_MAPS_IN_TURN)(Tracks)
 
@@ -41,12 +42,17 @@ class Space:
         """Line of sight, whichever way the pawn faces."""
         if not self.machinery:
             return self.seen_from(life.body.sight_point)[other.body.sight_point] > 0
-        eye, is_clear = _eye(life), self._world.is_clear
-        return is_clear(eye, _eye(other)) or is_clear(eye, other.body.position)
+        eye, is_clear = life.eye, self._world.is_clear
+        return is_clear(eye, other.eye) or is_clear(eye, other.center)
+
+    def is_seen_from(self, waypoint: int, life: Life) -> bool:
+        if not self.machinery:
+            return self.seen_from(waypoint)[life.body.sight_point] > 0
+        return self._world.is_clear(self._world.graph.waypoints[waypoint].position, life.center)
 
     def sees_spot(self, life: Life, spot: Vector) -> bool:
         if self.machinery:
-            return self._world.is_clear(_eye(life), spot)
+            return self._world.is_clear(life.eye, spot)
         try:
             return self._world.sight.sees(life.body.sight_point, self._world.locate(spot)[0])
         except DefiladeError:
@@ -56,12 +62,19 @@ class Space:
         """How far a shot gets. It stops a little short, so that its splash is outside the wall."""
         if not self._shields:
             return reach
-        return max(_clear_distance(self._shields, start, direction, float(reach)) - 2, 0.0)
+        distance = _clear_distance(self._shields, start, direction, float(reach))
+        return max(distance - _SHORT_OF_WALL, 0.0)
 
+    def is_clear(self, start: Vector, end: Vector) -> bool:
+        """Whether one ray passes the geometry, as it always does on a map that has none."""
+        return not self._shields or self._world.is_clear(start, end)
 
-def _eye(life: Life) -> Vector:
-    x, y, z = life.body.position
-    return x, y, z + (_CROUCHED_EYE if life.is_crouched else EYE_ABOVE_CENTER)
+    def floor_under(self, point: Vector, depth: float) -> Vector | None:
+        """The floor within that depth. With no geometry it is half a body's height down."""
+        drop = BODY_HALF_HEIGHT
+        if self._shields:
+            drop = _clear_distance(self._shields, point, _DOWN, float(depth))
+        return (point[0], point[1], point[2] - drop) if drop < depth else None
 
 
 @lru_cache(maxsize=_MAPS_IN_TURN)

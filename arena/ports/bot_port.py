@@ -98,7 +98,8 @@ class BotPort(Port):
     def _join(self, init: commands.Init) -> None:
         pawn = self._pawn = self._game.join(init.name or "RemoteBot", init.team, self.outbox)
         skill, accuracy = init.desired_skill or 0, init.desired_accuracy or 0
-        pawn.skill = (skill if 0 < skill <= 7 else 7) + (accuracy if 0 < accuracy <= 1 else 1)
+        pawn.skill = skill if 0 < skill <= 7 else 7
+        pawn.accuracy = accuracy if 0 < accuracy <= 1 else 1
         pawn.leads_targets = bool(init.should_lead_target)
         self._settings = messages.Configured(f"{pawn.id}_CONFCH", pawn.id, name=pawn.name)
         self._configure(pawn, commands.Configure(manual_spawn=init.manual_spawn))

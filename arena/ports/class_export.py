@@ -27,8 +27,7 @@ def _describe(pickup_class: str, item: Item) -> ItemClass:
     if item.kind is ItemKind.HEALTH:
         told.super_heal = item.limit > _FULL_HEALTH
     if weapon := item.weapon:
-        package = class_of(weapon.name).partition(".")[0]
-        told.inventory_type = told.pri_ammo_type = f"{package}.{weapon.ammo_name}"
+        told.inventory_type = told.pri_ammo_type = class_of(weapon.ammo_name)
         told.pri_initial_amount, told.pri_max_amount = weapon.loaded, weapon.most_ammo
         if item.kind is ItemKind.WEAPON:
             _describe_fire(told, weapon)
@@ -42,4 +41,4 @@ def _describe_fire(told: ItemClass, weapon: Weapon) -> None:
         told.pri_instant_hit, told.pri_fire_rate = not mode.speed, mode.interval
         told.pri_ammo_per_fire, told.pri_max_range = mode.ammo, mode.range
         told.pri_damage, told.pri_speed = mode.damage, mode.speed
-        told.pri_damage_radius = mode.splash
+        told.pri_damage_radius = mode.reported_radius

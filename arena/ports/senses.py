@@ -6,6 +6,7 @@ from functools import lru_cache
 from arena.game import Game
 from arena.pawn import Life
 from arena.rules.pickups import Lying
+from arena.rules.sounds import report_sounds
 from arena.rules.weapons import class_of
 from bridge.gamebots import messages
 from bridge.gamebots.messages import Message
@@ -78,7 +79,7 @@ class Senses:
         near = self._placed_in_sight(point) + [d for d in game.pickups.dropped if seen[d.point]]
         in_view = life.those_in_cone(near)
         lines += [
-            messages.Item(k.id, k.position, k.amount, k.spot is None, k.type, True)
+            messages.Item(k.id, k.position, k.reported_amount, k.spot is None, k.type, True)
             for k in in_view
             if game.time >= k.back_at
         ]
@@ -95,8 +96,7 @@ class Senses:
             lines += lifts[1::2]
         if game.flags:
             lines += self._flags(life)
-        lines += (*life.sounds, messages.End(game.time))
-        life.sounds.clear()
+        lines += (*report_sounds(life), messages.End(game.time))
         return lines
 
     def _find_placed(self, point: int) -> list[Lying]:
@@ -131,7 +131,6 @@ class Senses:
             if space.sees_spot(life, at) if space.machinery else seen[missile.point]:
                 seconds = math.dist(at, life.body.position) / speed
                 velocity = (x * speed, y * speed, z * speed)
-                origin, kind = missile.shooter.body.position, f"{class_of(missile.weapon)}Proj"
                 lines.append(
                     messages.Projectile(
                         missile.id,
@@ -140,9 +139,9 @@ class Senses:
                         speed,
                         velocity,
                         at,
-                        origin,
-                        missile.mode.splash,
-                        kind,
+                        missile.shooter.body.position,
+                        missile.mode.reported_radius,
+                        missile.mode.projectile,
                     )
                 )
         return lines

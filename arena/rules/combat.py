@@ -1,22 +1,21 @@
-"""Aiming, shots and projectiles."""
+"""Shots and projectiles."""
 
 import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from arena.pawn import Life
-from arena.rules.weapons import MODES, MOST_SPEED, MOST_SPREAD, SWITCH_SECONDS, FireMode, class_of
-from bridge.gamebots.messages import Noise, WeaponChanged, WeaponPutAway
-from bridge.gamebots.values import FULL_TURN
-from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, EYE_ABOVE_CENTER, Vector
+from arena.rules.aim import Aim, Shooter, Target, scatter, take_aim
+from arena.rules.weapons import MODES, MOST_SPEED, SWITCH_SECONDS, FireMode, class_of
+from bridge.gamebots.messages import WeaponChanged, WeaponPutAway
+from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector
 from planner.items import weapon_of
 
 if TYPE_CHECKING:
     from arena.game import Game
 
-_WIDEST_SHOT = math.radians(45)
-_HEARD_WITHIN = 2000.0
-_CROUCHED_TOP = 14.0
+_PAIN_SECONDS = 0.2
+_MELEE_UPTHRUST = 0.5
 _HEAD_ABOVE = 32.0
 _PAST_THE_AIM = 300.0  # With no geometry, where a missed projectile is taken to meet a wall.
 
@@ -33,6 +32,7 @@ class Missile:
     range_left: float
     point: int
     """The sight point that it was fired from."""
+    flight_seconds: float = 0.0
 
 
 class Combat:
@@ -85,29 +85,29 @@ class Combat:
             )
             missile.position = (x + dx * way, y + dy * way, z + dz * way)
             missile.range_left -= way
-            if victim:
-                self._game.hurt(victim, mode.damage, missile.shooter, missile.weapon)
+            missile.flight_seconds += way / missile.speed
             if not victim and missile.range_left > 0:
                 self.missiles.append(missile)
             elif mode.splash:
                 self._splash(missile, victim)
+            elif victim:
+                damage = mode.damage_after(missile.flight_seconds)
+                impulse = _impulse(mode, missile.direction)
+                self._game.hurt(victim, damage, missile.shooter, missile.weapon, impulse)
 
     def _fire(self, life: Life, mode: FireMode) -> None:
-        game, (x, y, z) = self._game, life.body.position
-        eye = (x, y, z + (_CROUCHED_TOP if life.is_crouched else EYE_ABOVE_CENTER))
-        yaw, pitch, gap = self._aim(life, mode, eye)
-        spread = min(mode.spread + mode.bloom * life.burst, MOST_SPREAD)
+        game, eye = self._game, life.eye
+        aim = self._aim(life, mode)
         point = 0 if game.world.geometry else life.body.sight_point
-        game.sound(
-            Noise, life.pawn.id, class_of(life.weapon), life.body.position, _HEARD_WITHIN, life
-        )
+        if mode.is_heard:
+            game.sounds.play_shot(life)
         for _ in range(mode.shots):
-            direction = self._scatter(yaw, pitch, spread)
+            direction = scatter(aim, mode, life.burst, game.dice)
             reach = game.space.clear_distance(eye, direction, mode.range)
             if mode.speed:
                 if not game.world.geometry:
-                    reach = min(reach, gap + (0 if mode.splash else _PAST_THE_AIM))
-                name = game.new_id(f"{life.weapon}ProID")
+                    reach = min(reach, aim.distance + (0 if mode.splash else _PAST_THE_AIM))
+                name = game.new_id(f"{mode.projectile.partition('.')[2]}ProID")
                 self.missiles.append(
                     Missile(name, life, life.weapon, mode, eye, direction, mode.speed, reach, point)
                 )
@@ -115,41 +115,23 @@ class Combat:
             victim, _, height = self._first_in_line(life, eye, direction, reach, point)
             if victim:
                 is_head = mode.head_bonus and height > _HEAD_ABOVE
-                game.hurt(victim, mode.damage * (1 + is_head), life, life.weapon)
+                damage = mode.damage * (1 + is_head)
+                game.hurt(victim, damage, life, life.weapon, _impulse(mode, direction))
 
-    def _aim(self, life: Life, mode: FireMode, eye: Vector) -> tuple[float, float, float]:
-        """The shot's yaw and pitch, and how far off it was aimed."""
-        target, motion = life.aim, 1.0
-        if isinstance(target, Life):
-            if target.pawn.life is target and self._game.space.sees(life, target):
-                x, y, z = target.body.position
-                flight = (
-                    math.dist(eye, (x, y, z)) / mode.speed
-                    if mode.speed and life.pawn.leads_targets
-                    else 0
-                )
-                vx, vy, _ = target.body.velocity
-                life.last_aim = (x + vx * flight, y + vy * flight, z - (30 if mode.splash else 0))
-                motion = _motion_factor(life, target)
-            target = life.last_aim
-        if target is None:
-            return life.yaw, life.pitch, mode.range
-        x, y, z = target[0] - eye[0], target[1] - eye[1], target[2] - eye[2]
-        dice = self._game.dice
-        error = (
-            mode.aim_error * motion * (3.3 - 0.38 * (min(8, life.pawn.skill) + dice.random() / 2))
+    def _aim(self, life: Life, mode: FireMode) -> Aim:
+        game, body, pawn = self._game, life.body, life.pawn
+        shooter = Shooter(
+            position=life.center,
+            eye=life.eye,
+            velocity=body.velocity,
+            yaw=life.yaw,
+            skill=pawn.skill,
+            accuracy=pawn.accuracy,
+            leads_targets=pawn.leads_targets,
+            is_airborne=not body.is_on_ground,
+            is_in_pain=game.time - life.hurt_at < _PAIN_SECONDS,
         )
-        yaw = math.atan2(y, x) + dice.uniform(-error, error) * math.tau / FULL_TURN
-        aside = (yaw - life.yaw + math.pi) % math.tau - math.pi
-        yaw = life.yaw + min(max(aside, -_WIDEST_SHOT), _WIDEST_SHOT)
-        return yaw, math.atan2(z, math.hypot(x, y)), math.hypot(x, y, z)
-
-    def _scatter(self, yaw: float, pitch: float, spread: float) -> Vector:
-        if spread:
-            dice = self._game.dice
-            size, up, around = spread * dice.random(), dice.uniform(-1, 1), dice.random() * math.tau
-            yaw, pitch = yaw + size * math.sqrt(1 - up * up) * math.cos(around), pitch + size * up
-        return math.cos(pitch) * math.cos(yaw), math.cos(pitch) * math.sin(yaw), math.sin(pitch)
+        return take_aim(shooter, _target_of(life, mode), mode, game.space, game.dice)
 
     def _first_in_line(
         self, shooter: Life, start: Vector, direction: Vector, reach: float, point: int
@@ -165,7 +147,7 @@ class Combat:
             if not 0 <= along <= reach + BODY_RADIUS or life is shooter:
                 continue
             above = start[2] + dz * along - z
-            top = _CROUCHED_TOP if life.is_crouched else BODY_HALF_HEIGHT
+            top = 2 * life.half_height - BODY_HALF_HEIGHT
             if (
                 (x - dx * along) ** 2 + (y - dy * along) ** 2 <= BODY_RADIUS**2
                 and -BODY_HALF_HEIGHT <= above <= top
@@ -175,30 +157,46 @@ class Combat:
         return found, reach, height
 
     def _splash(self, missile: Missile, struck: Life | None) -> None:
-        mode = missile.mode
-        for life in list(self._game.lives):
-            share = (
-                1
-                - max(math.dist(missile.position, life.body.position) - BODY_RADIUS, 0)
-                / mode.splash
-            )
-            if (
-                share > 0
-                and life is not struck
-                and self._game.space.sees_spot(life, missile.position)
-            ):
-                self._game.hurt(life, mode.damage * share, missile.shooter, missile.weapon)
+        """Even the pawn that was struck is hurt by its distance, as in Projectile.HurtRadius."""
+        game, mode, burst = self._game, missile.mode, missile.position
+        for life in list(game.lives):
+            center = life.center
+            distance = max(math.dist(burst, center), 1.0)
+            share = 1 - max(distance - BODY_RADIUS, 0) / mode.splash
+            if share > 0 and (life is struck or game.space.sees_spot(life, burst)):
+                push = mode.knock_back * share / distance
+                x, y, z = (push * (to - at) for to, at in zip(center, burst, strict=True))
+                game.hurt(life, mode.damage * share, missile.shooter, missile.weapon, (x, y, z))
 
 
 def _mode(life: Life) -> FireMode:
     return MODES[life.weapon][-1 if life.trigger == 2 else 0]
 
 
-def _motion_factor(life: Life, target: Life) -> float:
-    """From 1 to 5 as the target crosses the shooter's view, and less for one that stands still."""
-    own, other = life.body, target.body
-    x, y = other.position[0] - own.position[0], other.position[1] - own.position[1]
-    later_x = x + 1.2 * other.velocity[0] - own.velocity[0]
-    later_y = y + 1.2 * other.velocity[1] - own.velocity[1]
-    factor = min(12 - 11 * math.cos(math.atan2(y, x) - math.atan2(later_y, later_x)), 5.0)
-    return factor if any(other.velocity) else factor * (0.2 + 0.1 * (8 - min(life.pawn.skill, 8)))
+def _target_of(life: Life, mode: FireMode) -> Target:
+    """What it aims at. The server keeps aiming at a pawn that has gone out of sight."""
+    aim = life.aim
+    if aim is None:
+        x, y, z = (at + mode.range * way for at, way in zip(life.eye, life.facing, strict=True))
+        return Target((x, y, z))
+    if not isinstance(aim, Life):
+        return Target(aim)
+    if aim.pawn.life is not aim:
+        return Target(aim.center)
+    return Target(
+        position=aim.center,
+        half_height=aim.half_height,
+        radius=BODY_RADIUS,
+        velocity=aim.body.velocity,
+        yaw=aim.yaw,
+        is_airborne=not aim.body.is_on_ground,
+        is_swerving=aim.is_swerving,
+        has_melee_weapon=MODES[aim.weapon][0].is_melee,
+    )
+
+
+def _impulse(mode: FireMode, direction: Vector) -> Vector:
+    x, y, z = direction
+    if mode.is_melee:
+        z += _MELEE_UPTHRUST
+    return x * mode.knock_back, y * mode.knock_back, z * mode.knock_back

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from arena.pawn import Life
 from arena.rules.weapons import MODES, class_of
-from bridge.gamebots.messages import InventoryAdded, PickedUp, PickupSound
+from bridge.gamebots.messages import InventoryAdded, PickedUp
 from planner.game import Vector, flat_distance
-from planner.items import Item, ItemKind, item_of
+from planner.items import Item, ItemKind, class_key, item_of
+from planner.maps.graph import Pickup
+from planner.maps.tactical_map import TacticalMap
 
 if TYPE_CHECKING:
     from arena.game import Game
@@ -18,7 +20,6 @@ _TOUCH_RADIUS, _TOUCH_HEIGHT = 25.0 + 32.0, 44.0 + 32.0
 _CELL = 64
 _DROPPED_SECONDS = 16.0
 _DOUBLE_DAMAGE_SECONDS = 30.0
-_HEARD_WITHIN = 1100.0
 
 
 @dataclass(eq=False, slots=True)
@@ -35,6 +36,12 @@ class Lying:
     back_at: float = 0.0
     gone_at: float = float("inf")
     """Finite for a dropped weapon."""
+    hides_amount: bool = False
+    """A weapon that has no pickup base and was never carried reports 0, and is loaded."""
+
+    @property
+    def reported_amount(self) -> int:
+        return 0 if self.hides_amount else self.amount
 
 
 class Pickups:
@@ -50,6 +57,7 @@ class Pickups:
                 item.amount,
                 p.waypoint,
                 graph.ids[p.waypoint],
+                hides_amount=item.kind is ItemKind.WEAPON and not _has_base(p, game.world),
             )
             for p in graph.pickups
             if p.waypoint is not None and (item := item_of(p.type))
@@ -106,7 +114,8 @@ class Pickups:
                     self._remove(lying)
                 elif not stays:
                     lying.back_at = game.time + lying.item.respawn_seconds
-                game.sound(PickupSound, lying.id, lying.type, lying.position, _HEARD_WITHIN, life)
+                game.tally["pickups"] += 1
+                game.sounds.play_pickup(lying.id, lying.type, lying.position)
 
     def give(self, life: Life, lying: Lying) -> bool:
         """False if the pawn leaves it lying."""
@@ -123,13 +132,13 @@ class Pickups:
                 life.double_damage_until = game.time + _DOUBLE_DAMAGE_SECONDS
             case ItemKind.WEAPON | ItemKind.AMMO if not self._arm(life, lying):
                 return False
-        inventory = life.weapons.get(item.weapon.name) if item.weapon else None
+        ids = life.weapons if item.kind is ItemKind.WEAPON else life.ammo_ids
+        inventory = ids.get(item.weapon.name) if item.weapon else None
         second = 0 if item.kind is ItemKind.WEAPON else None
         is_dropped = lying.gone_at < float("inf")
+        amount = lying.reported_amount
         life.pawn.outbox.append(
-            PickedUp(
-                lying.id, inventory, lying.position, lying.amount, second, is_dropped, lying.type
-            )
+            PickedUp(lying.id, inventory, lying.position, amount, second, is_dropped, lying.type)
         )
         return True
 
@@ -144,6 +153,11 @@ class Pickups:
             life.pawn.outbox.append(
                 InventoryAdded(life.weapons[weapon.name], class_of(weapon.name), lying.type)
             )
+            life.ammo_ids.pop(weapon.name, None)
+        elif weapon.name not in life.ammo:
+            # With no weapon to hold them, the rounds are an inventory object of their own.
+            ammo_id = life.ammo_ids[weapon.name] = game.world.graph.full_id(weapon.ammo_name)
+            life.pawn.outbox.append(InventoryAdded(ammo_id, class_of(weapon.ammo_name), lying.type))
         elif (is_weapon and game.mode.has_teams and lying.spot) or (
             not is_weapon and rounds >= weapon.most_ammo
         ):
@@ -152,9 +166,24 @@ class Pickups:
         return True
 
     def grant(self, life: Life, pickup_class: str) -> None:
-        """As if it had been picked up where the pawn stands."""
-        if item := item_of(pickup_class):
-            name = self._game.new_id(f"{pickup_class.rpartition('.')[2]}id")
-            self.give(
-                life, Lying(name, pickup_class, life.body.position, item, item.amount, 0, None)
-            )
+        """As `ADDINV` does: a new pickup is dropped where the pawn stands, and taken at once."""
+        if lying := self._conjure(life, pickup_class):
+            lying.gone_at = self._game.time
+            lying.hides_amount = lying.item.kind is ItemKind.WEAPON
+            self.give(life, lying)
+
+    def grant_starting_weapon(self, life: Life, weapon: str) -> None:
+        if lying := self._conjure(life, f"{class_of(weapon)}Pickup"):
+            self.give(life, lying)
+
+    def _conjure(self, life: Life, pickup_class: str) -> Lying | None:
+        if not (item := item_of(pickup_class)):
+            return None
+        name = self._game.new_id(f"{pickup_class.rpartition('.')[2]}id")
+        return Lying(name, pickup_class, life.body.position, item, item.amount, 0, None)
+
+
+def _has_base(pickup: Pickup, world: TacticalMap) -> bool:
+    """A level's pickup is named after its base if it has one. Built-in maps stand for such."""
+    is_named_by_class = pickup.name.lower().startswith(class_key(pickup.type))
+    return not is_named_by_class or world.origin.get("graph") == "built in"

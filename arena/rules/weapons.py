@@ -2,44 +2,96 @@
 
 from typing import NamedTuple
 
+MOST_SPEED = 4000.0
+SWITCH_SECONDS = 0.66
+_MOST_SPREAD = 0.12
+_FULL_DAMAGE_SECONDS, _LEAST_DAMAGE = 1.0, 5.0
+
 
 class FireMode(NamedTuple):
     damage: float
     interval: float
     speed: float = 0.0
     """0 for hitscan."""
+    projectile: str = ""
+    """Its class."""
     splash: float = 0.0
+    unused_radius: float = 0.0
+    """The `DamageRadius` of a projectile that inherits one and has no splash."""
+    knock_back: float = 0.0
+    """The speed that its momentum gives a pawn, whose mass is 100."""
     spread: float = 0.0
+    bloom: float = 0.0
+    """What each shot of a burst adds to the spread."""
+    shots: int = 1
+    pellet_spread: float = 0.0
+    """The most that each of several shots strays in yaw and in pitch, in rotator units."""
+    weakening: float = 0.0
+    """The damage that a projectile loses each second, after its first."""
     aim_error: float = 600.0
     """In rotator units, before skill and motion."""
     range: float = 10_000.0
-    shots: int = 1
     ammo: int = 1
     warm_up: float = 0.0
-    bloom: float = 0.0
-    """What each shot of a burst adds to the spread."""
     acceleration: float = 0.0
     head_bonus: bool = False
+    aims_at_feet: bool = False
+    is_melee: bool = False
+    is_heard: bool = True
+    """False if its sound is an ambient loop, of which bots are not told."""
 
+    @property
+    def reported_radius(self) -> float:
+        return self.splash or self.unused_radius
 
-MOST_SPREAD, MOST_SPEED = 0.12, 4000.0
-SWITCH_SECONDS = 0.66
+    def spread_after(self, shots_fired: int) -> float:
+        return min(self.spread + self.bloom * shots_fired, _MOST_SPREAD)
+
+    def damage_after(self, flight_seconds: float) -> float:
+        lost = self.weakening * max(flight_seconds - _FULL_DAMAGE_SECONDS, 0)
+        return max(self.damage - lost, _LEAST_DAMAGE)
+
 
 MODES: dict[str, tuple[FireMode, ...]] = {
-    "ShieldGun": (FireMode(40, 0.6, range=112 + 25, ammo=0),),
-    "AssaultRifle": (FireMode(7, 0.16, spread=0.02, aim_error=800, bloom=0.02),),
-    "BioRifle": (FireMode(19, 0.33, speed=2000, splash=120, range=2000),),
-    "ShockRifle": (FireMode(45, 0.7, aim_error=700, range=17_000), FireMode(45, 0.6, 1150, 150)),
-    "LinkGun": (FireMode(30, 0.2, 1000, ammo=2, acceleration=3000), FireMode(9, 0.12, range=1100)),
+    "ShieldGun": (FireMode(40, 0.6, knock_back=650, range=112 + 25, ammo=0, is_melee=True),),
+    "AssaultRifle": (FireMode(7, 0.16, spread=0.02, bloom=0.02, aim_error=800),),
+    "BioRifle": (
+        FireMode(
+            19, 0.33, 2000, "XWeapons.BioGlob", 120, knock_back=400, range=2000, aims_at_feet=True
+        ),
+    ),
+    "ShockRifle": (
+        FireMode(45, 0.7, knock_back=600, aim_error=700, range=17_000),
+        FireMode(45, 0.6, 1150, "XWeapons.ShockProjectile", 150, knock_back=700),
+    ),
+    "LinkGun": (
+        FireMode(30, 0.2, 1000, "XWeapons.LinkProjectile", ammo=2, acceleration=3000),
+        FireMode(9, 0.12, knock_back=20, range=1100, is_heard=False),
+    ),
     "Minigun": (
-        FireMode(7.5, 0.067, spread=0.08, aim_error=900, warm_up=0.27),
-        FireMode(15, 0.2, spread=0.03, aim_error=900, warm_up=0.15),
+        FireMode(7.5, 0.067, spread=0.08, aim_error=900, warm_up=0.27, is_heard=False),
+        FireMode(15, 0.2, spread=0.03, aim_error=900, warm_up=0.15, is_heard=False),
     ),
     "FlakCannon": (
-        FireMode(13, 0.895, 2500, spread=0.067, range=2500, shots=9),
-        FireMode(90, 1.11, 1200, 220, range=1500),
+        FireMode(
+            13,
+            0.895,
+            2500,
+            "XWeapons.FlakChunk",
+            unused_radius=220,
+            knock_back=100,
+            shots=9,
+            pellet_spread=700,
+            weakening=5,
+            range=2.7 * 2500,
+        ),
+        FireMode(
+            90, 1.11, 1200, "XWeapons.FlakShell", 220, knock_back=750, range=1500, aims_at_feet=True
+        ),
     ),
-    "RocketLauncher": (FireMode(90, 0.9, 1350, 220),),
+    "RocketLauncher": (
+        FireMode(90, 0.9, 1350, "XWeapons.RocketProj", 220, knock_back=500, aims_at_feet=True),
+    ),
     "SniperRifle": (FireMode(70, 1.6, aim_error=850, range=17_000, head_bonus=True),),
     "ClassicSniperRifle": (FireMode(60, 1.33, aim_error=850, range=17_000, head_bonus=True),),
 }
@@ -48,5 +100,6 @@ MODES: dict[str, tuple[FireMode, ...]] = {
 STARTING_WEAPONS = ("ShieldGun", "AssaultRifle")
 
 
-def class_of(weapon: str) -> str:
-    return f"UTClassic.{weapon}" if weapon.startswith("Classic") else f"XWeapons.{weapon}"
+def class_of(name: str) -> str:
+    """The class of a stock weapon or of its ammunition, with its package."""
+    return f"UTClassic.{name}" if name.startswith("Classic") else f"XWeapons.{name}"

@@ -40,7 +40,7 @@ def test_armour_is_spent_in_the_games_order(armor, small, damage, lost, left):
 
 @BOTH_WORLDS
 def test_three_shock_beams_kill_and_everyone_is_told(form):
-    table, shooter, target = duel("ShockRifle", form=form)
+    table, shooter, target = duel("ShockRifle", "A..B#", form)  # The wall keeps it in place.
     table.wait(1.5)
     told = target.kinds()
     assert [kind for kind in told if kind in ("DAM", "DIE")] == ["DAM"] * 3 + ["DIE"]
@@ -61,7 +61,8 @@ def test_rocket_takes_time_to_arrive_and_its_splash_hurts_the_shooter():
     table.wait(0.4)
     assert target.life.vitals.health == 100
     table.wait(0.2)
-    assert target.life.vitals.health == 10
+    # Projectile.HurtRadius: at the feet it bursts up to 51 from the centre, for 79 of its 90.
+    assert 10 < target.life.vitals.health <= 21
     table, shooter, _ = duel("RocketLauncher", "AB")
     table.wait(0.3)
     assert 70 < shooter.life.vitals.health < 100
@@ -69,7 +70,7 @@ def test_rocket_takes_time_to_arrive_and_its_splash_hurts_the_shooter():
 
 def test_aim_error_falls_with_skill():
     def hits(skill):
-        table, shooter, target = duel("ShockRifle", "A" + "." * 14 + "B", skill=skill)
+        table, shooter, target = duel("ShockRifle", "A" + "." * 14 + "B", on_links, skill)
         target.life.vitals.health = 9000
         table.wait(13.5)
         return len(shooter.all("HIT"))

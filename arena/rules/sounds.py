@@ -1,0 +1,64 @@
+"""What pawns hear, after RemoteBot.AIHearSound and RemoteBot.checkSounds.
+
+A sound names the actor that played it. For a shot that is the weapon, whose name is the same in
+every hand. Each sound's range is in its audio file, so the ranges here are guesses.
+"""
+
+import math
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from arena.pawn import Life, Sound
+from arena.rules.weapons import class_of
+from bridge.gamebots.messages import Message, Noise, PickupSound
+from bridge.gamebots.values import Rotator
+from planner.game import Vector
+
+if TYPE_CHECKING:
+    from arena.game import Game
+
+_SHOT_RANGE, _PICKUP_RANGE, _BODY_RANGE = 2000.0, 1100.0, 1100.0
+_REPEAT_SECONDS = 1.0
+_PAWN_CLASS = "GameBots2004.GBxPawn"
+
+
+class Sounds:
+    def __init__(self, game: "Game") -> None:
+        self._game = game
+
+    def play_shot(self, shooter: Life) -> None:
+        weapon = shooter.weapon
+        sound = Sound(Noise, shooter.weapons[weapon], class_of(weapon), shooter.body.position)
+        self._play(sound, (shooter.pawn.id, weapon), _SHOT_RANGE)
+
+    def play_pain(self, victim: Life) -> None:
+        self._play(_body_sound(victim), (victim.pawn.id, "pain"), _BODY_RANGE)
+
+    def play_landing(self, life: Life) -> None:
+        self._play(_body_sound(life), (life.pawn.id, "landing"), _BODY_RANGE)
+
+    def play_pickup(self, pickup_id: str, pickup_class: str, position: Vector) -> None:
+        self._play(Sound(PickupSound, pickup_id, pickup_class, position), pickup_id, _PICKUP_RANGE)
+
+    def _play(self, sound: Sound, key: Hashable, reach: float) -> None:
+        """All in range hear it through walls, its maker too, and once a second for each key."""
+        now = self._game.time
+        for life in self._game.lives:
+            is_new = now >= life.heard.get(key, 0.0)
+            if is_new and math.dist(life.body.position, sound.position) <= reach:
+                life.heard[key] = now + _REPEAT_SECONDS
+                life.sounds.append(sound)
+
+
+def report_sounds(life: Life) -> list[Message]:
+    """The lines for what it has heard since the last call, measured from where it is now."""
+    here, sounds = life.body.position, life.sounds
+    life.sounds = []
+    return [
+        kind(source, source_class, Rotator.toward(here, there), math.dist(here, there))
+        for kind, source, source_class, there in sounds
+    ]
+
+
+def _body_sound(life: Life) -> Sound:
+    return Sound(Noise, life.pawn.id, _PAWN_CLASS, life.body.position)

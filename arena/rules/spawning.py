@@ -1,0 +1,99 @@
+"""Which player start a pawn gets, after DeathMatch.RatePlayerStart."""
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from arena.pawn import Life, Pawn
+from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, flat_distance
+from planner.maps.graph import WaypointKind
+
+if TYPE_CHECKING:
+    from arena.game import Game
+
+_MOST_LUCK = 3000.0
+_PENALTY = 10_000.0
+_NEAR = 3000.0
+
+
+class Onlooker(NamedTuple):
+    """A living pawn of either team, as a start is rated against it."""
+
+    distance: float
+    is_in_sight: bool
+
+
+def rate_start(
+    onlookers: Iterable[Onlooker], luck: float, *, was_last_used: bool, has_two_players: bool
+) -> float:
+    """The start's rating, of which the highest wins. `luck` is from 0 to 1."""
+    rating = -_PENALTY if was_last_used else _MOST_LUCK * luck
+    for distance, is_in_sight in onlookers:
+        if is_in_sight and distance < _NEAR:
+            rating -= _PENALTY - distance
+        elif has_two_players:
+            rating += 2 * distance - (_PENALTY if is_in_sight else 0)
+    return rating
+
+
+class Spawning:
+    def __init__(self, game: "Game") -> None:
+        self._game = game
+        self._waypoints = game.world.graph.waypoints
+        self._starts = list(game.world.graph.of_kind(WaypointKind.START))
+        self._last_used: int | None = None
+
+    def claim_start(self, pawn: Pawn) -> Vector | None:
+        """The best of the pawn's starts that has room for it, or None if all are taken."""
+        if self._starts:
+            free = filter(self._has_room, self._starts_for(pawn))
+            start = max(free, key=self._rate, default=None)
+        else:
+            start = next(filter(self._has_room, range(len(self._waypoints))), None)
+        if start is None:
+            return None
+        self._last_used = start
+        return self._waypoints[start].position
+
+    def _starts_for(self, pawn: Pawn) -> list[int]:
+        """All starts, but in a flag game only the team's own."""
+        flags, waypoints = self._game.flags, self._waypoints
+        if not flags:
+            return self._starts
+        marked = [start for start in self._starts if waypoints[start].team == pawn.team]
+        if marked and self._game.world.graph.of_kind(WaypointKind.FLAG_BASE):
+            return marked
+        # The map was not made for flags, so a team has the starts on its side.
+        own, other = flags[pawn.team].home, flags[1 - pawn.team].home
+        nearer = [
+            start
+            for start in self._starts
+            if math.dist(waypoints[start].position, own)
+            < math.dist(waypoints[start].position, other)
+        ]
+        return nearer or self._starts
+
+    def _has_room(self, start: int) -> bool:
+        spot = self._waypoints[start].position
+        return not any(_overlaps(life, spot) for life in self._game.lives)
+
+    def _rate(self, start: int) -> float:
+        game, spot = self._game, self._waypoints[start].position
+        onlookers = [
+            Onlooker(math.dist(spot, life.body.position), game.space.is_seen_from(start, life))
+            for life in game.lives
+        ]
+        return rate_start(
+            onlookers,
+            game.dice.random(),
+            was_last_used=start == self._last_used,
+            has_two_players=len(game.pawns) == 2,
+        )
+
+
+def _overlaps(life: Life, spot: Vector) -> bool:
+    here = life.body.position
+    return (
+        flat_distance(here, spot) < 2 * BODY_RADIUS
+        and abs(here[2] - spot[2]) < 2 * BODY_HALF_HEIGHT
+    )
