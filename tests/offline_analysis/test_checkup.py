@@ -1,0 +1,21 @@
+from arena.game import Game
+from arena.in_process import Match
+from bridge.pilot import Entry, Pilot
+from offline_analysis.checkup import _PlainOnly, _Stroller
+from planner.maps.graph import WaypointKind
+from tests.support import built_in
+
+
+def arrives(world, start):
+    levels = []
+    routes = _PlainOnly(levels)
+    routes.pilot = Pilot(_Stroller(), Entry("", start=start), routes, levels.append)
+    Match(Game(world), [routes.pilot]).play(10)
+    return routes.pilot.navigator.has_arrived
+
+
+def test_doctors_walk_arrives_from_every_start():
+    world = built_in()
+    starts = [world.graph.waypoints[i] for i in world.graph.of_kind(WaypointKind.START)]
+    assert starts
+    assert [start.name for start in starts if not arrives(world, start.position)] == []
