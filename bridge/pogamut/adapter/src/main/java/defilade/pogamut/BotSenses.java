@@ -32,6 +32,7 @@ final class BotSenses {
 
   private final UT2004BotModuleController<?> controller;
   private final AgentInfo info;
+  private final Hearing hearing;
   /** The latest on each subject since the last report, so that an idle bot's does not pile up. */
   private final Map<String, Consumer<PlanRequest>> news = new LinkedHashMap<>();
   /** Made in advance: by the time that we hear of being stuck, the path has been cleared. */
@@ -40,6 +41,7 @@ final class BotSenses {
   BotSenses(UT2004BotModuleController<?> controller, Events events, IUT2004PathExecutor<?> mover) {
     this.controller = controller;
     info = controller.getInfo();
+    hearing = new Hearing(controller.getPlayers(), this::noteEnemy);
     events.on(BotKilled.class, death -> note("death", PlanRequest::died));
     events.on(PlayerKilled.class, death -> noteDeath(death.getId()));
     events.on(HearNoise.class, this::noteNoise);
@@ -62,11 +64,14 @@ final class BotSenses {
     return info.getLocation() != null;
   }
 
-  /** Keeps what is in view now, for a bot that will ask only after losing sight of it. */
+  /** Keeps what is seen and heard now, for a bot that will ask only later. */
   void look() {
+    if (hasSpawned()) {
+      hearing.endBatch(now(), vector(info.getLocation()));
+    }
     for (Player enemy : controller.getPlayers().getVisibleEnemies().values()) {
       if (enemy.getLocation() != null) {
-        noteEnemy(enemy.getId(), vector(enemy.getLocation()), enemy.getWeapon());
+        noteEnemy(enemy.getId().getStringId(), vector(enemy.getLocation()), enemy.getWeapon());
       }
     }
     for (NavPoint spot : controller.getWorldView().getAllVisible(NavPoint.class).values()) {
@@ -82,6 +87,7 @@ final class BotSenses {
     for (UnrealId inView : controller.getPlayers().getVisibleEnemies().keySet()) {
       news.remove("enemy " + inView.getStringId());
     }
+    hearing.reportUnknownShooters(request);
     news.values().forEach(item -> item.accept(request));
     news.clear();
     return describe(request).bot(info.getId().getStringId());
@@ -141,28 +147,29 @@ final class BotSenses {
       boolean isOwn =
           shot.getOrigin() != null && shot.getOrigin().getDistance(info.getLocation()) < OWN_SHOT;
       Velocity pace = shot.getVelocity();
-      if (shot.getDamageRadius() > 0 && !isOwn && shot.getLocation() != null && pace != null) {
+      double radius = StockClasses.splashRadius(shot.getType(), shot.getDamageRadius());
+      if (radius > 0 && !isOwn && shot.getLocation() != null && pace != null) {
         Vector velocity = new Vector(pace.x, pace.y, pace.z);
-        request.zone(vector(shot.getLocation()), shot.getDamageRadius(), velocity);
+        request.zone(vector(shot.getLocation()), radius, velocity);
       }
     }
   }
 
   private void noteNoise(HearNoise noise) {
-    if (isEnemy(noise.getSource()) && hasSpawned() && noise.getRotation() != null) {
+    if (hasSpawned() && noise.getRotation() != null) {
       Vector direction = vector(noise.getRotation().toLocation());
       Vector source = vector(info.getLocation()).moved(direction, noise.getDistance());
-      noteEnemy(noise.getSource(), source, null);
+      hearing.hear(noise.getSource(), noise.getType(), source);
     }
   }
 
-  private void noteEnemy(UnrealId id, Vector position, String weapon) {
-    String name = id.getStringId();
+  private void noteEnemy(String name, Vector position, String weapon) {
     double time = now();
     note("enemy " + name, request -> request.knownEnemy(name, position, weapon, time));
   }
 
   private void noteDeath(UnrealId victim) {
+    hearing.forget(victim);
     if (isEnemy(victim)) {
       note("enemy " + victim.getStringId(), request -> request.killed(victim.getStringId()));
     }

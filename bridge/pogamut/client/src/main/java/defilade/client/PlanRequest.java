@@ -86,7 +86,7 @@ public final class PlanRequest {
     return add(request, "enemies", enemy(id, position, weapon).set("visible", true).values);
   }
 
-  /** An enemy that was seen or heard there at that game time. */
+  /** An enemy that was seen or heard there at that game time. Its id is null if unknown. */
   public PlanRequest knownEnemy(String id, Vector position, String weapon, double time) {
     return add(request, "enemies", enemy(id, position, weapon).set("time", time).values);
   }

@@ -7,6 +7,7 @@ import java.util.Map;
 public abstract class Players {
   public abstract Map<UnrealId, Player> getEnemies();
   public abstract Map<UnrealId, Player> getVisibleEnemies();
+  public abstract Map<UnrealId, Player> getFriends();
   public abstract Map<UnrealId, Player> getVisibleFriends();
   public abstract Player getNearestVisibleEnemy();
 }

@@ -6,6 +6,7 @@ import cz.cuni.amis.pogamut.unreal.communication.messages.UnrealId;
 
 public abstract class HearNoise implements IWorldEvent {
   public abstract UnrealId getSource();
+  public abstract String getType();
   public abstract Rotation getRotation();
   public abstract double getDistance();
 }

@@ -8,4 +8,5 @@ public abstract class IncomingProjectile implements ILocated {
   public abstract Location getOrigin();
   public abstract Velocity getVelocity();
   public abstract double getDamageRadius();
+  public abstract String getType();
 }

@@ -1,0 +1,148 @@
+package defilade.pogamut;
+
+import defilade.client.PlanRequest;
+import defilade.client.Vector;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Works out who fired a shot that the bot heard.
+ *
+ * <p>The server gives a shot's place and its weapon, and not its shooter. So the shot is put down
+ * to a player who was lately near enough to have run there. If there is none, an unknown enemy is
+ * taken to be there for a few seconds. It is given no id, so the planner forgets it at the next
+ * request and never counts it beside the same player seen later.
+ */
+final class Gunfire {
+  private static final int MOST_UNKNOWN_SHOOTERS = 4;
+  private static final double MEMORY_SECONDS = 3;
+  private static final double RUN_SPEED = 440;
+  /** For dodges, knock-back and the rounding of a sound's direction. */
+  private static final double SLACK = 100;
+  private static final double SWITCH_SECONDS = 0.66;
+  private static final double USUAL_BATCH_SECONDS = 0.25;
+  private static final double LONGEST_BATCH_SECONDS = 2;
+
+  private final Map<String, Fix> players = new LinkedHashMap<>();
+  /** Oldest first. */
+  private final List<Fix> unknown = new ArrayList<>();
+  private final Set<String> weaponsSeen = new HashSet<>();
+  private double now = Double.NEGATIVE_INFINITY;
+  /** A batch's sounds were made at any time since the batch before. */
+  private double batchSeconds = USUAL_BATCH_SECONDS;
+  private Vector cameFrom;
+  private Vector here;
+
+  /** Where somebody was, when, and with what in hand if that is known. */
+  static final class Fix {
+    final Vector position;
+    final double time;
+    final String weapon;
+
+    Fix(Vector position, double time, String weapon) {
+      this.position = position;
+      this.time = time;
+      this.weapon = weapon;
+    }
+  }
+
+  synchronized void beginBatch(double time, Vector ownPosition) {
+    double elapsed = time - now;
+    boolean isInStep = elapsed > 0 && elapsed <= LONGEST_BATCH_SECONDS;
+    now = time;
+    batchSeconds = isInStep ? elapsed : USUAL_BATCH_SECONDS;
+    cameFrom = isInStep ? here : ownPosition;
+    here = ownPosition;
+    unknown.removeIf(fix -> !isFresh(fix));
+  }
+
+  /** A player of either team is there now. It may be one who was heard and not known. */
+  synchronized void place(String player, Vector position, String weapon) {
+    Fix last = players.put(player, new Fix(position, now, weapon));
+    double missingSince = last == null ? Double.NEGATIVE_INFINITY : last.time;
+    unknown.removeIf(fix -> fix.time > missingSince && fits(fix, position, weapon));
+    if (weapon != null) {
+      weaponsSeen.add(StockClasses.key(weapon));
+    }
+  }
+
+  synchronized void forget(String player) {
+    players.remove(player);
+  }
+
+  /** Whether a sound is a weapon's, and came from off the way that the bot has just run. */
+  synchronized boolean isAnothersShot(Vector position, String sourceClass) {
+    boolean isShot =
+        StockClasses.isWeapon(sourceClass) || weaponsSeen.contains(StockClasses.key(sourceClass));
+    return isShot && distanceFromOwnPath(position) > RUN_SPEED * batchSeconds / 2;
+  }
+
+  /** The nearest known player who could have fired it, or null. */
+  synchronized String likelyShooter(Vector position, String weapon) {
+    return players.entrySet().stream()
+        .filter(entry -> isFresh(entry.getValue()) && fits(entry.getValue(), position, weapon))
+        .min(Map.Entry.comparingByValue(nearestTo(position)))
+        .map(Map.Entry::getKey)
+        .orElse(null);
+  }
+
+  /** One who could have run there is moved. Only otherwise is there one more. */
+  synchronized void noteUnknownShooter(Vector position, String weapon) {
+    unknown.stream()
+        .filter(fix -> fits(fix, position, weapon))
+        .min(nearestTo(position))
+        .ifPresent(unknown::remove);
+    unknown.add(new Fix(position, now, weapon));
+    if (unknown.size() > MOST_UNKNOWN_SHOOTERS) {
+      unknown.remove(0);
+    }
+  }
+
+  synchronized List<Fix> unknownShooters() {
+    return new ArrayList<>(unknown);
+  }
+
+  /** The planner keeps an enemy with no id by its place in the list, so call this first. */
+  void report(PlanRequest request) {
+    for (Fix fix : unknownShooters()) {
+      request.knownEnemy(null, fix.position, fix.weapon, fix.time);
+    }
+  }
+
+  private boolean isFresh(Fix fix) {
+    return fix.time <= now && now - fix.time <= MEMORY_SECONDS;
+  }
+
+  /** Whether whoever was at the fix could be at that position now, with that weapon. */
+  private boolean fits(Fix fix, Vector position, String weapon) {
+    double age = now - fix.time;
+    boolean hasOtherWeapon =
+        weapon != null
+            && fix.weapon != null
+            && !StockClasses.key(weapon).equals(StockClasses.key(fix.weapon));
+    if (hasOtherWeapon && age < SWITCH_SECONDS) {
+      return false;
+    }
+    return fix.position.distanceTo(position) <= SLACK + RUN_SPEED * (age + batchSeconds);
+  }
+
+  private double distanceFromOwnPath(Vector point) {
+    Vector way = here.moved(cameFrom, -1);
+    Vector offset = point.moved(cameFrom, -1);
+    double share = dot(offset, way) / Math.max(dot(way, way), 1e-9);
+    return cameFrom.moved(way, Math.min(Math.max(share, 0), 1)).distanceTo(point);
+  }
+
+  private static double dot(Vector a, Vector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+  }
+
+  private static Comparator<Fix> nearestTo(Vector position) {
+    return Comparator.comparingDouble(fix -> fix.position.distanceTo(position));
+  }
+}
