@@ -9,8 +9,12 @@ from planner.files import read_text
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Those that are not blank."""
-    text = read_text(path)
+    """Yields each line of the file that is not blank, with its number."""
+    return numbered_lines_of(read_text(path), path)
+
+
+def numbered_lines_of(text: str, path: Path) -> Iterator[tuple[int, str]]:
+    """Yields the same for a file that has been read already."""
     limits.check_count(text.count("\n"), limits.LINES, f"lines in {path}")
     for number, found in enumerate(re.finditer("^.*", text, re.MULTILINE), start=1):
         if len(line := found[0]) > limits.LINE_BYTES:

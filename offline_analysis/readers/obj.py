@@ -1,19 +1,25 @@
 """Wavefront OBJ meshes: in world coordinates, or Pogamut's with its `.scale` and `.centre`."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from offline_analysis.readers.lines import numbered_lines
+from offline_analysis.readers.lines import numbered_lines_of
+from offline_analysis.readers.polygons import triangulate
 from planner import limits
 from planner.arrays import Doubles
 from planner.errors import DefiladeError
 from planner.files import read_text
 from planner.maps.geometry import Geometry
 
-_VERTEX = re.compile(r"^[ \t]*+v[ \t]++[-+.\d]", re.MULTILINE)
+MOST_CORNERS = 2_000
+"""Of one face. The time to cut a face into triangles grows faster than its corners do."""
+
+_VERTEX = re.compile(r"^[ \t]*+v([ \t]++[-+.\d]|[ \t]*+\\[ \t]*+$)", re.MULTILINE)
 _MOST_UNUSED_SHARE = 0.002
 _SIDE_FILES = {".scale": 1, ".centre": 3}
 
@@ -42,7 +48,10 @@ def read_obj(path: Path, side_files: Sequence[Path] = ()) -> Geometry:
     elif scale or centre:
         missing = path.with_suffix(".centre" if scale else ".scale")
         raise DefiladeError("bad_mesh", f"{path} is Pogamut's geometry, and needs {missing.name}.")
-    return Geometry.of(vertices[faces])
+    polygons = [vertices[faces_of_a_size] for faces_of_a_size in faces]
+    if not all((np.abs(corners) < limits.COORDINATE).all() for corners in polygons):
+        raise DefiladeError("bad_position", f"{path} has an impossible position.")
+    return Geometry.of(np.concatenate([triangulate(corners) for corners in polygons]))
 
 
 def _side_file(mesh: Path, suffix: str, given: Sequence[Path]) -> list[float] | None:
@@ -58,33 +67,68 @@ def _side_file(mesh: Path, suffix: str, given: Sequence[Path]) -> list[float] | 
     return numbers
 
 
-def _parse(path: Path) -> tuple[Doubles, list[tuple[int, int, int]]]:
+def _parse(path: Path) -> tuple[Doubles, list[NDArray[np.intp]]]:
+    """Returns the vertices, and the faces as a table of vertex indices for each size of face."""
+    text = read_text(path)
+    # This refuses a huge mesh at once, and not after a minute of parsing.
+    limits.check_count(text.count("\nf "), limits.TRIANGLES, "triangles")
     vertices: list[tuple[float, float, float]] = []
-    faces: list[tuple[int, int, int]] = []
-    limits.check_count(read_text(path).count("\nf "), limits.TRIANGLES, "triangles")
-    for number, line in numbered_lines(path):
-        kind, *words = line.partition("#")[0].split() or [""]
+    corners_by_size: dict[int, list[int]] = defaultdict(list)
+    triangle_count = 0
+    for number, statement in _statements(text, path):
+        kind, *words = statement.split()
         try:
             if kind == "v":
                 x, y, z = map(float, words[:3])
                 vertices.append((x, y, z))
             elif kind == "f":
-                first, second, third, *rest = (_corner(word, len(vertices)) for word in words)
-                faces.append((first, second, third))
-                faces += ((first, a, b) for a, b in zip((third, *rest), rest, strict=False))
-                limits.check_count(len(faces), limits.TRIANGLES, "triangles")
+                if len(words) < 3:
+                    raise ValueError(statement)
+                if len(words) > MOST_CORNERS:
+                    what = f"corners of the face in line {number} of {path}"
+                    limits.check_count(len(words), MOST_CORNERS, what)
+                triangle_count += len(words) - 2
+                limits.check_count(triangle_count, limits.TRIANGLES, "triangles")
+                corners_by_size[len(words)] += [_corner(word, len(vertices)) for word in words]
         except ValueError:
-            message = f"{path}, line {number}: cannot read {line.strip()!r:.60}."
+            message = f"{path}, line {number}: cannot read {statement!r:.60}."
             raise DefiladeError("bad_mesh", message) from None
-    if not faces:
+    if not corners_by_size:
         raise DefiladeError("bad_mesh", f"{path} has no faces. Is it cut short?")
-    if max(map(max, faces)) >= len(vertices):
+    last_used = max(map(max, corners_by_size.values()))
+    if last_used >= len(vertices):
         raise DefiladeError("bad_mesh", f"A face in {path} names a vertex that is not there.")
-    if len(vertices) - max(map(max, faces)) > _MOST_UNUSED_SHARE * len(vertices) + 8:
+    if len(vertices) - last_used > _MOST_UNUSED_SHARE * len(vertices) + 8:
         raise DefiladeError(
             "bad_mesh", f"No face uses the last vertices of {path}. Is it cut short?"
         )
+    faces = [np.reshape(corners, (-1, size)) for size, corners in corners_by_size.items()]
     return np.array(vertices), faces
+
+
+def _statements(text: str, path: Path) -> Iterator[tuple[int, str]]:
+    """Yields each statement with the number of its first line. A backslash at the end joins lines.
+
+    One inside a comment does not, since a comment may end in the path of a Windows folder.
+    """
+    first_line, statement = 0, ""
+    for number, line in numbered_lines_of(text, path):
+        if not (content := line.partition("#")[0].strip()):
+            continue
+        if not statement:
+            first_line = number
+        statement += content
+        if len(statement) > limits.LINE_BYTES:
+            what = f"characters in lines {first_line} to {number} of {path}"
+            limits.check_count(len(statement), limits.LINE_BYTES, what)
+        if statement.endswith("\\"):
+            statement = f"{statement[:-1]} "
+        else:
+            yield first_line, statement
+            statement = ""
+    if statement:
+        message = f"{path}, line {first_line}: nothing follows the backslash. Is it cut short?"
+        raise DefiladeError("bad_mesh", message)
 
 
 def _corner(word: str, vertex_count: int) -> int:

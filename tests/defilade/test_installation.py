@@ -2,8 +2,10 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.support import ROOT
 
@@ -30,3 +32,25 @@ def test_nothing_relies_on_what_windows_lacks():
     files = [file for package in PACKAGES for file in (ROOT / package).rglob("*.py")]
     assert len(files) > 100
     assert [file.name for file in files if posix.search(file.read_text(encoding="utf-8"))] == []
+
+
+# What `sys.platform` and `platform.machine()` give, and whether PyPI has a wheel of embreex 4.4.
+@pytest.mark.parametrize(
+    ("system", "machine", "has_wheel"),
+    [
+        ("win32", "AMD64", True),
+        ("win32", "ARM64", False),
+        ("win32", "x86", False),
+        ("darwin", "x86_64", True),
+        ("darwin", "arm64", True),
+        ("linux", "x86_64", True),
+        ("linux", "aarch64", False),
+        ("linux", "armv7l", False),
+        ("freebsd14", "arm64", False),
+    ],
+)
+def test_embree_is_asked_for_only_where_it_has_a_wheel(system, machine, has_wheel):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    (embree,) = (r for r in map(Requirement, project["dependencies"]) if r.name == "embreex")
+    environment = {"sys_platform": system, "platform_machine": machine}
+    assert embree.marker.evaluate(environment) == has_wheel

@@ -91,6 +91,7 @@ def test_recording_gives_a_heat_map_of_damage_and_death(files, tmp_path):
         "My game\n\nt,x,y,z\n0.5,1,2,3\n\n1.5, 4, 5, -6.25\n",
         "0,5;1;2;3\n1,5;4;5;-6,25",
         "0,5 1 2 3\n1,5 4 5 -6,25",
+        "t,x,y,z\n0.5,1,2,3,,,,,\n,,\n1.5,4,5,-6.25,",
         "0.5\t1\t2\t3\t\n1.5\t4\t5\t-6.25",
         '"X (uu)","Y","Z","Time"\n1,2,3,0.5\n4,5,-6.25,1.5',
     ],
@@ -98,6 +99,24 @@ def test_recording_gives_a_heat_map_of_damage_and_death(files, tmp_path):
 def test_trace_reads_the_same_however_it_was_saved(tmp_path, text):
     (tmp_path / "t").write_text(text)
     assert read_trace(tmp_path / "t").tolist() == [[0.5, 1, 2, 3], [1.5, 4, 5, -6.25]]
+
+
+@pytest.mark.parametrize("separator", [",", ", ", ";", "\t", "|", " "])
+@pytest.mark.parametrize("header", ["t,x,y,z,note\n", ""])
+@pytest.mark.parametrize("note", ["jump", "left, then up; fast", "took the lift to floor 2"])
+@pytest.mark.parametrize("noted_rows", [(), (0,), (1,), (0, 2)])
+def test_a_last_column_may_be_empty(tmp_path, separator, header, note, noted_rows):
+    rows = [[time, 2, 3, 4] for time in range(3)]
+    lines = [separator.join([*map(str, row), note * (row[0] in noted_rows)]) for row in rows]
+    (tmp_path / "t").write_text(header.replace(",", separator) + "\n".join(lines))
+    assert read_trace(tmp_path / "t").tolist() == rows
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|", " "])
+@pytest.mark.parametrize("body", ["0,2,3,4,\n1,2,3,4,100", "0,2,3,4,100\n1,2,3,4"])
+def test_a_last_column_of_numbers_may_be_empty_or_left_off(tmp_path, separator, body):
+    (tmp_path / "t").write_text(f"t,x,y,z,health\n{body}".replace(",", separator))
+    assert read_trace(tmp_path / "t").tolist() == [[0, 2, 3, 4], [1, 2, 3, 4]]
 
 
 @pytest.mark.parametrize(
@@ -109,6 +128,10 @@ def test_trace_reads_the_same_however_it_was_saved(tmp_path, text):
         ("n/a 1 2 3\n1 1 2 3\n2 1 2 3", "line 1"),
         ("t,x,y,z\n0,1,200.5,2,3\n1,1,201.5,2,3", "line 2: expected 4 columns"),
         ("t,x,y,z\n#N/A,1,2,3\n1,1,2,3\n2,1,2,3", "line 2"),
+        ("t,x,y,z,note\n0,1,2,3,\n1,1,201.5,2,3,\n2,1,2,3,", "line 3: expected 5 columns"),
+        ("t,x,y,z,note\n0,1,200.5,2,3,\n1,1,2,3,", "columns"),
+        ("t,x,y,z,note\n0,1,2,3,\n1,1,2,,\n2,1,2,3,", "line 3"),
+        ("game time x y z health\n0 1 2 3 100\n1 1 2 3 100", "line 2"),
         ("hello", "no rows"),
     ],
 )
