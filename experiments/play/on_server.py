@@ -117,7 +117,7 @@ class ServerPlayer:
                 yield False
         if not is_extraction:
             server.restart()
-            yield from _await_restart(seats)
+            yield from _read_past_restart(seats)
         scorer.start()
         while not scorer.is_over:
             yield False
@@ -134,17 +134,30 @@ def _at_speed(server: ControlClient, speed: float) -> Iterator[None]:
             server.sync()
 
 
-def _await_restart(seats: list[Seat]) -> Iterator[bool]:
-    """It kills everyone, and those deaths must not count."""
-    waiting, deadline = set(seats), time.monotonic() + _JOIN_SECONDS
+def _read_past_restart(seats: list[Seat]) -> Iterator[bool]:
+    """Ends once every bot has been told of the restart's deaths, which must not count.
+
+    `GAMERESTART` may not reach a bot that is dead. But the server has told of the deaths by now,
+    and answers in order, so they come before the answer to a ping.
+    """
+    # A seat pings a silent server by itself, so the first answer may be from before the restart.
+    yield from _ping_all(seats)
+    yield from _ping_all(seats)
+
+
+def _ping_all(seats: list[Seat]) -> Iterator[bool]:
+    waiting = set(seats)
+    deadline = time.monotonic() + _JOIN_SECONDS
 
     def watch(seat: Seat, event: Event) -> None:
-        if event == messages.Restarted(finished=True):
+        if isinstance(event, messages.Pong):
             waiting.discard(seat)
 
     for seat in seats:
+        assert seat.connection is not None
         seat.pilot.watcher = partial(watch, seat)
+        seat.connection.send([commands.Ping()])
     while waiting:
         if time.monotonic() > deadline:
-            raise DefiladeError("timeout", "The server did not restart its match.")
+            raise DefiladeError("timeout", "The server did not answer its bots after a restart.")
         yield False

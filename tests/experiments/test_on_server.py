@@ -5,8 +5,10 @@ import json
 import pytest
 
 import defilade
-from arena.game import Limits
+from arena.game import Game, Limits
+from arena.peer import Peer
 from arena.rules.modes import Mode
+from bridge.gamebots.messages import Died, Pong, Restarted
 from tests.support import arena, built_in, on_links, two_ways
 
 
@@ -19,6 +21,38 @@ def test_matches_are_played_after_a_change_of_map(match, quick_map, mode):
     assert f"on the server at 127.0.0.1:{server.port}" in summary["verdict"]
     assert "2 matches take about 0:0" in errors
     assert summary["measures"]["survival"]["a"][0] > 1
+
+
+@pytest.mark.parametrize("stale_answers", [[], [Pong(0.0)]])
+def test_bots_need_not_hear_of_a_restart_and_its_deaths_do_not_count(
+    match, monkeypatch, stale_answers
+):
+    # In BotDeathMatch.uc, RemoteRestartGameState kills all, and GlobalSendLine tells only some.
+    real_restart, real_write, held_until = Game.restart, Peer.write, {}
+
+    def restart(game):
+        for pawn in game.pawns:
+            pawn.outbox += stale_answers
+        real_restart(game)
+        for pawn in game.pawns:
+            pawn.outbox[:] = [m for m in pawn.outbox if not isinstance(m, Restarted)]
+            held_until[id(pawn.outbox)] = game.time + 1
+
+    def write_deaths_late(peer):
+        outbox, held = peer.port.outbox, []
+        if Died() in outbox and server.game.time < held_until.get(id(outbox), 0):
+            held = outbox[outbox.index(Died()) :]
+            del outbox[-len(held) :]
+        real_write(peer)
+        outbox += held
+
+    monkeypatch.setattr(Game, "restart", restart)
+    monkeypatch.setattr(Peer, "write", write_deaths_late)
+    monkeypatch.setattr(Game, "hurt", lambda *_, **__: None)
+    with arena(on_links(built_in())) as server:
+        code, out, _ = match(*server.options, "--json", "--pairs", 1, "--minutes", 0.05)
+    assert (code, bool(held_until)) == (0, True)
+    assert [side[0] for side in json.loads(out)["measures"]["deaths"].values()] == [0, 0]
 
 
 def test_a_saved_setting_is_changed_only_with_consent(match):
