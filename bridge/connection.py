@@ -1,5 +1,6 @@
 """A TCP connection to a GameBots port."""
 
+import io
 import socket
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +12,7 @@ from bridge.gamebots.commands import Command
 from bridge.gamebots.lines import LineBuffer, frame
 from bridge.gamebots.messages import Message
 from planner.errors import DefiladeError
-from planner.files import check_writable
+from planner.files import open_to_append
 
 BOT_PORT = 3000
 CONTROL_PORT = 3001
@@ -33,8 +34,7 @@ def recording(path: Path) -> Iterator[Transcript]:
                 "unwritable_file", f"Cannot write {path}: {_cause(error)}."
             ) from error
 
-    check_writable(path)
-    with path.open("a", encoding="utf-8") as file:
+    with io.TextIOWrapper(open_to_append(path), encoding="utf-8") as file:
         yield write
 
 

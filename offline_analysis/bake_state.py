@@ -6,11 +6,12 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
 from planner.arrays import Bytes, Floats
-from planner.files import cache_folder, replacing
+from planner.files import cache_folder, replacing, write_unless_held
 
 
 class BakeState:
@@ -53,7 +54,11 @@ class BakeState:
         return np.array(rows)
 
     def save(self) -> None:
-        with replacing(self.path) as file:
+        """A held file misses one save, which is no reason to end a bake of hours."""
+        write_unless_held(self._write, self.path)
+
+    def _write(self, path: Path) -> None:
+        with replacing(path) as file:
             np.savez_compressed(file, known=self._known, seen=self._seen)
 
     def delete_file(self) -> None:

@@ -4,6 +4,7 @@ import logging
 import re
 import threading
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from bridge.connection import Address
@@ -11,7 +12,7 @@ from bridge.control import ControlClient
 from offline_analysis.analysis import Options, analyze
 from offline_analysis.sources import Sources, read_sources
 from planner.errors import DefiladeError
-from planner.files import cache_folder
+from planner.files import cache_folder, write_unless_held
 from planner.maps.comparison import difference
 from planner.maps.graph import Graph
 from planner.maps.tacmap import read_tacmap, write_tacmap
@@ -79,7 +80,7 @@ class MapProvider:
             if world is None or (file and not world.hazards.is_known):
                 world = self._from_file(file, graph) or world or self._from_server(graph)
                 self._ready[graph.name.lower()] = world  # Even if it cannot be saved.
-                write_tacmap(world, cached_file(graph.name))
+                write_unless_held(partial(write_tacmap, world), cached_file(graph.name))
             self._ready[graph.name.lower()] = world
         except DefiladeError as error:
             del self._wanted[graph.name.lower()]  # The next match tries again.
