@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from arena.missing_floors import as_played
 from arena.pawn import Life, Pawn
 from arena.ports.tracing import Tracer
 from arena.rules.combat import Combat
@@ -45,6 +46,7 @@ class Game:
         seed: int = 0,
         limits: Limits | None = None,
     ) -> None:
+        world = as_played(world)
         self.world, self.mode, self.limits = world, mode, limits or Limits()
         self.dice = random.Random(seed)
         self.time = self._real_seconds_played = 0.0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from arena.missing_floors import warn_of_missing_floors
 from arena.rules.modes import Mode
 from experiments.experiment import Experiment
 from experiments.fixtures import PICKUPS, Contender, Rules, Venue
@@ -54,6 +55,8 @@ def load_venues(maps: Sequence[str], rules: Rules, profiles: Sequence[Profile]) 
             raise DefiladeError("bad_value", f"{venue.name} has no links, so no bot can move.")
         if rules.mode is Mode.EXTRACTION:
             draw_scenario(venue.world, 0)
+        if not rules.server:
+            warn_of_missing_floors(venue.world)
         # This also compiles the planner once, which the workers would each do.
         Planner(venue.world, profiles[0], plugin.terms).check(profiles)
     return venues

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.rules.modes import Mode
+from experiments.fixtures import Venue
 from experiments.journal import Journal
 from experiments.match_table import write_matches
 from experiments.report.page import write_report
 from experiments.series import Series, no_results, play_out
-from experiments.summary import ARENA, Summary, summarize
+from experiments.summary import Summary, summarize
 from experiments.workers import Player
 from offline_analysis.progress import Progress
 from planner.files import write_or_keep_beside
@@ -29,17 +30,21 @@ class Outcome(NamedTuple):
 
 
 def run_experiment(
-    every_series: Sequence[Series], folder: Path, player: Player, progress: Progress
+    every_series: Sequence[Series],
+    folder: Path,
+    player: Player,
+    progress: Progress,
+    tuned_on: Sequence[Venue] = (),
 ) -> Outcome:
-    server = every_series[0].rules.server
+    """`tuned_on` are the maps on which A was made, if that was part of this job."""
     with Journal(folder / JOURNAL) as journal:
-        if server:
+        if every_series[0].rules.server:
             _tell_duration(every_series, journal)
         play_out(every_series, journal, player, progress)
     for series in every_series:
         if not series.pairs:
             raise no_results(series)
-    summary = summarize(every_series, f"on the server at {server}" if server else ARENA)
+    summary = summarize(every_series, tuned_on)
     write_or_keep_beside(partial(write_matches, every_series), folder / TABLE)
     report = write_or_keep_beside(partial(write_report, every_series[0], summary), folder / REPORT)
     return Outcome(summary, report)

@@ -39,6 +39,10 @@ class Series:
     """The sequential test's decision."""
 
     @property
+    def venues(self) -> list[Venue]:
+        return list({first.venue.name: first.venue for first, _ in self.schedule}.values())
+
+    @property
     def is_over(self) -> bool:
         return self.is_better is not None or self._taken == len(self.schedule)
 

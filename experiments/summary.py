@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from arena.missing_floors import MissingFloors, missing_floors
 from arena.rules.modes import Mode
 from experiments import measures
-from experiments.fixtures import A, B
+from experiments.fixtures import A, B, Venue
 from experiments.measures import MEASURES
 from experiments.series import Series
 from experiments.statistics import Estimate, share_change
@@ -38,14 +39,18 @@ class Summary(Struct):
     sprt: str | None
     ablation_measure: str
     ablation: list[Ablation]
+    without_physics: list[MissingFloors]
+    """The maps that the arena played on their links, because their floors are missing."""
 
     @property
     def score_estimate(self) -> Estimate:
         return Estimate(self.score, *self.score_interval)
 
 
-def summarize(every_series: Sequence[Series], played_on: str = ARENA) -> Summary:
+def summarize(every_series: Sequence[Series], tuned_on: Sequence[Venue] = ()) -> Summary:
     series, *variants = every_series
+    server = series.rules.server
+    played_on = f"on the server at {server}" if server else ARENA
     pairs, mode = series.pairs, series.rules.mode
     a, b = (contender.label for contender in series.contenders)
     score = measures.score(pairs, mode)
@@ -75,6 +80,7 @@ def summarize(every_series: Sequence[Series], played_on: str = ARENA) -> Summary
         sprt=decisions[series.is_better] if series.sprt else None,
         ablation_measure=measures.finest_measure(mode).title,
         ablation=[_ablation(series, variant) for variant in variants],
+        without_physics=[] if server else _without_physics([*tuned_on, *series.venues]),
     )
 
 
@@ -94,7 +100,7 @@ def measure_rows(summary: Summary) -> list[tuple[str, str, str]]:
 
 
 def remarks(summary: Summary) -> list[str]:
-    found = []
+    found = [missing.notice for missing in summary.without_physics]
     if summary.failure_ratio:
         ratio = as_text(summary.failure_ratio, ".2f")
         found.append(f"{summary.a} failed {ratio} times as often as {summary.b}.")
@@ -105,6 +111,10 @@ def remarks(summary: Summary) -> list[str]:
     if summary.crashed:
         found.append(f"{summary.crashed} crashed, and their pairs are not scored. See matches.csv.")
     return found
+
+
+def _without_physics(venues: Sequence[Venue]) -> list[MissingFloors]:
+    return [missing for venue in venues if (missing := missing_floors(venue.world))]
 
 
 def _verdict(a: str, b: str, score: Estimate, sample: str) -> str:

@@ -31,6 +31,7 @@ def arena(
 ) -> None:
     """Run a simulated GameBots server, until Ctrl-C. It is not UT2004."""
     from arena.game import Game, Limits
+    from arena.missing_floors import warn_of_missing_floors
     from arena.server import ArenaServer, Listening
     from arena.warm_up import warm_up
     from offline_analysis.loading import load_map
@@ -40,6 +41,7 @@ def arena(
     check_amount("--time-limit", time_limit)
     worlds = [load_map(source) for source in maps]
     for world in worlds:
+        warn_of_missing_floors(world)
         warm_up(world)
     game = Game(worlds[0], mode, seed, Limits(goal_score, time_limit))
     listening = Listening(host, port, control_port, password, throttle, max_players, next_free_port)

@@ -22,7 +22,7 @@ _TEMPLATES = jinja2.Environment(
 
 def write_report(series: Series, summary: Summary, path: Path) -> None:
     results = [result for pair in series.pairs for result in pair]
-    venues = {first.venue.name: first.venue for first, _ in series.schedule}
+    venues = {venue.name: venue for venue in series.venues}
     worlds = [venues[name].world for name in summary.maps]
     names = (f"A, {summary.a}", f"B, {summary.b}")
     scores = {"All maps": summary.score_estimate, **(summary.maps if len(worlds) > 1 else {})}

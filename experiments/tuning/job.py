@@ -108,7 +108,7 @@ class TuningJob:
             f"testing {tuning.seed}",
             is_filmed=True,
         )
-        outcome = run_experiment([test], self.folder, player, progress)
+        outcome = run_experiment([test], self.folder, player, progress, tuning.venues)
         remark = f"On maps and seeds that it had not seen: {outcome.summary.verdict}"
         profile_file = write_or_keep_beside(partial(_write_profile, profile, remark), profile_file)
         return Tuned(profile_file, curve, outcome)
