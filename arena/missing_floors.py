@@ -21,7 +21,7 @@ _GROUND_KINDS = (
     WaypointKind.FLAG_BASE,
     WaypointKind.DOMINATION_POINT,
 )
-# Of those, the playable stock levels lack none, and DM-Sulphur lacks over a third.
+# Of those, the playable stock levels lack none, and DM-Sulphur lacks 20 of 70.
 _TOLERATED_SHARE = 0.05
 _TOLERATED_COUNT = 2
 _NAMES_IN_A_NOTICE = 6
@@ -78,7 +78,7 @@ def _notice(world: TacticalMap, floorless: list[str]) -> str:
     ]
     if world.origin.get("sight", "").startswith("rays cast with"):
         sentences.append(
-            "Its sight was cast through the same holes, so bots see and shoot through what is"
+            "Sight was cast through the same holes, so bots see and shoot through what is"
             " missing. Pogamut's matrix or .obj, given to `defilade analyze` too, mends that."
         )
     return " ".join(sentences)

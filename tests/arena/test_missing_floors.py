@@ -80,8 +80,8 @@ def test_a_map_with_no_geometry_has_nothing_to_be_told():
 def test_sight_is_doubted_only_if_it_was_cast_through_the_holes():
     by_rays = walkway(5, 5)
     by_matrix = replace(by_rays, origin={"sight": "VisibilityMatrix-DM-Test-All.bin"})
-    assert "Its sight" in missing_floors(by_rays).notice
-    assert "Its sight" not in missing_floors(by_matrix).notice
+    assert "Sight was cast" in missing_floors(by_rays).notice
+    assert "Sight was cast" not in missing_floors(by_matrix).notice
 
 
 def test_match_says_so_on_the_terminal_in_json_and_in_the_report(run, holed_map, tmp_path):
