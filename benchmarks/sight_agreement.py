@@ -75,6 +75,9 @@ def main() -> None:
             print(f"| {name}.ut2 | not found: set DEFILADE_GAME_DIR | | | |")
     for name in MESH_TARGETS:
         _print_row(maps, mesh_file(name, maps))
+    for name in MESH_TARGETS:
+        if path := level_file(name, maps):
+            _print_row(maps, path, mesh_file(name, maps))
 
 
 if __name__ == "__main__":

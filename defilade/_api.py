@@ -35,7 +35,7 @@ from planner.state import Zone as Zone
 def analyze(
     *sources: str | os.PathLike[str], game_dir: str | os.PathLike[str] | None = None
 ) -> TacticalMap:
-    """Analyse one level from its files, as `defilade analyze` does."""
+    """Analyse one level from its files or their folder, as `defilade analyze` does."""
     from offline_analysis import analysis
     from offline_analysis.sources import read_sources
 

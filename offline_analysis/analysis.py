@@ -45,7 +45,7 @@ def analyze(
     if server:
         sources.add_graph(server.graph(), f"the server at {server.address}")
     if (graph := sources.graph) is None:
-        message = "No source has waypoints. Add a .ut2 file or a GameBots handshake, or --server."
+        message = f"{sources.why_no_graph} Add a .ut2 file or a GameBots handshake, or --server."
         raise DefiladeError("missing_source", message)
     _check_fit(graph, sources)
     graph, ways = _with_players_ways(graph, sources, options)
@@ -62,7 +62,8 @@ def analyze(
         hazards=sources.hazards,
     )
     scores, link_scores = scored(world, sources, options.traffic_exponent, progress)
-    warnings = (*sources.warnings, *_geometry_warnings(world, sources))
+    missing = _missing_geometry(sources, has_engines_sight=bool(sources.matrix or server))
+    warnings = (*missing, *sources.warnings, *_geometry_warnings(world, sources))
     return replace(world, scores=scores, link_scores=link_scores, warnings=warnings)
 
 
@@ -124,6 +125,19 @@ def _sight(
     return layout.with_bits(graph, bits), source + ", waypoints only" * options.waypoints_only
 
 
+def _missing_geometry(sources: Sources, *, has_engines_sight: bool) -> list[str]:
+    if not sources.missing_packages:
+        return []
+    if has_engines_sight:
+        harm = "from floors, cover scores and single rays. Baked sight is the engine's, and whole."
+        stand_in = "Pogamut's .obj of the level"
+    else:
+        harm = "from sight, floors and cover scores."
+        stand_in = "Pogamut's .obj or matrix of the level"
+    advice = f"{stand_in}, given with the .ut2, can stand in."
+    return [f"Geometry is missing {harm} {sources.missing_packages} {advice}"]
+
+
 def _geometry_warnings(world: TacticalMap, sources: Sources) -> list[str]:
     faults = geometry_faults(world)
     floating, blocked = len(faults.get("no_floor", ())), len(faults.get("through_walls", ()))
@@ -134,5 +148,6 @@ def _geometry_warnings(world: TacticalMap, sources: Sources) -> list[str]:
         raise DefiladeError("mismatched_sources", f"{message} {advice}")
     if not (floating or blocked):
         return []
-    counts = f"Waypoints with no floor: {floating}. Links through walls: {blocked}."
+    found = {"Waypoints with no floor": floating, "Links through walls": blocked}
+    counts = " ".join(f"{fault}: {count}." for fault, count in found.items() if count)
     return [f"{counts} The geometry may be incomplete. `defilade inspect` lists them."]

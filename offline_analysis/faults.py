@@ -6,13 +6,18 @@ from scipy.sparse import csgraph, csr_matrix
 from offline_analysis.scores.room import NO_FLOOR_DEPTH, floor_depths
 from planner.arrays import Flags
 from planner.compiled import kernel
+from planner.game import BODY_RADIUS
 from planner.maps.box_tree import BoxTree
+from planner.maps.graph import Reach
 from planner.maps.network import Network, regions
+from planner.maps.places import checked_position
 from planner.maps.rays import in_sight
 from planner.maps.tactical_map import TacticalMap
+from planner.maps.walking import BLOCKED, deepest_fall
 from planner.vectors import row
 
 Faults = dict[str, list[str]]
+_RIM_PROBES = 8
 
 
 def graph_faults(world: TacticalMap) -> Faults:
@@ -34,16 +39,51 @@ def geometry_faults(world: TacticalMap) -> Faults:
     """Empty on a map with no geometry. Faults here often mean that some of it is missing."""
     if world.geometry is None:
         return {}
+    graph = world.graph
+    walks = [graph.links[index] for index in np.flatnonzero(_through_walls(world))]
+    return {
+        "no_floor": _names(world, _has_no_floor(world) & _needs_a_floor(world)),
+        "through_walls": [
+            f"{graph.waypoints[link.start].name}>{graph.waypoints[link.end].name}" for link in walks
+        ],
+    }
+
+
+def _has_no_floor(world: TacticalMap) -> Flags:
+    """A pawn stands while any part of it is over the ground, as at a jump spot on an edge."""
+    angles = np.linspace(0, 2 * np.pi, _RIM_PROBES, endpoint=False)
+    rim = BODY_RADIUS * np.stack([np.cos(angles), np.sin(angles), np.zeros(_RIM_PROBES)], axis=1)
+    offsets = np.array([(0, 0, 0), *rim], np.float32)
+    depths = [floor_depths(world.solids, world.network.position + offset) for offset in offsets]
+    floorless: Flags = np.min(depths, axis=0) >= NO_FLOOR_DEPTH
+    return floorless
+
+
+def _needs_a_floor(world: TacticalMap) -> Flags:
+    """Not so a waypoint in water, or one that every link leaves by flying, swimming or climbing."""
+    graph = world.graph
+    off_the_ground = Reach.FLY | Reach.SWIM | Reach.LADDER
+    aloft = {link.start for link in graph.all_links if link.reach & off_the_ground}
+    aloft -= {link.start for link in graph.all_links if not link.reach & off_the_ground}
+    return np.array(
+        [
+            index not in aloft and not world.hazards.volume_at(waypoint.position).is_water
+            for index, waypoint in enumerate(graph.waypoints)
+        ]
+    )
+
+
+def _through_walls(world: TacticalMap) -> Flags:
     network, graph = world.network, world.graph
     blocked = _crosses_a_wall(world.solids, network)
     # A door opens, and a lift moves away.
     has_mover = np.array([waypoint.mover is not None for waypoint in graph.waypoints])
     blocked &= ~(has_mover[network.start] | has_mover[network.end])
-    ends = [(graph.waypoints[link.start], graph.waypoints[link.end]) for link in graph.links]
-    return {
-        "no_floor": _names(world, floor_depths(world.solids, network.position) >= NO_FLOOR_DEPTH),
-        "through_walls": [f"{ends[i][0].name}>{ends[i][1].name}" for i in np.flatnonzero(blocked)],
-    }
+    # A hill hides the ends of a walk from each other, but is no wall.
+    for index in np.flatnonzero(blocked):
+        start, end = (checked_position(position) for position in graph.ends_of(graph.links[index]))
+        blocked[index] = deepest_fall(world.solids, start, end, 0.0) == BLOCKED
+    return blocked
 
 
 def _names(world: TacticalMap, chosen: Flags) -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from bridge.connection import Address
 from bridge.control import ControlClient
 from offline_analysis.analysis import Options, analyze
+from offline_analysis.level_folder import map_in_game
 from offline_analysis.sources import Sources, read_sources
 from planner.errors import DefiladeError
 from planner.files import cache_folder, write_unless_held
@@ -90,11 +91,9 @@ class MapProvider:
     def _map_file(self, graph: Graph) -> Path | None:
         if self.game_folder is None:
             return None
-        for path in self.game_folder.glob("[Mm]aps/*"):
-            if path.name.lower() == f"{graph.name.lower()}.ut2":
-                return path
-        _log.warning("%s has no Maps/%s.ut2.", self.game_folder, graph.name)
-        return None
+        if (path := map_in_game(self.game_folder, graph.name)) is None:
+            _log.warning("%s has no Maps/%s.ut2.", self.game_folder, graph.name)
+        return path
 
     def _from_file(self, path: Path | None, graph: Graph) -> TacticalMap | None:
         if path is None:

@@ -3,29 +3,27 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from pathlib import Path
 
 from offline_analysis.generator.catalog import built_in_level
-from offline_analysis.readers.handshake import (
-    has_waypoints,
-    levels_in,
-    looks_like_handshake,
-    read_handshake,
-)
-from offline_analysis.readers.obj import looks_like_obj, numbers_in, read_obj
-from offline_analysis.readers.recording import Wound, looks_like_recording, read_wounds
-from offline_analysis.readers.trace import looks_like_trace, read_trace
+from offline_analysis.level_folder import map_in_game, sources_in
+from offline_analysis.mending import check_mesh_fits, mended
+from offline_analysis.readers.handshake import levels_in, read_handshake
+from offline_analysis.readers.obj import read_obj
+from offline_analysis.readers.recording import Wound, read_wounds
+from offline_analysis.readers.trace import read_trace
 from offline_analysis.readers.ut2.level import read_ut2
-from offline_analysis.readers.ut2.package import MAGIC
-from offline_analysis.readers.visibility_matrix import JAVA_MAGIC, VisibilityMatrix, read_matrix
+from offline_analysis.readers.visibility_matrix import VisibilityMatrix, read_matrix
+from offline_analysis.source_kinds import SourceKind, kinds_of
 from planner.arrays import Doubles
 from planner.errors import DefiladeError
-from planner.files import decode_text, read_bytes
 from planner.maps.comparison import check_same_level
 from planner.maps.geometry import Geometry
 from planner.maps.graph import Graph
 from planner.maps.hazards import Hazards
+
+_Files = dict[SourceKind, list[Path]]
+_WITH_A_GRAPH = (SourceKind.MAP, SourceKind.HANDSHAKE, SourceKind.RECORDED_HANDSHAKE)
 
 
 @dataclass
@@ -38,6 +36,9 @@ class Sources:
     origin: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     hazards: Hazards = field(default_factory=Hazards)
+    missing_packages: str = ""
+    """Sentences on the packages that `geometry` lacks, if there are any."""
+    why_no_graph: str = "No source has waypoints."
 
     def add_graph(self, graph: Graph, source: str) -> None:
         """The first is kept, and any other must be of the same level."""
@@ -53,76 +54,93 @@ class Sources:
         self.geometry, self.origin["geometry"] = geometry, source
 
 
-class _Kind(StrEnum):
-    MAP = ".ut2 map"
-    HANDSHAKE = "GameBots handshake"
-    RECORDING = "GameBots recording"
-    RECORDED_HANDSHAKE = "handshake inside a recording"
-    MATRIX = "visibility matrix"
-    MESH = "mesh"
-    MESH_SIDE_FILE = ".scale or .centre file"
-    TRACE = "movement trace"
-
-
 def read_sources(
     paths: Sequence[Path], traces: Sequence[Path] = (), game_folder: Path | None = None
 ) -> Sources:
-    """`paths` may name a built-in map too. A file that is given twice counts once."""
+    """`paths` may name folders and built-in maps too. A file that is given twice counts once."""
     sources = Sources()
-    files: dict[_Kind, list[Path]] = defaultdict(list)
-    for path in {path.resolve(): path for path in (*paths, *traces)}.values():
+    on_disk = []
+    for path in dict.fromkeys((*paths, *traces)):
         if not path.is_file() and (built := built_in_level(str(path))):
             sources.add_graph(built[0], "built in")
             sources.add_geometry(built[1], "built in")
         else:
-            for kind in _kinds_of(path, is_trace=path in traces):
-                files[kind].append(path)
-    for path in files[_Kind.MAP]:
+            on_disk.append(path)
+    files = _by_kind(on_disk, traces)
+    if len(files[SourceKind.MATRIX]) > 1:
+        raise DefiladeError("mismatched_sources", "Two sources are visibility matrices. Give one.")
+    for path in files[SourceKind.MATRIX]:
+        sources.matrix = read_matrix(path)
+    folders = [path for path in on_disk if path.is_dir() and path not in traces]
+    if folders and not sources.graph and not any(files[kind] for kind in _WITH_A_GRAPH):
+        _look_in_the_game(sources, files, folders[0], game_folder)
+    _read_graphs(sources, files, game_folder)
+    _read_meshes(sources, files)
+    for path in files[SourceKind.MATRIX]:
+        sources.origin["sight"] = path.name
+    sources.traces = {str(path): read_trace(path) for path in files[SourceKind.TRACE]}
+    sources.wounds = {str(path): read_wounds(path) for path in files[SourceKind.RECORDING]}
+    return sources
+
+
+def _by_kind(paths: Sequence[Path], traces: Sequence[Path]) -> _Files:
+    kinds: dict[Path, list[SourceKind]] = {}
+    for path in paths:
+        if path.is_dir():
+            kinds |= sources_in(path)
+        else:
+            kinds[path] = kinds_of(path, is_trace=path in traces)
+    files: _Files = defaultdict(list)
+    for path in {path.resolve(): path for path in kinds}.values():
+        for kind in kinds[path]:
+            files[kind].append(path)
+    return files
+
+
+def _look_in_the_game(
+    sources: Sources, files: _Files, folder: Path, game_folder: Path | None
+) -> None:
+    """Add the `.ut2` of a folder that has no graph, or else note what is lacking."""
+    level = folder.resolve().name
+    if sources.matrix:
+        level = sources.matrix.map_name
+    elif meshes := files[SourceKind.MESH]:
+        level = meshes[0].stem
+    if game_folder and (path := map_in_game(game_folder, level)):
+        files[SourceKind.MAP].append(path)
+    elif game_folder:
+        sources.why_no_graph = f"{folder} has no waypoints, and {game_folder} no Maps/{level}.ut2."
+    else:
+        sources.why_no_graph = (
+            f"{folder} has no waypoints, and no --game-dir with {level}.ut2 is given."
+        )
+
+
+def _read_graphs(sources: Sources, files: _Files, game_folder: Path | None) -> None:
+    for path in files[SourceKind.MAP]:
         level = read_ut2(path, game_folder)
         sources.add_graph(level.graph, path.name)
         sources.add_geometry(level.geometry, path.name)
         sources.warnings += level.warnings
         sources.hazards = level.hazards
-    for path in files[_Kind.HANDSHAKE]:
+        sources.missing_packages = level.missing_packages
+    for path in files[SourceKind.HANDSHAKE]:
         sources.add_graph(read_handshake(path), path.name)
-    for path in files[_Kind.RECORDED_HANDSHAKE]:
+    for path in files[SourceKind.RECORDED_HANDSHAKE]:
         known = sources.graph.name if sources.graph else None
         if known is None or known.lower() in levels_in(path):
             sources.add_graph(read_handshake(path, known), path.name)
-    for path in files[_Kind.MESH]:
-        sources.add_geometry(read_obj(path, files[_Kind.MESH_SIDE_FILE]), path.name)
-    if len(files[_Kind.MATRIX]) > 1:
-        raise DefiladeError("mismatched_sources", "Two sources are visibility matrices. Give one.")
-    for path in files[_Kind.MATRIX]:
-        sources.matrix, sources.origin["sight"] = read_matrix(path), path.name
-    sources.traces = {str(path): read_trace(path) for path in files[_Kind.TRACE]}
-    sources.wounds = {str(path): read_wounds(path) for path in files[_Kind.RECORDING]}
-    return sources
 
 
-def _kinds_of(path: Path, *, is_trace: bool) -> list[_Kind]:
-    data = read_bytes(path)
-    if data.startswith(MAGIC):
-        return [_Kind.MAP]
-    if data.startswith(JAVA_MAGIC):
-        return [_Kind.MATRIX]
-    text = decode_text(data)
-    if looks_like_recording(text):
-        return (
-            [_Kind.RECORDING, _Kind.RECORDED_HANDSHAKE]
-            if has_waypoints(text)
-            else [_Kind.RECORDING]
-        )
-    if looks_like_handshake(text):
-        return [_Kind.HANDSHAKE]
-    if looks_like_obj(text):
-        return [_Kind.MESH]
-    if is_trace or looks_like_trace(text):
-        return [_Kind.TRACE]
-    if numbers_in(text):
-        return [_Kind.MESH_SIDE_FILE]
-    if not text.strip():
-        raise DefiladeError("unknown_source", f"{path} is empty.")
-    advice = " Unpack it with `ucc decompress`." if path.suffix.lower() == ".uz2" else ""
-    kinds = "a .ut2 map, a GameBots handshake or recording, a visibility matrix, a mesh or a trace"
-    raise DefiladeError("unknown_source", f"{path} is not {kinds}.{advice}")
+def _read_meshes(sources: Sources, files: _Files) -> None:
+    for index, path in enumerate(files[SourceKind.MESH]):
+        mesh = read_obj(path, files[SourceKind.MESH_SIDE_FILE])
+        if index == 0 and files[SourceKind.MAP] and sources.geometry:
+            check_mesh_fits(sources.geometry, mesh, sources.origin["geometry"], path.name)
+            # Such a mesh also holds surfaces that stop nothing, so a whole level is better alone.
+            if sources.missing_packages:
+                sources.geometry = mended(sources.geometry, mesh)
+                sources.origin["geometry"] += f", mended with {path.name}"
+                sources.missing_packages = ""
+        else:
+            sources.add_geometry(mesh, path.name)

@@ -11,7 +11,10 @@ from defilade.commands.terminal import showing_progress
 from planner.errors import DefiladeError
 from planner.files import check_writable
 
-_SOURCES_HELP = "A .ut2 map; or a GameBots handshake, with a visibility matrix or an OBJ mesh."
+_SOURCES_HELP = (
+    "A .ut2 map or a GameBots handshake, with any visibility matrix or OBJ mesh;"
+    " or a folder that holds one level's files."
+)
 _TRACES_HELP = "A player's movement, or a GameBots recording. Once for each file."
 
 
@@ -21,7 +24,7 @@ def analyze(
         list[Path] | None, typer.Argument(metavar="SOURCE...", help=_SOURCES_HELP)
     ] = None,
     game_dir: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="UT2004's folder, for a map's meshes.")
+        Path | None, typer.Option(metavar="DIR", help="UT2004's folder, for maps and meshes.")
     ] = None,
     server: Annotated[
         str | None, typer.Option(metavar="HOST[:PORT]", help="A running server's control port.")

@@ -123,8 +123,9 @@ def test_what_cannot_be_known_is_warned_of(level, saved):
     level.chain(
         level.west, level.actor("InventorySpot", "S", myPickupBase=level.actor("Mod.B", "B"))
     )
-    terrain, crate, item = read_ut2(saved()).warnings
-    assert "height map Bytes is unreadable" in terrain
+    read = read_ut2(saved())
+    crate, item = read.warnings
+    assert "height map Bytes is unreadable" in read.missing_packages
     assert (crate[-13:], item[-8:]) == ("not solid: 1.", "name: 1.")
 
 
@@ -194,7 +195,7 @@ def test_damaged_map_is_read_or_refused_and_never_crashes(tmp_path_factory, chan
 
 @needs_shared
 def test_roughinery_has_the_known_counts_and_the_graph_of_its_handshake():
-    graph, geometry, warnings, _ = read_ut2(real_file(ROUGHINERY, "*.ut2"))
+    graph, geometry, warnings, *_ = read_ut2(real_file(ROUGHINERY, "*.ut2"))
     told = read_handshake(real_file(ROUGHINERY, "handshake.txt"))
     assert (graph.waypoints, graph.all_links) == (told.waypoints, told.all_links)
     assert set(graph.pickups) == set(told.pickups)

@@ -1,5 +1,6 @@
 """A whole `.ut2` map."""
 
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from planner.maps.geometry import Geometry
 from planner.maps.graph import Graph
 from planner.maps.hazards import Hazards
 
-_CONFIRMED_VERSION = 128
+_CONFIRMED_VERSIONS = range(126, 129)
 
 
 class Level(NamedTuple):
@@ -24,6 +25,8 @@ class Level(NamedTuple):
     geometry: Geometry
     warnings: list[str]
     hazards: Hazards
+    missing_packages: str
+    """Sentences on the packages that `geometry` lacks, if there are any."""
 
 
 def read_ut2(path: Path, game_folder: Path | None = None) -> Level:
@@ -57,16 +60,10 @@ def _read(package: Package, game_folder: Path | None) -> Level:
         message = f"{package.path} has no waypoints. Build its paths in UnrealEd."
         raise DefiladeError("no_waypoints", message)
     movers = find_movers(actors, nodes)
-    collision = CollisionReader(Library(package, game_folder))
+    library = Library(package, game_folder)
+    collision = CollisionReader(library)
     geometry = collision.read(model, actors, movers)
     warnings = []
-    if collision.unavailable:
-        listed = "; ".join(
-            f"{what}, actors affected: {n}" for what, n in collision.unavailable.most_common()
-        )
-        warnings.append(
-            f"Geometry is missing, so some cover is unknown. Give --game-dir. Packages: {listed}."
-        )
     if collision.undecided:
         warnings.append(f"Meshes of unknown classes, taken as not solid: {collision.undecided}.")
     graph = read_graph(package.path.stem, nodes, movers)
@@ -74,6 +71,16 @@ def _read(package: Package, game_folder: Path | None) -> Level:
         "myPickupBase" in n.properties or "markedItem" in n.properties for n in nodes
     ) - len(graph.pickups):
         warnings.append(f"Item spots whose item the map does not name: {empty}.")
-    if package.version != _CONFIRMED_VERSION:
-        warnings.append(f"The map has package version {package.version}. Only 128 is confirmed.")
-    return Level(graph, geometry, warnings, read_hazards(model, actors))
+    if package.version not in _CONFIRMED_VERSIONS:
+        warnings.append(
+            f"The map has package version {package.version}. Only 126 to 128 are confirmed."
+        )
+    missing = _missing_packages(collision.unavailable, library)
+    return Level(graph, geometry, warnings, read_hazards(model, actors), missing)
+
+
+def _missing_packages(unavailable: Counter[str], library: Library) -> str:
+    if not unavailable:
+        return ""
+    listed = "; ".join(f"{what}, actors affected: {n}" for what, n in unavailable.most_common())
+    return f"Packages: {listed}. {library.advice()}".rstrip()

@@ -25,6 +25,8 @@ class Library:
         if game_folder and not game_folder.is_dir():
             raise DefiladeError("unreadable_file", f"The game folder {game_folder} is not there.")
         self._level = level
+        self._game_folder = game_folder
+        self._lacks_a_file = False
         here = level.path.resolve().parent
         self._roots = [*([game_folder] if game_folder else []), here, here.parent]
         self._packages: dict[str, Package | None] = {}
@@ -39,9 +41,20 @@ class Library:
                 return package.export(candidate)
         raise UnavailableError(f"{package_name} (it lacks some objects)")
 
+    def advice(self) -> str:
+        """What would supply the packages that were not found. Empty if all were."""
+        if not self._lacks_a_file:
+            return ""
+        if any(file.parent.name.lower() == "staticmeshes" for file in self._files.values()):
+            return "Copy those not found into the game's folder."
+        if self._game_folder:
+            return "The game folder that was given has no StaticMeshes. Is it UT2004's?"
+        return "Give --game-dir."
+
     def _open(self, name: str) -> Package:
         files = [self._files[key] for s in _SUFFIXES if (key := name.lower() + s) in self._files]
         if not files:
+            self._lacks_a_file = True
             raise UnavailableError(f"{name} (not found)")
         if name not in self._packages:
             try:
