@@ -11,7 +11,9 @@ from arena.missing_floors import as_played
 from arena.pawn import Life, Pawn
 from arena.ports.tracing import Tracer
 from arena.rules.combat import Combat
+from arena.rules.damage_types import armor_stops, is_caused_by_world
 from arena.rules.flags import new_flags, play_flags
+from arena.rules.hazards import HazardRules
 from arena.rules.knock_back import knock_back
 from arena.rules.modes import Mode
 from arena.rules.pickups import Pickups
@@ -63,6 +65,7 @@ class Game:
         self.space, self.pickups, self.combat = Space(world), Pickups(self), Combat(self)
         self.flags = new_flags(world) if mode is Mode.CTF else []
         self.sounds = Sounds(self)
+        self.hazards = HazardRules(self)
         self._spawning = Spawning(self)
         self._serial = self._ticks = 0
 
@@ -152,6 +155,7 @@ class Game:
                 self._live(pawn.life)
             elif pawn.spawns_itself and self.time >= pawn.next_spawn_try:
                 self._try_to_spawn(pawn)
+        self.hazards.apply()
         self.pickups.expire()
         if self.combat.missiles:
             self.combat.advance_missiles(TICK_SECONDS)
@@ -173,17 +177,20 @@ class Game:
         cause: str,
         impulse: Vector = _NO_IMPULSE,
     ) -> None:
-        """A team-mate's hit does no damage, but it still pushes and is still reported."""
+        """A team-mate's hit does no damage, but it still pushes and is still reported.
+
+        `cause` is the attacker's weapon, or with no attacker a damage type's class.
+        """
         pawn = victim.pawn
         if pawn.life is not victim:
             return
-        if attacker and attacker.pawn.is_teammate_of(pawn):
+        if (attacker and attacker.pawn.is_teammate_of(pawn)) or self.hazards.protects(victim):
             damage = 0
-        lost = victim.vitals.absorb(
-            damage * (2 if attacker and attacker.double_damage_until > self.time else 1)
-        )
-        kind = f"XWeapons.DamType{cause}" if attacker else f"Engine.{cause}"
-        told = messages.Damaged(lost, kind, caused_by_world=attacker is None)
+        if attacker and attacker.double_damage_until > self.time:
+            damage *= 2
+        kind = f"XWeapons.DamType{cause}" if attacker else cause
+        lost = victim.vitals.absorb(damage) if armor_stops(kind) else victim.vitals.lose(damage)
+        told = messages.Damaged(lost, kind, caused_by_world=is_caused_by_world(kind))
         if attacker:
             victim.last_attacker = attacker.pawn if attacker is not victim else victim.last_attacker
             told.instigator = (
@@ -192,7 +199,8 @@ class Game:
             attacker.pawn.outbox.append(messages.Hit(pawn.id, lost, kind, cause))
         pawn.outbox.append(told)
         if victim.vitals.health <= 0:
-            self.kill(victim, attacker.pawn if attacker else victim.last_attacker, kind)
+            pusher = victim.last_attacker if told.caused_by_world else None
+            self.kill(victim, attacker.pawn if attacker else pusher, kind)
             return
         if any(impulse):
             victim.body.push(knock_back(victim, attacker, impulse))
@@ -244,7 +252,9 @@ class Game:
             body.landing_speed = 0.0
             life.pawn.outbox.append(messages.Landed())
             if speed > _SAFE_LANDING_SPEED:
-                self.hurt(life, min(100 * (speed / _SAFE_LANDING_SPEED - 1), 1000), None, "Fell")
+                self.hurt(
+                    life, min(100 * (speed / _SAFE_LANDING_SPEED - 1), 1000), None, "Engine.Fell"
+                )
             life.last_attacker = None
             if life.pawn.life is life:
                 self.sounds.play_landing(life)

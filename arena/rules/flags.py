@@ -61,6 +61,8 @@ def play_flags(game: "Game") -> None:
             flag.position = flag.holder.body.position
             if flag.holder.pawn.life is not flag.holder:
                 flag.holder, flag.returns_at = None, game.time + _RETURN_SECONDS
+                if game.hazards.destroys(flag):
+                    flag.go_home()
         elif game.time >= flag.returns_at:
             flag.go_home()
         else:

@@ -24,7 +24,11 @@ class Vitals:
         )
         self.armor -= absorbed
         self.small_armor = min(self.small_armor, self.armor)
-        lost = int(damage - absorbed)
+        return self.lose(damage - absorbed)
+
+    def lose(self, damage: float) -> int:
+        """Take damage that armour does not stop, and return the health that it cost."""
+        lost = int(damage)
         self.health -= lost
         return lost
 

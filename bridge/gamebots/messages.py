@@ -404,6 +404,25 @@ class Landed(Message, tag="LAND"):
     hit_normal: Vector = (0.0, 0.0, 1.0)
 
 
+class VolumeChanged(Message, tag="VCH"):
+    """The bot's centre has entered another physics volume, which may be the level's default."""
+
+    id: str = ""
+    zone_velocity: Vector = ORIGIN
+    zone_gravity: Vector = ORIGIN
+    ground_friction: float = 0.0
+    fluid_friction: float = 0.0
+    terminal_velocity: float = 0.0
+    water_volume: bool = False
+    pain_causing: bool = False
+    destructive: bool = False
+    damage_per_sec: float = 0.0
+    damage_type: Reference = None
+    no_inventory: bool = False
+    move_projectiles: bool = False
+    neutral_zone: bool = False
+
+
 class Restarted(Message, tag="GAMERESTART"):
     started: bool | None = None
     finished: bool | None = None

@@ -98,7 +98,7 @@ def test_world_death_is_credited_to_whoever_hit_since_the_last_landing(mode, has
     table, attacker, victim = two_pawns(mode)
     table.game.hurt(victim.life, 1, attacker.life, "ShockRifle", (0, 0, 200))
     table.wait(1 if has_landed else 0.1)
-    table.game.hurt(victim.life, 1000, None, "Fell")
+    table.game.hurt(victim.life, 1000, None, "Engine.Fell")
     assert [pawn.score for pawn in table.game.pawns] == scores
     assert table.game.team_scores == [0, 0]
 

@@ -1,14 +1,18 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from benchmarks.real_levels import GAME_DIR, STOCK_LEVELS, level_file
+from bridge.connection import Address
 from defilade import DefiladeError, analyze, load_map, save_map
+from offline_analysis.provider import MapProvider, cached_file
 from offline_analysis.readers.ut2.level import live_actors, read_ut2
 from offline_analysis.readers.ut2.model import Model
 from offline_analysis.readers.ut2.package import Package
 from offline_analysis.readers.ut2.placement import place_brush
+from planner.maps.hazards import Hazards
 from tests.offline_analysis.ut2_writer import FLOOR, SCREEN, Ref, Rotator
 from tests.planner.test_tacmap import with_member
 from tests.support import SAMPLES, needs_game
@@ -132,6 +136,14 @@ def test_file_of_the_first_release_has_none(run):
     hazards = load_map(SAMPLES / "map-1.tacmap").hazards
     assert (hazards.is_known, hazards.kill_z_above((0, 0, -1e6))) == (False, None)
     assert "KillZ: not known" in run("inspect", SAMPLES / "map-1.tacmap")[1]
+
+
+def test_cached_analysis_without_them_is_made_again_from_the_map(lava_map, tmp_path):
+    world, _ = lava_map
+    save_map(replace(world, hazards=Hazards()), cached_file(world.name))
+    provider = MapProvider(Address("127.0.0.1", 0), game_folder=tmp_path)
+    provider._provide(world.graph)
+    assert provider.find(world.name).hazards == world.hazards
 
 
 @pytest.mark.parametrize(
