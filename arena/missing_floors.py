@@ -21,7 +21,7 @@ _GROUND_KINDS = (
     WaypointKind.FLAG_BASE,
     WaypointKind.DOMINATION_POINT,
 )
-# Of those, the playable stock levels lack none, and DM-Sulphur lacks 20 of 70.
+# Of those, the playable stock levels lack none, and DM-Sulphur lacks about a quarter.
 _TOLERATED_SHARE = 0.05
 _TOLERATED_COUNT = 2
 _NAMES_IN_A_NOTICE = 6
