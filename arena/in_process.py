@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from arena.game import TICK_SECONDS, Game
 from arena.ports.bot_port import BotPort
+from arena.ports.timing import USUAL_TIMING, Timing
 from bridge.pilot import Pilot
 
 
 class Match:
-    def __init__(self, game: Game, pilots: Sequence[Pilot]) -> None:
+    def __init__(self, game: Game, pilots: Sequence[Pilot], timing: Timing = USUAL_TIMING) -> None:
         self.game = game
-        self._seats = [(BotPort(game), pilot) for pilot in pilots]
+        self._seats = [(BotPort(game, timing=timing), pilot) for pilot in pilots]
         while any(port.outbox for port, _ in self._seats):
             self._exchange()
 

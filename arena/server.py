@@ -16,6 +16,7 @@ from arena.game import TICK_SECONDS, Game
 from arena.peer import Peer
 from arena.ports.bot_port import BotPort
 from arena.ports.control_port import ControlPort
+from arena.ports.timing import USUAL_TIMING, Timing
 from planner.errors import DefiladeError
 from planner.game import GAME_SECONDS_PER_REAL_SECOND
 from planner.maps.tactical_map import TacticalMap
@@ -34,6 +35,7 @@ class Listening(NamedTuple):
     max_players: int = 32
     next_free_port: bool = False
     """Take the next port when one is busy, as the real server does in silence."""
+    timing: Timing = USUAL_TIMING
 
 
 class ArenaServer:
@@ -154,7 +156,7 @@ class ArenaServer:
             port = (
                 ControlPort(self.game, settings.password)
                 if is_control
-                else BotPort(self.game, settings.password, is_full=is_full)
+                else BotPort(self.game, settings.password, settings.timing, is_full=is_full)
             )
             peer = Peer(connection, port, (settings.throttle or math.inf) * self._real_tick)
             self._peers.append(peer)

@@ -1,16 +1,37 @@
 """How many random trips the follower completes with physics, in twice the plan's time."""
 
 import random
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 import defilade
 from arena.game import TICK_SECONDS, Game
 from arena.in_process import Match
+from arena.ports.level_export import item_block, mover_block, waypoint_block
+from arena.ports.timing import USUAL_TIMING, Timing
+from benchmarks.real_levels import REAL_LEVELS, analyze_level
 from benchmarks.stock_maps import arguments
 from bridge.bot import Bot
+from bridge.gamebots.level import LevelReader
 from bridge.pilot import Entry, Pilot
 from bridge.route_source import LocalRoutes
+
+
+class Conditions(NamedTuple):
+    timing: Timing = USUAL_TIMING
+    knows_geometry: bool = True
+    """False when the planner has the handshake alone. The arena has the geometry either way."""
+
+
+CONDITIONS = {
+    "One tick late": Conditions(),
+    "Three ticks late": Conditions(Timing(delay_ticks=3)),
+    "No UPD": Conditions(Timing(sends_updates=False)),
+    "Handshake alone": Conditions(knows_geometry=False),
+    "Game speed 4": Conditions(Timing(delay_ticks=3, update_ticks=3)),
+}
 
 
 class Passenger(Bot):
@@ -21,12 +42,36 @@ class Passenger(Bot):
             self.go_to(self.goal)
 
 
-def make_trip(planner: defilade.Planner, start: str, goal: str) -> tuple[bool, defilade.Route]:
+class Trip(NamedTuple):
+    start: str
+    goal: str
+    is_completed: bool
+
+
+def from_handshake(world: defilade.TacticalMap) -> defilade.TacticalMap:
+    """The map as a bake through the server would give it: the handshake's graph, and sight."""
+    level, graph = LevelReader(), world.graph
+    for message in (*waypoint_block(graph), *mover_block(graph), *item_block(graph)):
+        level.take(message)
+    scores = {name: world.scores[name] for name in ("visibility", "cover_time")}
+    link_scores = {"visibility": world.link_scores["visibility"]}
+    return replace(
+        world, graph=level.graph(), geometry=None, scores=scores, link_scores=link_scores
+    )
+
+
+def make_trip(
+    world: defilade.TacticalMap,
+    planner: defilade.Planner,
+    start: str,
+    goal: str,
+    timing: Timing = USUAL_TIMING,
+) -> Trip:
     """From a standstill, as a new bot in a new game, so that it has learned of no bad link."""
-    world, bot = planner.world, Passenger()
+    bot = Passenger()
     planned = planner.plan(defilade.BotState(start), [goal])
     pilot = Pilot(bot, Entry("passenger"), LocalRoutes(planner))
-    match = Match(Game(world), [pilot])
+    match = Match(Game(world), [pilot], timing)
     (pawn,) = match.game.pawns
     planner.forget(pawn.id)
     life, bot.goal = match.game.spawn(pawn, world.position_of(start)), goal
@@ -36,39 +81,38 @@ def make_trip(planner: defilade.Planner, start: str, goal: str) -> tuple[bool, d
         and not pilot.navigator.has_arrived
     ):
         match.play(TICK_SECONDS)
-    return pilot.navigator.has_arrived and pawn.life is life, planned
+    return Trip(start, goal, pilot.navigator.has_arrived and pawn.life is life)
 
 
-def trips(world: defilade.TacticalMap, count: int, seed: int) -> list[tuple[bool, defilade.Route]]:
+def trips(
+    world: defilade.TacticalMap, count: int, seed: int, conditions: Conditions | None = None
+) -> list[Trip]:
     """Between waypoints that a route joins, but not pads or teleporters, where nobody can stand."""
-    planner, dice, results = defilade.Planner(world, "shortest"), random.Random(seed), []
-    kinds = ("teleporter", "jump_pad")
+    timing, knows_geometry = conditions or Conditions()
+    planner = defilade.Planner(world if knows_geometry else from_handshake(world), "shortest")
+    rng, results = random.Random(seed), []
     ids = [
-        i
-        for i, w in zip(world.waypoint_ids, world.graph.waypoints, strict=True)
-        if w.kind not in kinds
+        waypoint_id
+        for waypoint_id, waypoint in zip(world.waypoint_ids, world.graph.waypoints, strict=True)
+        if waypoint.kind not in ("teleporter", "jump_pad")
     ]
     while len(results) < count:
-        start, goal = dice.sample(ids, 2)
+        start, goal = rng.sample(ids, 2)
         if np.isfinite(world.travel_seconds(start, goal)):
-            results.append(make_trip(planner, start, goal))
+            results.append(make_trip(world, planner, start, goal, timing))
     return results
 
 
 def main() -> None:
     options = arguments(__doc__).parse_args()
-    roughinery = next((options.maps / "DM-1on1-Roughinery-FPS").glob("*.ut2"))
-    print("| Map | Completed | Of those by lift |\n|---|---|---|")
-    for world in (
-        defilade.analyze(roughinery),
-        *map(defilade.load_map, ("DM-Cloisters", "CTF-Bastions")),
-    ):
-        results = trips(world, options.queries, options.seed)
-        by_lift = [
-            done for done, route in results if any(step.move == "lift" for step in route.steps)
-        ]
-        share = np.mean([done for done, _ in results])
-        print(f"| {world.name} | {share:.1%} | {sum(by_lift)} of {len(by_lift)} |")
+    print(f"| Level | {' | '.join(CONDITIONS)} |\n|---|{'---|' * len(CONDITIONS)}")
+    worlds = [analyze_level(name, options.maps) for name in REAL_LEVELS]
+    for world in (*worlds, *map(defilade.load_map, ("DM-Cloisters", "CTF-Bastions"))):
+        shares = (
+            np.mean([trip.is_completed for trip in trips(world, options.queries, options.seed, c)])
+            for c in CONDITIONS.values()
+        )
+        print(f"| {world.name} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
 
 
 if __name__ == "__main__":

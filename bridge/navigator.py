@@ -3,8 +3,12 @@
 import logging
 import math
 
-from bridge.follower import Follower, Steering
 from bridge.gamebots.commands import ROUTE_SLOTS, Command, Move, SetCrouch, SetRoute, Stop
+from bridge.gamebots.messages import Bare, Damaged, Message, Pong, TraceResult
+from bridge.movement.follower import Follower
+from bridge.movement.latency import Latency
+from bridge.movement.steering import STAND_STILL, Steering
+from bridge.movement.survey import Survey
 from bridge.perception import Perception
 from bridge.plain_routes import PlainRoutes
 from bridge.route_source import RouteSource
@@ -18,6 +22,7 @@ _ASK_SECONDS = 0.2  # So with every batch, at the usual rate.
 _WAIT_SECONDS, _SILENT_SECONDS = 0.4, 3.0
 _RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus moves.
 _AVOID_SECONDS = 45.0
+_THROWN_SECONDS = 2.5
 _WEDGED, _SAME_SPOT = 4, 200.0
 
 Goal = Place | list[Place]
@@ -35,6 +40,7 @@ class Navigator:
         self.plain = PlainRoutes(senses.graph)
         self.failures = 0
         self._senses, self._routes, self._outbox, self._draws = senses, routes, outbox, draws
+        self._latency, self._survey = Latency(outbox), Survey(outbox)
         self._follower: Follower | None = None
         self._asked_at, self._unanswered_since = -math.inf, math.inf
         self._waiting_since = 0.0
@@ -45,6 +51,7 @@ class Navigator:
         self._look: Vector | None = None
         self._sent: tuple[Vector | None, Vector | None, str | None] | None = None
         self._sent_at = 0.0
+        self._hit_at = -math.inf
         self._stuck_at: Vector = (math.inf, 0.0, 0.0)
         self._times_stuck = 0
 
@@ -57,9 +64,21 @@ class Navigator:
                 self._follower = None
             if goal is None:
                 self._follower = None
-                self._send(Steering(None))
+                self._send(STAND_STILL)
 
-    def respawned(self) -> None:
+    def on_event(self, event: Message) -> None:
+        match event:
+            case Bare("SPW"):
+                self._begin_life()
+            case Damaged(caused_by_world=False):
+                self._hit_at = self._senses.time
+            case Pong():
+                self._latency.on_pong(event.time)
+            case TraceResult():
+                self._survey.on_result(event)
+
+    def _begin_life(self) -> None:
+        self._latency.on_spawn()
         self._follower, self._sent, self._is_crouched = None, None, False
         self.has_arrived, self.is_unreachable, self._times_stuck = False, False, 0
         self._ask_afresh()
@@ -83,13 +102,29 @@ class Navigator:
         return self._follower.route.waypoints[self._follower.next :] if self._follower else []
 
     def on_batch(self) -> None:
-        senses, follower, self._is_due = self._senses, self._follower, True
+        self._latency.on_batch(self._senses.time)
+        self._survey.on_batch(self._senses.time)
+        self._is_due = True
+        self._keep_route_fresh()
+        if not self._latency.has_updates:
+            self._follow()
+
+    def on_update(self) -> None:
+        self._latency.on_update()
+        if self._is_awaiting:
+            self.collect()
+        self._follow()
+
+    def _keep_route_fresh(self) -> None:
+        senses, follower = self._senses, self._follower
         if follower and follower.is_stuck:
             self._give_up_link(follower)
         if self.goal is None or self.has_arrived:
             return
         goals = self.goal if isinstance(self.goal, list) else [self.goal]
-        if senses.time >= self._asked_at + _ASK_SECONDS:
+        # A pad can throw a bot far from every path, and no route could be taken up in flight.
+        is_thrown = follower is not None and follower.is_thrown_by_pad
+        if senses.time >= self._asked_at + _ASK_SECONDS and not is_thrown:
             self._asked_at, self._is_awaiting = senses.time, True
             self._unanswered_since = min(self._unanswered_since, senses.time)
             state, self._unreported = senses.state(self._unreported), []
@@ -121,9 +156,7 @@ class Navigator:
             self._is_awaiting, self._has_warned, self._unanswered_since = False, False, math.inf
             self._adopt(route)
 
-    def on_update(self) -> None:
-        if self._is_awaiting:
-            self.collect()
+    def _follow(self) -> None:
         if not (follower := self._follower) or (not self._is_due and follower.is_cruising):
             return
         self._is_due = False
@@ -149,12 +182,17 @@ class Navigator:
             return
         if follower and not follower.can_change_route:
             return
-        self._follower, self._routed_goal = Follower(route, self._senses), self.goal
+        self._follower = Follower(route, self._senses, self._latency, self._survey)
+        self._routed_goal = self.goal
         self._is_due = True
         if self._draws:
             self._outbox.append(SetRoute(*(step.position for step in route.steps[:ROUTE_SLOTS])))
 
     def _give_up_link(self, follower: Follower) -> None:
+        self._follower = None
+        self._ask_afresh()
+        if follower.is_off_course and self._senses.time < self._hit_at + _THROWN_SECONDS:
+            return  # A shot threw it off, which is no fault of the link.
         self.failures += 1
         is_same_spot = math.dist(self._stuck_at, self._senses.position) < _SAME_SPOT
         self._stuck_at = self._senses.position
@@ -165,8 +203,6 @@ class Navigator:
         _log.debug("%s is stuck between %s and %s.", self._senses.id, *link)
         self._unreported.append(link)
         self._avoided[link] = self._senses.time + _AVOID_SECONDS
-        self._follower = None
-        self._ask_afresh()
 
     def _ask_afresh(self) -> None:
         self._asked_at, self._waiting_since = -math.inf, self._senses.time

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bridge.bot import Bot
 from bridge.gamebots.commands import Init
-from bridge.gamebots.messages import Bare, Message, Update
+from bridge.gamebots.messages import Message, Update
 from bridge.gamebots.session import Batch, BotSession, Entered, Event
 from bridge.navigator import Navigator
 from bridge.perception import Perception
@@ -79,8 +79,7 @@ class Pilot:
                 self.watcher(event)
         elif isinstance(event, Message):
             senses.take_event(event)
-            if isinstance(event, Bare) and event.kind == "SPW":
-                navigator.respawned()
+            navigator.on_event(event)
             if self.watcher:
                 self.watcher(event)
 

@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 import numpy as np
 
 from planner.arrays import Flags, Floats
-from planner.game import Vector, between, share_along
+from planner.game import RUN_SPEED, Vector, between, share_along
 from planner.maps.graph import Graph, Link, LinkKind
 from planner.maps.network import all_pairs, build_network, regions
 from planner.maps.places import Place, checked_position
@@ -16,6 +16,7 @@ from planner.route import Hints, Route, Status, Step, no_route, step_along
 from planner.state import Intent
 
 _AVOIDED_SECONDS = 60.0
+_ON_THE_LINK = 40.0
 _HEIGHT_COUNTS = np.array([1, 1, 3], np.float32)
 
 
@@ -54,9 +55,12 @@ class PlainRoutes:
     def route(
         self, position: Vector, goals: Sequence[Place], avoided: Collection[tuple[str, str]]
     ) -> Route:
-        graph, start, ends = self._graph, self.nearest(position), set(map(self.nearest, goals))
+        graph, ends = self._graph, set(map(self.nearest, goals))
         via: dict[int, Link | None] = {}
-        waiting: list[tuple[float, int, int]] = [(0.0, start, -1)]
+        waiting = sorted(
+            (math.dist(position, graph.waypoints[way_in].position) / RUN_SPEED, way_in, -1)
+            for way_in in self._ways_onto_graph(position, avoided)
+        )
         while waiting and ends.isdisjoint(via):
             seconds, here, before = heappop(waiting)
             if here not in via:
@@ -69,6 +73,7 @@ class PlainRoutes:
         links: list[Link] = []
         while arrival := via[links[0].start if links else here]:
             links.insert(0, arrival)
+        start = links[0].start if links else here
         first = Step(graph.waypoints[start].position, LinkKind.WALK, Hints())
         total = math.fsum(link.seconds for link in links)
         return Route(
@@ -82,3 +87,22 @@ class PlainRoutes:
             intent=Intent.ARRIVE,
             changed=True,
         )
+
+    def _ways_onto_graph(self, position: Vector, avoided: Collection[tuple[str, str]]) -> list[int]:
+        """The ends of the walks that the bot is on, or else the nearest waypoint.
+
+        In mid-link the nearest may be off the route, and would turn the bot back at each replan.
+        """
+        network, ids = self._network, self._graph.ids
+        starts = network.position[network.start]
+        ways, offsets = network.position[network.end] - starts, position - starts
+        shares = (offsets * ways).sum(axis=1) / np.maximum((ways * ways).sum(axis=1), 1)
+        gaps = np.linalg.norm(offsets - ways * shares[:, None], axis=1)
+        inside = np.minimum(shares, 1 - shares) * network.length > _ON_THE_LINK
+        under = np.flatnonzero(network.on_foot & inside & (gaps < _ON_THE_LINK))
+        ends = [
+            int(network.end[link])
+            for link in under
+            if (ids[network.start[link]], ids[network.end[link]]) not in avoided
+        ]
+        return ends or [self.nearest(position)]

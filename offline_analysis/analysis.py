@@ -11,6 +11,7 @@ from offline_analysis.faults import geometry_faults
 from offline_analysis.matrix_sight import sight_from_matrix
 from offline_analysis.progress import Progress, silent
 from offline_analysis.raycast import best_caster
+from offline_analysis.scores.leaps import with_hops
 from offline_analysis.scores.scoring import scored
 from offline_analysis.server_sight import bake_sight
 from offline_analysis.sight_points import lay_out
@@ -61,6 +62,8 @@ def analyze(
         missing_ways=ways,
         hazards=sources.hazards,
     )
+    if world.geometry:
+        world = replace(world, graph=with_hops(graph, world.solids))
     scores, link_scores = scored(world, sources, options.traffic_exponent, progress)
     missing = _missing_geometry(sources, has_engines_sight=bool(sources.matrix or server))
     warnings = (*missing, *sources.warnings, *_geometry_warnings(world, sources))

@@ -45,15 +45,11 @@ class _PlainOnly:
     def __init__(self, levels: list[Graph]) -> None:
         self._levels = levels
         self._route: Route | None = None
-        self.pilot: Pilot | None = None
 
     def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
         assert not isinstance(state.position, str)
-        position, graph = checked_position(state.position), self._levels[-1]
-        # In mid-link the nearest waypoint may be off the route, and would turn the bot back.
-        if self.pilot and self.pilot.navigator and (ahead := self.pilot.navigator.waypoints_ahead):
-            position = graph.waypoints[graph.index_of(ahead[0])].position
-        self._route = PlainRoutes(graph).route(position, goals, state.failed_links)
+        position = checked_position(state.position)
+        self._route = PlainRoutes(self._levels[-1]).route(position, goals, state.failed_links)
 
     def take(self) -> Route | None:
         route, self._route = self._route, None
@@ -78,9 +74,10 @@ class Checkup:
 
     def _play(self, levels: list[Graph]) -> Iterator[Finding]:
         entry = Entry("Doctor", password=self.password)
-        routes = _PlainOnly(levels)
-        pilot = routes.pilot = Pilot(_Stroller(), entry, routes, levels.append)
-        began = time.monotonic()
+        pilot, began = (
+            Pilot(_Stroller(), entry, _PlainOnly(levels), levels.append),
+            time.monotonic(),
+        )
 
         def is_done() -> bool:
             if pilot.navigator is None:

@@ -16,7 +16,7 @@ from planner.errors import DefiladeError
 from planner.files import cache_folder, write_unless_held
 from planner.maps.comparison import difference
 from planner.maps.graph import Graph
-from planner.maps.tacmap import read_tacmap, write_tacmap
+from planner.maps.tacmap import age_warning, read_tacmap, write_tacmap
 from planner.maps.tactical_map import TacticalMap
 
 _log = logging.getLogger("defilade")
@@ -37,7 +37,7 @@ def cached_analysis(graph: Graph) -> TacticalMap | None:
     except DefiladeError as error:
         _log.warning("%s", error)
         return None
-    return world if _fits(world, graph, str(path)) else None
+    return world if not age_warning(world) and _fits(world, graph, str(path)) else None
 
 
 @dataclass
@@ -77,8 +77,8 @@ class MapProvider:
             world = next((w for w in named if _fits(w, graph, "--map")), None)
             file = None if world else self._map_file(graph)
             world = world or cached_analysis(graph)
-            # The file gives far more than a server, and than an older analysis with no hazards.
-            if world is None or (file and not world.hazards.is_known):
+            # The file gives far more than an analysis that lacks geometry or hazards.
+            if world is None or (file and not (world.geometry and world.hazards.is_known)):
                 world = self._from_file(file, graph) or world or self._from_server(graph)
                 self._ready[graph.name.lower()] = world  # Even if it cannot be saved.
                 write_unless_held(partial(write_tacmap, world), cached_file(graph.name))

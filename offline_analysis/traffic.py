@@ -91,7 +91,7 @@ def with_ways(graph: Graph, ways: Sequence[Way]) -> Graph:
         reach = _LONGEST_JUMP + game.RUN_SPEED * game.fall_seconds(-rise) / 2
         if rise <= game.DOUBLE_JUMP_HEIGHT and gap <= reach and (way.start, way.end) not in listed:
             is_far = gap > game.RUN_SPEED * max(game.fall_seconds(-rise), 0.7)
-            added.append(Link(way.start, way.end, Reach.JUMP.value, double_jump=is_far))
+            added.append(Link(way.start, way.end, Reach.JUMP | Reach.FORCED, double_jump=is_far))
     links = [*graph.all_links, *added]
     return build_graph(graph.name, graph.waypoints, links, graph.pickups, graph.movers)
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from planner.game import Vector
-from planner.maps.graph import Graph, Link, LinkKind, WaypointKind
+from planner.maps.graph import Graph, Hop, Link, LinkKind, WaypointKind
 from planner.maps.link_rules import needs_double_jump
 from planner.state import Intent
 
@@ -30,6 +30,8 @@ class Hints(Struct, frozen=True, omit_defaults=True, gc=False):
     """Where the likeliest enemy with a view of this step would be."""
     pickup: str | None = None
     """The step is a stop for this pickup, so its corner must not be cut."""
+    hops: tuple[Hop, ...] | None = None
+    """Every jump on the way, since a link may cross several gaps. None if they are not known."""
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -96,5 +98,6 @@ def step_along(graph: Graph, link: Link) -> Step:
         jump=link.kind is LinkKind.JUMP,
         double_jump=needs_double_jump(link, start, end),
         wait_for_lift=link.kind is LinkKind.LIFT and boards,
+        hops=link.hops,
     )
     return Step(end, link.kind, hints)

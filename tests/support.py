@@ -74,12 +74,12 @@ def drawn_map(drawing, links, pickups=None, name="DM-Test"):
     return analyze(Sources(graph, Geometry.joined(pen.draft.solids)))
 
 
-def bare_map(waypoints, links, solids=()):
+def bare_map(waypoints, links, solids=(), movers=()):
     """A map from raw parts. With no solids, everything sees everything."""
     far_floor = np.array([[[-9e4, -9e4, -9e3], [9e4, -9e4, -9e3], [0, 9e4, -9e3]]])
     far_roof = far_floor * [1, 1, -1]
     geometry = Geometry.joined([Geometry.of(far_floor), Geometry.of(far_roof), *solids])
-    return analyze(Sources(build_graph("DM-Test", waypoints, links), geometry))
+    return analyze(Sources(build_graph("DM-Test", waypoints, links, movers=movers), geometry))
 
 
 def on_links(world):

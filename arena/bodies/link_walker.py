@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arena.bodies.body import Body
-from planner.game import RUN_SPEED, Vector, between, share_along
+from planner.game import RUN_SPEED, Vector, between, flat_distance, share_along
 from planner.maps.graph import LinkKind, WaypointKind
 from planner.maps.tactical_map import TacticalMap
 
 _SAME_GROUND = 150.0
 _SAME_STOP = 50.0
+_ON_THE_WAY = 1e-3
 _LIFT_DELAY_SECONDS = 0.6
 
 
@@ -91,6 +92,8 @@ class LinkWalker(Body):
 
     def run_to(self, targets: Sequence[Vector]) -> None:
         """Run to each in turn, then stop dead. A jump, drop or ride is finished first."""
+        if track := self._track:
+            targets = [target for target in targets if not _is_partway_along_leap(target, track)]
         if not (targets and self._targets and targets[0] == self._targets[0]):
             self._legs = []
             if self._track and not self._track.on_foot:
@@ -144,6 +147,10 @@ class LinkWalker(Body):
                     if track.end_position == target:
                         self._legs = [_Leg(track, 0.0, 1.0)]
                         return True
+            if legs := self._leap_through(target):
+                self._legs = legs
+                del self._targets[0]
+                return True
             best = (round(math.dist(self.position, target)), 0.0)
             for legs in self._choices(target) if best[0] else ():
                 track, _, stop = legs[-1]
@@ -157,14 +164,27 @@ class LinkWalker(Body):
             del self._targets[0]
         return False
 
+    def _leap_through(self, target: Vector) -> list[_Leg]:
+        """The way over a jump or drop that has `target` partway along it. It is crossed whole."""
+        for waypoint, legs in self._ends():
+            for track in self._tracks.leaving[waypoint]:
+                if _is_partway_along_leap(target, track):
+                    return [*legs, _Leg(track, 0.0, 1.0)]
+        return []
+
+    def _ends(self) -> list[tuple[int, list[_Leg]]]:
+        """The waypoint that it is at, or those at the ends of its link, with the way to each."""
+        if self._track is None:
+            return [(self._waypoint, [])]
+        onward = [_Leg(self._track, self._share, 1.0)]
+        if self._track.way_back >= 0:
+            onward.append(_Leg(self._tracks.all[self._track.way_back], 1 - self._share, 1.0))
+        return [(leg.track.end, [leg]) for leg in onward]
+
     def _choices(self, target: Vector) -> Iterator[list[_Leg]]:
-        ends: list[tuple[int, list[_Leg]]] = [(self._waypoint, [])]
-        if self._track:
-            onward = [_Leg(self._track, self._share, 1.0)]
-            if self._track.way_back >= 0:
-                onward.append(_Leg(self._tracks.all[self._track.way_back], 1 - self._share, 1.0))
-            ends = [(leg.track.end, [leg]) for leg in onward]
-            yield from ([_leg_toward(leg.track, leg.start, target)] for leg in onward)
+        ends = self._ends()
+        for _, legs in ends:
+            yield from ([_leg_toward(leg.track, leg.start, target)] for leg in legs)
         if (not self._track or self._track.on_foot) and (across := self._step_across(target)):
             yield [_Leg(across, 0.0, 1.0)]
         for waypoint, legs in ends:
@@ -183,6 +203,14 @@ class LinkWalker(Body):
                     start_position=self.position, seconds=seconds, way_back=-1, samples=samples
                 )
         return None
+
+
+def _is_partway_along_leap(point: Vector, track: Track) -> bool:
+    if track.kind not in (LinkKind.JUMP, LinkKind.DROP):
+        return False
+    start, end = track.start_position, track.end_position
+    before, after = flat_distance(start, point), flat_distance(point, end)
+    return min(before, after) > 1 and before + after - flat_distance(start, end) < _ON_THE_WAY
 
 
 def _rise(track: Track) -> float:

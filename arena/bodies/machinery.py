@@ -1,9 +1,10 @@
-"""A level's lifts, jump pads and teleporters, for bodies with physics."""
+"""A level's lifts, jump pads, teleporters and water, for bodies with physics."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 from arena.bodies.physics import Solids
+from arena.bodies.planks import planks
 from planner.game import GRAVITY, Vector, fall_seconds, flat_distance
 from planner.maps.box_tree import build_tree
 from planner.maps.geometry import Blocks, Geometry
@@ -13,25 +14,36 @@ from planner.pinning import Pinned, pin
 
 AT_REST = (0.0, 0.0, 0.0)
 _TOUCH_RADIUS, _TOUCH_HEIGHT = 60.0, 70.0
+_SHORTEST_RIDE_SECONDS = 0.05
 _LIFT_REACH, _SHAFT_RADIUS = 600.0, 100.0
 
 
 @dataclass(eq=False)
 class Lift:
-    """It rises when a pawn stands on it, waits, and comes down."""
+    """It sets off when a pawn stands on it, waits at its far stop, and comes back."""
 
     mover: Mover
     center: int
     center_at_rest: Vector
     solids: Pinned[Solids]
     share: float = 0.0
+    """How much of the ride's time lies between it and its rest."""
     direction: int = 0
     waiting: float = 0.0
 
     @property
     def offset(self) -> Vector:
+        """It gathers speed and slows again, as a mover does by default (MV_GlideByTime)."""
         x, y, z = self.mover.travel or AT_REST
-        return x * self.share, y * self.share, z * self.share
+        way = self.share**2 * (3 - 2 * self.share)
+        return x * way, y * way, z * way
+
+    @property
+    def velocity(self) -> Vector:
+        x, y, z = self.mover.travel or AT_REST
+        pace = self.direction * 6 * self.share * (1 - self.share)
+        pace /= max(self.mover.move_seconds, _SHORTEST_RIDE_SECONDS)
+        return x * pace, y * pace, z * pace
 
     def carry(self, point: Vector) -> Vector:
         x, y, z = self.offset
@@ -63,15 +75,19 @@ class Machinery:
         graph = world.graph
         self.world = world
         self.void = float(world.positions[:, 2].min()) - 2000
-        self.fixed, by_mover = _solids(geometry)
+        self.fixed, by_mover = _solids(world, geometry)
         centers = {graph.waypoints[i].mover: i for i in graph.of_kind(WaypointKind.LIFT_CENTER)}
         self.lifts = [
             Lift(mover, center, graph.waypoints[center].position, by_mover[index])
             for index, mover in enumerate(graph.movers)
             if (center := centers.get(mover.name)) is not None and index in by_mover
         ]
+        self._has_water = any(volume.is_water for volume in world.hazards.volumes)
         carrying = (LinkKind.PAD, LinkKind.TELEPORT)
         self._triggers = [(graph.ends_of(k)[0], k) for k in graph.links if k.kind in carrying]
+
+    def is_under_water(self, point: Vector) -> bool:
+        return self._has_water and self.world.hazards.volume_at(point).is_water
 
     def lift_near(self, point: Vector) -> Lift | None:
         near = (k for k in self.lifts if flat_distance(k.center_at_rest, point) < _LIFT_REACH)
@@ -98,8 +114,11 @@ class Machinery:
 
 
 @lru_cache(maxsize=32)
-def _solids(geometry: Geometry) -> tuple[Pinned[Solids], dict[int, Pinned[Solids]]]:
-    fixed = build_tree(geometry.blocking(Blocks.PAWNS, movers=False))
+def _solids(
+    world: TacticalMap, geometry: Geometry
+) -> tuple[Pinned[Solids], dict[int, Pinned[Solids]]]:
+    with_planks = Geometry.joined([geometry, planks(world)])
+    fixed = build_tree(with_planks.blocking(Blocks.PAWNS, movers=False))
     stops_pawns = geometry.blocks & Blocks.PAWNS.value != 0
     by_mover = {
         mover: pin(

@@ -13,8 +13,10 @@ from planner.maps.graph import Link, LinkKind
 
 _ACCELERATION, _AIR_CONTROL, _FRICTION = 2048.0, 0.35, 8.0
 _TERMINAL_SPEED = 2500.0
+_WATER_SPEED = 220.0
 _DODGE_SPEED, _DODGE_RISE = 660.0, 210.0
 _REACHED, _REACHED_HEIGHT = 16.0, 80.0
+_LEG_SECONDS_AFTER_PAD = 2.0
 
 
 class PhysicalBody(Body):
@@ -64,6 +66,8 @@ class PhysicalBody(Body):
             )
             position = (x, y, z)
         velocity = self._on_foot(seconds) if self.is_on_ground else self._in_the_air(seconds)
+        if self._machinery.is_under_water(position):
+            velocity = _slowed_by_water(velocity)
         solids, offset = (lift.solids, lift.offset) if lift else (self._machinery.fixed, AT_REST)
         self.position, (x, y, z), self.is_on_ground, on_lift, landing, wall = step(
             solids, offset, position, velocity, self.is_on_ground, seconds
@@ -112,13 +116,21 @@ class PhysicalBody(Body):
         return vx, vy, max(vz - GRAVITY * seconds / 2, -_TERMINAL_SPEED)
 
     def _touch(self, link: Link | None) -> None:
-        """Touching a pad or a teleporter also ends the leg that the pawn was running."""
+        """A teleporter ends the leg that the pawn was running. A pad does not (JumpPad.uc)."""
         if link and link is not self._touching:
             if link.kind is LinkKind.PAD:
                 self.velocity, self.is_on_ground = self._machinery.launch_velocity(link), False
+                self._patience = _LEG_SECONDS_AFTER_PAD
             else:
                 x, y, z = self._machinery.world.graph.ends_of(link)[1]
                 self.position, self.velocity = (float(x), float(y), float(z)), AT_REST
                 link = self._machinery.touched(self.position)
-            self.run_to(self._targets[1:])
+                self.run_to(self._targets[1:])
         self._touching = link
+
+
+def _slowed_by_water(velocity: Vector) -> Vector:
+    """A pawn here wades and sinks at swimming speed, so water also breaks a fall."""
+    x, y, z = velocity
+    scale = min(_WATER_SPEED / max(math.hypot(x, y), 1e-9), 1.0)
+    return x * scale, y * scale, max(z, -_WATER_SPEED)

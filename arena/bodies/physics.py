@@ -12,6 +12,7 @@ from planner.vectors import dot, minus, moved, raised
 
 _STRIDE = 12.0
 _FOOTPRINT = 0.8 * BODY_RADIUS
+_TOUCHING = 0.01
 _DIAGONAL = math.sqrt(0.5)
 _HEADINGS = (
     *((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (-1.0, 0.0, 0.0), (0.0, -1.0, 0.0)),
@@ -44,6 +45,8 @@ def step(
     strides = int(math.sqrt(dot(velocity, velocity)) * seconds / _STRIDE) + 1
     for _ in range(strides):
         at = moved(at, velocity, seconds / strides)
+        if not on_ground and velocity[2] < 0:
+            at = _onto_brink(solids, lifted, at, -velocity[2] * seconds / strides)
         at, velocity, struck = _leave_walls(solids, lifted, at, velocity, on_ground)
         wall = struck if dot(struck, struck) else wall
         share, _, _ = _probe(solids, lifted, at, raised(at, BODY_HALF_HEIGHT))
@@ -59,6 +62,13 @@ def step(
         else:
             at, on_ground = raised(at, max(BODY_HALF_HEIGHT - depth, 0.0)), False
     return at, velocity, on_ground, on_lift and on_ground, landing, wall
+
+
+@subroutine
+def _onto_brink(solids: Solids, lifted: Vector, at: Vector, fallen: float) -> Vector:
+    """Undoes a stride's fall past a floor, whose edge would otherwise pass for a wall."""
+    sunk = BODY_HALF_HEIGHT - _floor_depth(solids, lifted, at)[0]
+    return raised(at, sunk - _TOUCHING) if 0 < sunk <= fallen else at
 
 
 @subroutine

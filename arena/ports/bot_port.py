@@ -1,5 +1,6 @@
 """The server's side of one bot's connection."""
 
+from collections import deque
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from arena.pawn import Life, Pawn
 from arena.ports.orders import obey
 from arena.ports.port import Port
 from arena.ports.senses import Senses
+from arena.ports.timing import USUAL_TIMING, Timing
 from bridge.gamebots import commands, messages
 from bridge.gamebots.commands import Command
 from bridge.gamebots.messages import ORIGIN, Message
@@ -20,7 +22,14 @@ _WALL_SECONDS = 0.5
 
 
 class BotPort(Port):
-    def __init__(self, game: Game, password: str | None = None, *, is_full: bool = False) -> None:
+    def __init__(
+        self,
+        game: Game,
+        password: str | None = None,
+        timing: Timing = USUAL_TIMING,
+        *,
+        is_full: bool = False,
+    ) -> None:
         super().__init__(game, messages.HelloBot(is_full or None), password)
         self.is_closed = is_full
         self._pawn: Pawn | None = None
@@ -29,13 +38,33 @@ class BotPort(Port):
         self._told_of: Life | None = None
         self._next_batch = self._next_wall = 0.0
         self._batches = 0
+        self._timing = timing
+        self._ticks = 0
+        self._on_their_way: deque[tuple[int, Command]] = deque()
+        """Commands, each with the tick after which it takes effect."""
+
+    def receive(self, command: Command) -> None:
+        if self._pawn and self._timing.delay_ticks:
+            self._on_their_way.append((self._ticks + self._timing.delay_ticks, command))
+        else:
+            super().receive(command)
 
     def after_tick(self) -> None:
-        """Nothing periodic is sent to a bot that is dead, or while the game is paused or over."""
-        game, pawn, settings = self._game, self._pawn, self._settings
-        if pawn and not pawn.life and pawn not in game.pawns:  # It was kicked.
+        self._ticks += 1
+        pawn = self._pawn
+        if pawn and not pawn.life and pawn not in self._game.pawns:  # It was kicked.
             self._pawn, self.is_closed = None, True
-        life = pawn and pawn.life
+        if self._ticks % self._timing.update_ticks == 0:
+            self._report()
+        # After the report, which tells of the tick that has just run without them.
+        waiting = self._on_their_way
+        while waiting and waiting[0][0] <= self._ticks and not self.is_closed:
+            super().receive(waiting.popleft()[1])
+
+    def _report(self) -> None:
+        """Nothing periodic is sent to a bot that is dead, or while the game is paused or over."""
+        game, settings = self._game, self._settings
+        life = self._pawn and self._pawn.life
         if not life or game.is_paused or game.is_over or settings.synchronous_off:
             return
         body = life.body
@@ -45,13 +74,16 @@ class BotPort(Port):
                 messages.WallHit(game.world.graph.full_id("LevelInfo0"), body.wall, body.position)
             )
         if game.time >= self._next_batch - 1e-6 or life is not self._told_of:
-            self._next_batch, self._told_of = game.time + settings.vision_time, life
+            # A batch is a fixed number of passes, so longer passes make batches rarer too.
+            self._next_batch = game.time + settings.vision_time * self._timing.update_ticks
+            self._told_of = life
             with_scores = self._batches % _SCORES_EVERY == 0 and self._batches > 0
             self._batches += 1
             self.outbox += self._senses.batch(
                 life, with_scores=with_scores, with_waypoints=settings.sync_navpoints
             )
-        self.outbox.append(messages.Update(body.position, life.rotation, body.velocity))
+        if self._timing.sends_updates:
+            self.outbox.append(messages.Update(body.position, life.rotation, body.velocity))
 
     def close(self) -> None:
         super().close()

@@ -110,14 +110,10 @@ class Senses:
             center, mover = lift.carry(lift.center_at_rest), lift.mover
             is_seen = life.has_in_cone(center) and game.space.sees_spot(life, center)
             if is_seen or math.dist(center, life.body.position) < _AT_LIFT:
-                x, y, z = (
-                    lift.direction * part / max(mover.move_seconds, 0.05)
-                    for part in mover.travel or (0, 0, 0)
-                )
                 told = messages.MoverInfo(
                     graph.full_id(mover.name), lift.carry(mover.position), is_seen
                 )
-                told.is_moving, told.velocity = bool(lift.direction), (x, y, z)
+                told.is_moving, told.velocity = bool(lift.direction), lift.velocity
                 told.state = "StandOpenTimed"
                 told.move_time, told.open_time = mover.move_seconds, mover.open_seconds
                 lines += (told, messages.NavPoint(graph.ids[lift.center], center, is_seen))

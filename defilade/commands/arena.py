@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from arena.ports.timing import MOST_TICKS, Timing
 from arena.rules.modes import Mode
 from defilade.commands.options import MAP_HELP
 
@@ -27,6 +28,13 @@ def arena(
     next_free_port: Annotated[
         bool, typer.Option("--next-free-port", help="If a port is busy, move on as UT2004 does.")
     ] = False,
+    delay: Annotated[
+        int, typer.Option(min=0, max=MOST_TICKS, help="Ticks of 0.05 s until a command is obeyed.")
+    ] = 1,
+    update_ticks: Annotated[
+        int, typer.Option(min=1, max=MOST_TICKS, help="Ticks between UPD lines, as in a fast game.")
+    ] = 1,
+    upd: Annotated[bool, typer.Option(help="Send UPD lines. Some real builds do not.")] = True,
     seed: Annotated[int, typer.Option(help="For the game's dice.")] = 0,
 ) -> None:
     """Run a simulated GameBots server, until Ctrl-C. It is not UT2004."""
@@ -44,7 +52,10 @@ def arena(
         warn_of_missing_floors(world)
         warm_up(world)
     game = Game(worlds[0], mode, seed, Limits(goal_score, time_limit))
-    listening = Listening(host, port, control_port, password, throttle, max_players, next_free_port)
+    timing = Timing(delay, update_ticks, upd)
+    listening = Listening(
+        host, port, control_port, password, throttle, max_players, next_free_port, timing
+    )
     with ArenaServer(game, listening, speed, worlds) as server:
         ports = f"BotServerPort:{server.port} ControlServerPort:{server.control_port}"
         print(f"Arena on {host}: {game.world.name}, {mode}. {ports}")

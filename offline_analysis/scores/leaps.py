@@ -1,68 +1,64 @@
-"""Where along a jump or a drop a bot must leave the ground. A link's flags do not say."""
+"""Finds the hops of each jump and drop in a level's triangles."""
 
-import math
+from dataclasses import replace
 
+import msgspec
 import numpy as np
 
-from planner.arrays import Floats
+from planner.arrays import Doubles, Floats
 from planner.compiled import kernel
-from planner.game import (
-    BODY_RADIUS,
-    RUN_SPEED,
-    STEP_HEIGHT,
-    Vector,
-    fall_seconds,
-    flat_distance,
-    jump_seconds,
-)
+from planner.game import RUN_SPEED, Vector, between, flat_distance
 from planner.maps.box_tree import BoxTree
-from planner.maps.graph import LinkKind
-from planner.maps.rays import is_clear
-from planner.maps.tactical_map import TacticalMap
-from planner.maps.walking import floor_depth
-from planner.vectors import minus, moved, raised
-
-_STRIDE = 12.0
-_MARGIN = 0.85
-_RUN_UP = {1: 90.0, 2: 200.0}  # So that a single or a double jump is high enough at an obstacle.
+from planner.maps.graph import Graph, Link, LinkKind
+from planner.maps.hops import Surface, find_hops, soundings, weakest_arc
+from planner.maps.rays import cast, unit_normal
+from planner.vectors import row
 
 
-def leaps(world: TacticalMap) -> dict[str, Floats]:
-    """`leap` is 0 for no jump, 1 for a single, 2 for a double, at `take_off` uu from the start."""
-    leap, take_off = np.zeros((2, len(world.graph.links)), np.float32)
-    for index, link in enumerate(world.graph.links):
-        if link.kind in (LinkKind.JUMP, LinkKind.DROP):
-            leap[index], take_off[index] = _leap(world.solids, *world.graph.ends_of(link))
+def with_hops(graph: Graph, solids: BoxTree) -> Graph:
+    """The graph, with `hops` on each jump and drop whose floor explains it."""
+
+    def sounded(link: Link) -> Link:
+        if link.unusable or link.kind not in (LinkKind.JUMP, LinkKind.DROP):
+            return link
+        start, end = graph.ends_of(link)
+        hops = find_hops(start, end, _surfaces(solids, start, end))
+        return msgspec.structs.replace(link, hops=hops)
+
+    return replace(graph, all_links=tuple(map(sounded, graph.all_links)))
+
+
+def leaps(graph: Graph) -> dict[str, Floats]:
+    """Each link's first hop: `leap` is 0 for none, 1 for a single jump, 2 for a double one."""
+    leap, take_off = np.zeros((2, len(graph.links)), np.float32)
+    for index, link in enumerate(graph.links):
+        if link.hops:
+            hop = link.hops[0]
+            arc = weakest_arc(hop, hop.take_off, RUN_SPEED)
+            leap[index] = 2 if arc is None or arc.is_double else 1
+            take_off[index] = flat_distance(graph.ends_of(link)[0], hop.take_off)
     return {"leap": leap, "take_off": take_off}
 
 
-def _leap(solids: BoxTree, start: Vector, end: Vector) -> tuple[int, float]:
-    out, brink, is_blocked = _walk_until_stopped(solids, start, end)
-    back, landing, _ = _walk_until_stopped(solids, end, start)
-    length = flat_distance(start, end)
-    gap, rise = length - out - back, landing - brink
-    if out >= length or not math.isfinite(rise):
-        return 0, 0.0
-    if not is_blocked and rise < 0 and gap < _MARGIN * RUN_SPEED * fall_seconds(-rise):
-        return 0, 0.0
-    single = _MARGIN * RUN_SPEED * jump_seconds(rise + 5, is_double=False)
-    leap = 1 if single > max(gap, 0) + is_blocked * _RUN_UP[1] else 2
-    return leap, max(out - (_RUN_UP[leap] + BODY_RADIUS - min(gap, 100) if is_blocked else 5), 0.0)
+def _surfaces(solids: BoxTree, start: Vector, end: Vector) -> list[Surface]:
+    rays = soundings(start, end)
+    tops, bottoms = np.array([ray.top for ray in rays]), np.array([ray.bottom for ray in rays])
+    return [
+        Surface(ray.column, between(ray.top, ray.bottom, share)[2], normal_z)
+        for ray, (share, normal_z) in zip(
+            rays, _strike(solids, tops, bottoms).tolist(), strict=True
+        )
+        if share < 1
+    ]
 
 
 @kernel
-def _walk_until_stopped(solids: BoxTree, start: Vector, end: Vector) -> tuple[float, float, bool]:
-    """How far the ground carries, its height there, and whether a wall and not a ledge ends it."""
-    way = minus(end, start)
-    length = math.hypot(way[0], way[1])
-    feet, walked = raised(start, -floor_depth(solids, start)), 0.0
-    while walked < length and math.isfinite(feet[2]):
-        knee = raised(feet, STEP_HEIGHT)
-        ahead = moved(knee, (way[0], way[1], 0.0), _STRIDE / length)
-        if not is_clear(solids, knee, ahead):
-            return walked, feet[2], True
-        depth = floor_depth(solids, ahead)
-        if depth > 2 * STEP_HEIGHT:
-            break
-        feet, walked = raised(ahead, -depth), walked + _STRIDE
-    return walked, feet[2], False
+def _strike(solids: BoxTree, starts: Doubles, ends: Doubles) -> Doubles:
+    """For each ray, the share that is clear and the Z of the normal that it meets."""
+    found = np.zeros((len(starts), 2))
+    for ray in range(len(starts)):
+        share, triangle = cast(solids, row(starts, ray), row(ends, ray), False)
+        found[ray, 0] = share
+        if triangle >= 0:
+            found[ray, 1] = unit_normal(solids, triangle)[2]
+    return found

@@ -54,7 +54,7 @@ def _from_room(world: TacticalMap) -> Both:
     tightness = world.sight.link_means(room.tightness(world.solids, world.sight.points))
     return room.room_scores(world.solids, feet), {
         "tightness": tightness * world.network.on_foot,
-        **leaps(world),
+        **leaps(world.graph),
     }
 
 

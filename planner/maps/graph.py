@@ -66,6 +66,19 @@ class Waypoint(Struct, frozen=True, omit_defaults=True):
     """What a jump pad gives, where the source tells."""
 
 
+class Hop(Struct, frozen=True, gc=False):
+    """One jump along a link. Positions and heights are of a standing pawn's centre."""
+
+    take_off: Vector
+    """The last ground before the gap or the obstacle."""
+    landing: Vector
+    """The first ground beyond it."""
+    clearance: float
+    """The height that the jump must reach."""
+    aim: Vector | None = None
+    """Where to come down, when a longer flight would end on something in the way."""
+
+
 class Link(Struct, frozen=True, omit_defaults=True):
     """One direction of travel between two waypoints, which are given by index."""
 
@@ -81,6 +94,8 @@ class Link(Struct, frozen=True, omit_defaults=True):
     seconds: float = 0.0
     unusable: str | None = None
     """Why a bot cannot take this link."""
+    hops: tuple[Hop, ...] | None = None
+    """The jumps that a jump or a drop needs, where the geometry shows them."""
 
 
 class Pickup(Struct, frozen=True, omit_defaults=True):

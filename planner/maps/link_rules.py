@@ -17,7 +17,10 @@ _BARRING_FLAGS = {
     Reach.LADDER: "needs a ladder",
     Reach.PLAYER_ONLY: "for human players only",
 }
-_HIGHEST_LAUNCH_SPEED = 680.0  # Beyond it, mappers expect a shield-gun or rocket jump.
+# The game's bots count a double jump as 1.5 jumps, or as 1.9 on the way down (JumpSpot.uc).
+_HIGHEST_LAUNCH_SPEED = 1.5 * game.JUMP_SPEED
+_HIGHEST_DOWNWARD_LAUNCH_SPEED = 1.9 * game.JUMP_SPEED
+_DOWNWARD = 32.0
 _STEEPEST_SLOPE = math.tan(math.acos(game.STEEPEST_FLOOR_NORMAL))
 _FLOOR_HEIGHT = 150.0  # Lift exits closer in height than this serve one stop.
 _JUMP_SECONDS = 2 * game.JUMP_SPEED / game.GRAVITY
@@ -44,12 +47,31 @@ def build_graph(
     return Graph(name, tuple(waypoints), ordered, tuple(pickups), tuple(movers))
 
 
+def misjudged_links(graph: Graph) -> list[Link]:
+    """The links of a stored graph that today's rules would open or bar, and it does not."""
+    rules = _Rules(graph.waypoints, graph.all_links, graph.movers)
+    return [
+        link
+        for link in graph.all_links
+        if (link.unusable is None) != (rules.classify(link).unusable is None)
+    ]
+
+
 def needs_double_jump(link: Link, start: game.Vector, end: game.Vector) -> bool:
     if link.kind is not LinkKind.JUMP:
         return False
     launch_speed = link.launch_velocity[2] if link.launch_velocity else 0.0
     is_high = end[2] - start[2] > game.JUMP_HEIGHT - 6  # A margin for a late take-off.
-    return link.double_jump or launch_speed > game.JUMP_SPEED or is_high
+    return _is_forced_double_jump(link) or launch_speed > game.JUMP_SPEED or is_high
+
+
+def _is_forced_double_jump(link: Link) -> bool:
+    """A jump spot's settings come on every link into it, and hold only for the forced ones."""
+    return link.double_jump and bool(link.reach & Reach.FORCED)
+
+
+def _is_forced_translocation(link: Link) -> bool:
+    return link.translocator_only and bool(link.reach & Reach.FORCED)
 
 
 def _check_waypoints(name: str, waypoints: Sequence[Waypoint]) -> None:
@@ -91,7 +113,7 @@ class _Rules:
             if WaypointKind.LIFT_CENTER in (start.kind, end.kind):
                 return LinkKind.DROP if start.lift_jump else LinkKind.LIFT
         # Links that a mapper forced carry a launch velocity but no jump flag.
-        if link.launch_velocity is not None or link.double_jump:
+        if link.launch_velocity is not None or _is_forced_double_jump(link):
             return LinkKind.JUMP
         if link.reach & Reach.JUMP:
             falls = start.position[2] - end.position[2] > game.STEP_HEIGHT
@@ -128,7 +150,7 @@ class _Rules:
         for flag, reason in _BARRING_FLAGS.items():
             if link.reach & flag:
                 return reason
-        return "needs the translocator" if link.translocator_only else None
+        return None
 
     def _out_of_reach(self, link: Link) -> str | None:
         start, end = self._waypoints[link.start], self._waypoints[link.end]
@@ -138,10 +160,14 @@ class _Rules:
             return "starts where a pad or teleporter carries the bot off"
         if link.kind is LinkKind.LIFT:
             return "needs a lift jump" if end.lift_jump or self._is_above_lift(link) else None
+        if _is_forced_translocation(link):
+            return "needs the translocator"
         if link.radius < game.BODY_RADIUS or link.half_height < game.BODY_HALF_HEIGHT:
             return "too tight for a pawn"
         if link.launch_velocity is not None:
-            return "too high to jump" if link.launch_velocity[2] > _HIGHEST_LAUNCH_SPEED else None
+            is_downward = start.position[2] >= end.position[2] + _DOWNWARD
+            highest = _HIGHEST_DOWNWARD_LAUNCH_SPEED if is_downward else _HIGHEST_LAUNCH_SPEED
+            return "too high to jump" if link.launch_velocity[2] > highest else None
         # A jump link may climb a ramp first, so only what no ramp explains is refused.
         climbable = game.flat_distance(start.position, end.position) * _STEEPEST_SLOPE
         too_high = end.position[2] - start.position[2] > climbable + game.DOUBLE_JUMP_HEIGHT

@@ -1,6 +1,7 @@
 """The `.tacmap` file: a zip of one JSON manifest and plain arrays. See docs/tacmap.md."""
 
 import io
+import logging
 import math
 import zipfile
 import zlib
@@ -18,12 +19,17 @@ from planner.files import read_bytes, replacing
 from planner.maps.geometry import Geometry
 from planner.maps.graph import Graph, Link, Mover, Pickup, Way, Waypoint
 from planner.maps.hazards import Hazards
+from planner.maps.link_rules import misjudged_links
 from planner.maps.sight import Sight
 from planner.maps.tactical_map import TacticalMap
 
 FORMAT_VERSION = 1
 _MOST_MANIFEST_BYTES = 64 * 2**20
 _MANIFEST = "tacmap.json"
+_OUTDATED = (
+    "Analyse this map again: an earlier Defilade barred walks into jump spots, and allowed jumps"
+    " that are too high."
+)
 
 
 class _Version(msgspec.Struct):
@@ -49,7 +55,15 @@ def write_tacmap(world: TacticalMap, path: Path) -> None:
 
 
 def read_tacmap(path: Path) -> TacticalMap:
-    return decode_tacmap(read_bytes(path), str(path))
+    world = decode_tacmap(read_bytes(path), str(path))
+    if warning := age_warning(world):
+        logging.getLogger("defilade").warning("%s: %s", path, warning)
+    return world
+
+
+def age_warning(world: TacticalMap) -> str | None:
+    """Why a stored map should be analysed again, if it should."""
+    return next((warning for warning in world.warnings if warning.startswith(_OUTDATED)), None)
 
 
 def encode_tacmap(world: TacticalMap) -> bytes:
@@ -134,7 +148,7 @@ class _Reader:
             link_scores=self._scores("link_scores/", len(graph.links)),
             geometry=self._geometry(graph),
             origin=manifest.origin,
-            warnings=manifest.warnings,
+            warnings=_with_age_warning(manifest.warnings, graph),
             missing_ways=manifest.missing_ways,
             hazards=manifest.hazards,
         )
@@ -182,6 +196,13 @@ class _Reader:
         return array
 
 
+def _with_age_warning(warnings: tuple[str, ...], graph: Graph) -> tuple[str, ...]:
+    """Sight is stored only along usable links, so a misjudged link cannot be mended here."""
+    if not (count := len(misjudged_links(graph))):
+        return warnings
+    return tuple(dict.fromkeys((*warnings, f"{_OUTDATED} Links affected: {count}.")))
+
+
 def _checked_graph(manifest: _Manifest) -> Graph:
     count = len(manifest.waypoints)
     limits.check_count(count, limits.WAYPOINTS, "waypoints")
@@ -192,6 +213,9 @@ def _checked_graph(manifest: _Manifest) -> Graph:
     for link in manifest.links:
         _require(0 <= link.start < count and 0 <= link.end < count, "a link to nowhere")
         _require(0 <= link.seconds < limits.COORDINATE, "bad travel time")
+        for hop in link.hops or ():
+            numbers = (*hop.take_off, *hop.landing, hop.clearance, *(hop.aim or ()))
+            _require(max(map(abs, numbers)) < 2 * limits.COORDINATE, "bad hop")
     for way in manifest.missing_ways:
         _require(0 <= way.start < count and 0 <= way.end < count, "a way to nowhere")
     for pickup in manifest.pickups:

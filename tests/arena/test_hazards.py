@@ -148,3 +148,13 @@ def test_flag_that_is_dropped_in_pain_or_below_kill_z_returns_at_once(place, sta
 def test_mauls_pit_kills_at_the_height_in_its_zone():
     hazards = real_level("CTF-Maul").hazards  # Its ZoneInfo0 stores a KillZ of -2450.
     assert [bool(hazards.kill_z_above((0, 0, z))) for z in (-2440, -2460)] == [False, True]
+
+
+def test_pawn_wades_at_the_games_water_speed():
+    # xPawn.WaterSpeed is 220.
+    table = table_with(pool(is_water=True))
+    bot = join(table, "A")
+    bot.say(f"MOVE {{FirstLocation {table.text('C')}}}")
+    table.wait(5)
+    wading = [u.vel[0] for u in bot.all("UPD") if 2.2 * CELL < u.loc[0] < 3.8 * CELL]
+    assert max(wading) == pytest.approx(220)

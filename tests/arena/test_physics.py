@@ -1,7 +1,9 @@
+import math
+
 import pytest
 
 from offline_analysis.generator.draft import Draft, Pen
-from planner.maps.graph import Waypoint
+from planner.maps.graph import Link, Reach, Waypoint, WaypointKind
 from tests.arena.wire import Table
 from tests.support import bare_map
 
@@ -44,3 +46,36 @@ def test_missed_jump_is_a_fall_that_hurts(jumps, ends_at):
     table.wait(3)
     assert bot.position()[2] == pytest.approx(ends_at, abs=1)
     assert bot.life.vitals.health == pytest.approx(100 if jumps else 96, abs=2 * (not jumps))
+
+
+def test_pawn_that_comes_down_on_a_brink_stands_on_it():
+    table, bot = course(floor=((-200, 10), (-200, 200), (-32, 0)))
+    bot.say("JUMP {DoubleJump True}")
+    table.wait(2)
+    assert bot.position() == pytest.approx((0, 0, 44), abs=1)
+
+
+def test_pad_does_not_end_the_leg():
+    # JumpPad.PostTouch sets the velocity, and leaves the controller's MoveTo running.
+    pen = Pen(Draft(), (0, 0))
+    pen.box((-900, 2000), (-900, 900), (-32, 0))
+    pad = Waypoint("Pad", (0, 0, 44), WaypointKind.JUMP_PAD)
+    waypoints = [Waypoint("A", (-300, 0, 44)), pad, Waypoint("B", (400, 0, 44))]
+    table = Table(bare_map(waypoints, [Link(1, 2, int(Reach.SPECIAL))], pen.draft.solids))
+    bot = table.join("A")
+    bot.say("MOVE {FirstLocation 700,0,44} {SecondLocation 700,700,44}")
+    table.wait(5)
+    updates = bot.all("UPD")
+    assert max(update.loc[2] for update in updates) > 120
+    assert any(math.dist(update.loc, (700, 0, 44)) < 40 for update in updates)
+
+
+def test_walk_to_a_waypoint_whose_floor_is_missing_has_a_plank():
+    pen = Pen(Draft(), (0, 0))
+    pen.box((-200, 200), (-200, 200), (-32, 0))
+    waypoints = [Waypoint("A", (0, 0, 47)), Waypoint("B", (700, 0, 47))]
+    table = Table(bare_map(waypoints, [Link(0, 1)], pen.draft.solids))
+    bot = table.join("A")
+    bot.say("MOVE {FirstLocation 700,0,47}")
+    table.wait(4)
+    assert bot.position() == pytest.approx((700, 0, 44), abs=17)

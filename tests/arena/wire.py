@@ -2,16 +2,24 @@
 
 from arena.game import TICK_SECONDS, Game
 from arena.ports.bot_port import BotPort
+from arena.ports.timing import Timing
 from bridge.gamebots.codec import decode_command, decode_message, encode_message
+
+AT_ONCE = Timing(delay_ticks=0)
 
 
 class Table:
-    def __init__(self, world, **settings):
+    """Commands are obeyed at once unless `timing` says otherwise, so a rule is tested alone."""
+
+    def __init__(self, world, timing=AT_ONCE, **settings):
+        self.timing = timing
         self.game = Game(world, **settings)
         self.ports = []
 
     def connect(self, kind=BotPort):
-        self.ports.append(kind(self.game))
+        self.ports.append(
+            BotPort(self.game, timing=self.timing) if kind is BotPort else kind(self.game)
+        )
         return Line(self.ports[-1])
 
     def join(self, place, extra=""):

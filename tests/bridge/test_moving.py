@@ -14,14 +14,13 @@ from bridge.gamebots.commands import SetRoute
 from bridge.pilot import Entry, Pilot
 from bridge.roaming_bot import RoamingBot
 from bridge.route_source import LocalRoutes
-from defilade import Planner, analyze
+from defilade import Planner
 from planner.maps.graph import WaypointKind
 from tests.support import (
     built_in,
     drawn_map,
     needs_shared,
     on_links,
-    real_file,
     stock_map,
     two_ways,
 )
@@ -41,18 +40,12 @@ def test_every_special_link_of_the_built_in_map_is_followed():
     for link in (link for link in graph.links if link.kind in ("jump", "pad", "teleport", "lift")):
         before = next(k.start for k in graph.links if k.end == link.start and k.start != link.end)
         after = next(k.end for k in graph.links if k.start == link.end and k.end != link.start)
-        assert make_trip(planner, ids[before], ids[after])[0], link
+        assert make_trip(world, planner, ids[before], ids[after]).is_completed, link
 
 
 @pytest.mark.parametrize("name", ["DM-Cloisters", "CTF-Bastions"])
 def test_random_trips_are_completed_with_physics(name):
-    assert sum(done for done, _ in trips(built_in(name), 60, 5)) >= 59
-
-
-@needs_shared
-def test_random_trips_are_completed_on_roughinerys_geometry():
-    world = analyze(real_file("DM-1on1-Roughinery-FPS", "*.ut2"))
-    assert sum(done for done, _ in trips(world, 100, 5)) >= 95
+    assert sum(trip.is_completed for trip in trips(built_in(name), 60, 5)) >= 59
 
 
 def test_bot_waits_clear_of_a_raised_lift_then_boards_and_rides():

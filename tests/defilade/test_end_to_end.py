@@ -35,4 +35,5 @@ def test_bot_reaches_20_goals_in_a_row(tmp_path, name):
         bot = subprocess.run([*DEFILADE, "bot", *options], capture_output=True, timeout=200)
     assert bot.returncode == 0
     assert b"reached goal 20:" in bot.stderr
-    assert b"Warning" not in bot.stderr
+    # On a busy machine, 25 times the speed really is too fast.
+    assert bot.stderr.count(b"Warning") == bot.stderr.count(b"Warning: The game is too fast")

@@ -30,7 +30,7 @@ def played(mode, leg=0, seed=1, minutes=2.0, world=None):
 def test_points_and_deaths_are_the_games_own(mode, leg):
     result, game, scores = played(mode, leg, minutes=4.0 if mode is Mode.CTF else 1.0)
     assert [result.sides[team ^ leg].points for team in (0, 1)] == scores
-    assert sum(scores) > 0
+    assert any(scores)
     for side, letter in zip(result.sides, "AB", strict=True):
         own = [pawn for pawn in game.pawns if pawn.name.startswith(letter)]
         assert {pawn.team for pawn in own} == {"AB".index(letter) ^ leg}

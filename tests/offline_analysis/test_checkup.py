@@ -8,10 +8,9 @@ from tests.support import built_in
 
 def arrives(world, start):
     levels = []
-    routes = _PlainOnly(levels)
-    routes.pilot = Pilot(_Stroller(), Entry("", start=start), routes, levels.append)
-    Match(Game(world), [routes.pilot]).play(10)
-    return routes.pilot.navigator.has_arrived
+    pilot = Pilot(_Stroller(), Entry("", start=start), _PlainOnly(levels), levels.append)
+    Match(Game(world), [pilot]).play(10)
+    return pilot.navigator.has_arrived
 
 
 def test_doctors_walk_arrives_from_every_start():

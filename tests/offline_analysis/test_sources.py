@@ -2,6 +2,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from defilade import DefiladeError, analyze
 from offline_analysis.readers.handshake import read_handshake
@@ -62,7 +63,8 @@ def test_obj_may_have_polygons_slashes_and_negative_indices(write):
 def test_handshake_gives_back_the_graph_that_the_arena_described(write):
     graph = built_in().graph
     again = read_handshake(write("h", handshake_text(graph)))
-    assert (again.links, again.pickups) == (graph.links, graph.pickups)
+    without_hops = tuple(replace(link, hops=None) for link in graph.links)
+    assert (again.links, again.pickups) == (without_hops, graph.pickups)
     assert [(w.name, w.position, w.kind) for w in again.waypoints] == [
         (w.name, w.position, w.kind) for w in graph.waypoints
     ]

@@ -38,7 +38,7 @@ def test_link_gets_its_kind_and_travel_time(link, kind, seconds):
         (classified(reach=513), "human"),
         (classified(radius=24), "tight"),
         (classified(half_height=43), "tight"),
-        (classified(translocator_only=True), "translocator"),
+        (classified(reach=256, translocator_only=True), "translocator"),
         (classified(reach=256, launch_velocity=(0, 0, 756)), "too high"),
         (classified(reach=9, run=100, rise=400), "too high"),
     ],

@@ -16,7 +16,7 @@ def way(world, start="A", goal="C", **rules):
         ({"radius": 30}, {"radius": 40}),
         ({"half_height": 50}, {"height": 110}),
         ({"reach": 8}, {"cannot": ["jump"]}),
-        ({"double_jump": True}, {"cannot": ["double_jump"]}),
+        ({"reach": 256, "double_jump": True}, {"cannot": ["double_jump"]}),
         ({}, {"excluded_links": [("A", "C")]}),
     ],
 )

@@ -1,0 +1,100 @@
+"""Takes a bot over the gaps and obstacles of one link."""
+
+import math
+from collections.abc import Sequence
+
+from bridge.movement.latency import Latency
+from bridge.movement.steering import Steering, jump_command
+from bridge.perception import Perception
+from planner.game import RUN_SPEED, Vector, between, flat_distance
+from planner.jumps import DOUBLE_JUMP, Arc
+from planner.maps.graph import Hop
+from planner.maps.hops import weakest_arc
+
+_STOPS_SHORT = 20.0  # The server ends a leg about this far before its point.
+_AT_THE_BRINK = 40.0
+_MOST_SIDEWAYS_SPEED = 160.0
+_NEAR_THE_END = 100.0
+_FALLEN = 100.0
+
+
+class Hopping:
+    """It runs to each brink as if to stop there, and jumps at the last fix before it would."""
+
+    def __init__(
+        self, hops: Sequence[Hop], end: Vector, senses: Perception, latency: Latency
+    ) -> None:
+        self.has_fallen = False
+        self._hops = list(hops)
+        self._end = end
+        self._senses = senses
+        self._latency = latency
+        self._arc: Arc | None = None
+        """The jump that has been ordered for the first of the hops."""
+        self._has_left_the_ground = False
+
+    @property
+    def is_under_way(self) -> bool:
+        return bool(self._hops)
+
+    def steer(self, onward: Vector | None) -> Steering | None:
+        """What to do for the next hop, or None after the last. `onward` follows the link's end."""
+        is_airborne = self._senses.velocity[2] != 0
+        self._has_left_the_ground |= is_airborne and self._arc is not None
+        while self._hops and not is_airborne and self._is_behind(self._hops[0]):
+            self._finish_hop()
+        if not self._hops:
+            return None
+        hop, *later = self._hops
+        self._arc = self._arc or (None if is_airborne else self._arc_if_due(hop))
+        if self._arc is None:
+            return Steering(hop.take_off)
+        # A jump is ignored in the air, so it is ordered again until the bot is seen to rise.
+        jump = None if self._has_left_the_ground else jump_command(self._arc)
+        if hop.aim:
+            return Steering(hop.aim, None, jump)
+        if later:
+            return Steering(later[0].take_off, None, jump)
+        # The server would turn to the second point in the air, and miss a narrow landing.
+        lands_on_end = flat_distance(hop.landing, self._end) < _NEAR_THE_END
+        return Steering(self._end, None if lands_on_end else onward, jump)
+
+    def _is_behind(self, hop: Hop) -> bool:
+        """Whether the bot, which is on the ground, has no more to do with this hop."""
+        to_go = flat_distance(self._senses.position, self._end)
+        return self._has_left_the_ground or to_go <= flat_distance(hop.landing, self._end)
+
+    def _finish_hop(self) -> None:
+        hop, here = self._hops[0], self._senses.position
+        beyond = flat_distance(hop.landing, self._end) - flat_distance(here, self._end)
+        is_low = here[2] < min(hop.take_off[2], hop.landing[2]) - _FALLEN
+        self.has_fallen = is_low and beyond < _NEAR_THE_END
+        is_back_at_the_brink = math.dist(here, hop.take_off) < math.dist(here, hop.landing) / 2
+        must_try_again = self._has_left_the_ground and is_back_at_the_brink and not self.has_fallen
+        if not must_try_again:
+            del self._hops[0]
+        self._arc, self._has_left_the_ground = None, False
+
+    def _arc_if_due(self, hop: Hop) -> Arc | None:
+        """The jump to order now, or None if it is better to run on."""
+        here, (vx, vy, _) = self._senses.position, self._senses.velocity
+        to_brink = flat_distance(here, hop.take_off)
+        speed = math.hypot(vx, vy)
+        run_left = to_brink - _STOPS_SHORT - speed * self._latency.command_seconds
+        if not speed and to_brink < _AT_THE_BRINK:
+            return weakest_arc(hop, here, 0.0) or DOUBLE_JUMP
+        if not speed or run_left > RUN_SPEED * self._latency.fix_seconds:
+            return None
+        x, y = hop.landing[0] - here[0], hop.landing[1] - here[1]
+        gap = max(math.hypot(x, y), 1.0)
+        ahead, sideways = (vx * x + vy * y) / gap, abs(vx * y - vy * x) / gap
+        if sideways > _MOST_SIDEWAYS_SPEED:
+            return None
+        then_at = between(
+            hop.take_off, here, (max(run_left, 0) + _STOPS_SHORT) / max(to_brink, _STOPS_SHORT)
+        )
+        running = weakest_arc(hop, then_at, ahead - sideways / 2)
+        if run_left > 0 or running is None:
+            return running
+        # By then the server may have stopped it, so the jump must also do from a standstill.
+        return weakest_arc(hop, then_at, 0.0)
