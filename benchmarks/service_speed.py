@@ -1,6 +1,5 @@
 """A ZeroMQ round trip beside a bare msgpack echo, and the service under many bots."""
 
-import multiprocessing
 import time
 from itertools import cycle
 from pathlib import Path
@@ -11,6 +10,7 @@ import zmq
 
 import defilade
 from benchmarks.mid_game import START_TIME, state_for
+from benchmarks.serving import connect, start
 from benchmarks.stock_maps import arguments, machine, random_queries, stock_maps
 from planner.service.client import request_from
 from planner.service.handler import Handler
@@ -38,20 +38,6 @@ def _echo(pipe) -> None:
         socket.send_multipart([sender, msgpack.packb(msgpack.unpackb(data))])
 
 
-def _start(target, *options) -> str:
-    spawn = multiprocessing.get_context("spawn")
-    here, there = spawn.Pipe()
-    spawn.Process(target=target, args=(there, *options), daemon=True).start()
-    return here.recv()
-
-
-def _connect(endpoint: str) -> zmq.Socket:
-    socket = zmq.Context.instance().socket(zmq.DEALER)
-    socket.linger, socket.rcvtimeo = 0, 10_000
-    socket.connect(endpoint)
-    return socket
-
-
 def _requests(worlds, count: int, seed: int) -> list[dict]:
     """Each is a remembered bot with a new goal and three enemies, so none is a cheap repeat."""
     requests = []
@@ -77,7 +63,7 @@ def _round_trips(socket: zmq.Socket, requests: list[dict]) -> list[float]:
 
 def _under_load(endpoint: str, requests: list[dict]) -> list[float]:
     """The worst case: all bots ask in the same instant, as they do on one server's tick."""
-    sockets, waiting, times = [_connect(endpoint) for _ in range(_BOTS)], cycle(requests), []
+    sockets, waiting, times = [connect(endpoint) for _ in range(_BOTS)], cycle(requests), []
     for _ in range(_LOAD_SECONDS * _RATE):
         time.sleep(1 / _RATE)
         sent = []
@@ -99,8 +85,8 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--large", metavar="MAP", help="a map in place of the stock ones")
     options = parser.parse_args()
-    endpoint = _start(_serve, options.maps, options.large)
-    service, echo = _connect(endpoint), _connect(_start(_echo))
+    endpoint = start(_serve, options.maps, options.large)
+    service, echo = connect(endpoint), connect(start(_echo))
     requests = _requests(_load(options.maps, options.large), options.queries, options.seed)
     ours, bare, cpu = [], [], _cpu_seconds(service)
     for first in range(0, len(requests), 100):

@@ -1,7 +1,9 @@
 """The one exception for a caller's mistake."""
 
-import difflib
+import reprlib
 from collections.abc import Iterable
+
+_LEAST_LIKENESS = 60  # Per cent. A name that is less alike is not suggested.
 
 
 class DefiladeError(Exception):
@@ -18,11 +20,23 @@ class DefiladeError(Exception):
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> DefiladeError:
     """The error `unknown_<kind>`, with the nearest match or, when they are few, all choices."""
+    # Not difflib, which takes 50 ms over a map's waypoints while every other bot waits.
+    from rapidfuzz import fuzz, process
+
     by_lower_case = {choice.lower(): choice for choice in choices}
-    name = name[:80]
+    name = str(name)[:80]
     message = f"Unknown {kind} {name!r}."
-    if nearest := difflib.get_close_matches(name.lower(), by_lower_case, n=1):
+    nearest = process.extractOne(
+        name.lower(), list(by_lower_case), scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
+    )
+    if nearest:
         message += f" Did you mean {by_lower_case[nearest[0]]!r}?"
     elif 0 < len(by_lower_case) <= 24:
         message += f" Choose from: {', '.join(by_lower_case.values())}."
     return DefiladeError(f"unknown_{kind.replace(' ', '_')}", message)
+
+
+def wrong_type(what: str, expected: str, value: object) -> DefiladeError:
+    """The error `bad_value`, for an argument such as "`path`" that should be such as "a path"."""
+    message = f"{what} must be {expected}, not {reprlib.repr(value)}."
+    return DefiladeError("bad_value", message[0].upper() + message[1:])

@@ -1,6 +1,5 @@
 """Reading the files that people save, and writing files that survive a crash."""
 
-import codecs
 import itertools
 import logging
 import os
@@ -15,8 +14,9 @@ from typing import Any, BinaryIO
 import platformdirs
 
 from planner import limits
-from planner.errors import DefiladeError
+from planner.errors import DefiladeError, wrong_type
 
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _HELD = "another program, such as a spreadsheet, has it open, or it is read-only"
 _RETRY_SECONDS = (0.05, 0.1, 0.2)
 
@@ -35,6 +35,14 @@ def cache_folder() -> Path:
     return Path(chosen) if chosen else platformdirs.user_cache_path("defilade", appauthor=False)
 
 
+def checked_path(path: object, what: str) -> Path:
+    """A caller's argument as a `Path`. `what` names the argument in the error."""
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(text, str) or "\0" in text:
+        raise wrong_type(what, "a path", path)
+    return Path(text)
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         limits.check_count(path.stat().st_size, limits.FILE_BYTES, f"bytes in {path}")
@@ -47,15 +55,11 @@ def read_bytes(path: Path) -> bytes:
 
 def decode_text(data: bytes) -> str:
     """Text in UTF-8, UTF-16 or Windows' code page, with every line end made a line feed."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif data[:4].count(0) == 2 and data[0:1] != data[1:2]:
-        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+    import chardet  # Here, so that a program that reads no text starts sooner.
+
+    sample = data * 5 if len(data) < 10 else data  # chardet needs ten bytes to tell UTF-16.
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=limits.FILE_BYTES + 1)
+    text = data.decode(found["encoding"] or "cp1252", errors="replace")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
@@ -78,23 +82,23 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     If another program holds `path`, the file is kept beside it, and `HeldFileError` says where.
     """
     check_writable(path)
-    draft = _draft_of(path)
+    temporary = _temporary_beside(path)
     kept_at = None
     try:
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if not _try_to_move(draft, path):
+        if not _try_to_move(temporary, path):
             spare = _unused_name_beside(path)
-            kept_at = spare if _try_to_move(draft, spare) else draft
+            kept_at = spare if _try_to_move(temporary, spare) else temporary
             raise HeldFileError(path, kept_at)
     except OSError as error:
         raise unwritable(path, error) from error
     finally:
         if kept_at is None:
             with suppress(OSError):
-                draft.unlink()
+                temporary.unlink()
 
 
 def write_or_keep_beside(write: Callable[[Path], None], path: Path) -> Path:
@@ -119,7 +123,7 @@ def write_unless_held(write: Callable[[Path], None], path: Path) -> None:
 def check_writable(path: Path) -> None:
     """Finds out before a long job that a file can be made at `path`, and makes its folder."""
     # `tempfile` will not do: on Windows it takes a refusal for a name in use, and tries billions.
-    probe = _draft_of(path)
+    probe = _temporary_beside(path)
     try:
         if path.is_dir():
             raise DefiladeError("unwritable_file", f"Cannot write {path}: it is a folder.")
@@ -146,7 +150,7 @@ def unwritable(path: Path, error: OSError) -> DefiladeError:
     return DefiladeError("unwritable_file", f"Cannot write {path}: {error.strerror}.")
 
 
-def _draft_of(path: Path) -> Path:
+def _temporary_beside(path: Path) -> Path:
     return path.parent / f".{path.name}.{secrets.token_hex(4)}.part"
 
 

@@ -5,6 +5,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from planner import limits
+
 
 class ItemKind(StrEnum):
     HEALTH = "health"
@@ -98,7 +100,9 @@ MIDDLING_WEAPON = Weapon("", 0.6, 1e6, 20, 0, 0)
 
 @lru_cache(maxsize=1024)
 def weapon_of(name: str | None) -> Weapon:
-    """By its class, its pickup's class or its inventory id."""
+    """The weapon with this class, pickup class or inventory id, or else `MIDDLING_WEAPON`."""
+    if name is not None:
+        limits.check_name(name, "a weapon's name")
     key = class_key(name or "").rstrip("0123456789").removesuffix("pickup")
     return WEAPONS.get(key, MIDDLING_WEAPON)
 

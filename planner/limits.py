@@ -1,6 +1,6 @@
 """Bounds on input. The largest real maps have about 750 waypoints."""
 
-from planner.errors import DefiladeError
+from planner.errors import DefiladeError, wrong_type
 
 WAYPOINTS = 5_000
 LINKS = 60_000
@@ -19,9 +19,22 @@ GOALS = 256
 ENEMIES = 64
 REPORTS = 512
 """Team-mates, zones, deaths, pickups, failed links or areas in one request."""
+WEAPONS = 64
+"""Those that a bot carries."""
+ABILITIES = 64
+"""Entries in a restriction's `cannot`, repeats included."""
+EXCLUDED_LINKS = 10_000
+FALLBACKS = 15
+RAYS = 6_000
+"""Those cast for one query for places. Beyond them, baked sight decides."""
+PROFILE_FACTORS = 256
+"""The numbers and curves in all the weights of one profile."""
+CURVE_POINTS = 2_048
+"""In all the curves of one profile."""
 STOPS = 8
 REMEMBERED_BOTS = 1024
 NAME_LENGTH = 256
+"""Of a bot, team, match, enemy, weapon, map, profile or term, or a request's id."""
 WEIGHT = 1e6
 TOML_BYTES = 256 * 2**10
 PAIRS = 200_000
@@ -31,6 +44,13 @@ MATCH_MINUTES = 600
 def check_count(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise DefiladeError("too_large", f"Too many {what}: {count:,}. The limit is {limit:,}.")
+
+
+def check_name(name: str, what: str) -> None:
+    """Refuses a name that is not text or is too long. `what` is such as "a weapon's name"."""
+    if not isinstance(name, str):
+        raise wrong_type(what, "text", name)
+    check_count(len(name), NAME_LENGTH, f"characters in {what}")
 
 
 def check_amount(name: str, value: float, highest: float = 1e12) -> None:

@@ -1,10 +1,15 @@
 """Where a bot may not go, and what it cannot do."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from msgspec import Struct
 
 from planner import limits
-from planner.arrays import Flags, Floats
+from planner.areas import Balls, Boxes, Shapes, crossings
+from planner.arrays import Doubles, Flags, Floats, Indices, Longs
 from planner.errors import DefiladeError, unknown
 from planner.game import Vector
 from planner.limits import check_amount
@@ -15,7 +20,7 @@ from planner.maps.tactical_map import TacticalMap
 
 ABILITIES = (*(kind.value for kind in LinkKind if kind is not LinkKind.WALK), "double_jump")
 _TRESPASS_WEIGHT = 20.0
-_PIECES = 16
+_PIECES = 16  # A link is cut into this many, to say where along it an obstacle lies.
 
 
 class Area(Struct, frozen=True, omit_defaults=True):
@@ -27,6 +32,8 @@ class Area(Struct, frozen=True, omit_defaults=True):
 
 
 class Restrictions(Struct, frozen=True, omit_defaults=True):
+    """A bot's size, the kinds of link that it cannot take, and the ground that it must keep off."""
+
     radius: float = 0.0
     height: float = 0.0
     """The whole body's, unlike a link's half-height."""
@@ -37,77 +44,145 @@ class Restrictions(Struct, frozen=True, omit_defaults=True):
     excluded_links: tuple[tuple[str, str], ...] = ()
 
 
-def barriers(world: TacticalMap, rules: Restrictions) -> Floats:
-    """Two rows: what each link costs extra, infinite if barred, and `_last_obstacle`.
+class _LinkNeeds(NamedTuple):
+    """What each usable link of a map asks of a bot."""
 
-    A link that starts on forbidden ground is dear and not barred, so a bot that is there can leave.
+    radius: Doubles
+    height: Doubles
+    ability: dict[str, Flags]
+    by_ends: dict[tuple[int, int], int]
+    """Each link's index, by its two waypoints."""
+
+
+_needs_by_map: WeakKeyDictionary[TacticalMap, _LinkNeeds] = WeakKeyDictionary()
+
+
+def barriers(world: TacticalMap, rules: Restrictions) -> Floats:
+    """Two rows with a value for each link.
+
+    The first is what the link costs extra, which is infinite if it is barred. A link that starts on
+    forbidden ground is dear and not barred, so a bot that is there can leave.
+
+    The second is how far along the link it last meets forbidden ground, from 0 to 1 and rounded
+    down to a sixteenth, or -1 if it never does. A bot that is past that point may go on.
     """
-    graph, network = world.graph, world.network
+    _check(rules)
+    network = world.network
+    is_forbidden, obstacle = _forbidden_ground(world, rules)
+    trespasses = is_forbidden[network.start]
+    barred = _impassable_links(world, rules) | (~trespasses & (obstacle >= 0))
+    extra = np.where(barred, np.inf, trespasses * network.seconds * _TRESPASS_WEIGHT)
+    return np.array([extra, obstacle], np.float32)
+
+
+def _check(rules: Restrictions) -> None:
     limits.check_count(len(rules.allowed) + len(rules.excluded), limits.REPORTS, "areas")
+    limits.check_count(len(rules.cannot), limits.ABILITIES, "entries in `cannot`")
+    limits.check_count(len(rules.excluded_links), limits.EXCLUDED_LINKS, "excluded links")
     check_amount("radius", rules.radius)
     check_amount("height", rules.height)
     for ability in rules.cannot:
         if ability not in ABILITIES:
             raise unknown("ability", ability, ABILITIES)
-    removed = {(graph.index_of(start), graph.index_of(end)) for start, end in rules.excluded_links}
-    barred = np.array(
-        [
-            link.radius < rules.radius
-            or 2 * link.half_height < rules.height
-            or link.kind in rules.cannot
-            or ("double_jump" in rules.cannot and needs_double_jump(link, *graph.ends_of(link)))
-            or (link.start, link.end) in removed
-            for link in graph.links
-        ],
-        np.bool_,
-    )
-    is_out = _forbidden(world, rules, network.position)
-    trespasses = is_out[network.start]
-    obstacle = np.where(is_out[network.end], 1, _last_obstacle(world, rules))
-    barred |= ~trespasses & (obstacle >= 0)
-    extra = np.where(barred, np.inf, trespasses * network.seconds * _TRESPASS_WEIGHT)
-    return np.array([extra, obstacle], np.float32)
 
 
-def _last_obstacle(world: TacticalMap, rules: Restrictions) -> Floats:
-    """About how far along each link it last crosses forbidden ground, from 0 to 1, or else -1."""
+def _impassable_links(world: TacticalMap, rules: Restrictions) -> Flags:
+    """Which links are too tight for the bot, beyond its abilities, or excluded by name."""
+    needs, index_of = _link_needs(world), world.graph.index_of
+    impassable = (needs.radius < rules.radius) | (needs.height < rules.height)
+    for ability in rules.cannot:
+        impassable |= needs.ability[ability]
+    named = {(index_of(start), index_of(end)) for start, end in rules.excluded_links}
+    impassable[[needs.by_ends[ends] for ends in named if ends in needs.by_ends]] = True
+    return impassable
+
+
+def _link_needs(world: TacticalMap) -> _LinkNeeds:
+    if world not in _needs_by_map:
+        graph, links = world.graph, world.graph.links
+        ability = {kind.value: world.links.kind == kind.value for kind in LinkKind}
+        ability["double_jump"] = np.array(
+            [needs_double_jump(link, *graph.ends_of(link)) for link in links], np.bool_
+        )
+        _needs_by_map[world] = _LinkNeeds(
+            radius=np.array([link.radius for link in links], np.float64),
+            height=np.array([2 * link.half_height for link in links], np.float64),
+            ability=ability,
+            by_ends={(link.start, link.end): index for index, link in enumerate(links)},
+        )
+    return _needs_by_map[world]
+
+
+def _forbidden_ground(world: TacticalMap, rules: Restrictions) -> tuple[Flags, Doubles]:
+    """Which waypoints are forbidden, and the second row of `barriers`."""
     network = world.network
-    start = network.position[network.start]
-    way = (network.position[network.end] - start) * (network.length > 0)[:, None]
-    last = np.full(len(start), -1, np.float32)
-    shares = np.linspace(0, 1, _PIECES + 1, dtype=np.float32)[:-1]
-    for share in shares if rules.allowed or rules.excluded else ():
-        for area in rules.excluded:
-            last[
-                _meets(world, area, start + share * way, np.asarray(way / _PIECES, np.float32))
-            ] = share
-        if rules.allowed:
-            last[_forbidden(world, rules, start + share * way)] = share
-    return last
+    allowed, excluded = _shapes(world, rules.allowed), _shapes(world, rules.excluded)
+    is_forbidden = np.full(len(network.position), bool(allowed))
+    for shapes in allowed:
+        is_forbidden &= ~shapes.contains.any(axis=1)
+    for shapes in excluded:
+        is_forbidden |= shapes.contains.any(axis=1)
+
+    links = np.flatnonzero(~is_forbidden[network.end])
+    starts = network.start[links]
+    # A teleporter covers no ground, so it is a segment that ends where it starts.
+    ends = np.where(network.length[links] > 0, network.end[links], starts)
+    last_piece = _last_piece_inside(excluded, starts, ends)
+    if allowed:
+        last_piece = np.maximum(last_piece, _last_piece_outside(allowed, starts, ends))
+    obstacle = np.ones(len(network.end))
+    obstacle[links] = np.where(last_piece < 0, -1, last_piece / _PIECES)
+    return is_forbidden, obstacle
 
 
-def _forbidden(world: TacticalMap, rules: Restrictions, points: Floats) -> Flags:
-    def inside(areas: tuple[Area, ...]) -> Flags:
-        found = np.zeros(len(points), np.bool_)
-        for area in areas:
-            found |= _meets(world, area, points, np.zeros_like(points))
-        return found
+def _last_piece_inside(areas: list[Shapes], starts: Indices, ends: Indices) -> Longs:
+    """The last of each segment's pieces that touches any of the areas, or -1."""
+    last = np.full(len(starts), -1, np.int64)
+    for shapes in areas:
+        for segment, _, leaves in crossings(shapes, starts, ends):
+            np.maximum.at(last, segment, (leaves * _PIECES).astype(np.int64))
+    return np.minimum(last, _PIECES - 1)
 
-    return inside(rules.excluded) | (~inside(rules.allowed) & bool(rules.allowed))
+
+def _last_piece_outside(areas: list[Shapes], starts: Indices, ends: Indices) -> Longs:
+    """The last of each segment's pieces that begins outside all of the areas, or -1."""
+    # An area is convex, so it holds the whole of a segment if it holds both ends.
+    is_held = np.zeros(len(starts), np.bool_)
+    for shapes in areas:
+        contains = np.packbits(shapes.contains, axis=1)
+        is_held |= (contains[starts] & contains[ends]).any(axis=1)
+    others = np.flatnonzero(~is_held)
+    # Bit `n` of a mask is set if piece `n` begins inside an area.
+    masks = np.where(is_held, -1, 0)
+    for shapes in areas:
+        for segment, enters, leaves in crossings(shapes, starts[others], ends[others]):
+            first = np.ceil(enters * _PIECES).astype(np.int64)
+            last = (leaves * _PIECES).astype(np.int64)
+            np.bitwise_or.at(masks, others[segment], (2 << last) - (1 << first))
+    pieces = np.arange(_PIECES)
+    return np.asarray(np.where(masks[:, None] >> pieces & 1, -1, pieces).max(axis=1))
 
 
-def _meets(world: TacticalMap, area: Area, starts: Floats, ways: Floats) -> Flags:
-    """Whether each segment touches the area."""
-    offsets = np.array(world.position_of(area.center)) - starts
-    if area.radius is not None and area.extent is None:
-        check_amount("radius", area.radius)
-        shares = (offsets * ways).sum(axis=1) / np.maximum((ways * ways).sum(axis=1), 1e-9)
-        gaps = np.linalg.norm(offsets - np.clip(shares, 0, 1)[:, None] * ways, axis=1)
-        return np.asarray(gaps <= area.radius)
-    if area.radius is not None or area.extent is None:
-        raise DefiladeError("bad_value", "An area needs either a `radius` or an `extent`.")
-    extent = np.array(checked_position(area.extent))
-    check_amount("extent", extent.min())
-    paces = 1 / np.where(ways == 0, 1e-12, ways)
-    faces = np.sort([(offsets - extent) * paces, (offsets + extent) * paces], axis=0)
-    return np.asarray(np.maximum(faces[0].max(axis=1), 0) <= np.minimum(faces[1].min(axis=1), 1))
+def _shapes(world: TacticalMap, areas: Sequence[Area]) -> list[Shapes]:
+    """The balls and the boxes among the areas. A kind that has none is left out."""
+    balls, boxes = [], []
+    for area in areas:
+        center = world.position_of(area.center)
+        if area.radius is not None and area.extent is None:
+            check_amount("radius", area.radius)
+            balls.append((*center, area.radius))
+        elif area.extent is not None and area.radius is None:
+            extent = checked_position(area.extent)
+            check_amount("extent", min(extent))
+            boxes.append((*center, *extent))
+        else:
+            raise DefiladeError("bad_value", "An area needs either a `radius` or an `extent`.")
+    points = world.network.position.astype(np.float64)
+    shapes: list[Shapes] = []
+    if balls:
+        table = np.array(balls, np.float64)
+        shapes.append(Balls(points, table[:, :3], table[:, 3]))
+    if boxes:
+        table = np.array(boxes, np.float64)
+        shapes.append(Boxes(points, table[:, :3], table[:, 3:]))
+    return shapes

@@ -1,30 +1,36 @@
-"""Profiles as TOML: the shipped ones by name, and a user's by path."""
+"""Reads profiles: a shipped one by name, a TOML file by path, or a dict of the same shape."""
 
 import os
+import reprlib
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from importlib import resources
-from pathlib import Path
+from numbers import Real
 from typing import Any
 
 import msgspec
 
-from planner.costs.profile import SETTINGS, Curve, Factor, Profile, Settings, Weight
-from planner.errors import DefiladeError, unknown
-from planner.files import parse_toml, read_text
+from planner import limits
+from planner.costs.profile import SETTINGS, Curve, Factor, Profile, Settings, Weight, factors_of
+from planner.errors import DefiladeError, unknown, wrong_type
+from planner.files import checked_path, parse_toml, read_text
 
 SHIPPED_PROFILES = ("shortest", "balanced", "cautious", "aggressive")
 
-ProfileSource = Profile | str | os.PathLike[str]
+ProfileSource = Profile | str | os.PathLike[str] | Mapping[str, Any]
 
 
 def load_profile(source: ProfileSource) -> Profile:
-    """A shipped profile by name, or a TOML file."""
+    """The profile with this shipped name, in this TOML file, or in a dict shaped like that file."""
     if isinstance(source, Profile):
         return source
     if isinstance(source, str) and source.lower() in SHIPPED_PROFILES:
         return _shipped(source.lower())
-    path = Path(source)
+    if isinstance(source, Mapping):
+        return from_document(source, "custom")
+    if not isinstance(source, str | os.PathLike):
+        raise wrong_type("a profile", "a shipped name, a path, a dict or a Profile", source)
+    path = checked_path(source, "a profile")
     if not path.suffix and len(path.parts) <= 1 and not path.is_file():
         raise unknown("profile", str(source), SHIPPED_PROFILES)
     text = read_text(path)
@@ -57,21 +63,35 @@ def to_document(profile: Profile) -> dict[str, Any]:
 def from_document(document: Mapping[str, Any], name: str) -> Profile:
     _check_keys(document, ("format", "weights", "pickups", "settings"))
     if (version := document.get("format", 1)) != 1:
-        message = f"The profile has format {version!r:.20}, and this Defilade reads the number 1."
-        raise DefiladeError("unsupported_version", message)
+        message = f"The profile has format {reprlib.repr(version)},"
+        raise DefiladeError(
+            "unsupported_version", f"{message} and this Defilade reads the number 1."
+        )
     if not document.keys() - {"format"}:
         raise DefiladeError("bad_profile", "A profile needs a [weights] table.")
+    tables = [_table(document, "weights"), _table(document, "pickups")]
+    _check_size([weight for table in tables for weight in table.values()])
     weights, pickups = (
-        {str(key): _weight(key, value) for key, value in _table(document, table).items()}
-        for table in ("weights", "pickups")
+        {term: _weight(term, value) for term, value in table.items()} for table in tables
     )
     return Profile(weights, pickups, _settings(_table(document, "settings")), name)
 
 
 def _table(document: Mapping[str, Any], name: str) -> dict[str, Any]:
-    if not isinstance(table := document.get(name, {}), dict):
+    if not isinstance(table := document.get(name, {}), Mapping):
         raise DefiladeError("bad_profile", f"`{name}` must be a table.")
-    return table
+    return dict(table)
+
+
+def _check_size(weights: list[Any]) -> None:
+    """Comes before any weight is read, so that a huge profile is refused quickly."""
+    what = "numbers and curves in a profile"
+    limits.check_count(len(weights), limits.PROFILE_FACTORS, what)
+    factors: list[Any] = [factor for weight in weights for factor in factors_of(weight)]
+    limits.check_count(len(factors), limits.PROFILE_FACTORS, what)
+    curves = [factor.get("points") for factor in factors if isinstance(factor, Mapping)]
+    points = sum(len(curve) for curve in curves if isinstance(curve, list | tuple))
+    limits.check_count(points, limits.CURVE_POINTS, "points in a profile's curves")
 
 
 def _settings(table: Mapping[str, Any]) -> Settings:
@@ -83,6 +103,7 @@ def _settings(table: Mapping[str, Any]) -> Settings:
 
 
 def _weight(term: str, value: object) -> Weight:
+    limits.check_name(term, "a weight's name")
     try:
         return list(map(_factor, value)) if isinstance(value, list | tuple) else _factor(value)
     except msgspec.ValidationError as error:
@@ -94,7 +115,11 @@ def _weight(term: str, value: object) -> Weight:
 
 
 def _factor(value: object) -> Factor:
-    if not isinstance(value, dict):
+    if isinstance(value, Curve) or callable(value):
+        return value
+    if isinstance(value, Real) and not isinstance(value, int):  # numpy's floats too.
+        return float(value)
+    if not isinstance(value, Mapping):
         return msgspec.convert(value, float)
     _check_keys(value, ("by", "points"))
     return msgspec.convert(value, Curve)

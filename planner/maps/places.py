@@ -1,5 +1,6 @@
 """A place is a waypoint id or a position."""
 
+import reprlib
 from collections.abc import Sequence
 
 from planner import limits
@@ -17,7 +18,7 @@ def checked_position(place: Sequence[float]) -> Vector:
             return float(x), float(y), float(z)
     except (TypeError, ValueError):
         pass
-    message = f"A place is a waypoint id or three finite numbers, not {place!r:.80}."
+    message = f"A place is a waypoint id or three finite numbers, not {reprlib.repr(place)}."
     raise DefiladeError("bad_position", message)
 
 

@@ -1,94 +1,88 @@
 """Answers a query for places."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice
 
 import numpy as np
 
+from planner import limits
 from planner.arrays import Doubles, Flags
-from planner.errors import DefiladeError, unknown
-from planner.game import BODY_RADIUS, EYE_ABOVE_CENTER, Vector
+from planner.errors import DefiladeError, unknown, wrong_type
 from planner.limits import check_amount
 from planner.positions.criteria import CRITERIA
 from planner.positions.queries import PlaceQuery, Places, Spot
+from planner.positions.ray_checks import RayChecks
 from planner.positions.survey import Survey
-
-_CROUCHED_HEAD = 14.0  # Above a standing body's centre.
-_MOST_FALLBACKS = 16
 
 
 def rank_places(survey: Survey, query: PlaceQuery, among: Flags, count: int) -> Places:
-    has_rays = survey.world.geometry is not None
-    chain = list(_with_fallbacks(query))
-    for attempt in chain:
-        spots = []
-        for spot in _ranked(survey, attempt, among):
-            spots.append(spot)
-            if len(spots) == count:
-                break
-        if spots:
-            return Places("found" if attempt is query else "fallback", spots, has_rays)
-    return Places("none", [], has_rays)
+    """The best `count` waypoints for the query, or for the first of its fallbacks that has any."""
+
+    @cache
+    def criterion(name: str) -> Doubles | None:
+        values = CRITERIA[name](survey)
+        return None if values is None else np.asarray(values, np.float64)
+
+    rays = RayChecks(survey)
+    for attempt in list(_with_fallbacks(query)):
+        ranked = _ranked(survey, attempt, among, criterion, rays)
+        if spots := list(islice(ranked, min(count, len(among)))):
+            return Places("found" if attempt is query else "fallback", spots, rays.are_complete)
+    return Places("none", [], rays.are_complete)
 
 
 def _with_fallbacks(query: PlaceQuery | None) -> Iterator[PlaceQuery]:
-    for _ in range(_MOST_FALLBACKS):
-        if query is None:
-            return
+    if not isinstance(query, PlaceQuery):
+        raise wrong_type("`query`", "a name or a PlaceQuery", query)
+    for _ in range(1 + limits.FALLBACKS):
         for name, value in (*query.weights.items(), *query.require.items()):
             if name not in CRITERIA:
                 raise unknown("criterion", name, CRITERIA)
             check_amount(name, value)
         check_amount("within_seconds", query.within_seconds or 0)
         yield query
-        query = query.fallback
-    raise DefiladeError("too_large", f"A query has {_MOST_FALLBACKS} or more fallbacks.")
+        if (query := query.fallback) is None:
+            return
+    raise DefiladeError("too_large", f"A query has over {limits.FALLBACKS} fallbacks.")
 
 
-def _ranked(survey: Survey, query: PlaceQuery, among: Flags) -> Iterator[Spot]:
-    """A criterion that the map cannot give counts for nothing, and cannot be met."""
-    values: dict[str, Doubles] = {}
-    for name in {*query.weights, *query.require}:
-        if (value := CRITERIA[name](survey)) is not None:
-            values[name] = np.asarray(value, np.float64)
+def _ranked(
+    survey: Survey,
+    query: PlaceQuery,
+    among: Flags,
+    criterion: Callable[[str], Doubles | None],
+    rays: RayChecks,
+) -> Iterator[Spot]:
+    """Yields the waypoints that qualify, the best first.
+
+    A criterion that the map cannot give counts for nothing, and cannot be met.
+    """
+    names = (*query.weights, *query.require)
+    values = {name: value for name in names if (value := criterion(name)) is not None}
     limit = math.inf if query.within_seconds is None else query.within_seconds
     qualifies = among & np.isfinite(survey.cost) & (survey.seconds <= limit)
     # Baked sight is a standing bot's. With geometry, rays decide, and may find cover for a crouch.
-    by_rays = survey.world.geometry is not None
     for name, least in query.require.items():
-        if not (name == "hidden" and by_rays):
+        if not (name == "hidden" and rays.are_complete):
             qualifies &= values[name] >= least if name in values else False
     weights = {name: weight for name, weight in query.weights.items() if name in values}
     scores = np.zeros(len(among))
     for name, weight in weights.items():
         scores += weight * values[name] / (sum(weights.values()) or 1)
     graph = survey.world.graph
-    for index in sorted(np.flatnonzero(qualifies).tolist(), key=lambda index: -scores[index]):
-        position, crouch = graph.waypoints[index].position, False
-        if by_rays and "hidden" in query.require:
-            least = query.require["hidden"]
-            crouch = _hidden_by_rays(survey, position, EYE_ABOVE_CENTER) < least
-            if crouch and _hidden_by_rays(survey, position, _CROUCHED_HEAD) < least:
+    candidates = np.flatnonzero(qualifies)
+    for index in candidates[np.argsort(-scores[candidates], kind="stable")].tolist():
+        crouch = False
+        if least := query.require.get("hidden", 0.0):
+            if rays.may_go_on():
+                crouch = not rays.hides(index, least, is_crouched=False)
+                if crouch and not rays.hides(index, least, is_crouched=True):
+                    continue
+            elif values["hidden"][index] < least:
                 continue
-        target = survey.target if by_rays and query.require.get("sees_target") else None
-        if target and not survey.world.can_see(position, target):
+        if query.require.get("sees_target") and rays.may_go_on() and not rays.sees_target(index):
             continue
-        yield Spot(
-            graph.ids[index], position, float(scores[index]), float(survey.seconds[index]), crouch
-        )
-
-
-def _hidden_by_rays(survey: Survey, position: Vector, head: float) -> float:
-    """As `hidden`, from each enemy's eye to the bot's head and to both its sides."""
-    x, y, z = position
-    seen = 0.0
-    others = ~survey.is_target
-    for (ex, ey, ez), presence in zip(
-        survey.threat_positions[others].tolist(), survey.threats["presence"][others], strict=True
-    ):
-        scale = BODY_RADIUS / max(math.hypot(ex - x, ey - y), 1.0)
-        side_x, side_y = (y - ey) * scale, (ex - x) * scale
-        body = ((x, y, z + head), (x + side_x, y + side_y, z), (x - side_x, y - side_y, z))
-        eye = (ex, ey, ez + EYE_ABOVE_CENTER)
-        seen += float(presence) * any(survey.world.is_clear(eye, part) for part in body)
-    return 1 - min(seen, 1.0)
+        position, seconds = graph.waypoints[index].position, float(survey.seconds[index])
+        yield Spot(graph.ids[index], position, float(scores[index]), seconds, crouch)

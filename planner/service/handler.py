@@ -1,6 +1,8 @@
-"""The service without its socket: one request's bytes in, one reply's bytes out."""
+"""Turns one request's bytes into one reply's bytes. It knows nothing of sockets."""
 
+import gc
 import logging
+import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -28,7 +30,9 @@ Reply = dict[str, Any]
 
 
 class Handler:
-    """`profiles` are offered by name beside the shipped ones, and the first is the default.
+    """Answers requests, with one planner for each map.
+
+    `profiles` are offered by name beside the shipped ones, and the first is the default.
 
     Unless it `warms_up`, the first explanation or query for places waits for its compilation.
     """
@@ -61,11 +65,23 @@ class Handler:
             self._add(world)
 
     def answer(self, request: bytes) -> bytes:
-        """Never raises: every fault becomes an error reply."""
+        """The reply to a request. It never raises: every fault becomes an error reply."""
+        # A message may hold 250,000 lists, and the collections that they set off take 350 ms.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return self._answer(request)
+        finally:
+            if was_collecting:
+                gc.enable()
+
+    def _answer(self, request: bytes) -> bytes:
         request_id: RequestId = None
         try:
             limits.check_count(len(request), limits.MESSAGE_BYTES, "bytes in a message")
             header = _decode_header(request)
+            if isinstance(header.id, str):
+                limits.check_name(header.id, "`id`")
             request_id = header.id
             return _encode({"id": request_id, "ok": True, **self._operation(header)(request)})
         except DefiladeError as error:
@@ -81,10 +97,10 @@ class Handler:
 
     def _operation(self, header: Header) -> Callable[[bytes], Reply]:
         if header.v != VERSION:
-            message = f"`v` is {header.v!r:.20}, and this service speaks version {VERSION}."
+            message = f"`v` is {reprlib.repr(header.v)}, and this service speaks version {VERSION}."
             raise DefiladeError("unsupported_version", message)
-        if (operation := self._operations.get(str(header.op))) is None:
-            raise unknown("op", str(header.op), self._operations)
+        if (operation := self._operations.get(name := _as_name(header.op))) is None:
+            raise unknown("op", name, self._operations)
         return operation
 
     def _ping(self, _: bytes) -> Reply:
@@ -158,6 +174,7 @@ class Handler:
         if name is not None and (planner := self._planners.get(name.lower())):
             return planner
         if name is not None and self._find_map:
+            limits.check_name(name, "a map's name")
             if (world := self._find_map(name)) is None:
                 raise DefiladeError("unknown_map", f"The analysis of {name[:80]} is not ready.")
             self._add(world)
@@ -174,6 +191,11 @@ class Handler:
             return self._default_profile
         if isinstance(value, dict):
             return from_document(value, "inline")
-        if (profile := self._profiles.get(str(value).lower())) is None:
-            raise unknown("profile", str(value), self._profiles)
+        if (profile := self._profiles.get(_as_name(value).lower())) is None:
+            raise unknown("profile", _as_name(value), self._profiles)
         return profile
+
+
+def _as_name(value: object) -> str:
+    """Text as it is, and anything else in short, since `str` is slow on a huge list."""
+    return value if isinstance(value, str) else reprlib.repr(value)

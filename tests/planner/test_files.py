@@ -7,6 +7,7 @@ from planner import compiled
 from planner.errors import DefiladeError
 from planner.files import (
     check_writable,
+    decode_text,
     open_to_append,
     replacing,
     write_or_keep_beside,
@@ -96,3 +97,38 @@ def test_kernels_are_not_cached_in_a_folder_that_takes_no_files(own_cache, monke
     attempts = forbid_new_files(monkeypatch, own_cache)
     assert compiled._writable_cache.__wrapped__() is None
     assert len(attempts) == 1
+
+
+TEXTS = {
+    "two digits": "50",
+    "one number": "24.5\n",
+    "one accent": "[weights]\n'défilé' = 1\n",
+    "punctuation": "# “Größe” costs 5 €\n",
+    "colour codes": "BEG {Time 12.5}\nPLR {Id DM-Test.Bot1} {Name \x1bÿ\x01\x01Jürgen}\nEND\n" * 20,
+    "a late accent": "v 0 0 0\n" * 100_000 + "# é\n",
+}
+
+
+@pytest.mark.parametrize("name", TEXTS)
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        *((mark, utf) for mark in ("", "\ufeff") for utf in ("utf-8", "utf-16-le", "utf-16-be")),
+        ("", "cp1252"),
+    ],
+)
+def test_text_is_read_in_every_encoding(name, mark, encoding):
+    assert decode_text((mark + TEXTS[name]).encode(encoding)) == TEXTS[name]
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        (b"", ""),
+        (b"a\r\nb\rc\r\r\nd\n\x1a", "a\nb\nc\nd\n"),
+        ("cut short".encode("utf-16")[:-1], "cut shor\ufffd"),
+        (b"# caf\xe9 \x81 is no letter\n", "# café \ufffd is no letter\n"),
+    ],
+)
+def test_odd_line_ends_and_broken_characters_lose_no_other_text(data, text):
+    assert decode_text(data) == text
