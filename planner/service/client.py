@@ -1,8 +1,10 @@
 """A client of the planner service. No call waits for ever, and a late reply is dropped."""
 
 import os
+import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, Self, TypeVar
 
@@ -10,9 +12,9 @@ import msgspec
 import numpy as np
 import zmq
 
-from planner.costs.profile import Profile
-from planner.costs.profile_file import to_document
-from planner.errors import DefiladeError, unknown
+from planner import limits
+from planner.costs.profile_file import load_profile, to_document
+from planner.errors import DefiladeError, unknown, wrong_type
 from planner.limits import check_amount
 from planner.maps.places import Place
 from planner.positions.interception import Interception
@@ -25,9 +27,15 @@ from planner.state import BotState
 
 Answer = TypeVar("Answer")
 
+_WAKE_SECONDS = 0.1  # How soon a call that is waiting notices `close`, or Ctrl-C on Windows.
+
 
 class Client:
-    """Connects in the background and reconnects by itself. Use it from one thread."""
+    """Connects in the background and reconnects by itself.
+
+    Any number of threads may share one. Their calls take turns, and the wait for a turn counts
+    toward a call's timeout.
+    """
 
     def __init__(
         self,
@@ -35,11 +43,15 @@ class Client:
         timeout: float = 2.0,
         key: str | os.PathLike[str] | None = None,
     ) -> None:
+        if not isinstance(endpoint, str):
+            raise wrong_type("`endpoint`", f"text such as {DEFAULT_ENDPOINT}", endpoint)
         check_amount("timeout", timeout, 1e6)
         keys = None if key is None else client_keys(key)
         self.endpoint = endpoint
         self.timeout = timeout
         self._last_id = 0
+        self._is_closed = False
+        self._lock = threading.Lock()  # ZeroMQ aborts the process if two threads use a socket.
         self._socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
         self._socket.setsockopt(zmq.LINGER, 0)
         # Queue nothing for a service that is down: it would be stale on arrival.
@@ -84,7 +96,14 @@ class Client:
         self._call({"op": "forget", "bot": bot}, dict[str, Any])
 
     def close(self) -> None:
-        self._socket.close()
+        """Makes calls in progress, and all later ones, raise the error `closed`. It never waits."""
+        self._is_closed = True
+        # If a call has the socket, that call closes it as its turn ends.
+        if self._lock.acquire(blocking=False):
+            try:
+                self._socket.close()
+            finally:
+                self._lock.release()
 
     def __enter__(self) -> Self:
         return self
@@ -94,19 +113,47 @@ class Client:
 
     def _call(self, request: Mapping[str, Any], answer_type: type[Answer]) -> Answer:
         deadline = time.monotonic() + self.timeout
-        if self._send(request) or (self._wait(zmq.POLLOUT, deadline) and self._send(request)):
-            while self._wait(zmq.POLLIN, deadline):
+        with self._turn():
+            while not self._send(request):
+                self._wait(zmq.POLLOUT, deadline)
+            while True:
+                self._wait(zmq.POLLIN, deadline)
                 if (answer := self._receive(answer_type)) is not None:
                     return answer
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Gives this thread sole use of the socket."""
+        if not self._lock.acquire(timeout=self.timeout):
+            raise self._timed_out()
+        try:
+            self._check_open()
+            yield
+        finally:
+            self._lock.release()
+            if self._is_closed:
+                self.close()
+
+    def _wait(self, event: int, deadline: float) -> None:
+        """Returns once the socket is ready, and raises if that is not by the deadline."""
+        while (seconds := deadline - time.monotonic()) > 0:
+            if self._socket.poll(int(min(seconds, _WAKE_SECONDS) * 1000) + 1, event):
+                return
+            self._check_open()
+        raise self._timed_out()
+
+    def _check_open(self) -> None:
+        if self._is_closed:
+            raise DefiladeError("closed", "The client is closed.")
+
+    def _timed_out(self) -> DefiladeError:
         message = f"No answer from {self.endpoint} in {self.timeout:g} s."
-        raise DefiladeError(
+        return DefiladeError(
             "timeout", f"{message} Is `defilade serve` running, and does it want a key?"
         )
 
-    def _wait(self, event: int, deadline: float) -> bool:
-        return bool(self._socket.poll(int(max(deadline - time.monotonic(), 0) * 1000) + 1, event))
-
     def _send(self, request: Mapping[str, Any]) -> bool:
+        """Returns False if the service is not connected."""
         self._last_id += 1
         try:
             self._socket.send(_encode({"v": VERSION, "id": self._last_id, **request}), zmq.NOBLOCK)
@@ -132,29 +179,31 @@ class Client:
 class PollingClient(Client):
     """For a caller with its own event loop, which must never block."""
 
-    @property
-    def socket(self) -> "zmq.Socket[bytes]":
-        return self._socket
-
     def ask(self, request: Mapping[str, Any]) -> bool:
         """Send a plan request, and give up on any earlier one. False if the service is down."""
-        return self._send(request)
+        with self._turn():
+            return self._send(request)
 
     def take_route(self) -> Route | None:
-        while self._socket.poll(0):
-            if route := self._receive(Route):
-                return route
+        """The answer to the latest `ask`, or None if it has not come."""
+        with self._turn():
+            while self._socket.poll(0):
+                if route := self._receive(Route):
+                    return route
         return None
 
 
 def request_from(state: BotState, op: str, **options: Any) -> dict[str, Any]:
+    """The message for an operation that takes a bot's state, without its version and id."""
     # The service ignores keys that it does not know, so a slip of the pen is caught here.
     known = _REQUESTS[op].__struct_fields__
     for name in options:
         if name not in known:
             raise unknown("option", name, known)
-    if isinstance(profile := options.get("profile"), Profile):
-        options["profile"] = _document(profile)
+    if not isinstance(state, BotState):
+        raise wrong_type("`state`", "a BotState", state)
+    if not isinstance(profile := options.get("profile"), str | None):
+        options["profile"] = _document(load_profile(profile))
     body = msgspec.to_builtins(state, enc_hook=_plain)
     outer = {key: body.pop(key) for key in ("position", "time", "enemies") if key in body}
     return {"op": op, **outer, "state": body, **options}
@@ -174,4 +223,11 @@ def _plain(value: object) -> object:
     raise DefiladeError("bad_value", f"A request cannot carry a {type(value).__name__}.")
 
 
-_encode = msgspec.msgpack.Encoder(enc_hook=_plain).encode
+def _encode(request: Mapping[str, Any]) -> bytes:
+    try:
+        data = msgspec.msgpack.encode(request, enc_hook=_plain)
+    except (OverflowError, UnicodeError, RecursionError) as error:
+        raise DefiladeError("bad_value", f"The request cannot be sent: {error}.") from error
+    # The service would drop the connection for a huge message, and give no reason.
+    limits.check_count(len(data), limits.MESSAGE_BYTES, "bytes in a message")
+    return data

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import zmq
 
 from planner.errors import DefiladeError
-from planner.files import parse_toml, read_text, replacing
+from planner.files import checked_path, parse_toml, read_text, replacing
 
 SERVICE_FILE, CLIENT_FILE = "service.key", "client.key"
 _KEY_LENGTH = 40
@@ -28,7 +28,7 @@ def service_keys(folder: Path) -> Keys:
 
 
 def client_keys(path: str | os.PathLike[str]) -> Keys:
-    return _read(Path(path), "client")
+    return _read(checked_path(path, "`key`"), "client")
 
 
 def _write(path: Path, role: str, keys: Keys) -> None:
