@@ -2,6 +2,7 @@
 
 import io
 import logging
+import lzma
 import math
 import zipfile
 import zlib
@@ -112,9 +113,12 @@ def decode_tacmap(data: bytes, path: str) -> TacticalMap:
         raise DefiladeError("bad_tacmap", message)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _Reader(archive).read(path)
+            return _Reader(archive, path).read(path)
+    except NotImplementedError as error:
+        message = f"{path} is zipped in a way that Python cannot read ({error})."
+        raise DefiladeError("bad_tacmap", f"{message} Zip it with Deflate.") from error
     except (
-        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+        *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError),
         *(msgspec.MsgspecError, KeyError, ValueError, SyntaxError, OverflowError, TokenError),
     ) as error:
         message = f"{path} is damaged or cut short ({error}). Analyse the map again."
@@ -124,22 +128,25 @@ def decode_tacmap(data: bytes, path: str) -> TacticalMap:
 class _Reader:
     """Checks every shape and index, since compiled code does not."""
 
-    def __init__(self, archive: zipfile.ZipFile) -> None:
+    def __init__(self, archive: zipfile.ZipFile, path: str) -> None:
         self._archive = archive
+        self._members = _members(archive, path)
+        self._array_names: list[str] = []
         unpacked = sum(member.file_size for member in archive.infolist())
         limits.check_count(unpacked, 2 * limits.FILE_BYTES, "bytes in the unpacked .tacmap")
 
     def read(self, path: str) -> TacticalMap:
-        size = self._archive.getinfo(_MANIFEST).file_size
+        size = self._members[_MANIFEST].file_size
         limits.check_count(size, _MOST_MANIFEST_BYTES, f"bytes in the {_MANIFEST} of {path}")
-        text = self._archive.read(_MANIFEST)
+        text = self._archive.read(self._members[_MANIFEST])
         version = msgspec.json.decode(text, type=_Version).format
         if version != FORMAT_VERSION:
             message = f"{path} has format {version}, and this Defilade reads {FORMAT_VERSION}."
             raise DefiladeError("unsupported_version", f"{message} Upgrade Defilade.")
         manifest = msgspec.json.decode(text, type=_Manifest)
-        members = {name.removesuffix(".npy") for name in self._archive.namelist()}
-        _require(members == {_MANIFEST, *manifest.arrays}, "an array is missing")
+        self._array_names = manifest.arrays
+        for name in manifest.arrays:
+            _require(f"{name}.npy" in self._members, f"{name}.npy is missing")
         graph = _checked_graph(manifest)
         return TacticalMap(
             graph=graph,
@@ -168,14 +175,13 @@ class _Reader:
         return Sight(points, between, bits, first, samples)
 
     def _scores(self, folder: str, count: int) -> dict[str, NDArray[np.float32]]:
-        members = [name for name in self._archive.namelist() if name.startswith(folder)]
-        names = [member[len(folder) :].removesuffix(".npy") for member in members]
+        names = [name.removeprefix(folder) for name in self._array_names if name.startswith(folder)]
         scores = {name: self._array(folder + name, np.float32, (count,)) for name in names}
         _require(all((values >= 0).all() for values in scores.values()), "a negative score")
         return scores
 
     def _geometry(self, graph: Graph) -> Geometry | None:
-        if "geometry/triangles.npy" not in self._archive.namelist():
+        if "geometry/triangles" not in self._array_names:
             return None
         triangles = self._array("geometry/triangles", np.float32, (None, 3, 3))
         limits.check_count(len(triangles), limits.TRIANGLES, "triangles")
@@ -184,7 +190,7 @@ class _Reader:
         return Geometry(triangles, self._array("geometry/blocks", np.uint8, mover.shape), mover)
 
     def _array(self, name: str, dtype: DTypeLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
-        with self._archive.open(f"{name}.npy") as member:
+        with self._archive.open(self._members[f"{name}.npy"]) as member:
             _require(np.lib.format.read_magic(member) == (1, 0), f"{name} has a foreign header")
             found, transposed, found_type = np.lib.format.read_array_header_1_0(member)
             sizes = zip(found, shape, strict=False)
@@ -194,6 +200,21 @@ class _Reader:
         if dtype == np.float32:
             _require(_within(array, -limits.COORDINATE, limits.COORDINATE), f"{name} out of range")
         return array
+
+
+def _members(archive: zipfile.ZipFile, path: str) -> dict[str, zipfile.ZipInfo]:
+    """The members by their names from the manifest's folder.
+
+    A map that was unzipped and zipped again may have gained a top folder and stray files, and
+    Windows PowerShell writes names with backslashes.
+    """
+    members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
+    manifests = [name for name in members if name.rpartition("/")[2] == _MANIFEST]
+    if len(manifests) > 1:
+        raise DefiladeError("bad_tacmap", f"{path} holds {len(manifests)} maps. Zip each alone.")
+    _require(bool(manifests), f"{_MANIFEST} is missing")
+    top = manifests[0].removesuffix(_MANIFEST)
+    return {name[len(top) :]: member for name, member in members.items() if name.startswith(top)}
 
 
 def _with_age_warning(warnings: tuple[str, ...], graph: Graph) -> tuple[str, ...]:

@@ -89,3 +89,46 @@ def test_cut_or_flipped_file_is_refused_or_reads_the_same(saved, where, flip, cu
         return
     assert world.graph == two_ways().graph
     assert (world.scores.keys(), bool(world.geometry)) == (two_ways().scores.keys(), True)
+
+
+def zipped_again(source, target, names, compression=zipfile.ZIP_STORED, extras=()):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w", compression) as new:
+        for extra in extras:
+            new.writestr(extra, b"")
+        for member in sorted(old.namelist(), reverse=True):
+            for name in names(member):
+                new.writestr(name, old.read(member))
+    return target
+
+
+ZIPPERS = {
+    "folder entries": {"names": lambda name: [name], "extras": ["sight/", "scores/"]},
+    "Explorer": {"names": lambda name: [f"test/{name}"], "extras": ["test/scores/Thumbs.db"]},
+    "Finder": {
+        "names": lambda name: [f"my map/{name}"],
+        "extras": ["my map/", "my map/scores/.DS_Store", "__MACOSX/my map/._tacmap.json"],
+    },
+    "PowerShell": {"names": lambda name: [f"test/{name}".replace("/", "\\")]},
+    "from a dot": {"names": lambda name: [f"./{name}"]},
+    "bzip2": {"names": lambda name: [name], "compression": zipfile.ZIP_BZIP2},
+    "LZMA": {"names": lambda name: [name], "compression": zipfile.ZIP_LZMA},
+}
+
+
+@pytest.mark.parametrize("zipper", ZIPPERS)
+def test_map_that_was_unzipped_and_zipped_again_comes_back_whole(saved, tmp_path, zipper):
+    again = load_map(zipped_again(saved, tmp_path / "again.zip", **ZIPPERS[zipper]))
+    save_map(again, tmp_path / "again.tacmap")
+    assert (tmp_path / "again.tacmap").read_bytes() == saved.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        (lambda name: [f"a/{name}", f"b/{name}"], "holds 2 maps"),
+        (lambda name: [] if "visibility" in name else [name], "visibility.npy is missing"),
+    ],
+)
+def test_zip_that_is_not_one_whole_map_is_refused(saved, tmp_path, names, cause):
+    with pytest.raises(DefiladeError, match=cause):
+        load_map(zipped_again(saved, tmp_path / "again.zip", names))
