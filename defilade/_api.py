@@ -1,7 +1,6 @@
 """Where each public name comes from."""
 
 import os
-from pathlib import Path
 
 from bridge.bot import Bot as Bot
 from defilade.playing import play as play
@@ -12,6 +11,8 @@ from planner.costs.profile import Settings as Settings
 from planner.costs.profile_file import load_profile as load_profile
 from planner.costs.terms import Term as Term
 from planner.errors import DefiladeError as DefiladeError
+from planner.errors import wrong_type
+from planner.files import checked_path
 from planner.maps.tacmap import write_tacmap
 from planner.maps.tactical_map import TacticalMap as TacticalMap
 from planner.planner import Planner as Planner
@@ -39,10 +40,13 @@ def analyze(
     from offline_analysis import analysis
     from offline_analysis.sources import read_sources
 
-    folder = None if game_dir is None else Path(game_dir)
-    return analysis.analyze(read_sources([Path(source) for source in sources], (), folder))
+    folder = None if game_dir is None else checked_path(game_dir, "`game_dir`")
+    paths = [checked_path(source, "each source") for source in sources]
+    return analysis.analyze(read_sources(paths, (), folder))
 
 
 def save_map(world: TacticalMap, path: str | os.PathLike[str]) -> None:
     """Write a `.tacmap`. An existing file is replaced only once the new one is whole."""
-    write_tacmap(world, Path(path))
+    if not isinstance(world, TacticalMap):
+        raise wrong_type("`world`", "a map from `analyze` or `load_map`", world)
+    write_tacmap(world, checked_path(path, "`path`"))

@@ -1,9 +1,10 @@
 """Everything that bots need to play on a server, put together."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
+from numbers import Integral, Real
+from types import UnionType
 
 from bridge.bot import Bot
 from bridge.connection import BOT_PORT, Address, recording
@@ -14,12 +15,15 @@ from defilade.commands.background import running
 from offline_analysis.loading import load_map
 from offline_analysis.provider import MapProvider
 from planner.costs.profile_file import ProfileSource, load_profile
-from planner.errors import DefiladeError
+from planner.errors import DefiladeError, wrong_type
+from planner.files import checked_path
+from planner.maps.tactical_map import TacticalMap
 from planner.service.client import PollingClient
 from planner.service.handler import Handler
 from planner.service.server import Server
 
 PathLike = str | os.PathLike[str]
+MapSource = TacticalMap | PathLike
 
 
 def play(
@@ -28,7 +32,7 @@ def play(
     planner: str | None = None,
     planner_key: PathLike | None = None,
     profile: ProfileSource | None = None,
-    maps: Sequence[PathLike] = (),
+    maps: MapSource | Iterable[MapSource] = (),
     game_dir: PathLike | None = None,
     control_port: int | None = None,
     password: str | None = None,
@@ -44,23 +48,36 @@ def play(
     """Play on a GameBots server, as `defilade bot` does. With no `team`, the bots take turns."""
     if not bots or not all(isinstance(bot, Bot) for bot in bots):
         raise DefiladeError("bad_value", "Give one or more bots, as in `play(MyBot())`.")
-    if not 0 < skill <= 7:
-        raise DefiladeError("bad_value", f"`skill` must be above 0 and at most 7, not {skill}.")
+    if not (isinstance(skill, Real) and 0 < skill <= 7):
+        raise wrong_type("`skill`", "above 0 and at most 7", skill)
+    _check_types(str, "text", server=server, name=name)
+    _check_types(str | None, "text", planner=planner, password=password)
+    _check_types(Integral, "a whole number", seed=seed)
+    _check_types(
+        Integral | None, "a whole number", control_port=control_port, team=team, matches=matches
+    )
+    if until is not None and not callable(until):
+        raise wrong_type("`until`", "a function", until)
+    if isinstance(maps, str) or not isinstance(maps, Iterable):
+        maps = [maps] if maps else []
     if planner and (maps or game_dir):
         raise DefiladeError(
             "bad_value", "With --planner, give the maps to `defilade serve` instead."
         )
     if planner_key and not planner:
         raise DefiladeError("bad_value", "--planner-key needs --planner.")
-    if game_dir and not Path(game_dir).is_dir():
+    folder = checked_path(game_dir, "`game_dir`") if game_dir else None
+    if folder and not folder.is_dir():
         raise DefiladeError("unreadable_file", f"The game folder {game_dir} is not there.")
-    address, weights = Address.parse(server, BOT_PORT), load_profile(profile) if profile else None
+    record_path = checked_path(record, "`record`") if record else None
+    address = Address.parse(server, BOT_PORT)
+    weights = load_profile(profile) if profile else None
     control = address.control(control_port)
-    folder = Path(game_dir) if game_dir else None
-    provider = MapProvider(control, password, folder, [load_map(source) for source in maps])
+    worlds = [source if isinstance(source, TacticalMap) else load_map(source) for source in maps]
+    provider = MapProvider(control, password, folder, worlds)
     with ExitStack() as stack:
         endpoint = planner or stack.enter_context(_own_service(provider))
-        transcript = stack.enter_context(recording(Path(record))) if record else None
+        transcript = stack.enter_context(recording(record_path)) if record_path else None
         seats = []
         for index, bot in enumerate(bots):
             side = index % 2 if team is None else team
@@ -78,6 +95,12 @@ def play(
 
         with suppress(KeyboardInterrupt):  # Ctrl-C is the usual way to stop playing.
             run_seats(address, seats, is_done)
+
+
+def _check_types(kind: type | UnionType, expected: str, **arguments: object) -> None:
+    for name, value in arguments.items():
+        if not isinstance(value, kind):
+            raise wrong_type(f"`{name}`", expected, value)
 
 
 @contextmanager

@@ -82,6 +82,18 @@ class Route(Struct, frozen=True, gc=False):
     """False when this is the remainder of the bot's last route."""
     explanation: Explanation | None = None
 
+    def __repr__(self) -> str:
+        """One line, such as `<Route found: A > B > C, 3 waypoints, 2.0 s, cost 2.5>`."""
+        names = [waypoint.rpartition(".")[2] for waypoint in self.waypoints]
+        if not names:
+            return f"<Route {self.status}>"
+        shown = names if len(names) <= 4 else [*names[:2], "...", names[-1]]
+        count = "1 waypoint" if len(names) == 1 else f"{len(names)} waypoints"
+        facts = [" > ".join(shown), count, f"{self.seconds:.1f} s", f"cost {self.cost:.1f}"]
+        if self.stops:
+            facts.append(f"stops for {' and '.join(stop.pickup for stop in self.stops)}")
+        return f"<Route {self.status}: {', '.join(facts)}>"
+
     @property
     def found(self) -> bool:
         return self.status is Status.FOUND
