@@ -11,14 +11,14 @@ from arena.missing_floors import as_played
 from arena.pawn import Life, Pawn
 from arena.ports.tracing import Tracer
 from arena.rules.combat import Combat
-from arena.rules.damage_types import armor_stops, is_caused_by_world
+from arena.rules.damage import Damage
 from arena.rules.flags import new_flags, play_flags
 from arena.rules.hazards import HazardRules
-from arena.rules.knock_back import knock_back
 from arena.rules.modes import Mode
 from arena.rules.pickups import Pickups
 from arena.rules.sounds import Sounds
 from arena.rules.spawning import Spawning
+from arena.rules.state import ActorIds, Clock, Players
 from arena.rules.weapons import STARTING_WEAPONS
 from arena.space import Space
 from bridge.gamebots import messages
@@ -30,7 +30,6 @@ from planner.maps.tactical_map import TacticalMap
 TICK_SECONDS = 0.05
 _SAFE_LANDING_SPEED = 1320.0
 _SPAWN_RETRY_SECONDS = 1.0
-_NO_IMPULSE = (0.0, 0.0, 0.0)
 
 
 class Limits(NamedTuple):
@@ -50,24 +49,41 @@ class Game:
     ) -> None:
         world = as_played(world)
         self.world, self.mode, self.limits = world, mode, limits or Limits()
-        self.dice = random.Random(seed)
-        self.time = self._real_seconds_played = 0.0
+        self.rng = random.Random(seed)
         self.speed = 1.0
         self.is_paused = self.bots_are_paused = self.is_over = False
         self.maps: Sequence[str] = (world.name,)
         self.next_map: str | None = None
-        self.pawns: list[Pawn] = []
-        self.lives: list[Life] = []
         self.onlookers: list[list[Message]] = []
         """The control connections' outboxes."""
-        self.team_scores = [0, 0]
+        self._ticks = 0
+        self._real_seconds_played = 0.0
+
+        self._clock = clock = Clock()
+        self._ids = ActorIds(world.graph)
+        self._players = players = Players()
+        self.pawns = players.pawns
+        self.lives = players.lives
+        self.team_scores = players.team_scores
         self.tally: Counter[str] = Counter()
-        self.space, self.pickups, self.combat = Space(world), Pickups(self), Combat(self)
+        self.space = Space(world)
         self.flags = new_flags(world) if mode is Mode.CTF else []
-        self.sounds = Sounds(self)
-        self.hazards = HazardRules(self)
-        self._spawning = Spawning(self)
-        self._serial = self._ticks = 0
+
+        # A rule knows only what it is given here, and never the game itself.
+        self.sounds = Sounds(clock, self.lives)
+        self.pickups = Pickups(world, mode, clock, self._ids, self.sounds, self.tally)
+        self.damage = Damage(
+            mode, world.hazards, clock, players, self.flags, self.pickups, self.sounds, self.tally
+        )
+        self.combat = Combat(
+            world, self.space, clock, self.rng, self._ids, self.lives, self.sounds, self.damage
+        )
+        self._hazards = HazardRules(world, clock, self.lives, self.damage)
+        self._spawning = Spawning(world.graph, self.space, self.rng, players, self.flags)
+
+    @property
+    def time(self) -> float:
+        return self._clock.time
 
     @cached_property
     def tracer(self) -> Tracer:
@@ -85,10 +101,6 @@ class Game:
     def has_reached_a_limit(self) -> bool:
         return self.real_seconds_left <= 0 or 0 < self.limits.goal_score <= max(self._scores())
 
-    def new_id(self, stem: str) -> str:
-        self._serial += 1
-        return self.world.graph.full_id(f"{stem}{self._serial}")
-
     def announce(self, *news: Message) -> None:
         """Tell each bot that has joined, dead or alive, and each ready control connection."""
         for outbox in (*(pawn.outbox for pawn in self.pawns), *self.onlookers):
@@ -97,19 +109,19 @@ class Game:
     def join(self, name: str, team: int | None, outbox: list[Message]) -> Pawn:
         """A missing or bad team gives the first, with no balancing."""
         team = int(team == 1) if self.mode.has_teams else NO_TEAM
-        pawn = Pawn(self.new_id("ObservedRemoteBot"), name, team, outbox)
+        pawn = Pawn(self._ids.new("ObservedRemoteBot"), name, team, outbox)
         self.announce(messages.Joined(pawn.id, name))
         self.pawns.append(pawn)
         return pawn
 
     def leave(self, pawn: Pawn) -> None:
         self.pawns.remove(pawn)
-        self._end_life(pawn)
+        self._players.end_life(pawn)
         self.announce(messages.Left(pawn.id, pawn.name))
 
     def spawn(self, pawn: Pawn, position: Vector | None = None) -> Life:
         """Its new life. Raises DefiladeError if it needs a player start and all are taken."""
-        self._end_life(pawn)
+        self._players.end_life(pawn)
         position = position or self._spawning.claim_start(pawn)
         if position is None:
             raise DefiladeError("no_room", "Somebody stands on every player start.")
@@ -127,10 +139,11 @@ class Game:
         self.announce(messages.Restarted(started=True))
         for pawn in self.pawns:
             if pawn.life:
-                self.kill(pawn.life, None, "Engine.DamageType")
+                self.damage.kill(pawn.life, None, "Engine.DamageType")
             self._try_to_spawn(pawn)
             pawn.score = pawn.deaths = 0
-        self._real_seconds_played, self.team_scores = 0.0, [0, 0]
+        self._real_seconds_played = 0.0
+        self.team_scores[:] = [0, 0]
         self.pickups.restart()
         self.combat.missiles.clear()
         for flag in self.flags:
@@ -147,7 +160,7 @@ class Game:
             return
         self._ticks += 1
         self._real_seconds_played += TICK_SECONDS / GAME_SECONDS_PER_REAL_SECOND / self.speed
-        self.time = self._ticks * TICK_SECONDS
+        self._clock.time = self._ticks * TICK_SECONDS
         for lift in self.space.machinery.lifts if self.space.machinery else ():
             lift.advance(TICK_SECONDS, [life.body.position for life in self.lives])
         for pawn in () if self.bots_are_paused else self.pawns:
@@ -155,12 +168,12 @@ class Game:
                 self._live(pawn.life)
             elif pawn.spawns_itself and self.time >= pawn.next_spawn_try:
                 self._try_to_spawn(pawn)
-        self.hazards.apply()
+        self._hazards.apply()
         self.pickups.expire()
         if self.combat.missiles:
             self.combat.advance_missiles(TICK_SECONDS)
         if self.flags:
-            play_flags(self)
+            play_flags(self.flags, self._players, self.world.hazards, self.time)
         # A tie at the time limit goes to sudden death, if anyone is there to break it.
         if (
             any(self.limits)
@@ -168,68 +181,6 @@ class Game:
             and (self._scores().count(max(self._scores())) == 1 or not self.pawns)
         ):
             self.finish()
-
-    def hurt(
-        self,
-        victim: Life,
-        damage: float,
-        attacker: Life | None,
-        cause: str,
-        impulse: Vector = _NO_IMPULSE,
-    ) -> None:
-        """A team-mate's hit does no damage, but it still pushes and is still reported.
-
-        `cause` is the attacker's weapon, or with no attacker a damage type's class.
-        """
-        pawn = victim.pawn
-        if pawn.life is not victim:
-            return
-        if (attacker and attacker.pawn.is_teammate_of(pawn)) or self.hazards.protects(victim):
-            damage = 0
-        if attacker and attacker.double_damage_until > self.time:
-            damage *= 2
-        kind = f"XWeapons.DamType{cause}" if attacker else cause
-        lost = victim.vitals.absorb(damage) if armor_stops(kind) else victim.vitals.lose(damage)
-        told = messages.Damaged(lost, kind, caused_by_world=is_caused_by_world(kind))
-        if attacker:
-            victim.last_attacker = attacker.pawn if attacker is not victim else victim.last_attacker
-            told.instigator = (
-                attacker.pawn.id if victim.has_in_cone(attacker.body.position, math.inf) else None
-            )
-            attacker.pawn.outbox.append(messages.Hit(pawn.id, lost, kind, cause))
-        pawn.outbox.append(told)
-        if victim.vitals.health <= 0:
-            pusher = victim.last_attacker if told.caused_by_world else None
-            self.kill(victim, attacker.pawn if attacker else pusher, kind)
-            return
-        if any(impulse):
-            victim.body.push(knock_back(victim, attacker, impulse))
-        if lost:
-            victim.hurt_at = self.time
-            self.sounds.play_pain(victim)
-
-    def kill(self, victim: Life, killer: Pawn | None, kind: str = "Engine.Suicided") -> None:
-        pawn, killer_id = victim.pawn, killer.id if killer else None
-        self._score_kill(victim, killer)
-        pawn.deaths += 1
-        self.tally["deaths"] += 1
-        self.pickups.drop_weapon(victim)
-        self._end_life(pawn)
-        pawn.outbox.append(messages.Died(killer_id, kind))
-        for other in self.pawns:
-            if other is not pawn:
-                other.outbox.append(messages.Killed(pawn.id, pawn.id, killer_id))
-
-    def _score_kill(self, victim: Life, killer: Pawn | None) -> None:
-        pawn = victim.pawn
-        if killer and killer.is_teammate_of(pawn):  # It was pushed to its death.
-            killer.score -= self.mode is Mode.CTF
-            return
-        credited, points = (killer, 1) if killer and killer is not pawn else (pawn, -1)
-        carries_flag = any(flag.holder is victim for flag in self.flags)
-        credited.score += points + 2 * (carries_flag and points > 0)
-        if self.mode is Mode.TEAM:
-            self.team_scores[credited.team] += points
 
     def _try_to_spawn(self, pawn: Pawn) -> None:
         try:
@@ -252,7 +203,7 @@ class Game:
             body.landing_speed = 0.0
             life.pawn.outbox.append(messages.Landed())
             if speed > _SAFE_LANDING_SPEED:
-                self.hurt(
+                self.damage.hurt(
                     life, min(100 * (speed / _SAFE_LANDING_SPEED - 1), 1000), None, "Engine.Fell"
                 )
             life.last_attacker = None
@@ -261,8 +212,3 @@ class Game:
 
     def _scores(self) -> list[int]:
         return self.team_scores if self.mode.has_teams else [p.score for p in self.pawns] or [0]
-
-    def _end_life(self, pawn: Pawn) -> None:
-        if pawn.life:
-            self.lives.remove(pawn.life)
-            pawn.life = None

@@ -120,7 +120,7 @@ class ArenaServer:
         for peer in list(self._peers):
             self._drop(peer)
         name = old.next_map or names[(names.index(old.world.name) + 1) % len(names)]
-        self.game = Game(self._worlds[name], old.mode, old.dice.getrandbits(32), old.limits)
+        self.game = Game(self._worlds[name], old.mode, old.rng.getrandbits(32), old.limits)
         self.game.maps, self._next_match = names, math.inf
         self._listen(self.port, is_control=False)
         self._listen(self.control_port, is_control=True)

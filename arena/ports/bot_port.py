@@ -118,11 +118,11 @@ class BotPort(Port):
                 self.outbox += game.tracer.answer(command)
             case commands.Respawn() if pawn:
                 if life:
-                    game.kill(life, None)
+                    game.damage.kill(life, None)
                 self._spawn(pawn, command.start_location)
             case commands.ChangeTeam(team=0 | 1 as team) if pawn and game.mode.has_teams:
                 if life and team != pawn.team:
-                    game.kill(life, None)
+                    game.damage.kill(life, None)
                 pawn.team = team
             case _ if life:
                 obey(game, life, command, self._settings.speed_multiplier)

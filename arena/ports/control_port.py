@@ -83,4 +83,4 @@ class ControlPort(Port):
                         pawn.outbox.append(Bare("FIN"))
                         game.leave(pawn)
                     elif pawn.life:
-                        game.kill(pawn.life, None)
+                        game.damage.kill(pawn.life, None)

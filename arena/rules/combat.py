@@ -2,17 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from random import Random
 
 from arena.pawn import Life
 from arena.rules.aim import Aim, Shooter, Target, scatter, take_aim
+from arena.rules.damage import Damage
+from arena.rules.sounds import Sounds
+from arena.rules.state import ActorIds, Clock
 from arena.rules.weapons import MODES, MOST_SPEED, SWITCH_SECONDS, FireMode, class_of
+from arena.space import Space
 from bridge.gamebots.messages import WeaponChanged, WeaponPutAway
 from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector
 from planner.items import weapon_of
-
-if TYPE_CHECKING:
-    from arena.game import Game
+from planner.maps.tactical_map import TacticalMap
 
 _PAIN_SECONDS = 0.2
 _MELEE_UPTHRUST = 0.5
@@ -36,8 +38,25 @@ class Missile:
 
 
 class Combat:
-    def __init__(self, game: "Game") -> None:
-        self._game = game
+    def __init__(
+        self,
+        world: TacticalMap,
+        space: Space,
+        clock: Clock,
+        rng: Random,
+        ids: ActorIds,
+        lives: list[Life],
+        sounds: Sounds,
+        damage: Damage,
+    ) -> None:
+        self._world = world
+        self._space = space
+        self._clock = clock
+        self._rng = rng
+        self._ids = ids
+        self._lives = lives
+        self._sounds = sounds
+        self._damage = damage
         self.missiles: list[Missile] = []
 
     def switch(self, life: Life, weapon: str) -> None:
@@ -46,7 +65,7 @@ class Combat:
             old = life.weapon
             life.pawn.outbox.append(WeaponPutAway(life.weapons[old], life.ammo[old], class_of(old)))
             life.weapon, life.is_switching = weapon, True
-            life.ready_at = self._game.time + SWITCH_SECONDS
+            life.ready_at = self._clock.time + SWITCH_SECONDS
 
     def switch_to_best(self, life: Life) -> None:
         loaded = (w for w in life.weapons if life.ammo[w] >= MODES[w][0].ammo)
@@ -55,10 +74,10 @@ class Combat:
     def pull_trigger(self, life: Life, is_alternate: bool) -> None:
         if life.trigger != 1 + is_alternate:
             life.trigger, life.burst = 1 + is_alternate, 0
-            life.ready_at = max(life.ready_at, self._game.time + _mode(life).warm_up)
+            life.ready_at = max(life.ready_at, self._clock.time + _mode(life).warm_up)
 
     def handle_weapon(self, life: Life) -> None:
-        now = self._game.time
+        now = self._clock.time
         if life.is_switching and now >= life.ready_at:
             life.is_switching, weapon = False, life.weapon
             life.pawn.outbox.append(
@@ -93,21 +112,21 @@ class Combat:
             elif victim:
                 damage = mode.damage_after(missile.flight_seconds)
                 impulse = _impulse(mode, missile.direction)
-                self._game.hurt(victim, damage, missile.shooter, missile.weapon, impulse)
+                self._damage.hurt(victim, damage, missile.shooter, missile.weapon, impulse)
 
     def _fire(self, life: Life, mode: FireMode) -> None:
-        game, eye = self._game, life.eye
+        eye = life.eye
         aim = self._aim(life, mode)
-        point = 0 if game.world.geometry else life.body.sight_point
+        point = 0 if self._world.geometry else life.body.sight_point
         if mode.is_heard:
-            game.sounds.play_shot(life)
+            self._sounds.play_shot(life)
         for _ in range(mode.shots):
-            direction = scatter(aim, mode, life.burst, game.dice)
-            reach = game.space.clear_distance(eye, direction, mode.range)
+            direction = scatter(aim, mode, life.burst, self._rng)
+            reach = self._space.clear_distance(eye, direction, mode.range)
             if mode.speed:
-                if not game.world.geometry:
+                if not self._world.geometry:
                     reach = min(reach, aim.distance + (0 if mode.splash else _PAST_THE_AIM))
-                name = game.new_id(f"{mode.projectile.partition('.')[2]}ProID")
+                name = self._ids.new(f"{mode.projectile.partition('.')[2]}ProID")
                 self.missiles.append(
                     Missile(name, life, life.weapon, mode, eye, direction, mode.speed, reach, point)
                 )
@@ -116,10 +135,11 @@ class Combat:
             if victim:
                 is_head = mode.head_bonus and height > _HEAD_ABOVE
                 damage = mode.damage * (1 + is_head)
-                game.hurt(victim, damage, life, life.weapon, _impulse(mode, direction))
+                self._damage.hurt(victim, damage, life, life.weapon, _impulse(mode, direction))
 
     def _aim(self, life: Life, mode: FireMode) -> Aim:
-        game, body, pawn = self._game, life.body, life.pawn
+        body = life.body
+        pawn = life.pawn
         shooter = Shooter(
             position=life.center,
             eye=life.eye,
@@ -129,18 +149,18 @@ class Combat:
             accuracy=pawn.accuracy,
             leads_targets=pawn.leads_targets,
             is_airborne=not body.is_on_ground,
-            is_in_pain=game.time - life.hurt_at < _PAIN_SECONDS,
+            is_in_pain=self._clock.time - life.hurt_at < _PAIN_SECONDS,
         )
-        return take_aim(shooter, _target_of(life, mode), mode, game.space, game.dice)
+        return take_aim(shooter, _target_of(life, mode), mode, self._space, self._rng)
 
     def _first_in_line(
         self, shooter: Life, start: Vector, direction: Vector, reach: float, point: int
     ) -> tuple[Life | None, float, float]:
         """Whom a line meets first, how far along, and how high above that pawn's centre."""
-        game, found, height = self._game, None, 0.0
+        found, height = None, 0.0
         (dx, dy, dz), (from_x, from_y, _) = direction, start
         flat = dx * dx + dy * dy or 1e-9
-        for life in game.lives:
+        for life in self._lives:
             x, y, z = life.body.position
             x, y = x - from_x, y - from_y
             along = (x * dx + y * dy) / flat
@@ -151,22 +171,25 @@ class Combat:
             if (
                 (x - dx * along) ** 2 + (y - dy * along) ** 2 <= BODY_RADIUS**2
                 and -BODY_HALF_HEIGHT <= above <= top
-                and (game.world.geometry or game.world.sight.sees(point, life.body.sight_point))
+                and (self._world.geometry or self._world.sight.sees(point, life.body.sight_point))
             ):
                 found, reach, height = life, max(min(along - BODY_RADIUS, reach), 0.0), above
         return found, reach, height
 
     def _splash(self, missile: Missile, struck: Life | None) -> None:
         """Even the pawn that was struck is hurt by its distance, as in Projectile.HurtRadius."""
-        game, mode, burst = self._game, missile.mode, missile.position
-        for life in list(game.lives):
+        mode = missile.mode
+        burst = missile.position
+        for life in list(self._lives):
             center = life.center
             distance = max(math.dist(burst, center), 1.0)
             share = 1 - max(distance - BODY_RADIUS, 0) / mode.splash
-            if share > 0 and (life is struck or game.space.sees_spot(life, burst)):
+            if share > 0 and (life is struck or self._space.sees_spot(life, burst)):
                 push = mode.knock_back * share / distance
                 x, y, z = (push * (to - at) for to, at in zip(center, burst, strict=True))
-                game.hurt(life, mode.damage * share, missile.shooter, missile.weapon, (x, y, z))
+                self._damage.hurt(
+                    life, mode.damage * share, missile.shooter, missile.weapon, (x, y, z)
+                )
 
 
 def _mode(life: Life) -> FireMode:

@@ -2,21 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from arena.pawn import Life
-from planner.game import Vector, flat_distance
+from arena.rules.state import Players
+from planner.game import BODY_HALF_HEIGHT, Vector, flat_distance
 from planner.maps.graph import WaypointKind
+from planner.maps.hazards import Hazards
 from planner.maps.network import regions
 from planner.maps.tactical_map import TacticalMap
 
-if TYPE_CHECKING:
-    from arena.game import Game
-
 _RETURN_SECONDS = 25.0
-_HOME_RADIUS, _DROPPED_RADIUS, _TOUCH_HEIGHT = 25.0 + 48.0, 25.0 + 24.0, 44.0 + 30.0
+_FLAG_RADIUS = 24.0  # CTFFlag, when dropped
+_HOME_RADIUS, _DROPPED_RADIUS, _TOUCH_HEIGHT = 25.0 + 48.0, 25.0 + _FLAG_RADIUS, 44.0 + 30.0
 _CAPTURE_POINTS, _RETURN_POINTS = 5, 3
 
 
@@ -55,31 +54,39 @@ def new_flags(world: TacticalMap) -> list[TeamFlag]:
     return [TeamFlag(ids[team], team, base, base) for team, base in enumerate(flag_bases(world))]
 
 
-def play_flags(game: "Game") -> None:
-    for flag in game.flags:
+def play_flags(flags: list[TeamFlag], players: Players, hazards: Hazards, now: float) -> None:
+    """Carries, drops, returns and captures the flags. Call it once a tick."""
+    for flag in flags:
         if flag.holder:
             flag.position = flag.holder.body.position
             if flag.holder.pawn.life is not flag.holder:
-                flag.holder, flag.returns_at = None, game.time + _RETURN_SECONDS
-                if game.hazards.destroys(flag):
+                flag.holder, flag.returns_at = None, now + _RETURN_SECONDS
+                if _is_destroyed(flag, hazards):
                     flag.go_home()
-        elif game.time >= flag.returns_at:
+        elif now >= flag.returns_at:
             flag.go_home()
         else:
             radius = _HOME_RADIUS if flag.state == "Home" else _DROPPED_RADIUS
-            for life in game.lives:
+            for life in players.lives:
                 here = life.body.position
                 if (
                     flat_distance(here, flag.position) < radius
                     and abs(here[2] - flag.position[2]) < _TOUCH_HEIGHT
                 ):
-                    _touch(game, flag, life)
+                    _touch(flag, flags[1 - flag.team], life, players)
                     if flag.holder:
                         break
 
 
-def _touch(game: "Game", flag: TeamFlag, life: Life) -> None:
-    other = game.flags[1 - flag.team]
+def _is_destroyed(flag: TeamFlag, hazards: Hazards) -> bool:
+    """Whether a dropped flag is in pain or below KillZ, which sends it home at once."""
+    # In the game it falls to the ground. Here it stays, so it reaches as low as a pawn's feet.
+    touched = hazards.pain_volumes_touching(flag.position, _FLAG_RADIUS, BODY_HALF_HEIGHT)
+    is_in_pain = any(volume.damage_per_second > 0 for volume in touched)
+    return is_in_pain or hazards.kill_z_above(flag.position) is not None
+
+
+def _touch(flag: TeamFlag, other: TeamFlag, life: Life, players: Players) -> None:
     if life.pawn.team != flag.team:
         flag.holder, flag.returns_at = life, math.inf
     elif flag.state == "Dropped":
@@ -88,4 +95,4 @@ def _touch(game: "Game", flag: TeamFlag, life: Life) -> None:
     elif other.holder is life:
         other.go_home()
         life.pawn.score += _CAPTURE_POINTS
-        game.team_scores[flag.team] += 1
+        players.team_scores[flag.team] += 1

@@ -1,24 +1,21 @@
-"""Applies a level's hazards to pawns and flags: pain volumes, drowning and KillZ."""
+"""Applies a level's hazards to pawns: pain volumes, drowning and KillZ."""
 
 import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from arena.pawn import Life
-from arena.rules.flags import TeamFlag
+from arena.rules.damage import Damage
+from arena.rules.state import Clock
 from bridge.gamebots.messages import VolumeChanged
-from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS
+from planner.game import BODY_RADIUS
 from planner.maps.hazards import Volume
-
-if TYPE_CHECKING:
-    from arena.game import Game
+from planner.maps.tactical_map import TacticalMap
 
 _PAIN_SECONDS = 1.0  # VolumeTimer
 _FULL_HEALTH = 100  # Pawn.HealthMax
 _BREATH_SECONDS = 20.0  # UnrealPawn.UnderWaterTime
 _DROWNING_SECONDS = 2.0  # Pawn.BreathTimer
 _DROWNING_DAMAGE = 5  # UnrealPawn.TakeDrowningDamage
-_DROPPED_FLAG_RADIUS = 24.0  # CTFFlag
 _ROUNDING = 1e-6  # The clock is a sum of floats, and must not miss a timer by a tick.
 
 
@@ -32,9 +29,12 @@ class _Exposure:
 
 
 class HazardRules:
-    def __init__(self, game: "Game") -> None:
-        self._game = game
-        self._hazards = game.world.hazards
+    def __init__(self, world: TacticalMap, clock: Clock, lives: list[Life], damage: Damage) -> None:
+        self._graph = world.graph
+        self._hazards = world.hazards
+        self._clock = clock
+        self._lives = lives
+        self._damage = damage
         self._exposures: dict[Life, _Exposure] = {}
         self._next_pain: dict[str, float] = {}
         """By a volume's name. All pawns in a volume share its timer."""
@@ -43,40 +43,27 @@ class HazardRules:
         """Call once a tick, after pawns have moved."""
         if not self._hazards.is_known:
             return
-        game = self._game
-        self._exposures = {life: self._exposure_of(life) for life in game.lives}
+        self._exposures = {life: self._exposure_of(life) for life in self._lives}
         for life, exposure in self._exposures.items():
             for rule in (self._check_kill_z, self._enter_volume, self._touch, self._breathe):
                 if life.pawn.life is life:
                     rule(life, exposure)
         self._run_pain_timers()
 
-    def protects(self, life: Life) -> bool:
-        """Whether it is in a neutral zone, where nothing hurts."""
-        return self._hazards.volume_at(life.center).is_neutral
-
-    def destroys(self, flag: TeamFlag) -> bool:
-        """Whether a dropped flag is in pain or below KillZ, which sends it home at once."""
-        # In the game it falls to the ground. Here it stays, so it reaches as low as a pawn's feet.
-        size = (_DROPPED_FLAG_RADIUS, BODY_HALF_HEIGHT)
-        touched = self._hazards.pain_volumes_touching(flag.position, *size)
-        is_in_pain = any(volume.damage_per_second > 0 for volume in touched)
-        return is_in_pain or self._hazards.kill_z_above(flag.position) is not None
-
     def _exposure_of(self, life: Life) -> _Exposure:
         return self._exposures.get(life) or _Exposure(self._hazards.volume_at(life.center))
 
     def _check_kill_z(self, life: Life, _: _Exposure) -> None:
         if kill_z := self._hazards.kill_z_above(life.center, is_on_ground=life.body.is_on_ground):
-            self._game.kill(life, life.last_attacker, kill_z.damage_type)
+            self._damage.kill(life, life.last_attacker, kill_z.damage_type)
 
     def _enter_volume(self, life: Life, exposure: _Exposure) -> None:
         volume = self._hazards.volume_at(life.center)
         if volume is not exposure.volume:
             exposure.volume = volume
-            life.pawn.outbox.append(_message(self._game.world.graph.full_id(volume.name), volume))
+            life.pawn.outbox.append(_message(self._graph.full_id(volume.name), volume))
         if volume.kills_on_entry:
-            self._game.kill(life, life.last_attacker, "UnrealGame.ConvoyGibbed")
+            self._damage.kill(life, life.last_attacker, "UnrealGame.ConvoyGibbed")
 
     def _touch(self, life: Life, exposure: _Exposure) -> None:
         """A pawn is hurt as it touches a volume. If it is alone there, the timer starts anew."""
@@ -84,24 +71,24 @@ class HazardRules:
         for volume in touching:
             if volume not in exposure.touching:
                 if not self._lives_in(volume):
-                    self._next_pain[volume.name] = self._game.time + _PAIN_SECONDS
+                    self._next_pain[volume.name] = self._clock.time + _PAIN_SECONDS
                 self._cause_pain(life, volume)
         exposure.touching = touching
 
     def _breathe(self, life: Life, exposure: _Exposure) -> None:
-        now = self._game.time
+        now = self._clock.time
         if not self._hazards.volume_at(life.eye).is_water:
             exposure.drowns_at = math.inf
         elif exposure.drowns_at == math.inf:
             exposure.drowns_at = now + _BREATH_SECONDS
         elif self._is_due(exposure.drowns_at):
             exposure.drowns_at = now + _DROWNING_SECONDS
-            self._game.hurt(life, _DROWNING_DAMAGE, None, "Gameplay.Drowned")
+            self._damage.hurt(life, _DROWNING_DAMAGE, None, "Gameplay.Drowned")
 
     def _run_pain_timers(self) -> None:
         for volume in self._hazards.volumes:
             if self._is_due(self._next_pain.get(volume.name, math.inf)):
-                self._next_pain[volume.name] = self._game.time + _PAIN_SECONDS
+                self._next_pain[volume.name] = self._clock.time + _PAIN_SECONDS
                 for life in self._lives_in(volume):
                     self._cause_pain(life, volume)
 
@@ -110,7 +97,7 @@ class HazardRules:
         if volume.damage_per_second <= 0:
             life.vitals.heal(-amount, _FULL_HEALTH)
         elif life.body.is_on_ground or not volume.spares_the_airborne:
-            self._game.hurt(life, amount, None, volume.damage_type or "Engine.DamageType")
+            self._damage.hurt(life, amount, None, volume.damage_type or "Engine.DamageType")
 
     def _lives_in(self, volume: Volume) -> list[Life]:
         return [
@@ -120,7 +107,7 @@ class HazardRules:
         ]
 
     def _is_due(self, time: float) -> bool:
-        return self._game.time >= time - _ROUNDING
+        return self._clock.time >= time - _ROUNDING
 
 
 def _message(volume_id: str, volume: Volume) -> VolumeChanged:

@@ -1,20 +1,19 @@
 """Pickups, and what touching one does."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING
 
 from arena.pawn import Life
+from arena.rules.modes import Mode
+from arena.rules.sounds import Sounds
+from arena.rules.state import ActorIds, Clock
 from arena.rules.weapons import MODES, class_of
 from bridge.gamebots.messages import InventoryAdded, PickedUp
 from planner.game import Vector, flat_distance
 from planner.items import Item, ItemKind, class_key, item_of
 from planner.maps.graph import Pickup
 from planner.maps.tactical_map import TacticalMap
-
-if TYPE_CHECKING:
-    from arena.game import Game
 
 _TOUCH_RADIUS, _TOUCH_HEIGHT = 25.0 + 32.0, 44.0 + 32.0
 _CELL = 64
@@ -45,9 +44,21 @@ class Lying:
 
 
 class Pickups:
-    def __init__(self, game: "Game") -> None:
-        graph = game.world.graph
-        self._game = game
+    def __init__(
+        self,
+        world: TacticalMap,
+        mode: Mode,
+        clock: Clock,
+        ids: ActorIds,
+        sounds: Sounds,
+        tally: Counter[str],
+    ) -> None:
+        self._graph = graph = world.graph
+        self._has_teams = mode.has_teams
+        self._clock = clock
+        self._ids = ids
+        self._sounds = sounds
+        self._tally = tally
         self.placed = [
             Lying(
                 graph.full_id(p.name),
@@ -57,7 +68,7 @@ class Pickups:
                 item.amount,
                 p.waypoint,
                 graph.ids[p.waypoint],
-                hides_amount=item.kind is ItemKind.WEAPON and not _has_base(p, game.world),
+                hides_amount=item.kind is ItemKind.WEAPON and not _has_base(p, world),
             )
             for p in graph.pickups
             if p.waypoint is not None and (item := item_of(p.type))
@@ -73,13 +84,13 @@ class Pickups:
         for lying in list(self.dropped):
             self._remove(lying)
         for lying in self.placed:
-            lying.back_at = self._game.time + lying.item.first_seconds
+            lying.back_at = self._clock.time + lying.item.first_seconds
 
     def drop_weapon(self, life: Life) -> None:
-        kind, game = f"{class_of(life.weapon)}Pickup", self._game
+        kind = f"{class_of(life.weapon)}Pickup"
         if (item := item_of(kind)) and (rounds := life.ammo[life.weapon]):
-            name = game.new_id(f"{life.weapon}Pickupid")
-            at, gone_at = life.body, game.time + _DROPPED_SECONDS
+            name = self._ids.new(f"{life.weapon}Pickupid")
+            at, gone_at = life.body, self._clock.time + _DROPPED_SECONDS
             self.dropped.append(
                 Lying(name, kind, at.position, item, rounds, at.sight_point, None, 0.0, gone_at)
             )
@@ -88,7 +99,7 @@ class Pickups:
                 cell.append(self.dropped[-1])
 
     def expire(self) -> None:
-        while self.dropped and self._game.time >= self.dropped[0].gone_at:
+        while self.dropped and self._clock.time >= self.dropped[0].gone_at:
             self._remove(self.dropped[0])
 
     def _remove(self, lying: Lying) -> None:
@@ -101,25 +112,26 @@ class Pickups:
         return [self._cells[cell] for cell in product(xs, ys)]
 
     def collect(self, life: Life) -> None:
-        game, here = self._game, life.body.position
+        here = life.body.position
         for lying in tuple(self._cells.get((here[0] // _CELL, here[1] // _CELL), ())):
             if (
                 abs(here[2] - lying.position[2]) < _TOUCH_HEIGHT
                 and flat_distance(here, lying.position) < _TOUCH_RADIUS
-                and game.time >= lying.back_at
+                and self._clock.time >= lying.back_at
                 and self.give(life, lying)
             ):
-                stays = game.mode.has_teams and lying.item.kind is ItemKind.WEAPON
+                stays = self._has_teams and lying.item.kind is ItemKind.WEAPON
                 if lying.spot is None:
                     self._remove(lying)
                 elif not stays:
-                    lying.back_at = game.time + lying.item.respawn_seconds
-                game.tally["pickups"] += 1
-                game.sounds.play_pickup(lying.id, lying.type, lying.position)
+                    lying.back_at = self._clock.time + lying.item.respawn_seconds
+                self._tally["pickups"] += 1
+                self._sounds.play_pickup(lying.id, lying.type, lying.position)
 
     def give(self, life: Life, lying: Lying) -> bool:
         """False if the pawn leaves it lying."""
-        game, item, is_greedy = self._game, lying.item, not self._game.mode.has_teams
+        item = lying.item
+        is_greedy = not self._has_teams
         match item.kind:
             case ItemKind.HEALTH:
                 if not (
@@ -129,7 +141,7 @@ class Pickups:
             case ItemKind.ARMOR if not life.vitals.add_armor(item.amount) and not is_greedy:
                 return False
             case ItemKind.DOUBLE_DAMAGE:
-                life.double_damage_until = game.time + _DOUBLE_DAMAGE_SECONDS
+                life.double_damage_until = self._clock.time + _DOUBLE_DAMAGE_SECONDS
             case ItemKind.WEAPON | ItemKind.AMMO if not self._arm(life, lying):
                 return False
         ids = life.weapons if item.kind is ItemKind.WEAPON else life.ammo_ids
@@ -143,22 +155,22 @@ class Pickups:
         return True
 
     def _arm(self, life: Life, lying: Lying) -> bool:
-        weapon, game = lying.item.weapon, self._game
+        weapon = lying.item.weapon
         if weapon is None or weapon.name not in MODES:
             return False
         rounds, is_weapon = life.ammo.get(weapon.name, 0), lying.item.kind is ItemKind.WEAPON
         if is_weapon and weapon.name not in life.weapons:
             # The engine does not number such actors, and Pogamut reads a weapon's kind from its id.
-            life.weapons[weapon.name] = game.world.graph.full_id(weapon.name)
+            life.weapons[weapon.name] = self._graph.full_id(weapon.name)
             life.pawn.outbox.append(
                 InventoryAdded(life.weapons[weapon.name], class_of(weapon.name), lying.type)
             )
             life.ammo_ids.pop(weapon.name, None)
         elif weapon.name not in life.ammo:
             # With no weapon to hold them, the rounds are an inventory object of their own.
-            ammo_id = life.ammo_ids[weapon.name] = game.world.graph.full_id(weapon.ammo_name)
+            ammo_id = life.ammo_ids[weapon.name] = self._graph.full_id(weapon.ammo_name)
             life.pawn.outbox.append(InventoryAdded(ammo_id, class_of(weapon.ammo_name), lying.type))
-        elif (is_weapon and game.mode.has_teams and lying.spot) or (
+        elif (is_weapon and self._has_teams and lying.spot) or (
             not is_weapon and rounds >= weapon.most_ammo
         ):
             return False
@@ -168,7 +180,7 @@ class Pickups:
     def grant(self, life: Life, pickup_class: str) -> None:
         """As `ADDINV` does: a new pickup is dropped where the pawn stands, and taken at once."""
         if lying := self._conjure(life, pickup_class):
-            lying.gone_at = self._game.time
+            lying.gone_at = self._clock.time
             lying.hides_amount = lying.item.kind is ItemKind.WEAPON
             self.give(life, lying)
 
@@ -179,7 +191,7 @@ class Pickups:
     def _conjure(self, life: Life, pickup_class: str) -> Lying | None:
         if not (item := item_of(pickup_class)):
             return None
-        name = self._game.new_id(f"{pickup_class.rpartition('.')[2]}id")
+        name = self._ids.new(f"{pickup_class.rpartition('.')[2]}id")
         return Lying(name, pickup_class, life.body.position, item, item.amount, 0, None)
 
 

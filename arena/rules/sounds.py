@@ -6,16 +6,13 @@ every hand. Each sound's range is in its audio file, so the ranges here are gues
 
 import math
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
 
 from arena.pawn import Life, Sound
+from arena.rules.state import Clock
 from arena.rules.weapons import class_of
 from bridge.gamebots.messages import Message, Noise, PickupSound
 from bridge.gamebots.values import Rotator
 from planner.game import Vector
-
-if TYPE_CHECKING:
-    from arena.game import Game
 
 _SHOT_RANGE, _PICKUP_RANGE, _BODY_RANGE = 2000.0, 1100.0, 1100.0
 _REPEAT_SECONDS = 1.0
@@ -23,8 +20,9 @@ _PAWN_CLASS = "GameBots2004.GBxPawn"
 
 
 class Sounds:
-    def __init__(self, game: "Game") -> None:
-        self._game = game
+    def __init__(self, clock: Clock, lives: list[Life]) -> None:
+        self._clock = clock
+        self._lives = lives
 
     def play_shot(self, shooter: Life) -> None:
         weapon = shooter.weapon
@@ -42,8 +40,8 @@ class Sounds:
 
     def _play(self, sound: Sound, key: Hashable, reach: float) -> None:
         """All in range hear it through walls, its maker too, and once a second for each key."""
-        now = self._game.time
-        for life in self._game.lives:
+        now = self._clock.time
+        for life in self._lives:
             is_new = now >= life.heard.get(key, 0.0)
             if is_new and math.dist(life.body.position, sound.position) <= reach:
                 life.heard[key] = now + _REPEAT_SECONDS

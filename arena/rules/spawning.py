@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from random import Random
+from typing import NamedTuple
 
 from arena.pawn import Life, Pawn
+from arena.rules.flags import TeamFlag
+from arena.rules.state import Players
+from arena.space import Space
 from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, flat_distance
-from planner.maps.graph import WaypointKind
-
-if TYPE_CHECKING:
-    from arena.game import Game
+from planner.maps.graph import Graph, WaypointKind
 
 _MOST_LUCK = 3000.0
 _PENALTY = 10_000.0
@@ -37,10 +38,16 @@ def rate_start(
 
 
 class Spawning:
-    def __init__(self, game: "Game") -> None:
-        self._game = game
-        self._waypoints = game.world.graph.waypoints
-        self._starts = list(game.world.graph.of_kind(WaypointKind.START))
+    def __init__(
+        self, graph: Graph, space: Space, rng: Random, players: Players, flags: list[TeamFlag]
+    ) -> None:
+        self._space = space
+        self._rng = rng
+        self._players = players
+        self._flags = flags
+        self._waypoints = graph.waypoints
+        self._starts = graph.of_kind(WaypointKind.START)
+        self._has_flag_bases = bool(graph.of_kind(WaypointKind.FLAG_BASE))
         self._last_used: int | None = None
 
     def claim_start(self, pawn: Pawn) -> Vector | None:
@@ -57,11 +64,11 @@ class Spawning:
 
     def _starts_for(self, pawn: Pawn) -> list[int]:
         """All starts, but in a flag game only the team's own."""
-        flags, waypoints = self._game.flags, self._waypoints
+        flags, waypoints = self._flags, self._waypoints
         if not flags:
             return self._starts
         marked = [start for start in self._starts if waypoints[start].team == pawn.team]
-        if marked and self._game.world.graph.of_kind(WaypointKind.FLAG_BASE):
+        if marked and self._has_flag_bases:
             return marked
         # The map was not made for flags, so a team has the starts on its side.
         own, other = flags[pawn.team].home, flags[1 - pawn.team].home
@@ -75,19 +82,19 @@ class Spawning:
 
     def _has_room(self, start: int) -> bool:
         spot = self._waypoints[start].position
-        return not any(_overlaps(life, spot) for life in self._game.lives)
+        return not any(_overlaps(life, spot) for life in self._players.lives)
 
     def _rate(self, start: int) -> float:
-        game, spot = self._game, self._waypoints[start].position
+        spot = self._waypoints[start].position
         onlookers = [
-            Onlooker(math.dist(spot, life.body.position), game.space.is_seen_from(start, life))
-            for life in game.lives
+            Onlooker(math.dist(spot, life.body.position), self._space.is_seen_from(start, life))
+            for life in self._players.lives
         ]
         return rate_start(
             onlookers,
-            game.dice.random(),
+            self._rng.random(),
             was_last_used=start == self._last_used,
-            has_two_players=len(game.pawns) == 2,
+            has_two_players=len(self._players.pawns) == 2,
         )
 
 

@@ -124,7 +124,7 @@ def test_kill_z_kills_through_armour_and_credits_whoever_pushed():
     table = table_with(kill_z=KillZ(-100, "Engine.FellLava"), mode=Mode.DUEL)
     pusher, victim = join(table, "A"), join(table, (0, 900, 44))
     victim.life.vitals.armor = 150.0
-    table.game.hurt(victim.life, 1, pusher.life, "ShockRifle")
+    table.game.damage.hurt(victim.life, 1, pusher.life, "ShockRifle")
     table.wait(0.8)  # Falling 144 uu takes 0.55 s.
     (death,) = victim.all("DIE")
     assert (death.damage_type, death.killer) == ("Engine.FellLava", pusher.life.pawn.id)
@@ -139,7 +139,7 @@ def test_flag_that_is_dropped_in_pain_or_below_kill_z_returns_at_once(place, sta
     table = table_with(pool(depth=5.0, **LAVA), kill_z=KillZ(-100), mode=Mode.CTF)
     life, flag = join(table, place, "{Team 0}").life, table.game.flags[1]
     flag.holder = life
-    table.game.kill(life, None)
+    table.game.damage.kill(life, None)
     table.wait(0.05)
     assert flag.state == state
 

@@ -74,7 +74,7 @@ def test_airborne_pawn_gets_no_extra_lift_and_half_if_it_rises_fast(rising, impu
     table, attacker, victim = two_pawns()
     victim.life.body.push((0, 0, rising))
     pushes = record_pushes(victim.life)
-    table.game.hurt(victim.life, 1, attacker.life, "ShockRifle", impulse)
+    table.game.damage.hurt(victim.life, 1, attacker.life, "ShockRifle", impulse)
     assert pushes == [gained]
 
 
@@ -96,9 +96,9 @@ def test_teammates_hit_is_reported_as_no_damage():
 )
 def test_world_death_is_credited_to_whoever_hit_since_the_last_landing(mode, has_landed, scores):
     table, attacker, victim = two_pawns(mode)
-    table.game.hurt(victim.life, 1, attacker.life, "ShockRifle", (0, 0, 200))
+    table.game.damage.hurt(victim.life, 1, attacker.life, "ShockRifle", (0, 0, 200))
     table.wait(1 if has_landed else 0.1)
-    table.game.hurt(victim.life, 1000, None, "Engine.Fell")
+    table.game.damage.hurt(victim.life, 1000, None, "Engine.Fell")
     assert [pawn.score for pawn in table.game.pawns] == scores
     assert table.game.team_scores == [0, 0]
 
