@@ -7,14 +7,13 @@ from arena.bodies.link_walker import LinkWalker, Tracks
 from arena.bodies.machinery import Machinery
 from arena.bodies.physical_body import PhysicalBody
 from arena.pawn import Life
-from planner.compiled import kernel
+from planner.compiled import kernel, pin
 from planner.errors import DefiladeError
 from planner.game import BODY_HALF_HEIGHT, Vector
 from planner.maps.box_tree import BoxTree, build_tree
 from planner.maps.geometry import Blocks, Geometry
 from planner.maps.rays import cast
 from planner.maps.tactical_map import TacticalMap
-from planner.pinning import Pinned, borrow, pin
 from planner.vectors import moved
 
 _SHORT_OF_WALL = 2.0
@@ -78,12 +77,10 @@ class Space:
 
 
 @lru_cache(maxsize=_MAPS_IN_TURN)
-def _shields_of(geometry: Geometry) -> Pinned[BoxTree]:
+def _shields_of(geometry: Geometry) -> BoxTree:
     return pin(build_tree(*geometry.facing(Blocks.SHOTS)))
 
 
 @kernel
-def _clear_distance(
-    shields: Pinned[BoxTree], start: Vector, direction: Vector, reach: float
-) -> float:
-    return cast(borrow(shields), start, moved(start, direction, reach), False)[0] * reach
+def _clear_distance(shields: BoxTree, start: Vector, direction: Vector, reach: float) -> float:
+    return cast(shields, start, moved(start, direction, reach), False)[0] * reach

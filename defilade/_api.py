@@ -7,7 +7,6 @@ from defilade.playing import play as play
 from offline_analysis.loading import load_map as load_map
 from planner.costs.profile import Curve as Curve
 from planner.costs.profile import Profile as Profile
-from planner.costs.profile import Settings as Settings
 from planner.costs.profile_file import load_profile as load_profile
 from planner.costs.terms import Term as Term
 from planner.errors import DefiladeError as DefiladeError
@@ -28,6 +27,7 @@ from planner.route import Route as Route
 from planner.route import Step as Step
 from planner.route import Stop as Stop
 from planner.service.client import Client as Client
+from planner.settings import Settings as Settings
 from planner.state import BotState as BotState
 from planner.state import Enemy as Enemy
 from planner.state import Zone as Zone

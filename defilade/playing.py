@@ -105,7 +105,7 @@ def _check_types(kind: type | UnionType, expected: str, **arguments: object) -> 
 
 @contextmanager
 def _own_service(provider: MapProvider) -> Iterator[str]:
-    handler = Handler([], find_map=provider.find, warms_up=False)
+    handler = Handler([], find_map=provider.find)
     with (
         Server("tcp://127.0.0.1:*") as service,
         running(lambda: service.run(handler.answer), service.stop),

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from planner.errors import unknown
 from planner.game import Vector
 from planner.maps.places import Place
 
@@ -13,6 +14,17 @@ class Intent(StrEnum):
     FIGHT = "fight"
     ARRIVE = "arrive"
     ESCAPE = "escape"
+
+
+INTENTS = tuple(Intent)
+_INTENT_NUMBERS = {intent.value: number for number, intent in enumerate(INTENTS)}
+
+
+def intent_number(name: str) -> int:
+    """Returns its index in `INTENTS`, by which curves and compiled code know it."""
+    if (number := _INTENT_NUMBERS.get(name)) is None:
+        raise unknown("intent", str(name), _INTENT_NUMBERS)
+    return number
 
 
 class Enemy(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from arena.bodies.physics import Solids
 from arena.bodies.planks import planks
+from planner.compiled import pin
 from planner.game import GRAVITY, Vector, fall_seconds, flat_distance
 from planner.maps.box_tree import build_tree
 from planner.maps.geometry import Blocks, Geometry
 from planner.maps.graph import Link, LinkKind, Mover, WaypointKind
 from planner.maps.tactical_map import TacticalMap
-from planner.pinning import Pinned, pin
 
 AT_REST = (0.0, 0.0, 0.0)
 _TOUCH_RADIUS, _TOUCH_HEIGHT = 60.0, 70.0
@@ -25,7 +25,7 @@ class Lift:
     mover: Mover
     center: int
     center_at_rest: Vector
-    solids: Pinned[Solids]
+    solids: Solids
     share: float = 0.0
     """How much of the ride's time lies between it and its rest."""
     direction: int = 0
@@ -114,9 +114,7 @@ class Machinery:
 
 
 @lru_cache(maxsize=32)
-def _solids(
-    world: TacticalMap, geometry: Geometry
-) -> tuple[Pinned[Solids], dict[int, Pinned[Solids]]]:
+def _solids(world: TacticalMap, geometry: Geometry) -> tuple[Solids, dict[int, Solids]]:
     with_planks = Geometry.joined([geometry, planks(world)])
     fixed = build_tree(with_planks.blocking(Blocks.PAWNS, movers=False))
     stops_pawns = geometry.blocks & Blocks.PAWNS.value != 0

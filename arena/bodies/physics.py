@@ -7,7 +7,6 @@ from planner.compiled import kernel, subroutine
 from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, STEEPEST_FLOOR_NORMAL, STEP_HEIGHT, Vector
 from planner.maps.box_tree import BoxTree
 from planner.maps.rays import cast, unit_normal
-from planner.pinning import Pinned, borrow
 from planner.vectors import dot, minus, moved, raised
 
 _STRIDE = 12.0
@@ -34,14 +33,14 @@ Motion = tuple[Vector, Vector, bool, bool, float, Vector]
 
 @kernel
 def step(
-    pinned: Pinned[Solids],
+    solids: Solids,
     lifted: Vector,
     at: Vector,
     velocity: Vector,
     on_ground: bool,
     seconds: float,
 ) -> Motion:
-    solids, landing, wall, on_lift = borrow(pinned), 0.0, _NONE, False
+    landing, wall, on_lift = 0.0, _NONE, False
     strides = int(math.sqrt(dot(velocity, velocity)) * seconds / _STRIDE) + 1
     for _ in range(strides):
         at = moved(at, velocity, seconds / strides)

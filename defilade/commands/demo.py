@@ -65,7 +65,7 @@ def _serve_and_walk(world: "TacticalMap", progress: Progress) -> dict[str, "Rout
 
     stage = "Starting the planner (the first run compiles it)"
     progress(stage, 0, 1)
-    handler = Handler([world], warms_up=False)
+    handler = Handler([world])
     progress(stage, 1, 1)
     with (
         Server("tcp://127.0.0.1:*") as service,

@@ -38,7 +38,6 @@ def serve(
             log.warning(
                 "Anyone who can reach %s can use this service. Give --keys.", server.endpoint
             )
-        log.info("Loading. The first run also compiles the planner.")
         worlds = [load_map(source) for source in maps]
         handler = Handler(worlds, [*offered, *extras.profiles], extras.terms)
         print(f"Serving {', '.join(world.name for world in worlds)} on {server.endpoint}")

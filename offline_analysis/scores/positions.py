@@ -6,7 +6,7 @@ from planner.arrays import Doubles, Floats
 from planner.compiled import kernel, subroutine
 from planner.maps.network import Network
 from planner.maps.tactical_map import TacticalMap
-from planner.search.astar import NO_ENTRY, Entry, Search, a_star, new_search
+from planner.search.astar import NO_BUDGET, NO_ENTRY, Entry, Nodes, a_star, new_nodes
 from planner.vectors import distance, dot, minus, moved, row
 
 _LONG_RANGE, _CLOSE_RANGE = 1500.0, 1000.0
@@ -30,7 +30,7 @@ def position_scores(world: TacticalMap) -> dict[str, Floats]:
         # An ambusher wants busy ground close by, and to be neither on it nor seen from afar.
         ambush[waypoint] = busy[seen][close].sum() * close.mean() ** 2
     ambush *= 1 - _shares(flow)
-    detours = _detours(world.network, world.travel_table, new_search(world.network))
+    detours = _detours(world.network, world.travel_table, new_nodes(world.network))
     chokepoint = detours * np.sqrt(_shares(flow))
     return {"sniping": _shares(sniping), "ambush": _shares(ambush), "chokepoint": chokepoint}
 
@@ -77,7 +77,7 @@ def _past(network: Network, link: int, to_goal: Floats) -> float:
 
 
 @kernel
-def _detours(network: Network, table: Floats, search: Search) -> Floats:
+def _detours(network: Network, table: Floats, nodes: Nodes) -> Floats:
     """How far round those who would pass a waypoint must go when someone stands guard on it."""
     count = len(table)
     shares, costs = np.zeros(count, np.float32), network.seconds.copy()
@@ -95,10 +95,10 @@ def _detours(network: Network, table: Floats, search: Search) -> Floats:
         tried = through[:: max(len(through) // _ROUTES_TRIED, 1)]
         for start, goal in tried:
             for waypoint in range(count):
-                search.estimate[waypoint] = table[waypoint, goal]
-                search.is_goal[waypoint] = waypoint == goal
-            a_star(network, costs, None, search, (Entry(start, 0.0), NO_ENTRY), count)
-            extra = max(search.cost[goal] - table[start, goal], 0)
+                nodes.estimate[waypoint] = table[waypoint, goal]
+                nodes.is_goal[waypoint] = waypoint == goal
+            a_star(network, costs, None, nodes, (Entry(start, 0.0, 0.0), NO_ENTRY), NO_BUDGET)
+            extra = max(nodes.cost[goal] - table[start, goal], 0)
             shares[guard] += min(extra / _LONG_DETOUR_SECONDS, 1) / len(tried)
     return shares
 

@@ -1,1 +1,1 @@
-"""What a link costs: the terms, and the profiles that weigh them."""
+"""What a bot can mind or want: the terms, the inputs of weights, and the profiles that mix them."""

@@ -1,22 +1,18 @@
 """A profile: how much a bot minds each term and wants each pickup, and how it searches."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from types import MappingProxyType
 from typing import Any
 
 from planner import limits
+from planner.costs.weight_inputs import WEIGHT_INPUTS
 from planner.errors import DefiladeError, unknown
 from planner.items import ItemKind
 from planner.limits import check_amount
-from planner.state import BotState, Intent
-
-INPUTS = (
-    *("health", "armor", "ammo", "weapon_strength", "odds"),
-    *("flag_game", "has_flag", "intent", "frustration"),
-)
-BELIEFS = ("spread", "last_known")
+from planner.settings import SETTINGS, Settings
+from planner.state import BotState, Intent, intent_number
 
 
 @dataclass(frozen=True)
@@ -30,8 +26,8 @@ class Curve:
     points: tuple[tuple[float | str, float], ...]
 
     def __post_init__(self) -> None:
-        if self.by not in INPUTS:
-            raise unknown("curve input", self.by, INPUTS)
+        if self.by not in WEIGHT_INPUTS:
+            raise unknown("curve input", self.by, WEIGHT_INPUTS)
         if not self.points:
             raise DefiladeError("bad_profile", "A curve needs at least one point.")
         for value, weight in self.numbers:
@@ -49,15 +45,6 @@ class Curve:
         ]
 
 
-_INTENT_NUMBERS = {intent.value: number for number, intent in enumerate(Intent)}
-
-
-def intent_number(name: str) -> int:
-    if (number := _INTENT_NUMBERS.get(name)) is None:
-        raise unknown("intent", str(name), _INTENT_NUMBERS)
-    return number
-
-
 Factor = float | Curve | Callable[[BotState], float]
 Weight = Factor | list[Factor] | tuple[Factor, ...]
 """Several factors are multiplied."""
@@ -65,43 +52,6 @@ Weight = Factor | list[Factor] | tuple[Factor, ...]
 
 def factors_of(weight: Weight) -> tuple[Factor, ...]:
     return tuple(weight) if isinstance(weight, list | tuple) else (weight,)
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Each is described in docs/profiles.md. Where 0 would make no sense, it means "off"."""
-
-    heuristic_weight: float = 1.0
-    heuristic_growth_seconds: float = 0.0
-    budget: int = 0
-    variety: float = 0.0
-    fade_seconds: float = 8.0
-    max_stretch: float = 3.0
-    max_stops: int = 3
-    replan_seconds: float = 0.5
-    switch_margin: float = 0.1
-    belief: str = "spread"
-    forget_seconds: float = 15.0
-    share_with_team: bool = True
-    effective_range: float = 0.0
-
-    def __post_init__(self) -> None:
-        for setting in fields(self):
-            if setting.type in (int, float):
-                check_amount(setting.name, getattr(self, setting.name), limits.WEIGHT)
-            if setting.type in (int, bool) and not isinstance(
-                getattr(self, setting.name), setting.type
-            ):
-                kind = "true or false" if setting.type is bool else "a whole number"
-                raise DefiladeError("bad_value", f"`{setting.name}` must be {kind}.")
-        check_amount("max_stops", self.max_stops, limits.STOPS)
-        if self.heuristic_weight < 1 or 0 < self.max_stretch < 1:
-            raise DefiladeError("bad_value", "`heuristic_weight` and `max_stretch` start at 1.")
-        if self.belief not in BELIEFS:
-            raise unknown("belief", str(self.belief), BELIEFS)
-
-
-SETTINGS = tuple(setting.name for setting in fields(Settings))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,9 +11,10 @@ from typing import Any
 import msgspec
 
 from planner import limits
-from planner.costs.profile import SETTINGS, Curve, Factor, Profile, Settings, Weight, factors_of
+from planner.costs.profile import Curve, Factor, Profile, Weight, factors_of
 from planner.errors import DefiladeError, unknown, wrong_type
 from planner.files import checked_path, parse_toml, read_text
+from planner.settings import SETTINGS, Settings
 
 SHIPPED_PROFILES = ("shortest", "balanced", "cautious", "aggressive")
 

@@ -12,11 +12,8 @@ from planner.arrays import Floats
 from planner.costs.situational_terms import SITUATIONAL_TERMS
 from planner.costs.static_terms import STATIC_TERMS, StaticTerm
 from planner.errors import DefiladeError
-from planner.items import ItemKind
+from planner.maps.pickup_table import ITEM_KINDS
 from planner.maps.tactical_map import TacticalMap
-
-FIRST_PICKUP = len(SITUATIONAL_TERMS)
-FIRST_STATIC = FIRST_PICKUP + len(ItemKind)
 
 
 @dataclass(frozen=True)
@@ -44,14 +41,26 @@ class Term:
 
 class TermSet:
     def __init__(self, extra: Sequence[Term]) -> None:
+        if not isinstance(extra, Sequence) or not all(isinstance(term, Term) for term in extra):
+            raise DefiladeError("bad_term", "`terms` must be a list of `Term` objects.")
         self.static: dict[str, StaticTerm] = STATIC_TERMS | {t.name: t for t in extra if t.static}
         self.per_request = [term for term in extra if not term.static]
-        pickups = (f"pickups.{kind}" for kind in ItemKind)
-        self.weight_names = [*SITUATIONAL_TERMS, *pickups, *self.static]
-        self.weight_names += (term.name for term in self.per_request)
-        self.names = [name for name in self.weight_names if not name.startswith("pickups.")]
-        if (
-            len({*self.names, "travel"})
-            != len(SITUATIONAL_TERMS) + len(STATIC_TERMS) + len(extra) + 1
-        ):
-            raise DefiladeError("bad_term", "Each term needs a name of its own.")
+        parts = {
+            "situational": list(SITUATIONAL_TERMS),
+            "pickups": [f"pickups.{kind}" for kind in ITEM_KINDS],
+            "static": list(self.static),
+            "per_request": [term.name for term in self.per_request],
+        }
+        self.weight_names: list[str] = []
+        self.spans: dict[str, slice] = {}
+        """Where each part lies among the weights."""
+        for part, names in parts.items():
+            self.spans[part] = slice(len(self.weight_names), len(self.weight_names) + len(names))
+            self.weight_names += names
+        self.names = [name for name in self.weight_names if name not in parts["pickups"]]
+        """Those of the terms, without the kinds of pickup."""
+        given = ["travel", *parts["pickups"], *SITUATIONAL_TERMS, *STATIC_TERMS]
+        given += (term.name for term in extra)
+        if twice := [name for name in given if given.count(name) > 1]:
+            message = f"Each term needs a name of its own, and `{twice[0]}` is taken."
+            raise DefiladeError("bad_term", message)

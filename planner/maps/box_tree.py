@@ -43,7 +43,7 @@ def build_tree(triangles: Floats, is_one_sided: Flags | None = None) -> BoxTree:
         high=boxes[:count, 1].copy(),
         after=np.searchsorted(first, spans[:count, 1]).astype(np.int32),
         first_triangle=np.append(first, len(triangles)).astype(np.int32),
-        triangles=triangles[order],
+        triangles=np.ascontiguousarray(triangles[order]),
         is_one_sided=is_one_sided[order],
     )
 
@@ -105,9 +105,9 @@ def _cheapest_cut(bins: Floats, counts: Floats, far_areas: Floats, total: int) -
     for slot in range(_BINS - 1):
         _grow(swept, bins[slot])
         near += counts[slot]
-        cost = _area(swept) * near + far_areas[slot + 1] * (total - near)
-        if 0 < near < total and cost < best[0]:
-            best = (cost, slot)
+        if 0 < near < total:
+            cost = _area(swept) * near + far_areas[slot + 1] * (total - near)
+            best = (cost, slot) if cost < best[0] else best
     return best
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.arrays import Floats, Indices, offsets
-from planner.compiled import inlined, subroutine, whole
+from planner.compiled import as_int64, inlined, subroutine
 from planner.game import BODY_RADIUS, Vector
 from planner.maps.box_tree import BoxTree
 from planner.maps.network import Network
@@ -25,7 +25,8 @@ _ABOVE_COUNTS, _BELOW_COUNTS = 4.0, 2.0
 class Locator(NamedTuple):
     """The sight points where a pawn can stand, sorted into square cells."""
 
-    corner: tuple[float, float]
+    corner_x: float
+    corner_y: float
     cell: float
     columns: int
     rows: int
@@ -50,13 +51,14 @@ def build_locator(network: Network, sight: Sight, walls: BoxTree) -> Locator:
     cells = places[:, 1] * columns + places[:, 0]
     order = np.argsort(cells, kind="stable")
     return Locator(
-        corner=(float(corner[0]), float(corner[1])),
+        corner_x=float(corner[0]),
+        corner_y=float(corner[1]),
         cell=cell,
         columns=columns,
         rows=rows,
         first_entry=offsets(cells[order], columns * rows),
         entry_point=points[order].astype(np.int32),
-        entry_position=sight.points[points[order]],
+        entry_position=np.ascontiguousarray(sight.points[points[order]]),
         link_under=under,
         walls=walls,
     )
@@ -75,8 +77,8 @@ def nearest_point(locator: Locator, position: Vector) -> tuple[int, float]:
 
 @subroutine
 def _nearest_entry(locator: Locator, position: Vector, must_be_visible: bool) -> int:
-    x = (position[0] - locator.corner[0]) / locator.cell
-    y = (position[1] - locator.corner[1]) / locator.cell
+    x = (position[0] - locator.corner_x) / locator.cell
+    y = (position[1] - locator.corner_y) / locator.cell
     best, best_score = -1, FARTHEST_SNAP**2 if must_be_visible else math.inf
     reach = 0.5  # In cells. The square grows until nothing outside it could be nearer.
     while True:
@@ -140,4 +142,4 @@ def snap(
     if named >= 0:
         return named, named, 0.0
     point, gap = nearest_point(locator, position)
-    return whole(point), whole(waypoint_at(network, locator, point, position)), gap
+    return as_int64(point), as_int64(waypoint_at(network, locator, point, position)), gap

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner.arrays import Bytes, Flags, Floats, Indices
-from planner.compiled import inlined, kernel
+from planner.compiled import inlined
 
 SECOND_RAY_RISE = 50.0
 """Two points see each other if the ray between them is clear, or the ray this much higher."""
@@ -42,27 +42,7 @@ class Sight:
         means: Floats = (np.maximum(sums, 0) / (last - first)).astype(np.float32)
         return means
 
-    def link_views(self) -> Bytes:
-        """`views[point, link]`: how much of the link that point sees, from 0 to `WHOLE_VIEW`."""
-        views = np.empty((len(self.points), len(self.first_sample) - 1), np.uint8)
-        _fill_link_views(self.bits, self.first_sample, self.samples, views)
-        return views
-
-
-WHOLE_VIEW = 240  # Divisible by every small number of samples.
-
 
 @inlined
 def sees(bits: Bytes, a: int, b: int) -> bool:
     return bool(bits[a, b >> 3] >> (b & 7) & 1)
-
-
-@kernel
-def _fill_link_views(bits: Bytes, first_sample: Indices, samples: Indices, views: Bytes) -> None:
-    for point in range(views.shape[0]):
-        for link in range(views.shape[1]):
-            first, last = first_sample[link], first_sample[link + 1] - 1
-            halves = sees(bits, point, samples[first]) + sees(bits, point, samples[last])
-            for sample in range(first + 1, last):
-                halves += 2 * sees(bits, point, samples[sample])
-            views[point, link] = round(halves * WHOLE_VIEW / (2 * (last - first))) if halves else 0

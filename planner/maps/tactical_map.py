@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.arrays import Bytes, Floats, Indices
-from planner.compiled import kernel, whole
+from planner.arrays import Floats, Indices
+from planner.compiled import QuickStart, as_int64, pin
 from planner.game import Vector
 from planner.maps.box_tree import BoxTree, build_tree
 from planner.maps.geometry import Blocks, Geometry
 from planner.maps.graph import Graph, Way
 from planner.maps.hazards import Hazards
 from planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, snap
+from planner.maps.map_tables import MapTables, map_tables
 from planner.maps.network import Network, all_pairs, build_network
 from planner.maps.places import Place, checked_position, off_map
 from planner.maps.rays import in_sight, is_clear
 from planner.maps.sight import Sight
-from planner.pinning import Pinned, borrow, pin
 
 
 class Links(NamedTuple):
@@ -78,7 +78,7 @@ class TacticalMap:
 
     def position_of(self, place: Place) -> Vector:
         if isinstance(place, str):
-            return self.graph.waypoints[self.graph.index_of(place)].position
+            return checked_position(self.graph.waypoints[self.graph.index_of(place)].position)
         return checked_position(place)
 
     def nearest_waypoint(self, place: Place) -> str:
@@ -89,11 +89,11 @@ class TacticalMap:
         """By rays for positions on a map with geometry, else by the nearest points' baked sight."""
         if self.geometry is None or (isinstance(a, str) and isinstance(b, str)):
             return self.sight.sees(self.locate(a)[0], self.locate(b)[0])
-        return _can_see(self._lookup, self.position_of(a), self.position_of(b))
+        return bool(_can_see.run(self._lookup, self.position_of(a), self.position_of(b)))
 
     def is_clear(self, start: Vector, end: Vector) -> bool:
         """Whether one ray passes the geometry, as it always does on a map that has none."""
-        return _is_clear(self._lookup, start, end)
+        return bool(_is_clear.run(self._lookup, checked_position(start), checked_position(end)))
 
     def travel_seconds(self, start: Place, goal: Place) -> float:
         """The quickest time between the places' waypoints: infinite if no route leads there."""
@@ -105,10 +105,10 @@ class TacticalMap:
             index = self.graph.index_of(place)
             return index, index
         position = checked_position(place)
-        point, waypoint, gap = _locate(self._lookup, position)
+        point, waypoint, gap = _locate.run(self._lookup, position)
         if gap > FARTHEST_SNAP:
             raise off_map(position, self.name)
-        return point, waypoint
+        return int(point), int(waypoint)
 
     @cached_property
     def network(self) -> Network:
@@ -119,8 +119,8 @@ class TacticalMap:
         return all_pairs(self.network, self.network.seconds)
 
     @cached_property
-    def link_views(self) -> Bytes:
-        return self.sight.link_views()
+    def tables(self) -> MapTables:
+        return map_tables(self.graph, self.sight, self.network, self.locator, self.travel_table)
 
     @cached_property
     def locator(self) -> Locator:
@@ -132,7 +132,7 @@ class TacticalMap:
         return self._tree(Blocks.PAWNS)
 
     @cached_property
-    def _lookup(self) -> Pinned[_Lookup]:
+    def _lookup(self) -> _Lookup:
         return pin(_Lookup(self.network, self.locator))
 
     def _tree(self, what: Blocks) -> BoxTree:
@@ -145,16 +145,16 @@ def _read_only(array: NDArray[Any]) -> NDArray[Any]:
     return view
 
 
-@kernel
-def _locate(lookup: Pinned[_Lookup], position: Vector) -> tuple[int, int, float]:
-    return snap(borrow(lookup).network, borrow(lookup).locator, position, whole(-1))
+@QuickStart
+def _locate(lookup: _Lookup, position: Vector) -> tuple[int, int, float]:
+    return snap(lookup.network, lookup.locator, position, as_int64(-1))
 
 
-@kernel
-def _is_clear(lookup: Pinned[_Lookup], start: Vector, end: Vector) -> bool:
-    return is_clear(borrow(lookup).locator.walls, start, end)
+@QuickStart
+def _is_clear(lookup: _Lookup, start: Vector, end: Vector) -> bool:
+    return is_clear(lookup.locator.walls, start, end)
 
 
-@kernel
-def _can_see(lookup: Pinned[_Lookup], a: Vector, b: Vector) -> bool:
-    return in_sight(borrow(lookup).locator.walls, a, b)
+@QuickStart
+def _can_see(lookup: _Lookup, a: Vector, b: Vector) -> bool:
+    return in_sight(lookup.locator.walls, a, b)

@@ -1,1 +1,1 @@
-"""What the planner remembers of a bot and its team between requests."""
+"""Step 2: update what the bot and its team remember, and describe the present as a `Scene`."""

@@ -10,81 +10,83 @@ import numpy as np
 
 from planner.arrays import Doubles, Flags, Indices
 from planner.compiled import fill, subroutine
-from planner.costs.scene import Terrain
+from planner.maps.map_tables import MapTables
+from planner.maps.network import Network
 from planner.maps.sight import sees
-from planner.records import Record
+from planner.memory.layout import Track
+from planner.request.tables import Request
 
 _PERIPHERAL_COSINE = -0.3
 _SLIP_SECONDS = 0.5
 
 
 @subroutine
-def look_round(terrain: Terrain, body: Record, point: int, looking: Flags) -> None:
-    """Mark where the bot would see an enemy. With no facing, it looks all round."""
-    bits, position = terrain.bits, terrain.network.position
-    facing = math.hypot(body.facing_x, body.facing_y)
-    for waypoint in range(len(looking)):
-        looking[waypoint] = sees(bits, point, waypoint)
-        if looking[waypoint]:
-            x, y = position[waypoint, 0] - body.x, position[waypoint, 1] - body.y
-            ahead = x * body.facing_x + y * body.facing_y
-            looking[waypoint] = ahead >= _PERIPHERAL_COSINE * facing * math.sqrt(x * x + y * y)
+def look_round(request: Request, in_view: Flags) -> None:
+    """Marks the waypoints where the bot would see an enemy. With no facing, it looks all round."""
+    bot, world = request.bot, request.world
+    facing = math.hypot(bot.facing_x, bot.facing_y)
+    for waypoint in range(len(in_view)):
+        in_view[waypoint] = sees(world.sight_bits, request.location.point, waypoint)
+        if in_view[waypoint]:
+            x = world.network.position[waypoint, 0] - bot.x
+            y = world.network.position[waypoint, 1] - bot.y
+            ahead = x * bot.facing_x + y * bot.facing_y
+            in_view[waypoint] = ahead >= _PERIPHERAL_COSINE * facing * math.sqrt(x * x + y * y)
 
 
 @subroutine
-def start_belief(track: Record, since: Doubles) -> None:
+def start_belief(track: Track, since: Doubles) -> None:
     fill(since, np.inf)
     since[track.waypoint] = track.time
     track.is_spread = True
 
 
 @subroutine
-def respawn_belief(terrain: Terrain, track: Record, since: Doubles) -> None:
+def respawn_belief(world: MapTables, track: Track, since: Doubles) -> None:
     fill(since, np.inf)
-    for start in terrain.starts:
+    for start in world.starts:
         since[start] = track.time
     track.is_spread = True
 
 
 @subroutine
 def spread(
-    terrain: Terrain, since: Doubles, looked_at: Doubles, now: float, queue: Indices
+    network: Network, since: Doubles, looked_at: Doubles, now: float, stack: Indices
 ) -> None:
-    """An enemy cannot have been at a waypoint before the last look at it."""
-    network = terrain.network
+    """Grows the belief up to `now`. An enemy cannot have been where the team was looking."""
     first_link, end, seconds = network.first_link, network.end, network.seconds
     size = 0
     for waypoint in range(len(since)):
-        queue[size] = waypoint
+        stack[size] = waypoint
         size += since[waypoint] < np.inf
     while size:
         size -= 1
-        here = queue[size]
-        for link in range(np.uint32(first_link[here]), np.uint32(first_link[here + 1])):
-            there = np.uint32(end[link])
+        here = stack[size]
+        for link in range(first_link[here], first_link[here + 1]):
+            there = end[link]
             if since[there] > since[here]:
                 arrival = max(since[here], looked_at[there]) + seconds[link]
-                if arrival <= now and arrival < since[there] and size < len(queue):
-                    since[there], queue[size] = arrival, there
+                if arrival <= now and arrival < since[there] and size < len(stack):
+                    since[there], stack[size] = arrival, there
                     size += 1
 
 
 @subroutine
-def clear(terrain: Terrain, track: Record, since: Doubles, looking: Flags, now: float) -> int:
-    """Remove what the bot sees, and return how many waypoints are left."""
+def rule_out(world: MapTables, track: Track, since: Doubles, in_view: Flags, now: float) -> int:
+    """Removes the waypoints in view, and returns how many waypoints are left."""
     count = 0
     for waypoint in range(len(since)):
-        since[waypoint] = np.inf if looking[waypoint] else since[waypoint]
+        since[waypoint] = np.inf if in_view[waypoint] else since[waypoint]
         count += since[waypoint] < np.inf
     if count:
         return count
     # It is not where it could be, so it has slipped round one of the nearest corners.
-    seconds, nearest = terrain.travel[track.waypoint], np.inf
+    seconds, nearest = world.seconds_from[track.waypoint], np.inf
     for waypoint in range(len(since)):
-        if not looking[waypoint]:
-            nearest = min(nearest, seconds[waypoint])
+        if not in_view[waypoint]:
+            nearest = min(nearest, np.float64(seconds[waypoint]))
     for waypoint in range(len(since)):
-        if not looking[waypoint] and seconds[waypoint] < nearest + _SLIP_SECONDS:
+        if not in_view[waypoint] and seconds[waypoint] < nearest + _SLIP_SECONDS:
             since[waypoint] = now
             count += 1
     return count

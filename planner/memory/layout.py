@@ -1,4 +1,4 @@
-"""The arrays that hold a team's and a bot's memory."""
+"""The tables that hold a team's and a bot's memory."""
 
 from typing import NamedTuple
 
@@ -6,91 +6,130 @@ import numpy as np
 
 from planner import limits
 from planner.arrays import Doubles, Floats
-from planner.compiled import fill, subroutine
-from planner.records import Layout, Records
-from planner.search.path import NO_PATH, Path, empty_path
+from planner.compiled import fill, pin, subroutine
+from planner.compiled.records import Row, Table, record, table
+from planner.maps.path import NO_PATH, Path, empty_path
 
 NEVER = -1e18
-_MOST_FAILED_LINKS = 32
+"""A time before all others."""
+MOST_FAILED_LINKS = 32
 
-TRACK = Layout(
-    x=float,
-    y=float,
-    z=float,
-    point=int,
-    waypoint=int,
-    time=float,  # Of the last news. `NEVER` for a free slot.
-    is_named=int,
-    was_visible=int,
-    is_spread=int,  # Its row of `possible_since` is in use.
-    strength=float,
-    reach=float,
-)
-RESPAWN = Layout(back_at=float, seen_at=float, taken_at=float, period=float)
-TEAM = Layout(time=float, tracks=int, danger_time=float)
-FAILED_LINK = Layout(link=int, until=float)
-BOT = Layout(
-    x=float,
-    y=float,
-    z=float,
-    waypoint=int,
-    time=float,
-    vitality=float,  # Health and armour.
-    planned_at=float,
-    has_news=int,  # Since the last search.
-    goal=int,
-    trips=int,
-    due_at=float,  # When this trip's time for stops is up. Infinite before its first search.
-    frustration=float,
-    least_remaining=float,
-    stalled=float,
-)
+
+class Track(Row):
+    """The last news of one enemy."""
+
+    key: int
+    is_named: bool
+    mentioned: int
+    """The team's count of mentions when a request last named it. The lowest is replaced first."""
+    x: float
+    y: float
+    z: float
+    point: int
+    """-1 if it has died since, and so has no one place."""
+    waypoint: int
+    time: float
+    """When the news was true. `NEVER` once it is forgotten."""
+    was_visible: bool
+    is_spread: bool
+    """Whether its row of `possible_since` is in use."""
+    strength: float
+    reach: float
+
+
+class Respawn(Row):
+    """When one pickup will be there."""
+
+    back_at: float
+    seen_at: float
+    taken_at: float
+    period: float
+    """Its respawn time on this server. Infinite until that is seen to beat the stock one."""
+
+
+class TeamSummary(Row):
+    time: float
+    track_count: int
+    mentions: int
+    danger_time: float
 
 
 class TeamMemory(NamedTuple):
     """A bot that shares nothing is a team of its own."""
 
-    summary: Records
-    tracks: Records
+    summary: TeamSummary
+    tracks: Table[Track]
     possible_since: Doubles
     """`[track, waypoint]`: since when that enemy could be there. Infinite where it cannot."""
     looked_at: Doubles
+    """When each waypoint was last in the team's view."""
     danger: Floats
-    respawns: Records
+    """The harm done to the team near each waypoint, as it stood at `danger_time`."""
+    respawns: Table[Respawn]
+
+
+class FailedLink(Row):
+    link: int
+    avoided_until: float
+
+
+class BotSummary(Row):
+    x: float
+    y: float
+    z: float
+    waypoint: int
+    time: float
+    vitality: float
+    """Health plus armour, from which damage is noticed."""
+    searched_at: float
+    has_news: bool
+    """Whether something since the last search calls for another."""
+    goal: int
+    trips: int
+    due_at: float
+    """When this trip's time for stops is up. Infinite before its first search."""
+    frustration: float
+    least_seconds_left: float
+    stalled_seconds: float
 
 
 class BotMemory(NamedTuple):
-    summary: Records
+    summary: BotSummary
     route: Path
-    failed_links: Records
+    failed_links: Table[FailedLink]
     stopped_at: Doubles
-    """By pickup: when the bot last made that stop."""
+    """When the bot last stopped for each pickup."""
 
 
 def new_team_memory(waypoint_count: int, pickup_count: int) -> TeamMemory:
-    summary = TEAM.table()
-    summary["time"] = np.inf  # Later than any request, which makes the first one wipe it.
-    return TeamMemory(
-        summary=summary,
-        tracks=TRACK.table(limits.ENEMIES),
+    team = TeamMemory(
+        summary=record(TeamSummary),
+        tracks=table(Track, limits.ENEMIES),
         possible_since=np.empty((limits.ENEMIES, waypoint_count)),
         looked_at=np.zeros(waypoint_count),
         danger=np.zeros(waypoint_count, np.float32),
-        respawns=RESPAWN.table(pickup_count),
+        respawns=table(Respawn, pickup_count),
     )
+    team.summary.time = np.inf  # Later than any request, which makes the first one wipe it.
+    return pin(team)
 
 
 def new_bot_memory(waypoint_count: int, pickup_count: int) -> BotMemory:
-    summary = BOT.table()
-    summary["time"] = np.inf
-    failed_links = FAILED_LINK.table(_MOST_FAILED_LINKS)
-    return BotMemory(summary, empty_path(waypoint_count), failed_links, np.zeros(pickup_count))
+    bot = BotMemory(
+        summary=record(BotSummary),
+        route=empty_path(waypoint_count),
+        failed_links=table(FailedLink, MOST_FAILED_LINKS),
+        stopped_at=np.zeros(pickup_count),
+    )
+    bot.summary.time = np.inf
+    return pin(bot)
 
 
 @subroutine
 def wipe_team(team: TeamMemory, time: float) -> None:
-    summary = team.summary[0]
-    summary.time, summary.tracks, summary.danger_time = time, 0, NEVER
+    team.summary.time = time
+    team.summary.track_count = 0
+    team.summary.danger_time = NEVER
     fill(team.looked_at, NEVER)
     for respawn in team.respawns:
         respawn.back_at = respawn.seen_at = respawn.taken_at = NEVER
@@ -99,11 +138,13 @@ def wipe_team(team: TeamMemory, time: float) -> None:
 
 @subroutine
 def wipe_bot(bot: BotMemory, time: float) -> None:
-    summary = bot.summary[0]
-    summary.time, summary.waypoint, summary.vitality = time, -1, 0.0
-    summary.goal, summary.trips, summary.frustration = -1, 0, 0.0
-    summary.least_remaining, summary.stalled, summary.due_at = np.inf, 0.0, np.inf
-    bot.route.head[0].status = NO_PATH
+    summary = bot.summary
+    summary.time = time
+    summary.waypoint = summary.goal = -1
+    summary.trips = 0
+    summary.vitality = summary.frustration = summary.stalled_seconds = 0.0
+    summary.least_seconds_left = summary.due_at = np.inf
+    bot.route.summary.status = NO_PATH
     fill(bot.stopped_at, NEVER)
     for failed in bot.failed_links:
-        failed.until = NEVER
+        failed.avoided_until = NEVER

@@ -6,7 +6,7 @@ from planner.compiled import copy, inlined, subroutine
 from planner.game import RUN_SPEED, Vector
 from planner.maps.locator import AT_WAYPOINT
 from planner.maps.network import Network
-from planner.search.path import NO_PATH, Path
+from planner.maps.path import NO_PATH, Path
 from planner.vectors import distance, minus, moved, row, share_along
 
 _ON_ROUTE = 100.0
@@ -17,14 +17,16 @@ _TOUCH = 50.0
 
 @subroutine
 def links_passed(network: Network, route: Path, was_at: Vector, at: Vector, seconds: float) -> int:
-    """How many of the route's links lie behind the bot, or -1 if it has left the route."""
-    head = route.head[0]
-    if head.status == NO_PATH:
+    """Returns how many of the route's links lie behind the bot, or -1 if it has left the route."""
+    summary = route.summary
+    if summary.status == NO_PATH:
         return -1
-    best, to_beat, ahead = -1, _ON_ROUTE, 0.0
-    for index in range(head.links):
+    best, to_beat = -1, _ON_ROUTE
+    seconds_ahead = 0.0
+    for index in range(summary.link_count):
         link = route.links[index]
-        end, gap = row(network.position, network.end[link]), _gap_to_link(network, link, at)
+        end = row(network.position, network.end[link])
+        gap = _gap_to_link(network, link, at)
         before, now = distance(was_at, end), distance(at, end)
         if now < AT_WAYPOINT:
             best, to_beat = index + 1, math.inf
@@ -32,35 +34,37 @@ def links_passed(network: Network, route: Path, was_at: Vector, at: Vector, seco
             # The way to a stop and the way back may be one line, so position alone cannot tell.
             may_have_turned = now > before - 5 and before + now <= RUN_SPEED * seconds + 2 * _TOUCH
             best, to_beat = index, gap + _OFF_THE_LINE + 1 if may_have_turned else gap / 2 - 1
-        ahead += network.seconds[link] if index else 0.0
-        if ahead > 2 * seconds + 0.5 or to_beat < 0:
+        seconds_ahead += network.seconds[link] if index else 0.0
+        if seconds_ahead > 2 * seconds + 0.5 or to_beat < 0:
             break  # A route may come back this way later.
     return best
 
 
 @subroutine
 def trim(network: Network, route: Path, passed: int, at: Vector) -> None:
-    """Leave only the remainder, and only the stops that are on it."""
-    head = route.head[0]
-    head.links -= passed
-    copy(route.links[passed:], route.links, head.links)
-    head.first, head.has_lead = head.last, False
-    if head.links:
+    """Leaves only the remainder, and only the stops that are on it."""
+    summary = route.summary
+    summary.link_count -= passed
+    copy(route.links[passed:], route.links, summary.link_count)
+    summary.first = summary.last
+    summary.links_begun = 0
+    if summary.link_count:
         link = route.links[0]
         start, end = _ends(network, link)
-        head.has_lead = share_along(start, end, at) * network.length[link] > _UNDER_WAY
-        head.first = network.end[link] if head.has_lead else network.start[link]
+        is_under_way = share_along(start, end, at) * network.length[link] > _UNDER_WAY
+        summary.links_begun = 1 if is_under_way else 0
+        summary.first = network.end[link] if is_under_way else network.start[link]
     made = stops_made(route, passed)
-    head.stops -= made
-    copy(route.stops[made:], route.stops, head.stops)
-    for stop in route.stops[: head.stops]:
-        stop.after -= passed
+    summary.stop_count -= made
+    copy(route.stops[made:], route.stops, summary.stop_count)
+    for stop in route.stops[: summary.stop_count]:
+        stop.links_before -= passed
 
 
 @subroutine
 def stops_made(route: Path, passed: int) -> int:
     made = 0
-    while made < route.head[0].stops and route.stops[made].after <= passed:
+    while made < route.summary.stop_count and route.stops[made].links_before <= passed:
         made += 1
     return made
 
@@ -72,6 +76,7 @@ def _ends(network: Network, link: int) -> tuple[Vector, Vector]:
 
 @subroutine
 def _gap_to_link(network: Network, link: int, at: Vector) -> float:
+    """Returns how far `at` is from the way that a bot takes along the link."""
     start, end = _ends(network, link)
     if network.length[link] == 0:
         return distance(at, start)

@@ -1,24 +1,27 @@
 """When each pickup will be there, from what the team has seen and heard."""
 
 from planner.compiled import subroutine
-from planner.records import Record
-from planner.search.question import PRESENT, TAKEN
+from planner.memory.layout import Respawn
+from planner.request.tables import PRESENT, TAKEN
 
 _SHORTEST_PERIOD = 5.0  # Sooner than this, a sighting is just older news than the taking.
 
 
 @subroutine
-def note_pickup(respawn: Record, stock_period: float, news: int, now: float) -> None:
+def note_pickup(respawn: Respawn, stock_period: float, news: int, now: float) -> None:
     period = min(respawn.period, stock_period)
     if news == TAKEN:
-        respawn.taken_at, respawn.back_at = now, now + period
+        respawn.taken_at = now
+        respawn.back_at = now + period
     elif news == PRESENT:
         # It is back early, so this server's respawns are quicker than the stock ones.
         if _SHORTEST_PERIOD < now - respawn.taken_at < period:
             respawn.period = now - respawn.taken_at
         respawn.seen_at = respawn.back_at = now
     elif respawn.back_at <= now < respawn.taken_at + stock_period and period < stock_period:
-        respawn.period, respawn.back_at = stock_period, respawn.taken_at + stock_period  # Unlearn.
+        # It is not back as early as it once was, so the stock period holds after all.
+        respawn.period = stock_period
+        respawn.back_at = respawn.taken_at + stock_period
     elif respawn.back_at <= now:
         # It went at some time since it was last there. The middle is the best guess.
         earliest = max(respawn.seen_at, now - period)
@@ -26,7 +29,7 @@ def note_pickup(respawn: Record, stock_period: float, news: int, now: float) -> 
 
 
 @subroutine
-def note_passing(respawn: Record, stock_period: float, now: float) -> None:
+def note_passing(respawn: Respawn, stock_period: float, now: float) -> None:
     """A bot that reports no pickups must still not go back to a stop that it has just made."""
     if respawn.back_at <= now and respawn.seen_at < now:
         respawn.back_at = now + min(respawn.period, stock_period)

@@ -2,23 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from planner import limits
 from planner.arrays import Flags, Floats
-from planner.compiled import fill, kernel, subroutine, whole
-from planner.costs.weighting import Strategy
 from planner.game import Vector
 from planner.maps.tactical_map import TacticalMap
-from planner.memory.layout import BotMemory, TeamMemory
-from planner.pinning import Pinned, borrow
-from planner.records import Records
-from planner.search.astar import a_star
-from planner.search.legs import entries
-from planner.search.observing import ALL_ON_MAP, observe
-from planner.search.pricing import price
-from planner.search.workspace import Workspace
 
 AT_TARGET = 150.0
 
@@ -26,7 +17,8 @@ AT_TARGET = 150.0
 @dataclass(frozen=True, eq=False)
 class Survey:
     world: TacticalMap
-    threats: Records
+    threats: NDArray[Any]
+    """A copy of the scene's."""
     seconds: Floats
     """The quickest time to each waypoint."""
     cost: Floats
@@ -46,26 +38,3 @@ class Survey:
 
     def seen_from(self, point: int) -> Flags:
         return self.world.sight.seen_from(point)[: len(self.seconds)]
-
-
-@kernel
-def take_survey(
-    work: Pinned[Workspace],
-    strategy: Pinned[Strategy],
-    bot: Pinned[BotMemory],
-    team: Pinned[TeamMemory],
-) -> int:
-    """As `observe`. It leaves the cost of every waypoint in `work.search.cost`."""
-    return _flood(borrow(work), borrow(strategy), borrow(bot), borrow(team))
-
-
-@subroutine
-def _flood(work: Workspace, strategy: Strategy, bot: BotMemory, team: TeamMemory) -> int:
-    off_map = observe(work, strategy, bot, team)
-    if off_map == ALL_ON_MAP:
-        price(work, strategy, bot, 0.0)
-        fill(work.search.estimate, 0)
-        fill(work.search.is_goal, False)
-        network, budget = work.terrain.network, whole(limits.WAYPOINTS)
-        a_star(network, network.seconds, work.prices, work.search, entries(work), budget)
-    return off_map

@@ -1,1 +1,1 @@
-"""The compiled search and the scratch memory that it runs in."""
+"""Step 4: find the cheapest path with its stops, and decide whether it replaces the last."""

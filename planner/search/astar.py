@@ -1,18 +1,18 @@
 """A* over a network. It knows nothing of terms, bots or profiles."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from planner.arrays import Flags, Floats, Indices, Longs
 from planner.compiled import fill, inlined, subroutine
-from planner.costs.link_prices import Prices, price_of
 from planner.maps.network import Network
+from planner.pricing.link_prices import Prices, price_of
 from planner.search.heap import pop, push
 
 
-class Search(NamedTuple):
-    """Scratch memory for one search at a time, by waypoint."""
+class Nodes(NamedTuple):
+    """What one search knows of each waypoint."""
 
     estimate: Floats
     """A lower bound on the cost to the nearest goal. Infinite where no goal can be reached."""
@@ -24,9 +24,9 @@ class Search(NamedTuple):
     heap: Longs
 
 
-def new_search(network: Network) -> Search:
+def new_nodes(network: Network) -> Nodes:
     count = len(network.position)
-    return Search(
+    return Nodes(
         estimate=np.zeros(count, np.float32),
         is_goal=np.zeros(count, np.bool_),
         cost=np.zeros(count, np.float32),
@@ -37,13 +37,15 @@ def new_search(network: Network) -> Search:
 
 
 class Entry(NamedTuple):
-    """A waypoint at which a route may begin, or -1, and the cost of getting there."""
+    """A waypoint at which a path may begin, or -1, and what getting there takes."""
 
     waypoint: int
     cost: float
+    seconds: float
 
 
-NO_ENTRY = Entry(-1, 0.0)
+NO_ENTRY = Entry(-1, 0.0, 0.0)
+NO_BUDGET = -1
 _PUT_OFF = 1 << 30
 """Added to a link, it marks a heap entry for a link that has not been priced yet."""
 
@@ -53,43 +55,45 @@ def a_star(
     network: Network,
     link_costs: Floats,
     prices: Prices | None,
-    search: Search,
+    nodes: Nodes,
     entries: tuple[Entry, Entry],
     budget: int,
 ) -> int:
-    """The cheapest goal to reach from either entry, or -1 if none can be reached.
+    """Returns the cheapest goal to reach from either entry, or -1 if none can be reached.
 
     Once `budget` waypoints are expanded, it returns the one that seems nearest to a goal.
     A link costs `link_costs` plus its price. With no `prices`, numba compiles that part away.
     """
-    estimate, cost, via, heap = search.estimate, search.cost, search.via, search.heap
-    first_link, end, settled = network.first_link, network.end, search.settled
+    estimate, cost, via, heap = nodes.estimate, nodes.cost, nodes.via, nodes.heap
+    first_link, end, settled = network.first_link, network.end, nodes.settled
     fill(cost, np.inf)
     fill(settled, False)
     size = 0
     for entry in entries:
-        if entry.waypoint >= 0 and entry.cost + estimate[entry.waypoint] < np.inf:
+        if entry.waypoint >= 0 and entry.cost + np.float64(estimate[entry.waypoint]) < np.inf:
             cost[entry.waypoint], via[entry.waypoint] = entry.cost, -1
-            size = push(heap, size, entry.cost + estimate[entry.waypoint], entry.waypoint)
+            size = push(
+                heap, size, entry.cost + np.float64(estimate[entry.waypoint]), entry.waypoint
+            )
     while size:
         here, size = pop(heap, size)
         if prices is not None and here >= _PUT_OFF:
-            late = np.uint32(here - _PUT_OFF)
-            total = cost[np.uint32(network.start[late])] + link_costs[late]
-            if not settled[np.uint32(end[late])]:
-                size = _offer(search, size, late, end[late], total + price_of(prices, late))
+            late = here - _PUT_OFF
+            total = cost[network.start[late]] + link_costs[late]
+            if not settled[end[late]]:
+                size = _offer(nodes, size, late, end[late], total + price_of(prices, late))
             continue
-        if search.is_goal[here]:
+        if nodes.is_goal[here]:
             return here
         if settled[here]:
             continue
         settled[here] = True
         if budget == 0:
-            return _nearest_to_a_goal(search)
+            return _nearest_to_a_goal(nodes)
         budget -= 1
         so_far = cost[here]
-        for link in range(np.uint32(first_link[here]), np.uint32(first_link[here + 1])):
-            there = np.uint32(end[link])
+        for link in range(first_link[here], first_link[here + 1]):
+            there = end[link]
             total = so_far + link_costs[link]
             if total >= cost[there] or settled[there] or estimate[there] == np.inf:
                 continue
@@ -98,36 +102,35 @@ def a_star(
                 size = push(heap, size, total + estimate[there], there)
             elif total + estimate[there] > so_far + estimate[here]:
                 # It leads no nearer, so the search will probably end before its price matters.
-                size = push(heap, size, total + estimate[there], np.uint32(_PUT_OFF + link))
+                size = push(heap, size, total + estimate[there], _PUT_OFF + link)
             else:
-                size = _offer(search, size, link, there, total + price_of(prices, link))
+                size = _offer(nodes, size, link, there, total + price_of(prices, link))
     return -1
 
 
 @inlined
-def _offer(search: Search, size: int, link: Any, there: Any, total: float) -> int:
-    there = np.uint32(there)
-    if total < search.cost[there]:
-        search.cost[there], search.via[there] = total, link
-        return push(search.heap, size, total + search.estimate[there], there)
+def _offer(nodes: Nodes, size: int, link: int, there: int, total: float) -> int:
+    if total < nodes.cost[there]:
+        nodes.cost[there], nodes.via[there] = total, link
+        return push(nodes.heap, size, total + nodes.estimate[there], there)
     return size
 
 
 @subroutine
-def _nearest_to_a_goal(search: Search) -> int:
-    """Among those reached by a link, so that a partial route always leads somewhere."""
+def _nearest_to_a_goal(nodes: Nodes) -> int:
+    """Prefers a waypoint that a link led to, so that a partial route always leads somewhere."""
     best, least = -1, (True, np.inf)
-    for waypoint in range(len(search.cost)):
-        rank = (search.via[waypoint] < 0, np.float64(search.estimate[waypoint]))
-        if search.settled[waypoint] and (best < 0 or rank < least):
+    for waypoint in range(len(nodes.cost)):
+        rank = (nodes.via[waypoint] < 0, np.float64(nodes.estimate[waypoint]))
+        if nodes.settled[waypoint] and (best < 0 or rank < least):
             best, least = waypoint, rank
     return best
 
 
 @subroutine
-def trace_back(network: Network, search: Search, goal: int, links: Indices) -> tuple[int, int]:
-    """Write the links that lead to `goal` in order. Return their start and their count."""
-    via, starts = search.via, network.start
+def trace_back(network: Network, nodes: Nodes, goal: int, links: Indices) -> tuple[int, int]:
+    """Writes the links that lead to `goal`, in order. Returns their start and their count."""
+    via, starts = nodes.via, network.start
     start, count = goal, 0
     while via[start] >= 0:
         start, count = starts[via[start]], count + 1

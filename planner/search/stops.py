@@ -1,149 +1,177 @@
-"""Pickups as stops: the most promising are tried in turn, and kept if they repay their detour."""
+"""Pickups as stops: the most promising are tried in turn, and kept if they repay their detour.
+
+A path with n stops has n + 1 legs. Trying a stop searches one leg again, by way of the pickup.
+"""
 
 import numpy as np
 
-from planner import limits
-from planner.compiled import copy, subroutine, whole
-from planner.costs.pickups import stays, supplies_of, take
-from planner.costs.terms import FIRST_PICKUP
-from planner.costs.weighting import Strategy
+from planner.compiled import as_int64, copy, inlined, subroutine
+from planner.costs.pickup_needs import stays, supplies_of, take
+from planner.maps.path import WHOLE, Path, copy_path
 from planner.memory.layout import BotMemory, TeamMemory
-from planner.search.legs import aim, extend, heuristic_weight, leave_bot
-from planner.search.path import WHOLE, Path, copy_path
-from planner.search.pricing import total_up
-from planner.search.workspace import Workspace
+from planner.pricing.path_costs import cost_path
+from planner.search.astar import NO_BUDGET
+from planner.search.heuristic import aim_at, heuristic_weight
+from planner.search.legs import begin_path, extend_path
+from planner.search.tables import Search
 
-_LEAST_GAIN = 0.05
+_LEAST_GAIN_SECONDS = 0.05
 _MOST_REFUSALS = 3
 _RETRY_SECONDS = 20.0
 
 
 @subroutine
-def add_stops(
-    work: Workspace, strategy: Strategy, bot: BotMemory, team: TeamMemory, longest: float
-) -> None:
-    best, trial = work.best, work.trial
+def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) -> None:
+    """Puts stops into `search.best`, which may then take up to `longest` seconds."""
+    best, trial = search.best, search.trial
     # One that is still there after a stop could not be taken, and the bot must not circle it.
-    long_ago = work.question.body[0].time - _RETRY_SECONDS
-    for index in range(len(work.promise)):
-        work.promise[index] = bot.stopped_at[index] < long_ago
-    _update_promise(work)
+    long_ago = search.request.header.time - _RETRY_SECONDS
+    for pickup in range(len(search.promise)):
+        search.promise[pickup] = bot.stopped_at[pickup] < long_ago
+    _update_promise(search)
     refusals = 0
-    while best.head[0].stops < strategy.max_stops and refusals < _MOST_REFUSALS:
-        pickup, gap = _most_promising(work, team, longest)
+    while best.summary.stop_count < search.request.settings.max_stops and refusals < _MOST_REFUSALS:
+        pickup, leg = _most_promising(search, team, longest)
         if pickup < 0:
             return
-        work.promise[pickup] = 0
-        refusals += 1
-        if _try_stop(work, strategy, pickup, gap) and trial.head[0].seconds <= longest:
-            detour = trial.head[0].cost - best.head[0].cost
-            all_there = value_stops(work, team, trial)
-            if all_there and trial.head[0].worth - best.head[0].worth > detour + _LEAST_GAIN:
-                trial.stops[gap].detour = max(detour, 0.0)
-                copy_path(trial, best)
-                _update_promise(work)
-                refusals -= 1
+        search.promise[pickup] = 0
+        if _try_stop(search, pickup, leg) and _trial_repays(search, team, longest):
+            trial.stops[leg].detour = max(trial.summary.cost - best.summary.cost, 0.0)
+            copy_path(trial, best)
+            _update_promise(search)
+        else:
+            refusals += 1
 
 
 @subroutine
-def value_stops(work: Workspace, team: TeamMemory, path: Path) -> bool:
-    """Set what the stops are worth in their order. False if one will be missing or of no use."""
-    body, head, seconds = work.question.body[0], path.head[0], work.terrain.network.seconds
-    has, all_there, head.worth = supplies_of(body), True, 0.0
-    for stop in path.stops[: head.stops]:
-        arrival = body.time + head.seconds
-        for link in path.links[stop.after : head.links]:
-            arrival -= seconds[link]
-        pickup = work.pickups[stop.pickup]
-        need, has = take(has, pickup)
-        stop.worth = need * work.weights[FIRST_PICKUP + pickup.kind]
-        head.worth += stop.worth
-        all_there &= stop.worth > 0 and _is_there(work, team, stop.pickup, arrival + 1e-3)
-    return all_there
+def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
+    """Sets what the stops are worth. Returns whether all will be there, and of use."""
+    request, summary = search.request, path.summary
+    has, are_all_useful = supplies_of(request.bot), True
+    summary.worth = 0.0
+    for stop in path.stops[: summary.stop_count]:
+        pickup = search.world.pickups[stop.pickup]
+        need, has = take(request, has, pickup)
+        stop.worth = need * np.float64(search.prices.weights.pickups[pickup.kind])
+        summary.worth += stop.worth
+        arrival = (
+            request.header.time + summary.seconds - _seconds_after(search, path, stop.links_before)
+        )
+        if stop.worth == 0 or not _is_there(search, team, stop.pickup, arrival + 1e-3):
+            are_all_useful = False
+    return are_all_useful
 
 
 @subroutine
-def _is_there(work: Workspace, team: TeamMemory, pickup: int, time: float) -> bool:
-    if stays(work.pickups[pickup], work.question.body[0].weapon_stay):
+def _trial_repays(search: Search, team: TeamMemory, longest: float) -> bool:
+    best, trial = search.best.summary, search.trial.summary
+    if trial.seconds > longest or not value_stops(search, team, search.trial):
+        return False
+    return trial.worth - best.worth > trial.cost - best.cost + _LEAST_GAIN_SECONDS
+
+
+@subroutine
+def _is_there(search: Search, team: TeamMemory, pickup: int, time: float) -> bool:
+    if stays(search.request, search.world.pickups[pickup]):
         return True
     respawn = team.respawns[pickup]
-    has_appeared = time >= work.pickups[pickup].first_at or respawn.seen_at >= 0
-    return bool(has_appeared and time >= respawn.back_at)
+    has_appeared = time >= search.world.pickups[pickup].first_seconds or respawn.seen_at >= 0
+    return has_appeared and time >= respawn.back_at
 
 
 @subroutine
-def _update_promise(work: Workspace) -> None:
-    """What each untried pickup would be worth after the stops so far."""
-    pickups, promise, weights = work.pickups, work.promise, work.weights
-    has = supplies_of(work.question.body[0])
-    for stop in work.best.stops[: work.best.head[0].stops]:
-        has = take(has, pickups[stop.pickup])[1]
-    for index in range(len(promise)):
-        if promise[index] > 0:
-            promise[index] = (
-                take(has, pickups[index])[0] * weights[FIRST_PICKUP + pickups[index].kind]
-            )
+def _update_promise(search: Search) -> None:
+    """Sets what each untried pickup would be worth after the stops so far."""
+    request, pickups, best = search.request, search.world.pickups, search.best
+    has = supplies_of(request.bot)
+    for stop in best.stops[: best.summary.stop_count]:
+        _, has = take(request, has, pickups[stop.pickup])
+    for index, pickup in enumerate(pickups):
+        if search.promise[index] > 0:
+            need, _ = take(request, has, pickup)
+            search.promise[index] = need * np.float64(search.prices.weights.pickups[pickup.kind])
 
 
 @subroutine
-def _most_promising(work: Workspace, team: TeamMemory, longest: float) -> tuple[int, int]:
-    """By the travel table: the pickup, or -1, and how many of the stops come before it."""
-    best, pickups, promise = work.best, work.pickups, work.promise
-    head, seconds = best.head[0], work.terrain.network.seconds
-    choice, most, start = (-1, 0), _LEAST_GAIN, work.footing[0].origin
-    left = head.seconds
-    for gap in range(head.stops + 1):
-        is_last = gap == head.stops
-        end = head.last if is_last else pickups[best.stops[gap].pickup].waypoint
-        stop_link, after = head.links if is_last else best.stops[gap].after, 0.0
-        for link in best.links[stop_link : head.links]:
-            after += seconds[link]
-        out, back = work.terrain.travel[start], work.static.tables[end, 0]
-        # The tactical way may be the longer one, and a pickup beside either is worth a try.
-        direct, slack = left - after, longest - head.seconds
+def _most_promising(search: Search, team: TeamMemory, longest: float) -> tuple[int, int]:
+    """Returns the pickup that gains most by the travel table, or -1, and the leg that it is on."""
+    world, best, promise = search.world, search.best, search.promise
+    choice, most_gain = (-1, 0), _LEAST_GAIN_SECONDS
+    start, seconds_left = search.request.location.origin, best.summary.seconds
+    for leg in range(best.summary.stop_count + 1):
+        end, links_before_end = _end_of_leg(search, leg)
+        seconds_after = _seconds_after(search, best, links_before_end)
+        set_out_at = search.request.header.time + best.summary.seconds - seconds_left
         for index in range(len(promise)):
-            if promise[index] > most:
-                waypoint = pickups[index].waypoint
-                detour = out[waypoint] + back[waypoint] - direct
-                gain = promise[index] - max(detour, 0.0)
-                if gain > most and detour <= slack:
-                    latest = work.question.body[0].time + head.seconds - left + out[waypoint] + 1
-                    if _is_there(work, team, index, latest):
-                        choice, most = (index, gap), gain
-        start, left = end, after
+            if promise[index] <= most_gain:
+                continue
+            out = world.seconds_from[start, world.pickups[index].waypoint]
+            back = world.seconds_to[end, world.pickups[index].waypoint]
+            # The tactical way may be the longer one, and a pickup beside either is worth a try.
+            detour = np.float64(out + back) - (seconds_left - seconds_after)
+            gain = promise[index] - max(detour, 0.0)
+            is_better = gain > most_gain and detour <= longest - best.summary.seconds
+            if is_better and _is_there(search, team, index, set_out_at + out + 1):
+                choice, most_gain = (index, leg), gain
+        start, seconds_left = end, seconds_after
     return choice
 
 
 @subroutine
-def _try_stop(work: Workspace, strategy: Strategy, pickup: int, gap: int) -> bool:
-    """Make `work.trial` the path with this stop put in. False if no way leads there or on."""
-    best, trial, head = work.best, work.trial, work.trial.head[0]
-    stop_count, target = best.head[0].stops, work.queue[:1]
-    target[0] = work.pickups[pickup].waypoint
-    aim(work, target, heuristic_weight(work, strategy, target[0]))
-    if gap == 0:
-        leave_bot(work, trial, whole(limits.WAYPOINTS))
+def _try_stop(search: Search, pickup: int, leg: int) -> bool:
+    """Makes `search.trial` the best path with this stop put in. Returns whether there is a way."""
+    best, trial = search.best, search.trial
+    _aim(search, search.world.pickups[pickup].waypoint)
+    if leg == 0:
+        begin_path(search, trial, as_int64(NO_BUDGET))
+        if trial.summary.status != WHOLE:
+            return False
     else:
         copy_path(best, trial)
-        head.links, head.last = (
-            best.stops[gap - 1].after,
-            work.pickups[best.stops[gap - 1].pickup].waypoint,
-        )
-    if head.status != WHOLE or (gap > 0 and not extend(work, trial)):
+        trial.summary.last, trial.summary.link_count = _end_of_leg(search, leg - 1)
+        if not extend_path(search, trial):
+            return False
+    trial.stops[leg].pickup = pickup
+    trial.stops[leg].links_before = trial.summary.link_count
+    end, links_before_end = _end_of_leg(search, leg)
+    _aim(search, end)
+    if not extend_path(search, trial):
         return False
-    trial.stops[gap].pickup, trial.stops[gap].after = pickup, head.links
+    _rejoin(best, trial, leg, links_before_end)
+    cost_path(search.prices, trial)
+    return trial.summary.cost < np.inf
 
-    is_last = gap == stop_count
-    target[0] = best.head[0].last if is_last else work.pickups[best.stops[gap].pickup].waypoint
-    aim(work, target, heuristic_weight(work, strategy, target[0]))
-    if not extend(work, trial):
-        return False
-    rejoined = best.head[0].links if is_last else best.stops[gap].after
-    copy(best.stops[gap:], trial.stops[gap + 1 :], stop_count - gap)
-    for later in trial.stops[gap + 1 : stop_count + 1]:
-        later.after += head.links - rejoined
-    copy(best.links[rejoined:], trial.links[head.links :], best.head[0].links - rejoined)
-    head.links += best.head[0].links - rejoined
-    head.last, head.stops = best.head[0].last, stop_count + 1
-    total_up(work, trial)
-    return bool(head.cost < np.inf)
+
+@subroutine
+def _rejoin(best: Path, trial: Path, leg: int, links_replaced: int) -> None:
+    """Gives `trial` the links and stops that `best` has after the leg."""
+    links_left = best.summary.link_count - links_replaced
+    copy(best.links[links_replaced:], trial.links[trial.summary.link_count :], links_left)
+    copy(best.stops[leg:], trial.stops[leg + 1 :], best.summary.stop_count - leg)
+    trial.summary.stop_count = best.summary.stop_count + 1
+    for later in trial.stops[leg + 1 : trial.summary.stop_count]:
+        later.links_before += trial.summary.link_count - links_replaced
+    trial.summary.link_count += links_left
+    trial.summary.last = best.summary.last
+
+
+@inlined
+def _aim(search: Search, waypoint: int) -> None:
+    aim_at(search, waypoint, heuristic_weight(search, waypoint))
+
+
+@inlined
+def _end_of_leg(search: Search, leg: int) -> tuple[int, int]:
+    """Returns the waypoint where that leg of the best path ends, and the links before it."""
+    best = search.best
+    if leg == best.summary.stop_count:
+        return best.summary.last, best.summary.link_count
+    return search.world.pickups[best.stops[leg].pickup].waypoint, best.stops[leg].links_before
+
+
+@inlined
+def _seconds_after(search: Search, path: Path, links_before: int) -> float:
+    seconds = np.float64(0)
+    for link in path.links[links_before : path.summary.link_count]:
+        seconds += search.world.network.seconds[link]
+    return seconds

@@ -33,8 +33,6 @@ class Handler:
     """Answers requests, with one planner for each map.
 
     `profiles` are offered by name beside the shipped ones, and the first is the default.
-
-    Unless it `warms_up`, the first explanation or query for places waits for its compilation.
     """
 
     def __init__(
@@ -43,10 +41,8 @@ class Handler:
         profiles: Iterable[Profile] = (),
         terms: Sequence[Term] = (),
         find_map: Callable[[str], TacticalMap | None] | None = None,
-        *,
-        warms_up: bool = True,
     ) -> None:
-        self._terms, self._find_map, self._warms_up = terms, find_map, warms_up
+        self._terms, self._find_map = terms, find_map
         offered = [*profiles, *map(load_profile, ("balanced", *SHIPPED_PROFILES))]
         self._default_profile = offered[0]
         self._profiles = {profile.name.lower(): profile for profile in reversed(offered)}
@@ -164,8 +160,7 @@ class Handler:
             raise DefiladeError("duplicate_map", f"Two of the maps are both {world.name}.")
         planner = Planner(world, self._default_profile, self._terms)
         planner.check(self._profiles.values())
-        if self._warms_up:
-            planner.warm_up()
+        planner.warm_up(wait=False)
         self._planners[world.name.lower()] = planner
 
     def _planner(self, name: str | None) -> Planner:

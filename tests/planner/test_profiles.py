@@ -5,7 +5,7 @@ import pytest
 
 from defilade import DefiladeError, Planner, Profile, Settings, load_profile
 from planner.costs.terms import TermSet
-from planner.costs.weighting import CompiledProfile
+from planner.pricing.weights import PreparedProfile
 from tests.support import two_ways
 
 
@@ -46,4 +46,4 @@ def test_whole_numbers_give_a_profile_the_compiled_type_of_any_other():
     """A request's profile is handed to code that no longer checks types."""
     numbers = {f.name: 2 for f in fields(Settings) if f.type in (int, float)}
     profiles = (Profile(), Profile({"cover": 1}, {"ammo": 1}, Settings(**numbers)))
-    assert len({numba.typeof(CompiledProfile(p, TermSet(())).pinned) for p in profiles}) == 1
+    assert len({numba.typeof(PreparedProfile(p, TermSet(())).tables) for p in profiles}) == 1

@@ -1,0 +1,71 @@
+"""How much a bot needs each pickup. A need of 1 is worth its kind's weight, in seconds."""
+
+from typing import NamedTuple
+
+from planner.compiled import inlined
+from planner.items import ItemKind
+from planner.maps.pickup_table import ITEM_KINDS, PickupRow
+from planner.request.tables import BotRow, Request
+
+_HEALTH = ITEM_KINDS.index(ItemKind.HEALTH)
+_ARMOR = ITEM_KINDS.index(ItemKind.ARMOR)
+_WEAPON = ITEM_KINDS.index(ItemKind.WEAPON)
+_AMMO = ITEM_KINDS.index(ItemKind.AMMO)
+_HEALTH_PACK, _SHIELD_PACK = 25.0, 50.0
+_GOOD_UPGRADE = 0.5
+_SPARE_WEAPON = 0.15
+_PLENTY_OF_AMMO = 1.5
+
+
+class Supplies(NamedTuple):
+    """What pickups can change about a bot."""
+
+    health: float
+    armor: float
+    strength: float
+    ammo: float
+    weapons: int
+
+
+@inlined
+def supplies_of(bot: BotRow) -> Supplies:
+    return Supplies(
+        health=bot.health,
+        armor=bot.armor,
+        strength=bot.strength,
+        ammo=bot.ammo,
+        weapons=bot.weapons,
+    )
+
+
+@inlined
+def stays(request: Request, pickup: PickupRow) -> bool:
+    """Returns whether it is still there once taken. A super weapon, which comes late, is not."""
+    return request.header.weapon_stay and pickup.kind == _WEAPON and pickup.first_seconds == 0
+
+
+@inlined
+def take(request: Request, has: Supplies, pickup: PickupRow) -> tuple[float, Supplies]:
+    """Returns the need that the pickup meets, and what the bot has after it."""
+    health, armor, strength, ammo = has.health, has.armor, has.strength, has.ammo
+    weapons, in_hand = has.weapons, request.bot.weapon
+    need = 1.0
+    if pickup.kind == _HEALTH:
+        gain = max(min(pickup.amount, pickup.limit - health), 0.0)
+        need = gain / _HEALTH_PACK
+        health += gain
+    elif pickup.kind == _ARMOR:
+        gain = max(min(pickup.amount, pickup.limit - armor), 0.0)
+        need = gain / _SHIELD_PACK
+        armor += gain
+    elif pickup.kind == _WEAPON and in_hand and not weapons & pickup.weapon:
+        need = _SPARE_WEAPON + max(pickup.strength - strength, 0.0) / _GOOD_UPGRADE
+        strength = max(strength, pickup.strength)
+        weapons |= pickup.weapon
+    elif stays(request, pickup):
+        need = 0.0
+    elif pickup.kind in (_WEAPON, _AMMO):
+        gain = max(min(pickup.amount, _PLENTY_OF_AMMO - ammo), 0.0) * (pickup.weapon == in_hand)
+        need = gain * max(1 - ammo / _PLENTY_OF_AMMO, 0.0)
+        ammo += gain
+    return need, Supplies(health=health, armor=armor, strength=strength, ammo=ammo, weapons=weapons)

@@ -1,0 +1,6 @@
+"""What becomes of a link that a bot could not follow."""
+
+FAILED_LINK_AVOID_SECONDS = 45.0
+"""How long that bot avoids it."""
+FAILED_LINK_COST_SECONDS = 60.0
+"""What it costs meanwhile. This is finite, so that the only way there is gets another try."""

@@ -1,0 +1,49 @@
+"""All that the compiled planner reads of a map. Every planner on that map shares it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.arrays import Bytes, Floats, Indices
+from planner.compiled import pin
+from planner.compiled.records import Table
+from planner.maps.graph import Graph, WaypointKind
+from planner.maps.link_views import LinkViews, new_link_views
+from planner.maps.locator import Locator
+from planner.maps.network import Network
+from planner.maps.pickup_table import PickupRow, pickup_table
+from planner.maps.sight import Sight
+
+
+class MapTables(NamedTuple):
+    network: Network
+    locator: Locator
+    sight_points: Floats
+    sight_bits: Bytes
+    views: LinkViews
+    seconds_from: Floats
+    """`[start, goal]`: the least travel time, which is infinite where no route leads."""
+    seconds_to: Floats
+    """The same as `[goal, start]`, so that the times to one goal lie together in memory."""
+    pickups: Table[PickupRow]
+    starts: Indices
+    shuffled: Indices
+    """All waypoints in a fixed random order, so that a sample of a belief changes little."""
+
+
+def map_tables(
+    graph: Graph, sight: Sight, network: Network, locator: Locator, travel: Floats
+) -> MapTables:
+    tables = MapTables(
+        network=network,
+        locator=locator,
+        sight_points=np.ascontiguousarray(sight.points),
+        sight_bits=np.ascontiguousarray(sight.bits),
+        views=new_link_views(sight),
+        seconds_from=travel,
+        seconds_to=np.ascontiguousarray(travel.T),
+        pickups=pickup_table(graph),
+        starts=np.array(graph.of_kind(WaypointKind.START), np.int32),
+        shuffled=np.random.default_rng(0).permutation(len(graph.waypoints)).astype(np.int32),
+    )
+    return pin(tables)

@@ -1,0 +1,90 @@
+"""All that the bot knows at this request. The terms, the weights and the search read it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from planner import limits
+from planner.arrays import Flags, Floats, Indices
+from planner.compiled import pin
+from planner.compiled.records import Row, Table, record, table
+from planner.maps.map_tables import MapTables
+from planner.memory.layout import MOST_FAILED_LINKS
+from planner.request.tables import Request
+
+PLACES_A_BELIEF = 6
+
+
+class Threat(Row):
+    """A place where an enemy is, or may be. One out of sight has several."""
+
+    x: float
+    y: float
+    z: float
+    point: int
+    waypoint: int
+    is_duplicate: bool
+    """Whether this is a second viewpoint for an enemy that is listed already."""
+    presence: float
+    """How likely that enemy is here."""
+    falloff: float
+    """One over the square of its weapon's reach."""
+    strength: float
+    prey: float
+    """Its share of `contact`, which is 0 unless the bot would beat it."""
+
+
+class Ball(Row):
+    x: float
+    y: float
+    z: float
+    radius: float
+
+
+class SceneSummary(Row):
+    threat_count: int
+    teammate_count: int
+    zone_count: int
+    failed_link_count: int
+    has_danger: bool
+    prey: float
+    """The sum of the threats' `prey`."""
+    odds: float
+    intent: int
+    frustration: float
+    seed: int
+    """For `variety`. It changes with each trip."""
+
+
+class Scene(NamedTuple):
+    world: MapTables
+    request: Request
+    summary: SceneSummary
+    threats: Table[Threat]
+    teammates: Indices
+    """Their waypoints."""
+    zones: Table[Ball]
+    danger: Floats
+    """From 0 to 1 for each waypoint, if `has_danger`."""
+    failed_links: Indices
+    # Scratch for the beliefs.
+    in_view: Flags
+    stack: Indices
+
+
+def empty_scene(request: Request) -> Scene:
+    network = request.world.network
+    waypoint_count = len(network.position)
+    scene = Scene(
+        world=request.world,
+        request=request,
+        summary=record(SceneSummary),
+        threats=table(Threat, limits.ENEMIES * PLACES_A_BELIEF),
+        teammates=np.zeros(limits.REPORTS, np.int32),
+        zones=table(Ball, limits.REPORTS),
+        danger=np.zeros(waypoint_count, np.float32),
+        failed_links=np.zeros(MOST_FAILED_LINKS, np.int32),
+        in_view=np.zeros(waypoint_count, np.bool_),
+        stack=np.zeros(waypoint_count + 4 * len(network.end) + 1, np.int32),
+    )
+    return pin(scene)

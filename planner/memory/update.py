@@ -1,0 +1,173 @@
+"""Takes a request's news into memory, and fills the scene from both."""
+
+import numpy as np
+
+from planner.compiled import fill, subroutine
+from planner.failed_links import FAILED_LINK_AVOID_SECONDS
+from planner.maps.locator import FARTHEST_SNAP, snap
+from planner.maps.path import NO_PATH
+from planner.maps.rays import cast
+from planner.memory import danger, progress, respawns
+from planner.memory.assessment import assess
+from planner.memory.layout import NEVER, BotMemory, TeamMemory, wipe_bot, wipe_team
+from planner.memory.scene import Scene
+from planner.memory.threats import list_threats
+from planner.memory.tracking import track_enemies
+from planner.request.tables import Request
+from planner.vectors import dot, minus, moved, position_of
+
+_RESTART_SECONDS = 5.0  # A clock that goes back further than this belongs to a new match.
+_IDLE_SECONDS = 5.0
+_FLIGHT_SECONDS = 3.0
+
+
+@subroutine
+def update_memory(scene: Scene, bot: BotMemory, team: TeamMemory) -> None:
+    request, own = scene.request, bot.summary
+    elapsed = _advance_clocks(request, bot, team)
+    is_hurt = _note_harm(scene, bot, team)
+    _note_failures(scene, bot)
+    _note_pickups(request, team)
+    _follow_route(request, bot, team, elapsed)
+    _note_goal(request, bot, elapsed)
+    _place_teammates(scene)
+    _place_zones(scene)
+    has_news_of_enemies = track_enemies(request, team)
+    list_threats(scene, team)
+    assess(scene, own, elapsed, is_hurt)
+
+    own.has_news |= is_hurt or has_news_of_enemies or request.header.zone_count > 0
+    own.x, own.y, own.z = position_of(request.bot)
+    own.waypoint = request.location.waypoint
+    own.time = request.header.time
+    own.vitality = request.bot.health + request.bot.armor
+    scene.summary.seed = request.header.seed + own.trips
+
+
+@subroutine
+def _advance_clocks(request: Request, bot: BotMemory, team: TeamMemory) -> float:
+    """Returns the seconds since the bot's last request."""
+    now, is_remembered = request.header.time, request.header.is_remembered
+    if not is_remembered or now < team.summary.time - _RESTART_SECONDS:
+        wipe_team(team, now)
+    if not is_remembered or now < bot.summary.time - _RESTART_SECONDS:
+        wipe_bot(bot, now)
+    team.summary.time = max(team.summary.time, now)
+    return max(now - bot.summary.time, 0.0)
+
+
+@subroutine
+def _note_harm(scene: Scene, bot: BotMemory, team: TeamMemory) -> bool:
+    """Returns whether the bot has been hurt since its last request, and has lived."""
+    request, own = scene.request, bot.summary
+    damage = own.vitality - request.bot.health - request.bot.armor
+    if request.bot.died:
+        if own.waypoint >= 0:
+            danger.note_harm(scene.world, team, own.waypoint, danger.DEATH_AS_DAMAGE)
+        bot.route.summary.status = NO_PATH
+        own.frustration = 0.0
+        fill(bot.stopped_at, NEVER)
+    elif damage > 0:
+        danger.note_harm(scene.world, team, request.location.waypoint, damage)
+    scene.summary.has_danger = team.summary.danger_time > NEVER
+    if scene.summary.has_danger:
+        danger.present_danger(team, scene.danger)
+    return damage > 0 and not request.bot.died
+
+
+@subroutine
+def _note_failures(scene: Scene, bot: BotMemory) -> None:
+    header = scene.request.header
+    for link in scene.request.failures[: header.failure_count]:
+        entry = bot.failed_links[_entry_for(bot, link)]
+        entry.link = link
+        entry.avoided_until = header.time + FAILED_LINK_AVOID_SECONDS
+        bot.route.summary.status = NO_PATH
+    count = 0
+    for failed in bot.failed_links:
+        if failed.avoided_until > header.time:
+            scene.failed_links[count] = failed.link
+            count += 1
+    scene.summary.failed_link_count = count
+
+
+@subroutine
+def _entry_for(bot: BotMemory, link: int) -> int:
+    """Returns the link's own entry among the failed ones, or else the oldest."""
+    oldest = 0
+    for index, failed in enumerate(bot.failed_links):
+        if failed.link == link and failed.avoided_until > NEVER:
+            return index
+        if failed.avoided_until < bot.failed_links[oldest].avoided_until:
+            oldest = index
+    return oldest
+
+
+@subroutine
+def _note_pickups(request: Request, team: TeamMemory) -> None:
+    for report in request.pickup_reports[: request.header.pickup_report_count]:
+        period = request.world.pickups[report.pickup].respawn_seconds
+        respawns.note_pickup(team.respawns[report.pickup], period, report.news, request.header.time)
+
+
+@subroutine
+def _follow_route(request: Request, bot: BotMemory, team: TeamMemory, elapsed: float) -> None:
+    """Cuts the last route down to its remainder, or drops it if the bot has left it."""
+    network, route, now = request.world.network, bot.route, request.header.time
+    position = position_of(request.bot)
+    passed = progress.links_passed(network, route, position_of(bot.summary), position, elapsed)
+    if passed < 0:
+        route.summary.status = NO_PATH
+        return
+    for stop in route.stops[: progress.stops_made(route, passed)]:
+        period = request.world.pickups[stop.pickup].respawn_seconds
+        respawns.note_passing(team.respawns[stop.pickup], period, now)
+        bot.stopped_at[stop.pickup] = now
+    progress.trim(network, route, passed, position)
+    # Where links overlap, the route knows better than the locator which one the bot is on.
+    request.location.link = route.links[0] if route.summary.links_begun else -1
+    request.location.origin = route.summary.first
+
+
+@subroutine
+def _note_goal(request: Request, bot: BotMemory, elapsed: float) -> None:
+    """A new goal or a new life begins a new trip. A query for places has no goal, and does not."""
+    own = bot.summary
+    has_same_goal = request.header.goal_count == 0
+    for goal in request.goals[: request.header.goal_count]:
+        has_same_goal |= goal == own.goal
+    is_new_trip = request.bot.died or not has_same_goal
+    if is_new_trip:
+        bot.route.summary.status = NO_PATH
+        own.least_seconds_left = np.inf
+        own.trips += 1
+    if is_new_trip or elapsed > _IDLE_SECONDS:
+        own.due_at = np.inf
+
+
+@subroutine
+def _place_teammates(scene: Scene) -> None:
+    """One that is off the map is left out."""
+    world, request, count = scene.world, scene.request, 0
+    for mate in request.teammates[: request.header.teammate_count]:
+        _, waypoint, gap = snap(world.network, world.locator, position_of(mate), mate.waypoint)
+        if gap <= FARTHEST_SNAP:
+            scene.teammates[count] = waypoint
+            count += 1
+    scene.summary.teammate_count = count
+
+
+@subroutine
+def _place_zones(scene: Scene) -> None:
+    """A projectile bursts on the first wall, or is worst where it passes nearest to the bot."""
+    request = scene.request
+    scene.summary.zone_count = request.header.zone_count
+    for index in range(request.header.zone_count):
+        zone, ball = request.zones[index], scene.zones[index]
+        start, velocity = position_of(zone), (zone.vx, zone.vy, zone.vz)
+        to_bot = minus(position_of(request.bot), start)
+        seconds_to_pass = dot(to_bot, velocity) / max(dot(velocity, velocity), 1e-9)
+        flight = min(max(seconds_to_pass, 0.0), _FLIGHT_SECONDS)
+        flight *= cast(scene.world.locator.walls, start, moved(start, velocity, flight), False)[0]
+        ball.x, ball.y, ball.z = moved(start, velocity, flight)
+        ball.radius = zone.radius

@@ -1,0 +1,115 @@
+"""How a request becomes a route. Start reading here.
+
+A request flows one way through five folders. Each step fills one set of tables, which the later
+steps only read, and no folder imports a later one.
+
+    BotState, goals
+         |  1 request/          check it, and find its places on the graph
+      Request
+         |  2 memory/           take in its news            <->  BotMemory, TeamMemory
+       Scene
+         |  3 pricing/          evaluate the weights        <--  a profile, the terms of costs/
+       Prices
+         |  4 search/           keep the old path, or run A* and try pickups as stops
+        Path
+         |  5 route_building/   add the hints
+       Route
+
+1. `RequestWriter` refuses a bad value, and `locate_request` a place off the map. Nothing that is
+   remembered has been touched by then, so a refused request changes nothing.
+2. Enemies, harm, pickups and failed links go into memory, and the bot's last route is cut down to
+   what is left of it. The `Scene` then holds all that the bot knows: threats, zones, danger, odds.
+   A request that names no bot gets blank memory.
+3. Each weight follows the scene by its curves. A link costs its travel time plus its price, which
+   is the weighted sum of the terms. No price is negative, so travel time is a lower bound.
+4. The old path is costed afresh, and a search runs if one is due or there is news. Its heuristic
+   is read from tables of least travel time. A new path must be clearly better to replace the old.
+5. Each link has a ready-made `Step`, to which go where to look and what to pick up.
+
+`Planner.plan` writes the request, calls `find_route` below, and builds the route. That one call is
+compiled, allocates nothing, and reads a map that never changes. All that lasts from one request to
+the next is in the two memories: the `Workspace` is overwritten each time.
+
+`planner.compiled` explains the decorators, and docs/contributing.md how to step through all this.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.arrays import Indices
+from planner.compiled import QuickStart, as_int64, fill, pin, subroutine
+from planner.compiled.records import copy_record
+from planner.costs.terms import TermSet
+from planner.maps.map_tables import MapTables
+from planner.memory.layout import BotMemory, TeamMemory
+from planner.memory.scene import Scene, empty_scene
+from planner.memory.update import update_memory
+from planner.pricing.link_prices import Prices, new_prices, set_prices
+from planner.pricing.static_costs import StaticTables
+from planner.pricing.weights import ProfileTables
+from planner.request.locating import ALL_ON_MAP, locate_request
+from planner.request.tables import Request, empty_request
+from planner.route_building.looks import choose_looks
+from planner.search.astar import NO_BUDGET, a_star
+from planner.search.legs import entries
+from planner.search.replanning import choose_path
+from planner.search.tables import Search, new_search
+
+
+class Workspace(NamedTuple):
+    """One planner's tables, a set for each step."""
+
+    request: Request
+    scene: Scene
+    prices: Prices
+    search: Search
+    looks: Indices
+
+
+def new_workspace(world: MapTables, static: StaticTables, terms: TermSet) -> Workspace:
+    request = empty_request(world)
+    scene = empty_scene(request)
+    prices = new_prices(scene, static, terms)
+    search = new_search(prices)
+    looks = np.zeros_like(search.best.links)
+    return pin(Workspace(request=request, scene=scene, prices=prices, search=search, looks=looks))
+
+
+@QuickStart
+def find_route(work: Workspace, profile: ProfileTables, bot: BotMemory, team: TeamMemory) -> int:
+    """Leaves the path in `work.search.best`. Returns what `locate_request` did."""
+    off_map = locate_request(work.request)
+    if off_map == ALL_ON_MAP:
+        _update_and_price(work, profile, bot, team)
+        choose_path(work.search, bot, team)
+        choose_looks(work.scene, work.search.best, work.looks)
+    return off_map
+
+
+@QuickStart
+def cost_every_waypoint(
+    work: Workspace, profile: ProfileTables, bot: BotMemory, team: TeamMemory
+) -> int:
+    """Answers a query for places, by a search with no goal. Returns what `locate_request` did.
+
+    It leaves the costs in `work.search.nodes.cost`.
+    """
+    off_map = locate_request(work.request)
+    if off_map == ALL_ON_MAP:
+        _update_and_price(work, profile, bot, team)
+        network, nodes = work.search.world.network, work.search.nodes
+        fill(nodes.estimate, 0)
+        fill(nodes.is_goal, False)
+        starts = entries(work.search)
+        a_star(network, network.seconds, work.prices, nodes, starts, as_int64(NO_BUDGET))
+    return off_map
+
+
+@subroutine
+def _update_and_price(
+    work: Workspace, profile: ProfileTables, bot: BotMemory, team: TeamMemory
+) -> None:
+    copy_record(profile.settings, work.request.settings)
+    update_memory(work.scene, bot, team)
+    set_prices(work.prices, profile)

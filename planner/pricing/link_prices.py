@@ -1,0 +1,136 @@
+"""A link's price: what it costs beyond its travel time, in seconds.
+
+A search looks at only a few of the links, so a price is worked out when it is first asked for.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.arrays import Doubles, Floats
+from planner.compiled import by_index, fill, inlined, pin, subroutine
+from planner.compiled.records import Row, record
+from planner.costs.situational_terms import SITUATIONAL_TERMS
+from planner.costs.terms import TermSet
+from planner.costs.weight_inputs import WEIGHT_INPUTS
+from planner.memory.scene import Scene
+from planner.pricing.static_costs import StaticTables
+from planner.pricing.surcharges import has_obstacles, set_surcharges
+from planner.pricing.weights import (
+    ProfileTables,
+    Weights,
+    evaluate_weights,
+    new_weights,
+    read_inputs,
+)
+
+_UNKNOWN = -1.0
+_FARTHEST_SECONDS = 1e6
+_SITUATIONAL_COUNT = len(SITUATIONAL_TERMS)
+_situational_share = by_index(SITUATIONAL_TERMS.values(), "scene", "link")
+
+
+class PriceSettings(Row):
+    fade_rate: float
+    has_surcharges: bool
+    has_static: bool
+
+
+class Prices(NamedTuple):
+    scene: Scene
+    static: StaticTables
+    users_factors: Doubles
+    """What the profile's Python functions multiply each weight by."""
+    users_seconds: Floats
+    """`[term, link]`, for the users' terms that are measured at every request."""
+    inputs: Doubles
+    weights: Weights
+    """As the profile gives them for this scene."""
+    applied: Weights
+    """Those in force. They are lower while a route is being shortened or explained."""
+    settings: PriceSettings
+    surcharges: Floats
+    known: Floats
+
+
+def new_prices(scene: Scene, static: StaticTables, terms: TermSet) -> Prices:
+    link_count = len(scene.world.network.seconds)
+    prices = Prices(
+        scene=scene,
+        static=static,
+        users_factors=np.ones(len(terms.weight_names)),
+        users_seconds=np.zeros((len(terms.per_request), link_count), np.float32),
+        inputs=np.zeros(len(WEIGHT_INPUTS)),
+        weights=new_weights(terms),
+        applied=new_weights(terms),
+        settings=record(PriceSettings),
+        surcharges=np.zeros(link_count, np.float32),
+        known=np.zeros(link_count, np.float32),
+    )
+    return pin(prices)
+
+
+@subroutine
+def set_prices(prices: Prices, profile: ProfileTables) -> None:
+    read_inputs(prices.scene, prices.inputs)
+    evaluate_weights(profile, prices.inputs, prices.users_factors, prices.weights.all)
+    fade_seconds = profile.settings.fade_seconds
+    prices.settings.fade_rate = 1 / max(fade_seconds, 1e-3) if fade_seconds else 0.0
+    scale_prices(prices, 1.0)
+
+
+@subroutine
+def scale_prices(prices: Prices, scale: float) -> None:
+    """Puts each weight at this share of its value. Barriers and failed links count even at 0."""
+    for index in range(len(prices.weights.all)):
+        prices.applied.all[index] = np.float64(prices.weights.all[index]) * scale
+    forget_prices(prices)
+    variety = prices.scene.request.settings.variety if scale > 0 else 0.0
+    if variety > 0 or has_obstacles(prices.scene):
+        set_surcharges(prices.scene, variety, prices.surcharges)
+        prices.settings.has_surcharges = True
+
+
+@subroutine
+def forget_prices(prices: Prices) -> None:
+    """Starts afresh with the weights in `applied`, and with no surcharges."""
+    fill(prices.known, _UNKNOWN)
+    prices.settings.has_surcharges = prices.settings.has_static = False
+    for weight in prices.applied.static:
+        prices.settings.has_static |= weight > 0
+
+
+@inlined
+def price_of(prices: Prices, link: int) -> float:
+    if prices.known[link] == _UNKNOWN:
+        prices.known[link] = _lasting_price(prices, link) + _fading_price(prices, link)
+    price: float = prices.known[link]
+    return price
+
+
+@inlined
+def _lasting_price(prices: Prices, link: int) -> float:
+    price = prices.surcharges[link] if prices.settings.has_surcharges else np.float32(0)
+    if prices.settings.has_static:
+        for term, weight in enumerate(prices.applied.static):
+            price += weight * prices.static.link_seconds[link, term]
+    return np.float64(price)
+
+
+@inlined
+def _fading_price(prices: Prices, link: int) -> float:
+    """Things will have changed by the time the bot gets to a far link, so that counts for less."""
+    scene, network = prices.scene, prices.scene.world.network
+    share = np.float64(0)
+    for term in range(_SITUATIONAL_COUNT):
+        weight = prices.applied.situational[term]
+        if weight > 0:
+            share += np.float64(weight) * _situational_share(term, scene, link)
+    if not share >= 0:
+        raise ValueError("One of SITUATIONAL_TERMS gave a negative share, or NaN.")
+    price = share * network.seconds[link]
+    for term, weight in enumerate(prices.applied.per_request):
+        price += weight * prices.users_seconds[term, link]
+    away = scene.world.seconds_from[scene.request.location.origin, network.start[link]]
+    fade = 1 / (1 + prices.settings.fade_rate * min(np.float64(away), _FARTHEST_SECONDS))
+    return np.float64(fade * price)

@@ -1,0 +1,61 @@
+"""The static terms of one map: each link's measure, and the least between any two waypoints."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from planner.arrays import Floats
+from planner.costs.static_terms import StaticTerm
+from planner.maps.network import all_pairs
+from planner.maps.tactical_map import TacticalMap
+
+_SMALL_MAP_WAYPOINTS = 1_000
+
+
+class StaticTables(NamedTuple):
+    link_seconds: Floats
+    """`[link, term]`."""
+    least_to: Floats
+    """`[term, goal, start]`: the least total on any route. It is 0 until the term is prepared."""
+
+
+class StaticCosts:
+    def __init__(self, world: TacticalMap, terms: Mapping[str, StaticTerm]) -> None:
+        network = self._network = world.network
+        count = len(network.position)
+        self.tables = StaticTables(
+            link_seconds=np.zeros((len(network.seconds), len(terms)), np.float32),
+            least_to=np.zeros((len(terms), count, count), np.float32),
+        )
+        self.unmeasured: set[str] = set()
+        """The terms whose score this map lacks."""
+        self._unprepared: dict[str, int] = {}
+        for index, (name, term) in enumerate(terms.items()):
+            if (seconds := term(world)) is None:
+                self.unmeasured.add(name)
+            else:
+                self.tables.link_seconds[:, index] = seconds
+                self._unprepared[name] = index
+        # Where it is cheap it is done now, so that no request with a new profile has to wait.
+        for name in terms if count <= _SMALL_MAP_WAYPOINTS else ():
+            self.prepare(name)
+
+    def prepare(self, name: str) -> None:
+        """Fills the term's table, which on a large map is slow and takes much memory."""
+        if (index := self._unprepared.get(name)) is not None:
+            link_seconds = self.tables.link_seconds[:, index]
+            self.tables.least_to[index] = all_pairs(self._network, link_seconds).T
+            self._unprepared.pop(name, None)
+
+
+_shared: WeakKeyDictionary[TacticalMap, dict[object, StaticCosts]] = WeakKeyDictionary()
+
+
+def static_costs(world: TacticalMap, terms: Mapping[str, StaticTerm]) -> StaticCosts:
+    """Returns one object for all the planners that have this map and these terms."""
+    known, key = _shared.setdefault(world, {}), tuple(terms.items())
+    if key not in known:
+        known[key] = StaticCosts(world, terms)
+    return known[key]

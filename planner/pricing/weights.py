@@ -1,0 +1,135 @@
+"""A profile as tables, and the weights that it gives for a scene."""
+
+from collections.abc import Callable
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from planner import limits
+from planner.arrays import Doubles, Floats
+from planner.compiled import by_index, inlined, pin, subroutine
+from planner.compiled.records import Row, Table, record, row_writer, table
+from planner.costs.profile import Curve, Profile, factors_of
+from planner.costs.terms import TermSet
+from planner.costs.weight_inputs import WEIGHT_INPUTS
+from planner.errors import unknown
+from planner.memory.scene import Scene
+from planner.settings import Settings, SettingsRow, settings_row
+from planner.state import BotState
+
+_read_input = by_index(WEIGHT_INPUTS.values(), "scene")
+
+
+class Weights(NamedTuple):
+    """One array in the order of `TermSet.weight_names`, and views of its parts."""
+
+    all: Floats
+    situational: Floats
+    pickups: Floats
+    static: Floats
+    per_request: Floats
+
+
+def new_weights(terms: TermSet) -> Weights:
+    weights = np.zeros(len(terms.weight_names), np.float32)
+    return Weights(all=weights, **{part: weights[span] for part, span in terms.spans.items()})
+
+
+class CurveRow(Row, kw_only=True):
+    weight: int
+    input: int
+    first_point: int
+    last_point: int
+
+
+class ProfileTables(NamedTuple):
+    """Each weight is its `base` times every curve that names it."""
+
+    base: Doubles
+    curves: Table[CurveRow]
+    points: Doubles
+    """Rows of an input and a factor."""
+    settings: Settings
+
+
+class PreparedProfile:
+    def __init__(self, profile: Profile, terms: TermSet) -> None:
+        for name in profile.weights:
+            if name not in terms.names:
+                raise unknown("term", name, terms.names)
+        self.shares_with_team = profile.settings.share_with_team
+        self.functions: list[tuple[int, str, Callable[[BotState], float]]] = []
+        """The factors that only Python can evaluate, with their weights' indices and names."""
+        base = np.zeros(len(terms.weight_names))
+        curves: list[tuple[int, Curve]] = []
+        pickups = {f"pickups.{kind}": weight for kind, weight in profile.pickups.items()}
+        for name, weight in {**profile.weights, **pickups}.items():
+            index = terms.weight_names.index(name)
+            base[index] = 1
+            for factor in factors_of(weight):
+                if isinstance(factor, Curve):
+                    curves.append((index, factor))
+                elif callable(factor):
+                    self.functions.append((index, name, factor))
+                else:
+                    base[index] = min(base[index] * factor, limits.WEIGHT)
+        self.weighed = {
+            name for name, weight in zip(terms.weight_names, base, strict=True) if weight
+        }
+        """The names whose weight can be above 0."""
+        settings = profile.settings if pickups else profile.with_settings(max_stops=0).settings
+        self.tables = _profile_tables(base, curves, settings)
+
+
+def _profile_tables(
+    base: Doubles, curves: list[tuple[int, Curve]], settings: Settings
+) -> ProfileTables:
+    rows, points = table(CurveRow, len(curves)), list[tuple[float, float]]()
+    write = row_writer(rows)
+    for index, (weight, curve) in enumerate(curves):
+        first = len(points)
+        points += curve.numbers
+        by = list(WEIGHT_INPUTS).index(curve.by)
+        write(
+            index, CurveRow(weight=weight, input=by, first_point=first, last_point=len(points) - 1)
+        )
+    settings_record = record(SettingsRow)
+    row_writer(settings_record)(0, settings_row(settings))
+    tables = ProfileTables(
+        base=base,
+        curves=rows,
+        points=np.array(points, np.float64).reshape(-1, 2),
+        settings=cast(Settings, settings_record),
+    )
+    return pin(tables)
+
+
+@subroutine
+def read_inputs(scene: Scene, inputs: Doubles) -> None:
+    for index in range(len(inputs)):
+        inputs[index] = _read_input(index, scene)
+        if np.isnan(inputs[index]):
+            raise ValueError("One of WEIGHT_INPUTS gave NaN.")
+
+
+@subroutine
+def evaluate_weights(
+    profile: ProfileTables, inputs: Doubles, factors: Doubles, weights: Floats
+) -> None:
+    for index in range(len(weights)):
+        weights[index] = min(profile.base[index] * factors[index], limits.WEIGHT)
+    for curve in profile.curves:
+        factor = _interpolate(profile.points, curve, inputs[curve.input])
+        weights[curve.weight] = min(weights[curve.weight] * factor, limits.WEIGHT)
+
+
+@inlined
+def _interpolate(points: Doubles, curve: CurveRow, value: float) -> float:
+    if value <= points[curve.first_point, 0]:
+        return np.float64(points[curve.first_point, 1])
+    for left in range(curve.first_point, curve.last_point):
+        right = left + 1
+        if value < points[right, 0]:
+            share = (value - points[left, 0]) / (points[right, 0] - points[left, 0])
+            return np.float64(points[left, 1] + share * (points[right, 1] - points[left, 1]))
+    return np.float64(points[curve.last_point, 1])

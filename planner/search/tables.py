@@ -1,0 +1,40 @@
+"""The memory that a search runs in."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.arrays import Doubles
+from planner.compiled import pin
+from planner.maps.map_tables import MapTables
+from planner.maps.path import Path, empty_path
+from planner.pricing.link_prices import Prices
+from planner.request.tables import Request
+from planner.search.astar import Nodes, new_nodes
+
+
+class Search(NamedTuple):
+    world: MapTables
+    request: Request
+    prices: Prices
+    nodes: Nodes
+    best: Path
+    """The answer so far."""
+    trial: Path
+    promise: Doubles
+    """What each pickup would be worth as a stop, or 0 once it has been tried."""
+
+
+def new_search(prices: Prices) -> Search:
+    world = prices.scene.world
+    waypoint_count = len(world.network.position)
+    search = Search(
+        world=world,
+        request=prices.scene.request,
+        prices=prices,
+        nodes=new_nodes(world.network),
+        best=empty_path(waypoint_count),
+        trial=empty_path(waypoint_count),
+        promise=np.zeros(len(world.pickups)),
+    )
+    return pin(search)
