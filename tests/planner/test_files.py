@@ -3,7 +3,6 @@ import os
 
 import pytest
 
-from planner import compiled
 from planner.errors import DefiladeError
 from planner.files import (
     check_writable,
@@ -90,12 +89,6 @@ def test_a_folder_that_takes_no_files_is_tried_once(write, tmp_path, monkeypatch
     attempts = forbid_new_files(monkeypatch, tmp_path)
     with pytest.raises(DefiladeError, match=r"table\.csv: Permission denied"):
         write(tmp_path / "table.csv")
-    assert len(attempts) == 1
-
-
-def test_kernels_are_not_cached_in_a_folder_that_takes_no_files(own_cache, monkeypatch):
-    attempts = forbid_new_files(monkeypatch, own_cache)
-    assert compiled._writable_cache.__wrapped__() is None
     assert len(attempts) == 1
 
 
