@@ -128,7 +128,8 @@ class LinkWalker(Body):
         self._track, self._waited = track, 0.0
         self.position = (start[0] + x * share, start[1] + y * share, start[2] + z * share)
         if seconds := track.seconds / self.pace:
-            self.velocity = (x / seconds, y / seconds, z / seconds)
+            # As in the game, a pawn on a slope has no upward speed: bots take any for a fall.
+            self.velocity = (x / seconds, y / seconds, 0.0 if track.on_foot else z / seconds)
         if self._share < 1:
             return
         self._track, self._waypoint, self.position = None, track.end, end

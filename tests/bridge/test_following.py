@@ -196,3 +196,20 @@ def test_level_without_hops_is_sounded_through_the_server():
     match.play(6)
     assert any(rays)
     assert (navigator.has_arrived, navigator.failures) == (True, 0)
+
+
+@cache
+def hillside():
+    """Five waypoints, A to E, up a slope of one in ten."""
+    waypoints = [Waypoint(name, (400 * i, 0, 44 + 40 * i)) for i, name in enumerate("ABCDE")]
+    links = [Link(*ends) for i in range(4) for ends in ((i, i + 1), (i + 1, i))]
+    return on_links(bare_map(waypoints, links))
+
+
+def test_bot_turns_back_on_a_slope_in_an_arena_without_physics():
+    """A bot finishes a fall before it turns, so a slope must not look like one."""
+    match, _ = set_out(hillside(), "A", "E")
+    match.play(1.3)
+    match._seats[0][1].bot.goal = "A"
+    match.play(2)
+    assert match.game.pawns[0].life.body.position == (0, 0, 44)
