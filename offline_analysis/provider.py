@@ -77,8 +77,7 @@ class MapProvider:
             world = next((w for w in named if _fits(w, graph, "--map")), None)
             file = None if world else self._map_file(graph)
             world = world or cached_analysis(graph)
-            # The file gives far more than an analysis that lacks geometry or hazards.
-            if world is None or (file and not (world.geometry and world.hazards.is_known)):
+            if world is None or (file and self._adds_to(file, world)):
                 world = self._from_file(file, graph) or world or self._from_server(graph)
                 self._ready[graph.name.lower()] = world  # Even if it cannot be saved.
                 write_unless_held(partial(write_tacmap, world), cached_file(graph.name))
@@ -94,6 +93,19 @@ class MapProvider:
         if (path := map_in_game(self.game_folder, graph.name)) is None:
             _log.warning("%s has no Maps/%s.ut2.", self.game_folder, graph.name)
         return path
+
+    def _adds_to(self, file: Path, world: TacticalMap) -> bool:
+        """Whether the level's file gives geometry or hazards that the analysis lacks."""
+        if not (world.geometry and world.hazards.is_known):
+            return True
+        if not world.warnings:  # Missing packages leave one, so there is no need to read the file.
+            return False
+        try:
+            geometry = read_sources([file], (), self.game_folder).geometry
+        except DefiladeError as error:
+            _log.warning("%s", error)
+            return False
+        return geometry is not None and len(geometry.triangles) > len(world.geometry.triangles)
 
     def _from_file(self, path: Path | None, graph: Graph) -> TacticalMap | None:
         if path is None:

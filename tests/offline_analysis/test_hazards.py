@@ -138,7 +138,7 @@ def test_file_of_the_first_release_has_none(run):
     assert "KillZ: not known" in run("inspect", SAMPLES / "map-1.tacmap")[1]
 
 
-def test_cached_analysis_without_them_is_made_again_from_the_map(lava_map, tmp_path):
+def test_cached_analysis_without_them_is_made_again_from_the_map(lava_map, tmp_path, own_cache):
     world, _ = lava_map
     save_map(replace(world, hazards=Hazards()), cached_file(world.name))
     provider = MapProvider(Address("127.0.0.1", 0), game_folder=tmp_path)

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 from benchmarks.real_levels import ROUGHINERY, STOCK_LEVELS
-from defilade import DefiladeError, analyze
+from bridge.connection import Address
+from defilade import DefiladeError, analyze, save_map
 from offline_analysis.faults import geometry_faults
+from offline_analysis.provider import MapProvider, cached_file
 from tests.offline_analysis.formats import NAVMESH
+from tests.offline_analysis.ut2_writer import SCREEN, Writer
 from tests.support import needs_game, needs_shared, real_level
 
 
@@ -50,6 +53,24 @@ def test_game_dir_is_not_asked_for_when_it_would_not_help(
     (warning,) = analyze(lacking_props, game_dir=tmp_path / "game" if is_given else None).warnings
     assert advice in warning
     assert "--game-dir" not in warning
+
+
+@pytest.mark.parametrize("is_copied", [False, True])
+def test_bot_analyses_a_cached_level_again_only_once_its_package_is_copied(
+    lacking_props, tmp_path, own_cache, caplog, is_copied
+):
+    lacking = analyze(lacking_props)
+    save_map(lacking, cached_file(lacking.name))
+    if is_copied:
+        props = Writer()
+        props.mesh("Screen", [SCREEN], [0])
+        put(tmp_path / "StaticMeshes" / "Props.usx", props.package())
+    provider = MapProvider(Address("127.0.0.1", 0), game_folder=tmp_path)
+    with caplog.at_level("INFO", "defilade"):
+        provider._provide(lacking.graph)
+    assert ("Analysing" in caplog.text) is is_copied
+    triangles = provider.find(lacking.name).geometry.triangles
+    assert len(triangles) == len(lacking.geometry.triangles) + is_copied
 
 
 @pytest.mark.parametrize(
