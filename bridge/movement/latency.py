@@ -61,14 +61,18 @@ class Latency:
         self._batch_at = None
 
     def _warn_if_slow(self) -> None:
-        is_sure = len(self._intervals) == _SAMPLES and len(self._delays) != 1
-        is_slow = self.command_seconds + self.fix_seconds > SLOWEST_REACTION_SECONDS
+        """A stall that is over within a few pings is not warned of."""
+        # Some servers' `PONG` bears no time, and then there is no delay to wait for.
+        is_sure = len(self._intervals) == _SAMPLES and len(self._delays) in (0, _SAMPLES)
+        least_delay = min(self._delays, default=self.command_seconds)
+        is_slow = least_delay + self.fix_seconds > SLOWEST_REACTION_SECONDS
         if is_sure and is_slow and not self._has_warned:
             self._has_warned = True
             _log.warning(
-                "The game is too fast, or the server too slow, for a bot to move well: it learns"
+                "The game is too fast, or a machine too busy, for a bot to move well: it learns"
                 " where it is every %.2f game seconds, and is obeyed %.2f later. Together they"
-                " should be at most %.1f. Lower the game speed.",
+                " should be at most %.1f. Lower the game speed, unless the level is still being"
+                " analysed.",
                 self.fix_seconds,
                 self.command_seconds,
                 SLOWEST_REACTION_SECONDS,

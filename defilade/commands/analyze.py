@@ -65,7 +65,8 @@ def analyze(
         f" sight for {len(world.sight.points):,} points ({world.origin['sight']})."
     )
     if world.missing_ways:
-        print(f"Players take {len(world.missing_ways)} ways that the graph lacks: see `inspect`.")
+        count = len(world.missing_ways)
+        print(f"Ways that players take and the graph lacks: {count}. `inspect` lists them.")
 
 
 def _check_output(output: Path) -> None:

@@ -12,6 +12,7 @@ from arena.ports.timing import Timing
 from benchmarks.follower_trips import CONDITIONS, Passenger, from_handshake, make_trip, trips
 from benchmarks.real_levels import REAL_LEVELS, ROUGHINERY
 from bridge.gamebots.commands import Jump, Trace
+from bridge.movement.latency import Latency
 from bridge.pilot import Entry, Pilot
 from bridge.plain_routes import PlainRoutes
 from bridge.route_source import LocalRoutes
@@ -129,6 +130,20 @@ def test_game_that_is_too_fast_is_warned_of_once(timing, warnings, caplog):
     with caplog.at_level(logging.WARNING):
         match.play(30)
     assert sum("Lower the game speed" in message for message in caplog.messages) == warnings
+
+
+def test_passing_stall_is_not_taken_for_a_fast_game(caplog):
+    latency = Latency(outbox := [])
+    delays = iter([1.4, 2.2, 0.9, *[0.05] * 10])  # The bot's own process is busy at first.
+    with caplog.at_level(logging.WARNING):
+        for batch in range(80):
+            for _ in range(5):
+                latency.on_update()
+            latency.on_batch(batch / 4)
+            if outbox:
+                latency.on_pong(batch / 4 + next(delays))
+                outbox.clear()
+    assert (caplog.messages, latency.command_seconds) == ([], pytest.approx(0.05))
 
 
 @in_every_condition
