@@ -81,6 +81,7 @@ class Navigator:
         self._latency.on_spawn()
         self._follower, self._sent, self._is_crouched = None, None, False
         self.has_arrived, self.is_unreachable, self._times_stuck = False, False, 0
+        self._is_awaiting, self._unanswered_since = False, math.inf  # That was for the last life.
         self._ask_afresh()
 
     def hold(self) -> None:
@@ -105,6 +106,8 @@ class Navigator:
         self._latency.on_batch(self._senses.time)
         self._survey.on_batch(self._senses.time)
         self._is_due = True
+        if not self.has_arrived:
+            self.collect()  # With no `UPD` the answer waits until now, and asking again drops it.
         self._keep_route_fresh()
         if not self._latency.has_updates:
             self._follow()

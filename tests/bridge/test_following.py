@@ -132,6 +132,30 @@ def test_game_that_is_too_fast_is_warned_of_once(timing, warnings, caplog):
     assert sum("Lower the game speed" in message for message in caplog.messages) == warnings
 
 
+class LateRoutes(LocalRoutes):
+    """As a service on a socket, whose answer is never there in the instant of asking."""
+
+    def ask(self, *request):
+        super().ask(*request)
+        self.is_ready = False
+
+    def take(self):
+        was_ready, self.is_ready = self.is_ready, True
+        return super().take() if was_ready else None
+
+
+@pytest.mark.parametrize("timing", [Timing(), Timing(sends_updates=False)])
+def test_answer_that_comes_after_the_batch_is_used(timing, caplog):
+    world, bot = two_ways(), Passenger()
+    pilot = Pilot(bot, Entry("p"), LateRoutes(Planner(world, "shortest")))
+    match = Match(Game(world), [pilot], timing)
+    match.game.spawn(match.game.pawns[0], world.position_of("X"))
+    bot.goal, pilot.navigator.plain = "E", None  # So only the planner's routes can move it.
+    with caplog.at_level(logging.WARNING):
+        match.play(8)
+    assert (pilot.navigator.has_arrived, caplog.messages) == (True, [])
+
+
 def test_passing_stall_is_not_taken_for_a_fast_game(caplog):
     latency = Latency(outbox := [])
     delays = iter([1.4, 2.2, 0.9, *[0.05] * 10])  # The bot's own process is busy at first.
