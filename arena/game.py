@@ -33,7 +33,7 @@ _SPAWN_RETRY_SECONDS = 1.0
 
 
 class Limits(NamedTuple):
-    """0 is none. Minutes are real ones, as on the match clock."""
+    """The score and the real minutes at which a match ends. 0 is no limit."""
 
     goal_score: int = 0
     minutes: float = 0.0
@@ -107,7 +107,10 @@ class Game:
             outbox += news
 
     def join(self, name: str, team: int | None, outbox: list[Message]) -> Pawn:
-        """A missing or bad team gives the first, with no balancing."""
+        """Adds a player, and returns its pawn.
+
+        A missing or bad team gives the first, with no balancing.
+        """
         team = int(team == 1) if self.mode.has_teams else NO_TEAM
         pawn = Pawn(self._ids.new("ObservedRemoteBot"), name, team, outbox)
         self.announce(messages.Joined(pawn.id, name))
@@ -120,7 +123,7 @@ class Game:
         self.announce(messages.Left(pawn.id, pawn.name))
 
     def spawn(self, pawn: Pawn, position: Vector | None = None) -> Life:
-        """Its new life. Raises DefiladeError if it needs a player start and all are taken."""
+        """Gives the pawn a new life. Raises DefiladeError if every player start is taken."""
         self._players.end_life(pawn)
         position = position or self._spawning.claim_start(pawn)
         if position is None:

@@ -16,7 +16,7 @@ class Match:
             self._exchange()
 
     def play(self, seconds: float) -> None:
-        """For so many game seconds, or until the match is over."""
+        """Plays for so many game seconds, or until the match is over."""
         for _ in range(round(seconds / TICK_SECONDS)):
             self.game.tick()
             for port, _ in self._seats:

@@ -58,7 +58,7 @@ def warn_of_missing_floors(world: TacticalMap) -> None:
 
 
 def _ground_waypoints(world: TacticalMap) -> set[str]:
-    """Returns the names of those at which bots stand. No usable link leaves a flying node."""
+    """The names of the waypoints at which bots stand. No usable link leaves a flying node."""
     graph = world.graph
     return {
         waypoint.name

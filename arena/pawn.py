@@ -117,7 +117,7 @@ class Life:
         return x * last_x + y * last_y < _SWERVE_COSINE * speeds
 
     def turn(self, seconds: float) -> None:
-        """Toward its focus, or else the way that it runs."""
+        """Turns toward its focus, or else the way that it runs."""
         focus, here = self.focus, self.body.position
         if focus is None:
             (x, y, _), z = self.body.velocity, 0.0
@@ -146,11 +146,11 @@ class Life:
         return gap < near or (gap <= reach and ahead >= cosine * gap)
 
     def has_in_cone(self, point: Vector, reach: float = _CONE_RANGE) -> bool:
-        """The field of view for everything but players."""
+        """Whether a point is in the field of view that holds for everything but players."""
         return self.faces(point, _CONE_COSINE, reach, _ALWAYS_NOTICED)
 
     def those_in_cone(self, things: Iterable[Placed]) -> list[Placed]:
-        """As `has_in_cone`, for the dozens of things that every batch looks over."""
+        """The things for which `has_in_cone` holds. It is one loop, for speed."""
         (x, y, z), (ahead_x, ahead_y, ahead_z), found = self.body.position, self.facing, []
         for thing in things:
             there_x, there_y, there_z = thing.position

@@ -15,7 +15,10 @@ _MOST_QUEUED_LINES = 100_000
 
 
 class Peer:
-    """With `commands_a_tick`, later commands queue behind a flood, as on a real server."""
+    """Carries lines between one client's socket and its port.
+
+    With `commands_a_tick`, later commands queue behind a flood, as on a real server.
+    """
 
     def __init__(self, connection: socket.socket, port: Port, commands_a_tick: float) -> None:
         connection.setblocking(False)

@@ -39,7 +39,10 @@ class Listening(NamedTuple):
 
 
 class ArenaServer:
-    """When a match ends, the next begins on the next of `rotation`, which starts with its map."""
+    """Runs a game in real time or faster, and serves its bot port and its control port.
+
+    When a match ends, the next begins on the next of `rotation`, which starts with its map.
+    """
 
     def __init__(
         self,
@@ -83,7 +86,7 @@ class ArenaServer:
                     self._drop(peer)
 
     def stop(self) -> None:
-        """Safe to call from any thread."""
+        """Makes `run` return. Any thread may call it."""
         self._stopping.set()
 
     def __enter__(self) -> Self:

@@ -38,7 +38,7 @@ class Space:
         return LinkWalker(_tracks_of(self._world), position)
 
     def sees(self, life: Life, other: Life) -> bool:
-        """Line of sight, whichever way the pawn faces."""
+        """Whether one pawn has a line of sight to the other, whichever way it faces."""
         if not self.machinery:
             return self.seen_from(life.body.sight_point)[other.body.sight_point] > 0
         eye, is_clear = life.eye, self._world.is_clear

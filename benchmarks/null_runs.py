@@ -7,8 +7,8 @@ from arena.rules.modes import Mode
 from experiments import measures
 from experiments.experiment import Experiment
 from experiments.journal import Journal
-from experiments.preparing import series_of
 from experiments.series import play_out
+from experiments.series_setup import series_of
 from experiments.workers import local_workers
 
 _RUNS = 20

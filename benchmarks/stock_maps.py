@@ -44,12 +44,12 @@ def stock_maps(folder: Path) -> Iterator[defilade.TacticalMap]:
 
 def random_queries(world: defilade.TacticalMap, count: int, seed: int) -> list[Query]:
     """Two different ends that a route joins, and three enemies at random waypoints."""
-    dice, waypoints = random.Random(seed), range(len(world.waypoint_ids))
+    rng, waypoints = random.Random(seed), range(len(world.waypoint_ids))
     queries: list[Query] = []
     while len(queries) < count:
-        start, goal = dice.sample(waypoints, 2)
+        start, goal = rng.sample(waypoints, 2)
         if np.isfinite(world.travel_table[start, goal]):
-            queries.append(Query(start, goal, tuple(dice.sample(waypoints, 3))))
+            queries.append(Query(start, goal, tuple(rng.sample(waypoints, 3))))
     return queries
 
 

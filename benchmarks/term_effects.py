@@ -12,8 +12,8 @@ import numpy as np
 
 import defilade
 from defilade import Curve
-from experiments.fixtures import Contender, Fixture, Rules, Venue
 from experiments.journal import Journal
+from experiments.match_spec import Contender, MatchMap, MatchSpec, Rules
 from experiments.workers import local_workers
 
 TRIAL_WEIGHTS = {
@@ -39,16 +39,18 @@ SETTINGS = defilade.Settings(
 SCORE_NEEDED = {"traffic": "rarity", "clearance": "tightness"}
 
 
-def trial(venue: Venue, number: int) -> tuple[list[int], Fixture]:
+def trial(match_map: MatchMap, number: int) -> tuple[list[int], MatchSpec]:
     """For each term: 1 if A has it, -1 if B has, and 0 if the map lacks its score."""
-    dice, scores = random.Random(f"{venue.name} {number}"), venue.world.link_scores
+    rng, scores = random.Random(f"{match_map.name} {number}"), match_map.world.link_scores
     signs = {
-        term: dice.choice((-1, 1)) * (term not in SCORE_NEEDED or SCORE_NEEDED[term] in scores)
+        term: rng.choice((-1, 1)) * (term not in SCORE_NEEDED or SCORE_NEEDED[term] in scores)
         for term in TRIAL_WEIGHTS
     }
     weights = ({t: TRIAL_WEIGHTS[t] for t in signs if signs[t] == side} for side in (1, -1))
     sides = tuple(Contender.of(defilade.Profile(own, PICKUPS, SETTINGS)) for own in weights)
-    return list(signs.values()), Fixture(venue, Rules(), sides, dice.getrandbits(31), number % 2)
+    return list(signs.values()), MatchSpec(
+        match_map, Rules(), sides, rng.getrandbits(31), number % 2
+    )
 
 
 def main() -> None:
@@ -57,8 +59,10 @@ def main() -> None:
     parser.add_argument("--matches", type=int, default=100, help="for each map")
     parser.add_argument("--journal", type=Path, default=Path("defilade-match/terms.jsonl"))
     options = parser.parse_args()
-    venues = [Venue.load(source) for source in options.maps]
-    trials = [trial(venue, number) for number in range(options.matches) for venue in venues]
+    match_maps = [MatchMap.load(source) for source in options.maps]
+    trials = [
+        trial(match_map, number) for number in range(options.matches) for match_map in match_maps
+    ]
     with Journal(options.journal) as journal, local_workers() as play:
         for result in play(f for _, f in trials if f.key not in journal.results):
             journal.add(result)

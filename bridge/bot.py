@@ -47,12 +47,12 @@ class Bot:
 
     @property
     def enemies(self) -> Sequence[Player]:
-        """Those in sight, each with an `id`, a `name`, a `location` and a `weapon`."""
+        """The enemies in sight, each with an `id`, a `name`, a `location` and a `weapon`."""
         return self._senses.enemies
 
     @property
     def pickups(self) -> list[Pickup]:
-        """Those that can be reached and left, and are not known to be gone."""
+        """The pickups that can be reached and left, and are not known to be gone."""
         senses, is_connected = self._senses, self._navigator.plain.is_connected
         return [
             pickup
@@ -64,14 +64,14 @@ class Bot:
 
     @property
     def is_travelling(self) -> bool:
-        """False with no goal, on arriving, and when no route leads there."""
+        """Whether it is on its way: false with no goal, on arriving, or with no route there."""
         navigator = self._navigator
         return navigator.goal is not None and not (
             navigator.has_arrived or navigator.is_unreachable
         )
 
     def go_to(self, place: Place | Pickup) -> None:
-        """Asking again for the same goal changes nothing."""
+        """Head for a place or a pickup. Asking again for the same goal changes nothing."""
         graph = self._senses.graph
         if isinstance(place, Pickup):
             place = place.position if place.waypoint is None else graph.ids[place.waypoint]
@@ -107,5 +107,5 @@ class Bot:
             self._outbox.append(ChangeWeapon(senses.weapons[best].inventory_id))
 
     def respawn(self) -> None:
-        """It costs a death and a point."""
+        """Die and start again at a player start. It costs a death and a point."""
         self._outbox.append(Respawn())

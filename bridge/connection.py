@@ -23,7 +23,7 @@ Transcript = Callable[[str], None]
 
 @contextmanager
 def recording(path: Path) -> Iterator[Transcript]:
-    """Appends, so that no earlier recording is lost."""
+    """Yields a function that appends a line to the file, so that no earlier recording is lost."""
 
     def write(text: str) -> None:
         try:

@@ -50,7 +50,10 @@ class ControlClient:
             raise
 
     def graph(self) -> Graph:
-        """The control handshake has no waypoints unless the server's ini says so."""
+        """Asks for the level's waypoints and pickups, and returns its graph.
+
+        The control handshake has no waypoints unless the server's ini says so.
+        """
         self.send([GetNavs(), GetItems()])
         for message in self.messages("the waypoints"):
             self._level.take(message)
@@ -63,7 +66,7 @@ class ControlClient:
         return self._level.info
 
     def maps(self) -> list[str]:
-        """Those of the game type that it runs."""
+        """The names of the maps that the server has for its game type."""
         self.send([GetMaps()])
         listed = takewhile(lambda message: message != Bare("EMAP"), self.messages("its maps"))
         return [message.name for message in listed if isinstance(message, MapName)]
@@ -85,7 +88,10 @@ class ControlClient:
         return bool(self._unread)
 
     def messages(self, awaited: str) -> Iterator[Message]:
-        """Until the caller stops. The server's `ALIVE` lines keep a socket from timing out."""
+        """Yields the server's messages, and raises if the caller still waits after a deadline.
+
+        Until the caller stops. The server's `ALIVE` lines keep a socket from timing out.
+        """
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while self._unread or time.monotonic() < deadline:
             if not self._unread:

@@ -50,7 +50,7 @@ class Gunfire:
         self._unknown = [fix for fix in self._unknown if self._is_fresh(fix)]
 
     def place(self, player: str, position: Vector, weapon: str | None) -> None:
-        """A player of either team is there now. It may be one who was heard and not known."""
+        """Notes where any player is now, and drops the unknown shooters that it explains."""
         last = self._players.get(player)
         missing_since = last.time if last else -math.inf
         self._players[player] = _Fix(position, self._now, weapon)
@@ -81,7 +81,7 @@ class Gunfire:
         return min(gaps, key=gaps.__getitem__, default=None)
 
     def note_unknown_shooter(self, position: Vector, weapon: str) -> None:
-        """One who could have run there is moved. Only otherwise is there one more."""
+        """Notes a shot by nobody known. An unknown shooter who could be there is moved."""
         same = [fix for fix in self._unknown if self._fits(fix, position, weapon)]
         if same:
             self._unknown.remove(min(same, key=lambda fix: math.dist(fix.position, position)))

@@ -16,7 +16,10 @@ class Carried:
 
 
 class Inventory:
-    """A class is known by the server's `ITC` line, or else by what the stock game has."""
+    """Keeps count of a bot's weapons and rounds.
+
+    A class is known by the server's `ITC` line, or else by what the stock game has.
+    """
 
     def __init__(self, item_classes: Iterable[ItemClass]) -> None:
         self.weapons: dict[str, Carried] = {}
@@ -47,7 +50,10 @@ class Inventory:
         return next((w for w in self.weapons.values() if w.inventory_id == inventory_id), None)
 
     def add(self, added: InventoryAdded) -> None:
-        """Ammunition is announced just as a weapon is, but is counted from its `IPK`."""
+        """Notes a weapon that the server says the bot has gained.
+
+        Ammunition is announced just as a weapon is, but is counted from its `IPK`.
+        """
         if self._announces_weapon(added):
             spare = self._spare_ammo.pop(self._ammo_class(added.type), 0)
             self.weapons[added.type.rpartition(".")[2]] = Carried(added.id, added.type, spare)

@@ -85,14 +85,14 @@ class Navigator:
         self._ask_afresh()
 
     def hold(self) -> None:
-        """While bots are paused, standing still is no fault of the link."""
+        """Notes that bots are paused, so that standing still is not blamed on the link."""
         self._sent = None
         if self._follower:
             self._follower.excuse_delay()
 
     @property
     def is_wedged(self) -> bool:
-        """Stuck again and again at one spot, whichever way it tries."""
+        """Whether the bot gets stuck again and again at one spot, whichever way it tries."""
         return (
             self._times_stuck >= _WEDGED
             and math.dist(self._stuck_at, self._senses.position) < _SAME_SPOT

@@ -19,7 +19,10 @@ _FRIEND_SECONDS = 2.0
 
 
 class Perception:
-    """Objects of different kinds may share an id, so each kind has its own table."""
+    """Keeps what one bot knows of the game.
+
+    Objects of different kinds may share an id, so each kind has its own table.
+    """
 
     def __init__(self, entered: Entered) -> None:
         self.id, self.info, self.graph = entered.bot_id, entered.info, entered.graph
@@ -121,14 +124,14 @@ class Perception:
         return state
 
     def remind_of(self, enemy: Enemy) -> None:
-        """Pass on where it was last known to be, as told here or as sensed since, if it lives."""
+        """Tells the planner again where an enemy was last known to be, unless it has died."""
         if enemy.id and enemy.id not in self._sensed and enemy.id not in self._ever_killed:
             position, _ = self.last_known.get(enemy.id, (enemy.position, 0))
             self._sensed[enemy.id] = Enemy(position, enemy.id, enemy.weapon)
 
     @property
     def weapons(self) -> dict[str, Carried]:
-        """Those that it carries, by class name without the package."""
+        """The weapons that the bot carries, by class name without the package."""
         return self._inventory.weapons
 
     @property
@@ -166,7 +169,10 @@ class Perception:
             )
 
     def _see_score(self, score: messages.PlayerScore) -> None:
-        """Scores list everyone, even one who joined during the bot's own handshake."""
+        """Notes that a player exists, from its score.
+
+        Scores list everyone, even one who joined during the bot's own handshake.
+        """
         if score.id != self.id:
             self._teams.setdefault(score.id, None)
 
@@ -190,7 +196,10 @@ class Perception:
         self._lose_pickup(sound.source)
 
     def _hear_noise(self, noise: messages.Noise) -> None:
-        """Pain and landings name their player. Lifts, doors and the like tell of nobody."""
+        """Notes the player or the shot that a noise gives away.
+
+        Pain and landings name their player. Lifts, doors and the like tell of nobody.
+        """
         x, y, z = (
             at + way * noise.distance
             for at, way in zip(self.position, noise.rotation.direction, strict=True)

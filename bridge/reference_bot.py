@@ -1,4 +1,4 @@
-"""The baseline, of middling wits. It chooses goals and targets, and never how to get there."""
+"""The baseline bot, of middling skill. It chooses goals and targets, and never routes."""
 
 import math
 
@@ -57,7 +57,7 @@ class ReferenceBot(Bot):
         )
 
     def _priority(self, enemy: Player) -> float:
-        """The nearest, but the flag's thief first, and the present target rather than a change."""
+        """The enemy's distance, made less for a flag's thief and for the present target."""
         is_thief = any(flag.holder == enemy.id for flag in self._senses.flags.values())
         gap = math.dist(enemy.location or self.position, self.position)
         return gap * (0.2 if is_thief else 0.6 if enemy.id == self._target else 1)
@@ -84,7 +84,7 @@ class ReferenceBot(Bot):
             self._run("close in", enemy)
 
     def _sidestep(self) -> None:
-        """A bot that stands still is easy to hit."""
+        """Runs to a random waypoint nearby, since a bot that stands still is easy to hit."""
         if self._is_busy_with("sidestep", _SIDESTEP_SECONDS[1]):
             return
         plain, waypoints = self._navigator.plain, self._senses.graph.waypoints
@@ -183,5 +183,5 @@ class ReferenceBot(Bot):
 
 
 def reference_team(size: int) -> list[ReferenceBot]:
-    """In flag games every third one defends."""
+    """A team of reference bots, of which every third defends in flag games."""
     return [ReferenceBot(defends=place % 3 == 2) for place in range(size)]

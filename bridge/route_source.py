@@ -12,10 +12,10 @@ from planner.state import BotState
 
 
 class RouteSource(Protocol):
-    """Either method may raise `DefiladeError`."""
+    """Gives a navigator its routes. Either method may raise `DefiladeError`."""
 
     def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
-        """Ask for a route to any of them, in place of any that is still awaited."""
+        """Ask for a route to any of the goals, in place of any that is still awaited."""
 
     def take(self) -> Route | None: ...
 

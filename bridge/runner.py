@@ -36,7 +36,10 @@ class Seat:
         self._absent_since = math.inf
 
     def tend(self, server: Address, selector: selectors.BaseSelector, now: float) -> None:
-        """Dead, paused and finished bots get no batches, so only an unanswered ping is a loss."""
+        """Connects the bot if that is due, pings a silent server, and raises if the server is lost.
+
+        Dead, paused and finished bots get no batches, so only an unanswered ping is a loss.
+        """
         if self.connection is None:
             if now >= self._retry_at and not self.is_held:
                 self.pilot.reconnect()
@@ -70,7 +73,10 @@ class Seat:
             session.outbox.clear()
 
     def recover(self, error: DefiladeError, selector: selectors.BaseSelector, now: float) -> None:
-        """A fault before the bot has ever played is the user's to mend."""
+        """Drops the connection so as to try again, or raises the error if that would not help.
+
+        A fault before the bot has ever played is the user's to mend.
+        """
         if (
             not (self._has_played and self._rejoins)
             or error.code not in _PASSING_FAULTS

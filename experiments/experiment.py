@@ -32,7 +32,10 @@ class Experiment(Struct, frozen=True):
 
     @property
     def most_pairs(self) -> int:
-        """A sequential test needs some 200 pairs to find that there is no difference."""
+        """The most pairs that are played on each map.
+
+        A sequential test needs some 200 pairs to find that there is no difference.
+        """
         return (500 if self.sprt else 20) if self.pairs is None else self.pairs
 
     def check(self) -> None:
@@ -63,7 +66,10 @@ def read_experiment(path: Path) -> Experiment:
         raise DefiladeError(error.code, f"{path}: {error}") from error
 
     def beside(name: str) -> str:
-        """A file's name is relative to the experiment's, in either system's spelling."""
+        """The path of a file that an experiment's file names.
+
+        A file's name is relative to the experiment's, in either system's spelling.
+        """
         return str(path.parent / name.replace("\\", "/")) if Path(name).suffix else name
 
     return msgspec.structs.replace(

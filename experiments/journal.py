@@ -19,7 +19,7 @@ class _Heading(msgspec.Struct):
 
 
 class Journal:
-    """A result is found by its fixture's key, so one journal may serve many experiments."""
+    """Stores each result under its match's key, so one journal may serve many experiments."""
 
     def __init__(self, path: Path) -> None:
         if path.parent.is_file():

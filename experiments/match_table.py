@@ -15,19 +15,22 @@ _TOTALS = [name for name in Side.__struct_fields__ if name not in ("visits", "di
 
 
 def write_matches(every_series: Sequence[Series], path: Path) -> None:
-    """A match has no `score` if it or the other of its pair crashed."""
+    """Writes a row of CSV for each match.
+
+    A match has no `score` if it or the other of its pair crashed.
+    """
     text = io.StringIO()
     table = csv.writer(text)
     totals = [f"{side}_{name}" for side in "ab" for name in _TOTALS]
     table.writerow(["a", "b", "mode", "map", "seed", "leg", "score", *totals, "crash"])
     for series in every_series:
         mode, names = series.rules.mode, [as_text_cell(c.label) for c in series.contenders]
-        for is_scored, pairs in ((True, series.pairs), (False, series.spoilt)):
+        for is_scored, pairs in ((True, series.pairs), (False, series.crashed_pairs)):
             for result in (result for pair in pairs for result in pair):
                 score = score_of(result, is_extraction=mode is Mode.EXTRACTION) if is_scored else ""
                 sides = result.sides or (None, None)
                 counts = [getattr(side, name, "") for side in sides for name in _TOTALS]
-                fixture = (mode, as_text_cell(result.map), result.seed, result.leg)
-                table.writerow([*names, *fixture, score, *counts, as_text_cell(result.crash or "")])
+                spec = (mode, as_text_cell(result.map), result.seed, result.leg)
+                table.writerow([*names, *spec, score, *counts, as_text_cell(result.crash or "")])
     with replacing(path) as file:
         file.write(text.getvalue().encode("utf-8-sig"))  # Excel needs the mark.

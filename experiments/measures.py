@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from arena.rules.modes import Mode
-from experiments.fixtures import A, B
+from experiments.match_spec import A, B
 from experiments.results import Result, Side, score_of
 from experiments.statistics import Estimate, paired_risk_ratio, ratio_estimate, score_estimate
 
@@ -66,7 +66,7 @@ def estimate(pairs: Sequence[Pair], measure: Measure, side: int) -> Estimate | N
 
 
 def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
-    """In extraction: how often A dies or runs out of time, over how often B does."""
+    """How often A dies or runs out of time in extraction, over how often B does."""
     failures = [
         [runs - escapes for escapes, runs in pair_sums(pairs, MEASURES["escapes"], side)]
         for side in (A, B)
@@ -75,7 +75,10 @@ def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
 
 
 def finest_measure(mode: Mode) -> Measure:
-    """A margin tells far more than a win does, so tuning and ablation go by it."""
+    """The measure that best tells two profiles apart in this mode.
+
+    A margin tells far more than a win does, so tuning and ablation go by it.
+    """
     if mode is Mode.CTF:
         return Measure("Capture share", lambda s, o: (s.captures, s.captures + o.captures))
     return MEASURES["escapes" if mode is Mode.EXTRACTION else "frag_share"]

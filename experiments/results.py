@@ -1,8 +1,8 @@
 """What a match leaves behind. A journal stores these, so a new field needs a default."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from experiments.fixtures import A, B
+from experiments.match_spec import A, B
 
 
 class Side(Struct, omit_defaults=True):
@@ -49,11 +49,12 @@ class Result(Struct, omit_defaults=True):
     leg: int
     sides: tuple[Side, Side] | None = None
     crash: str | None = None
-    film: list[Track] = []
+    replay: list[Track] = field(default_factory=list, name="film")
+    """Journals store it under the key `film`."""
 
 
 def score_of(result: Result, *, is_extraction: bool) -> float:
-    """A's: 1, a half or 0. A runner of B's that gets out is a loss for A."""
+    """A's score: 1 for a win, a half for a draw, or 0. In extraction A loses if B gets out."""
     assert result.sides is not None
     a, b = result.sides[A].points, result.sides[B].points
     if is_extraction:

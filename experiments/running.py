@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.rules.modes import Mode
-from experiments.fixtures import Venue
 from experiments.journal import Journal
+from experiments.match_spec import MatchMap
 from experiments.match_table import write_matches
 from experiments.report.page import write_report
 from experiments.series import Series, no_results, play_out
@@ -34,9 +34,12 @@ def run_experiment(
     folder: Path,
     player: Player,
     progress: Progress,
-    tuned_on: Sequence[Venue] = (),
+    tuned_on: Sequence[MatchMap] = (),
 ) -> Outcome:
-    """`tuned_on` are the maps on which A was made, if that was part of this job."""
+    """Plays the experiment, and writes its table and its report.
+
+    `tuned_on` are the maps on which A was made, if that was part of this job.
+    """
     with Journal(folder / JOURNAL) as journal:
         if every_series[0].rules.server:
             _tell_duration(every_series, journal)

@@ -14,7 +14,7 @@ SPRT_BOUND = math.log((1 - _ERROR) / _ERROR)
 
 
 class Estimate(NamedTuple):
-    """With its 95% interval, which is infinite where the pairs are too few to give one."""
+    """A value with its 95% interval, which is infinite where the pairs are too few."""
 
     value: float
     low: float
@@ -63,7 +63,7 @@ def paired_risk_ratio(first: Sequence[float], second: Sequence[float]) -> Estima
 def share_change(
     before: Sequence[tuple[float, float]], after: Sequence[tuple[float, float]]
 ) -> Estimate | None:
-    """Of a ratio, from each pair's two sums in two series that were played on the same seeds."""
+    """How much a ratio of sums changes between two series that were played on the same seeds."""
     old, new = (_linearised(*np.reshape(series, (-1, 2)).T) for series in (before, after))
     if not (old and new):
         return None
@@ -72,13 +72,13 @@ def share_change(
 
 
 def log_likelihood_ratio(scores: Sequence[float], better: float) -> float:
-    """For a score of `better` against one of a half, with the pairs' mean taken as normal."""
+    """The evidence that A's score is `better` and not a half, with the mean taken as normal."""
     excess = float(np.mean(scores)) - (0.5 + better) / 2
     return len(scores) * (better - 0.5) * excess / _padded(scores)[1]
 
 
 def _linearised(tops: Doubles, bottoms: Doubles) -> tuple[float, Doubles] | None:
-    """The ratio of the sums, and each pair's pull on it."""
+    """The ratio of the sums, and each pair's residual in the delta method."""
     if not bottoms.sum():
         return None
     ratio = float(tops.sum() / bottoms.sum())
@@ -100,7 +100,10 @@ def _padded(scores: Sequence[float]) -> tuple[float, float]:
 
 
 def _margin(residuals: Doubles) -> float:
-    """Pairs that happen to agree exactly say nothing of how much others would differ."""
+    """Half the width of the 95% interval of the residuals' mean, or infinity if they do not vary.
+
+    Pairs that happen to agree exactly say nothing of how much others would differ.
+    """
     if (count := len(residuals)) < 2 or np.ptp(residuals) < 1e-12:
         return math.inf
     return _quantile(count) * float(residuals.std(ddof=1)) / math.sqrt(count)

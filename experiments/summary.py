@@ -7,7 +7,7 @@ from msgspec import Struct
 from arena.missing_floors import MissingFloors, missing_floors
 from arena.rules.modes import Mode
 from experiments import measures
-from experiments.fixtures import A, B, Venue
+from experiments.match_spec import A, B, MatchMap
 from experiments.measures import MEASURES
 from experiments.series import Series
 from experiments.statistics import Estimate, share_change
@@ -47,14 +47,14 @@ class Summary(Struct):
         return Estimate(self.score, *self.score_interval)
 
 
-def summarize(every_series: Sequence[Series], tuned_on: Sequence[Venue] = ()) -> Summary:
+def summarize(every_series: Sequence[Series], tuned_on: Sequence[MatchMap] = ()) -> Summary:
     series, *variants = every_series
     server = series.rules.server
     played_on = f"on the server at {server}" if server else ARENA
     pairs, mode = series.pairs, series.rules.mode
     a, b = (contender.label for contender in series.contenders)
     score = measures.score(pairs, mode)
-    spoilt = [result for each in every_series for pair in each.spoilt for result in pair]
+    unscored = [result for each in every_series for pair in each.crashed_pairs for result in pair]
     decisions = {True: "better", False: "not better", None: "undecided"}
     return Summary(
         verdict=_verdict(a, b, score, f"{2 * len(pairs):,} {mode} matches {played_on}"),
@@ -64,7 +64,7 @@ def summarize(every_series: Sequence[Series], tuned_on: Sequence[Venue] = ()) ->
         skill=series.rules.skill,
         played_on=played_on,
         matches=2 * len(pairs),
-        crashed=sum(result.crash is not None for result in spoilt),
+        crashed=sum(result.crash is not None for result in unscored),
         score=score.value,
         score_interval=(score.low, score.high),
         measures={
@@ -80,7 +80,7 @@ def summarize(every_series: Sequence[Series], tuned_on: Sequence[Venue] = ()) ->
         sprt=decisions[series.is_better] if series.sprt else None,
         ablation_measure=measures.finest_measure(mode).title,
         ablation=[_ablation(series, variant) for variant in variants],
-        without_physics=[] if server else _without_physics([*tuned_on, *series.venues]),
+        without_physics=[] if server else _without_physics([*tuned_on, *series.match_maps]),
     )
 
 
@@ -113,8 +113,8 @@ def remarks(summary: Summary) -> list[str]:
     return found
 
 
-def _without_physics(venues: Sequence[Venue]) -> list[MissingFloors]:
-    return [missing for venue in venues if (missing := missing_floors(venue.world))]
+def _without_physics(match_maps: Sequence[MatchMap]) -> list[MissingFloors]:
+    return [missing for match_map in match_maps if (missing := missing_floors(match_map.world))]
 
 
 def _verdict(a: str, b: str, score: Estimate, sample: str) -> str:

@@ -12,21 +12,21 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from experiments.fixtures import Fixture
+from experiments.match_spec import MatchSpec
 from experiments.play.in_arena import play_in_arena
 from experiments.results import Result
 from planner.errors import DefiladeError
 
-Player = Callable[[Iterable[Fixture]], Generator[Result, None, None]]
-"""Gives results as they finish, and draws fixtures only as it has room for them."""
+Player = Callable[[Iterable[MatchSpec]], Generator[Result, None, None]]
+"""Gives results as they finish, and takes the next match only when it has room for it."""
 
 _WAKE_SECONDS = 0.5  # Windows delivers Ctrl-C only between blocking calls.
 _CONNECT_SECONDS = 15
 _OBJECTS_A_COLLECTION = 50_000  # A match makes few cycles, so frequent looks for them are wasted.
 
 
-def play_here(fixtures: Iterable[Fixture]) -> Generator[Result, None, None]:
-    yield from map(play_in_arena, fixtures)
+def play_here(specs: Iterable[MatchSpec]) -> Generator[Result, None, None]:
+    yield from map(play_in_arena, specs)
 
 
 def workers_for(count: int | None, scheduler: str | None) -> AbstractContextManager[Player]:
@@ -44,7 +44,7 @@ def local_workers(count: int | None = None) -> Iterator[Player]:
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
     try:
-        yield partial(_play_on, lambda fixture: pool.submit(play_in_arena, fixture), lambda: count)
+        yield partial(_play_on, lambda spec: pool.submit(play_in_arena, spec), lambda: count)
     except BrokenExecutor as error:
         raise DefiladeError("worker_lost", "A worker was killed.") from error
     finally:
@@ -76,11 +76,11 @@ def dask_workers(scheduler: str) -> Iterator[Player]:
 
 
 def _play_on(
-    submit: Callable[[Fixture], "Future[Result]"],
+    submit: Callable[[MatchSpec], "Future[Result]"],
     worker_count: Callable[[], int],
-    fixtures: Iterable[Fixture],
+    specs: Iterable[MatchSpec],
 ) -> Generator[Result, None, None]:
-    waiting, running = iter(fixtures), set[Future[Result]]()
+    waiting, running = iter(specs), set[Future[Result]]()
     try:
         while True:
             running.update(map(submit, islice(waiting, max(2 * worker_count() - len(running), 0))))
@@ -95,7 +95,7 @@ def _play_on(
 
 
 def _serve_parent() -> None:
-    """The parent handles Ctrl-C, and a worker does not outlive it however it ends."""
+    """Sets up a worker to leave Ctrl-C to its parent, and to end when the parent does."""
 
     def leave_with_parent() -> None:
         if parent := multiprocessing.parent_process():

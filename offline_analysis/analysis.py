@@ -41,7 +41,10 @@ def analyze(
     options: Options | None = None,
     server: ControlClient | None = None,
 ) -> TacticalMap:
-    """Sight comes from the first there is of: the engine's matrix, the server, the triangles."""
+    """The analysed map: its graph, its sight and its scores.
+
+    Sight comes from the first there is of: the engine's matrix, the server, the triangles.
+    """
     options = options or Options()
     if server:
         sources.add_graph(server.graph(), f"the server at {server.address}")

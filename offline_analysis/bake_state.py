@@ -15,7 +15,10 @@ from planner.files import cache_folder, replacing, write_unless_held
 
 
 class BakeState:
-    """Pairs are `(a, b)` with `b < a`. The waypoints are the first points, so theirs come first."""
+    """Holds which pairs of points a server has answered for, and its answers.
+
+    Pairs are `(a, b)` with `b < a`. The waypoints are the first points, so theirs come first.
+    """
 
     def __init__(self, level: str, points: Floats) -> None:
         digest = hashlib.sha256(level.encode() + points.tobytes()).hexdigest()[:16]
@@ -54,7 +57,10 @@ class BakeState:
         return np.array(rows)
 
     def save(self) -> None:
-        """A held file misses one save, which is no reason to end a bake of hours."""
+        """Writes the answers so far to the disk.
+
+        A held file misses one save, which is no reason to end a bake of hours.
+        """
         write_unless_held(self._write, self.path)
 
     def _write(self, path: Path) -> None:

@@ -31,7 +31,10 @@ def cast_sight(caster: Caster, points: Floats, progress: Progress = silent) -> B
 
 
 def _blocked_both_ways(caster: Caster, starts: Floats, ways: Floats) -> Flags:
-    """Sight is mutual, so a point that sees out from under the terrain is seen too."""
+    """Which rays are blocked from both of their ends.
+
+    Sight is mutual, so a point that sees out from under the terrain is seen too.
+    """
     blocked = caster.blocked(starts, ways)
     if caster.has_one_sided:
         blocked[blocked] = caster.blocked(starts[blocked] + ways[blocked], -ways[blocked])
@@ -39,7 +42,7 @@ def _blocked_both_ways(caster: Caster, starts: Floats, ways: Floats) -> Flags:
 
 
 def _pairs(first: int, stop: int) -> int:
-    """Each row pairs its point with every earlier one."""
+    """How many pairs these rows hold, where each pairs its point with every earlier one."""
     return (stop * (stop - 1) - first * (first - 1)) // 2
 
 

@@ -1,4 +1,4 @@
-"""What a mapper would want to mend."""
+"""Finds the faults of a level that a mapper would want to mend."""
 
 import numpy as np
 from scipy.sparse import csgraph, csr_matrix
@@ -21,7 +21,10 @@ _RIM_PROBES = 8
 
 
 def graph_faults(world: TacticalMap) -> Faults:
-    """Each is measured against the largest set of waypoints that all reach each other."""
+    """The faults of the level's waypoints and links.
+
+    Each is measured against the largest set of waypoints that all reach each other.
+    """
     network, count = world.network, len(world.graph.waypoints)
     main = int(np.argmin(regions(network)))
     leads_in, leads_out = (np.isfinite(t[main]) for t in (world.travel_table.T, world.travel_table))
@@ -36,7 +39,10 @@ def graph_faults(world: TacticalMap) -> Faults:
 
 
 def geometry_faults(world: TacticalMap) -> Faults:
-    """Empty on a map with no geometry. Faults here often mean that some of it is missing."""
+    """The faults that show when the graph is set against the geometry.
+
+    Empty on a map with no geometry. Faults here often mean that some of it is missing.
+    """
     if world.geometry is None:
         return {}
     graph = world.graph
@@ -50,7 +56,10 @@ def geometry_faults(world: TacticalMap) -> Faults:
 
 
 def _has_no_floor(world: TacticalMap) -> Flags:
-    """A pawn stands while any part of it is over the ground, as at a jump spot on an edge."""
+    """Which waypoints have no floor under any part of a pawn.
+
+    A pawn stands while any part of it is over the ground, as at a jump spot on an edge.
+    """
     angles = np.linspace(0, 2 * np.pi, _RIM_PROBES, endpoint=False)
     rim = BODY_RADIUS * np.stack([np.cos(angles), np.sin(angles), np.zeros(_RIM_PROBES)], axis=1)
     offsets = np.array([(0, 0, 0), *rim], np.float32)
@@ -60,7 +69,7 @@ def _has_no_floor(world: TacticalMap) -> Flags:
 
 
 def _needs_a_floor(world: TacticalMap) -> Flags:
-    """Not so a waypoint in water, or one that every link leaves by flying, swimming or climbing."""
+    """Which waypoints need a floor: not those in water, or only flown, swum or climbed from."""
     graph = world.graph
     off_the_ground = Reach.FLY | Reach.SWIM | Reach.LADDER
     aloft = {link.start for link in graph.all_links if link.reach & off_the_ground}

@@ -78,7 +78,10 @@ def _kinds_unless_stray(path: Path) -> list[SourceKind]:
 
 
 def _is_trace(path: Path) -> bool:
-    """Other tables of numbers, such as the scores that `inspect` exports, begin like a trace."""
+    """Whether the whole file reads as a trace.
+
+    Other tables of numbers, such as the scores that `inspect` exports, begin like a trace.
+    """
     try:
         read_trace(path)
     except DefiladeError:

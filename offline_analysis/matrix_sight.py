@@ -17,7 +17,10 @@ _MOVED = 20.0
 
 
 def sight_from_matrix(graph: Graph, matrix: VisibilityMatrix) -> Sight:
-    """A link on which the matrix has no points borrows the nearest that it does have."""
+    """The graph's sight, read from the engine's matrix.
+
+    A link on which the matrix has no points borrows the nearest that it does have.
+    """
     order = _waypoint_rows(graph, matrix)
     owners = [(index, index) for index in range(len(order))]
     on_link: dict[tuple[int, int], list[int]] = defaultdict(list)

@@ -19,7 +19,10 @@ def silent(stage: str, done: float, total: float) -> None:
 def on_all_cores(
     work: Callable[[Job], Result], jobs: Sequence[Job], stage: str, progress: Progress
 ) -> Iterator[Result]:
-    """Results in order. Threads suffice, since Embree and our kernels release the GIL."""
+    """Does the jobs on every core, and gives their results in order.
+
+    Results in order. Threads suffice, since Embree and our kernels release the GIL.
+    """
     progress(stage, 0, len(jobs))
     pool = ThreadPoolExecutor(os.cpu_count())
     try:

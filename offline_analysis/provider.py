@@ -23,7 +23,10 @@ _log = logging.getLogger("defilade")
 
 
 def cached_file(level: str) -> Path:
-    """A server names the level, so the name is made safe for a file."""
+    """The path at which a level's analysis is cached.
+
+    A server names the level, so the name is made safe for a file.
+    """
     return (
         cache_folder() / "maps" / f"map-{re.sub(r'[^a-z0-9_-]', '_', level.lower())[:100]}.tacmap"
     )
@@ -54,7 +57,7 @@ class MapProvider:
         self._threads: list[threading.Thread] = []
 
     def want(self, graph: Graph) -> None:
-        """Returns at once. `find` gives the analysis when it is ready."""
+        """Starts to find or make the level's analysis. `find` gives it when it is ready."""
         if graph.name.lower() not in self._wanted:
             self._wanted[graph.name.lower()] = graph
             self._threads.append(threading.Thread(target=self._provide, args=(graph,), daemon=True))
@@ -64,7 +67,7 @@ class MapProvider:
         return self._ready.get(level.lower())
 
     def close(self) -> None:
-        """A bake that is under way saves what it has."""
+        """Stops the work in the background. A bake that is under way saves what it has."""
         self._stopping.set()
         for thread in self._threads:
             thread.join(5)

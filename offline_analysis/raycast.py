@@ -13,7 +13,10 @@ from planner.vectors import moved, row
 
 
 class Caster(Protocol):
-    """Ray `i` runs from `starts[i]` to `starts[i] + ways[i]`. Any thread may call."""
+    """Casts many rays against one level's triangles.
+
+    Ray `i` runs from `starts[i]` to `starts[i] + ways[i]`. Any thread may call.
+    """
 
     name: str
     has_one_sided: bool
@@ -33,7 +36,10 @@ def best_caster(triangles: Floats, is_one_sided: Flags | None = None) -> Caster:
 
 
 class EmbreeCaster:
-    """Embree knows no one-sided triangle, so our own caster redoes the few rays that pass one."""
+    """Casts rays with Embree.
+
+    Embree knows no one-sided triangle, so our own caster redoes the few rays that pass one.
+    """
 
     name = "Embree"
 

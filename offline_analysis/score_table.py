@@ -22,5 +22,5 @@ def write_scores(world: TacticalMap, path: Path) -> None:
 
 
 def as_text_cell(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """The text, escaped if a spreadsheet would run it as a formula."""
     return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

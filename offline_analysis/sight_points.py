@@ -57,7 +57,10 @@ def inner_positions(graph: Graph, link: Link) -> list[Vector]:
 
 
 def position_along(graph: Graph, link: Link, share: float) -> Vector:
-    """A straight line would cut through the ledge of a drop, or the floor beside a lift."""
+    """Where a bot is at that share of the link.
+
+    A straight line would cut through the ledge of a drop, or the floor beside a lift.
+    """
     start, end = graph.ends_of(link)
     if link.kind is LinkKind.LIFT:
         if graph.waypoints[link.start].kind is not WaypointKind.LIFT_CENTER:

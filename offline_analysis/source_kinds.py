@@ -68,7 +68,10 @@ def _kinds_of_text(text: str, is_trace: bool) -> list[SourceKind]:
 
 
 def _is_navmesh(text: str) -> bool:
-    """A `.navmesh` has an OBJ's vertices, and then polygons on `p` lines in place of faces."""
+    """Whether the text is a Pogamut navigation mesh.
+
+    A `.navmesh` has an OBJ's vertices, and then polygons on `p` lines in place of faces.
+    """
     return (
         not _OBJ_FACE.search(text) and looks_like_obj(text) and bool(_NAVMESH_POLYGON.search(text))
     )

@@ -41,7 +41,7 @@ class Sources:
     why_no_graph: str = "No source has waypoints."
 
     def add_graph(self, graph: Graph, source: str) -> None:
-        """The first is kept, and any other must be of the same level."""
+        """Keeps the first graph, and checks that any other is of the same level."""
         if self.graph is None:
             self.graph, self.origin["graph"] = graph, source
         else:
@@ -57,7 +57,10 @@ class Sources:
 def read_sources(
     paths: Sequence[Path], traces: Sequence[Path] = (), game_folder: Path | None = None
 ) -> Sources:
-    """`paths` may name folders and built-in maps too. A file that is given twice counts once."""
+    """Reads all that the files say about one level.
+
+    `paths` may name folders and built-in maps too. A file that is given twice counts once.
+    """
     sources = Sources()
     on_disk = []
     for path in dict.fromkeys((*paths, *traces)):

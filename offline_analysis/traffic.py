@@ -24,7 +24,7 @@ _LONGEST_JUMP = 610.0
 
 
 def check_fit(graph: Graph, positions: Doubles, source: str) -> None:
-    """Players stand on the floors that waypoints stand on, and near them."""
+    """Raises if a trace keeps far from the waypoints, as one from another map would."""
     gaps, _ = KDTree(_positions(graph) * [1, 1, 4]).query(positions * [1, 1, 4])
     if np.median(gaps) > 1.5 * _NEAR:
         message = f"{source} keeps far from the waypoints of {graph.name}. Is it of another map?"

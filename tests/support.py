@@ -19,7 +19,7 @@ from arena.server import ArenaServer, Listening
 from benchmarks.real_levels import GAME_DIR, analyze_level
 from defilade.commands.background import running
 from offline_analysis.analysis import analyze
-from offline_analysis.generator.draft import Draft, Pen
+from offline_analysis.generator.level_builder import LevelBuilder, Pen
 from offline_analysis.sources import Sources
 from planner.maps.geometry import Geometry
 from planner.maps.graph import Link, Pickup, Reach, Waypoint, WaypointKind
@@ -46,7 +46,7 @@ def drawn_map(drawing, links, pickups=None, name="DM-Test"):
 
     In `links`, `A-B` is a walk both ways, `A>B` one way, `A^B` a jump and `A~B` a teleporter.
     """
-    pen, spots = Pen(Draft(), (0, 0)), {}
+    pen, spots = Pen(LevelBuilder(), (0, 0)), {}
     lines = textwrap.dedent(drawing).strip("\n").split("\n")
     for y, line in enumerate(lines):
         for x, mark in enumerate(line):
@@ -71,7 +71,7 @@ def drawn_map(drawing, links, pickups=None, name="DM-Test"):
         for spot, kind in (pickups or {}).items()
     ]
     graph = build_graph(name, waypoints, raw, items)
-    return analyze(Sources(graph, Geometry.joined(pen.draft.solids)))
+    return analyze(Sources(graph, Geometry.joined(pen.builder.solids)))
 
 
 def bare_map(waypoints, links, solids=(), movers=()):

@@ -29,7 +29,7 @@ class Body(ABC):
     def advance(self, seconds: float) -> None: ...
 
     def jump(self, speed: float, second_speed: float = 0.0, delay: float = 0.0) -> None:
-        """Only a body with physics leaves the ground."""
+        """Leaves the ground, if the body has physics."""
         return
 
     def dodge(self, x: float, y: float) -> None:

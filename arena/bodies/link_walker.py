@@ -73,7 +73,10 @@ class _Leg(NamedTuple):
 
 
 class LinkWalker(Body):
-    """It finds no paths: it looks one link past its own, for the spot nearest to its target."""
+    """A body that moves along the map's links.
+
+    It finds no paths: it looks one link past its own, for the spot nearest to its target.
+    """
 
     def __init__(self, tracks: Tracks, position: Vector) -> None:
         self._tracks = tracks
@@ -116,7 +119,10 @@ class LinkWalker(Body):
             self._wait_on_lift(seconds)
 
     def _wait_on_lift(self, seconds: float) -> None:
-        """Pogamut stands on a lift until it has risen, and only then runs to the exit."""
+        """Counts the time on a lift, and starts the ride up after a delay.
+
+        Pogamut stands on a lift until it has risen, and only then runs to the exit.
+        """
         self._waited += seconds
         if self._waited >= _LIFT_DELAY_SECONDS:
             self._track, self._share = self._tracks.rides_up[self._waypoint], 0.0
@@ -193,7 +199,10 @@ class LinkWalker(Body):
                 yield [*legs, _leg_toward(track, 0.0, target)]
 
     def _step_across(self, target: Vector) -> Track | None:
-        """Links that run close together share their ground, so a pawn may change between them."""
+        """The rest of a link to `target` that passes where the pawn stands, or None.
+
+        Links that run close together share their ground, so a pawn may change between them.
+        """
         for track in self._tracks.arriving.get(_rounded(target), ()):
             start, end = track.start_position, track.end_position
             share = share_along(start, end, self.position)

@@ -20,7 +20,7 @@ _LIFT_REACH, _SHAFT_RADIUS = 600.0, 100.0
 
 @dataclass(eq=False)
 class Lift:
-    """It sets off when a pawn stands on it, waits at its far stop, and comes back."""
+    """A lift that sets off when a pawn stands on it, waits at its far stop, and comes back."""
 
     mover: Mover
     center: int
@@ -33,7 +33,10 @@ class Lift:
 
     @property
     def offset(self) -> Vector:
-        """It gathers speed and slows again, as a mover does by default (MV_GlideByTime)."""
+        """How far the lift is from its rest.
+
+        It gathers speed and slows again, as a mover does by default (MV_GlideByTime).
+        """
         x, y, z = self.mover.travel or AT_REST
         way = self.share**2 * (3 - 2 * self.share)
         return x * way, y * way, z * way
@@ -69,7 +72,7 @@ class Lift:
 
 
 class Machinery:
-    """Doors are always open."""
+    """The parts of one level that move a pawn. Doors are always open."""
 
     def __init__(self, world: TacticalMap, geometry: Geometry) -> None:
         graph = world.graph
@@ -103,7 +106,7 @@ class Machinery:
         return None
 
     def launch_velocity(self, link: Link) -> Vector:
-        """The pad's own, or where the source did not tell it, one that lands on the link's end."""
+        """The velocity that a pad gives: its own, or else one that lands on the link's end."""
         graph = self.world.graph
         start, end = graph.ends_of(link)
         climb = fall_seconds(max(end[2] - start[2], 0) + 100)

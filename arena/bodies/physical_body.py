@@ -99,7 +99,7 @@ class PhysicalBody(Body):
         return vx * scale, vy * scale, 0.0
 
     def _in_the_air(self, seconds: float) -> Vector:
-        """It steers so as to come down on its target. The result is the step's mean velocity."""
+        """Steers the pawn to come down on its target, and returns the step's mean velocity."""
         vx, vy, vz = self.velocity
         delay, second_speed = self._second_jump
         self._second_jump = (delay - seconds if delay > seconds / 2 else math.inf, second_speed)
@@ -116,7 +116,10 @@ class PhysicalBody(Body):
         return vx, vy, max(vz - GRAVITY * seconds / 2, -_TERMINAL_SPEED)
 
     def _touch(self, link: Link | None) -> None:
-        """A teleporter ends the leg that the pawn was running. A pad does not (JumpPad.uc)."""
+        """Sends the pawn along the link of a pad or teleporter that it has just touched.
+
+        A teleporter ends the leg that the pawn was running. A pad does not (JumpPad.uc).
+        """
         if link and link is not self._touching:
             if link.kind is LinkKind.PAD:
                 self.velocity, self.is_on_ground = self._machinery.launch_velocity(link), False
@@ -130,7 +133,10 @@ class PhysicalBody(Body):
 
 
 def _slowed_by_water(velocity: Vector) -> Vector:
-    """A pawn here wades and sinks at swimming speed, so water also breaks a fall."""
+    """The velocity, cut down to what water allows.
+
+    A pawn here wades and sinks at swimming speed, so water also breaks a fall.
+    """
     x, y, z = velocity
     scale = min(_WATER_SPEED / max(math.hypot(x, y), 1e-9), 1.0)
     return x * scale, y * scale, max(z, -_WATER_SPEED)

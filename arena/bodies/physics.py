@@ -74,7 +74,7 @@ def _onto_brink(solids: Solids, lifted: Vector, at: Vector, fallen: float) -> Ve
 def _leave_walls(
     solids: Solids, lifted: Vector, at: Vector, velocity: Vector, on_ground: bool
 ) -> tuple[Vector, Vector, Vector]:
-    """Only a pawn on the ground steps over things."""
+    """Pushes a pawn out of the walls. Only one on the ground steps over things."""
     lowest = (STEP_HEIGHT + 0.5 if on_ground else 4.0) - BODY_HALF_HEIGHT
     wall = _NONE
     for height in (lowest, (lowest + BODY_HALF_HEIGHT) / 2, BODY_HALF_HEIGHT - 2):
@@ -92,7 +92,7 @@ def _leave_walls(
 
 @subroutine
 def _floor_depth(solids: Solids, lifted: Vector, at: Vector) -> tuple[float, bool]:
-    """To the highest floor under any part of the pawn, and whether that is the lift."""
+    """The depth of the highest floor under any part of the pawn, and whether it is the lift."""
     reach = BODY_HALF_HEIGHT + STEP_HEIGHT + 1
     least, on_lift = math.inf, False
     for index in range(5):

@@ -62,7 +62,10 @@ class BotPort(Port):
             super().receive(waiting.popleft()[1])
 
     def _report(self) -> None:
-        """Nothing periodic is sent to a bot that is dead, or while the game is paused or over."""
+        """Sends the bot its periodic messages.
+
+        Nothing periodic is sent to a bot that is dead, or while the game is paused or over.
+        """
         game, settings = self._game, self._settings
         life = self._pawn and self._pawn.life
         if not life or game.is_paused or game.is_over or settings.synchronous_off:
@@ -140,14 +143,17 @@ class BotPort(Port):
             self._spawn(pawn, init.location)
 
     def _spawn(self, pawn: Pawn, position: Vector | None) -> None:
-        """0,0,0 means a player start. Where there is no room for a body, nothing happens."""
+        """Spawns the pawn at a position, or at a player start.
+
+        0,0,0 means a player start. Where there is no room for a body, nothing happens.
+        """
         with suppress(DefiladeError):
             if position and position != ORIGIN:
                 self._game.world.locate(position)
             self._game.spawn(pawn, None if position == ORIGIN else position)
 
     def _configure(self, pawn: Pawn, wanted: commands.Configure) -> None:
-        """A value out of range is ignored, not clamped."""
+        """Applies the bot's settings. A value out of range is ignored, not clamped."""
         settings = self._settings
         pawn.name = settings.name = wanted.name or settings.name
         if wanted.manual_spawn is not None:

@@ -20,7 +20,7 @@ _JUMP_KINDS = (WaypointKind.JUMP_SPOT, WaypointKind.JUMP_DESTINATION, WaypointKi
 
 
 def waypoint_block(graph: Graph, bare_spots: Container[str | None] = ()) -> Iterator[Message]:
-    """Unusable links are exported too, as by the real server."""
+    """The messages that list the waypoints and links, unusable ones too, as on a real server."""
     links: dict[int, list[Link]] = defaultdict(list)
     for link in graph.all_links:
         links[link.start].append(link)
@@ -88,7 +88,10 @@ def _nav_point(graph: Graph, index: int, pickup: Pickup | None) -> NavPoint:
 
 
 def _lift_of(graph: Graph, center: int) -> Mover:
-    """A stand-in where the sources have none, since Pogamut will not board a lift without it."""
+    """The mover of a lift's centre.
+
+    A stand-in where the sources have none, since Pogamut will not board a lift without it.
+    """
     waypoint = graph.waypoints[center]
     stand_in = Mover(waypoint.mover or f"{waypoint.name}Mover", waypoint.position)
     return next((mover for mover in graph.movers if mover.name == waypoint.mover), stand_in)

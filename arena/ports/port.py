@@ -20,7 +20,7 @@ class Port(ABC):
         self._password = password
 
     def receive(self, command: Command) -> None:
-        """As on the real server, a command that cannot be obeyed gets no reply."""
+        """Obeys one command. As on the real server, one that cannot be obeyed gets no reply."""
         if self._password:
             self._guard(command)
             return
@@ -69,7 +69,7 @@ class Port(ABC):
 
     def _waypoints(self) -> Iterator[Message]:
         game = self._game
-        bare = {lying.spot for lying in game.pickups.placed if game.time < lying.back_at}
+        bare = {pickup.spot for pickup in game.pickups.placed if game.time < pickup.back_at}
         return level_export.waypoint_block(game.world.graph, bare)
 
     def _guard(self, command: Command) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from arena.game import Game
 from arena.pawn import Life
-from arena.rules.pickups import Lying
+from arena.rules.pickups import PlacedItem
 from arena.rules.sounds import report_sounds
 from arena.rules.weapons import class_of
 from bridge.gamebots import messages
@@ -99,12 +99,12 @@ class Senses:
         lines += (*report_sounds(life), messages.End(game.time))
         return lines
 
-    def _find_placed(self, point: int) -> list[Lying]:
+    def _find_placed(self, point: int) -> list[PlacedItem]:
         seen = self._game.space.seen_from(point)
-        return [lying for lying in self._game.pickups.placed if seen[lying.point]]
+        return [pickup for pickup in self._game.pickups.placed if seen[pickup.point]]
 
     def _lifts(self, life: Life) -> list[Message]:
-        """For each, its `MOV` and then its centre's `NAV`."""
+        """The messages for lifts: each one's `MOV`, and then its centre's `NAV`."""
         game, graph, lines = self._game, self._game.world.graph, list[Message]()
         for lift in game.space.machinery.lifts if game.space.machinery else ():
             center, mover = lift.carry(lift.center_at_rest), lift.mover

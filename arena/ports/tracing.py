@@ -16,7 +16,10 @@ from planner.vectors import dot, minus, moved
 
 
 class Tracer:
-    """Movers count where they rest. With no geometry, a ray is as clear as the nearest points'."""
+    """Casts the rays that clients ask for.
+
+    Movers count where they rest. With no geometry, a ray is as clear as the nearest points'.
+    """
 
     def __init__(self, world: TacticalMap) -> None:
         self._world = world

@@ -39,7 +39,7 @@ class Shooter(NamedTuple):
 
 
 class Target(NamedTuple):
-    """A pawn, or with no height a bare location."""
+    """What a shot is aimed at: a pawn, or with no height a bare location."""
 
     position: Vector
     half_height: float = 0.0

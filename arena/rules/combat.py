@@ -177,7 +177,10 @@ class Combat:
         return found, reach, height
 
     def _splash(self, missile: Missile, struck: Life | None) -> None:
-        """Even the pawn that was struck is hurt by its distance, as in Projectile.HurtRadius."""
+        """Hurts and pushes every pawn that a missile's burst reaches.
+
+        Even the pawn that was struck is hurt by its distance, as in Projectile.HurtRadius.
+        """
         mode = missile.mode
         burst = missile.position
         for life in list(self._lives):

@@ -47,7 +47,7 @@ class Damage:
         cause: str,
         impulse: Vector = _NO_IMPULSE,
     ) -> None:
-        """A team-mate's hit does no damage, but it still pushes and is still reported.
+        """Deals one hit. A team-mate's does no damage, but it still pushes and is still reported.
 
         `cause` is the attacker's weapon, or with no attacker a damage type's class.
         """

@@ -40,7 +40,7 @@ class HazardRules:
         """By a volume's name. All pawns in a volume share its timer."""
 
     def apply(self) -> None:
-        """Call once a tick, after pawns have moved."""
+        """Hurts or kills the pawns that are in a hazard. Call it once a tick, after they move."""
         if not self._hazards.is_known:
             return
         self._exposures = {life: self._exposure_of(life) for life in self._lives}

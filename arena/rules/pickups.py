@@ -22,8 +22,8 @@ _DOUBLE_DAMAGE_SECONDS = 30.0
 
 
 @dataclass(eq=False, slots=True)
-class Lying:
-    """A pickup in the level, there or not."""
+class PlacedItem:
+    """A pickup's place in the level, and when the pickup is next there."""
 
     id: str
     type: str
@@ -60,7 +60,7 @@ class Pickups:
         self._sounds = sounds
         self._tally = tally
         self.placed = [
-            Lying(
+            PlacedItem(
                 graph.full_id(p.name),
                 p.type,
                 p.position,
@@ -73,18 +73,18 @@ class Pickups:
             for p in graph.pickups
             if p.waypoint is not None and (item := item_of(p.type))
         ]
-        self.dropped: list[Lying] = []
-        self._cells: dict[tuple[float, float], list[Lying]] = defaultdict(list)
-        for lying in self.placed:
-            for cell in self._cells_of(lying):
-                cell.append(lying)
+        self.dropped: list[PlacedItem] = []
+        self._cells: dict[tuple[float, float], list[PlacedItem]] = defaultdict(list)
+        for pickup in self.placed:
+            for cell in self._cells_of(pickup):
+                cell.append(pickup)
         self.restart()
 
     def restart(self) -> None:
-        for lying in list(self.dropped):
-            self._remove(lying)
-        for lying in self.placed:
-            lying.back_at = self._clock.time + lying.item.first_seconds
+        for pickup in list(self.dropped):
+            self._remove(pickup)
+        for pickup in self.placed:
+            pickup.back_at = self._clock.time + pickup.item.first_seconds
 
     def drop_weapon(self, life: Life) -> None:
         kind = f"{class_of(life.weapon)}Pickup"
@@ -92,7 +92,9 @@ class Pickups:
             name = self._ids.new(f"{life.weapon}Pickupid")
             at, gone_at = life.body, self._clock.time + _DROPPED_SECONDS
             self.dropped.append(
-                Lying(name, kind, at.position, item, rounds, at.sight_point, None, 0.0, gone_at)
+                PlacedItem(
+                    name, kind, at.position, item, rounds, at.sight_point, None, 0.0, gone_at
+                )
             )
 
             for cell in self._cells_of(self.dropped[-1]):
@@ -102,35 +104,35 @@ class Pickups:
         while self.dropped and self._clock.time >= self.dropped[0].gone_at:
             self._remove(self.dropped[0])
 
-    def _remove(self, lying: Lying) -> None:
-        for listed in (self.dropped, *self._cells_of(lying)):
-            listed.remove(lying)
+    def _remove(self, pickup: PlacedItem) -> None:
+        for listed in (self.dropped, *self._cells_of(pickup)):
+            listed.remove(pickup)
 
-    def _cells_of(self, lying: Lying) -> list[list[Lying]]:
+    def _cells_of(self, pickup: PlacedItem) -> list[list[PlacedItem]]:
         reach = (-_TOUCH_RADIUS, 0, _TOUCH_RADIUS)
-        xs, ys = ({(at + side) // _CELL for side in reach} for at in lying.position[:2])
+        xs, ys = ({(at + side) // _CELL for side in reach} for at in pickup.position[:2])
         return [self._cells[cell] for cell in product(xs, ys)]
 
     def collect(self, life: Life) -> None:
         here = life.body.position
-        for lying in tuple(self._cells.get((here[0] // _CELL, here[1] // _CELL), ())):
+        for pickup in tuple(self._cells.get((here[0] // _CELL, here[1] // _CELL), ())):
             if (
-                abs(here[2] - lying.position[2]) < _TOUCH_HEIGHT
-                and flat_distance(here, lying.position) < _TOUCH_RADIUS
-                and self._clock.time >= lying.back_at
-                and self.give(life, lying)
+                abs(here[2] - pickup.position[2]) < _TOUCH_HEIGHT
+                and flat_distance(here, pickup.position) < _TOUCH_RADIUS
+                and self._clock.time >= pickup.back_at
+                and self.give(life, pickup)
             ):
-                stays = self._has_teams and lying.item.kind is ItemKind.WEAPON
-                if lying.spot is None:
-                    self._remove(lying)
+                stays = self._has_teams and pickup.item.kind is ItemKind.WEAPON
+                if pickup.spot is None:
+                    self._remove(pickup)
                 elif not stays:
-                    lying.back_at = self._clock.time + lying.item.respawn_seconds
+                    pickup.back_at = self._clock.time + pickup.item.respawn_seconds
                 self._tally["pickups"] += 1
-                self._sounds.play_pickup(lying.id, lying.type, lying.position)
+                self._sounds.play_pickup(pickup.id, pickup.type, pickup.position)
 
-    def give(self, life: Life, lying: Lying) -> bool:
-        """False if the pawn leaves it lying."""
-        item = lying.item
+    def give(self, life: Life, pickup: PlacedItem) -> bool:
+        """Gives the pickup to the pawn. Returns False if the pawn has no use for it."""
+        item = pickup.item
         is_greedy = not self._has_teams
         match item.kind:
             case ItemKind.HEALTH:
@@ -142,60 +144,65 @@ class Pickups:
                 return False
             case ItemKind.DOUBLE_DAMAGE:
                 life.double_damage_until = self._clock.time + _DOUBLE_DAMAGE_SECONDS
-            case ItemKind.WEAPON | ItemKind.AMMO if not self._arm(life, lying):
+            case ItemKind.WEAPON | ItemKind.AMMO if not self._arm(life, pickup):
                 return False
         ids = life.weapons if item.kind is ItemKind.WEAPON else life.ammo_ids
         inventory = ids.get(item.weapon.name) if item.weapon else None
         second = 0 if item.kind is ItemKind.WEAPON else None
-        is_dropped = lying.gone_at < float("inf")
-        amount = lying.reported_amount
+        is_dropped = pickup.gone_at < float("inf")
+        amount = pickup.reported_amount
         life.pawn.outbox.append(
-            PickedUp(lying.id, inventory, lying.position, amount, second, is_dropped, lying.type)
+            PickedUp(pickup.id, inventory, pickup.position, amount, second, is_dropped, pickup.type)
         )
         return True
 
-    def _arm(self, life: Life, lying: Lying) -> bool:
-        weapon = lying.item.weapon
+    def _arm(self, life: Life, pickup: PlacedItem) -> bool:
+        weapon = pickup.item.weapon
         if weapon is None or weapon.name not in MODES:
             return False
-        rounds, is_weapon = life.ammo.get(weapon.name, 0), lying.item.kind is ItemKind.WEAPON
+        rounds, is_weapon = life.ammo.get(weapon.name, 0), pickup.item.kind is ItemKind.WEAPON
         if is_weapon and weapon.name not in life.weapons:
             # The engine does not number such actors, and Pogamut reads a weapon's kind from its id.
             life.weapons[weapon.name] = self._graph.full_id(weapon.name)
             life.pawn.outbox.append(
-                InventoryAdded(life.weapons[weapon.name], class_of(weapon.name), lying.type)
+                InventoryAdded(life.weapons[weapon.name], class_of(weapon.name), pickup.type)
             )
             life.ammo_ids.pop(weapon.name, None)
         elif weapon.name not in life.ammo:
             # With no weapon to hold them, the rounds are an inventory object of their own.
             ammo_id = life.ammo_ids[weapon.name] = self._graph.full_id(weapon.ammo_name)
-            life.pawn.outbox.append(InventoryAdded(ammo_id, class_of(weapon.ammo_name), lying.type))
-        elif (is_weapon and self._has_teams and lying.spot) or (
+            life.pawn.outbox.append(
+                InventoryAdded(ammo_id, class_of(weapon.ammo_name), pickup.type)
+            )
+        elif (is_weapon and self._has_teams and pickup.spot) or (
             not is_weapon and rounds >= weapon.most_ammo
         ):
             return False
-        life.ammo[weapon.name] = min(rounds + lying.amount, weapon.most_ammo)
+        life.ammo[weapon.name] = min(rounds + pickup.amount, weapon.most_ammo)
         return True
 
     def grant(self, life: Life, pickup_class: str) -> None:
-        """As `ADDINV` does: a new pickup is dropped where the pawn stands, and taken at once."""
-        if lying := self._conjure(life, pickup_class):
-            lying.gone_at = self._clock.time
-            lying.hides_amount = lying.item.kind is ItemKind.WEAPON
-            self.give(life, lying)
+        """Drops a new pickup where the pawn stands and has it taken at once, as `ADDINV` does."""
+        if pickup := self._new_pickup_for(life, pickup_class):
+            pickup.gone_at = self._clock.time
+            pickup.hides_amount = pickup.item.kind is ItemKind.WEAPON
+            self.give(life, pickup)
 
     def grant_starting_weapon(self, life: Life, weapon: str) -> None:
-        if lying := self._conjure(life, f"{class_of(weapon)}Pickup"):
-            self.give(life, lying)
+        if pickup := self._new_pickup_for(life, f"{class_of(weapon)}Pickup"):
+            self.give(life, pickup)
 
-    def _conjure(self, life: Life, pickup_class: str) -> Lying | None:
+    def _new_pickup_for(self, life: Life, pickup_class: str) -> PlacedItem | None:
         if not (item := item_of(pickup_class)):
             return None
         name = self._ids.new(f"{pickup_class.rpartition('.')[2]}id")
-        return Lying(name, pickup_class, life.body.position, item, item.amount, 0, None)
+        return PlacedItem(name, pickup_class, life.body.position, item, item.amount, 0, None)
 
 
 def _has_base(pickup: Pickup, world: TacticalMap) -> bool:
-    """A level's pickup is named after its base if it has one. Built-in maps stand for such."""
+    """Whether the pickup stands on a pickup base.
+
+    A level's pickup is named after its base if it has one. Built-in maps stand for such.
+    """
     is_named_by_class = pickup.name.lower().startswith(class_key(pickup.type))
     return not is_named_by_class or world.origin.get("graph") == "built in"

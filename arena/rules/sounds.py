@@ -39,7 +39,10 @@ class Sounds:
         self._play(Sound(PickupSound, pickup_id, pickup_class, position), pickup_id, _PICKUP_RANGE)
 
     def _play(self, sound: Sound, key: Hashable, reach: float) -> None:
-        """All in range hear it through walls, its maker too, and once a second for each key."""
+        """Adds the sound to what each pawn within `reach` has heard.
+
+        All in range hear it through walls, its maker too, and once a second for each key.
+        """
         now = self._clock.time
         for life in self._lives:
             is_new = now >= life.heard.get(key, 0.0)

@@ -63,7 +63,7 @@ class Spawning:
         return self._waypoints[start].position
 
     def _starts_for(self, pawn: Pawn) -> list[int]:
-        """All starts, but in a flag game only the team's own."""
+        """The starts that the pawn may use: all, but in a flag game only its team's."""
         flags, waypoints = self._flags, self._waypoints
         if not flags:
             return self._starts

@@ -49,7 +49,10 @@ def encode_command(command: Command) -> str:
 
 
 def decode_message(line: str, *, strict: bool = False) -> Message:
-    """A value that cannot be read counts as absent, or with `strict` is an error."""
+    """The message that a server's line holds.
+
+    A value that cannot be read counts as absent, or with `strict` is an error.
+    """
     tag, pairs = split_message(line)
     if (kind := _MESSAGES.get(tag)) is None:
         return Bare(tag)
@@ -67,7 +70,7 @@ def decode_message(line: str, *, strict: bool = False) -> Message:
 
 
 def decode_command(line: str) -> Command | None:
-    """As the server reads it. None for an unknown command."""
+    """The command in a client's line as the server reads it, or None for an unknown one."""
     tag, pairs = split_command(line)
     if (kind := _COMMANDS.get(tag)) is None:
         return None

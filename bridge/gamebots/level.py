@@ -95,7 +95,10 @@ class LevelReader:
         )
 
     def _with_flag_bases(self, waypoints: list[Waypoint]) -> list[Waypoint]:
-        """A flag base is marked only as a jump spot, so it is found by its position."""
+        """The waypoints, with those at the flags' homes made flag bases.
+
+        A flag base is marked only as a jump spot, so it is found by its position.
+        """
         for team, base in enumerate((self.info.red_base_location, self.info.blue_base_location)):
             if base is not None:
                 gap, index = min((math.dist(base, w.position), i) for i, w in enumerate(waypoints))
@@ -131,7 +134,10 @@ def short_name(object_id: str) -> str:
 
 
 def pickup_name(item_id: str) -> str:
-    """A loose pickup's id ends in a counter that differs from run to run."""
+    """A name for the pickup that is the same in every run.
+
+    A loose pickup's id ends in a counter that differs from run to run.
+    """
     return re.sub(r"id\d+$", "", short_name(item_id))
 
 

@@ -32,7 +32,10 @@ def frame(lines: Iterable[str]) -> bytes:
 
 
 def split_message(line: str) -> tuple[str, dict[str, str]]:
-    """A line from a server. Names come unescaped, so a value runs on until a new pair starts."""
+    """The type and the pairs of a line from a server.
+
+    A line from a server. Names come unescaped, so a value runs on until a new pair starts.
+    """
     kind, _, rest = line.strip().partition(" ")
     # Cut at the last brace, or a run of open ones would each be scanned to the line's end.
     pairs = _PAIR.findall(rest[: rest.rfind("}") + 1])
@@ -40,7 +43,7 @@ def split_message(line: str) -> tuple[str, dict[str, str]]:
 
 
 def split_command(line: str) -> tuple[str, dict[str, str]]:
-    """A line from a client, by the server's own rules, quirks included."""
+    """The type and the pairs of a client's line, by the server's own rules, quirks included."""
     kind, _, rest = line.partition(" ")
     arguments: dict[str, str] = {}
     for _, match in zip(range(MOST_ARGUMENTS), _ARGUMENT.finditer(rest), strict=False):
@@ -52,5 +55,8 @@ def split_command(line: str) -> tuple[str, dict[str, str]]:
 
 
 def as_argument(text: str) -> str:
-    """The protocol has no escapes, so what would end a value or a line is replaced."""
+    """The text in a form that is safe to send as a value.
+
+    The protocol has no escapes, so what would end a value or a line is replaced.
+    """
     return text.translate(_UNSAFE)

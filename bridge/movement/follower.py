@@ -53,7 +53,7 @@ class Follower:
 
     @property
     def can_change_route(self) -> bool:
-        """A jump, a drop, a ride or a fall is finished first."""
+        """Whether the route may change now. A jump, a drop, a ride or a fall is finished first."""
         if self.has_arrived:
             return True
         return self._step.move in _ON_FOOT and not self._senses.velocity[2]
@@ -90,14 +90,14 @@ class Follower:
 
     @property
     def link(self) -> tuple[str, str] | None:
-        """The one being followed. None on the way onto the graph."""
+        """The link that is being followed, or None on the way onto the graph."""
         if not self.next:
             return None
         return self.route.waypoints[self.next - 1], self.route.waypoints[self.next]
 
     @property
     def is_cruising(self) -> bool:
-        """Running freely toward a far waypoint, with nothing to decide at this fix."""
+        """Whether the bot runs freely toward a far waypoint, with nothing to decide yet."""
         (x, y, _), (vx, vy, _) = self._senses.position, self._senses.velocity
         step = self.route.steps[min(self.next, len(self.route.steps) - 1)]
         x, y = step.position[0] - x, step.position[1] - y
@@ -214,7 +214,10 @@ class Follower:
         return self._hopping.steer(self._onward()) or self._walk(step)
 
     def _ride(self, step: Step) -> Steering:
-        """Once it has begun to board or to leave, it goes on, though the lift moves."""
+        """Steers the bot onto or off a lift, or has it wait.
+
+        Once it has begun to board or to leave, it goes on, though the lift moves.
+        """
         senses, waypoints = self._senses, self.route.waypoints
         if step.hints.wait_for_lift:
             self._is_under_way |= riding.may_board(senses, waypoints[self.next], step.position)
@@ -231,7 +234,7 @@ class Follower:
         return self.route.steps[index - 1].position if index else self._set_out_from
 
     def _jump_if_blocked(self, step: Step) -> Jump | None:
-        """A kerb or a railing gives way to a jump, and a higher one to a double jump."""
+        """A jump if the bot has been blocked a while: first a single one, and then a double."""
         vx, vy, vz = self._senses.velocity
         is_slow = not vz and vx * vx + vy * vy < _BLOCKED_SPEED**2
         latency = self._latency

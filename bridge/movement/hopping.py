@@ -19,7 +19,10 @@ _FALLEN = 100.0
 
 
 class Hopping:
-    """It runs to each brink as if to stop there, and jumps at the last fix before it would."""
+    """Steers a bot through one link's jumps.
+
+    It runs to each brink as if to stop there, and jumps at the last fix before it would.
+    """
 
     def __init__(
         self, hops: Sequence[Hop], end: Vector, senses: Perception, latency: Latency

@@ -16,7 +16,10 @@ SLOWEST_REACTION_SECONDS = 0.6
 
 
 class Latency:
-    """Times are game seconds, so a fast game shows as a slow connection."""
+    """Estimates how late commands take effect, and how far apart the bot's positions come.
+
+    Times are game seconds, so a fast game shows as a slow connection.
+    """
 
     def __init__(self, outbox: list[Command]) -> None:
         self.command_seconds = _ONE_TICK
@@ -50,14 +53,17 @@ class Latency:
             self._outbox.append(Ping())
 
     def on_pong(self, time: float | None) -> None:
-        """A `PONG` bears the game time at which the server obeyed the `PING`."""
+        """Updates the delay of commands from the answer to a ping.
+
+        A `PONG` bears the game time at which the server obeyed the `PING`.
+        """
         if self._awaits_pong and time is not None:
             self._delays.append(max(time - self._pinged_at, 0.0))
             self.command_seconds = median(self._delays)
         self._awaits_pong = False
 
     def on_spawn(self) -> None:
-        """A dead bot gets no batches, and that silence is no interval."""
+        """Restarts the timing of positions, since a dead bot gets no batches."""
         self._batch_at = None
 
     def _warn_if_slow(self) -> None:

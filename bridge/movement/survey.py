@@ -1,4 +1,4 @@
-"""Sounds the floor under a link with the server's rays, for a planner that has no geometry."""
+"""Probes the floor under a link with the server's rays, for a planner that has no geometry."""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ class _Job:
 
 
 class Survey:
-    """Each link is sounded once. If the server's rays show nothing, the hops are guessed."""
+    """Probes each link once. If the server's rays show nothing, the hops are guessed."""
 
     def __init__(self, outbox: list[Command]) -> None:
         self._outbox = outbox

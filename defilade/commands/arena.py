@@ -35,7 +35,7 @@ def arena(
         int, typer.Option(min=1, max=MOST_TICKS, help="Ticks between UPD lines, as in a fast game.")
     ] = 1,
     upd: Annotated[bool, typer.Option(help="Send UPD lines. Some real builds do not.")] = True,
-    seed: Annotated[int, typer.Option(help="For the game's dice.")] = 0,
+    seed: Annotated[int, typer.Option(help="For the game's rng.")] = 0,
 ) -> None:
     """Run a simulated GameBots server, until Ctrl-C. It is not UT2004."""
     from arena.game import Game, Limits

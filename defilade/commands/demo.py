@@ -102,7 +102,7 @@ def _walk(world: "TacticalMap", endpoint: str, progress: Progress) -> None:
 
 
 def _play_a_match(world: "TacticalMap", out: Path, progress: Progress) -> "Outcome":
-    from experiments.fixtures import Contender, Rules, Venue
+    from experiments.match_spec import Contender, MatchMap, Rules
     from experiments.running import run_experiment
     from experiments.series import new_series
     from experiments.workers import play_here
@@ -110,7 +110,7 @@ def _play_a_match(world: "TacticalMap", out: Path, progress: Progress) -> "Outco
 
     a, b = (Contender.of(load_profile(name)) for name in ("balanced", "shortest"))
     rules = Rules(minutes=_MATCH_MINUTES)
-    series = new_series([Venue.of(world)], rules, (a, b), _PAIRS, "0", is_filmed=True)
+    series = new_series([MatchMap.of(world)], rules, (a, b), _PAIRS, "0", records_replay=True)
     return run_experiment([series], out, play_here, progress)
 
 

@@ -18,12 +18,12 @@ def doctor(
 ) -> None:
     """Check a GameBots server, and say what to mend. Exits with 1 if a check fails."""
     from bridge.connection import BOT_PORT, Address, recording
-    from offline_analysis.checkup import Checkup
+    from offline_analysis.server_check import ServerCheck
 
     address, is_well = Address.parse(server, BOT_PORT), True
     with recording(transcript) as write:
-        checkup = Checkup(address, address.control(control_port), password, write)
-        for name, passed, finding in checkup.run():
+        check = ServerCheck(address, address.control(control_port), password, write)
+        for name, passed, finding in check.run():
             line = f"{'ok  ' if passed else 'FAIL'}  {name:<12}  {finding}"
             print(line)
             write(f"# {line}")

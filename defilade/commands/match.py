@@ -80,8 +80,8 @@ def match(
     given = {name: value for name, value in locals().items() if name in _USUAL.__struct_fields__}
     from bridge.connection import BOT_PORT, Address
     from defilade.commands.match_output import print_summary
-    from experiments.preparing import series_of
     from experiments.running import run_experiment
+    from experiments.series_setup import series_of
     from experiments.workers import workers_for
 
     check_amount("--game-speed", game_speed)

@@ -39,21 +39,24 @@ class Scenario(NamedTuple):
 
 
 def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
-    """Exits are in the far half of the map. No guard sees the start, or stands at it or an exit."""
-    dice, ids, waypoints = random.Random(seed), world.waypoint_ids, world.graph.waypoints
+    """A random start, exits and guard posts, which one seed always gives alike.
+
+    Exits are in the far half of the map. No guard sees the start, or stands at it or an exit.
+    """
+    rng, ids, waypoints = random.Random(seed), world.waypoint_ids, world.graph.waypoints
     is_usable = (regions(world.network) == 0) & [w.kind in _FOOTING for w in waypoints]
     usable, travel = np.flatnonzero(is_usable).tolist(), world.travel_table
-    for start in dice.sample(usable, min(_TRIES, len(usable))):
+    for start in rng.sample(usable, min(_TRIES, len(usable))):
         far = sorted(usable, key=lambda spot: travel[start, spot])[len(usable) // 2 :]
-        exits = dice.sample(far, min(_EXITS, len(far)))
+        exits = rng.sample(far, min(_EXITS, len(far)))
         is_clear = travel[:, [start, *exits]].min(axis=1) > _CLEAR_SECONDS
         spots = [spot for spot in usable if is_clear[spot] and not world.sight.sees(start, spot)]
         if len(spots) >= _GUARDS:
             posts = []
-            for spot in dice.sample(spots, _GUARDS):
+            for spot in rng.sample(spots, _GUARDS):
                 near = np.maximum(travel[spot], travel[:, spot]) < _BEAT_SECONDS
                 beat = [ids[index] for index in np.flatnonzero(near & is_usable)]
-                posts.append(Post(waypoints[spot].position, dice.choice(_GUARD_WEAPONS), beat))
+                posts.append(Post(waypoints[spot].position, rng.choice(_GUARD_WEAPONS), beat))
             seconds = _TIME_FACTOR * float(travel[start, exits].min()) + _SPARE_SECONDS
             return Scenario(waypoints[start].position, [ids[e] for e in exits], posts, seconds)
     raise DefiladeError("bad_value", f"{world.name} is too small or too open for extraction.")

@@ -1,4 +1,4 @@
-"""Fixtures on a GameBots server, one after another. It has no seeds, and we end the matches."""
+"""Plays matches on a GameBots server, one after another. It has no seeds, and we end each."""
 
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -12,7 +12,7 @@ from bridge.control import ControlClient
 from bridge.gamebots import commands, messages
 from bridge.gamebots.session import Event, Phase
 from bridge.runner import Seat, run_seats
-from experiments.fixtures import Fixture
+from experiments.match_spec import MatchSpec
 from experiments.play.in_arena import crashed
 from experiments.play.scorer import Scorer
 from experiments.results import Result
@@ -35,18 +35,18 @@ class ServerPlayer:
     def __post_init__(self) -> None:
         self._confirmed: set[str] = set()
 
-    def __call__(self, fixtures: Iterable[Fixture]) -> Generator[Result, None, None]:
-        for fixture in fixtures:
-            self._load_level(fixture)
+    def __call__(self, specs: Iterable[MatchSpec]) -> Generator[Result, None, None]:
+        for spec in specs:
+            self._load_level(spec)
             with ControlClient(self.control, self.password) as server:
-                check_same_level(fixture.venue.world.graph, server.graph(), "the server's level")
-                self._lift_limits(server, fixture)
-                with _at_speed(server, fixture.rules.game_speed):
-                    result = self._play(fixture, server)
+                check_same_level(spec.match_map.world.graph, server.graph(), "the server's level")
+                self._lift_limits(server, spec)
+                with _at_speed(server, spec.rules.game_speed):
+                    result = self._play(spec, server)
             yield result
 
-    def _load_level(self, fixture: Fixture) -> None:
-        name, mode = fixture.venue.name, fixture.rules.mode
+    def _load_level(self, spec: MatchSpec) -> None:
+        name, mode = spec.match_map.name, spec.rules.mode
         with ControlClient(self.control, self.password) as server:
             if server.info.gametype != mode.gametype:
                 message = f"The mode {mode} needs a server of {mode.gametype}"
@@ -67,9 +67,9 @@ class ServerPlayer:
                     return
         raise DefiladeError("server_lost", f"The server did not come back with {name}.")
 
-    def _lift_limits(self, server: ControlClient, fixture: Fixture) -> None:
-        """A server that reaches one closes its ports."""
-        info, rules = server.info, fixture.rules
+    def _lift_limits(self, server: ControlClient, spec: MatchSpec) -> None:
+        """Raises the server's score and time limits, since it closes its ports on reaching one."""
+        info, rules = server.info, spec.rules
         goal = info.frag_limit or info.goal_team_score or 0
         minutes = (info.time_limit or 0) / (1 if rules.mode is Mode.DUEL else 60)
         has_goal, has_end = 0 < goal < _NO_LIMIT, 0 < minutes < _NO_LIMIT / 2
@@ -88,23 +88,23 @@ class ServerPlayer:
             self.confirm(f"These matches {change}. The server saves that setting in its ini file.")
             self._confirmed.add(setting)
 
-    def _play(self, fixture: Fixture, server: ControlClient) -> Result:
+    def _play(self, spec: MatchSpec, server: ControlClient) -> Result:
         try:
-            scorer = Scorer(fixture, self.password)
+            scorer = Scorer(spec, self.password)
             seats = [Seat(entrant.pilot, rejoins=False) for entrant in scorer.entrants]
-            stages = self._stages(fixture, scorer, seats, server)
+            stages = self._stages(spec, scorer, seats, server)
             run_seats(self.address, seats, lambda: next(stages, True))
             return scorer.result()
         except DefiladeError:
-            raise  # The server's fault or the user's, and no result of this fixture.
+            raise  # The server's fault or the user's, and no result of this match.
         except (Exception, SystemExit) as error:
-            return crashed(fixture, error)
+            return crashed(spec, error)
 
     def _stages(
-        self, fixture: Fixture, scorer: Scorer, seats: list[Seat], server: ControlClient
+        self, spec: MatchSpec, scorer: Scorer, seats: list[Seat], server: ControlClient
     ) -> Iterator[bool]:
         """Runs between the bots' turns, and ends when the match does."""
-        is_extraction = fixture.rules.mode is Mode.EXTRACTION
+        is_extraction = spec.rules.mode is Mode.EXTRACTION
         if is_extraction:  # Before they join, since a restart would move them from their places.
             server.restart()
         for seat in seats:

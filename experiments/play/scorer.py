@@ -9,10 +9,10 @@ from arena.rules.modes import Mode
 from bridge.gamebots.messages import Died, Hit
 from bridge.gamebots.session import Batch, Event
 from bridge.perception import Perception
-from experiments.fixtures import Fixture
+from experiments.match_spec import MatchSpec
 from experiments.play.extraction import Runner
-from experiments.play.filming import Camera
-from experiments.play.line_up import Entrant, line_up
+from experiments.play.match_setup import Entrant, set_up_bots
+from experiments.play.replay_recorder import ReplayRecorder
 from experiments.results import Result, Side
 from planner.game import GAME_SECONDS_PER_REAL_SECOND, Vector
 
@@ -21,12 +21,12 @@ _SEEN_SECONDS = 0.3  # A little over the time between an enemy's batches.
 
 
 class Scorer:
-    """It lines the bots up, and says when the match is over."""
+    """Sets up a match's bots, counts what happens to them, and says when the match is over."""
 
-    def __init__(self, fixture: Fixture, password: str | None = None) -> None:
-        self._fixture, self._mode = fixture, fixture.rules.mode
+    def __init__(self, spec: MatchSpec, password: str | None = None) -> None:
+        self._spec, self._mode = spec, spec.rules.mode
         self._sides = (Side(), Side())
-        self.entrants = line_up(fixture, self._sides, password)
+        self.entrants = set_up_bots(spec, self._sides, password)
         self._runner = bot if isinstance(bot := self.entrants[-1].pilot.bot, Runner) else None
         self.is_over = False
         self._began: float | None = None
@@ -36,10 +36,10 @@ class Scorer:
         self._carriers: set[str] = set()
         self._positions: tuple[list[Vector], list[Vector]] = ([], [])
         self._graves: tuple[list[Vector], list[Vector]] = ([], [])
-        self._camera = Camera(self.entrants) if fixture.is_filmed else None
+        self._recorder = ReplayRecorder(self.entrants) if spec.records_replay else None
 
     def start(self) -> None:
-        """Once all have joined."""
+        """Begins counting. Call it once all bots have joined."""
         for entrant in self.entrants:
             senses = entrant.pilot.senses
             assert senses is not None
@@ -47,27 +47,27 @@ class Scorer:
             entrant.pilot.watcher = partial(self._watch, entrant, senses)
 
     def result(self) -> Result:
-        fixture = self._fixture
-        spots = fixture.venue.world.positions
+        spec = self._spec
+        spots = spec.match_map.world.positions
         nearest = KDTree(spots)
-        for side, positions, graves in zip(self._sides, self._positions, self._graves, strict=True):
+        for side, positions, death_spots in zip(
+            self._sides, self._positions, self._graves, strict=True
+        ):
             visited, died_at = (
-                nearest.query(np.reshape(p, (-1, 3)))[1] for p in (positions, graves)
+                nearest.query(np.reshape(p, (-1, 3)))[1] for p in (positions, death_spots)
             )
             side.visits = np.bincount(visited, minlength=len(spots)).tolist()
             side.died_at = died_at.tolist()
             side.seconds = round(side.seconds, 2)
             side.seconds_in_view = round(side.seconds_in_view, 2)
-        film = self._camera.tracks if self._camera else []
-        return Result(
-            fixture.key, fixture.venue.name, fixture.seed, fixture.leg, self._sides, None, film
-        )
+        replay = self._recorder.tracks if self._recorder else []
+        return Result(spec.key, spec.match_map.name, spec.seed, spec.leg, self._sides, None, replay)
 
     @property
     def _length(self) -> float:
         if self._runner:
             return self._runner.scenario.seconds
-        return self._fixture.rules.minutes * 60 * GAME_SECONDS_PER_REAL_SECOND
+        return self._spec.rules.minutes * 60 * GAME_SECONDS_PER_REAL_SECOND
 
     def _watch(self, entrant: Entrant, senses: Perception, event: Event) -> None:
         if self.is_over:
@@ -87,8 +87,8 @@ class Scorer:
             return
         for enemy in senses.enemies:
             self._seen_at[enemy.id] = now
-        if self._camera:
-            self._camera.film(entrant, now - self._began)
+        if self._recorder:
+            self._recorder.record(entrant, now - self._began)
         if entrant.side is None:
             return
         side, last = self._sides[entrant.side], self._batch_at.get(senses.id)
@@ -104,7 +104,7 @@ class Scorer:
             side.points, self.is_over = 1, True
 
     def _watch_flag(self, side: Side, senses: Perception) -> None:
-        """A carrier that loses the flag and lives has captured it."""
+        """Counts a capture when a carrier loses the flag and lives."""
         if senses.has_flag:
             self._carriers.add(senses.id)
         elif senses.id in self._carriers:

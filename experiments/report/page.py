@@ -22,8 +22,8 @@ _TEMPLATES = jinja2.Environment(
 
 def write_report(series: Series, summary: Summary, path: Path) -> None:
     results = [result for pair in series.pairs for result in pair]
-    venues = {venue.name: venue for venue in series.venues}
-    worlds = [venues[name].world for name in summary.maps]
+    match_maps = {match_map.name: match_map for match_map in series.match_maps}
+    worlds = [match_maps[name].world for name in summary.maps]
     names = (f"A, {summary.a}", f"B, {summary.b}")
     scores = {"All maps": summary.score_estimate, **(summary.maps if len(worlds) > 1 else {})}
     changes = {f"without {row.without}": row.change for row in summary.ablation if row.change}
@@ -50,11 +50,11 @@ def write_report(series: Series, summary: Summary, path: Path) -> None:
 
 
 def _replays(series: Series, world: TacticalMap) -> Iterator[dict[str, Any]]:
-    for result in (r for pair in series.pairs for r in pair if r.film and r.map == world.name):
+    for result in (r for pair in series.pairs for r in pair if r.replay and r.map == world.name):
         yield {
             "title": f"{world.name}, match {result.leg + 1} of its first pair",
             "ground": pictures.ground(world),
             "bounds": pictures.bounds(world),
             "waypoints": world.positions[:, :2].round().tolist(),
-            "tracks": msgspec.to_builtins(result.film),
+            "tracks": msgspec.to_builtins(result.replay),
         }

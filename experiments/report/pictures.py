@@ -1,4 +1,4 @@
-"""The report's plots, each as an address that holds the whole picture."""
+"""Draws the report's plots, each as a `data:` URL."""
 
 import base64
 import io
@@ -33,11 +33,11 @@ def interval_plot(rows: Mapping[str, Estimate], label: str, neutral: float) -> s
 
 
 def heat_maps(world: TacticalMap, results: Sequence[Result], names: Sequence[str]) -> str:
-    """Where each side went, and where it died. The two sides share each scale."""
+    """A picture of where each side went and where it died. The two sides share each scale."""
     count, sides = len(world.positions), [r.sides for r in results if r.sides]
     visits = np.array([np.sum([s[side].visits for s in sides], axis=0) for side in (0, 1)])
-    graves = [np.array([w for s in sides for w in s[side].died_at], int) for side in (0, 1)]
-    deaths = np.array([np.bincount(died_at, minlength=count) for died_at in graves])
+    death_spots = [np.array([w for s in sides for w in s[side].died_at], int) for side in (0, 1)]
+    deaths = np.array([np.bincount(died_at, minlength=count) for died_at in death_spots])
     left, top, width, height = bounds(world)
     tallness = float(np.clip(height / width, 0.4, 1.3))
     figure = Figure(figsize=(10, 10 * tallness + 0.6), layout="constrained")
@@ -59,7 +59,7 @@ def heat_maps(world: TacticalMap, results: Sequence[Result], names: Sequence[str
 
 
 def ground(world: TacticalMap) -> str:
-    """It fills `bounds` exactly, so that a replay can be drawn over it."""
+    """A picture of the map that fills `bounds` exactly, so that a replay can be drawn over it."""
     left, top, width, height = bounds(world)
     figure = Figure(figsize=np.array([width, height]) * 10 / max(width, height))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(left, left + width), ylim=(top + height, top))
@@ -69,7 +69,7 @@ def ground(world: TacticalMap) -> str:
 
 
 def bounds(world: TacticalMap) -> list[float]:
-    """Left, top, width and height, in uu."""
+    """The left, top, width and height of the map's picture, in uu."""
     flat = world.positions[:, :2]
     low, high = flat.min(axis=0) - _MARGIN, flat.max(axis=0) + _MARGIN
     return [*low.tolist(), *(high - low).tolist()]

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from experiments.experiment import Experiment
-from experiments.fixtures import Contender
 from experiments.journal import Journal
+from experiments.match_spec import Contender
 from experiments.measures import finest_measure
-from experiments.preparing import load_venues, rules_of
 from experiments.running import JOURNAL, Outcome, run_experiment
 from experiments.series import new_series
+from experiments.series_setup import load_match_maps, rules_of
 from experiments.tuning.learning_curve import plot_learning
 from experiments.tuning.space import Space
 from experiments.tuning.tuner import Generation, Tuning, generations
@@ -30,7 +30,7 @@ _SPARE_MAP = "DM-Generated-3-2004"
 
 
 def split_maps(maps: list[str]) -> tuple[list[str], list[str]]:
-    """Those to tune on, and those to test on."""
+    """The maps to tune on, and the maps to test on."""
     kept_back = max(len(maps) // 3, 1)
     return (maps[:-kept_back], maps[-kept_back:]) if len(maps) > 1 else (maps, [_SPARE_MAP])
 
@@ -60,8 +60,8 @@ class TuningJob:
         profile_text(start)  # Refuses now a profile that could not be written.
         space, opponent = Space(start, only), Contender.of(against, plugin)
         # Loaded together, so that a map which is on both lists is refused.
-        venues = load_venues([*setting.maps, *test_maps], rules, (start, against))
-        tuned_on, self._test_venues = venues[: -len(test_maps)], venues[-len(test_maps) :]
+        match_maps = load_match_maps([*setting.maps, *test_maps], rules, (start, against))
+        tuned_on, self._test_maps = match_maps[: -len(test_maps)], match_maps[-len(test_maps) :]
         self._tuning = Tuning(
             space, opponent, tuned_on, rules, setting.most_pairs, budget, setting.seed
         )
@@ -80,8 +80,8 @@ class TuningJob:
     def plan(self) -> str:
         tuning, each = self._tuning, self._tuning.matches_a_generation
         tuned_on, tested_on = (
-            ", ".join(venue.name for venue in venues)
-            for venues in (tuning.venues, self._test_venues)
+            ", ".join(match_map.name for match_map in match_maps)
+            for match_maps in (tuning.match_maps, self._test_maps)
         )
         return (
             f"Tuning {tuning.space.size} numbers on {tuned_on}, in {tuning.budget // each} "
@@ -101,14 +101,14 @@ class TuningJob:
         write_untested = partial(_write_profile, profile, "Not tested yet.")
         profile_file = write_or_keep_beside(write_untested, self._output)
         test = new_series(
-            self._test_venues,
+            self._test_maps,
             tuning.rules,
             (Contender.of(profile), tuning.against),
             self._test_pairs,
             f"testing {tuning.seed}",
-            is_filmed=True,
+            records_replay=True,
         )
-        outcome = run_experiment([test], self.folder, player, progress, tuning.venues)
+        outcome = run_experiment([test], self.folder, player, progress, tuning.match_maps)
         remark = f"On maps and seeds that it had not seen: {outcome.summary.verdict}"
         profile_file = write_or_keep_beside(partial(_write_profile, profile, remark), profile_file)
         return Tuned(profile_file, curve, outcome)

@@ -83,7 +83,7 @@ def _scaled(weight: float, step: float) -> float:
 
 
 def _slid(inputs: list[float], steps: Iterator[float]) -> list[float]:
-    """They stay in order, and never meet."""
+    """A curve's inputs, each moved by one step. They stay in order, and never meet."""
     span = inputs[-1] - inputs[0]
     digits = 2 - math.floor(math.log10(span))
     slid: list[float] = []

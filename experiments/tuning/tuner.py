@@ -1,4 +1,4 @@
-"""The search. It is seeded, so a second run finds the first one's matches in the journal."""
+"""Runs CMA-ES. It is seeded, so a second run finds the first one's matches in the journal."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,8 @@ import numpy as np
 from cmaes import CMA
 
 from experiments import measures
-from experiments.fixtures import A, Contender, Rules, Venue
 from experiments.journal import Journal
+from experiments.match_spec import A, Contender, MatchMap, Rules
 from experiments.series import Series, new_series, play_out
 from experiments.tuning.space import Space
 from experiments.workers import Player
@@ -33,7 +33,7 @@ class Generation(NamedTuple):
 class Tuning(NamedTuple):
     space: Space
     against: Contender
-    venues: Sequence[Venue]
+    match_maps: Sequence[MatchMap]
     rules: Rules
     pairs: int
     """For each candidate and map."""
@@ -42,7 +42,7 @@ class Tuning(NamedTuple):
 
     @property
     def matches_a_generation(self) -> int:
-        return POPULATION * len(self.venues) * self.pairs * 2
+        return POPULATION * len(self.match_maps) * self.pairs * 2
 
     def check(self) -> None:
         if self.budget < self.matches_a_generation:
@@ -66,7 +66,9 @@ def generations(
         vectors = [search.ask() for _ in range(POPULATION)]
         seed = f"tuning {tuning.seed} {number}"
         trials = [
-            new_series(tuning.venues, tuning.rules, (candidate, tuning.against), tuning.pairs, seed)
+            new_series(
+                tuning.match_maps, tuning.rules, (candidate, tuning.against), tuning.pairs, seed
+            )
             for candidate in (Contender.of(space.profile(v, "candidate")) for v in vectors)
         ]
         play_out(trials, journal, player, report, "Tuning")
@@ -77,7 +79,7 @@ def generations(
 
 
 def _merit(trial: Series) -> float:
-    for first, second in trial.spoilt:
+    for first, second in trial.crashed_pairs:
         _log.warning("A pair is not scored. %s", first.crash or second.crash)
     if not trial.pairs:
         return 0.0

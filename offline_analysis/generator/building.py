@@ -1,7 +1,7 @@
-"""From a floor plan to walls, corridors and waypoints."""
+"""Builds walls, corridors and waypoints from a floor plan."""
 
-from offline_analysis.generator.draft import Draft, Pen
 from offline_analysis.generator.floor_plan import Cell, FloorPlan, Room
+from offline_analysis.generator.level_builder import LevelBuilder, Pen
 from offline_analysis.generator.rooms import CEILING, HALF_ROOM, RING, SLAB, UPPER_FLOOR
 from planner.maps.graph import WaypointKind
 
@@ -12,11 +12,11 @@ _OUTSIDE = HALF_ROOM + SLAB
 _HEALTH = ("XPickups.HealthPack", 25)
 
 
-def build(plan: FloorPlan) -> Draft:
-    draft = Draft()
+def build(plan: FloorPlan) -> LevelBuilder:
+    builder = LevelBuilder()
     for cell, room in sorted(plan.rooms.items()):
         x, y = 2 * cell[0] - plan.columns + 1, 2 * cell[1] - plan.rows + 1
-        pen = Pen(draft, (x * _HALF_PITCH, y * _HALF_PITCH))
+        pen = Pen(builder, (x * _HALF_PITCH, y * _HALF_PITCH))
         whole = (-_OUTSIDE, _OUTSIDE)
         pen.box(whole, whole, (-SLAB, 0))
         if room.kind.has_roof:
@@ -27,8 +27,8 @@ def build(plan: FloorPlan) -> Draft:
         room.kind.furnish(pen.turned(room.turns), room.prize)
         if room.has_teleporter:
             _teleporter(pen if cell == (0, 0) else pen.turned(2))
-    _pair_teleporters(draft)
-    return draft
+    _pair_teleporters(builder)
+    return builder
 
 
 def _doors(plan: FloorPlan, cell: Cell, wall: int) -> list[tuple[float, float]]:
@@ -77,11 +77,11 @@ def _ring(pen: Pen, room: Room) -> None:
 
 
 def _teleporter(pen: Pen) -> None:
-    """Against the outer wall, where no path passes by."""
+    """Puts a teleporter against the outer wall, where no path passes by."""
     pen.waypoint(-HALF_ROOM + 44, -260, 0, WaypointKind.TELEPORTER)
 
 
-def _pair_teleporters(draft: Draft) -> None:
-    ends = [i for i, w in enumerate(draft.waypoints) if w.kind is WaypointKind.TELEPORTER]
+def _pair_teleporters(builder: LevelBuilder) -> None:
+    ends = [i for i, w in enumerate(builder.waypoints) if w.kind is WaypointKind.TELEPORTER]
     for start, end in zip(ends, reversed(ends), strict=True):
-        draft.connect(start, end)
+        builder.connect(start, end)

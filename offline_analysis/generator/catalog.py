@@ -33,8 +33,8 @@ def _generate(name: str, size: int, seed: int) -> tuple[Graph, Geometry]:
     if size not in _SIZES:
         message = f"A generated map has {_SIZES[0]} to {_SIZES[-1]} rooms a side, not {size}."
         raise DefiladeError("bad_value", message)
-    draft = build(draw_plan(size, seed, symmetric=name.startswith("CTF")))
-    geometry = Geometry.joined(draft.solids)
-    walks = find_links(draft.waypoints, build_tree(geometry.blocking(Blocks.PAWNS)))
-    links = [*draft.special_links, *walks]
-    return build_graph(name, draft.waypoints, links, draft.pickups, draft.movers), geometry
+    builder = build(draw_plan(size, seed, symmetric=name.startswith("CTF")))
+    geometry = Geometry.joined(builder.solids)
+    walks = find_links(builder.waypoints, build_tree(geometry.blocking(Blocks.PAWNS)))
+    links = [*builder.special_links, *walks]
+    return build_graph(name, builder.waypoints, links, builder.pickups, builder.movers), geometry

@@ -63,19 +63,22 @@ class FloorPlan:
 
 
 def draw_plan(size: int, seed: int, *, symmetric: bool) -> FloorPlan:
-    """`size` rooms a side. A symmetric plan is the same after half a turn, and a little longer."""
-    dice = random.Random(seed)
+    """A random floor plan.
+
+    `size` rooms a side. A symmetric plan is the same after half a turn, and a little longer.
+    """
+    rng = random.Random(seed)
     plan = FloorPlan(size + (2 - size % 2 if symmetric else 0), size, {}, {})
     cells = list(product(range(plan.columns // 2 if symmetric else size), range(size)))
-    dice.shuffle(cells)
+    rng.shuffle(cells)
     for cell, kind, prize, ammunition in zip(cells, *map(cycle, (_KINDS, _PRIZES, _AMMUNITION))):  # noqa: B905
-        plan.rooms[cell] = Room(kind, dice.randrange(4), prize, ammunition)
+        plan.rooms[cell] = Room(kind, rng.randrange(4), prize, ammunition)
     if symmetric:
         _add_other_team(plan)
     else:
         for cell in ((0, 0), plan.opposite((0, 0))):
             plan.rooms[cell] = replace(plan.rooms[cell], has_teleporter=True)
-    _add_doors(plan, dice, symmetric)
+    _add_doors(plan, rng, symmetric)
     return plan
 
 
@@ -87,18 +90,21 @@ def _add_other_team(plan: FloorPlan) -> None:
         plan.rooms[plan.opposite(cell)] = replace(room, turns=room.turns + 2, team=1)
 
 
-def _add_doors(plan: FloorPlan, dice: random.Random, symmetric: bool) -> None:
-    """Each loop of four rooms loses at most one door, so every door still lies on a loop."""
+def _add_doors(plan: FloorPlan, rng: random.Random, symmetric: bool) -> None:
+    """Adds the doors between neighbouring rooms.
+
+    Each loop of four rooms loses at most one door, so every door still lies on a loop.
+    """
     loops = set(product(range(plan.columns - 1), range(plan.rows - 1)))
     for cell, wall in product(sorted(plan.rooms), (0, 3)):
         other = plan.neighbour(cell, wall)
         if other not in plan.rooms or (cell, wall) in plan.doors:
             continue
         beside = {cell, (cell[0] - 1, cell[1]) if wall == 0 else (cell[0], cell[1] - 1)}
-        if not symmetric and beside <= loops and dice.random() < 0.3:
+        if not symmetric and beside <= loops and rng.random() < 0.3:
             loops -= beside
             continue
-        offset, back = dice.choice(_DOOR_OFFSETS), (wall + 2) % 4
+        offset, back = rng.choice(_DOOR_OFFSETS), (wall + 2) % 4
         if symmetric and plan.opposite(cell) == other:
             offset = 0.0  # The door at the map's centre is its own mirror image.
         plan.doors[cell, wall], plan.doors[other, back] = offset, -offset

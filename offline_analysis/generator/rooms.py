@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from offline_analysis.generator.draft import Pen
+from offline_analysis.generator.level_builder import Pen
 from planner.game import GRAVITY
 from planner.maps.graph import Mover, Reach, WaypointKind
 
@@ -42,11 +42,14 @@ def _walled_yard(pen: Pen, prize: Item) -> None:
 
 
 def _store(pen: Pen, prize: Item) -> None:
-    """A tall stack breaks the sight lines, and the prize is a jump away on a crate."""
+    """Furnishes a store room.
+
+    A tall stack breaks the sight lines, and the prize is a jump away on a crate.
+    """
     pen.block(-160, -40, 280, 560, CEILING)
     pen.block(220, 200, 220, 220, 104)
     take_off = pen.waypoint(220, -180)
-    pen.draft.connect(take_off, pen.pickup(220, 200, 104, prize), Reach.WALK | Reach.JUMP)
+    pen.builder.connect(take_off, pen.pickup(220, 200, 104, prize), Reach.WALK | Reach.JUMP)
 
 
 def _balcony(pen: Pen, prize: Item) -> None:
@@ -74,20 +77,20 @@ def _ramp_gallery(pen: Pen, prize: Item) -> None:
 
 def _lift_gallery(pen: Pen, prize: Item) -> None:
     _balcony(pen, prize)
-    draft, deck = pen.draft, 8.0
+    builder, deck = pen.builder, 8.0
     lift = Mover(
-        draft.next_name("Mover"), pen.position(0, 288, 0), 1.0, 1.0, (0, 0, UPPER_FLOOR - deck)
+        builder.next_name("Mover"), pen.position(0, 288, 0), 1.0, 1.0, (0, 0, UPPER_FLOOR - deck)
     )
-    pen.box((-96, 96), (192, _BALCONY_EDGE - 1), (-SLAB, deck), mover=len(draft.movers))
-    draft.movers.append(lift)
+    pen.box((-96, 96), (192, _BALCONY_EDGE - 1), (-SLAB, deck), mover=len(builder.movers))
+    builder.movers.append(lift)
     for xs in ((-128, -97), (97, 128)):
         pen.box(xs, (192, _BALCONY_EDGE), (0, UPPER_FLOOR))
     pen.box((-128, 128), (_BALCONY_EDGE, _BALCONY_EDGE + 24), (0, UPPER_FLOOR - SLAB))
     center = pen.waypoint(0, 288, deck, WaypointKind.LIFT_CENTER, mover=lift.name)
     for y, floor in ((40.0, 0.0), (RING, UPPER_FLOOR)):
         landing = pen.waypoint(0, y, floor, WaypointKind.LIFT_EXIT, mover=lift.name)
-        draft.connect(center, landing)
-        draft.connect(landing, center)
+        builder.connect(center, landing)
+        builder.connect(landing, center)
     pen.waypoint(0, -200)
 
 
@@ -98,7 +101,7 @@ def _pad_gallery(pen: Pen, prize: Item) -> None:
     flight = climb / GRAVITY + math.sqrt(2 * overshoot / GRAVITY)
     launch = pen.direction(0, round((RING - pad_y) / flight, 2), round(climb, 2))
     pad = pen.waypoint(0, pad_y, 0, WaypointKind.JUMP_PAD, launch_velocity=launch)
-    pen.draft.connect(pad, pen.waypoint(0, RING, UPPER_FLOOR))
+    pen.builder.connect(pad, pen.waypoint(0, RING, UPPER_FLOOR))
     for x in (-200, 200):
         pen.waypoint(x, -160)
 

@@ -40,7 +40,7 @@ def logged_messages(path: Path) -> Iterator[tuple[int, Message]]:
 
 
 def read_handshake(path: Path, wanted: str | None = None) -> Graph:
-    """From a log of several levels, the one that is `wanted`."""
+    """The level's graph. From a log of several levels, it is that of the one that is `wanted`."""
     level = LevelReader()
     open_block, in_batch, is_wanted = "", False, True
     for number, message in logged_messages(path):

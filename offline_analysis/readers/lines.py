@@ -14,7 +14,7 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def numbered_lines_of(text: str, path: Path) -> Iterator[tuple[int, str]]:
-    """Yields the same for a file that has been read already."""
+    """Yields each line that is not blank, with its number, of a file that has been read."""
     limits.check_count(text.count("\n"), limits.LINES, f"lines in {path}")
     for number, found in enumerate(re.finditer("^.*", text, re.MULTILINE), start=1):
         if len(line := found[0]) > limits.LINE_BYTES:

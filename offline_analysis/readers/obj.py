@@ -38,7 +38,10 @@ def numbers_in(text: str) -> list[float] | None:
 
 
 def read_obj(path: Path, side_files: Sequence[Path] = ()) -> Geometry:
-    """Side files are looked for beside the mesh unless they are given."""
+    """The mesh's triangles in world coordinates.
+
+    Side files are looked for beside the mesh unless they are given.
+    """
     vertices, faces = _parse(path)
     scale, centre = (_side_file(path, suffix, side_files) for suffix in _SIDE_FILES)
     if scale and centre:
@@ -132,7 +135,7 @@ def _statements(text: str, path: Path) -> Iterator[tuple[int, str]]:
 
 
 def _corner(word: str, vertex_count: int) -> int:
-    """Faces count from 1, or back from the latest vertex."""
+    """The index of a face's vertex. Faces count from 1, or back from the latest vertex."""
     number = int(word.partition("/")[0])
     if number == 0 or number < -vertex_count:
         raise ValueError(word)

@@ -24,7 +24,10 @@ def looks_like_recording(text: str) -> bool:
 
 
 def read_wounds(path: Path) -> list[Wound]:
-    """Events carry no position, so each is placed where the bot last reported itself."""
+    """Where the bot was hurt or killed.
+
+    Events carry no position, so each is placed where the bot last reported itself.
+    """
     wounds, level = [], ""
     position: Vector | None = None
     for _, message in logged_messages(path):

@@ -92,7 +92,9 @@ def read_trace(path: Path) -> Doubles:
 
 
 def _cells(line: str) -> list[str]:
-    """Returns the empty cells too. A comma is a decimal mark only where something else parts them.
+    """A line's cells.
+
+    Returns the empty cells too. A comma is a decimal mark only where something else parts them.
 
     A separator counts only if it makes four cells, since a note may hold any of the others.
     """
@@ -113,7 +115,7 @@ def _filled_width(cells: list[str]) -> int:
 
 
 def _looks_like_a_row(cells: list[str]) -> bool:
-    """Such a line is a row, if perhaps a bad one, and not a title."""
+    """Whether the line is numeric enough to be a row, if perhaps a bad one, and not a title."""
     is_number = [bool(_NUMBER.fullmatch(cell)) for cell in cells[: _filled_width(cells)]]
     return len(is_number) >= 4 and (all(is_number[:4]) or 2 * sum(is_number) > len(is_number))
 

@@ -32,7 +32,7 @@ SCORES = {
 
 
 def meaning_of(world: TacticalMap, name: str) -> str:
-    """Raises, with the cause, if the map lacks the score."""
+    """What the score means. Raises, with the cause, if the map lacks it."""
     directed = re.fullmatch(r"(cover_\w+)_(\d+)", name)
     score = SCORES.get(directed[1] if directed else name)
     if name in world.scores:

@@ -43,7 +43,7 @@ def open_sky(shields: Caster, geometry: Geometry, feet: Floats) -> Floats:
 
 
 def _way(yaw: float, tilt: float, length: float) -> Vector:
-    """`tilt` is in degrees from straight up."""
+    """A vector of that length. Both angles are in degrees, and `tilt` is from straight up."""
     yaw, tilt = math.radians(yaw), math.radians(tilt)
     flat = length * math.sin(tilt)
     return flat * math.cos(yaw), flat * math.sin(yaw), length * math.cos(tilt)

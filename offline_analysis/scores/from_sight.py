@@ -78,7 +78,10 @@ def _escape_along_one_link(paths: _Paths, observer: int, waypoint: int) -> float
 
 @subroutine
 def _escape_by_neighbours(network: Network, seen: Indices, escape: Doubles) -> None:
-    """Bellman-Ford among the waypoints in view. They are few links deep, so it ends soon."""
+    """Lowers each waypoint's time to cover wherever a neighbour offers a quicker way.
+
+    Bellman-Ford among the waypoints in view. They are few links deep, so it ends soon.
+    """
     improved = True
     while improved:
         improved = False

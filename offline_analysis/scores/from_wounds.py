@@ -13,7 +13,10 @@ _SPREAD_SECONDS = 1.5
 
 
 def danger(world: TacticalMap, wounds: Sequence[Wound]) -> Floats:
-    """From 0 to 1 at the worst place. Heat spreads by travel time, so never through a wall."""
+    """Each waypoint's danger, from the wounds that were recorded near it.
+
+    From 0 to 1 at the worst place. Heat spreads by travel time, so never through a wall.
+    """
     heat = np.zeros(len(world.graph.waypoints), np.float32)
     for wound in wounds:
         try:

@@ -38,7 +38,7 @@ def room_scores(solids: BoxTree, feet: Floats) -> dict[str, Floats]:
 
 
 def tightness(solids: BoxTree, points: Floats) -> Floats:
-    """From 0, with no wall or ledge near, to 1 right at one."""
+    """How tight each link is: from 0, with no wall or ledge near, to 1 right at one."""
     nearest = _clearances(solids, points, 8, _ROOMY, _ROOMY).min(axis=0)
     shares: Floats = 1 - nearest / np.float32(_ROOMY)
     return shares
@@ -74,7 +74,7 @@ def _clearances(
 
 @subroutine
 def _to_ledge(solids: BoxTree, center: Vector, heading: Vector, limit: float) -> float:
-    """Follows the floor, so that a slope is no ledge."""
+    """The distance to a ledge that way, or infinity. It follows the floor, so a slope is none."""
     depth = BODY_HALF_HEIGHT + _LEDGE_DEPTH
     for stride in range(1, math.ceil(limit / _STRIDE)):
         ahead = moved(center, heading, _STRIDE)

@@ -72,7 +72,7 @@ class Client:
         return self._call({"op": "ping"}, dict[str, Any])
 
     def plan(self, state: BotState, goals: Sequence[Place], **options: Any) -> Route:
-        """As on `Planner`. Each call also takes `map`. A `profile` in text is a served name."""
+        """As `Planner.plan`, with `map` too. A `profile` in text is a name that is served."""
         return self._call(request_from(state, "plan", goals=goals, **options), Route)
 
     def find_places(self, state: BotState, query: str | PlaceQuery, **options: Any) -> Places:
@@ -177,7 +177,7 @@ class Client:
 
 
 class PollingClient(Client):
-    """For a caller with its own event loop, which must never block."""
+    """A client for a caller with its own event loop, which must never block."""
 
     def ask(self, request: Mapping[str, Any]) -> bool:
         """Send a plan request, and give up on any earlier one. False if the service is down."""

@@ -19,7 +19,7 @@ class Keys(NamedTuple):
 
 
 def service_keys(folder: Path) -> Keys:
-    """Both files are made the first time."""
+    """The service's keys from that folder. Both key files are made the first time."""
     if not any((folder / name).exists() for name in (SERVICE_FILE, CLIENT_FILE)):
         (service_public, service_secret), (public, secret) = (zmq.curve_keypair() for _ in "ab")
         _write(folder / CLIENT_FILE, "client", Keys(secret, service_public))

@@ -13,7 +13,7 @@ from planner.service.keys import Keys
 from planner.service.wire import DEFAULT_ENDPOINT
 
 _WAKE_MILLISECONDS = 100  # Windows delivers Ctrl-C only between blocking calls.
-_GATE_ENDPOINT = "inproc://zeromq.zap.01"
+_ZAP_ENDPOINT = "inproc://zeromq.zap.01"
 
 
 class Server:
@@ -22,14 +22,14 @@ class Server:
     def __init__(self, endpoint: str = DEFAULT_ENDPOINT, keys: Keys | None = None) -> None:
         self._stopping = threading.Event()
         self._keys = keys
-        # A gate serves a whole context, so a guarded socket needs one of its own.
+        # An authenticator serves a whole context, so a guarded socket needs one of its own.
         self._context: zmq.Context[zmq.Socket[bytes]] = (
             zmq.Context() if keys else zmq.Context.instance()
         )
         self._socket = self._context.socket(zmq.ROUTER)
-        self._gate = self._context.socket(zmq.REP) if keys else None
-        if keys and self._gate:
-            self._gate.bind(_GATE_ENDPOINT)
+        self._authenticator = self._context.socket(zmq.REP) if keys else None
+        if keys and self._authenticator:
+            self._authenticator.bind(_ZAP_ENDPOINT)
             self._socket.curve_secretkey, self._socket.curve_server = keys.secret, True
         self._socket.setsockopt(zmq.LINGER, 0)
         self._socket.setsockopt(zmq.RCVTIMEO, _WAKE_MILLISECONDS)
@@ -52,7 +52,7 @@ class Server:
     def run(self, answer: Callable[[bytes], bytes]) -> None:
         """Answer until `stop`. A client that does not read loses replies, and delays no other."""
         while not self._stopping.is_set():
-            if self._gate and not self._mind_gate(self._gate):
+            if self._authenticator and not self._authenticate(self._authenticator):
                 continue
             try:
                 *envelope, request = self._socket.recv_multipart()
@@ -63,7 +63,7 @@ class Server:
                 self._socket.send_multipart([*envelope, reply])
 
     def stop(self) -> None:
-        """Safe to call from any thread."""
+        """Makes `run` return. Any thread may call it."""
         self._stopping.set()
 
     def __enter__(self) -> Self:
@@ -71,17 +71,17 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self._socket.close()
-        if self._gate:
+        if self._authenticator:
             self._context.destroy(linger=0)
 
-    def _mind_gate(self, gate: "zmq.Socket[bytes]") -> bool:
-        """Admits only the holder of the client's key, by ZAP. Whether a request is waiting.
+    def _authenticate(self, authenticator: "zmq.Socket[bytes]") -> bool:
+        """Admits only the holder of the client's key, by ZAP. Returns whether a request waits.
 
         pyzmq's own authenticator runs on asyncio, which fails on Windows' default loop.
         """
-        ready = zmq.select([gate, self._socket], [], [], _WAKE_MILLISECONDS / 1000)[0]
-        if self._keys and gate in ready:
-            version, sequence, *_, key = gate.recv_multipart()
+        ready = zmq.select([authenticator, self._socket], [], [], _WAKE_MILLISECONDS / 1000)[0]
+        if self._keys and authenticator in ready:
+            version, sequence, *_, key = authenticator.recv_multipart()
             status = b"200" if key == z85.decode(self._keys.peer) else b"400"
-            gate.send_multipart([version, sequence, status, b"", b"", b""])
+            authenticator.send_multipart([version, sequence, status, b"", b"", b""])
         return self._socket in ready

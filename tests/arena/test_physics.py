@@ -2,18 +2,18 @@ import math
 
 import pytest
 
-from offline_analysis.generator.draft import Draft, Pen
+from offline_analysis.generator.level_builder import LevelBuilder, Pen
 from planner.maps.graph import Link, Reach, Waypoint, WaypointKind
 from tests.arena.wire import Table
 from tests.support import bare_map
 
 
 def course(*boxes, floor=((-200, 2000), (-200, 200), (-32, 0))):
-    pen = Pen(Draft(), (0, 0))
+    pen = Pen(LevelBuilder(), (0, 0))
     for box in (floor, *boxes):
         pen.box(*box)
     table = Table(
-        bare_map([Waypoint("A", (0, 0, 44)), Waypoint("B", (900, 0, -900))], [], pen.draft.solids)
+        bare_map([Waypoint("A", (0, 0, 44)), Waypoint("B", (900, 0, -900))], [], pen.builder.solids)
     )
     return table, table.join("A")
 
@@ -57,11 +57,11 @@ def test_pawn_that_comes_down_on_a_brink_stands_on_it():
 
 def test_pad_does_not_end_the_leg():
     # JumpPad.PostTouch sets the velocity, and leaves the controller's MoveTo running.
-    pen = Pen(Draft(), (0, 0))
+    pen = Pen(LevelBuilder(), (0, 0))
     pen.box((-900, 2000), (-900, 900), (-32, 0))
     pad = Waypoint("Pad", (0, 0, 44), WaypointKind.JUMP_PAD)
     waypoints = [Waypoint("A", (-300, 0, 44)), pad, Waypoint("B", (400, 0, 44))]
-    table = Table(bare_map(waypoints, [Link(1, 2, int(Reach.SPECIAL))], pen.draft.solids))
+    table = Table(bare_map(waypoints, [Link(1, 2, int(Reach.SPECIAL))], pen.builder.solids))
     bot = table.join("A")
     bot.say("MOVE {FirstLocation 700,0,44} {SecondLocation 700,700,44}")
     table.wait(5)
@@ -71,10 +71,10 @@ def test_pad_does_not_end_the_leg():
 
 
 def test_walk_to_a_waypoint_whose_floor_is_missing_has_a_plank():
-    pen = Pen(Draft(), (0, 0))
+    pen = Pen(LevelBuilder(), (0, 0))
     pen.box((-200, 200), (-200, 200), (-32, 0))
     waypoints = [Waypoint("A", (0, 0, 47)), Waypoint("B", (700, 0, 47))]
-    table = Table(bare_map(waypoints, [Link(0, 1)], pen.draft.solids))
+    table = Table(bare_map(waypoints, [Link(0, 1)], pen.builder.solids))
     bot = table.join("A")
     bot.say("MOVE {FirstLocation 700,0,47}")
     table.wait(4)

@@ -17,7 +17,7 @@ from bridge.pilot import Entry, Pilot
 from bridge.plain_routes import PlainRoutes
 from bridge.route_source import LocalRoutes
 from defilade import BotState, Planner
-from offline_analysis.generator.draft import Draft, Pen
+from offline_analysis.generator.level_builder import LevelBuilder, Pen
 from planner.maps.graph import Link, Mover, Reach, Waypoint, WaypointKind
 from tests.support import (
     bare_map,
@@ -46,12 +46,12 @@ LEDGES = {  # Each is (from x, to x, height). A is at x = 0, and B 100 uu from t
 @cache
 def ledges(name):
     """S walks to A, which has a jump link to B. Nothing is under the gaps."""
-    pen = Pen(Draft(), (0, 0))
+    pen = Pen(LevelBuilder(), (0, 0))
     for near, far, height in LEDGES[name]:
         pen.box((near, far), (-150, 150), (-600, height))
     spots = {"S": (-300, 0, 44), "A": (0, 0, 44), "B": (far - 100, 0, height + 44)}
     links = [Link(0, 1), Link(1, 2, int(Reach.WALK | Reach.JUMP))]
-    return bare_map([Waypoint(*spot) for spot in spots.items()], links, pen.draft.solids)
+    return bare_map([Waypoint(*spot) for spot in spots.items()], links, pen.builder.solids)
 
 
 def completes(world, start, goal, conditions):
@@ -172,7 +172,7 @@ def test_passing_stall_is_not_taken_for_a_fast_game(caplog):
 
 @in_every_condition
 def test_bot_rides_a_lift_that_rests_at_the_top(conditions):
-    pen = Pen(Draft(), (0, 0))
+    pen = Pen(LevelBuilder(), (0, 0))
     pen.box((-500, -100), (-200, 200), (-32, 400))
     pen.box((-100, 100), (-100, 100), (380, 400), mover=0)
     pen.box((100, 500), (-200, 200), (-32, 0))
@@ -185,16 +185,16 @@ def test_bot_rides_a_lift_that_rests_at_the_top(conditions):
     lift = Mover("Lift", (0, 0, 400), 1.0, travel=(0, 0, -400))
     links = [Link(0, 1, int(Reach.SPECIAL)), Link(1, 2, int(Reach.SPECIAL))]
     assert completes(
-        bare_map(waypoints, links, pen.draft.solids, [lift]), "Top", "Foot", conditions
+        bare_map(waypoints, links, pen.builder.solids, [lift]), "Top", "Foot", conditions
     )
 
 
 def test_flight_from_a_pad_far_from_every_path_is_no_fault(caplog):
-    pen = Pen(Draft(), (0, 0))
+    pen = Pen(LevelBuilder(), (0, 0))
     pen.box((-600, 1500), (-300, 300), (-32, 0))
     pad = Waypoint("Pad", (0, 0, 44), WaypointKind.JUMP_PAD, launch_velocity=(230, 0, 1650))
     waypoints = [Waypoint("A", (-400, 0, 44)), pad, Waypoint("B", (800, 0, 44))]
-    world = bare_map(waypoints, [Link(0, 1), Link(1, 2, int(Reach.SPECIAL))], pen.draft.solids)
+    world = bare_map(waypoints, [Link(0, 1), Link(1, 2, int(Reach.SPECIAL))], pen.builder.solids)
     match, _ = set_out(world, "A", "B")
     with caplog.at_level(logging.WARNING):
         match.play(2.7)

@@ -136,9 +136,9 @@ def test_a_held_journal_is_named_before_any_match(match, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("winner", "finding"), [(0, "better"), (1, "not better")])
 def test_sequential_test_stops_once_it_is_clear(match, monkeypatch, winner, finding):
-    def won(fixture):
-        result = play(fixture._replace(rules=fixture.rules._replace(minutes=0.01)))
-        result.key, result.sides[winner].points = fixture.key, 9
+    def won(spec):
+        result = play(spec._replace(rules=spec.rules._replace(minutes=0.01)))
+        result.key, result.sides[winner].points = spec.key, 9
         return result
 
     play = workers.play_in_arena

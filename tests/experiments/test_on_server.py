@@ -7,6 +7,7 @@ import pytest
 import defilade
 from arena.game import Game, Limits
 from arena.peer import Peer
+from arena.rules.damage import Damage
 from arena.rules.modes import Mode
 from bridge.gamebots.messages import Died, Pong, Restarted
 from tests.support import arena, built_in, on_links, two_ways
@@ -48,7 +49,7 @@ def test_bots_need_not_hear_of_a_restart_and_its_deaths_do_not_count(
 
     monkeypatch.setattr(Game, "restart", restart)
     monkeypatch.setattr(Peer, "write", write_deaths_late)
-    monkeypatch.setattr(Game, "hurt", lambda *_, **__: None)
+    monkeypatch.setattr(Damage, "hurt", lambda *_, **__: None)
     with arena(on_links(built_in())) as server:
         code, out, _ = match(*server.options, "--json", "--pairs", 1, "--minutes", 0.05)
     assert (code, bool(held_until)) == (0, True)

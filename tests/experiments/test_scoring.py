@@ -6,7 +6,7 @@ import defilade
 from arena.game import Game
 from arena.in_process import Match
 from arena.rules.modes import Mode
-from experiments.fixtures import A, B, Contender, Fixture, Rules, Venue
+from experiments.match_spec import A, B, Contender, MatchMap, MatchSpec, Rules
 from experiments.play.extraction import draw_scenario
 from experiments.play.scorer import Scorer
 from experiments.results import score_of
@@ -15,9 +15,9 @@ from tests.support import built_in, on_links, two_ways
 
 def played(mode, leg=0, seed=1, minutes=2.0, world=None):
     contenders = tuple(Contender.of(defilade.load_profile(n)) for n in ("cautious", "shortest"))
-    venue = Venue.of(world or on_links(built_in("CTF-Bastions")))
-    scorer = Scorer(Fixture(venue, Rules(mode, 4.0, minutes), contenders, seed, leg))
-    match = Match(Game(venue.world, mode, seed), [entrant.pilot for entrant in scorer.entrants])
+    match_map = MatchMap.of(world or on_links(built_in("CTF-Bastions")))
+    scorer = Scorer(MatchSpec(match_map, Rules(mode, 4.0, minutes), contenders, seed, leg))
+    match = Match(Game(match_map.world, mode, seed), [entrant.pilot for entrant in scorer.entrants])
     scorer.start()
     while not scorer.is_over:
         scores = list(match.game.team_scores)

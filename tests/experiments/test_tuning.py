@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import defilade
 from arena.rules.modes import Mode
-from experiments.fixtures import Contender, Rules, Venue
 from experiments.journal import Journal
+from experiments.match_spec import Contender, MatchMap, Rules
 from experiments.results import Result, Side
 from experiments.tuning.space import Space
 from experiments.tuning.tuner import Tuning, generations
@@ -46,17 +46,17 @@ def test_every_vector_is_a_valid_profile_that_survives_saving(vector):
 
 
 def test_the_search_finds_a_known_best_through_noise(tmp_path):
-    dice, seeds = np.random.default_rng(0), []
+    rng, seeds = np.random.default_rng(0), []
 
-    def player(fixtures):
-        for fixture in fixtures:
-            weight = fixture.contenders[0].document["weights"]["cover"]
-            won = int(dice.binomial(200, 0.3 + 0.4 * np.exp(-(np.log((weight + 0.01) / 3) ** 2))))
-            seeds.append(fixture.seed)
-            yield Result(fixture.key, "", fixture.seed, 0, (Side(frags=won), Side(frags=200 - won)))
+    def player(specs):
+        for spec in specs:
+            weight = spec.contenders[0].document["weights"]["cover"]
+            won = int(rng.binomial(200, 0.3 + 0.4 * np.exp(-(np.log((weight + 0.01) / 3) ** 2))))
+            seeds.append(spec.seed)
+            yield Result(spec.key, "", spec.seed, 0, (Side(frags=won), Side(frags=200 - won)))
 
     space, against = Space(defilade.Profile({"cover": 1.0})), Contender.of(defilade.Profile())
-    tuning = Tuning(space, against, [Venue.of(two_ways())], Rules(Mode.TEAM), 1, 240, 0)
+    tuning = Tuning(space, against, [MatchMap.of(two_ways())], Rules(Mode.TEAM), 1, 240, 0)
     with Journal(tmp_path / "journal") as journal:
         history = list(generations(tuning, "", journal, player, silent))
     assert history[-1].center.weights["cover"] == pytest.approx(3, rel=0.25)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import defilade
-from offline_analysis.generator.draft import Draft, Pen
+from offline_analysis.generator.level_builder import LevelBuilder, Pen
 from offline_analysis.plots.scores import split_into_floors
 from offline_analysis.summary import summarize
 from planner.maps.graph import Link, Waypoint
@@ -35,20 +35,20 @@ def test_distance_to_cover_is_by_travel():
 
 
 def test_room_is_measured_to_the_ceiling_the_wall_and_the_ledge():
-    pen = Pen(Draft(), (0, 0))
+    pen = Pen(LevelBuilder(), (0, 0))
     pen.box((-900, 200), (-900, 900), (-32, 0))
     pen.box((-900, 200), (-900, 900), (250, 280))
     pen.block(-350, 0, 100, 1800, 250)
-    world = bare_map([Waypoint("A", (0, 0, 50))], [], pen.draft.solids)
+    world = bare_map([Waypoint("A", (0, 0, 50))], [], pen.builder.solids)
     measured = [score(world, name)["A"] for name in ("headroom", "wall_distance", "open_sky")]
     assert measured == pytest.approx([250, 300, 0], abs=0.1)
     assert score(world, "ledge_distance")["A"] == pytest.approx(200, abs=16)
 
 
 def test_ramp_is_neither_wall_nor_ledge():
-    pen = Pen(Draft(), (0, 0))
+    pen = Pen(LevelBuilder(), (0, 0))
     pen.ramp((-2000, 2000), (-2000, 2000), 2000)
-    world = bare_map([Waypoint("A", (0, 0, 1044))], [], pen.draft.solids)
+    world = bare_map([Waypoint("A", (0, 0, 1044))], [], pen.builder.solids)
     assert (score(world, "wall_distance"), score(world, "ledge_distance")) == (
         {"A": 1000},
         {"A": 512},

@@ -43,8 +43,8 @@ def test_cover_time_is_the_run_until_sight_breaks():
 
 def test_both_casters_agree():
     pytest.importorskip("embreex")
-    world, dice = built_in(), np.random.default_rng(0)
-    ends = dice.choice(world.sight.points, (2, 20_000)) + dice.normal(0, 9, (2, 20_000, 3))
+    world, rng = built_in(), np.random.default_rng(0)
+    ends = rng.choice(world.sight.points, (2, 20_000)) + rng.normal(0, 9, (2, 20_000, 3))
     rays = ends[0].astype(np.float32), (ends[1] - ends[0]).astype(np.float32)
     triangles = world.geometry.blocking(Blocks.SIGHT)
     ours, embree = CompiledCaster(triangles), EmbreeCaster(triangles)

@@ -34,7 +34,10 @@ _TELLTALES = ("NextPhysicsVolume", "bPainCausing", "DamagePerSec", "bWaterVolume
 
 
 def read_hazards(model: Model, actors: Sequence[Export]) -> Hazards:
-    """`model` is the level's own, and the first of `actors` is its `LevelInfo`."""
+    """The level's physics volumes and KillZ.
+
+    `model` is the level's own, and the first of `actors` is its `LevelInfo`.
+    """
     default_volume = Hazards().default_volume
     volumes = []
     for actor in actors:

@@ -30,7 +30,7 @@ class Level(NamedTuple):
 
 
 def read_ut2(path: Path, game_folder: Path | None = None) -> Level:
-    """The level is named after its file, as in the game."""
+    """The level in a `.ut2` file. It is named after the file, as in the game."""
     try:
         with np.errstate(all="ignore"):  # A damaged float is refused as an impossible position.
             return _read(Package(path), game_folder)

@@ -67,7 +67,7 @@ class Library:
 
     @cached_property
     def _files(self) -> dict[str, Path]:
-        """By name in lower case, since the game ignores case and Linux does not."""
+        """The files by name in lower case, since the game ignores case and Linux does not."""
         found: dict[str, Path] = {}
         for root in self._roots:
             folders = [child for child in _children(root) if child.name.lower() in _FOLDERS]

@@ -43,7 +43,10 @@ class ModelShape(NamedTuple):
 
 
 class Model:
-    """Everything is in the model's own space, which for a level is the world's."""
+    """A BSP tree with its polygons.
+
+    Everything is in the model's own space, which for a level is the world's.
+    """
 
     def __init__(self, export: Export) -> None:
         cursor = export.body()

@@ -62,7 +62,7 @@ def read_graph(name: str, nodes: Sequence[Export], movers: Sequence[Export]) -> 
 
 
 def _rounded(vector: Vector) -> Vector:
-    """To the two decimals that GameBots sends, so that both sources give one graph."""
+    """The vector to the two decimals that GameBots sends, so that both sources give one graph."""
     return round(vector[0], 2), round(vector[1], 2), round(vector[2], 2)
 
 

@@ -25,7 +25,10 @@ class _Entry(NamedTuple):
 
 
 class Package:
-    """A reference is 0 for none, `n` for export `n - 1` and `-n` for import `n - 1`."""
+    """One package's names, imports and exports.
+
+    A reference is 0 for none, `n` for export `n - 1` and `-n` for import `n - 1`.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -119,7 +122,7 @@ class Export:
         return self._parsed[0]
 
     def body(self) -> Cursor:
-        """What follows the properties."""
+        """The object's data after its properties."""
         return Cursor(self._data, self._parsed[1])
 
     def follow(self, name: str) -> "Export | None":

@@ -62,7 +62,10 @@ def _brush_scale(actor: Properties, name: str) -> Vector:
 
 
 def _rotation(rotator: Vector) -> Doubles:
-    """For row vectors: roll turns +Z toward +Y, then pitch +X toward +Z, then yaw +X toward +Y."""
+    """The matrix of an actor's rotation.
+
+    For row vectors: roll turns +Z toward +Y, then pitch +X toward +Z, then yaw +X toward +Y.
+    """
     pitch, yaw, roll = rotator
     return _turn(2, 1, roll) @ _turn(0, 2, pitch) @ _turn(0, 1, yaw)
 

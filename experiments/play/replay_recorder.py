@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from experiments.play.line_up import Entrant
+from experiments.play.match_setup import Entrant
 from experiments.results import Frame, Track
 
 _FRAME_SECONDS = 0.45  # So every second batch.
 
 
-class Camera:
+class ReplayRecorder:
     def __init__(self, entrants: Sequence[Entrant]) -> None:
         self._entrants = list(entrants)
         self.tracks = [Track(entrant.pilot.entry.name, entrant.side, []) for entrant in entrants]
         self._routes: list[list[int] | None] = [None] * len(entrants)
 
-    def film(self, entrant: Entrant, time: float) -> None:
+    def record(self, entrant: Entrant, time: float) -> None:
         index, pilot = self._entrants.index(entrant), entrant.pilot
         frames, senses, navigator = self.tracks[index].frames, pilot.senses, pilot.navigator
         if not (senses and navigator) or (frames and time < frames[-1].time + _FRAME_SECONDS):

@@ -29,7 +29,9 @@ _CLASS_NAMES = {
 
 
 @dataclass
-class Draft:
+class LevelBuilder:
+    """Collects the solids, waypoints and pickups of a level as it is drawn."""
+
     solids: list[Geometry] = field(default_factory=list)
     waypoints: list[Waypoint] = field(default_factory=list)
     special_links: list[Link] = field(default_factory=list)
@@ -47,14 +49,17 @@ class Draft:
 
 @dataclass(frozen=True)
 class Pen:
-    """Local coordinates are turned by `turns` quarter turns, then moved to `center`."""
+    """Draws solids, waypoints and pickups into a level.
 
-    draft: Draft
+    Local coordinates are turned by `turns` quarter turns, then moved to `center`.
+    """
+
+    builder: LevelBuilder
     center: tuple[float, float]
     turns: int = 0
 
     def turned(self, turns: int) -> "Pen":
-        return Pen(self.draft, self.center, (self.turns + turns) % 4)
+        return Pen(self.builder, self.center, (self.turns + turns) % 4)
 
     def direction(self, x: float, y: float, z: float) -> Vector:
         for _ in range(self.turns):
@@ -85,17 +90,17 @@ class Pen:
         **details: Any,
     ) -> int:
         position = self.position(x, y, floor + BODY_HALF_HEIGHT)
-        name = self.draft.next_name(_CLASS_NAMES[kind])
-        self.draft.waypoints.append(Waypoint(name, position, kind, **details))
-        return len(self.draft.waypoints) - 1
+        name = self.builder.next_name(_CLASS_NAMES[kind])
+        self.builder.waypoints.append(Waypoint(name, position, kind, **details))
+        return len(self.builder.waypoints) - 1
 
     def pickup(self, x: float, y: float, floor: float, item: tuple[str, int]) -> int:
         spot = self.waypoint(x, y, floor, WaypointKind.ITEM)
-        name = self.draft.next_name(item[0].partition(".")[2])
-        position = self.draft.waypoints[spot].position
-        self.draft.pickups.append(Pickup(name, item[0], position, spot, item[1]))
+        name = self.builder.next_name(item[0].partition(".")[2])
+        position = self.builder.waypoints[spot].position
+        self.builder.pickups.append(Pickup(name, item[0], position, spot, item[1]))
         return spot
 
     def _solid(self, corners: list[Vector], mover: int) -> None:
         placed = np.array([self.position(*corner) for corner in corners])
-        self.draft.solids.append(Geometry.of(placed[_BOX_TRIANGLES], mover=mover))
+        self.builder.solids.append(Geometry.of(placed[_BOX_TRIANGLES], mover=mover))

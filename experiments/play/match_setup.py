@@ -1,4 +1,4 @@
-"""The bots of one fixture. The two sides differ only in profile."""
+"""Sets up the bots of one match. The two sides differ only in profile."""
 
 import time
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from bridge.bot import Bot
 from bridge.pilot import Entry, Pilot
 from bridge.reference_bot import reference_team
 from bridge.route_source import LocalRoutes
-from experiments.fixtures import A, B, Fixture
+from experiments.match_spec import A, B, MatchSpec
 from experiments.play.extraction import Guard, Runner, draw_scenario
 from experiments.results import Side
 from planner.costs.plugin import load_plugin
@@ -46,36 +46,38 @@ class _TimedRoutes(LocalRoutes):
         self._side.requests += 1
 
 
-def line_up(fixture: Fixture, sides: Sequence[Side], password: str | None = None) -> list[Entrant]:
-    """In the order of joining. Spawns follow the team, and a bot's own dice its contender."""
-    rules, plugin = fixture.rules, load_plugin(fixture.rules.plugin)
-    planner = Planner(fixture.venue.world, Profile(), plugin.terms)
+def set_up_bots(
+    spec: MatchSpec, sides: Sequence[Side], password: str | None = None
+) -> list[Entrant]:
+    """The match's bots in the order of joining. A bot's seed follows its side, not its team."""
+    rules, plugin = spec.rules, load_plugin(spec.rules.plugin)
+    planner = Planner(spec.match_map.world, Profile(), plugin.terms)
     routes = [
         _TimedRoutes(planner, contender.profile(plugin), side)
-        for contender, side in zip(fixture.contenders, sides, strict=True)
+        for contender, side in zip(spec.contenders, sides, strict=True)
     ]
 
     def enter(bot: Bot, side: int | None, number: int, entry: Entry) -> Entrant:
         name = f"{'Guard' if side is None else 'AB'[side]}-{number + 1}"
-        dice = fixture.seed * 16 + 4 * number + (2 if side is None else side)
-        entry = entry._replace(name=name, skill=rules.skill, seed=dice, password=password)
+        seed = spec.seed * 16 + 4 * number + (2 if side is None else side)
+        entry = entry._replace(name=name, skill=rules.skill, seed=seed, password=password)
         return Entrant(
             Pilot(bot, entry, LocalRoutes(planner) if side is None else routes[side]), side
         )
 
     if rules.mode is Mode.EXTRACTION:
-        scenario = draw_scenario(planner.world, fixture.seed)
+        scenario = draw_scenario(planner.world, spec.seed)
         guards = [Guard(post) for post in scenario.posts]
         return [
             *(enter(g, None, n, Entry("", 1, start=g.post.position)) for n, g in enumerate(guards)),
-            enter(Runner(scenario, guards), fixture.leg, 0, Entry("", 0, start=scenario.start)),
+            enter(Runner(scenario, guards), spec.leg, 0, Entry("", 0, start=scenario.start)),
         ]
     size = 1 if rules.mode is Mode.DUEL else _TEAM_SIZE
     bots: list[Sequence[Bot]] = [
         [plugin.bot() for _ in range(size)] if plugin.bot else reference_team(size) for _ in (A, B)
     ]
     return [
-        enter(bots[team ^ fixture.leg][number], team ^ fixture.leg, number, Entry("", team))
+        enter(bots[team ^ spec.leg][number], team ^ spec.leg, number, Entry("", team))
         for number in range(size)
         for team in (0, 1)
     ]

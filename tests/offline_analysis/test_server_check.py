@@ -1,14 +1,14 @@
 from arena.game import Game
 from arena.in_process import Match
 from bridge.pilot import Entry, Pilot
-from offline_analysis.checkup import _PlainOnly, _Stroller
+from offline_analysis.server_check import _PlainRouteSource, _ShortWalkBot
 from planner.maps.graph import WaypointKind
 from tests.support import built_in
 
 
 def arrives(world, start):
     levels = []
-    pilot = Pilot(_Stroller(), Entry("", start=start), _PlainOnly(levels), levels.append)
+    pilot = Pilot(_ShortWalkBot(), Entry("", start=start), _PlainRouteSource(levels), levels.append)
     Match(Game(world), [pilot]).play(10)
     return pilot.navigator.has_arrived
 

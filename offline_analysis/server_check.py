@@ -1,4 +1,4 @@
-"""Whether a server can be played on and analysed."""
+"""Checks that bots can play on a server, and that its level can be analysed."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ _SHORT_WALK_SECONDS = 3.0
 Finding = tuple[str, bool, str]
 
 
-class _Stroller(Bot):
+class _ShortWalkBot(Bot):
     def think(self) -> None:
         navigator, graph = self._navigator, self._senses.graph
         if navigator.goal is None:
@@ -39,8 +39,8 @@ class _Stroller(Bot):
             )
 
 
-class _PlainOnly:
-    """The walk tests the server alone, so it takes a plain route."""
+class _PlainRouteSource:
+    """Gives routes without a planner, so that the walk tests the server alone."""
 
     def __init__(self, levels: list[Graph]) -> None:
         self._levels = levels
@@ -57,7 +57,7 @@ class _PlainOnly:
 
 
 @dataclass
-class Checkup:
+class ServerCheck:
     bot_port: Address
     control_port: Address
     password: str | None
@@ -75,7 +75,7 @@ class Checkup:
     def _play(self, levels: list[Graph]) -> Iterator[Finding]:
         entry = Entry("Doctor", password=self.password)
         pilot, began = (
-            Pilot(_Stroller(), entry, _PlainOnly(levels), levels.append),
+            Pilot(_ShortWalkBot(), entry, _PlainRouteSource(levels), levels.append),
             time.monotonic(),
         )
 

@@ -1,4 +1,4 @@
-"""What is to be played. It can be sent to another machine, and one fixture has one result."""
+"""Describes one match completely, so that any machine can play it to the same result."""
 
 import hashlib
 from dataclasses import replace
@@ -26,7 +26,7 @@ def digest(data: bytes) -> str:
 
 
 class Contender(Struct, frozen=True):
-    """A profile. One of a plugin's may hold functions, so it goes by its name alone."""
+    """One side's profile. A plugin's profile may hold functions, so it is sent by name alone."""
 
     name: str
     document: dict[str, Any] | None
@@ -53,7 +53,9 @@ class Contender(Struct, frozen=True):
         )
 
 
-class Venue(NamedTuple):
+class MatchMap(NamedTuple):
+    """A map as the bytes of its `.tacmap`, so that it can be sent to a worker."""
+
     name: str
     tacmap: bytes
     digest: str
@@ -82,23 +84,23 @@ class Rules(NamedTuple):
     plugin: PluginFile | None = None
 
 
-class Fixture(NamedTuple):
-    venue: Venue
+class MatchSpec(NamedTuple):
+    match_map: MatchMap
     rules: Rules
     contenders: tuple[Contender, Contender]
     seed: int
     leg: int
     """0 or 1: the team that A plays, or in extraction the contender that runs."""
-    is_filmed: bool = False
+    records_replay: bool = False
 
     @property
     def key(self) -> str:
-        """All that decides the result, so that a journal never answers for another match."""
+        """A digest of all that decides the result, by which a journal finds the match."""
         *rules, plugin = self.rules
-        facts = (self.venue.digest, rules, plugin and plugin.source, self.contenders)
+        facts = (self.match_map.digest, rules, plugin and plugin.source, self.contenders)
         return digest(msgspec.json.encode((*facts, self.seed, self.leg)))
 
 
 @lru_cache(maxsize=32)
-def _opened(venue: Venue) -> TacticalMap:
-    return decode_tacmap(venue.tacmap, venue.name)
+def _opened(match_map: MatchMap) -> TacticalMap:
+    return decode_tacmap(match_map.tacmap, match_map.name)
