@@ -55,6 +55,16 @@ class Address(NamedTuple):
         """The control port beside this bot port, which is the next unless it is given."""
         return Address(self.host, port or self.port + 1)
 
+    def match_key(self) -> str:
+        """The key that bots on this server send to the planner: its IP address and its port.
+
+        The host is resolved, so that team-mates who spell it differently still share memory.
+        """
+        try:
+            return f"{socket.gethostbyname(self.host)}:{self.port}"
+        except (OSError, UnicodeError):  # It is an IPv6 host, or connecting will report the fault.
+            return str(self).lower()
+
     def __str__(self) -> str:
         return f"{self.host}:{self.port}"
 

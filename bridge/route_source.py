@@ -21,13 +21,26 @@ class RouteSource(Protocol):
 
 
 class RemoteRoutes:
-    def __init__(self, client: PollingClient, profile: Profile | None) -> None:
+    """Routes from a service, at which bots share memory only if they have the same `match_key`."""
+
+    def __init__(
+        self, client: PollingClient, profile: Profile | None, match_key: str | None = None
+    ) -> None:
+        self._match_key = match_key
         self._client = client
         self._profile = profile
 
     def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
         self._client.ask(
-            request_from(state, "plan", goals=goals, map=level, bot=bot, profile=self._profile)
+            request_from(
+                state,
+                "plan",
+                goals=goals,
+                map=level,
+                bot=bot,
+                match=self._match_key,
+                profile=self._profile,
+            )
         )
 
     def take(self) -> Route | None:

@@ -14,6 +14,7 @@ from bridge.runner import Seat, run_seats
 from defilade.commands.background import running
 from offline_analysis.loading import load_map
 from offline_analysis.provider import MapProvider
+from planner import limits
 from planner.costs.profile_file import ProfileSource, load_profile
 from planner.errors import DefiladeError, wrong_type
 from planner.files import checked_path
@@ -31,6 +32,7 @@ def play(
     server: str = "127.0.0.1",
     planner: str | None = None,
     planner_key: PathLike | None = None,
+    match_key: str | None = None,
     profile: ProfileSource | None = None,
     maps: MapSource | Iterable[MapSource] = (),
     game_dir: PathLike | None = None,
@@ -56,6 +58,8 @@ def play(
     _check_types(
         Integral | None, "a whole number", control_port=control_port, team=team, matches=matches
     )
+    if match_key is not None:
+        limits.check_name(match_key, "`match_key`")
     if until is not None and not callable(until):
         raise wrong_type("`until`", "a function", until)
     if isinstance(maps, str) or not isinstance(maps, Iterable):
@@ -71,6 +75,7 @@ def play(
         raise DefiladeError("unreadable_file", f"The game folder {game_dir} is not there.")
     record_path = checked_path(record, "`record`") if record else None
     address = Address.parse(server, BOT_PORT)
+    match_key = address.match_key() if match_key is None else match_key
     weights = load_profile(profile) if profile else None
     control = address.control(control_port)
     worlds = [source if isinstance(source, TacticalMap) else load_map(source) for source in maps]
@@ -82,9 +87,8 @@ def play(
         for index, bot in enumerate(bots):
             side = index % 2 if team is None else team
             entry = Entry(f"{name}-{index + 1}", side, skill, seed + index, password, draw_routes)
-            routes = RemoteRoutes(
-                stack.enter_context(PollingClient(endpoint, key=planner_key)), weights
-            )
+            client = stack.enter_context(PollingClient(endpoint, key=planner_key))
+            routes = RemoteRoutes(client, weights, match_key or None)
             pilot = Pilot(bot, entry, routes, None if planner else provider.want)
             seats.append(Seat(pilot, None if index else transcript))
 

@@ -16,6 +16,12 @@ def bot(
     planner_key: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Its client.key.")
     ] = None,
+    match_key: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KEY", help="Bots share memory by it. The server's address by default."
+        ),
+    ] = None,
     profile: Annotated[
         str | None, typer.Option("--profile", metavar="PROFILE", help=PROFILE_HELP)
     ] = None,
@@ -55,6 +61,7 @@ def bot(
         server=server,
         planner=planner,
         planner_key=planner_key,
+        match_key=match_key,
         profile=profile,
         maps=maps or (),
         game_dir=game_dir,

@@ -88,12 +88,14 @@ class Client:
         reply = self._call(request, dict[str, Any])["interception"]
         return msgspec.convert(reply, Interception) if reply else None
 
-    def belief(self, bot: str, enemy: str, *, map: str | None = None) -> list[str]:
-        request = {"op": "belief", "bot": bot, "enemy": enemy, "map": map}
+    def belief(
+        self, bot: str, enemy: str, *, map: str | None = None, match: str | None = None
+    ) -> list[str]:
+        request = {"op": "belief", "bot": bot, "enemy": enemy, "map": map, "match": match}
         return list(self._call(request, dict[str, Any])["waypoints"])
 
-    def forget(self, bot: str) -> None:
-        self._call({"op": "forget", "bot": bot}, dict[str, Any])
+    def forget(self, bot: str, *, match: str | None = None) -> None:
+        self._call({"op": "forget", "bot": bot, "match": match}, dict[str, Any])
 
     def close(self) -> None:
         """Makes calls in progress, and all later ones, raise the error `closed`. It never waits."""

@@ -109,6 +109,7 @@ class Handler:
             request.bot_state(),
             request.goals,
             bot=request.bot,
+            match=request.match,
             profile=self._profile_from(bytes(request.profile)),
             restrictions=request.restrictions,
             seed=request.seed,
@@ -125,6 +126,7 @@ class Handler:
             among=request.among,
             count=request.count,
             bot=request.bot,
+            match=request.match,
             profile=self._profile_from(bytes(request.profile)),
             restrictions=request.restrictions,
         )
@@ -147,12 +149,13 @@ class Handler:
 
     def _belief(self, data: bytes) -> Reply:
         request = decode(data, type=wire.BeliefRequest)
-        return {"waypoints": self._planner(request.map).belief(request.bot, request.enemy)}
+        planner = self._planner(request.map)
+        return {"waypoints": planner.belief(request.bot, request.enemy, match=request.match)}
 
     def _forget(self, data: bytes) -> Reply:
         request = decode(data, type=wire.ForgetRequest)
         for planner in self._planners.values():
-            planner.forget(request.bot)
+            planner.forget(request.bot, match=request.match)
         return {}
 
     def _add(self, world: TacticalMap) -> None:

@@ -36,6 +36,7 @@ class OnMap(Struct, kw_only=True):
 class FromBot(OnMap, kw_only=True):
     position: Place
     bot: str | None = None
+    match: str | None = None
     time: float | None = None
     profile: msgspec.Raw = msgspec.Raw()
     """A name or a whole profile. It stays encoded, so that a repeated one is not parsed again."""
@@ -77,10 +78,12 @@ class InterceptRequest(FromBot, kw_only=True):
 class BeliefRequest(OnMap, kw_only=True):
     bot: str
     enemy: str
+    match: str | None = None
 
 
 class ForgetRequest(Struct):
     bot: str
+    match: str | None = None
 
 
 class Failure(Struct):

@@ -82,7 +82,7 @@ def test_client_names_what_it_cannot_send(service, state, options, cause):
     "name",
     [
         *("server", "planner", "game_dir", "control_port", "password", "team"),
-        *("skill", "name", "seed", "record", "matches", "until"),
+        *("skill", "name", "seed", "record", "matches", "until", "match_key"),
     ],
 )
 def test_play_names_an_argument_of_the_wrong_type_before_it_connects(name, monkeypatch):

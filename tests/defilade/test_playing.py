@@ -4,6 +4,7 @@ import threading
 import time
 from contextlib import contextmanager
 
+import msgpack
 import pytest
 
 import defilade
@@ -44,10 +45,12 @@ def service(worlds, endpoint="tcp://127.0.0.1:*"):
 
     def answer(request):
         server.answered += 1
+        server.match_keys.add(msgpack.unpackb(request).get("match"))
         return handler.answer(request)
 
     with Server(endpoint) as server:
         server.answered = 0
+        server.match_keys = set()
         with running(lambda: server.run(answer), server.stop):
             yield server
 
@@ -141,3 +144,19 @@ def test_map_file_replaces_a_cached_analysis_that_has_no_geometry(tmp_path):
     wait_for(lambda: provider.find("DM-Tiny"))
     provider.close()
     assert defilade.load_map(cached_file("DM-Tiny")).geometry is not None
+
+
+@pytest.mark.parametrize(
+    ("host", "options", "expected"),
+    [
+        ("127.0.0.1", [], "127.0.0.1:{port}"),
+        ("localhost", [], "127.0.0.1:{port}"),
+        ("127.0.0.1", ["--match-key", "final"], "final"),
+        ("127.0.0.1", ["--match-key", ""], None),
+    ],
+)
+def test_bots_send_their_servers_address_as_the_match_key(run, host, options, expected):
+    with service([two_ways()]) as planner, arena(two_ways()) as server:
+        addresses = ["--server", f"{host}:{server.port}", "--planner", planner.endpoint]
+        assert run("bot", *addresses, "--count", 2, "--goals", 2, *options)[0] == 0
+    assert planner.match_keys == {expected and expected.format(port=server.port)}

@@ -30,6 +30,8 @@ AT_SIZE = {
     "enemy's weapon": (256, lambda n: {"enemies": [{"position": "X", "weapon": "w" * n}]}),
     "enemy's id": (256, lambda n: {"enemies": [{"position": "X", "id": "e" * n}]}),
     "bot": (256, lambda n: {"bot": "b" * n}),
+    "match": (256, lambda n: {"bot": "b", "match": "m" * n}),
+    "carried weapons": (64, lambda n: {"state": {"weapons": ["Minigun"] * n}}),
     "team": (256, lambda n: {"bot": "b", "state": {"team": "t" * n}}),
     "id": (256, lambda n: {"id": "i" * n}),
     "factors": (256, lambda n: {"profile": {"weights": {"cover": [1] * n}}}),

@@ -193,3 +193,22 @@ def test_every_planner_call_gives_the_same_over_the_wire(service):
 def test_no_value_in_the_state_is_an_internal_error(ask, key, value):
     reply = ask(PLAN | {"bot": "fuzzed", "state": {key: value}})
     assert reply.get("error", {}).get("code") != "internal_error"
+
+
+def test_two_matches_on_one_map_share_no_memory(service):
+    def tell(bot, match, enemies=()):
+        state = BotState("A", enemies=enemies, time=5, team=0)
+        client.plan(state, ["C"], map="DM-Test", bot=bot, match=match)
+
+    def belief(bot, match):
+        return client.belief(bot, "sniper", map="DM-Test", match=match)
+
+    with Client(service) as client:
+        tell("scout", "one", [Enemy("X", "sniper")])
+        for match in ("one", "two", None):
+            tell("mate", match)
+        assert [belief("mate", match) for match in ("one", "two", None)] == [["DM-Test.X"], [], []]
+        state = BotState("A", enemies=[Enemy("F", "sniper")], time=5, team=0)
+        client.find_places(state, "cover", map="DM-Test", bot="mate", match="two")
+        client.forget("mate", match="one")
+        assert [belief("mate", match) for match in ("one", "two")] == [[], ["DM-Test.F"]]

@@ -3,12 +3,15 @@ package defilade.pogamut;
 import cz.cuni.amis.pogamut.base.agent.navigation.IPathPlanner;
 import cz.cuni.amis.pogamut.base.agent.state.level0.IAgentState;
 import cz.cuni.amis.pogamut.base.agent.state.level1.IAgentStateDown;
+import cz.cuni.amis.pogamut.base.communication.connection.IWorldConnectionAddress;
+import cz.cuni.amis.pogamut.base.communication.connection.impl.socket.ISocketConnectionAddress;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004Navigation;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.UT2004Navigation;
 import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.EndMessage;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
 import defilade.client.Hints;
+import defilade.client.MatchKeys;
 import defilade.client.PlannerClient;
 import defilade.client.Route;
 import java.lang.reflect.Field;
@@ -56,6 +59,7 @@ public final class Defilade {
     planner = new TacticalPathPlanner(controller, senses, routes);
     replanner = new Replanner(controller.getInfo(), navigation.getPathExecutor(), planner);
     setProfile(System.getProperty("defilade.profile"));
+    setMatchKey(System.getProperty("defilade.match", keyOfServer()));
     assign(UT2004Navigation.class, "pathPlanner", navigation, planner);
     keepToWaypoints();
     events.on(EndMessage.class, end -> afterBatch());
@@ -66,6 +70,12 @@ public final class Defilade {
   /** A name that the service offers, or null for its default. It may change at any time. */
   public Defilade setProfile(String name) {
     planner.setProfile(name);
+    return this;
+  }
+
+  /** Bots share memory only with those that send the same key. Null or an empty one sends none. */
+  public Defilade setMatchKey(String key) {
+    planner.setMatchKey(key);
     return this;
   }
 
@@ -88,6 +98,16 @@ public final class Defilade {
       }
     }
     return null;
+  }
+
+  /** The key of the bot's game server, or null if the bot does not reach it by a socket. */
+  private String keyOfServer() {
+    IWorldConnectionAddress address = controller.getBot().getParams().getWorldAddress();
+    if (!(address instanceof ISocketConnectionAddress)) {
+      return null;
+    }
+    ISocketConnectionAddress server = (ISocketConnectionAddress) address;
+    return MatchKeys.ofServer(server.getHost(), server.getPort());
   }
 
   private void closeIfDown(IAgentState state) {

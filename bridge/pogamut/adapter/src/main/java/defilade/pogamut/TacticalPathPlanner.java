@@ -24,6 +24,7 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
   private final BarredLinks barred = new BarredLinks(this::isUsable);
   private final Map<String, NavPoint> waypoints = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private volatile String profile;
+  private volatile String matchKey;
   private volatile Route route;
 
   TacticalPathPlanner(
@@ -72,9 +73,14 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
     profile = name;
   }
 
+  void setMatchKey(String key) {
+    matchKey = key;
+  }
+
   private synchronized Route ask(Supplier<PlanRequest> request) {
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-      Route answer = routes.plan(() -> barred.restrict(request.get()).profile(profile));
+      Route answer =
+          routes.plan(() -> barred.restrict(request.get()).profile(profile).match(matchKey));
       if (answer == null || !answer.isFound() || waypoint(answer.waypoints.get(0)) == null) {
         return null;
       }

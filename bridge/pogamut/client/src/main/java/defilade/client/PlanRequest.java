@@ -29,6 +29,11 @@ public final class PlanRequest {
     return set(request, "bot", name);
   }
 
+  /** Bots share memory only with those that send the same key. An empty one is left out. */
+  public PlanRequest match(String key) {
+    return set(request, "match", "".equals(key) ? null : key);
+  }
+
   public PlanRequest profile(String name) {
     return set(request, "profile", name);
   }

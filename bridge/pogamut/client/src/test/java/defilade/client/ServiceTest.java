@@ -1,6 +1,7 @@
 package defilade.client;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -55,6 +56,15 @@ class ServiceTest {
       Route route = client.plan(SamplesTest.wholeRequest());
       assertTrue(lastOf(route).matches("DM-Cloisters.PathNode4[01]"));
       assertEquals(route.waypoints.size(), route.steps.size());
+    }
+  }
+
+  @Test
+  void aBotIsRememberedOnlyInItsOwnMatch() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      assertTrue(client.plan(to("PathNode40").bot("twin").time(1).match("one")).changed);
+      assertFalse(client.plan(to("PathNode40").bot("twin").time(1).match("one")).changed);
+      assertTrue(client.plan(to("PathNode40").bot("twin").time(1).match("two")).changed);
     }
   }
 
