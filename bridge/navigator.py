@@ -13,6 +13,7 @@ from bridge.perception import Perception
 from bridge.plain_routes import PlainRoutes
 from bridge.route_source import RouteSource
 from planner.errors import DefiladeError
+from planner.failed_links import FAILED_LINK_AVOID_SECONDS
 from planner.game import Vector
 from planner.maps.places import Place
 from planner.route import Route, Status
@@ -21,7 +22,6 @@ _log = logging.getLogger("defilade")
 _ASK_SECONDS = 0.2  # So with every batch, at the usual rate.
 _WAIT_SECONDS, _SILENT_SECONDS = 0.4, 3.0
 _RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus moves.
-_AVOID_SECONDS = 45.0
 _THROWN_SECONDS = 2.5
 _WEDGED, _SAME_SPOT = 4, 200.0
 
@@ -205,7 +205,7 @@ class Navigator:
         link = follower.link or (self.plain.nearest_way_to(first, self._senses.position), first)
         _log.debug("%s is stuck between %s and %s.", self._senses.id, *link)
         self._unreported.append(link)
-        self._avoided[link] = self._senses.time + _AVOID_SECONDS
+        self._avoided[link] = self._senses.time + FAILED_LINK_AVOID_SECONDS
 
     def _ask_afresh(self) -> None:
         self._asked_at, self._waiting_since = -math.inf, self._senses.time

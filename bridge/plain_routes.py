@@ -8,6 +8,7 @@ from heapq import heappop, heappush
 import numpy as np
 
 from planner.arrays import Flags, Floats
+from planner.failed_links import FAILED_LINK_COST_SECONDS
 from planner.game import RUN_SPEED, Vector, between, share_along
 from planner.maps.graph import Graph, Link, LinkKind
 from planner.maps.network import all_pairs, build_network, regions
@@ -15,7 +16,6 @@ from planner.maps.places import Place, checked_position
 from planner.route import Hints, Route, Status, Step, no_route, step_along
 from planner.state import Intent
 
-_AVOIDED_SECONDS = 60.0
 _ON_THE_LINK = 40.0
 _HEIGHT_COUNTS = np.array([1, 1, 3], np.float32)
 
@@ -66,7 +66,8 @@ class PlainRoutes:
             if here not in via:
                 via[here] = graph.links_from[before][here] if before >= 0 else None
                 for there, link in graph.links_from[here].items():
-                    penalty = _AVOIDED_SECONDS * ((graph.ids[here], graph.ids[there]) in avoided)
+                    has_failed = (graph.ids[here], graph.ids[there]) in avoided
+                    penalty = FAILED_LINK_COST_SECONDS if has_failed else 0.0
                     heappush(waiting, (seconds + link.seconds + penalty, there, here))
         if ends.isdisjoint(via):
             return no_route(Intent.ARRIVE)
