@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from defilade import BotState, Curve, DefiladeError, Planner, Profile
-from offline_analysis.generator.draft import Draft, Pen
+from offline_analysis.generator.level_builder import LevelBuilder, Pen
 from planner.maps.graph import Waypoint
 from tests.support import CELL, bare_map, drawn_map, letters, two_ways
 
@@ -94,10 +94,10 @@ def test_start_snaps_to_the_bots_floor_and_not_to_a_waypoint_overhead():
 
 
 def test_start_does_not_snap_through_a_wall():
-    pen = Pen(Draft(), (0, 0))
+    pen = Pen(LevelBuilder(), (0, 0))
     pen.block(50, 0, 16, 2000, 400)
     waypoints = [Waypoint("Behind", (100, 0, 44)), Waypoint("Open", (-400, 0, 44))]
-    world = bare_map(waypoints, [], pen.draft.solids)
+    world = bare_map(waypoints, [], pen.builder.solids)
     assert world.nearest_waypoint((0, 0, 44)) == "DM-Test.Open"
 
 
