@@ -69,7 +69,6 @@ class HeavyRequests:
             "id": 1,
             "op": "plan",
             "map": self._world.name,
-            "bot": "bot",
             "time": self._time,
             "position": self._places(1)[0],
             "goals": self._places(1),

@@ -52,7 +52,8 @@ def main() -> None:
         served = requests.served()
         refused = {f"Refused: {name.lower()}": make for name, make in requests.refused().items()}
         for name, make in (served | refused).items():
-            batch = [make() for _ in range(options.queries)]
+            # Each row has a bot of its own, so that none inherits the enemies of another.
+            batch = [make() | {"bot": name} for _ in range(options.queries)]
             times = [_round_trip(socket, request, is_served=name in served) for request in batch]
             medians[name][world.name] = float(np.median(times))
     plain = np.median(list(next(iter(medians.values())).values()))
