@@ -59,7 +59,7 @@ class HeavyRequests:
             "A huge `cannot`": lambda: self._plan(restrictions={"cannot": ["pad"] * (size // 4)}),
             "A huge `goals`": lambda: self._plan(goals=[[]] * size),
             "A huge `op`": lambda: self._plan(op=[{}] * size),
-            "A huge profile": lambda: self._plan(profile={"weights": {"cover": [[]] * size}}),
+            "A huge profile": lambda: self._plan(profile={"weights": {"cover": [[]] * 65_000}}),
         }
 
     def _plan(self, **changes: object) -> Request:

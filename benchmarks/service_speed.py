@@ -24,7 +24,9 @@ def _load(maps: Path, large: str | None) -> list[defilade.TacticalMap]:
 
 
 def _serve(pipe, maps: Path, large: str | None) -> None:
-    handler = Handler(_load(maps, large))
+    worlds = _load(maps, large)
+    defilade.Planner(worlds[-1]).warm_up()  # A service would answer as plain Python meanwhile.
+    handler = Handler(worlds)
     with Server("tcp://127.0.0.1:*") as server:
         pipe.send(server.endpoint)
         server.run(lambda data: handler.answer(data) if data else str(time.process_time()).encode())

@@ -25,7 +25,9 @@ def _load(maps: Path) -> list[defilade.TacticalMap]:
 
 def _serve(pipe, maps: Path) -> None:
     logging.disable(logging.WARNING)  # Some terms need scores that the stock maps lack.
-    handler = Handler(_load(maps))
+    worlds = _load(maps)
+    defilade.Planner(worlds[-1]).warm_up()  # A service would answer as plain Python meanwhile.
+    handler = Handler(worlds)
     with Server("tcp://127.0.0.1:*") as server:
         pipe.send(server.endpoint)
         server.run(handler.answer)

@@ -25,12 +25,14 @@ ABILITIES = 64
 """Entries in a restriction's `cannot`, repeats included."""
 EXCLUDED_LINKS = 10_000
 FALLBACKS = 15
-RAYS = 6_000
+RAYS = 3_000
 """Those cast for one query for places. Beyond them, baked sight decides."""
 PROFILE_FACTORS = 256
 """The numbers and curves in all the weights of one profile."""
 CURVE_POINTS = 2_048
 """In all the curves of one profile."""
+PROFILE_BYTES = 64 * 2**10
+"""Of a profile that a request brings. That is room for all its factors and points."""
 STOPS = 8
 REMEMBERED_BOTS = 1024
 NAME_LENGTH = 256

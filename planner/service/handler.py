@@ -184,6 +184,7 @@ class Handler:
 
     def _parse_profile(self, encoded: bytes) -> Profile:
         """A request names an offered profile or brings its own. It never names a file."""
+        limits.check_count(len(encoded), limits.PROFILE_BYTES, "bytes in a request's profile")
         value = decode(encoded) if encoded else None
         if value is None:
             return self._default_profile

@@ -85,3 +85,8 @@ def test_message_of_many_lists_sets_off_no_garbage_collection():
     assert b"too_large" in handler.answer(request)
     assert gc.get_stats()[1]["collections"] <= before + 1  # One may have been due.
     assert gc.isenabled()
+
+
+def test_profile_of_too_many_bytes_is_refused_before_it_is_read(ask):
+    error = ask({"profile": {"weights": {"cover": [[]] * 2**16}}})["error"]
+    assert "bytes in a request's profile" in error["message"]
