@@ -3,6 +3,7 @@
 import os
 
 from bridge.bot import Bot as Bot
+from defilade.planning import Planner as Planner
 from defilade.playing import play as play
 from offline_analysis.loading import load_map as load_map
 from planner.costs.profile import Curve as Curve
@@ -14,7 +15,6 @@ from planner.errors import wrong_type
 from planner.files import checked_path
 from planner.maps.tacmap import write_tacmap
 from planner.maps.tactical_map import TacticalMap as TacticalMap
-from planner.planner import Planner as Planner
 from planner.positions.interception import Interception as Interception
 from planner.positions.queries import PlaceQuery as PlaceQuery
 from planner.positions.queries import Places as Places

@@ -12,10 +12,12 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from arena.warm_up import warm_up
 from experiments.match_spec import MatchSpec
 from experiments.play.in_arena import play_in_arena
 from experiments.results import Result
 from planner.errors import DefiladeError
+from planner.planner import Planner
 
 Player = Callable[[Iterable[MatchSpec]], Generator[Result, None, None]]
 """Gives results as they finish, and takes the next match only when it has room for it."""
@@ -26,7 +28,16 @@ _OBJECTS_A_COLLECTION = 50_000  # A match makes few cycles, so frequent looks fo
 
 
 def play_here(specs: Iterable[MatchSpec]) -> Generator[Result, None, None]:
-    yield from map(play_in_arena, specs)
+    yield from map(play_in_arena, _compiled_for(specs))
+
+
+def _compiled_for(specs: Iterable[MatchSpec]) -> Iterator[MatchSpec]:
+    """Compiles here before the first match, so that the wait is announced and workers share it."""
+    for index, spec in enumerate(specs):
+        if index == 0:
+            warm_up(spec.match_map.world)
+            Planner(spec.match_map.world).warm_up()
+        yield spec
 
 
 def workers_for(count: int | None, scheduler: str | None) -> AbstractContextManager[Player]:
@@ -44,7 +55,8 @@ def local_workers(count: int | None = None) -> Iterator[Player]:
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
     try:
-        yield partial(_play_on, lambda spec: pool.submit(play_in_arena, spec), lambda: count)
+        play = partial(_play_on, lambda spec: pool.submit(play_in_arena, spec), lambda: count)
+        yield lambda specs: play(_compiled_for(specs))
     except BrokenExecutor as error:
         raise DefiladeError("worker_lost", "A worker was killed.") from error
     finally:

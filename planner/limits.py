@@ -15,6 +15,8 @@ LINES = 20_000_000
 LINE_BYTES = 64 * 2**10
 MESSAGE_BYTES = 256 * 2**10
 COORDINATE = 1e7
+AMOUNT = 1e12
+"""Any number that has no limit of its own."""
 GOALS = 256
 ENEMIES = 64
 REPORTS = 512
@@ -55,11 +57,11 @@ def check_name(name: str, what: str) -> None:
     check_count(len(name), NAME_LENGTH, f"characters in {what}")
 
 
-def check_amount(name: str, value: float, highest: float = 1e12) -> None:
+def check_amount(name: str, value: float, highest: float = AMOUNT) -> None:
     try:
         if 0 <= value <= highest and not isinstance(value, bool):  # False for NaN too.
             return
     except TypeError:
         pass
-    bounds = f"from 0 to {highest:,.0f}" if highest < 1e12 else "from 0 up"
+    bounds = f"from 0 to {highest:,.0f}" if highest < AMOUNT else "from 0 up"
     raise DefiladeError("bad_value", f"`{name}` must be a number {bounds}, not {value!r:.40}.")

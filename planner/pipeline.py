@@ -15,7 +15,7 @@ steps only read, and no folder imports a later one.
          |  5 route_building/   add the hints
        Route
 
-1. `RequestWriter` refuses a bad value, and `locate_request` a place off the map. Nothing that is
+1. `RequestWriter` fills the tables, and `admit_request` refuses a bad number or place. Nothing
    remembered has been touched by then, so a refused request changes nothing.
 2. Enemies, harm, pickups and failed links go into memory, and the bot's last route is cut down to
    what is left of it. The `Scene` then holds all that the bot knows: threats, zones, danger, odds.
@@ -48,7 +48,7 @@ from planner.memory.update import update_memory
 from planner.pricing.link_prices import Prices, new_prices, set_prices
 from planner.pricing.static_costs import StaticTables
 from planner.pricing.weights import ProfileTables
-from planner.request.locating import ALL_ON_MAP, locate_request
+from planner.request.admission import ADMITTED, admit_request
 from planner.request.tables import Request, empty_request
 from planner.route_building.looks import choose_looks
 from planner.search.astar import NO_BUDGET, a_star
@@ -78,32 +78,32 @@ def new_workspace(world: MapTables, static: StaticTables, terms: TermSet) -> Wor
 
 @QuickStart
 def find_route(work: Workspace, profile: ProfileTables, bot: BotMemory, team: TeamMemory) -> int:
-    """Leaves the path in `work.search.best`. Returns what `locate_request` did."""
-    off_map = locate_request(work.request)
-    if off_map == ALL_ON_MAP:
+    """Leaves the path in `work.search.best`. Returns what `admit_request` did."""
+    verdict = admit_request(work.request)
+    if verdict == ADMITTED:
         _update_and_price(work, profile, bot, team)
         choose_path(work.search, bot, team)
         choose_looks(work.scene, work.search.best, work.looks)
-    return off_map
+    return verdict
 
 
 @QuickStart
 def cost_every_waypoint(
     work: Workspace, profile: ProfileTables, bot: BotMemory, team: TeamMemory
 ) -> int:
-    """Answers a query for places, by a search with no goal. Returns what `locate_request` did.
+    """Answers a query for places, by a search with no goal. Returns what `admit_request` did.
 
     It leaves the costs in `work.search.nodes.cost`.
     """
-    off_map = locate_request(work.request)
-    if off_map == ALL_ON_MAP:
+    verdict = admit_request(work.request)
+    if verdict == ADMITTED:
         _update_and_price(work, profile, bot, team)
         network, nodes = work.search.world.network, work.search.nodes
         fill(nodes.estimate, 0)
         fill(nodes.is_goal, False)
         starts = entries(work.search)
         a_star(network, network.seconds, work.prices, nodes, starts, as_int64(NO_BUDGET))
-    return off_map
+    return verdict
 
 
 @subroutine

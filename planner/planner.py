@@ -28,7 +28,8 @@ from planner.positions.ranking import rank_places
 from planner.positions.survey import Survey
 from planner.pricing.static_costs import static_costs
 from planner.pricing.weights import PreparedProfile, ProfileTables
-from planner.request.locating import ALL_ON_MAP
+from planner.request.admission import ADMITTED, OUT_OF_RANGE
+from planner.request.checks import refusal
 from planner.request.writer import RequestWriter, enemy_key
 from planner.restrictions import Restrictions
 from planner.route import Route
@@ -44,16 +45,11 @@ _AS_PLAYERS_GO = Profile({"traffic": 1.0})
 
 
 class Planner:
-    """Plans on one map for any number of bots, and remembers those that give their name.
-
-    Threads may share a planner. Their calls take turns.
-    """
+    """Plans on one map for any number of bots, and remembers those that give their name."""
 
     def __init__(
         self, world: TacticalMap, profile: ProfileSource = "balanced", terms: Sequence[Term] = ()
     ) -> None:
-        if not isinstance(world, TacticalMap):
-            raise DefiladeError("bad_value", f"A planner needs a map, not {world!r:.80}.")
         self.world = world
         self._terms = TermSet(terms)
         self._static = static_costs(world, self._terms.static)
@@ -201,11 +197,14 @@ class Planner:
                 if bot is None
                 else self._roster.find((match, bot), team)
             )
-        except (TypeError, AttributeError, ValueError, struct.error) as error:
-            message = f"An argument or a field of the state has the wrong type: {error}."
-            raise DefiladeError("bad_value", message) from error
-        if (place := kernel(self._work, prepared.tables, own, shared)) != ALL_ON_MAP:
-            raise off_map(self.world.position_of((state.position, *goals)[place]), self.world.name)
+        except (TypeError, AttributeError, ValueError, OverflowError, struct.error) as error:
+            raise refusal(state, goals, error) from error
+        verdict = kernel(self._work, prepared.tables, own, shared)
+        if verdict == OUT_OF_RANGE:
+            raise refusal(state, goals, None)
+        if verdict != ADMITTED:
+            place = (state.position, *goals)[verdict]
+            raise off_map(self.world.position_of(place), self.world.name)
         if bot is not None:
             self._roster.keep((match, bot), team, own, shared)
 

@@ -10,6 +10,9 @@ import defilade
 from arena.rules.modes import Mode
 from defilade.playing import play
 from planner.costs.plugin import load_plugin, read_plugin
+from planner.costs.terms import TermSet
+from planner.costs.weight_inputs import WEIGHT_INPUTS
+from planner.settings import SETTINGS
 from tests.support import ROOT, arena, built_in
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -53,6 +56,12 @@ def test_example_is_a_plugin_and_plays_if_it_is_a_bot(monkeypatch, path):
     else:
         planner = defilade.Planner(built_in(), plugin.profiles[0], plugin.terms)
         assert planner.plan(defilade.BotState("PathNode1"), ["PathNode40"]).found
+
+
+@pytest.mark.parametrize("name", [*TermSet(()).names, *WEIGHT_INPUTS, *SETTINGS])
+def test_every_term_input_and_setting_is_in_a_table_of_the_manual(name):
+    page = (ROOT / "docs" / "profiles.md").read_text(encoding="utf-8")
+    assert re.search(rf"^\| [^|]*`{name}`", page, re.MULTILINE)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,6 +1,6 @@
 """Lets the planner answer at once on a machine that has not compiled it yet.
 
-Compiling takes half a minute, and an interpreted request a fiftieth of a second. So a kernel that
+Compiling takes about a minute, and an interpreted request a fiftieth of a second. So a kernel that
 is not in the cache runs as plain Python, until one of three things happens:
 
 - interpreting has taken a second in all, which shows that there is more work to come;
@@ -30,7 +30,8 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 _log = logging.getLogger("defilade")
-_CHILD_PROGRAM = """import pickle, sys
+_CHILD_PROGRAM = """import pickle, signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # Its parent ends it.
 sys.path, kernels = pickle.load(sys.stdin.buffer)
 for kernel in pickle.loads(kernels): kernel.compile()"""
 
@@ -101,7 +102,7 @@ def _compile_in_a_child() -> None:
         if waiting := [each for each in QuickStart.uncompiled if not each.is_compiled]:
             _log.info("Compiling the planner in the background. It is slower until that is done.")
             child = subprocess.Popen(
-                [sys.executable, "-I", "-c", _CHILD_PROGRAM],
+                [sys.executable, "-P", "-c", _CHILD_PROGRAM],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

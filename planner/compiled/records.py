@@ -5,7 +5,7 @@ A `Row` subclass declares the fields. `record` and `table` give memory with that
 
 import struct
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any, Protocol, TypeVar, cast, overload
 
 import msgspec
@@ -47,8 +47,9 @@ def record(kind: type[AnyRow]) -> AnyRow:
 def row_writer(target: Table[AnyRow] | AnyRow) -> Callable[[int, AnyRow], None]:
     """`write(index, row)`, which is many times faster than numpy. A record has index 0."""
     memory, packer = _raw(target)
-    pack_into, size = packer.pack_into, packer.size
-    return lambda index, row: pack_into(memory, index * size, *astuple(row))
+    offsets = range(0, len(memory), packer.size)
+    packers = [partial(packer.pack_into, memory, offset) for offset in offsets]
+    return lambda index, row: packers[index](*astuple(row))
 
 
 def row_reader(source: Table[AnyRow] | AnyRow, kind: type[AnyRow]) -> Callable[[int], AnyRow]:
@@ -56,6 +57,15 @@ def row_reader(source: Table[AnyRow] | AnyRow, kind: type[AnyRow]) -> Callable[[
     memory, packer = _raw(source)
     unpack_from, size = packer.unpack_from, packer.size
     return lambda index: kind(*unpack_from(memory, index * size))
+
+
+def position_reader(source: Table[AnyRow]) -> Callable[[int], tuple[float, float, float]]:
+    """`read(index)`, which gives the row's `x`, `y` and `z`."""
+    memory, packer = _raw(source)
+    if array_of(source).dtype.names[:3] != ("x", "y", "z"):
+        raise TypeError("The rows must begin with x, y and z.")
+    unpack_from, size = struct.Struct("ddd").unpack_from, packer.size
+    return lambda index: unpack_from(memory, index * size)
 
 
 def array_of(rows: Any) -> Any:

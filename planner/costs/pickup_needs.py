@@ -5,7 +5,8 @@ from typing import NamedTuple
 from planner.compiled import inlined
 from planner.items import ItemKind
 from planner.maps.pickup_table import ITEM_KINDS, PickupRow
-from planner.request.tables import BotRow, Request
+from planner.request.tables import Request
+from planner.weapon_table import NO_WEAPON
 
 _HEALTH = ITEM_KINDS.index(ItemKind.HEALTH)
 _ARMOR = ITEM_KINDS.index(ItemKind.ARMOR)
@@ -28,13 +29,13 @@ class Supplies(NamedTuple):
 
 
 @inlined
-def supplies_of(bot: BotRow) -> Supplies:
+def supplies_of(request: Request) -> Supplies:
     return Supplies(
-        health=bot.health,
-        armor=bot.armor,
-        strength=bot.strength,
-        ammo=bot.ammo,
-        weapons=bot.weapons,
+        health=request.bot.health,
+        armor=request.bot.armor,
+        strength=request.armament.strength,
+        ammo=request.armament.ammo,
+        weapons=request.bot.other_weapons | 1 << request.bot.weapon,
     )
 
 
@@ -58,14 +59,15 @@ def take(request: Request, has: Supplies, pickup: PickupRow) -> tuple[float, Sup
         gain = max(min(pickup.amount, pickup.limit - armor), 0.0)
         need = gain / _SHIELD_PACK
         armor += gain
-    elif pickup.kind == _WEAPON and in_hand and not weapons & pickup.weapon:
+    elif pickup.kind == _WEAPON and in_hand != NO_WEAPON and not weapons >> pickup.weapon & 1:
         need = _SPARE_WEAPON + max(pickup.strength - strength, 0.0) / _GOOD_UPGRADE
         strength = max(strength, pickup.strength)
-        weapons |= pickup.weapon
+        weapons |= 1 << pickup.weapon
     elif stays(request, pickup):
         need = 0.0
     elif pickup.kind in (_WEAPON, _AMMO):
-        gain = max(min(pickup.amount, _PLENTY_OF_AMMO - ammo), 0.0) * (pickup.weapon == in_hand)
+        is_for_its_weapon = pickup.weapon == in_hand
+        gain = max(min(pickup.amount, _PLENTY_OF_AMMO - ammo), 0.0) * is_for_its_weapon
         need = gain * max(1 - ammo / _PLENTY_OF_AMMO, 0.0)
         ammo += gain
     return need, Supplies(health=health, armor=armor, strength=strength, ammo=ammo, weapons=weapons)

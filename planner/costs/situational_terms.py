@@ -10,7 +10,7 @@ import numpy as np
 
 from planner.compiled import inlined
 from planner.maps.link_views import WHOLE_VIEW
-from planner.memory.scene import Scene
+from planner.memory.scene import Scene, Threat
 from planner.vectors import dot, minus, position_of, row
 
 _NEAR_ENEMY_SECONDS = 3.0
@@ -25,8 +25,8 @@ def line_of_fire(scene: Scene, link: int) -> float:
     for threat in scene.threats[: scene.summary.threat_count]:
         gap = minus(middle, position_of(threat))
         in_reach = _clamp(2 - dot(gap, gap) * threat.falloff, _LEAST_THREAT)
-        total += threat.presence * in_reach * scene.world.views.in_view[threat.point, link]
-    return total / WHOLE_VIEW
+        total += threat.presence * in_reach * _view(scene, threat, link)
+    return total
 
 
 @inlined
@@ -34,8 +34,8 @@ def contact(scene: Scene, link: int) -> float:
     """Returns the share of the link that is hidden from the enemies that the bot would beat."""
     in_view = 0.0
     for threat in scene.threats[: scene.summary.threat_count]:
-        in_view += threat.prey * scene.world.views.in_view[threat.point, link]
-    return _clamp(scene.summary.prey - in_view / WHOLE_VIEW)
+        in_view += threat.prey * _view(scene, threat, link)
+    return _clamp(scene.summary.prey - in_view)
 
 
 @inlined
@@ -92,9 +92,14 @@ SITUATIONAL_TERMS = {
 
 
 @inlined
+def _view(scene: Scene, threat: Threat, link: int) -> float:
+    """Returns the share of the link that the threat can see."""
+    return np.float64(scene.world.views.in_view[threat.point, link]) * (1 / WHOLE_VIEW)
+
+
+@inlined
 def _nearness(scene: Scene, start: int, end: int, far_seconds: float) -> float:
-    ticks = np.rint(min(scene.world.seconds_from[start, end] * np.float32(64), np.float32(255)))
-    return _clamp(1 - np.float64(ticks) * (1 / (64 * far_seconds)))
+    return _clamp(1 - np.float64(scene.world.seconds_from[start, end]) / far_seconds)
 
 
 @inlined

@@ -16,12 +16,12 @@ def armor(scene: Scene) -> float:
 
 @inlined
 def ammo(scene: Scene) -> float:
-    return scene.request.bot.ammo
+    return scene.request.armament.ammo
 
 
 @inlined
 def weapon_strength(scene: Scene) -> float:
-    return scene.request.bot.strength
+    return scene.request.armament.strength
 
 
 @inlined
@@ -36,7 +36,7 @@ def flag_game(scene: Scene) -> float:
 
 @inlined
 def has_flag(scene: Scene) -> float:
-    return 1.0 if scene.request.bot.has_flag else 0.0
+    return 1.0 if scene.request.header.has_flag else 0.0
 
 
 @inlined

@@ -170,8 +170,8 @@ class Graph:
         return self._indices.get(waypoint_id.strip().lower()) if index is None else index
 
     def index_of(self, waypoint_id: str) -> int:
-        index = self.find(waypoint_id)
-        if index is None:
+        index = self._indices.get(waypoint_id)
+        if index is None and (index := self.find(waypoint_id)) is None:
             short = [waypoint.name for waypoint in self.waypoints]
             raise unknown("waypoint", waypoint_id, self.ids if "." in waypoint_id else short)
         return index

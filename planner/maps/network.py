@@ -8,6 +8,8 @@ from scipy.sparse import csgraph, csr_matrix
 from planner.arrays import Flags, Floats, Indices, offsets
 from planner.maps.graph import Graph, LinkKind
 
+_ROWS_AT_ONCE = 256
+
 
 class Network(NamedTuple):
     """Waypoint `w` has the links from `first_link[w]` up to `first_link[w + 1]`."""
@@ -47,7 +49,11 @@ def build_network(graph: Graph) -> Network:
 
 def all_pairs(network: Network, link_costs: Floats) -> Floats:
     """The least total of `link_costs` as `table[start, goal]`: infinite where no route leads."""
-    table: Floats = csgraph.dijkstra(_sparse(network, link_costs)).astype(np.float32)
+    graph, count = _sparse(network, link_costs), len(network.position)
+    table = np.empty((count, count), np.float32)
+    for first in range(0, count, _ROWS_AT_ONCE):  # scipy's own table would be twice the size.
+        starts = np.arange(first, min(first + _ROWS_AT_ONCE, count))
+        table[starts] = csgraph.dijkstra(graph, indices=starts)
     return table
 
 

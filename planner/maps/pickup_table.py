@@ -1,12 +1,11 @@
 """The pickups that a route can stop for, as compiled code reads them."""
 
 from planner.compiled.records import Row, Table, row_writer, table
-from planner.items import WEAPONS, ItemKind, item_of
+from planner.items import ItemKind, item_of
 from planner.maps.graph import Graph, Pickup
+from planner.weapon_table import weapon_number
 
 ITEM_KINDS = tuple(ItemKind)
-WEAPON_BITS = {weapon.name: 2 << index for index, weapon in enumerate(WEAPONS.values())} | {"": 1}
-"""A bit for each stock weapon, and one for all others, so that a set of them is one number."""
 
 
 class PickupRow(Row):
@@ -47,6 +46,6 @@ def _row_of(pickup: Pickup) -> PickupRow:
         limit=item.limit,
         respawn_seconds=item.respawn_seconds,
         first_seconds=item.first_seconds,
-        weapon=WEAPON_BITS[weapon.name] if weapon else 0,
+        weapon=weapon_number(weapon.name if weapon else None),
         strength=weapon.strength if weapon else 0,
     )

@@ -1,8 +1,9 @@
 """An analysed map. It never changes, so any number of bots may share one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,6 +55,16 @@ class TacticalMap:
     missing_ways: tuple[Way, ...] = ()
     hazards: Hazards = field(default_factory=Hazards)
 
+    def __post_init__(self) -> None:
+        for name in ("scores", "link_scores"):
+            frozen = {score: _read_only(values) for score, values in getattr(self, name).items()}
+            object.__setattr__(self, name, MappingProxyType(frozen))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What was worked out from the fields is left behind, and is worked out again."""
+        values = (getattr(self, each.name) for each in fields(self))
+        return TacticalMap, tuple(dict(v) if isinstance(v, Mapping) else v for v in values)
+
     def __repr__(self) -> str:
         return f"<TacticalMap {self.name}, {len(self.graph.waypoints)} waypoints>"
 
@@ -78,7 +89,7 @@ class TacticalMap:
 
     def position_of(self, place: Place) -> Vector:
         if isinstance(place, str):
-            return checked_position(self.graph.waypoints[self.graph.index_of(place)].position)
+            place = self.graph.waypoints[self.graph.index_of(place)].position
         return checked_position(place)
 
     def nearest_waypoint(self, place: Place) -> str:
@@ -116,7 +127,7 @@ class TacticalMap:
 
     @cached_property
     def travel_table(self) -> Floats:
-        return all_pairs(self.network, self.network.seconds)
+        return _read_only(all_pairs(self.network, self.network.seconds))
 
     @cached_property
     def tables(self) -> MapTables:

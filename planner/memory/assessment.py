@@ -30,11 +30,11 @@ _UNREACHABLE_SECONDS = 1e9
 
 @subroutine
 def assess(scene: Scene, own: BotSummary, elapsed: float, is_hurt: bool) -> None:
-    bot, summary = scene.request.bot, scene.summary
-    power = (bot.health + _ARMOR_WORTH * bot.armor) * bot.strength
+    request, summary = scene.request, scene.summary
+    power = (request.bot.health + _ARMOR_WORTH * request.bot.armor) * request.armament.strength
     _mark_prey(scene, power)
     summary.odds = _odds(scene, power)
-    summary.intent = bot.intent if bot.intent >= 0 else _likely_intent(scene)
+    summary.intent = request.header.intent if request.header.intent >= 0 else _likely_intent(scene)
     _update_frustration(scene, own, elapsed, is_hurt)
     summary.frustration = own.frustration
 
@@ -82,7 +82,7 @@ def _involvement(seconds_away: float) -> float:
 def _likely_intent(scene: Scene) -> int:
     request, threats = scene.request, scene.threats[: scene.summary.threat_count]
     is_hopeless = scene.summary.odds < _HOPELESS_ODDS
-    if request.bot.has_flag or (is_hopeless and len(threats) > 0):
+    if request.header.has_flag or (is_hopeless and len(threats) > 0):
         return _ESCAPE
     for goal in request.goals[: request.header.goal_count]:
         presence = 0.0

@@ -64,11 +64,11 @@ def spread(
         here = stack[size]
         for link in range(first_link[here], first_link[here + 1]):
             there = end[link]
-            if since[there] > since[here]:
-                arrival = max(since[here], looked_at[there]) + seconds[link]
-                if arrival <= now and arrival < since[there] and size < len(stack):
-                    since[there], stack[size] = arrival, there
-                    size += 1
+            arrival = max(since[here], looked_at[there]) + seconds[link]
+            if (arrival <= now) & (arrival < since[there]) and size < len(stack):
+                since[there] = arrival
+                stack[size] = there
+                size += 1
 
 
 @subroutine

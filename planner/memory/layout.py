@@ -19,7 +19,6 @@ class Track(Row):
     """The last news of one enemy."""
 
     key: int
-    is_named: bool
     mentioned: int
     """The team's count of mentions when a request last named it. The lowest is replaced first."""
     x: float

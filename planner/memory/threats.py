@@ -42,7 +42,7 @@ def list_threats(scene: Scene, team: TeamMemory) -> None:
             team.looked_at[waypoint] = now if scene.in_view[waypoint] else team.looked_at[waypoint]
     for enemy in request.enemies[: request.header.enemy_count]:
         if enemy.visible:
-            _confirm_sight(scene, team.tracks[find_track(team, enemy.key, enemy.is_named)])
+            _confirm_sight(scene, team.tracks[find_track(team, enemy.key)])
 
 
 @subroutine

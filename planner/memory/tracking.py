@@ -3,16 +3,15 @@
 import numpy as np
 
 from planner.compiled import subroutine
-from planner.items import WEAPONS
 from planner.maps.locator import FARTHEST_SNAP, snap
 from planner.maps.map_tables import MapTables
 from planner.memory import beliefs
 from planner.memory.layout import NEVER, TeamMemory, Track
 from planner.request.tables import EnemyRow, Request
 from planner.vectors import position_of
+from planner.weapon_table import NO_WEAPON, REACHES, STRENGTHS, weapon_number
 
-_SPAWN_STRENGTH = WEAPONS["assaultrifle"].strength
-_SPAWN_REACH = WEAPONS["assaultrifle"].reach
+_SPAWN_WEAPON = weapon_number("AssaultRifle")
 _STALE_SECONDS = 1.0
 
 
@@ -21,13 +20,13 @@ def track_enemies(request: Request, team: TeamMemory) -> bool:
     """Returns whether the news is surprising enough to call for a search."""
     header = request.header
     for track in team.tracks[: team.summary.track_count]:
-        if not track.is_named:  # An enemy with no id lasts for one request.
+        if track.key < 0:  # An enemy with no id lasts for one request.
             track.time = NEVER
-    for key in request.deaths[: header.death_count]:
-        _note_death(request, team, _claim_track(team, key, True))
-    is_surprising = header.death_count > 0
+    for key in request.deaths[: request.counts.deaths]:
+        _note_death(request, team, _claim_track(team, key))
+    is_surprising = request.counts.deaths > 0
     for enemy in request.enemies[: header.enemy_count]:
-        track = team.tracks[_claim_track(team, enemy.key, enemy.is_named)]
+        track = team.tracks[_claim_track(team, enemy.key)]
         if enemy.time >= header.time:
             enemy.time = team.summary.time  # A team-mate's clock may be ahead, but this is as new.
         if enemy.time >= track.time:
@@ -39,7 +38,7 @@ def track_enemies(request: Request, team: TeamMemory) -> bool:
 
 def whereabouts(team: TeamMemory, key: int) -> list[int]:
     """Returns the waypoints where the team holds that the enemy with this id may be."""
-    index = find_track(team, key, True)
+    index = find_track(team, key)
     if index < 0 or team.tracks[index].time == NEVER:
         return []
     if not team.tracks[index].is_spread:
@@ -48,22 +47,21 @@ def whereabouts(team: TeamMemory, key: int) -> list[int]:
 
 
 @subroutine
-def find_track(team: TeamMemory, key: int, is_named: bool) -> int:
+def find_track(team: TeamMemory, key: int) -> int:
     """Returns the index of that enemy's track, or -1."""
     for index in range(team.summary.track_count):
-        if team.tracks[index].key == key and team.tracks[index].is_named == is_named:
+        if team.tracks[index].key == key:
             return index
     return -1
 
 
 @subroutine
-def _claim_track(team: TeamMemory, key: int, is_named: bool) -> int:
+def _claim_track(team: TeamMemory, key: int) -> int:
     """Returns the index of that enemy's track, which is a blank one if it had none."""
-    index = find_track(team, key, is_named)
+    index = find_track(team, key)
     if index < 0:
         index = _spare_track(team)
         team.tracks[index].key = key
-        team.tracks[index].is_named = is_named
         team.tracks[index].time = NEVER
     team.summary.mentions += 1
     team.tracks[index].mentioned = team.summary.mentions
@@ -88,7 +86,7 @@ def _note_death(request: Request, team: TeamMemory, index: int) -> None:
     """It is believed to be at any start, with the weapon that all spawn with."""
     track = team.tracks[index]
     track.time = request.header.time if len(request.world.starts) else NEVER
-    track.strength, track.reach = _SPAWN_STRENGTH, _SPAWN_REACH
+    track.strength, track.reach = STRENGTHS[_SPAWN_WEAPON], REACHES[_SPAWN_WEAPON]
     track.point, track.waypoint = -1, 0
     track.was_visible = False
     beliefs.respawn_belief(request.world, track, team.possible_since[index])
@@ -99,8 +97,8 @@ def _note_sighting(world: MapTables, track: Track, enemy: EnemyRow) -> None:
     position = position_of(enemy)
     track.point, track.waypoint, gap = snap(world.network, world.locator, position, enemy.waypoint)
     track.x, track.y, track.z = position
-    if enemy.is_armed or track.time == NEVER:
-        track.strength, track.reach = enemy.strength, enemy.reach
+    if enemy.weapon != NO_WEAPON or track.time == NEVER:
+        track.strength, track.reach = STRENGTHS[enemy.weapon], REACHES[enemy.weapon]
     # One far off the map, such as a spectator, threatens nothing unless the bot sees it.
     track.time = enemy.time if gap <= FARTHEST_SNAP or enemy.visible else NEVER
     track.was_visible = enemy.visible

@@ -36,7 +36,7 @@ def update_memory(scene: Scene, bot: BotMemory, team: TeamMemory) -> None:
     list_threats(scene, team)
     assess(scene, own, elapsed, is_hurt)
 
-    own.has_news |= is_hurt or has_news_of_enemies or request.header.zone_count > 0
+    own.has_news |= is_hurt or has_news_of_enemies or request.counts.zones > 0
     own.x, own.y, own.z = position_of(request.bot)
     own.waypoint = request.location.waypoint
     own.time = request.header.time
@@ -61,7 +61,7 @@ def _note_harm(scene: Scene, bot: BotMemory, team: TeamMemory) -> bool:
     """Returns whether the bot has been hurt since its last request, and has lived."""
     request, own = scene.request, bot.summary
     damage = own.vitality - request.bot.health - request.bot.armor
-    if request.bot.died:
+    if request.header.died:
         if own.waypoint >= 0:
             danger.note_harm(scene.world, team, own.waypoint, danger.DEATH_AS_DAMAGE)
         bot.route.summary.status = NO_PATH
@@ -72,13 +72,13 @@ def _note_harm(scene: Scene, bot: BotMemory, team: TeamMemory) -> bool:
     scene.summary.has_danger = team.summary.danger_time > NEVER
     if scene.summary.has_danger:
         danger.present_danger(team, scene.danger)
-    return damage > 0 and not request.bot.died
+    return damage > 0 and not request.header.died
 
 
 @subroutine
 def _note_failures(scene: Scene, bot: BotMemory) -> None:
     header = scene.request.header
-    for link in scene.request.failures[: header.failure_count]:
+    for link in scene.request.failures[: scene.request.counts.failures]:
         entry = bot.failed_links[_entry_for(bot, link)]
         entry.link = link
         entry.avoided_until = header.time + FAILED_LINK_AVOID_SECONDS
@@ -105,7 +105,7 @@ def _entry_for(bot: BotMemory, link: int) -> int:
 
 @subroutine
 def _note_pickups(request: Request, team: TeamMemory) -> None:
-    for report in request.pickup_reports[: request.header.pickup_report_count]:
+    for report in request.pickup_reports[: request.counts.pickups]:
         period = request.world.pickups[report.pickup].respawn_seconds
         respawns.note_pickup(team.respawns[report.pickup], period, report.news, request.header.time)
 
@@ -136,7 +136,7 @@ def _note_goal(request: Request, bot: BotMemory, elapsed: float) -> None:
     has_same_goal = request.header.goal_count == 0
     for goal in request.goals[: request.header.goal_count]:
         has_same_goal |= goal == own.goal
-    is_new_trip = request.bot.died or not has_same_goal
+    is_new_trip = request.header.died or not has_same_goal
     if is_new_trip:
         bot.route.summary.status = NO_PATH
         own.least_seconds_left = np.inf
@@ -149,7 +149,7 @@ def _note_goal(request: Request, bot: BotMemory, elapsed: float) -> None:
 def _place_teammates(scene: Scene) -> None:
     """One that is off the map is left out."""
     world, request, count = scene.world, scene.request, 0
-    for mate in request.teammates[: request.header.teammate_count]:
+    for mate in request.teammates[: request.counts.teammates]:
         _, waypoint, gap = snap(world.network, world.locator, position_of(mate), mate.waypoint)
         if gap <= FARTHEST_SNAP:
             scene.teammates[count] = waypoint
@@ -161,8 +161,8 @@ def _place_teammates(scene: Scene) -> None:
 def _place_zones(scene: Scene) -> None:
     """A projectile bursts on the first wall, or is worst where it passes nearest to the bot."""
     request = scene.request
-    scene.summary.zone_count = request.header.zone_count
-    for index in range(request.header.zone_count):
+    scene.summary.zone_count = request.counts.zones
+    for index in range(request.counts.zones):
         zone, ball = request.zones[index], scene.zones[index]
         start, velocity = position_of(zone), (zone.vx, zone.vy, zone.vz)
         to_bot = minus(position_of(request.bot), start)

@@ -131,6 +131,7 @@ def _fading_price(prices: Prices, link: int) -> float:
     price = share * network.seconds[link]
     for term, weight in enumerate(prices.applied.per_request):
         price += weight * prices.users_seconds[term, link]
-    away = scene.world.seconds_from[scene.request.location.origin, network.start[link]]
+    origin, start = scene.request.location.origin, network.start[link]
+    away = scene.world.seconds_from[origin, start]
     fade = 1 / (1 + prices.settings.fade_rate * min(np.float64(away), _FARTHEST_SECONDS))
     return np.float64(fade * price)

@@ -1,8 +1,8 @@
 """Which pickup a bot means when it reports one."""
 
-from functools import lru_cache
-
-import numpy as np
+import math
+from collections import defaultdict
+from itertools import product
 
 from planner.errors import unknown
 from planner.game import Vector
@@ -18,17 +18,21 @@ class PickupNames:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         stops = {pickup.name: index for index, pickup in enumerate(stoppable(graph))}
-        self._positions = np.array([p.position for p in stoppable(graph)]).reshape(-1, 3)
+        # Each pickup is listed in its square of a grid, and in the eight round that.
+        self._near: dict[tuple[float, float], list[tuple[Vector, int]]] = defaultdict(list)
+        for index, pickup in enumerate(stoppable(graph)):
+            column, row = _square_of(pickup.position)
+            for square in product((column - 1, column, column + 1), (row - 1, row, row + 1)):
+                self._near[square].append((pickup.position, index))
         # Reversed, so that the first of several on one waypoint wins.
         indexed = [(p, stops.get(p.name, NEVER_A_STOP)) for p in reversed(graph.pickups)]
         self._by_name = {pickup.name.lower(): index for pickup, index in indexed}
         self._by_waypoint = {pickup.waypoint: index for pickup, index in indexed}
-        self._nearest = lru_cache(maxsize=4096)(self._find_nearest)
 
     def index_of(self, place: Place) -> int:
         """Its index among the stoppable pickups, from its id, its waypoint's id or its position."""
         if not isinstance(place, str):
-            return self._nearest(checked_position(place))
+            return self._find_nearest(checked_position(place))
         if (index := self._by_name.get(place.rpartition(".")[2].lower())) is not None:
             return index
         if (waypoint := self._graph.find(place)) is None:
@@ -36,5 +40,10 @@ class PickupNames:
         return self._by_waypoint.get(waypoint, NEVER_A_STOP)
 
     def _find_nearest(self, position: Vector) -> int:
-        gaps = np.linalg.norm(self._positions - position, axis=1)
-        return int(gaps.argmin()) if gaps.min(initial=np.inf) < _AT_PICKUP else NEVER_A_STOP
+        near = self._near.get(_square_of(position), ())
+        gaps = [(math.dist(position, there), index) for there, index in near]
+        return min([*gaps, (_AT_PICKUP, NEVER_A_STOP)])[1]
+
+
+def _square_of(position: Vector) -> tuple[float, float]:
+    return position[0] // _AT_PICKUP, position[1] // _AT_PICKUP

@@ -20,14 +20,23 @@ class Header(Row, kw_only=True):
     is_remembered: bool
     weapon_stay: bool
     flag_game: bool
+    has_flag: bool
+    died: bool
+    intent: int
+    """-1 to have it inferred."""
     has_barriers: bool
     goal_count: int
     enemy_count: int
-    teammate_count: int
-    zone_count: int
-    death_count: int
-    pickup_report_count: int
-    failure_count: int
+
+
+class ReportCounts(Row, kw_only=True):
+    """The rows in use of the tables that most requests leave empty."""
+
+    teammates: int = 0
+    zones: int = 0
+    deaths: int = 0
+    pickups: int = 0
+    failures: int = 0
 
 
 class PlaceRow(Row):
@@ -41,29 +50,23 @@ class PlaceRow(Row):
 class BotRow(PlaceRow, kw_only=True):
     facing_x: float
     facing_y: float
+    facing_z: float
     health: float
     armor: float
-    ammo: float
-    """As a share of what the weapon comes with."""
-    strength: float
     weapon: int
-    """Its bit among `weapons`, or 0 if the bot has not said."""
-    weapons: int
-    has_flag: bool
-    died: bool
-    intent: int
-    """-1 to have it inferred."""
+    """Its number in `planner.weapon_table`."""
+    other_weapons: int
+    """A bit for the number of each."""
+    rounds: float
+    tells_rounds: bool
 
 
 class EnemyRow(PlaceRow, kw_only=True):
     key: int
-    """The hash of its id, or with no id its place in the request's list."""
-    is_named: bool
+    """From its id. One that has none gets a negative key, from its place in the list."""
     time: float
     visible: bool
-    is_armed: bool
-    strength: float
-    reach: float
+    weapon: int
 
 
 class ZoneRow(Row, kw_only=True):
@@ -92,10 +95,17 @@ class BotLocation(Row):
     """The waypoint that it comes to next, from which travel times are read."""
 
 
+class Armament(Row):
+    ammo: float
+    """As a share of what the bot's weapon comes with."""
+    strength: float
+
+
 class Request(NamedTuple):
     world: MapTables
     settings: Settings
     header: Header
+    counts: ReportCounts
     bot: BotRow
     goal_places: Table[PlaceRow]
     enemies: Table[EnemyRow]
@@ -110,7 +120,8 @@ class Request(NamedTuple):
     """What the restrictions add to each link: infinity if it is barred."""
     last_obstacles: Floats
     """How far along each link it last crosses forbidden ground, from 0 to 1, or else -1."""
-    # `locate_request` fills these two.
+    # `admit_request` fills the rest.
+    armament: Armament
     location: BotLocation
     goals: Indices
 
@@ -120,6 +131,7 @@ def empty_request(world: MapTables) -> Request:
         world=world,
         settings=cast(Settings, record(SettingsRow)),
         header=record(Header),
+        counts=record(ReportCounts),
         bot=record(BotRow),
         goal_places=table(PlaceRow, limits.GOALS),
         enemies=table(EnemyRow, limits.ENEMIES),
@@ -130,6 +142,7 @@ def empty_request(world: MapTables) -> Request:
         failures=np.zeros(limits.REPORTS, np.int32),
         barrier_costs=np.zeros_like(world.network.seconds),
         last_obstacles=np.zeros_like(world.network.seconds),
+        armament=record(Armament),
         location=record(BotLocation),
         goals=np.zeros(limits.GOALS, np.int32),
     )

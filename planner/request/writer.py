@@ -1,4 +1,7 @@
-"""Checks a bot's state, and writes it into a `Request`. It touches no memory."""
+"""Writes a bot's state into a `Request`. It touches nothing that is remembered.
+
+This is most of what a plan costs, so it makes few calls, and leaves numbers' ranges to `checks`.
+"""
 
 import time
 import zlib
@@ -12,9 +15,7 @@ from planner import limits
 from planner.compiled.records import row_writer
 from planner.errors import DefiladeError
 from planner.game import GAME_SECONDS_PER_REAL_SECOND
-from planner.items import weapon_of
 from planner.limits import check_amount, check_count, check_name
-from planner.maps.pickup_table import WEAPON_BITS
 from planner.maps.places import Place, checked_position
 from planner.maps.tactical_map import TacticalMap
 from planner.request.pickup_names import NEVER_A_STOP, PickupNames
@@ -27,32 +28,37 @@ from planner.request.tables import (
     Header,
     PickupReport,
     PlaceRow,
+    ReportCounts,
     Request,
     ZoneRow,
 )
 from planner.restrictions import Restrictions, barriers
 from planner.state import BotState, Enemy, Zone, intent_number
+from planner.weapon_table import weapon_number
 
 _LONG_INTO_THE_MATCH = 1e6
-_EMPTY_WEAPON = 0.25  # What is left of a weapon's strength with no ammunition.
 _STILL = (0.0, 0.0, 0.0)
 _SEED_MASK = 2**48 - 1
+_NO_REPORTS = ReportCounts()
 
 
 class RequestWriter:
     def __init__(self, world: TacticalMap, request: Request) -> None:
         graph = self._graph = world.graph
+        self._position_of = world.position_of
         self._request = request
         self._header = row_writer(request.header)
+        self._counts = row_writer(request.counts)
         self._bot = row_writer(request.bot)
         self._goal = row_writer(request.goal_places)
         self._enemy = row_writer(request.enemies)
         self._teammate = row_writer(request.teammates)
         self._zone = row_writer(request.zones)
         self._pickup_report = row_writer(request.pickup_reports)
-        self._waypoints = [(*waypoint.position, i) for i, waypoint in enumerate(graph.waypoints)]
+        self._written_counts = _NO_REPORTS
         self._links = {(link.start, link.end): index for index, link in enumerate(graph.links)}
         self._pickups = PickupNames(graph)
+        self._waypoints = [(*waypoint.position, i) for i, waypoint in enumerate(graph.waypoints)]
         self._barriers = lru_cache(maxsize=64)(lambda rules: barriers(world, rules))
 
     def write(
@@ -67,105 +73,109 @@ class RequestWriter:
         if now is None:
             now = _LONG_INTO_THE_MATCH
             now += time.monotonic() * GAME_SECONDS_PER_REAL_SECOND if bot is not None else 0
-        _check_amounts(state.health, state.armor, now, state.ammo or 0)
-        self._bot(0, self._bot_row(state))
+        self._write_bot(state)
+        self._write_reports(state)
         if restrictions is not None:
             costs, obstacles = self._barriers(_hashable(restrictions))
             self._request.barrier_costs[:], self._request.last_obstacles[:] = costs, obstacles
-        # Most lists are empty in most requests, and are then not worth a call.
-        teammates, zones, killed = state.teammates, state.zones, state.killed
-        reports = (state.pickups_taken, state.pickups_absent, state.pickups_present)
         header = Header(
             time=now,
             seed=(seed * 1_000_003 + (zlib.crc32(bot.encode()) if bot else 0)) & _SEED_MASK,
             is_remembered=bot is not None,
             weapon_stay=state.weapon_stay,
             flag_game=state.flag_game or state.has_flag,
+            has_flag=state.has_flag,
+            died=state.died,
+            intent=-1 if state.intent is None else intent_number(state.intent),
             has_barriers=restrictions is not None,
             goal_count=self._write_places(self._goal, goals, limits.GOALS, "goals"),
             enemy_count=self._write_enemies(state.enemies, now, state.time is not None),
-            teammate_count=len(teammates)
-            and self._write_places(self._teammate, teammates, limits.REPORTS, "team-mates"),
-            zone_count=len(zones) and self._write_zones(zones),
-            death_count=len(killed) and self._write_deaths(killed),
-            pickup_report_count=sum(map(len, reports)) and self._write_pickup_reports(*reports),
-            failure_count=len(state.failed_links) and self._write_failures(state.failed_links),
         )
         self._header(0, header)
 
-    def _bot_row(self, state: BotState) -> BotRow:
-        weapon, ammo = weapon_of(state.weapon), state.ammo
-        load = 1.0 if ammo is None or not weapon.loaded else ammo / weapon.loaded
-        carried = in_hand = WEAPON_BITS[weapon.name] if state.weapon else 0
+    def _write_bot(self, state: BotState) -> None:
+        others = 0
         if len(state.weapons):
             check_count(len(state.weapons), limits.WEAPONS, "weapons")
             for other in state.weapons:
-                carried |= WEAPON_BITS[weapon_of(other).name]
-        facing = _STILL if state.facing is None else checked_position(state.facing)
+                others |= 1 << weapon_number(other)
         x, y, z, waypoint = self._place(state.position)
-        return BotRow(
+        facing_x, facing_y, facing_z = _STILL if state.facing is None else state.facing
+        row = BotRow(
             x,
             y,
             z,
             waypoint,
-            facing_x=facing[0],
-            facing_y=facing[1],
+            facing_x=facing_x,
+            facing_y=facing_y,
+            facing_z=facing_z,
             health=state.health,
             armor=state.armor,
-            ammo=load,
-            strength=weapon.strength if load else weapon.strength * _EMPTY_WEAPON,
-            weapon=in_hand,
-            weapons=carried,
-            has_flag=state.has_flag,
-            died=state.died,
-            intent=-1 if state.intent is None else intent_number(state.intent),
+            weapon=weapon_number(state.weapon or None),
+            other_weapons=others,
+            rounds=state.ammo or 0,
+            tells_rounds=state.ammo is not None,
         )
-
-    def _place(self, place: Place) -> tuple[float, float, float, int]:
-        if isinstance(place, str):
-            return self._waypoints[self._graph.index_of(place)]
-        x, y, z = checked_position(place)
-        return x, y, z, -1
+        self._bot(0, row)
 
     def _write_places(
         self, write: Callable[[int, PlaceRow], None], places: Sequence[Place], most: int, what: str
     ) -> int:
-        check_count(len(places), most, what)
+        if len(places) > most:
+            check_count(len(places), most, what)
         for index, place in enumerate(places):
             write(index, PlaceRow(*self._place(place)))
         return len(places)
 
     def _write_enemies(self, enemies: Sequence[Enemy | Place], now: float, has_clock: bool) -> int:
-        check_count(len(enemies), limits.ENEMIES, "enemies")
+        if len(enemies) > limits.ENEMIES:
+            check_count(len(enemies), limits.ENEMIES, "enemies")
         for index, given in enumerate(enemies):
             enemy = given if isinstance(given, Enemy) else Enemy(given)
-            if enemy.time is not None:
-                check_amount("an enemy's time", enemy.time)
-                if not has_clock:
-                    raise DefiladeError("bad_value", "An enemy's `time` needs the bot's `time`.")
-            weapon = weapon_of(enemy.weapon)
+            if not has_clock and enemy.time is not None:
+                raise DefiladeError("bad_value", "An enemy's `time` needs the bot's `time`.")
             x, y, z, waypoint = self._place(enemy.position)
             row = EnemyRow(
                 x,
                 y,
                 z,
                 waypoint,
-                key=index if enemy.id is None else enemy_key(enemy.id),
-                is_named=enemy.id is not None,
-                time=now if enemy.time is None else min(enemy.time, now),
+                key=-1 - index if enemy.id is None else enemy_key(enemy.id),
+                time=now if enemy.time is None else enemy.time,
                 visible=enemy.visible,
-                is_armed=enemy.weapon is not None,
-                strength=weapon.strength,
-                reach=weapon.reach,
+                weapon=weapon_number(enemy.weapon),
             )
             self._enemy(index, row)
         return len(enemies)
+
+    def _place(self, place: Place) -> tuple[float, float, float, int]:
+        if isinstance(place, str):
+            return self._waypoints[self._graph.index_of(place)]
+        x, y, z = place
+        return x, y, z, -1
+
+    def _write_reports(self, state: BotState) -> None:
+        mates, zones, killed = state.teammates, state.zones, state.killed
+        taken, absent, present = state.pickups_taken, state.pickups_absent, state.pickups_present
+        failed = state.failed_links
+        counts = _NO_REPORTS
+        if any(map(len, (mates, zones, killed, taken, absent, present, failed))):
+            counts = ReportCounts(
+                teammates=self._write_places(self._teammate, mates, limits.REPORTS, "team-mates"),
+                zones=len(zones) and self._write_zones(zones),
+                deaths=len(killed) and self._write_deaths(killed),
+                pickups=self._write_pickup_reports(taken, absent, present),
+                failures=len(failed) and self._write_failures(failed),
+            )
+        if counts is not self._written_counts:
+            self._counts(0, counts)
+            self._written_counts = counts
 
     def _write_zones(self, zones: Sequence[Zone]) -> int:
         check_count(len(zones), limits.REPORTS, "zones")
         for index, zone in enumerate(zones):
             check_amount("radius", zone.radius, limits.COORDINATE)
-            x, y, z, _ = self._place(zone.position)
+            x, y, z = self._position_of(zone.position)
             vx, vy, vz = _STILL if zone.velocity is None else checked_position(zone.velocity)
             self._zone(index, ZoneRow(x=x, y=y, z=z, radius=zone.radius, vx=vx, vy=vy, vz=vz))
         return len(zones)
@@ -199,21 +209,12 @@ class RequestWriter:
         return len(links)
 
 
+@lru_cache(maxsize=1024)
 def enemy_key(name: str) -> int:
-    """The number by which compiled code knows an enemy that has an id."""
+    """Returns the number, never negative, by which compiled code knows an enemy with this id."""
     if isinstance(name, str):
         check_name(name, "an enemy's id")
-    return hash(name)
-
-
-def _check_amounts(health: float, armor: float, now: float, ammo: float) -> None:
-    try:
-        if min(health, armor, now, ammo) >= 0 and health + armor + now + ammo < 1e12:
-            return
-    except TypeError:
-        pass
-    for name, value in (("health", health), ("armor", armor), ("time", now), ("ammo", ammo)):
-        check_amount(name, value)
+    return hash(name) & (2**63 - 1)
 
 
 def _hashable(rules: Restrictions) -> Restrictions:

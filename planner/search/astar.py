@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.arrays import Flags, Floats, Indices, Longs
-from planner.compiled import fill, inlined, subroutine
+from planner.compiled import as_int64, fill, inlined, subroutine
 from planner.maps.network import Network
 from planner.pricing.link_prices import Prices, price_of
 from planner.search.heap import pop, push
@@ -32,7 +32,7 @@ def new_nodes(network: Network) -> Nodes:
         cost=np.zeros(count, np.float32),
         via=np.zeros(count, np.int32),
         settled=np.zeros(count, np.bool_),
-        heap=np.zeros(len(network.end) + 4, np.int64),  # A link has one entry at a time.
+        heap=np.zeros(len(network.end) + count + 4, np.int64),  # One for each link and waypoint.
     )
 
 
@@ -47,7 +47,8 @@ class Entry(NamedTuple):
 NO_ENTRY = Entry(-1, 0.0, 0.0)
 NO_BUDGET = -1
 _PUT_OFF = 1 << 30
-"""Added to a link, it marks a heap entry for a link that has not been priced yet."""
+"""Added to a waypoint, it marks the heap entry for those of its links that were put off."""
+_ROUNDING = np.float32(1e-3)
 
 
 @subroutine
@@ -61,59 +62,57 @@ def a_star(
 ) -> int:
     """Returns the cheapest goal to reach from either entry, or -1 if none can be reached.
 
-    Once `budget` waypoints are expanded, it returns the one that seems nearest to a goal.
-    A link costs `link_costs` plus its price. With no `prices`, numba compiles that part away.
+    A link costs `link_costs` plus its price, if there are `prices`. Once `budget` waypoints are
+    expanded, it returns the one that seems nearest to a goal.
+
+    Expansion is partial: links that lead no nearer are put off until their turn, which rarely
+    comes, since the estimates are close.
     """
-    estimate, cost, via, heap = nodes.estimate, nodes.cost, nodes.via, nodes.heap
-    first_link, end, settled = network.first_link, network.end, nodes.settled
-    fill(cost, np.inf)
-    fill(settled, False)
+    fill(nodes.cost, np.inf)
+    fill(nodes.settled, False)
     size = 0
     for entry in entries:
-        if entry.waypoint >= 0 and entry.cost + np.float64(estimate[entry.waypoint]) < np.inf:
-            cost[entry.waypoint], via[entry.waypoint] = entry.cost, -1
-            size = push(
-                heap, size, entry.cost + np.float64(estimate[entry.waypoint]), entry.waypoint
-            )
+        if entry.waypoint >= 0:
+            size = _offer(nodes, size, entry.waypoint, as_int64(-1), np.float32(entry.cost))
     while size:
-        here, size = pop(heap, size)
-        if prices is not None and here >= _PUT_OFF:
-            late = here - _PUT_OFF
-            total = cost[network.start[late]] + link_costs[late]
-            if not settled[end[late]]:
-                size = _offer(nodes, size, late, end[late], total + price_of(prices, late))
-            continue
-        if nodes.is_goal[here]:
-            return here
-        if settled[here]:
-            continue
-        settled[here] = True
-        if budget == 0:
-            return _nearest_to_a_goal(nodes)
-        budget -= 1
-        so_far = cost[here]
-        for link in range(first_link[here], first_link[here + 1]):
-            there = end[link]
-            total = so_far + link_costs[link]
-            if total >= cost[there] or settled[there] or estimate[there] == np.inf:
+        popped, size = pop(nodes.heap, size)
+        here = popped % _PUT_OFF
+        limit = np.float32(np.inf)
+        if popped < _PUT_OFF:
+            if nodes.is_goal[here]:
+                return here
+            if nodes.settled[here]:
                 continue
-            if prices is None:
-                cost[there], via[there] = total, link
-                size = push(heap, size, total + estimate[there], there)
-            elif total + estimate[there] > so_far + estimate[here]:
-                # It leads no nearer, so the search will probably end before its price matters.
-                size = push(heap, size, total + estimate[there], _PUT_OFF + link)
-            else:
-                size = _offer(nodes, size, link, there, total + price_of(prices, link))
+            nodes.settled[here] = True
+            if budget == 0:
+                return _nearest_to_a_goal(nodes)
+            budget -= 1
+            limit = nodes.cost[here] + nodes.estimate[here] + _ROUNDING
+        least_put_off = np.float32(np.inf)
+        for link in range(network.first_link[here], network.first_link[here + 1]):
+            there = as_int64(network.end[link])
+            cost = nodes.cost[here] + link_costs[link]
+            if cost >= nodes.cost[there] or nodes.settled[there]:
+                continue
+            if cost + nodes.estimate[there] > limit:
+                least_put_off = min(least_put_off, cost + nodes.estimate[there])
+                continue
+            if prices is not None:
+                cost += price_of(prices, link)
+            size = _offer(nodes, size, there, link, cost)
+        if least_put_off < np.inf:
+            size = push(nodes.heap, size, least_put_off, here + _PUT_OFF)
     return -1
 
 
 @inlined
-def _offer(nodes: Nodes, size: int, link: int, there: int, total: float) -> int:
-    if total < nodes.cost[there]:
-        nodes.cost[there], nodes.via[there] = total, link
-        return push(nodes.heap, size, total + nodes.estimate[there], there)
-    return size
+def _offer(nodes: Nodes, size: int, waypoint: int, link: int, cost: np.float32) -> int:
+    """Takes this way to the waypoint if it is the cheapest yet. Returns the heap's new size."""
+    if cost >= nodes.cost[waypoint] or nodes.estimate[waypoint] == np.inf:
+        return size
+    nodes.cost[waypoint] = cost
+    nodes.via[waypoint] = link
+    return push(nodes.heap, size, cost + nodes.estimate[waypoint], waypoint)
 
 
 @subroutine

@@ -51,7 +51,7 @@ def _estimate(search: Search, goal: int, weight: float, estimates: Floats) -> No
     for waypoint in range(len(estimates)):
         estimates[waypoint] = scale * seconds[waypoint]
     for term, term_weight in enumerate(search.prices.applied.static):
-        if term_weight > (weight - 1) / 2:
+        if term_weight > 0:
             least = search.prices.static.least_to[term, goal]
             for waypoint in range(len(estimates)):
                 estimates[waypoint] += scale * term_weight * least[waypoint]

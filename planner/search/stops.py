@@ -28,9 +28,9 @@ def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) 
     long_ago = search.request.header.time - _RETRY_SECONDS
     for pickup in range(len(search.promise)):
         search.promise[pickup] = bot.stopped_at[pickup] < long_ago
-    _update_promise(search)
     refusals = 0
     while best.summary.stop_count < search.request.settings.max_stops and refusals < _MOST_REFUSALS:
+        _update_promise(search)
         pickup, leg = _most_promising(search, team, longest)
         if pickup < 0:
             return
@@ -38,7 +38,6 @@ def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) 
         if _try_stop(search, pickup, leg) and _trial_repays(search, team, longest):
             trial.stops[leg].detour = max(trial.summary.cost - best.summary.cost, 0.0)
             copy_path(trial, best)
-            _update_promise(search)
         else:
             refusals += 1
 
@@ -47,7 +46,7 @@ def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) 
 def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
     """Sets what the stops are worth. Returns whether all will be there, and of use."""
     request, summary = search.request, path.summary
-    has, are_all_useful = supplies_of(request.bot), True
+    has, are_all_useful = supplies_of(request), True
     summary.worth = 0.0
     for stop in path.stops[: summary.stop_count]:
         pickup = search.world.pickups[stop.pickup]
@@ -83,7 +82,7 @@ def _is_there(search: Search, team: TeamMemory, pickup: int, time: float) -> boo
 def _update_promise(search: Search) -> None:
     """Sets what each untried pickup would be worth after the stops so far."""
     request, pickups, best = search.request, search.world.pickups, search.best
-    has = supplies_of(request.bot)
+    has = supplies_of(request)
     for stop in best.stops[: best.summary.stop_count]:
         _, has = take(request, has, pickups[stop.pickup])
     for index, pickup in enumerate(pickups):

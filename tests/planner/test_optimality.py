@@ -109,7 +109,7 @@ class Case:
             return np.clip(2 - gap**2, 0.2, 1)
 
         def nearness(at, seconds):
-            return max(0, 1 - round(min(self.travel[at][link.end], 4) * 64) / 64 / seconds)
+            return max(0, 1 - self.travel[at][link.end] / seconds)
 
         marks = np.linspace(start, end, 4001)[1::2]
         heat = [

@@ -38,8 +38,8 @@ def test_map_comes_back_whole(tmp_path):
     assert (again.graph, again.origin) == (world.graph, world.origin)
     np.testing.assert_equal(vars(again.sight), vars(world.sight))
     np.testing.assert_equal(vars(again.geometry), vars(world.geometry))
-    np.testing.assert_equal(again.scores, world.scores)
-    np.testing.assert_equal(again.link_scores, world.link_scores)
+    np.testing.assert_equal(dict(again.scores), dict(world.scores))
+    np.testing.assert_equal(dict(again.link_scores), dict(world.link_scores))
 
 
 def test_failed_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):

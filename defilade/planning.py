@@ -1,0 +1,27 @@
+"""The planner as users get it, which can also open its own map."""
+
+import os
+from collections.abc import Sequence
+
+from offline_analysis.loading import load_map
+from planner import planner
+from planner.costs.profile_file import ProfileSource
+from planner.costs.terms import Term
+from planner.maps.tactical_map import TacticalMap
+
+
+class Planner(planner.Planner):
+    """Plans on one map for any number of bots, and remembers those that give their name.
+
+    `world` is a map, or anything that `load_map` takes. Threads may share a planner: their calls
+    take turns.
+    """
+
+    def __init__(
+        self,
+        world: TacticalMap | str | os.PathLike[str],
+        profile: ProfileSource = "balanced",
+        terms: Sequence[Term] = (),
+    ) -> None:
+        loaded = world if isinstance(world, TacticalMap) else load_map(world)
+        super().__init__(loaded, profile, terms)

@@ -1,0 +1,67 @@
+"""Refuses a request whose numbers are out of range, or whose fields have the wrong type.
+
+Checking each number in Python would take longer than the search. So compiled code notices that
+one is wrong, and only then does Python look for it, to name it in the error.
+"""
+
+from collections.abc import Sequence
+
+from planner import limits
+from planner.compiled import inlined, subroutine
+from planner.errors import DefiladeError, wrong_type
+from planner.limits import check_amount
+from planner.maps.places import Place, checked_position
+from planner.request.tables import PlaceRow, Request
+from planner.state import BotState, Enemy
+
+
+@subroutine
+def is_in_range(request: Request) -> bool:
+    header, bot = request.header, request.bot
+    is_good = _is_position(bot) and _is_near(bot.facing_x, bot.facing_y, bot.facing_z)
+    for amount in (header.time, bot.health, bot.armor, bot.rounds):
+        is_good &= 0 <= amount <= limits.AMOUNT
+    for goal in request.goal_places[: header.goal_count]:
+        is_good &= _is_position(goal)
+    for teammate in request.teammates[: request.counts.teammates]:
+        is_good &= _is_position(teammate)
+    for enemy in request.enemies[: header.enemy_count]:
+        is_good &= _is_position(enemy) and 0 <= enemy.time <= limits.AMOUNT
+    return is_good
+
+
+@inlined
+def _is_position(place: PlaceRow) -> bool:
+    return _is_near(place.x, place.y, place.z)
+
+
+@inlined
+def _is_near(x: float, y: float, z: float) -> bool:
+    return abs(x) + abs(y) + abs(z) < limits.COORDINATE  # False for NaN too.
+
+
+def refusal(state: BotState, goals: Sequence[Place], cause: Exception | None) -> DefiladeError:
+    """Returns the error for a request that could not be written, or is not `is_in_range`."""
+    try:
+        _check_each_value(state, goals)
+    except DefiladeError as error:
+        return error
+    except TypeError as error:
+        cause = error
+    return DefiladeError("bad_value", f"An argument or a field of the state is wrong: {cause}.")
+
+
+def _check_each_value(state: BotState, goals: Sequence[Place]) -> None:
+    if not isinstance(state, BotState):
+        raise wrong_type("`state`", "a BotState", state)
+    enemies = [enemy if isinstance(enemy, Enemy) else Enemy(enemy) for enemy in state.enemies]
+    amounts = [("health", state.health), ("armor", state.armor)]
+    amounts += [("time", state.time or 0), ("ammo", state.ammo or 0)]
+    amounts += [("an enemy's time", enemy.time or 0) for enemy in enemies]
+    for name, amount in amounts:
+        check_amount(name, amount)
+    if state.facing is not None:
+        checked_position(state.facing)
+    for place in (state.position, *goals, *state.teammates, *(e.position for e in enemies)):
+        if not isinstance(place, str):
+            checked_position(place)
