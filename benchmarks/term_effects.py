@@ -1,4 +1,4 @@
-"""What each of the eleven terms is worth in team matches, all measured at once.
+"""What each of eleven terms is worth in team matches, all measured at once.
 
 In every match each term is given to one side, at random, and withheld from the other. A regression
 then finds all the effects, each as exactly as if every match had been played for it alone.

@@ -12,6 +12,8 @@ from planner.errors import DefiladeError
 from planner.files import open_to_append, read_bytes, unwritable
 
 FORMAT_VERSION = 1
+JOURNAL = "journal.jsonl"
+"""Its name in an experiment's folder."""
 
 
 class _Heading(msgspec.Struct):
@@ -52,27 +54,9 @@ class Journal:
         if heading.startswith(data):
             self._write(heading[len(data) :] + b"\n")
             return
-        self._read(data)
+        self.results = read_results(data, self.path)
         if not data.endswith(b"\n"):
             self._write(b"\n")
-
-    def _read(self, data: bytes) -> None:
-        heading, *lines = data.removeprefix(b"\xef\xbb\xbf").splitlines() or [b""]
-        try:
-            version = msgspec.json.decode(heading, type=_Heading).defilade_journal
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
-            message = f"{self.path} is not a journal of matches. Choose another --out."
-            raise DefiladeError("bad_journal", message) from None
-        if version != FORMAT_VERSION:
-            message = f"{self.path} has format {version}, and this Defilade reads {FORMAT_VERSION}."
-            raise DefiladeError("unsupported_version", message)
-        for line in lines:
-            try:
-                result = msgspec.json.decode(line, type=Result)
-            except (msgspec.DecodeError, UnicodeError, RecursionError):
-                continue  # Cut short by a crash or a full disk. That match is played again.
-            if result.sides:  # The cause of a crash may have been mended since.
-                self.results[result.key] = result
 
     def _write(self, data: bytes) -> None:
         try:
@@ -81,3 +65,25 @@ class Journal:
             os.fsync(self._file.fileno())
         except OSError as error:
             raise unwritable(self.path, error) from error
+
+
+def read_results(data: bytes, path: Path) -> dict[str, Result]:
+    """Returns the finished matches by their keys. `data` is what the journal at `path` holds."""
+    heading, *lines = data.removeprefix(b"\xef\xbb\xbf").splitlines() or [b""]
+    try:
+        version = msgspec.json.decode(heading, type=_Heading).defilade_journal
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        message = f"{path} is not a journal of matches. Choose another folder."
+        raise DefiladeError("bad_journal", message) from None
+    if version != FORMAT_VERSION:
+        message = f"{path} has format {version}, and this Defilade reads {FORMAT_VERSION}."
+        raise DefiladeError("unsupported_version", message)
+    results = {}
+    for line in lines:
+        try:
+            result = msgspec.json.decode(line, type=Result)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            continue  # Cut short by a crash or a full disk. That match is played again.
+        if result.sides:  # The cause of a crash may have been mended since.
+            results[result.key] = result
+    return results

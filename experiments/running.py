@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.rules.modes import Mode
-from experiments.journal import Journal
+from experiments.journal import JOURNAL, Journal
 from experiments.match_spec import MatchMap
 from experiments.match_table import write_matches
 from experiments.report.page import write_report
@@ -18,7 +18,7 @@ from experiments.workers import Player
 from offline_analysis.progress import Progress
 from planner.files import write_or_keep_beside
 
-JOURNAL, TABLE, REPORT = "journal.jsonl", "matches.csv", "report.html"
+TABLE, REPORT = "matches.csv", "report.html"
 _log = logging.getLogger("defilade")
 _EXTRACTION_MINUTES = 0.5
 

@@ -3,7 +3,7 @@
 import logging
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,11 +11,15 @@ from defilade.commands.terminal import showing_progress
 from planner.errors import DefiladeError
 from planner.files import check_writable
 
+if TYPE_CHECKING:
+    from planner.maps.tactical_map import TacticalMap
+
 _SOURCES_HELP = (
     "A .ut2 map or a GameBots handshake, with any visibility matrix or OBJ mesh;"
     " or a folder that holds one level's files."
 )
 _TRACES_HELP = "A player's movement, or a GameBots recording. Once for each file."
+_MATCHES_HELP = "Learn `danger` from the matches in this folder. Once for each folder."
 
 
 def analyze(
@@ -34,6 +38,9 @@ def analyze(
         bool, typer.Option("--waypoints-only", help="Skip the points along links: 50 times faster.")
     ] = False,
     traces: Annotated[list[Path] | None, typer.Option(metavar="FILE", help=_TRACES_HELP)] = None,
+    matches: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help=_MATCHES_HELP, exists=True)
+    ] = None,
     add_ways: Annotated[
         bool, typer.Option("--add-ways", help="Add the ways that players take as links.")
     ] = False,
@@ -55,6 +62,8 @@ def analyze(
         control = ControlClient(Address.parse(server, CONTROL_PORT), password) if server else None
         with control or nullcontext():
             world = analysis.analyze(found, progress, options, control)
+    if matches:
+        world = _with_matches(world, matches)
     write_tacmap(world, output)
     for warning in world.warnings:
         logging.getLogger("defilade").warning(warning)
@@ -67,6 +76,13 @@ def analyze(
     if world.missing_ways:
         count = len(world.missing_ways)
         print(f"Ways that players take and the graph lacks: {count}. `inspect` lists them.")
+
+
+def _with_matches(world: "TacticalMap", folders: list[Path]) -> "TacticalMap":
+    from experiments.casualties import read_casualties
+    from offline_analysis.scores.from_wounds import with_casualties
+
+    return with_casualties(world, read_casualties(folders, world.graph))
 
 
 def _check_output(output: Path) -> None:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from experiments.experiment import Experiment
-from experiments.journal import Journal
+from experiments.journal import JOURNAL, Journal
 from experiments.match_spec import Contender
 from experiments.measures import finest_measure
-from experiments.running import JOURNAL, Outcome, run_experiment
+from experiments.running import Outcome, run_experiment
 from experiments.series import new_series
 from experiments.series_setup import load_match_maps, rules_of
 from experiments.tuning.learning_curve import plot_learning

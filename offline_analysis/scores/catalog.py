@@ -27,7 +27,7 @@ SCORES = {
     "ledge_distance": Score("uu to the nearest ledge", _GEOMETRY),
     "open_sky": Score("share of the sky overhead that is open", _GEOMETRY),
     "traffic": Score("times that players left by its links", "movement traces"),
-    "danger": Score("recorded damage nearby, 0 to 1", "a GameBots recording with damage"),
+    "danger": Score("harm done nearby, 0 to 1", "a GameBots recording with damage, or --matches"),
 }
 
 

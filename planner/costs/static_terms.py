@@ -43,13 +43,21 @@ def hazard(world: TacticalMap) -> Floats | None:
     return _seconds(world, np.isin(world.links.kind, _HAZARDS).astype(np.float32))
 
 
+def map_danger(world: TacticalMap) -> Floats | None:
+    danger = _mean_of_ends(world, "danger")
+    return None if danger is None else _seconds(world, danger)
+
+
 STATIC_TERMS: dict[str, StaticTerm] = {
     "exposure": exposure,
     "cover": cover,
     "traffic": traffic,
     "clearance": clearance,
     "hazard": hazard,
+    "map_danger": map_danger,
 }
+REPLACEABLE_TERMS = frozenset({"map_danger"})
+"""These names were free in an earlier release, so a user's term of the same name replaces ours."""
 
 
 def _seconds(world: TacticalMap, shares: Floats) -> Floats:

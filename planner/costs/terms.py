@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from planner import limits
 from planner.arrays import Floats
 from planner.costs.situational_terms import SITUATIONAL_TERMS
-from planner.costs.static_terms import STATIC_TERMS, StaticTerm
+from planner.costs.static_terms import REPLACEABLE_TERMS, STATIC_TERMS, StaticTerm
 from planner.errors import DefiladeError
 from planner.maps.pickup_table import ITEM_KINDS
 from planner.maps.tactical_map import TacticalMap
@@ -43,7 +43,9 @@ class TermSet:
     def __init__(self, extra: Sequence[Term]) -> None:
         if not isinstance(extra, Sequence) or not all(isinstance(term, Term) for term in extra):
             raise DefiladeError("bad_term", "`terms` must be a list of `Term` objects.")
-        self.static: dict[str, StaticTerm] = STATIC_TERMS | {t.name: t for t in extra if t.static}
+        replaced = REPLACEABLE_TERMS & {term.name for term in extra}
+        built_in = {name: term for name, term in STATIC_TERMS.items() if name not in replaced}
+        self.static: dict[str, StaticTerm] = built_in | {t.name: t for t in extra if t.static}
         self.per_request = [term for term in extra if not term.static]
         parts = {
             "situational": list(SITUATIONAL_TERMS),
@@ -59,7 +61,7 @@ class TermSet:
             self.weight_names += names
         self.names = [name for name in self.weight_names if name not in parts["pickups"]]
         """Those of the terms, without the kinds of pickup."""
-        given = ["travel", *parts["pickups"], *SITUATIONAL_TERMS, *STATIC_TERMS]
+        given = ["travel", *parts["pickups"], *SITUATIONAL_TERMS, *built_in]
         given += (term.name for term in extra)
         if twice := [name for name in given if given.count(name) > 1]:
             message = f"Each term needs a name of its own, and `{twice[0]}` is taken."
