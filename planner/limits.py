@@ -29,6 +29,8 @@ EXCLUDED_LINKS = 10_000
 FALLBACKS = 15
 RAYS = 3_000
 """Those cast for one query for places. Beyond them, baked sight decides."""
+TRIAL_ROUTES = 32
+"""Those planned for one query for places. Beyond them, the cheapest ways decide."""
 PROFILE_FACTORS = 256
 """The numbers and curves in all the weights of one profile."""
 CURVE_POINTS = 2_048

@@ -4,6 +4,8 @@ import logging
 import struct
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -19,13 +21,15 @@ from planner.limits import check_amount
 from planner.maps.places import Place, off_map
 from planner.maps.tactical_map import TacticalMap
 from planner.memory.layout import BotMemory, TeamMemory
-from planner.memory.roster import Roster
+from planner.memory.roster import Roster, Teammate
 from planner.memory.tracking import whereabouts
 from planner.pipeline import Workspace, cost_every_waypoint, find_route, new_workspace
 from planner.positions.interception import Interception, earliest_meeting
 from planner.positions.queries import ESCAPE, PRESETS, PlaceQuery, Places
 from planner.positions.ranking import rank_places
+from planner.positions.route_checks import trials_for
 from planner.positions.survey import Survey
+from planner.positions.ways import Way, Ways
 from planner.pricing.static_costs import static_costs
 from planner.pricing.weights import PreparedProfile, ProfileTables
 from planner.request.admission import ADMITTED, OUT_OF_RANGE
@@ -108,7 +112,10 @@ class Planner:
         profile: ProfileSource | None = None,
         restrictions: Restrictions | None = None,
     ) -> Places:
-        """Returns the best waypoints for a `PlaceQuery`, or for a preset such as `cover`."""
+        """Returns the best waypoints for a `PlaceQuery`, or for a preset such as `cover`.
+
+        With `bot`, its team-mates take the bot to be heading for the first of them.
+        """
         if isinstance(query, str):
             if query not in PRESETS:
                 raise unknown("query", query, PRESETS)
@@ -119,8 +126,15 @@ class Planner:
         if among is not None:
             limits.check_count(len(among), limits.WAYPOINTS, "places")
             candidates[[self.world.locate(place)[1] for place in among]] = True
-        survey = self._survey(state, target, bot, match, profile, restrictions)
-        return rank_places(survey, query, candidates, count)
+        with self._lock:  # Team-mates that ask at once must not be given the same place.
+            survey = self._survey(state, target, bot, match, profile, restrictions)
+            places = rank_places(survey, query, candidates, count)
+            if bot is not None and places.spots:
+                best = places.spots[0]
+                self._roster.give_place(
+                    (match, bot), self.world.locate(best.waypoint)[1], best.seconds
+                )
+        return places
 
     def predict(self, enemy: Place, goals: Sequence[Place]) -> Route:
         """Returns an enemy's likely route: the quickest, leaning to players' ways if known."""
@@ -236,18 +250,45 @@ class Planner:
     ) -> Survey:
         world, work = self.world, self._work
         aimed_at = None if target is None else world.position_of(target)
+        profile = None if profile is None else load_profile(profile)  # A file is read only once.
+        plan_to = partial(self._trial_way, state, bot, match, profile, restrictions)
         with self._lock:
             self._run(cost_every_waypoint.run, state, (), bot, match, profile, restrictions, 0)
             threats = np.array(work.scene.threats[: work.scene.summary.threat_count])
             cost = work.search.nodes.cost.copy()
             seconds = world.travel_table[work.request.location.waypoint]
+            position, point = world.position_of(state.position), work.request.location.point
+            trials = trials_for(state)
+            via = work.search.nodes.via.copy()
+            ways = Ways(world, threats, position, point, via, np.isfinite(cost), plan_to, trials)
+            teammates = [Teammate(at, at) for at in map(world.position_of, state.teammates)]
+            if bot is not None:
+                teammates += self._roster.teammates_of((match, bot), world.network.position)
             if restrictions:
                 alone = BotState(state.position)
                 self._run(
                     cost_every_waypoint.run, alone, (), None, None, _QUICKEST, restrictions, 0
                 )
                 seconds = work.search.nodes.cost.copy()
-            return Survey(world, threats, seconds, cost, aimed_at)
+            return Survey(world, threats, seconds, cost, aimed_at, ways, teammates)
+
+    def _trial_way(
+        self,
+        state: BotState,
+        bot: str | None,
+        match: str | None,
+        profile: ProfileSource | None,
+        restrictions: Restrictions | None,
+        waypoint: int,
+    ) -> Way | None:
+        """Returns the way that `plan` would now give to the waypoint, and remembers nothing."""
+        goals, path = [self.world.waypoint_ids[waypoint]], self._work.search.best
+        with nullcontext() if bot is None else self._roster.on_trial((match, bot)):
+            route = self.plan(
+                state, goals, bot=bot, match=match, profile=profile, restrictions=restrictions
+            )
+        links = path.links[path.summary.links_begun : path.summary.link_count]
+        return Way(path.summary.first, links.copy()) if route.waypoints else None
 
     def _prepare(self, profile: Profile) -> PreparedProfile:
         if (prepared := self._prepared.get(profile)) is None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from planner.errors import DefiladeError
-from planner.game import Vector
+from planner.game import BODY_HALF_HEIGHT, Vector
 from planner.positions.survey import Survey
 
 Criterion = Callable[[Survey], ArrayLike | None]
@@ -15,6 +15,7 @@ _NEAR_SECONDS = 3.0
 _SAFE_SECONDS = 6.0
 _NEAR_TARGET = 1500.0
 _ROOMY = 300.0
+_ELBOW_ROOM = 150.0
 
 
 def hidden(survey: Survey) -> ArrayLike:
@@ -40,6 +41,26 @@ def near(survey: Survey) -> ArrayLike:
 
 def safe_way(survey: Survey) -> ArrayLike:
     return 1 / (1 + survey.cost / _NEAR_SECONDS)
+
+
+def clear_way(survey: Survey) -> ArrayLike:
+    """It is 1 for a way that keeps well clear of the enemies, and 0 for one through an enemy."""
+    return survey.ways.clearness
+
+
+def vacant(survey: Survey) -> ArrayLike:
+    """It is 0 where a team-mate stands or is heading, unless the bot has got there first."""
+    positions = survey.world.network.position
+    stands, places = np.array(survey.teammates, np.float32).reshape(-1, 2, 3).transpose(1, 0, 2)
+    near, mate = np.nonzero(np.abs(positions[:, :1] - places[:, 0]) < _ELBOW_ROOM)
+    x, y, z = (positions[near] - places[mate]).T
+    is_wanted = (np.hypot(x, y) < _ELBOW_ROOM) & (np.abs(z) < 2 * BODY_HALF_HEIGHT)
+    near, mate = near[is_wanted], mate[is_wanted]
+    own_gaps = np.linalg.norm(positions[near] - survey.ways.position, axis=1)
+    gaps = np.linalg.norm(positions[near] - stands[mate], axis=1)
+    is_vacant = np.ones(len(positions), np.bool_)
+    is_vacant[near[own_gaps >= np.minimum(gaps, _ELBOW_ROOM)]] = False
+    return is_vacant
 
 
 def far_from_enemies(survey: Survey) -> ArrayLike:
@@ -69,6 +90,8 @@ CRITERIA: dict[str, Criterion] = {
     "near_target": near_target,
     "near": near,
     "safe_way": safe_way,
+    "clear_way": clear_way,
+    "vacant": vacant,
     "far_from_enemies": far_from_enemies,
     "room": room,
     "quick_cover": quick_cover,

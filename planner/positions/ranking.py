@@ -14,6 +14,7 @@ from planner.limits import check_amount
 from planner.positions.criteria import CRITERIA
 from planner.positions.queries import PlaceQuery, Places, Spot
 from planner.positions.ray_checks import RayChecks
+from planner.positions.route_checks import RouteChecks
 from planner.positions.survey import Survey
 
 
@@ -26,8 +27,9 @@ def rank_places(survey: Survey, query: PlaceQuery, among: Flags, count: int) -> 
         return None if values is None else np.asarray(values, np.float64)
 
     rays = RayChecks(survey)
+    routes = RouteChecks(survey.ways)
     for attempt in list(_with_fallbacks(query)):
-        ranked = _ranked(survey, attempt, among, criterion, rays)
+        ranked = _ranked(survey, attempt, among, criterion, rays, routes)
         if spots := list(islice(ranked, min(count, len(among)))):
             return Places("found" if attempt is query else "fallback", spots, rays.are_complete)
     return Places("none", [], rays.are_complete)
@@ -54,6 +56,7 @@ def _ranked(
     among: Flags,
     criterion: Callable[[str], Doubles | None],
     rays: RayChecks,
+    routes: RouteChecks,
 ) -> Iterator[Spot]:
     """Yields the waypoints that qualify, the best first.
 
@@ -83,6 +86,8 @@ def _ranked(
             elif values["hidden"][index] < least:
                 continue
         if query.require.get("sees_target") and rays.may_go_on() and not rays.sees_target(index):
+            continue
+        if (least := query.require.get("clear_way", 0.0)) and not routes.is_clear(index, least):
             continue
         position, seconds = graph.waypoints[index].position, float(survey.seconds[index])
         yield Spot(graph.ids[index], position, float(scores[index]), seconds, crouch)

@@ -1,5 +1,6 @@
-"""What a query for places knows: the threats, and the cost of getting to every waypoint."""
+"""What a query for places knows: the threats, the team-mates, and the way to every waypoint."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from planner.arrays import Flags, Floats
 from planner.game import Vector
 from planner.maps.tactical_map import TacticalMap
+from planner.memory.roster import Teammate
+from planner.positions.ways import Ways
 
 AT_TARGET = 150.0
 
@@ -24,6 +27,8 @@ class Survey:
     cost: Floats
     """The tactical cost. Infinite where the bot cannot or may not go."""
     target: Vector | None
+    ways: Ways
+    teammates: Sequence[Teammate]
 
     @cached_property
     def threat_positions(self) -> Floats:
