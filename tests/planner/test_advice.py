@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from defilade import BotState, Planner, Profile
@@ -63,3 +64,28 @@ def test_explanation_adds_up_and_shows_what_the_detour_saved():
     assert sum(term.route for term in terms.values()) == pytest.approx(route.cost)
     assert sum(term.shortest for term in terms.values()) > route.cost
     assert planner.plan(state, ["C"]).explanation is None
+
+
+def test_explanation_compares_with_the_quickest_route_whatever_the_variety():
+    planner = Planner(two_ways(), Profile().with_settings(variety=20))
+    routes = [planner.plan(BotState("A"), ["C"], seed=seed, explain=True) for seed in range(20)]
+    assert {round(route.seconds) for route in routes} == {3, 5}
+    assert {round(route.explanation.terms["travel"].shortest) for route in routes} == {3}
+
+
+@pytest.mark.parametrize("enemies", ["XY", "YX"])
+def test_each_step_looks_at_the_enemy_that_sees_most_of_it(enemies):
+    drawing = """
+        X..#..Y
+        A..B..C
+    """
+    world = drawn_map(drawing, "A-B-C")
+    route = Planner(world, "shortest").plan(BotState("A", enemies=list(enemies)), ["C"])
+    assert [step.hints.look for step in route.steps[1:]] == [*map(world.position_of, "XY")]
+
+
+def test_leap_that_one_jump_clears_is_not_a_double_jump():
+    world = drawn_map("A.._B", "A^B")
+    one_jump = world.link_scores | {"leap": np.ones(1, np.float32)}
+    route = Planner(replace(world, link_scores=one_jump)).plan(BotState("A"), ["B"])
+    assert (route.steps[1].hints.jump, route.steps[1].hints.double_jump) == (True, False)

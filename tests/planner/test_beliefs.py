@@ -132,3 +132,28 @@ def test_sighting_is_fresh_though_a_teammates_clock_is_ahead():
     planner = Planner(passage())
     tell(planner, 10.6, bot="mate", team=0)
     assert tell(planner, 10, "W", team=0, enemies=[Enemy("S", "foe", visible=True)]) == "S"
+
+
+def test_enemy_that_may_be_in_several_places_counts_once_and_less_with_age():
+    planner = Planner(drawn_map("X.Y...A.B", "X-Y A-B"), Profile({"line_of_fire": 1}))
+    state = BotState("A", time=50, facing=(1, 0, 0), enemies=[Enemy("X", "foe", time=47)])
+    route = planner.plan(state, ["B"], bot="me")
+    assert planner.belief("me", "foe") == ["DM-Test.X", "DM-Test.Y"]
+    # Both see the whole second's run, and 3 of the 15 s to forgetting have gone.
+    assert route.cost == pytest.approx(1 + 0.8, abs=0.01)
+
+
+def test_enemy_keeps_its_weapon_when_later_news_names_none():
+    planner = Planner(two_ways())
+    for time, weapon in ((0, "FlakCannon"), (1, None)):
+        state = BotState("A", time=time, enemies=[Enemy("X", "foe", weapon=weapon)])
+        route = planner.plan(state, ["C"], bot="me", explain=True)
+    assert route.explanation.inputs["odds"] == pytest.approx(60 / (60 + 95))
+
+
+def test_belief_that_has_spread_starts_afresh_from_a_new_sighting():
+    planner = Planner(passage())
+    tell(planner, 0, enemies=[Enemy("R", "foe")])
+    assert tell(planner, 2.5) == "QRST"
+    assert tell(planner, 3, enemies=[Enemy("U", "foe")]) == "U"
+    assert tell(planner, 4.25) == "TU"

@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 
 from benchmarks.whole_trip import moved
-from defilade import BotState, Enemy, Planner, Profile, Term
-from tests.support import built_in, drawn_map, letters, two_ways
+from defilade import BotState, Enemy, Planner, Profile, Term, Zone
+from tests.support import CELL, built_in, drawn_map, letters, two_ways
 
 WARY = Profile({"line_of_fire": 9, "danger": 40}).with_settings(replan_seconds=60)
 
@@ -165,3 +165,25 @@ def test_stops_keep_a_whole_trip_within_the_stretch():
         seconds = 0.25 * len(travel(planner, start, goal, 0.25, health=1))
         stretches.append((seconds - 1) / world.travel_seconds(start, goal))
     assert 1.5 < max(stretches) <= 2.1
+
+
+def test_zone_calls_for_a_new_search_before_the_period_is_up():
+    planner = Planner(two_ways(), WARY.with_weights(fire_zone=9))
+    planner.plan(BotState("A", time=50), ["C"], bot="me")
+    route = planner.plan(BotState("A", time=50.1, zones=[Zone("B", 200)]), ["C"], bot="me")
+    assert (letters(route), route.changed) == ("ADEFC", True)
+
+
+def test_failed_link_costs_the_same_at_every_request():
+    planner, state = Planner(two_ways(), "shortest"), BotState("B", failed_links=[("B", "X")])
+    assert [planner.plan(state, ["X"]).cost for _ in range(2)] == pytest.approx([61, 61])
+
+
+@pytest.mark.parametrize(("saving", "expected"), [(0.18, "AC"), (0.22, "ABC")])
+def test_short_route_is_left_only_to_save_a_fifth_of_a_second(saving, expected):
+    planner = Planner(drawn_map("A.C\n.B.", "A-C A-B-C"), "shortest")
+    planner.plan(BotState("A", time=50), ["C"], bot="me")
+    # AC takes 1 s, half of it in the zone, and ABC takes 1.41 s. Both savings are over a tenth.
+    wary = Profile({"fire_zone": 2 * (2**0.5 - 1 + saving)})
+    state = BotState("A", time=51, zones=[Zone((CELL, 0, 44), CELL / 2)])
+    assert letters(planner.plan(state, ["C"], bot="me", profile=wary)) == expected

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from defilade import BotState, Curve, DefiladeError, Planner, Profile
+from defilade import BotState, Curve, DefiladeError, Planner, Profile, Zone
 from offline_analysis.generator.level_builder import LevelBuilder, Pen
 from planner.maps.graph import Waypoint
 from tests.support import CELL, bare_map, drawn_map, letters, two_ways
@@ -143,3 +143,27 @@ def test_weight_function_may_call_the_planner():
     planner = Planner(two_ways(), "shortest")
     profile = Profile({"cover": lambda state: 0 * planner.predict("A", ["F"]).cost})
     assert letters(planner.plan(BotState("A"), ["C"], profile=profile)) == "ABC"
+
+
+def test_error_names_the_goal_that_is_off_the_map():
+    with pytest.raises(DefiladeError, match=r"\(0, 0, 9000\)"):
+        plan(two_ways(), {}, "A", ["C", (0, 0, 9000), "F"])
+
+
+def test_route_that_is_too_long_gives_way_to_a_compromise_before_the_quickest():
+    drawing = """
+        A..B..C
+        D..E..F
+        .......
+        .......
+        G..H..I
+    """
+    world = drawn_map(drawing, "A-B-C A-D-E-F-C D-G-H-I-F")
+    # The ways take 3, 4 and 7 s, of which 0.5, 0.2 and 0 s are in a zone.
+    state = BotState("A", zones=[Zone("B", 110), Zone("E", 44)])
+    wary = Profile({"fire_zone": 20}).with_settings(fade_seconds=0)
+    ways = [
+        letters(Planner(world, wary.with_settings(max_stretch=stretch)).plan(state, ["C"]))
+        for stretch in (3, 2, 1)
+    ]
+    assert ways == ["ADGHIFC", "ADEFC", "ABC"]

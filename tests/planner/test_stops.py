@@ -158,3 +158,37 @@ def test_a_bot_does_not_circle_a_pickup_that_it_could_not_take():
         for at, time in (("B", 0), ("H", 1), ("B", 2), ("B", 30))
     ]
     assert ways == ["BHBCD", "HBCD", "BCD", "BHBCD"]
+
+
+@pytest.mark.parametrize("carried", [["Minigun", "ShieldGun"], ["ShieldGun", "Minigun"]])
+def test_no_detour_for_any_weapon_that_the_bot_carries(carried):
+    assert way(corridor("XWeapons.MinigunPickup"), weapon="BioRifle", weapons=carried) == "ABCD"
+
+
+@pytest.mark.parametrize(("east", "south"), [(1, 0), (-1, 0), (0, 1), (0, -1)])
+def test_report_by_position_means_a_pickup_within_150_uu_on_any_side(east, south):
+    def way_after_report(gap):
+        heard_at = (4 * CELL + east * gap, 2 * CELL + south * gap, 44)
+        return way(corridor(SHIELD), pickups_taken=[heard_at])
+
+    assert [way_after_report(gap) for gap in (145, 155)] == ["ABCD", "ABHBCD"]
+
+
+def test_bot_does_not_stop_for_a_second_shield_that_it_could_not_use():
+    route = Planner(corridor(SHIELD, SHIELD), GREEDY).plan(BotState("A"), ["D"])
+    assert [stop.worth for stop in route.stops] == [4]
+
+
+def test_super_weapon_does_not_stay_once_taken():
+    world, state = corridor("XWeapons.RedeemerPickup"), {"weapon": "BioRifle", "weapon_stay": True}
+    assert [way(world, **state, pickups_taken=taken) for taken in ([], ["H"])] == ["ABHBCD", "ABCD"]
+
+
+def test_armour_that_is_seen_early_is_believed_to_be_there():
+    assert way(corridor(SHIELD), time=5, pickups_present=["H"]) == "ABHBCD"
+
+
+def test_pickup_hint_is_on_the_stops_own_step_for_a_bot_in_mid_link():
+    route = Planner(corridor(SHIELD), GREEDY).plan(BotState((2 * CELL, 0, 44)), ["D"])
+    assert letters(route) == "BHBCD"
+    assert [step.hints.pickup for step in route.steps] == [None, "DM-Test.PickupH", *[None] * 3]

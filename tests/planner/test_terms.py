@@ -174,3 +174,54 @@ def test_users_own_term(static):
 def test_bad_term_is_refused(term, cause):
     with pytest.raises(DefiladeError, match=cause):
         Planner(two_ways(), Profile({term.name: 1}), [term]).plan(BotState("A"), ["C"])
+
+
+def inputs_for(**state):
+    return Planner(two_ways()).plan(BotState("A", **state), ["C"], explain=True).explanation.inputs
+
+
+def test_empty_weapon_has_a_quarter_of_its_strength():
+    strengths = [inputs_for(weapon="Minigun", ammo=ammo)["weapon_strength"] for ammo in (1, 0)]
+    assert strengths == pytest.approx([0.9, 0.9 / 4])
+
+
+def test_bot_with_a_flag_is_in_a_flag_game():
+    assert inputs_for(has_flag=True)["flag_game"] == 1
+
+
+def test_armour_counts_three_quarters_toward_the_odds():
+    assert inputs_for(health=70, armor=40)["odds"] == pytest.approx(0.5)
+
+
+def test_weak_bot_does_not_escape_when_it_knows_of_no_enemy():
+    assert Planner(two_ways()).plan(BotState("A", health=10), ["C"]).intent == "arrive"
+
+
+def test_short_pauses_between_progress_do_not_add_up_to_frustration():
+    assert frustration_after([{"position": place} for place in "AAADDD"]) == 0
+
+
+def test_death_ends_frustration():
+    assert frustration_after([{"position": "A"}] * 12 + [{"position": "A", "died": True}]) == 0
+
+
+def test_new_damage_adds_to_what_is_left_of_the_old():
+    planner = Planner(drawn_map("A...B", "A-B"), Profile({"danger": 1}))
+    for time, health in ((0, 100), (0, 60), (15, 20)):
+        route = planner.plan(BotState("A", health, time=time), ["B"], bot="me")
+    # The link takes 2 s. A has half of the first 40 points and all of the second, and B has none.
+    assert route.cost == pytest.approx(2 + 2 * (0.2 + 0.4) / 2)
+
+
+def test_weight_function_does_not_affect_the_next_requests_profile():
+    planner, state = Planner(two_ways(), Profile({"line_of_fire": 9})), BotState("A", enemies=["X"])
+    fearless = Profile({"line_of_fire": lambda _: 0})
+    assert letters(planner.plan(state, ["C"], profile=fearless)) == "ABC"
+    assert letters(planner.plan(state, ["C"])) == "ADEFC"
+
+
+def test_enemy_far_beyond_its_weapons_reach_still_counts_a_fifth():
+    world = drawn_map(".X.\n" + "...\n" * 9 + "A.B", "A-B")
+    state = BotState("A", enemies=[Enemy("X", weapon="BioRifle")])  # It reaches 1,200 of 2,200 uu.
+    route = Planner(world, Profile({"line_of_fire": 1})).plan(state, ["B"])
+    assert route.cost == pytest.approx(1 + 0.2)
