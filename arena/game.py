@@ -24,11 +24,10 @@ from arena.space import Space
 from bridge.gamebots import messages
 from bridge.gamebots.messages import NO_TEAM, Bare, Message
 from planner.errors import DefiladeError
-from planner.game import GAME_SECONDS_PER_REAL_SECOND, Vector
+from planner.game import GAME_SECONDS_PER_REAL_SECOND, Vector, fall_damage
 from planner.maps.tactical_map import TacticalMap
 
 TICK_SECONDS = 0.05
-_SAFE_LANDING_SPEED = 1320.0
 _SPAWN_RETRY_SECONDS = 1.0
 
 
@@ -205,10 +204,8 @@ class Game:
         if speed := body.landing_speed:
             body.landing_speed = 0.0
             life.pawn.outbox.append(messages.Landed())
-            if speed > _SAFE_LANDING_SPEED:
-                self.damage.hurt(
-                    life, min(100 * (speed / _SAFE_LANDING_SPEED - 1), 1000), None, "Engine.Fell"
-                )
+            if damage := fall_damage(speed):
+                self.damage.hurt(life, damage, None, "Engine.Fell")
             life.last_attacker = None
             if life.pawn.life is life:
                 self.sounds.play_landing(life)

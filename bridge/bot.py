@@ -13,7 +13,7 @@ from planner.maps.graph import Pickup
 from planner.maps.places import Place, checked_position
 
 _ROUNDS_A_SHOT = {"LinkGun": 2}
-_OWN_SPLASH = 250.0
+_OWN_SPLASH, _OWN_SPLASH_DAMAGE = 250.0, 60
 
 
 class Bot:
@@ -91,7 +91,7 @@ class Bot:
         self._target = self._navigator.focus = target
 
     def choose_weapon(self, distance: float = 800.0) -> None:
-        """Draw the strongest loaded weapon for a fight at that distance."""
+        """Draw the strongest loaded weapon for that distance. A hurt bot avoids rockets."""
         senses, in_hand = self._senses, self._senses.weapon
 
         def merit(name: str) -> float:
@@ -99,12 +99,18 @@ class Bot:
             if weapon.loaded and carried.ammo < _ROUNDS_A_SHOT.get(name, 1):
                 return 0.0
             fit = min(weapon.reach / 2 / max(distance, 1), 1)
-            safety = 0.3 if name == "RocketLauncher" and distance < _OWN_SPLASH else 1
+            safety = self._rocket_safety(distance) if name == "RocketLauncher" else 1
             return weapon.strength * fit * safety * (1.3 if carried is in_hand else 1)
 
         best = max(senses.weapons, key=merit, default=None)
         if best and senses.weapons[best] is not in_hand:
             self._outbox.append(ChangeWeapon(senses.weapons[best].inventory_id))
+
+    def _rocket_safety(self, distance: float) -> float:
+        """A rocket may burst on a wall nearby, whatever it was aimed at."""
+        if self._senses.me.health <= _OWN_SPLASH_DAMAGE:
+            return 0.15
+        return 0.3 if distance < _OWN_SPLASH else 1
 
     def respawn(self) -> None:
         """Die and start again at a player start. It costs a death and a point."""

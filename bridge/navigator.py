@@ -23,6 +23,7 @@ _ASK_SECONDS = 0.2  # So with every batch, at the usual rate.
 _WAIT_SECONDS, _SILENT_SECONDS = 0.4, 3.0
 _RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus moves.
 _THROWN_SECONDS = 2.5
+_TRIES_AT_A_SPOT = 2
 _WEDGED, _SAME_SPOT = 4, 200.0
 
 Goal = Place | list[Place]
@@ -34,7 +35,7 @@ class Navigator:
         self, senses: Perception, routes: RouteSource, outbox: list[Command], *, draws: bool = False
     ) -> None:
         self.goal: Goal | None = None
-        self.has_arrived = self.is_unreachable = False
+        self.has_arrived = self._has_no_route = self._has_given_up = False
         self.focus: str | None = None
         """A player to keep facing. A `MOVE` without it would turn the bot away."""
         self.plain = PlainRoutes(senses.graph)
@@ -57,7 +58,8 @@ class Navigator:
 
     def go_to(self, goal: Goal | None) -> None:
         if goal != self.goal:
-            self.goal, self.has_arrived, self.is_unreachable = goal, False, False
+            self.goal = goal
+            self.has_arrived = self._has_no_route = self._has_given_up = False
             self._is_awaiting = False
             self._ask_afresh()
             if self._follower and self._follower.can_change_route:
@@ -80,7 +82,8 @@ class Navigator:
     def _begin_life(self) -> None:
         self._latency.on_spawn()
         self._follower, self._sent, self._is_crouched = None, None, False
-        self.has_arrived, self.is_unreachable, self._times_stuck = False, False, 0
+        self.has_arrived = self._has_no_route = self._has_given_up = False
+        self._times_stuck = 0
         self._is_awaiting, self._unanswered_since = False, math.inf  # That was for the last life.
         self._ask_afresh()
 
@@ -89,6 +92,11 @@ class Navigator:
         self._sent = None
         if self._follower:
             self._follower.excuse_delay()
+
+    @property
+    def is_unreachable(self) -> bool:
+        """Whether no route leads to the goal, or the bot has come as near to it as it can."""
+        return self._has_no_route or self._has_given_up
 
     @property
     def is_wedged(self) -> bool:
@@ -122,7 +130,7 @@ class Navigator:
         senses, follower = self._senses, self._follower
         if follower and follower.is_stuck:
             self._give_up_link(follower)
-        if self.goal is None or self.has_arrived:
+        if self.goal is None or self.has_arrived or self._has_given_up:
             return
         goals = self.goal if isinstance(self.goal, list) else [self.goal]
         # A pad can throw a bot far from every path, and no route could be taken up in flight.
@@ -134,13 +142,14 @@ class Navigator:
             try:
                 self._routes.ask(senses.graph.name, senses.id, state, goals)
             except DefiladeError as error:
-                self._warn(str(error))
+                self._on_refusal(error)
         self.collect()
         if senses.time > self._unanswered_since + _SILENT_SECONDS:
             self._warn("The planner does not answer.")
-        if self._follower is None and (
-            self._has_warned or senses.time > self._waiting_since + _WAIT_SECONDS
-        ):
+        has_waited = self._has_warned or senses.time > self._waiting_since + _WAIT_SECONDS
+        # The planner's word that there is no route stands, since a plain one might be deadly.
+        is_refused = self._has_given_up or (self._has_no_route and not self._has_warned)
+        if self._follower is None and has_waited and not is_refused:
             avoided = [link for link, until in self._avoided.items() if until > senses.time]
             self._adopt(self.plain.route(senses.position, goals, avoided))
 
@@ -151,7 +160,7 @@ class Navigator:
         try:
             route = self._routes.take()
         except DefiladeError as error:
-            self._warn(str(error))
+            self._on_refusal(error)
             return
         if route:
             if self._has_warned:
@@ -170,12 +179,15 @@ class Navigator:
         route, self._follower, self._waiting_since = follower.route, None, self._senses.time
         # A route that was kept only to finish a jump is for an earlier goal.
         self.has_arrived = self._routed_goal == self.goal and route.status is Status.FOUND
+        # A partial route that leads no further ends as near as the graph goes.
+        is_short = route.status is Status.PARTIAL and len(route.steps) == 1
+        self._has_given_up = is_short and self._routed_goal == self.goal
         if self.has_arrived and route.steps[-1].hints.crouch:
             self._is_crouched = True
             self._outbox.append(SetCrouch(True))
 
     def _adopt(self, route: Route) -> None:
-        follower, self.is_unreachable = self._follower, not route.steps
+        follower, self._has_no_route = self._follower, not route.steps
         hints = route.steps[min(1, len(route.steps) - 1)].hints if route.steps else None
         self._look = hints.look if hints else None
         if self.is_unreachable:
@@ -200,6 +212,9 @@ class Navigator:
         is_same_spot = math.dist(self._stuck_at, self._senses.position) < _SAME_SPOT
         self._stuck_at = self._senses.position
         self._times_stuck = 1 + self._times_stuck * is_same_spot
+        if follower.is_past_the_waypoints:  # There is no link to blame, and no other way.
+            self._has_given_up = self._times_stuck >= _TRIES_AT_A_SPOT
+            return
         # A route that began in mid-link does not name that link's start.
         first = follower.route.waypoints[0]
         link = follower.link or (self.plain.nearest_way_to(first, self._senses.position), first)
@@ -223,6 +238,16 @@ class Navigator:
         if jump:
             self._outbox.append(jump)
 
+    def _on_refusal(self, error: DefiladeError) -> None:
+        goals = self.goal if isinstance(self.goal, list) else [self.goal]
+        if error.code == "off_map" and any(goal and self.plain.is_off_map(goal) for goal in goals):
+            _log.warning("%s cannot go there: %s", self._senses.id, error)
+            self._has_given_up, self._is_awaiting = True, False
+            self._follower, self._unanswered_since = None, math.inf
+            self._send(STAND_STILL)
+        else:
+            self._warn(str(error))
+
     def _warn(self, cause: str) -> None:
         if not self._has_warned:
             self._has_warned = True
@@ -230,7 +255,8 @@ class Navigator:
 
 
 def _continues(follower: Follower, route: Route) -> bool:
-    """Whether `route` is what the follower has left, give or take the waypoint that it is at."""
-    left, offered = follower.route.waypoints[follower.next :], route.waypoints
+    """Whether `route` is what the follower has left, give or take the step that it is at."""
+    left = [step.position for step in follower.route.steps[follower.next :]]
+    offered = [step.position for step in route.steps]
     shared = min(len(left), len(offered))
     return shared > 0 and abs(len(left) - len(offered)) <= 1 and left[-shared:] == offered[-shared:]

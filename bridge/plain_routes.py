@@ -11,6 +11,7 @@ from planner.arrays import Flags, Floats
 from planner.failed_links import FAILED_LINK_COST_SECONDS
 from planner.game import RUN_SPEED, Vector, between, share_along
 from planner.maps.graph import Graph, Link, LinkKind
+from planner.maps.locator import FARTHEST_SNAP
 from planner.maps.network import all_pairs, build_network, regions
 from planner.maps.places import Place, checked_position
 from planner.route import Hints, Route, Status, Step, no_route, step_along
@@ -40,6 +41,12 @@ class PlainRoutes:
             return self._graph.index_of(place)
         offsets = self._spots - np.array(checked_position(place), np.float32) * _HEIGHT_COUNTS
         return int(np.einsum("ij,ij->i", offsets, offsets).argmin())
+
+    def is_off_map(self, place: Place) -> bool:
+        """Whether the place is too far from every waypoint for the planner to be sure of it."""
+        if isinstance(place, str):
+            return False
+        return bool(np.linalg.norm(self._network.position - place, axis=1).min() > FARTHEST_SNAP)
 
     def nearest_way_to(self, waypoint: str, position: Vector) -> str:
         """The start of the link into `waypoint` that passes nearest to `position`."""

@@ -71,11 +71,14 @@ class ReferenceBot(Bot):
 
     def _run(self, errand: str, goal: Vector | Pickup) -> None:
         self._errand, self._chosen_at = errand, self.time
-        self.go_to(
-            goal
-            if isinstance(goal, Pickup)
-            else self._senses.graph.ids[self._navigator.plain.nearest(goal)]
-        )
+        if isinstance(goal, Pickup) or (errand == "flag" and self._is_lying_at(goal)):
+            self.go_to(goal)
+        else:  # A waypoint will do, and stays the same while an enemy moves about near it.
+            self.go_to(self._senses.graph.ids[self._navigator.plain.nearest(goal)])
+
+    def _is_lying_at(self, spot: Vector) -> bool:
+        flags = self._senses.flags.values()
+        return any(flag.state.lower() == "dropped" and flag.location == spot for flag in flags)
 
     def _fight(self, enemy: Vector, distance: float) -> None:
         if distance < _CLOSE_ENOUGH:

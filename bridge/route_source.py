@@ -40,6 +40,7 @@ class RemoteRoutes:
                 bot=bot,
                 match=self._match_key,
                 profile=self._profile,
+                exact=True,
             )
         )
 
@@ -54,7 +55,7 @@ class LocalRoutes:
         self._answer: Route | None = None
 
     def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
-        self._answer = self._planner.plan(state, goals, bot=bot, profile=self._profile)
+        self._answer = self._planner.plan(state, goals, bot=bot, profile=self._profile, exact=True)
 
     def take(self) -> Route | None:
         answer, self._answer = self._answer, None

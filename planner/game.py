@@ -18,6 +18,11 @@ JUMP_HEIGHT = 61.0
 SECOND_JUMP_SPEED = 415.0
 DOUBLE_JUMP_DELAY = 0.39
 DOUBLE_JUMP_HEIGHT = 151.0
+_SAFE_LANDING_SPEED = 1320.0
+
+
+def fall_damage(landing_speed: float) -> float:
+    return min(max(100 * (landing_speed / _SAFE_LANDING_SPEED - 1), 0.0), 1000.0)
 
 
 def fall_seconds(height: float) -> float:

@@ -1,7 +1,7 @@
 """How a request becomes a route. Start reading here.
 
-A request flows one way through five folders. Each step fills one set of tables, which the later
-steps only read, and no folder imports a later one.
+A request flows one way through five folders. Each step fills one set of tables for the later
+ones, and no folder imports a later one.
 
     BotState, goals
          |  1 request/          check it, and find its places on the graph
@@ -10,7 +10,7 @@ steps only read, and no folder imports a later one.
        Scene
          |  3 pricing/          evaluate the weights        <--  a profile, the terms of costs/
        Prices
-         |  4 search/           keep the old path, or run A* and try pickups as stops
+         |  4 search/           keep the old path, or run A*  <->  BotMemory
         Path
          |  5 route_building/   add the hints
        Route
@@ -78,7 +78,8 @@ def new_workspace(world: MapTables, static: StaticTables, terms: TermSet) -> Wor
 
 @QuickStart
 def find_route(work: Workspace, profile: ProfileTables, bot: BotMemory, team: TeamMemory) -> int:
-    """Leaves the path in `work.search.best`. Returns what `admit_request` did."""
+    """Leaves the path in `work.search.best`. Returns `admit_request`'s verdict."""
+    copy_record(profile.settings, work.request.settings)
     verdict = admit_request(work.request)
     if verdict == ADMITTED:
         _update_and_price(work, profile, bot, team)
@@ -91,16 +92,17 @@ def find_route(work: Workspace, profile: ProfileTables, bot: BotMemory, team: Te
 def cost_every_waypoint(
     work: Workspace, profile: ProfileTables, bot: BotMemory, team: TeamMemory
 ) -> int:
-    """Answers a query for places, by a search with no goal. Returns what `admit_request` did.
+    """Answers a query for places, by a search with no goal.
 
-    It leaves the costs in `work.search.nodes.cost`.
+    It leaves the costs in `work.search.nodes.cost`, and returns `admit_request`'s verdict.
     """
+    copy_record(profile.settings, work.request.settings)
     verdict = admit_request(work.request)
     if verdict == ADMITTED:
         _update_and_price(work, profile, bot, team)
         network, nodes = work.search.world.network, work.search.nodes
         fill(nodes.estimate, 0)
-        fill(nodes.is_goal, False)
+        fill(nodes.finish, np.inf)
         starts = entries(work.search)
         a_star(network, network.seconds, work.prices, nodes, starts, as_int64(NO_BUDGET))
     return verdict
@@ -110,6 +112,5 @@ def cost_every_waypoint(
 def _update_and_price(
     work: Workspace, profile: ProfileTables, bot: BotMemory, team: TeamMemory
 ) -> None:
-    copy_record(profile.settings, work.request.settings)
     update_memory(work.scene, bot, team)
     set_prices(work.prices, profile)

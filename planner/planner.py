@@ -3,9 +3,9 @@
 import logging
 import struct
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import nullcontext
-from functools import partial
+from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,7 +16,7 @@ from planner.compiled.quick_start import compile_in_background, compile_now
 from planner.costs.profile import Profile
 from planner.costs.profile_file import ProfileSource, load_profile
 from planner.costs.terms import Term, TermSet
-from planner.errors import DefiladeError, unknown
+from planner.errors import DefiladeError, unknown, wrong_type
 from planner.limits import check_amount
 from planner.maps.places import Place, off_map
 from planner.maps.tactical_map import TacticalMap
@@ -26,7 +26,7 @@ from planner.memory.tracking import whereabouts
 from planner.pipeline import Workspace, cost_every_waypoint, find_route, new_workspace
 from planner.positions.interception import Interception, earliest_meeting
 from planner.positions.queries import ESCAPE, PRESETS, PlaceQuery, Places
-from planner.positions.ranking import rank_places
+from planner.positions.ranking import check_query, rank_places
 from planner.positions.route_checks import trials_for
 from planner.positions.survey import Survey
 from planner.positions.ways import Way, Ways
@@ -34,6 +34,7 @@ from planner.pricing.static_costs import static_costs
 from planner.pricing.weights import PreparedProfile, ProfileTables
 from planner.request.admission import ADMITTED, OUT_OF_RANGE
 from planner.request.checks import refusal
+from planner.request.exact_goals import Endings, ExactGoals
 from planner.request.writer import RequestWriter, enemy_key
 from planner.restrictions import Restrictions
 from planner.route import Route
@@ -83,17 +84,21 @@ class Planner:
         restrictions: Restrictions | None = None,
         seed: int = 0,
         explain: bool = False,
+        exact: bool = False,
     ) -> Route:
         """Returns the best route to any of `goals`. If none can be reached, its status says so.
 
         With `bot`, the planner remembers that bot, and keeps to its last route unless another is
-        clearly better. Bots and teams under different `match` keys share nothing.
+        clearly better. Bots and teams under different `match` keys share nothing. With `exact`, a
+        route to a position ends there, and not at a waypoint.
         """
         if isinstance(goals, str) or not hasattr(goals, "__len__") or not len(goals):
             raise DefiladeError("no_goals", "`goals` must be a list of one or more places.")
         with self._lock:
-            self._run(find_route.run, state, goals, bot, match, profile, restrictions, seed)
-            route = self._builder.route()
+            ends = self._endings(state, goals, restrictions) if exact else None
+            aims = ends.goals if ends else goals
+            self._run(find_route.run, state, aims, bot, match, profile, restrictions, seed, ends)
+            route = self._builder.exact_route(ends) if ends else self._builder.route()
             if explain and route.found:
                 explanation = explain_route(route, self._work.search, self._terms)
                 return replace(route, explanation=explanation)
@@ -122,7 +127,10 @@ class Planner:
             query = ESCAPE if query == "exit" and among is None else PRESETS[query]
         if not isinstance(count, int) or count < 1:
             raise DefiladeError("bad_value", f"`count` must be a whole number from 1, not {count}.")
+        check_query(query, has_target=target is not None)
         candidates = np.full(len(self.world.waypoint_ids), among is None)
+        if isinstance(among, str):
+            raise wrong_type("`among`", "a list", among)
         if among is not None:
             limits.check_count(len(among), limits.WAYPOINTS, "places")
             candidates[[self.world.locate(place)[1] for place in among]] = True
@@ -152,25 +160,29 @@ class Planner:
     ) -> Interception | None:
         """Returns the first waypoint on the enemy's way that the bot reaches `margin` s sooner."""
         check_amount("margin", margin)
+        if not isinstance(state, BotState):
+            raise wrong_type("`state`", "a BotState", state)
         survey = self._survey(BotState(state.position), None, None, None, _QUICKEST, restrictions)
         return earliest_meeting(survey, self.predict(enemy, goals), margin)
 
     def belief(self, bot: str, enemy: str, *, match: str | None = None) -> list[str]:
         """Returns the waypoints where the enemy may be, as of the last request of `bot`'s team."""
+        _check_hashable(bot, enemy, match)
         with self._lock:
             team = self._roster.team_of((match, bot))
             waypoints = whereabouts(team, enemy_key(enemy)) if team else []
         return [self.world.waypoint_ids[index] for index in waypoints]
 
     def forget(self, bot: str, *, match: str | None = None) -> None:
+        _check_hashable(bot, match)
         with self._lock:
             self._roster.forget((match, bot))
 
-    def check(self, profiles: Iterable[Profile]) -> None:
+    def check(self, profiles: Iterable[ProfileSource]) -> None:
         """Refuses now a profile with a term that this planner lacks, and prepares the others."""
         with self._lock:
             for profile in profiles:
-                self._prepare(profile)
+                self._prepare(load_profile(profile))
 
     def warm_up(self, *, wait: bool = True) -> None:
         """Compiles the planner, if this machine has not yet. Until then it runs as plain Python."""
@@ -184,9 +196,24 @@ class Planner:
         """Calls every kernel once."""
         position = self.world.position_of(self.world.waypoint_ids[0])
         self.plan(BotState(position), [position], profile=_QUICKEST, explain=True)
+        self.plan(BotState(position), [position], profile=_QUICKEST, exact=True)
         self.find_places(BotState(position), "exit", among=[position], profile=_QUICKEST)
         self.world.can_see(position, position)
         self.world.is_clear(position, position)
+
+    @cached_property
+    def _exact_goals(self) -> ExactGoals:
+        return ExactGoals(self.world)
+
+    def _endings(
+        self, state: BotState, goals: Sequence[Place], restrictions: Restrictions | None
+    ) -> Endings | None:
+        if all(isinstance(goal, str) for goal in goals):
+            return None
+        try:
+            return self._exact_goals.endings(state.position, goals, restrictions)
+        except (TypeError, AttributeError) as error:
+            raise refusal(state, goals, error) from error
 
     def _run(
         self,
@@ -198,13 +225,14 @@ class Planner:
         profile: ProfileSource | None,
         restrictions: Restrictions | None,
         seed: int,
+        endings: Endings | None = None,
     ) -> None:
         """Writes the request, and runs the kernel on it with the bot's memory."""
         prepared = self._default if profile is None else self._prepare(load_profile(profile))
         if prepared.functions or self._has_users_factors or self._terms.per_request:
             self._run_users_code(state, prepared)
         try:
-            self._writer.write(state, goals, bot, restrictions, seed)
+            self._writer.write(state, goals, bot, restrictions, seed, endings)
             team = state.team if prepared.shares_with_team else None
             own, shared = (
                 self._roster.anonymous_memory
@@ -299,3 +327,9 @@ class Planner:
                 self._warned_of.add(term)
                 _log.warning("%s lacks the score for `%s`, which costs 0.", self.world.name, term)
         return prepared
+
+
+def _check_hashable(*names: object) -> None:
+    for name in names:
+        if not isinstance(name, Hashable):
+            raise wrong_type("the name of a bot, an enemy or a match", "text", name)

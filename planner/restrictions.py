@@ -11,7 +11,7 @@ from planner import limits
 from planner.areas import Balls, Boxes, Shapes, crossings
 from planner.arrays import Doubles, Flags, Floats, Indices, Longs
 from planner.errors import DefiladeError, unknown
-from planner.game import Vector
+from planner.game import RUN_SPEED, Vector
 from planner.limits import check_amount
 from planner.maps.graph import LinkKind
 from planner.maps.link_rules import needs_double_jump
@@ -19,7 +19,7 @@ from planner.maps.places import checked_position
 from planner.maps.tactical_map import TacticalMap
 
 ABILITIES = (*(kind.value for kind in LinkKind if kind is not LinkKind.WALK), "double_jump")
-_TRESPASS_WEIGHT = 20.0
+TRESPASS_WEIGHT = 20.0
 _PIECES = 16  # A link is cut into this many, to say where along it an obstacle lies.
 
 
@@ -57,22 +57,50 @@ class _LinkNeeds(NamedTuple):
 _needs_by_map: WeakKeyDictionary[TacticalMap, _LinkNeeds] = WeakKeyDictionary()
 
 
-def barriers(world: TacticalMap, rules: Restrictions) -> Floats:
-    """Two rows with a value for each link.
+def barriers(world: TacticalMap, rules: Restrictions) -> tuple[Floats, Flags]:
+    """Returns what each link costs extra, and whether it is impassable whatever ground it crosses.
 
-    The first is what the link costs extra, which is infinite if it is barred. A link that starts on
-    forbidden ground is dear and not barred, so a bot that is there can leave.
-
-    The second is how far along the link it last meets forbidden ground, from 0 to 1 and rounded
-    down to a sixteenth, or -1 if it never does. A bot that is past that point may go on.
+    The cost is infinite if the link is barred.
     """
     _check(rules)
     network = world.network
-    is_forbidden, obstacle = _forbidden_ground(world, rules)
-    trespasses = is_forbidden[network.start]
-    barred = _impassable_links(world, rules) | (~trespasses & (obstacle >= 0))
-    extra = np.where(barred, np.inf, trespasses * network.seconds * _TRESPASS_WEIGHT)
-    return np.array([extra, obstacle], np.float32)
+    # A teleporter covers no ground, so it is a segment that ends where it starts.
+    ends = np.where(network.length > 0, network.end, network.start)
+    is_forbidden, share = forbidden_ground(world, rules, network.position, network.start, ends)
+    share[is_forbidden[network.end]] = 1
+    impassable = _impassable_links(world, rules)
+    costs = _trespass_costs(is_forbidden[network.start], share, network.seconds)
+    return np.where(impassable, np.inf, costs).astype(np.float32), impassable
+
+
+def way_in_costs(world: TacticalMap, rules: Restrictions, position: Vector) -> Doubles | float:
+    """Returns what forbidden ground adds to the straight run from `position` to each waypoint."""
+    if not (rules.allowed or rules.excluded):
+        return 0.0
+    count = len(world.positions)
+    points = np.vstack([world.positions, [position]])
+    ends = np.arange(count, dtype=np.int32)
+    is_forbidden, share = forbidden_ground(world, rules, points, np.full_like(ends, count), ends)
+    seconds = np.linalg.norm(world.positions - position, axis=1) / RUN_SPEED
+    return _trespass_costs(is_forbidden[-1:], share, seconds)
+
+
+def allows_run(
+    world: TacticalMap, rules: Restrictions, points: Sequence[Vector], link: int | None
+) -> bool:
+    """Returns whether a bot may run through these points, which follow `link` if one is given."""
+    _check(rules)
+    if link is not None and _impassable_links(world, rules)[link]:
+        return False
+    starts = np.arange(len(points) - 1, dtype=np.int32)
+    is_forbidden, share = forbidden_ground(world, rules, np.array(points), starts, starts + 1)
+    return not is_forbidden[-1] and bool(is_forbidden[0] or not share.any())
+
+
+def _trespass_costs(starts_inside: Flags, share: Doubles, seconds: Floats | Doubles) -> Doubles:
+    """Forbidden ground is barred, but to a bot that is there it is only dear, so that it leaves."""
+    barred = np.where(share > 0, np.inf, 0.0)
+    return np.where(starts_inside, share * seconds * TRESPASS_WEIGHT, barred)
 
 
 def _check(rules: Restrictions) -> None:
@@ -113,26 +141,31 @@ def _link_needs(world: TacticalMap) -> _LinkNeeds:
     return _needs_by_map[world]
 
 
-def _forbidden_ground(world: TacticalMap, rules: Restrictions) -> tuple[Flags, Doubles]:
-    """Which waypoints are forbidden, and the second row of `barriers`."""
-    network = world.network
-    allowed, excluded = _shapes(world, rules.allowed), _shapes(world, rules.excluded)
-    is_forbidden = np.full(len(network.position), bool(allowed))
+def forbidden_ground(
+    world: TacticalMap,
+    rules: Restrictions,
+    points: Floats | Doubles,
+    starts: Indices,
+    ends: Indices,
+) -> tuple[Flags, Doubles]:
+    """Returns which points are forbidden, and how much of each segment it takes to be clear.
+
+    That share is rounded up to a sixteenth. It is 0 for a segment that meets no forbidden ground.
+    """
+    allowed, excluded = (_shapes(world, each, points) for each in (rules.allowed, rules.excluded))
+    is_forbidden = np.full(len(points), bool(allowed))
     for shapes in allowed:
         is_forbidden &= ~shapes.contains.any(axis=1)
     for shapes in excluded:
         is_forbidden |= shapes.contains.any(axis=1)
-
-    links = np.flatnonzero(~is_forbidden[network.end])
-    starts = network.start[links]
-    # A teleporter covers no ground, so it is a segment that ends where it starts.
-    ends = np.where(network.length[links] > 0, network.end[links], starts)
-    last_piece = _last_piece_inside(excluded, starts, ends)
+    unsure = np.flatnonzero(~is_forbidden[ends])
+    last_piece = _last_piece_inside(excluded, starts[unsure], ends[unsure])
     if allowed:
-        last_piece = np.maximum(last_piece, _last_piece_outside(allowed, starts, ends))
-    obstacle = np.ones(len(network.end))
-    obstacle[links] = np.where(last_piece < 0, -1, last_piece / _PIECES)
-    return is_forbidden, obstacle
+        last_outside = _last_piece_outside(allowed, starts[unsure], ends[unsure])
+        last_piece = np.maximum(last_piece, last_outside)
+    share = np.ones(len(ends))
+    share[unsure] = (last_piece + 1) / _PIECES
+    return is_forbidden, share
 
 
 def _last_piece_inside(areas: list[Shapes], starts: Indices, ends: Indices) -> Longs:
@@ -163,7 +196,7 @@ def _last_piece_outside(areas: list[Shapes], starts: Indices, ends: Indices) -> 
     return np.asarray(np.where(masks[:, None] >> pieces & 1, -1, pieces).max(axis=1))
 
 
-def _shapes(world: TacticalMap, areas: Sequence[Area]) -> list[Shapes]:
+def _shapes(world: TacticalMap, areas: Sequence[Area], places: Floats | Doubles) -> list[Shapes]:
     """The balls and the boxes among the areas. A kind that has none is left out."""
     balls, boxes = [], []
     for area in areas:
@@ -177,7 +210,7 @@ def _shapes(world: TacticalMap, areas: Sequence[Area]) -> list[Shapes]:
             boxes.append((*center, *extent))
         else:
             raise DefiladeError("bad_value", "An area needs either a `radius` or an `extent`.")
-    points = world.network.position.astype(np.float64)
+    points = places.astype(np.float64)
     shapes: list[Shapes] = []
     if balls:
         table = np.array(balls, np.float64)

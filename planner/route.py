@@ -72,7 +72,10 @@ class Route(Struct, frozen=True, gc=False):
     waypoints: list[str]
     """Full ids, both ends included. Empty when the goal is unreachable."""
     steps: list[Step]
-    """One for each waypoint. The first leads from the bot's position onto the graph."""
+    """One for each waypoint. The first leads from the bot's position onto the graph.
+
+    An exact route has one more, to the goal itself, or two if it must turn off a link for that.
+    """
     length: float
     seconds: float
     cost: float
@@ -85,10 +88,11 @@ class Route(Struct, frozen=True, gc=False):
     def __repr__(self) -> str:
         """One line, such as `<Route found: A > B > C, 3 waypoints, 2.0 s, cost 2.5>`."""
         names = [waypoint.rpartition(".")[2] for waypoint in self.waypoints]
+        names += ["the spot"] * (len(self.steps) > len(names))
         if not names:
             return f"<Route {self.status}>"
         shown = names if len(names) <= 4 else [*names[:2], "...", names[-1]]
-        count = "1 waypoint" if len(names) == 1 else f"{len(names)} waypoints"
+        count = "1 waypoint" if len(self.waypoints) == 1 else f"{len(self.waypoints)} waypoints"
         facts = [" > ".join(shown), count, f"{self.seconds:.1f} s", f"cost {self.cost:.1f}"]
         if self.stops:
             facts.append(f"stops for {' and '.join(stop.pickup for stop in self.stops)}")

@@ -24,7 +24,7 @@ _TOO_LOW = 45.0
 _CLEAR_RUN = 80.0
 _BLOCKED_SPEED, _BLOCKED_SECONDS = 120.0, 0.15
 _PROGRESS = 20.0
-_PATIENCE_SECONDS, _LIFT_PATIENCE_SECONDS = 2.0, 10.0
+_PATIENCE_SECONDS, _LIFT_PATIENCE_SECONDS = 2.0, 7.0
 _SHAFT = 100.0
 _TOUCHES_PAD = 50.0
 _LAUNCHED_SPEED = JUMP_SPEED + 150.0
@@ -80,7 +80,7 @@ class Follower:
             return True
         here, step = self._senses.position, self._step
         there = step.position
-        if step.move is LinkKind.LIFT:
+        if step.move is LinkKind.LIFT or self.is_past_the_waypoints:
             return False
         if step.move in _ON_FOOT and self._has_been_falling and not self._senses.velocity[2]:
             lower_end = min(there[2], self._start_of(self.next)[2])
@@ -91,9 +91,14 @@ class Follower:
     @property
     def link(self) -> tuple[str, str] | None:
         """The link that is being followed, or None on the way onto the graph."""
-        if not self.next:
+        if not 0 < self.next < len(self.route.waypoints):
             return None
         return self.route.waypoints[self.next - 1], self.route.waypoints[self.next]
+
+    @property
+    def is_past_the_waypoints(self) -> bool:
+        """Whether it is on the last stretch of an exact route."""
+        return self.next >= len(self.route.waypoints)
 
     @property
     def is_cruising(self) -> bool:
@@ -148,6 +153,8 @@ class Follower:
         gap = flat_distance(here, there)
         is_airborne = self._senses.velocity[2] != 0
         is_level = abs(there[2] - here[2]) < (_ABOUT_TO_LAND if is_airborne else _SAME_FLOOR)
+        if self.is_past_the_waypoints:  # The spot may be in the air, or on the floor itself.
+            is_level = not is_airborne
         if step.hints.wait_for_lift:
             is_level = is_level or riding.is_aboard(self._senses, self.route.waypoints[self.next])
             if gap < _SHAFT and self._senses.velocity[2] < -JUMP_SPEED:

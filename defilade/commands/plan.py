@@ -19,7 +19,7 @@ from defilade.commands.terminal import print_json
 from planner.errors import DefiladeError, unknown
 from planner.items import WEAPONS, weapon_of
 
-_FLAGS = ("--json", "--explain", "--flag-game", "--has-flag", "--help")
+_FLAGS = ("--json", "--explain", "--exact", "--flag-game", "--has-flag", "--help")
 _BOT, _AROUND, _LIMITS, _WHERE = "The bot", "Around it", "Restrictions", "Where to go"
 _NOW = 1000.0  # Well into a match, when every pickup has appeared.
 Many = list[str] | None
@@ -59,6 +59,9 @@ def plan(
     plugin: PluginOption = None,
     seed: Annotated[int, _option("--seed", "N", "For the setting `variety`.")] = 0,
     explain: Annotated[bool, typer.Option("--explain", help="Give the cost by term.")] = False,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="End at the position itself, not at a waypoint.")
+    ] = False,
     as_json: JsonOption = False,
     plot: Annotated[
         Path | None, _option("--plot", "FILE.png", "Draw it, and the shortest.")
@@ -144,12 +147,16 @@ def plan(
         reply["interception"], places = meeting, [meeting.waypoint] if meeting else []
     route = no_route(Intent.ARRIVE)
     if places:
-        route = planner.plan(state, places, restrictions=rules, seed=seed, explain=explain)
+        route = planner.plan(
+            state, places, restrictions=rules, seed=seed, explain=explain, exact=exact
+        )
     if plot:
         from offline_analysis.plots.routes import plot_routes
 
         shortest = (
-            planner.plan(state, places, profile="shortest", restrictions=rules) if places else route
+            planner.plan(state, places, profile="shortest", restrictions=rules, exact=exact)
+            if places
+            else route
         )
         plot_routes(
             world,

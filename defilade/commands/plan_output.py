@@ -41,9 +41,10 @@ def _show_places(places: "Places") -> None:
 def _show_route(route: "Route") -> None:
     totals = f"{route.length:,.0f} uu, {route.seconds:.1f} s, cost {route.cost:.1f}"
     print(f"{route.status}: {totals}, intent {route.intent}")
+    names = route.waypoints + ["(no waypoint)"] * (len(route.steps) - len(route.waypoints))
     rows = [
         (step.move, waypoint, *(f"{value:.0f}" for value in step.position), _in_words(step.hints))
-        for waypoint, step in zip(route.waypoints, route.steps, strict=True)
+        for waypoint, step in zip(names, route.steps, strict=True)
     ]
     print_table([("move", "to", "x", "y", "z", "hints"), *rows], "<<>>><")
 

@@ -96,8 +96,8 @@ def _detours(network: Network, table: Floats, nodes: Nodes) -> Floats:
         for start, goal in tried:
             for waypoint in range(count):
                 nodes.estimate[waypoint] = table[waypoint, goal]
-                nodes.is_goal[waypoint] = waypoint == goal
-            a_star(network, costs, None, nodes, (Entry(start, 0.0, 0.0), NO_ENTRY), NO_BUDGET)
+                nodes.finish[waypoint] = 0 if waypoint == goal else np.inf
+            a_star(network, costs, None, nodes, (Entry(start, 0.0, 0.0, -1), NO_ENTRY), NO_BUDGET)
             extra = max(nodes.cost[goal] - table[start, goal], 0)
             shares[guard] += min(extra / _LONG_DETOUR_SECONDS, 1) / len(tried)
     return shares

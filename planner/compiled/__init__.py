@@ -2,7 +2,9 @@
 
 A `kernel` is called from Python, and cached on disk. A `subroutine` is called by kernels. It may
 not allocate, which spares it the reference counting that would otherwise dominate a short search.
-With NUMBA_DISABLE_JIT=1 both are ordinary functions, which a debugger can step through.
+An `inlined` one is copied into its callers. A `QuickStart` kernel is interpreted until it has been
+compiled. `pin` lets a kernel take a named tuple of many arrays at the cost of one argument.
+With NUMBA_DISABLE_JIT=1 all are ordinary functions, which a debugger can step through.
 
 The two ways must give the same numbers. They differ where a float32 meets a Python number: numba
 widens the result, and numpy does not. So write `np.float64(value)` there.

@@ -4,11 +4,11 @@ numba's own cache would keep code from a changed import, and raises if a file is
 disk is full.
 """
 
+import ast
 import hashlib
 import inspect
 import logging
 import pickle
-import re
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -25,7 +25,7 @@ from planner.errors import DefiladeError
 from planner.files import cache_folder, replacing
 
 _ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+_PACKAGES = ("planner", "offline_analysis", "arena")
 _CHECKSUM_BYTES = 32
 
 ArgumentTypes = tuple[Any, ...]
@@ -68,7 +68,7 @@ class _KernelFiles(caching.NullCache):
         return self._folder / f"{self._function.__name__}-{digest}.kernel"
 
     def read(self, types: ArgumentTypes) -> bytes | None:
-        """The pickled code, or None if its file is missing or damaged."""
+        """Returns the pickled code, or None if its file is missing or damaged."""
         try:
             data = self.path(types).read_bytes()
         except OSError:
@@ -94,7 +94,7 @@ class _KernelFiles(caching.NullCache):
 @cache
 def _announce_compiling() -> None:
     logging.getLogger("defilade").info(
-        "Compiling for this machine. It can take a minute, and is needed only once."
+        "Compiling for this machine, which is needed only once. It takes from seconds to a minute."
     )
 
 
@@ -114,7 +114,7 @@ def _digest_with_imports(source: Path) -> str:
 
 
 def files_imported_by(source: Path) -> set[Path]:
-    """The file, and those of this project that it imports, directly or not."""
+    """Returns the file, and those of this project that it imports, directly or not."""
     files, waiting = {source}, [source]
     while waiting:
         found = _direct_imports(waiting.pop()) - files
@@ -125,10 +125,14 @@ def files_imported_by(source: Path) -> set[Path]:
 
 @cache
 def _direct_imports(source: Path) -> set[Path]:
-    candidates = set()
-    for module, names in _IMPORT.findall(source.read_text(encoding="utf-8")):
-        if module.partition(".")[0] in ("planner", "offline_analysis", "arena"):
-            base = _ROOT.joinpath(*module.split("."))
-            candidates |= {base.with_suffix(".py"), base / "__init__.py"}
-            candidates |= {base / f"{name}.py" for name in re.findall(r"\w+", names)}
+    names = []
+    for node in ast.walk(ast.parse(source.read_bytes())):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    paths = [_ROOT.joinpath(*name.split(".")) for name in names if name.startswith(_PACKAGES)]
+    candidates = (
+        file for path in paths for file in (path.with_suffix(".py"), path / "__init__.py")
+    )
     return {file for file in candidates if file.is_file()}

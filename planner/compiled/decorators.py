@@ -27,12 +27,12 @@ def subroutine(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A subroutine for inner loops, where a call would cost more than its work."""
+    """Marks a subroutine for inner loops, where a call would cost more than its work."""
     return cast(Function, register_jitable(**_INLINED)(function))
 
 
 def by_index(functions: Iterable[Callable[..., float]], *parameters: str) -> Callable[..., float]:
-    """A subroutine for `functions[index](*arguments)`, which numba cannot compile as written.
+    """Returns a subroutine for `functions[index](*arguments)`, which numba cannot compile.
 
     Each function must take exactly these `parameters`.
     """

@@ -33,7 +33,7 @@ _WORD = ir.IntType(64)
 
 
 def pin(tables: Tables) -> Tables:
-    """An object with the same fields, for passing to kernels. The arrays are shared, not copied."""
+    """Returns an object with the same fields, for passing to kernels. It shares the arrays."""
     return cast(Tables, _Pinned(tables))
 
 

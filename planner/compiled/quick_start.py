@@ -17,6 +17,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 
 import numba
@@ -30,10 +31,16 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 _log = logging.getLogger("defilade")
-_CHILD_PROGRAM = """import pickle, signal, sys
-signal.signal(signal.SIGINT, signal.SIG_IGN)  # Its parent ends it.
+_CHILD_PROGRAM = """import os, pickle, signal, sys, threading
+signal.signal(signal.SIGINT, signal.SIG_IGN)
 sys.path, kernels = pickle.load(sys.stdin.buffer)
-for kernel in pickle.loads(kernels): kernel.compile()"""
+kernels = pickle.loads(kernels)
+# However its parent ends, that closes the pipe.
+threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()
+for kernel in kernels: kernel.compile()
+os._exit(0)"""
+_EXIT_WAIT_SECONDS = 3.0
+_starting = threading.Lock()
 
 
 class QuickStart(Generic[Parameters, Result]):
@@ -87,39 +94,43 @@ def compile_now() -> None:
 
 def compile_in_background(rehearse: Callable[[], object]) -> None:
     """Compiles the kernels that `rehearse` calls, which are interpreted meanwhile."""
-    if QuickStart.background is not None:
-        return
-    QuickStart.background = threading.Thread(target=_compile_in_a_child, daemon=True)
+    with _starting:
+        if QuickStart.background is not None:
+            return
+        thread = QuickStart.background = threading.Thread(target=_compile_behind, daemon=True)
     try:
         rehearse()
     finally:
-        QuickStart.background.start()
+        thread.start()
 
 
-def _compile_in_a_child() -> None:
-    """Another process fills the cache, since a thread would halve this one's speed meanwhile."""
+def _compile_behind() -> None:
     try:
         if waiting := [each for each in QuickStart.uncompiled if not each.is_compiled]:
             _log.info("Compiling the planner in the background. It is slower until that is done.")
-            child = subprocess.Popen(
-                [sys.executable, "-P", "-c", _CHILD_PROGRAM],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
-            atexit.register(_stop, child)
-            child.communicate(pickle.dumps((sys.path, pickle.dumps(waiting))))
+            _fill_cache_from_a_child(waiting)
+            atexit.register(_let_loading_finish)
             compile_now()  # This loads what the child saved, and compiles what it could not.
             _log.info("The planner is compiled.")
     finally:
         QuickStart.background = None
 
 
-def _stop(child: "subprocess.Popen[bytes]") -> None:
-    # The process would crash if it ended while the thread was inside LLVM.
-    global_compiler_lock.acquire()
-    child.kill()
-    child.wait()
+def _fill_cache_from_a_child(kernels: list[QuickStart[Any, Any]]) -> None:
+    """Another process compiles, since a thread would halve this one's speed meanwhile."""
+    command = [sys.executable, "-P", "-c", _CHILD_PROGRAM]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    child: Any = subprocess.Popen(command, bufsize=0, **pipes)  # type: ignore[call-overload]
+    with child, suppress(OSError):
+        child.stdin.write(pickle.dumps((sys.path, pickle.dumps(kernels))))
+        output = child.stdout.read().decode(errors="replace")
+        if child.wait():
+            _log.warning("The compiling process failed, so this one compiles. %s", output[-500:])
+
+
+def _let_loading_finish() -> None:
+    """A process may crash if it ends while one of its threads is inside LLVM."""
+    global_compiler_lock._lock.acquire(timeout=_EXIT_WAIT_SECONDS)
 
 
 def _imported(module: str, name: str, types: ArgumentTypes) -> "QuickStart[Any, Any]":

@@ -45,7 +45,7 @@ def record(kind: type[AnyRow]) -> AnyRow:
 
 
 def row_writer(target: Table[AnyRow] | AnyRow) -> Callable[[int, AnyRow], None]:
-    """`write(index, row)`, which is many times faster than numpy. A record has index 0."""
+    """Returns `write(index, row)`, which is many times faster than numpy. A record has index 0."""
     memory, packer = _raw(target)
     offsets = range(0, len(memory), packer.size)
     packers = [partial(packer.pack_into, memory, offset) for offset in offsets]
@@ -53,14 +53,14 @@ def row_writer(target: Table[AnyRow] | AnyRow) -> Callable[[int, AnyRow], None]:
 
 
 def row_reader(source: Table[AnyRow] | AnyRow, kind: type[AnyRow]) -> Callable[[int], AnyRow]:
-    """`read(index)`, which gives a copy with Python's own numbers in it."""
+    """Returns `read(index)`, which gives a copy with Python's own numbers in it."""
     memory, packer = _raw(source)
     unpack_from, size = packer.unpack_from, packer.size
     return lambda index: kind(*unpack_from(memory, index * size))
 
 
 def position_reader(source: Table[AnyRow]) -> Callable[[int], tuple[float, float, float]]:
-    """`read(index)`, which gives the row's `x`, `y` and `z`."""
+    """Returns `read(index)`, which gives the row's `x`, `y` and `z`."""
     memory, packer = _raw(source)
     if array_of(source).dtype.names[:3] != ("x", "y", "z"):
         raise TypeError("The rows must begin with x, y and z.")
@@ -69,7 +69,7 @@ def position_reader(source: Table[AnyRow]) -> Callable[[int], tuple[float, float
 
 
 def array_of(rows: Any) -> Any:
-    """A table itself, or the table of one row that holds a record."""
+    """Returns a table itself, or the table of one row that holds a record."""
     return rows.base if isinstance(rows, np.record) else rows
 
 

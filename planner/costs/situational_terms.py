@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from planner.compiled import inlined
+from planner.game import Vector
 from planner.maps.link_views import WHOLE_VIEW
 from planner.memory.scene import Scene, Threat
 from planner.vectors import dot, minus, position_of, row
@@ -43,17 +44,18 @@ def proximity(scene: Scene, link: int) -> float:
     """Returns how near the link's end is to each threat, from 0 to 1, summed over the threats."""
     end, total = scene.world.network.end[link], 0.0
     for threat in scene.threats[: scene.summary.threat_count]:
-        total += threat.presence * _nearness(scene, threat.waypoint, end, _NEAR_ENEMY_SECONDS)
+        if not threat.is_duplicate:
+            total += threat.presence * _nearness(scene, threat.waypoint, end, _NEAR_ENEMY_SECONDS)
     return total
 
 
 @inlined
 def fire_zone(scene: Scene, link: int) -> float:
     """Returns the share of the link that is inside each zone, summed over the zones."""
-    network, total = scene.world.network, 0.0
+    total = 0.0
     for zone in scene.zones[: scene.summary.zone_count]:
-        start = row(network.position, network.start[link])
-        way = minus(row(network.position, network.end[link]), start)
+        start, end = _ends(scene, link)
+        way = minus(end, start)
         to_center, length_squared = minus(position_of(zone), start), max(dot(way, way), 1e-9)
         # The line through the link cuts the ball at `middle - half` and `middle + half`.
         middle = dot(to_center, way) / length_squared
@@ -89,6 +91,15 @@ SITUATIONAL_TERMS = {
     "danger": danger,
     "crowding": crowding,
 }
+
+
+@inlined
+def _ends(scene: Scene, link: int) -> tuple[Vector, Vector]:
+    """Returns those of the link, or of the part of it that is being priced."""
+    part, network = scene.stretch, scene.world.network
+    if part.exists:
+        return position_of(part), (part.end_x, part.end_y, part.end_z)
+    return row(network.position, network.start[link]), row(network.position, network.end[link])
 
 
 @inlined

@@ -11,6 +11,7 @@ from planner.maps.tactical_map import TacticalMap
 StaticTerm = Callable[[TacticalMap], Floats | None]
 
 _FAR_FROM_COVER_SECONDS = 2.0
+_HEALTH_A_SECOND = 10.0
 _HAZARDS = (LinkKind.JUMP, LinkKind.DROP, LinkKind.LIFT, LinkKind.PAD)
 
 
@@ -48,6 +49,11 @@ def map_danger(world: TacticalMap) -> Floats | None:
     return None if danger is None else _seconds(world, danger)
 
 
+def harm(world: TacticalMap) -> Floats | None:
+    """A second for every ten points of health that a fall or a hurt volume takes."""
+    return world.harm.by_link / np.float32(_HEALTH_A_SECOND)
+
+
 STATIC_TERMS: dict[str, StaticTerm] = {
     "exposure": exposure,
     "cover": cover,
@@ -55,8 +61,9 @@ STATIC_TERMS: dict[str, StaticTerm] = {
     "clearance": clearance,
     "hazard": hazard,
     "map_danger": map_danger,
+    "harm": harm,
 }
-REPLACEABLE_TERMS = frozenset({"map_danger"})
+REPLACEABLE_TERMS = frozenset({"map_danger", "harm"})
 """These names were free in an earlier release, so a user's term of the same name replaces ours."""
 
 

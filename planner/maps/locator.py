@@ -10,9 +10,9 @@ from planner.compiled import as_int64, inlined, subroutine
 from planner.game import BODY_RADIUS, Vector
 from planner.maps.box_tree import BoxTree
 from planner.maps.network import Network
-from planner.maps.rays import in_sight
-from planner.maps.sight import Sight
-from planner.vectors import distance, dot, minus, moved, row
+from planner.maps.rays import in_sight, is_clear_either_way
+from planner.maps.sight import SECOND_RAY_RISE, Sight
+from planner.vectors import distance, dot, minus, moved, raised, row
 
 FARTHEST_SNAP = 1000.0
 AT_WAYPOINT = 40.0
@@ -20,6 +20,8 @@ _CELL = 192.0
 _MOST_CELLS_ACROSS = 256
 # A point overhead is on another floor, but one below may be where a jumping pawn will land.
 _ABOVE_COUNTS, _BELOW_COUNTS = 4.0, 2.0
+# What may lie between a position and its point. The last is for one that is sunk in its floor.
+_ANY, _IN_THE_OPEN, _IF_RAISED = range(3)
 
 
 class Locator(NamedTuple):
@@ -65,21 +67,46 @@ def build_locator(network: Network, sight: Sight, walls: BoxTree) -> Locator:
 
 
 @subroutine
-def nearest_point(locator: Locator, position: Vector) -> tuple[int, float]:
-    """The nearest point on the same floor and on this side of any wall, and its distance."""
-    entry = _nearest_entry(locator, position, False)
-    found = row(locator.entry_position, entry)
-    if distance(position, found) > BODY_RADIUS and not in_sight(locator.walls, position, found):
-        visible = _nearest_entry(locator, position, True)
-        entry = visible if visible >= 0 else entry
-    return locator.entry_point[entry], distance(position, row(locator.entry_position, entry))
+def nearest_point(locator: Locator, position: Vector) -> tuple[int, float, bool]:
+    """Returns the nearest point on the same floor and on this side of any wall, and its distance.
+
+    If every point is behind something, it returns the nearest, and True for "walled off".
+    """
+    entry = _nearest_entry(locator, position, as_int64(_ANY))
+    is_walled_off = False
+    if not _is_open_between(
+        locator, position, row(locator.entry_position, entry), as_int64(_IN_THE_OPEN)
+    ):
+        other = _nearest_entry(locator, position, as_int64(_IN_THE_OPEN))
+        other = other if other >= 0 else _nearest_entry(locator, position, as_int64(_IF_RAISED))
+        is_walled_off = other < 0
+        entry = entry if is_walled_off else other
+    gap = distance(position, row(locator.entry_position, entry))
+    return locator.entry_point[entry], gap, is_walled_off
 
 
 @subroutine
-def _nearest_entry(locator: Locator, position: Vector, must_be_visible: bool) -> int:
+def _is_open_between(locator: Locator, position: Vector, point: Vector, rule: int) -> bool:
+    if rule == _ANY or len(locator.walls.after) == 0:
+        return True
+    if rule == _IF_RAISED:
+        return in_sight(locator.walls, position, point)
+    if is_clear_either_way(locator.walls, position, point):
+        return True
+    # The way may lead over a kerb, but not up through a ceiling.
+    above, above_point = raised(position, SECOND_RAY_RISE), raised(point, SECOND_RAY_RISE)
+    return (
+        is_clear_either_way(locator.walls, position, above)
+        and is_clear_either_way(locator.walls, above, above_point)
+        and is_clear_either_way(locator.walls, above_point, point)
+    )
+
+
+@subroutine
+def _nearest_entry(locator: Locator, position: Vector, rule: int) -> int:
     x = (position[0] - locator.corner_x) / locator.cell
     y = (position[1] - locator.corner_y) / locator.cell
-    best, best_score = -1, FARTHEST_SNAP**2 if must_be_visible else math.inf
+    best, best_score = -1, math.inf if rule == _ANY else FARTHEST_SNAP**2
     reach = 0.5  # In cells. The square grows until nothing outside it could be nearer.
     while True:
         left, right = max(int(x - reach), 0), min(int(x + reach), locator.columns - 1)
@@ -90,9 +117,7 @@ def _nearest_entry(locator: Locator, position: Vector, must_be_visible: bool) ->
             for entry in range(first, locator.first_entry[line * locator.columns + right + 1]):
                 point = row(locator.entry_position, entry)
                 score = _floor_distance_squared(position, point)
-                if score < best_score and (
-                    not must_be_visible or in_sight(locator.walls, position, point)
-                ):
+                if score < best_score and _is_open_between(locator, position, point, rule):
                     best, best_score = entry, score
         if best_score <= (reach * locator.cell) ** 2:
             return best
@@ -137,9 +162,17 @@ def waypoint_at(network: Network, locator: Locator, point: int, position: Vector
 @subroutine
 def snap(
     network: Network, locator: Locator, position: Vector, named: int
-) -> tuple[int, int, float]:
-    """The sight point, the waypoint and the distance off. `named` is a waypoint, or -1."""
+) -> tuple[int, int, float, bool]:
+    """Returns the sight point, the waypoint, the distance off, and whether it is walled off.
+
+    `named` is the waypoint if the place was given as one, and else -1.
+    """
     if named >= 0:
-        return named, named, 0.0
-    point, gap = nearest_point(locator, position)
-    return as_int64(point), as_int64(waypoint_at(network, locator, point, position)), gap
+        return named, named, 0.0, False
+    point, gap, is_walled_off = nearest_point(locator, position)
+    return (
+        as_int64(point),
+        as_int64(waypoint_at(network, locator, point, position)),
+        gap,
+        is_walled_off,
+    )

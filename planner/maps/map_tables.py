@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.arrays import Bytes, Floats, Indices
+from planner.arrays import Bytes, Flags, Floats, Indices
 from planner.compiled import pin
 from planner.compiled.records import Table
 from planner.maps.graph import Graph, WaypointKind
+from planner.maps.harm import Harm
 from planner.maps.link_views import LinkViews, new_link_views
 from planner.maps.locator import Locator
 from planner.maps.network import Network
 from planner.maps.pickup_table import PickupRow, pickup_table
 from planner.maps.sight import Sight
+from planner.maps.triggers import brushing_links
 
 
 class MapTables(NamedTuple):
@@ -26,14 +28,19 @@ class MapTables(NamedTuple):
     seconds_to: Floats
     """The same as `[goal, start]`, so that the times to one goal lie together in memory."""
     pickups: Table[PickupRow]
+    harm: Harm
+    brushes_trigger: Flags
+    """Whether each link passes through a pad or a teleporter that is not at its ends."""
+    has_brushes: int
     starts: Indices
     shuffled: Indices
     """All waypoints in a fixed random order, so that a sample of a belief changes little."""
 
 
 def map_tables(
-    graph: Graph, sight: Sight, network: Network, locator: Locator, travel: Floats
+    graph: Graph, sight: Sight, network: Network, locator: Locator, travel: Floats, harm: Harm
 ) -> MapTables:
+    brushes = brushing_links(graph)
     tables = MapTables(
         network=network,
         locator=locator,
@@ -43,6 +50,9 @@ def map_tables(
         seconds_from=travel,
         seconds_to=np.ascontiguousarray(travel.T),
         pickups=pickup_table(graph),
+        harm=harm,
+        brushes_trigger=brushes,
+        has_brushes=int(brushes.any()),
         starts=np.array(graph.of_kind(WaypointKind.START), np.int32),
         shuffled=np.random.default_rng(0).permutation(len(graph.waypoints)).astype(np.int32),
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csgraph, csr_matrix
 
-from planner.arrays import Flags, Floats, Indices, offsets
+from planner.arrays import Flags, Floats, Indices, Longs, offsets
 from planner.maps.graph import Graph, LinkKind
 
 _ROWS_AT_ONCE = 256
@@ -25,6 +25,9 @@ class Network(NamedTuple):
     """Whether a bot can stop anywhere along the link."""
     way_back: Indices
     """The link that walks the same ground the other way, or -1."""
+    enters_teleporter: Flags
+    """Whether the link leads into a teleporter, so that a bot cannot stay at its end."""
+    is_teleport: Flags
 
 
 def build_network(graph: Graph) -> Network:
@@ -34,6 +37,7 @@ def build_network(graph: Graph) -> Network:
     end = np.array([link.end for link in links], np.int32)
     on_foot = [link.kind in (LinkKind.WALK, LinkKind.DOOR) for link in links]
     walks = {(link.start, link.end): index for index, link in enumerate(links) if on_foot[index]}
+    is_teleport = np.array([link.kind is LinkKind.TELEPORT for link in links], np.bool_)
     return Network(
         position=position,
         first_link=offsets(start, len(position)),
@@ -44,16 +48,21 @@ def build_network(graph: Graph) -> Network:
         middle=(position[start] + position[end]) / 2,
         on_foot=np.array(on_foot, np.bool_),
         way_back=np.array([walks.get((link.end, link.start), -1) for link in links], np.int32),
+        enters_teleporter=np.isin(end, start[is_teleport]) & ~is_teleport,
+        is_teleport=is_teleport,
     )
 
 
 def all_pairs(network: Network, link_costs: Floats) -> Floats:
     """The least total of `link_costs` as `table[start, goal]`: infinite where no route leads."""
-    graph, count = _sparse(network, link_costs), len(network.position)
+    count = len(network.position)
+    graph, teleporters = _with_entrances(network, link_costs)
     table = np.empty((count, count), np.float32)
     for first in range(0, count, _ROWS_AT_ONCE):  # scipy's own table would be twice the size.
         starts = np.arange(first, min(first + _ROWS_AT_ONCE, count))
-        table[starts] = csgraph.dijkstra(graph, indices=starts)
+        table[starts] = _least_from(graph, teleporters, starts)
+    from_entrances = _least_from(graph, teleporters, count + np.arange(len(teleporters)))
+    table[teleporters] = np.minimum(table[teleporters], from_entrances)
     return table
 
 
@@ -63,6 +72,33 @@ def regions(network: Network) -> Indices:
     by_size = np.argsort(-np.bincount(labels), kind="stable")
     ranked: Indices = np.argsort(by_size)[labels].astype(np.int32)
     return ranked
+
+
+def _least_from(graph: csr_matrix, teleporters: Indices, starts: Longs) -> Floats:
+    """Returns a row for each start. A teleporter counts as reached at its entrance too."""
+    rows, count = csgraph.dijkstra(graph, indices=starts), graph.shape[0] - len(teleporters)
+    rows[:, teleporters] = np.minimum(rows[:, teleporters], rows[:, count:])
+    return np.asarray(rows[:, :count], np.float32)
+
+
+def _with_entrances(network: Network, link_costs: Floats) -> tuple[csr_matrix, Indices]:
+    """Returns the graph with a node added for the entrance of each teleporter, and those.
+
+    A bot that walks in is carried off, while one that arrives by teleport must walk away.
+    """
+    count, teleports = len(network.position), np.flatnonzero(network.is_teleport)
+    teleporters, exits = np.unique(network.start[teleports], return_counts=True)
+    entrances = count + np.searchsorted(teleporters, network.end)
+    ends = np.where(network.enters_teleporter, entrances, network.end)
+    parts = (
+        np.append(np.where(network.is_teleport, np.inf, link_costs), link_costs[teleports]).astype(
+            np.float64
+        ),
+        np.append(ends, network.end[teleports]),
+        np.append(network.first_link, len(ends) + np.cumsum(exits)),
+    )
+    size = count + len(teleporters)
+    return csr_matrix(parts, shape=(size, size)), teleporters
 
 
 def _sparse(network: Network, link_costs: Floats) -> csr_matrix:

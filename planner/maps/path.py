@@ -9,7 +9,7 @@ from planner.arrays import Indices
 from planner.compiled import copy, pin, subroutine
 from planner.compiled.records import Row, Table, copy_record, record, table
 
-NO_PATH, WHOLE, PARTIAL = range(3)
+NO_PATH, FOUND, PARTIAL = range(3)
 
 
 class PathSummary(Row):
@@ -26,6 +26,14 @@ class PathSummary(Row):
     cost: float
     worth: float
     """What all its stops are worth, in seconds."""
+    harm: float
+    """The health that its falls and hurt volumes take."""
+    goal: int
+    """Which of the request's goals it leads to, or -1."""
+    ending_seconds: float
+    """From its last waypoint to that goal."""
+    is_direct: bool
+    """Whether it is the request's `direct` stretch, and so has no waypoints."""
     is_new: bool
     """False for the remainder of the bot's last route."""
     intent: int
@@ -46,7 +54,7 @@ class Path(NamedTuple):
 
 
 def empty_path(waypoint_count: int) -> Path:
-    links = np.zeros((limits.STOPS + 1) * waypoint_count + 1, np.int32)
+    links = np.zeros((limits.STOPS + 1) * 2 * waypoint_count + 1, np.int32)
     return pin(Path(summary=record(PathSummary), links=links, stops=table(StopRow, limits.STOPS)))
 
 

@@ -48,16 +48,16 @@ def is_clear(tree: BoxTree, start: Vector, end: Vector) -> bool:
 @inlined
 def in_sight(tree: BoxTree, a: Vector, b: Vector) -> bool:
     rise = SECOND_RAY_RISE
-    start, way = trimmed(a, b)
-    end = moved(start, way, 1.0)
-    return _is_clear_either_way(tree, start, end) or _is_clear_either_way(
-        tree, raised(start, rise), raised(end, rise)
+    return is_clear_either_way(tree, a, b) or is_clear_either_way(
+        tree, raised(a, rise), raised(b, rise)
     )
 
 
 @subroutine
-def _is_clear_either_way(tree: BoxTree, start: Vector, end: Vector) -> bool:
+def is_clear_either_way(tree: BoxTree, a: Vector, b: Vector) -> bool:
     """Sight is mutual, so a point that sees out from under the terrain is seen too."""
+    start, way = trimmed(a, b)
+    end = moved(start, way, 1.0)
     struck = cast(tree, start, end, True)[1]
     return struck < 0 or (bool(tree.is_one_sided[struck]) and is_clear(tree, end, start))
 

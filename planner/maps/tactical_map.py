@@ -15,6 +15,7 @@ from planner.game import Vector
 from planner.maps.box_tree import BoxTree, build_tree
 from planner.maps.geometry import Blocks, Geometry
 from planner.maps.graph import Graph, Way
+from planner.maps.harm import Harm, find_harm
 from planner.maps.hazards import Hazards
 from planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, snap
 from planner.maps.map_tables import MapTables, map_tables
@@ -131,7 +132,13 @@ class TacticalMap:
 
     @cached_property
     def tables(self) -> MapTables:
-        return map_tables(self.graph, self.sight, self.network, self.locator, self.travel_table)
+        return map_tables(
+            self.graph, self.sight, self.network, self.locator, self.travel_table, self.harm
+        )
+
+    @cached_property
+    def harm(self) -> Harm:
+        return find_harm(self.graph, self.hazards)
 
     @cached_property
     def locator(self) -> Locator:
@@ -158,7 +165,7 @@ def _read_only(array: NDArray[Any]) -> NDArray[Any]:
 
 @QuickStart
 def _locate(lookup: _Lookup, position: Vector) -> tuple[int, int, float]:
-    return snap(lookup.network, lookup.locator, position, as_int64(-1))
+    return snap(lookup.network, lookup.locator, position, as_int64(-1))[:3]
 
 
 @QuickStart

@@ -16,6 +16,11 @@ _PROBE_HEIGHTS = (STEP_HEIGHT + 1, 60.0, 2 * BODY_HALF_HEIGHT - 2)
 
 @kernel
 def deepest_fall(solids: BoxTree, start: Vector, end: Vector, radius: float) -> float:
+    return fall_on_run(solids, start, end, radius)
+
+
+@subroutine
+def fall_on_run(solids: BoxTree, start: Vector, end: Vector, radius: float) -> float:
     """The highest drop on a straight run by a body of `radius`: 0 on even ground, or `BLOCKED`."""
     way = minus(end, start)
     length = math.hypot(way[0], way[1])

@@ -87,7 +87,8 @@ def _likely_intent(scene: Scene) -> int:
     for goal in request.goals[: request.header.goal_count]:
         presence = 0.0
         for threat in threats:
-            if scene.world.seconds_to[goal, threat.waypoint] < _AT_THE_GOAL_SECONDS:
+            is_near = scene.world.seconds_to[goal, threat.waypoint] < _AT_THE_GOAL_SECONDS
+            if is_near and not threat.is_duplicate:
                 presence += threat.presence
         if presence > 0.5:
             return _FIGHT

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner import limits
-from planner.arrays import Doubles, Floats
+from planner.arrays import Doubles, Floats, Indices
 from planner.compiled import fill, pin, subroutine
 from planner.compiled.records import Row, Table, record, table
 from planner.maps.path import NO_PATH, Path, empty_path
@@ -85,8 +85,10 @@ class BotSummary(Row):
     """Whether something since the last search calls for another."""
     goal: int
     trips: int
-    due_at: float
+    trip_deadline: float
     """When this trip's time for stops is up. Infinite before its first search."""
+    is_circling: bool
+    """Whether this trip has passed one waypoint so often that it must now go straight on."""
     frustration: float
     least_seconds_left: float
     stalled_seconds: float
@@ -98,6 +100,8 @@ class BotMemory(NamedTuple):
     failed_links: Table[FailedLink]
     stopped_at: Doubles
     """When the bot last stopped for each pickup."""
+    passes: Indices
+    """How often this trip has passed each waypoint."""
 
 
 def new_team_memory(waypoint_count: int, pickup_count: int) -> TeamMemory:
@@ -119,6 +123,7 @@ def new_bot_memory(waypoint_count: int, pickup_count: int) -> BotMemory:
         route=empty_path(waypoint_count),
         failed_links=table(FailedLink, MOST_FAILED_LINKS),
         stopped_at=np.zeros(pickup_count),
+        passes=np.zeros(waypoint_count, np.int32),
     )
     bot.summary.time = np.inf
     return pin(bot)
@@ -141,9 +146,11 @@ def wipe_bot(bot: BotMemory, time: float) -> None:
     summary.time = time
     summary.waypoint = summary.goal = -1
     summary.trips = 0
+    summary.is_circling = False
     summary.vitality = summary.frustration = summary.stalled_seconds = 0.0
-    summary.least_seconds_left = summary.due_at = np.inf
+    summary.least_seconds_left = summary.trip_deadline = np.inf
     bot.route.summary.status = NO_PATH
+    bot.route.summary.is_direct = False
     fill(bot.stopped_at, NEVER)
     for failed in bot.failed_links:
         failed.avoided_until = NEVER

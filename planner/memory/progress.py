@@ -13,6 +13,9 @@ _ON_ROUTE = 100.0
 _OFF_THE_LINE = 10.0
 _UNDER_WAY = 10.0
 _TOUCH = 50.0
+_STANDING_STILL = 5.0
+_ROUNDING = 1.0
+_SPARE_SECONDS = 0.5
 
 
 @subroutine
@@ -21,23 +24,31 @@ def links_passed(network: Network, route: Path, was_at: Vector, at: Vector, seco
     summary = route.summary
     if summary.status == NO_PATH:
         return -1
-    best, to_beat = -1, _ON_ROUTE
+    passed, gap_to_beat = -1, _ON_ROUTE
     seconds_ahead = 0.0
     for index in range(summary.link_count):
         link = route.links[index]
         end = row(network.position, network.end[link])
         gap = _gap_to_link(network, link, at)
-        before, now = distance(was_at, end), distance(at, end)
-        if now < AT_WAYPOINT:
-            best, to_beat = index + 1, math.inf
-        elif gap < to_beat:
-            # The way to a stop and the way back may be one line, so position alone cannot tell.
-            may_have_turned = now > before - 5 and before + now <= RUN_SPEED * seconds + 2 * _TOUCH
-            best, to_beat = index, gap + _OFF_THE_LINE + 1 if may_have_turned else gap / 2 - 1
+        if distance(at, end) < AT_WAYPOINT:
+            passed, gap_to_beat = index + 1, math.inf
+        elif gap < gap_to_beat:
+            passed = index
+            # A later link must fit far better, unless the bot may have turned back along this one.
+            has_turned = _may_have_turned_at(end, was_at, at, seconds)
+            gap_to_beat = gap + _OFF_THE_LINE + _ROUNDING if has_turned else gap / 2 - _ROUNDING
         seconds_ahead += network.seconds[link] if index else 0.0
-        if seconds_ahead > 2 * seconds + 0.5 or to_beat < 0:
-            break  # A route may come back this way later.
-    return best
+        if seconds_ahead > 2 * seconds + _SPARE_SECONDS or gap_to_beat < 0:
+            break  # It cannot have come so far, and a route may come back this way later.
+    return passed
+
+
+@inlined
+def _may_have_turned_at(end: Vector, was_at: Vector, at: Vector, seconds: float) -> bool:
+    """The way to a stop and the way back may be one line, so position alone cannot tell."""
+    gap_before, gap = distance(was_at, end), distance(at, end)
+    has_had_time = gap_before + gap <= RUN_SPEED * seconds + 2 * _TOUCH
+    return gap > gap_before - _STANDING_STILL and has_had_time
 
 
 @subroutine

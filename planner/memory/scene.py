@@ -10,9 +10,9 @@ from planner.compiled import pin
 from planner.compiled.records import Row, Table, record, table
 from planner.maps.map_tables import MapTables
 from planner.memory.layout import MOST_FAILED_LINKS
-from planner.request.tables import Request
+from planner.request.tables import Request, StretchRow
 
-PLACES_A_BELIEF = 6
+THREATS_PER_BELIEF = 6
 
 
 class Threat(Row):
@@ -67,6 +67,8 @@ class Scene(NamedTuple):
     danger: Floats
     """From 0 to 1 for each waypoint, if `has_danger`."""
     failed_links: Indices
+    stretch: StretchRow
+    """While it `exists`, this is being priced in place of the whole link."""
     # Scratch for the beliefs.
     in_view: Flags
     stack: Indices
@@ -79,11 +81,12 @@ def empty_scene(request: Request) -> Scene:
         world=request.world,
         request=request,
         summary=record(SceneSummary),
-        threats=table(Threat, limits.ENEMIES * PLACES_A_BELIEF),
+        threats=table(Threat, limits.ENEMIES * THREATS_PER_BELIEF),
         teammates=np.zeros(limits.REPORTS, np.int32),
         zones=table(Ball, limits.REPORTS),
         danger=np.zeros(waypoint_count, np.float32),
         failed_links=np.zeros(MOST_FAILED_LINKS, np.int32),
+        stretch=record(StretchRow),
         in_view=np.zeros(waypoint_count, np.bool_),
         stack=np.zeros(waypoint_count + 4 * len(network.end) + 1, np.int32),
     )

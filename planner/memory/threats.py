@@ -8,7 +8,7 @@ from planner.maps.link_views import look_from
 from planner.maps.sight import sees
 from planner.memory import beliefs
 from planner.memory.layout import NEVER, TeamMemory, Track
-from planner.memory.scene import PLACES_A_BELIEF, Scene
+from planner.memory.scene import THREATS_PER_BELIEF, Scene
 from planner.memory.tracking import find_track
 from planner.settings import BELIEFS
 from planner.vectors import distance, position_of, row
@@ -53,7 +53,7 @@ def _add_belief(scene: Scene, team: TeamMemory, index: int, certainty: float) ->
     if not track.is_spread:
         beliefs.start_belief(track, since)
     beliefs.spread(world.network, since, team.looked_at, now, scene.stack)
-    wanted = min(beliefs.rule_out(world, track, since, scene.in_view, now), PLACES_A_BELIEF)
+    wanted = min(beliefs.rule_out(world, track, since, scene.in_view, now), THREATS_PER_BELIEF)
     presence = certainty / max(wanted, 1)
     for waypoint in world.shuffled:
         if wanted == 0:

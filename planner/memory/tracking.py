@@ -95,7 +95,9 @@ def _note_death(request: Request, team: TeamMemory, index: int) -> None:
 @subroutine
 def _note_sighting(world: MapTables, track: Track, enemy: EnemyRow) -> None:
     position = position_of(enemy)
-    track.point, track.waypoint, gap = snap(world.network, world.locator, position, enemy.waypoint)
+    track.point, track.waypoint, gap, _ = snap(
+        world.network, world.locator, position, enemy.waypoint
+    )
     track.x, track.y, track.z = position
     if enemy.weapon != NO_WEAPON or track.time == NEVER:
         track.strength, track.reach = STRENGTHS[enemy.weapon], REACHES[enemy.weapon]

@@ -19,6 +19,7 @@ from planner.vectors import dot, minus, moved, position_of
 _RESTART_SECONDS = 5.0  # A clock that goes back further than this belongs to a new match.
 _IDLE_SECONDS = 5.0
 _FLIGHT_SECONDS = 3.0
+_MOST_PASSES = 2  # Once on the way to a stop, and once on the way back.
 
 
 @subroutine
@@ -123,6 +124,11 @@ def _follow_route(request: Request, bot: BotMemory, team: TeamMemory, elapsed: f
         period = request.world.pickups[stop.pickup].respawn_seconds
         respawns.note_passing(team.respawns[stop.pickup], period, now)
         bot.stopped_at[stop.pickup] = now
+    for link in route.links[:passed]:
+        bot.passes[network.end[link]] += 1
+        if bot.passes[network.end[link]] > _MOST_PASSES and not bot.summary.is_circling:
+            bot.summary.is_circling = True
+            route.summary.status = NO_PATH
     progress.trim(network, route, passed, position)
     # Where links overlap, the route knows better than the locator which one the bot is on.
     request.location.link = route.links[0] if route.summary.links_begun else -1
@@ -139,10 +145,13 @@ def _note_goal(request: Request, bot: BotMemory, elapsed: float) -> None:
     is_new_trip = request.header.died or not has_same_goal
     if is_new_trip:
         bot.route.summary.status = NO_PATH
+        bot.route.summary.is_direct = False
         own.least_seconds_left = np.inf
         own.trips += 1
     if is_new_trip or elapsed > _IDLE_SECONDS:
-        own.due_at = np.inf
+        own.trip_deadline = np.inf
+        own.is_circling = False
+        fill(bot.passes, 0)
 
 
 @subroutine
@@ -150,7 +159,7 @@ def _place_teammates(scene: Scene) -> None:
     """One that is off the map is left out."""
     world, request, count = scene.world, scene.request, 0
     for mate in request.teammates[: request.counts.teammates]:
-        _, waypoint, gap = snap(world.network, world.locator, position_of(mate), mate.waypoint)
+        _, waypoint, gap, _ = snap(world.network, world.locator, position_of(mate), mate.waypoint)
         if gap <= FARTHEST_SNAP:
             scene.teammates[count] = waypoint
             count += 1

@@ -99,9 +99,14 @@ CRITERIA: dict[str, Criterion] = {
         name: _score(name) for name in ("open_sky", "visibility", "sniping", "ambush", "chokepoint")
     },
 }
+NEED_A_TARGET = frozenset({"sees_target", "near_target"})
 
 
 def _target(survey: Survey) -> Vector:
     if survey.target is None:
-        raise DefiladeError("no_target", "This query needs a `target`.")
+        raise no_target()
     return survey.target
+
+
+def no_target() -> DefiladeError:
+    return DefiladeError("no_target", "This query needs a `target`.")

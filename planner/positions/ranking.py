@@ -11,11 +11,18 @@ from planner import limits
 from planner.arrays import Doubles, Flags
 from planner.errors import DefiladeError, unknown, wrong_type
 from planner.limits import check_amount
-from planner.positions.criteria import CRITERIA
+from planner.positions.criteria import CRITERIA, NEED_A_TARGET, no_target
 from planner.positions.queries import PlaceQuery, Places, Spot
 from planner.positions.ray_checks import RayChecks
 from planner.positions.route_checks import RouteChecks
 from planner.positions.survey import Survey
+
+
+def check_query(query: PlaceQuery, *, has_target: bool) -> None:
+    """Refuses a bad query, before its request has changed what the planner remembers."""
+    first, *_ = _with_fallbacks(query)
+    if not (has_target or NEED_A_TARGET.isdisjoint((*first.weights, *first.require))):
+        raise no_target()
 
 
 def rank_places(survey: Survey, query: PlaceQuery, among: Flags, count: int) -> Places:

@@ -13,6 +13,7 @@ from planner.compiled.records import Row, record
 from planner.costs.situational_terms import SITUATIONAL_TERMS
 from planner.costs.terms import TermSet
 from planner.costs.weight_inputs import WEIGHT_INPUTS
+from planner.game import Vector
 from planner.memory.scene import Scene
 from planner.pricing.static_costs import StaticTables
 from planner.pricing.surcharges import has_obstacles, set_surcharges
@@ -31,7 +32,10 @@ _situational_share = by_index(SITUATIONAL_TERMS.values(), "scene", "link")
 
 
 class PriceSettings(Row):
+    scale: float
     fade_rate: float
+    harm_limit: float
+    """A link that takes this much health is barred."""
     has_surcharges: bool
     has_static: bool
 
@@ -50,7 +54,7 @@ class Prices(NamedTuple):
     """Those in force. They are lower while a route is being shortened or explained."""
     settings: PriceSettings
     surcharges: Floats
-    known: Floats
+    cached: Floats
 
 
 def new_prices(scene: Scene, static: StaticTables, terms: TermSet) -> Prices:
@@ -65,7 +69,7 @@ def new_prices(scene: Scene, static: StaticTables, terms: TermSet) -> Prices:
         applied=new_weights(terms),
         settings=record(PriceSettings),
         surcharges=np.zeros(link_count, np.float32),
-        known=np.zeros(link_count, np.float32),
+        cached=np.zeros(link_count, np.float32),
     )
     return pin(prices)
 
@@ -76,41 +80,61 @@ def set_prices(prices: Prices, profile: ProfileTables) -> None:
     evaluate_weights(profile, prices.inputs, prices.users_factors, prices.weights.all)
     fade_seconds = profile.settings.fade_seconds
     prices.settings.fade_rate = 1 / max(fade_seconds, 1e-3) if fade_seconds else 0.0
+    prices.scene.stretch.exists = False  # A faulty term may have raised while it was set.
+    prices.settings.harm_limit = prices.scene.request.bot.health
     scale_prices(prices, 1.0)
 
 
 @subroutine
 def scale_prices(prices: Prices, scale: float) -> None:
     """Puts each weight at this share of its value. Barriers and failed links count even at 0."""
+    prices.settings.scale = scale
     for index in range(len(prices.weights.all)):
         prices.applied.all[index] = np.float64(prices.weights.all[index]) * scale
     forget_prices(prices)
     variety = prices.scene.request.settings.variety if scale > 0 else 0.0
-    if variety > 0 or has_obstacles(prices.scene):
-        set_surcharges(prices.scene, variety, prices.surcharges)
+    if variety > 0 or has_obstacles(prices.scene, prices.settings.harm_limit):
+        set_surcharges(prices.scene, variety, prices.settings.harm_limit, prices.surcharges)
         prices.settings.has_surcharges = True
 
 
 @subroutine
 def forget_prices(prices: Prices) -> None:
     """Starts afresh with the weights in `applied`, and with no surcharges."""
-    fill(prices.known, _UNKNOWN)
+    fill(prices.cached, _UNKNOWN)
     prices.settings.has_surcharges = prices.settings.has_static = False
-    for weight in prices.applied.static:
-        prices.settings.has_static |= weight > 0
+    for term, weight in enumerate(prices.applied.static):
+        prices.settings.has_static |= weight > 0 and prices.static.is_anywhere[term]
 
 
 @inlined
 def price_of(prices: Prices, link: int) -> float:
-    if prices.known[link] == _UNKNOWN:
-        prices.known[link] = _lasting_price(prices, link) + _fading_price(prices, link)
-    price: float = prices.known[link]
+    if prices.cached[link] == _UNKNOWN:
+        surcharge = prices.surcharges[link] if prices.settings.has_surcharges else np.float32(0)
+        prices.cached[link] = surcharge + _lasting_price(prices, link) + _fading_price(prices, link)
+    price: float = prices.cached[link]
     return price
+
+
+@subroutine
+def price_of_stretch(
+    prices: Prices, link: int, start: Vector, end: Vector, seconds: float
+) -> float:
+    """Returns the terms' price for a run along a part of the link, or near it."""
+    part, link_seconds = prices.scene.stretch, prices.scene.world.network.seconds[link]
+    if link_seconds == 0:
+        return 0.0
+    part.x, part.y, part.z = start
+    part.end_x, part.end_y, part.end_z = end
+    part.exists = True
+    price = _lasting_price(prices, link) + _fading_price(prices, link)
+    part.exists = False
+    return price * seconds / np.float64(link_seconds)
 
 
 @inlined
 def _lasting_price(prices: Prices, link: int) -> float:
-    price = prices.surcharges[link] if prices.settings.has_surcharges else np.float32(0)
+    price = np.float32(0)
     if prices.settings.has_static:
         for term, weight in enumerate(prices.applied.static):
             price += weight * prices.static.link_seconds[link, term]

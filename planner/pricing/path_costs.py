@@ -1,4 +1,4 @@
-"""What a whole path costs at the present prices, from where the bot stands."""
+"""What a whole path costs at the present prices: onto the graph, along it, and off to the goal."""
 
 from typing import NamedTuple
 
@@ -8,12 +8,16 @@ from planner.compiled import as_int64, inlined, subroutine
 from planner.game import RUN_SPEED
 from planner.maps.locator import AT_WAYPOINT
 from planner.maps.path import Path
-from planner.pricing.link_prices import Prices, price_of
+from planner.pricing.link_prices import Prices, price_of, price_of_stretch
+from planner.pricing.surcharges import failure_cost, way_in_cost
+from planner.request.tables import StretchRow
 from planner.vectors import distance, position_of, row
 
+NO_GOAL = -1
 
-class Approach(NamedTuple):
-    """The way from the bot to the first waypoint of a path."""
+
+class Stretch(NamedTuple):
+    """A part of a route that is not a whole link."""
 
     cost: float
     seconds: float
@@ -26,42 +30,92 @@ def link_cost(prices: Prices, link: int) -> float:
 
 
 @subroutine
-def approach(prices: Prices, link: int, waypoint: int) -> Approach:
+def approach(prices: Prices, link: int, waypoint: int) -> Stretch:
     """Returns the rest of `link`, which ends at `waypoint`. With a link of -1, it runs straight."""
-    request, network = prices.scene.request, prices.scene.world.network
-    gap = distance(position_of(request.bot), row(network.position, waypoint))
+    scene, network = prices.scene, prices.scene.world.network
+    start, end = position_of(scene.request.bot), row(network.position, waypoint)
+    gap = distance(start, end)
     if link < 0:
         gap = gap if gap > AT_WAYPOINT else 0.0
-        return Approach(cost=gap / RUN_SPEED, seconds=gap / RUN_SPEED, length=gap)
-    share = gap / max(np.float64(network.length[link]), 1.0)
-    cost, seconds = link_cost(prices, link), np.float64(network.seconds[link])
-    if cost == np.inf and request.last_obstacles[link] < 1 - min(share, 1.0):
-        cost = seconds  # Whatever bars this link is not ahead of the bot.
-    return Approach(cost=max(share, 1e-6) * cost, seconds=share * seconds, length=gap)
+        return Stretch(cost=gap / RUN_SPEED, seconds=gap / RUN_SPEED, length=gap)
+    seconds = gap / max(np.float64(network.length[link]), 1.0) * np.float64(network.seconds[link])
+    cost = seconds + price_of_stretch(prices, link, start, end, seconds)
+    if prices.settings.has_surcharges:
+        cost += failure_cost(scene, link) + way_in_cost(scene, link, seconds)
+    return Stretch(cost=cost, seconds=seconds, length=gap)
+
+
+@subroutine
+def ending(prices: Prices, goal: int) -> Stretch:
+    """Returns the way from the waypoint of that one of the request's goals to the goal itself."""
+    request = prices.scene.request
+    if request.is_walled_off[goal]:
+        return Stretch(cost=np.inf, seconds=0.0, length=0.0)
+    if not request.counts.is_exact:
+        return Stretch(cost=0.0, seconds=0.0, length=0.0)
+    return _last_stretch(prices, request.last_stretches[goal])
+
+
+@subroutine
+def cheapest_goal(prices: Prices, waypoint: int) -> int:
+    """Returns the request's goal that is cheapest from this waypoint of theirs, or `NO_GOAL`."""
+    request, cheapest, least = prices.scene.request, NO_GOAL, np.inf
+    for goal in range(request.header.goal_count):
+        if request.goals[goal] == waypoint:
+            cost = ending(prices, goal).cost
+            if cheapest == NO_GOAL or cost < least:
+                cheapest, least = goal, cost
+    return cheapest
 
 
 @subroutine
 def measure_path(prices: Prices, path: Path) -> None:
-    """Sets the path's seconds and length."""
-    summary, network = path.summary, prices.scene.world.network
-    onto_path = _approach_to(prices, path)
-    summary.seconds, summary.length = onto_path.seconds, onto_path.length
+    """Sets the path's goal, seconds, length and harm, and its cost without that of its links."""
+    summary, world = path.summary, prices.scene.world
+    summary.harm = 0.0
+    if summary.is_direct:
+        summary.goal = NO_GOAL
+        _begin_with(path, _last_stretch(prices, prices.scene.request.direct))
+        return
+    first_link = as_int64(path.links[0]) if summary.links_begun else -1
+    _begin_with(path, approach(prices, first_link, summary.first))
     for link in path.links[summary.links_begun : summary.link_count]:
-        summary.seconds += network.seconds[link]
-        summary.length += network.length[link]
+        summary.seconds += world.network.seconds[link]
+        summary.length += world.network.length[link]
+        summary.harm += world.harm.by_link[link]
+    summary.goal = cheapest_goal(prices, summary.last)
+    summary.ending_seconds = 0.0
+    if summary.goal != NO_GOAL:
+        last = ending(prices, summary.goal)
+        summary.cost += last.cost
+        summary.seconds += last.seconds
+        summary.length += last.length
+        summary.ending_seconds = last.seconds
 
 
 @subroutine
 def cost_path(prices: Prices, path: Path) -> None:
-    """Sets the path's seconds, length and cost."""
+    """Sets all that `measure_path` does, and the whole cost."""
     summary = path.summary
     measure_path(prices, path)
-    summary.cost = _approach_to(prices, path).cost
     for link in path.links[summary.links_begun : summary.link_count]:
         summary.cost += link_cost(prices, as_int64(link))
 
 
 @inlined
-def _approach_to(prices: Prices, path: Path) -> Approach:
-    link = as_int64(path.links[0]) if path.summary.links_begun else -1
-    return approach(prices, link, path.summary.first)
+def _begin_with(path: Path, stretch: Stretch) -> None:
+    path.summary.cost = stretch.cost
+    path.summary.seconds = stretch.seconds
+    path.summary.length = stretch.length
+
+
+@subroutine
+def _last_stretch(prices: Prices, run: StretchRow) -> Stretch:
+    seconds = run.length / RUN_SPEED
+    cost = seconds
+    if run.link >= 0 and run.length > 0:
+        end = (run.end_x, run.end_y, run.end_z)
+        cost += price_of_stretch(prices, run.link, position_of(run), end, seconds)
+        if run.is_on_link and prices.settings.has_surcharges:
+            cost += failure_cost(prices.scene, run.link)
+    return Stretch(cost=cost, seconds=seconds, length=run.length)

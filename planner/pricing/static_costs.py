@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from planner.arrays import Floats
-from planner.costs.static_terms import StaticTerm
+from planner.arrays import Flags, Floats
+from planner.costs.static_terms import STATIC_TERMS, StaticTerm
 from planner.maps.network import all_pairs
 from planner.maps.tactical_map import TacticalMap
 
@@ -17,6 +17,8 @@ _SMALL_MAP_WAYPOINTS = 1_000
 class StaticTables(NamedTuple):
     link_seconds: Floats
     """`[link, term]`."""
+    is_anywhere: Flags
+    """Whether each term is above 0 on some link. If not, it can be passed over."""
     least_to: Floats
     """`[term, goal, start]`: the least total on any route. It is 0 until the term is prepared."""
 
@@ -27,6 +29,7 @@ class StaticCosts:
         count = len(network.position)
         self.tables = StaticTables(
             link_seconds=np.zeros((len(network.seconds), len(terms)), np.float32),
+            is_anywhere=np.zeros(len(terms), np.bool_),
             least_to=np.zeros((len(terms), count, count), np.float32),
         )
         self.unmeasured: set[str] = set()
@@ -35,7 +38,8 @@ class StaticCosts:
         for index, (name, term) in enumerate(terms.items()):
             if (seconds := term(world)) is None:
                 self.unmeasured.add(name)
-            else:
+            elif seconds.any():
+                self.tables.is_anywhere[index] = True
                 self.tables.link_seconds[:, index] = seconds
                 self._unprepared[name] = index
         # Where it is cheap it is done now, so that no request with a new profile has to wait.
@@ -50,12 +54,13 @@ class StaticCosts:
             self._unprepared.pop(name, None)
 
 
-_shared: WeakKeyDictionary[TacticalMap, dict[object, StaticCosts]] = WeakKeyDictionary()
+_shared: WeakKeyDictionary[TacticalMap, StaticCosts] = WeakKeyDictionary()
 
 
 def static_costs(world: TacticalMap, terms: Mapping[str, StaticTerm]) -> StaticCosts:
-    """Returns one object for all the planners that have this map and these terms."""
-    known, key = _shared.setdefault(world, {}), tuple(terms.items())
-    if key not in known:
-        known[key] = StaticCosts(world, terms)
-    return known[key]
+    """Returns one object for all the planners on this map that have no static term of a user's."""
+    if terms != STATIC_TERMS:
+        return StaticCosts(world, terms)
+    if world not in _shared:
+        _shared[world] = StaticCosts(world, terms)
+    return _shared[world]

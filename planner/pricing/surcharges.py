@@ -1,4 +1,4 @@
-"""What a link costs apart from the terms: restrictions, a failure on it, and `variety`."""
+"""What a link costs whatever the weights: for restrictions, failures, dangers and `variety`."""
 
 import numpy as np
 
@@ -6,25 +6,66 @@ from planner.arrays import Floats
 from planner.compiled import fill, inlined, subroutine
 from planner.failed_links import FAILED_LINK_COST_SECONDS
 from planner.memory.scene import Scene
+from planner.restrictions import TRESPASS_WEIGHT
 
 
 @inlined
-def has_obstacles(scene: Scene) -> bool:
+def has_obstacles(scene: Scene, harm_limit: float) -> bool:
     """Returns whether the bot may be unable to take the map's quickest routes."""
-    return scene.request.header.has_barriers or scene.summary.failed_link_count > 0
+    is_hindered = scene.request.header.has_barriers or scene.summary.failed_link_count > 0
+    can_be_killed = scene.world.harm.most > 0 and scene.world.harm.most >= harm_limit
+    return is_hindered or can_be_killed or scene.world.has_brushes > 0
 
 
 @subroutine
-def set_surcharges(scene: Scene, variety: float, surcharges: Floats) -> None:
+def set_surcharges(scene: Scene, variety: float, harm_limit: float, surcharges: Floats) -> None:
+    world = scene.world
     fill(surcharges, 0)
     if variety > 0:  # The noise only adds, so that the heuristic stays admissible.
-        for link, seconds in enumerate(scene.world.network.seconds):
+        for link, seconds in enumerate(world.network.seconds):
             surcharges[link] = variety * seconds * _noise(scene.summary.seed, link)
     if scene.request.header.has_barriers:
         for link in range(len(surcharges)):
             surcharges[link] += scene.request.barrier_costs[link]
     for link in scene.failed_links[: scene.summary.failed_link_count]:
         surcharges[link] += FAILED_LINK_COST_SECONDS
+    if world.has_brushes:
+        for link in range(len(surcharges)):
+            surcharges[link] += np.float32(FAILED_LINK_COST_SECONDS) * world.brushes_trigger[link]
+    if world.harm.most >= harm_limit:
+        for link in range(len(surcharges)):
+            if world.harm.by_link[link] >= harm_limit and can_refuse(scene, link):
+                surcharges[link] = np.inf
+
+
+@inlined
+def can_refuse(scene: Scene, link: int) -> bool:
+    """Returns whether the link harms a bot that was safe. One that is being hurt must go on."""
+    harm = scene.world.harm
+    return bool(harm.by_link[link] > 0 and not harm.is_painful[scene.world.network.start[link]])
+
+
+@subroutine
+def failure_cost(scene: Scene, link: int) -> float:
+    """Whatever stopped the bot is still ahead of it, so a part of the link costs as the whole."""
+    for failed in scene.failed_links[: scene.summary.failed_link_count]:
+        if failed == link:
+            return FAILED_LINK_COST_SECONDS
+    return 0.0
+
+
+@subroutine
+def way_in_cost(scene: Scene, link: int, seconds: float) -> float:
+    """Returns what the restrictions add to the rest of a link that the bot is on."""
+    request, network = scene.request, scene.world.network
+    if not request.header.has_barriers:
+        return 0.0
+    cost, back = np.float64(request.way_in_costs[network.end[link]]), network.way_back[link]
+    if not request.is_impassable[link]:
+        return cost
+    if back >= 0 and not request.is_impassable[back]:
+        return np.inf
+    return cost + TRESPASS_WEIGHT * seconds  # It must leave the link, so it does by the near end.
 
 
 @inlined

@@ -4,7 +4,9 @@ Checking each number in Python would take longer than the search. So compiled co
 one is wrong, and only then does Python look for it, to name it in the error.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
+
+from msgspec.structs import fields
 
 from planner import limits
 from planner.compiled import inlined, subroutine
@@ -14,11 +16,13 @@ from planner.maps.places import Place, checked_position
 from planner.request.tables import PlaceRow, Request
 from planner.state import BotState, Enemy
 
+_LISTS = [field.name for field in fields(BotState) if field.default == ()]
+
 
 @subroutine
 def is_in_range(request: Request) -> bool:
     header, bot = request.header, request.bot
-    is_good = _is_position(bot) and _is_near(bot.facing_x, bot.facing_y, bot.facing_z)
+    is_good = _is_position(bot) and _is_within_limits(bot.facing_x, bot.facing_y, bot.facing_z)
     for amount in (header.time, bot.health, bot.armor, bot.rounds):
         is_good &= 0 <= amount <= limits.AMOUNT
     for goal in request.goal_places[: header.goal_count]:
@@ -32,11 +36,11 @@ def is_in_range(request: Request) -> bool:
 
 @inlined
 def _is_position(place: PlaceRow) -> bool:
-    return _is_near(place.x, place.y, place.z)
+    return _is_within_limits(place.x, place.y, place.z)
 
 
 @inlined
-def _is_near(x: float, y: float, z: float) -> bool:
+def _is_within_limits(x: float, y: float, z: float) -> bool:
     return abs(x) + abs(y) + abs(z) < limits.COORDINATE  # False for NaN too.
 
 
@@ -54,6 +58,9 @@ def refusal(state: BotState, goals: Sequence[Place], cause: Exception | None) ->
 def _check_each_value(state: BotState, goals: Sequence[Place]) -> None:
     if not isinstance(state, BotState):
         raise wrong_type("`state`", "a BotState", state)
+    for name in _LISTS:
+        if isinstance(value := getattr(state, name), str) or not isinstance(value, Sized):
+            raise wrong_type(f"`{name}`", "a list", value)
     enemies = [enemy if isinstance(enemy, Enemy) else Enemy(enemy) for enemy in state.enemies]
     amounts = [("health", state.health), ("armor", state.armor)]
     amounts += [("time", state.time or 0), ("ammo", state.ammo or 0)]

@@ -30,7 +30,7 @@ class PickupNames:
         self._by_waypoint = {pickup.waypoint: index for pickup, index in indexed}
 
     def index_of(self, place: Place) -> int:
-        """Its index among the stoppable pickups, from its id, its waypoint's id or its position."""
+        """Returns its index among the stoppable ones, from its id, waypoint or position."""
         if not isinstance(place, str):
             return self._find_nearest(checked_position(place))
         if (index := self._by_name.get(place.rpartition(".")[2].lower())) is not None:

@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from planner import limits
-from planner.arrays import Floats, Indices, Longs
+from planner.arrays import Flags, Floats, Indices, Longs
 from planner.compiled import pin
 from planner.compiled.records import Row, Table, record, table
 from planner.maps.map_tables import MapTables
@@ -37,6 +37,8 @@ class ReportCounts(Row, kw_only=True):
     deaths: int = 0
     pickups: int = 0
     failures: int = 0
+    is_exact: bool = False
+    """Whether `last_stretches` and `direct` are in use."""
 
 
 class PlaceRow(Row):
@@ -58,7 +60,7 @@ class BotRow(PlaceRow, kw_only=True):
     other_weapons: int
     """A bit for the number of each."""
     rounds: float
-    tells_rounds: bool
+    has_ammo_count: bool
 
 
 class EnemyRow(PlaceRow, kw_only=True):
@@ -82,6 +84,22 @@ class ZoneRow(Row, kw_only=True):
 class PickupReport(Row, kw_only=True):
     pickup: int
     news: int
+
+
+class StretchRow(Row, kw_only=True):
+    """A run that is not a whole link, from `x`, `y`, `z`."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    end_x: float = 0.0
+    end_y: float = 0.0
+    end_z: float = 0.0
+    length: float = 0.0
+    link: int = -1
+    """The link by which it is priced, or -1."""
+    is_on_link: bool = False
+    exists: bool = False
 
 
 class BotLocation(Row):
@@ -118,12 +136,20 @@ class Request(NamedTuple):
     """The links that the bot could not follow."""
     barrier_costs: Floats
     """What the restrictions add to each link: infinity if it is barred."""
-    last_obstacles: Floats
-    """How far along each link it last crosses forbidden ground, from 0 to 1, or else -1."""
+    is_impassable: Flags
+    """Whether they bar each link whatever ground it crosses."""
+    way_in_costs: Floats
+    """What forbidden ground adds to the straight run from the bot to each waypoint."""
+    last_stretches: Table[StretchRow]
+    """From each goal's waypoint to the goal itself."""
+    direct: StretchRow
+    """From the bot to a goal, if that needs no waypoint."""
     # `admit_request` fills the rest.
     armament: Armament
     location: BotLocation
     goals: Indices
+    is_walled_off: Flags
+    """Whether a wall or a floor parts each goal from every path."""
 
 
 def empty_request(world: MapTables) -> Request:
@@ -141,9 +167,13 @@ def empty_request(world: MapTables) -> Request:
         pickup_reports=table(PickupReport, 3 * limits.REPORTS),
         failures=np.zeros(limits.REPORTS, np.int32),
         barrier_costs=np.zeros_like(world.network.seconds),
-        last_obstacles=np.zeros_like(world.network.seconds),
+        is_impassable=np.zeros(len(world.network.seconds), np.bool_),
+        way_in_costs=np.zeros(len(world.network.position), np.float32),
+        last_stretches=table(StretchRow, limits.GOALS),
+        direct=record(StretchRow),
         armament=record(Armament),
         location=record(BotLocation),
         goals=np.zeros(limits.GOALS, np.int32),
+        is_walled_off=np.zeros(limits.GOALS, np.bool_),
     )
     return pin(request)

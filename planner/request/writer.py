@@ -13,11 +13,13 @@ import numpy as np
 
 from planner import limits
 from planner.compiled.records import row_writer
-from planner.errors import DefiladeError
+from planner.errors import DefiladeError, wrong_type
 from planner.game import GAME_SECONDS_PER_REAL_SECOND
 from planner.limits import check_amount, check_count, check_name
+from planner.maps.last_stretch import LastStretch
 from planner.maps.places import Place, checked_position
 from planner.maps.tactical_map import TacticalMap
+from planner.request.exact_goals import Endings
 from planner.request.pickup_names import NEVER_A_STOP, PickupNames
 from planner.request.tables import (
     ABSENT,
@@ -30,9 +32,10 @@ from planner.request.tables import (
     PlaceRow,
     ReportCounts,
     Request,
+    StretchRow,
     ZoneRow,
 )
-from planner.restrictions import Restrictions, barriers
+from planner.restrictions import Restrictions, barriers, way_in_costs
 from planner.state import BotState, Enemy, Zone, intent_number
 from planner.weapon_table import weapon_number
 
@@ -45,6 +48,7 @@ _NO_REPORTS = ReportCounts()
 class RequestWriter:
     def __init__(self, world: TacticalMap, request: Request) -> None:
         graph = self._graph = world.graph
+        self._world = world
         self._position_of = world.position_of
         self._request = request
         self._header = row_writer(request.header)
@@ -55,6 +59,8 @@ class RequestWriter:
         self._teammate = row_writer(request.teammates)
         self._zone = row_writer(request.zones)
         self._pickup_report = row_writer(request.pickup_reports)
+        self._last_stretch = row_writer(request.last_stretches)
+        self._direct = row_writer(request.direct)
         self._written_counts = _NO_REPORTS
         self._links = {(link.start, link.end): index for index, link in enumerate(graph.links)}
         self._pickups = PickupNames(graph)
@@ -68,19 +74,19 @@ class RequestWriter:
         bot: str | None,
         restrictions: Restrictions | None,
         seed: int,
+        endings: Endings | None,
     ) -> None:
         now = state.time
         if now is None:
             now = _LONG_INTO_THE_MATCH
             now += time.monotonic() * GAME_SECONDS_PER_REAL_SECOND if bot is not None else 0
         self._write_bot(state)
-        self._write_reports(state)
+        self._write_reports(state, endings)
         if restrictions is not None:
-            costs, obstacles = self._barriers(_hashable(restrictions))
-            self._request.barrier_costs[:], self._request.last_obstacles[:] = costs, obstacles
+            self._write_restrictions(_hashable(restrictions), state.position)
         header = Header(
             time=now,
-            seed=(seed * 1_000_003 + (zlib.crc32(bot.encode()) if bot else 0)) & _SEED_MASK,
+            seed=(int(seed) * 1_000_003 + (zlib.crc32(bot.encode()) if bot else 0)) & _SEED_MASK,
             is_remembered=bot is not None,
             weapon_stay=state.weapon_stay,
             flag_game=state.flag_game or state.has_flag,
@@ -96,6 +102,8 @@ class RequestWriter:
     def _write_bot(self, state: BotState) -> None:
         others = 0
         if len(state.weapons):
+            if isinstance(state.weapons, str):
+                raise wrong_type("`weapons`", "a list", state.weapons)
             check_count(len(state.weapons), limits.WEAPONS, "weapons")
             for other in state.weapons:
                 others |= 1 << weapon_number(other)
@@ -114,7 +122,7 @@ class RequestWriter:
             weapon=weapon_number(state.weapon or None),
             other_weapons=others,
             rounds=state.ammo or 0,
-            tells_rounds=state.ammo is not None,
+            has_ammo_count=state.ammo is not None,
         )
         self._bot(0, row)
 
@@ -154,22 +162,36 @@ class RequestWriter:
         x, y, z = place
         return x, y, z, -1
 
-    def _write_reports(self, state: BotState) -> None:
+    def _write_reports(self, state: BotState, endings: Endings | None) -> None:
         mates, zones, killed = state.teammates, state.zones, state.killed
         taken, absent, present = state.pickups_taken, state.pickups_absent, state.pickups_present
         failed = state.failed_links
         counts = _NO_REPORTS
-        if any(map(len, (mates, zones, killed, taken, absent, present, failed))):
+        if endings or any(map(len, (mates, zones, killed, taken, absent, present, failed))):
             counts = ReportCounts(
                 teammates=self._write_places(self._teammate, mates, limits.REPORTS, "team-mates"),
                 zones=len(zones) and self._write_zones(zones),
                 deaths=len(killed) and self._write_deaths(killed),
                 pickups=self._write_pickup_reports(taken, absent, present),
                 failures=len(failed) and self._write_failures(failed),
+                is_exact=endings is not None,
             )
+            if endings:
+                self._write_endings(endings)
         if counts is not self._written_counts:
             self._counts(0, counts)
             self._written_counts = counts
+
+    def _write_restrictions(self, rules: Restrictions, place: Place) -> None:
+        request = self._request
+        request.barrier_costs[:], request.is_impassable[:] = self._barriers(rules)
+        request.way_in_costs[:] = way_in_costs(self._world, rules, self._position_of(place))
+
+    def _write_endings(self, endings: Endings) -> None:
+        check_count(len(endings.stretches), limits.GOALS, "goals")
+        for index, stretch in enumerate(endings.stretches):
+            self._last_stretch(index, _stretch_row(stretch))
+        self._direct(0, _stretch_row(endings.direct))
 
     def _write_zones(self, zones: Sequence[Zone]) -> int:
         check_count(len(zones), limits.REPORTS, "zones")
@@ -217,8 +239,26 @@ def enemy_key(name: str) -> int:
     return hash(name) & (2**63 - 1)
 
 
+def _stretch_row(stretch: LastStretch | None) -> StretchRow:
+    if stretch is None:
+        return StretchRow()
+    (x, y, z), (end_x, end_y, end_z) = stretch.points[0], stretch.points[-1]
+    return StretchRow(
+        x=x,
+        y=y,
+        z=z,
+        end_x=end_x,
+        end_y=end_y,
+        end_z=end_z,
+        length=stretch.length,
+        link=stretch.link,
+        is_on_link=stretch.is_on_link,
+        exists=True,
+    )
+
+
 def _hashable(rules: Restrictions) -> Restrictions:
-    """The same restrictions with tuples in them, since Python callers may well give lists."""
+    """Returns the same restrictions with tuples in them, since callers may give lists."""
     try:
         hash(rules)
     except TypeError:

@@ -8,15 +8,16 @@ from planner.arrays import Indices
 from planner.compiled.records import position_reader, row_reader
 from planner.game import Vector
 from planner.maps.graph import LinkKind
-from planner.maps.path import NO_PATH, PARTIAL, WHOLE, Path, PathSummary, StopRow
+from planner.maps.path import FOUND, NO_PATH, PARTIAL, Path, PathSummary, StopRow
 from planner.maps.pickup_table import stoppable
 from planner.maps.tactical_map import TacticalMap
 from planner.memory.scene import Scene
+from planner.request.exact_goals import Endings
 from planner.route import Hints, Route, Status, Step, Stop, no_route
 from planner.route_building.link_steps import NO_HINTS, link_steps, with_hints
 from planner.state import INTENTS
 
-_STATUSES = {WHOLE: Status.FOUND, PARTIAL: Status.PARTIAL}
+_STATUSES = {FOUND: Status.FOUND, PARTIAL: Status.PARTIAL}
 _WORTH_CROUCHING = 0.5
 
 
@@ -78,6 +79,23 @@ class RouteBuilder:
             intent=INTENTS[path.intent],
             changed=path.is_new,
         )
+
+    def exact_route(self, endings: Endings) -> Route:
+        """Returns the route with its last stretch, whose steps have no waypoints."""
+        path = self._summary(0)
+        if path.is_direct:
+            stretch, route = endings.direct, no_route(INTENTS[path.intent])
+            totals = {"length": path.length, "seconds": path.seconds, "cost": path.cost}
+            route = replace(route, status=Status.FOUND, changed=path.is_new, **totals)
+        elif not (route := self.route()).found:
+            return route
+        elif endings.is_short[path.goal]:
+            return replace(route, status=Status.PARTIAL)
+        else:
+            stretch = endings.stretches[path.goal]
+        for point in stretch.points[1:] if stretch else ():
+            route.steps.append(Step(point, LinkKind.WALK, NO_HINTS))
+        return route
 
     def _hides_when_crouched(self, waypoint: int, threat: Vector) -> bool:
         x, y, _ = self._first_steps[waypoint].position

@@ -16,16 +16,16 @@ from planner.search.tables import Search
 def explain_route(route: Route, search: Search, terms: TermSet) -> Explanation:
     """The route must be the one that `search` has just found."""
     prices = search.prices
-    whole, travel, alone = np.zeros(2), np.zeros(2), np.zeros((len(terms.weight_names), 2))
-    cost_by_term.run(search, whole, travel, alone)
+    total, travel, by_term = np.zeros(2), np.zeros(2), np.zeros((len(terms.weight_names), 2))
+    cost_by_term.run(search, total, travel, by_term)
     table = {"travel": TermCost(1.0, *travel.tolist())}
     for name, weight, cost in zip(
-        terms.weight_names, prices.weights.all.tolist(), alone, strict=True
+        terms.weight_names, prices.weights.all.tolist(), by_term, strict=True
     ):
         if name in terms.names:
             table[name] = TermCost(weight, *(weight * np.maximum(cost - travel, 0)).tolist())
-    rest = whole - np.sum([(term.route, term.shortest) for term in table.values()], axis=0)
-    if (rest > 1e-3 * whole + 1e-3).any():  # Variety, failed links and forbidden ground.
+    rest = total - np.sum([(term.route, term.shortest) for term in table.values()], axis=0)
+    if (rest > 1e-3 * total + 1e-3).any():  # Variety, failed links and forbidden ground.
         table["other"] = TermCost(1.0, *np.maximum(rest, 0).tolist())
     reasons = [
         f"{stop.type} at {stop.waypoint} is worth {stop.worth:.1f} s to the bot,"
@@ -37,20 +37,20 @@ def explain_route(route: Route, search: Search, terms: TermSet) -> Explanation:
 
 
 @QuickStart
-def cost_by_term(search: Search, whole: Doubles, travel: Doubles, alone: Doubles) -> None:
+def cost_by_term(search: Search, total: Doubles, travel: Doubles, by_term: Doubles) -> None:
     """Writes pairs of the route's and the shortest route's cost.
 
     They are with all the weights, with none, and with each weight alone at 1.
     """
     prices = search.prices
     search_shortest(search, search.trial)
-    whole[0], whole[1] = search.best.summary.cost, search.trial.summary.cost
-    for weight in range(-1, len(alone)):
+    total[0], total[1] = search.best.summary.cost, search.trial.summary.cost
+    for weight in range(-1, len(by_term)):
         fill(prices.applied.all, 0)
         if weight >= 0:
             prices.applied.all[weight] = 1
         forget_prices(prices)
         cost_path(prices, search.best)
         cost_path(prices, search.trial)
-        costs = alone[weight] if weight >= 0 else travel
+        costs = by_term[weight] if weight >= 0 else travel
         costs[0], costs[1] = search.best.summary.cost, search.trial.summary.cost

@@ -16,10 +16,15 @@ class Nodes(NamedTuple):
 
     estimate: Floats
     """A lower bound on the cost to the nearest goal. Infinite where no goal can be reached."""
-    is_goal: Flags
+    finish: Floats
+    """What it costs to end the path at each waypoint. Infinite for all but the goals."""
     cost: Floats
     via: Indices
-    """The link by which the waypoint was reached, or -1 for a start."""
+    """The link by which the waypoint was reached, or -1 for a start.
+
+    If that link ends at a teleporter, the bot came on through it. If the bot began on such a
+    link, this is `_CARRIED` less the teleport link.
+    """
     settled: Flags
     heap: Longs
 
@@ -28,11 +33,11 @@ def new_nodes(network: Network) -> Nodes:
     count = len(network.position)
     return Nodes(
         estimate=np.zeros(count, np.float32),
-        is_goal=np.zeros(count, np.bool_),
+        finish=np.zeros(count, np.float32),
         cost=np.zeros(count, np.float32),
         via=np.zeros(count, np.int32),
         settled=np.zeros(count, np.bool_),
-        heap=np.zeros(len(network.end) + count + 4, np.int64),  # One for each link and waypoint.
+        heap=np.zeros(4 * len(network.end) + 2 * count + 4, np.int64),
     )
 
 
@@ -42,12 +47,15 @@ class Entry(NamedTuple):
     waypoint: int
     cost: float
     seconds: float
+    link: int
+    """The one that the bot is on, which leads there, or -1."""
 
 
-NO_ENTRY = Entry(-1, 0.0, 0.0)
+NO_ENTRY = Entry(-1, 0.0, 0.0, -1)
 NO_BUDGET = -1
-_PUT_OFF = 1 << 30
-"""Added to a waypoint, it marks the heap entry for those of its links that were put off."""
+_CARRIED = -2
+# A heap entry is a waypoint plus one of these: its expansion, its other links, or ending there.
+_EXPAND, _DEFERRED, _FINISH = 0, 1 << 28, 2 << 28
 _ROUNDING = np.float32(1e-3)
 
 
@@ -65,44 +73,90 @@ def a_star(
     A link costs `link_costs` plus its price, if there are `prices`. Once `budget` waypoints are
     expanded, it returns the one that seems nearest to a goal.
 
-    Expansion is partial: links that lead no nearer are put off until their turn, which rarely
-    comes, since the estimates are close.
+    Expansion is partial. A link that would raise the estimated total is not priced yet, and its
+    waypoint is queued again at the least such total.
     """
     fill(nodes.cost, np.inf)
     fill(nodes.settled, False)
     size = 0
     for entry in entries:
         if entry.waypoint >= 0:
-            size = _offer(nodes, size, entry.waypoint, as_int64(-1), np.float32(entry.cost))
+            size = _offer_entry(network, nodes, size, entry)
     while size:
         popped, size = pop(nodes.heap, size)
-        here = popped % _PUT_OFF
+        here = popped % _DEFERRED
         limit = np.float32(np.inf)
-        if popped < _PUT_OFF:
-            if nodes.is_goal[here]:
+        if popped - here == _FINISH:
+            return here
+        if popped - here == _EXPAND:
+            if nodes.finish[here] == 0:
                 return here
             if nodes.settled[here]:
                 continue
             nodes.settled[here] = True
+            if nodes.finish[here] < np.inf:
+                size = push(nodes.heap, size, nodes.cost[here] + nodes.finish[here], here + _FINISH)
             if budget == 0:
                 return _nearest_to_a_goal(nodes)
             budget -= 1
             limit = nodes.cost[here] + nodes.estimate[here] + _ROUNDING
-        least_put_off = np.float32(np.inf)
+        least_deferred = np.float32(np.inf)
         for link in range(network.first_link[here], network.first_link[here + 1]):
             there = as_int64(network.end[link])
             cost = nodes.cost[here] + link_costs[link]
-            if cost >= nodes.cost[there] or nodes.settled[there]:
+            if network.is_teleport[link] and nodes.via[here] != -1:
+                continue  # A bot that has come out of a teleporter must step off it first.
+            is_carried = network.enters_teleporter[link] and nodes.finish[there] != 0
+            if not is_carried and (cost >= nodes.cost[there] or nodes.settled[there]):
                 continue
             if cost + nodes.estimate[there] > limit:
-                least_put_off = min(least_put_off, cost + nodes.estimate[there])
+                least_deferred = min(least_deferred, cost + nodes.estimate[there])
                 continue
             if prices is not None:
                 cost += price_of(prices, link)
-            size = _offer(nodes, size, there, link, cost)
-        if least_put_off < np.inf:
-            size = push(nodes.heap, size, least_put_off, here + _PUT_OFF)
+            if is_carried:
+                size = _offer_exits(network, link_costs, prices, nodes, size, link, cost)
+            else:
+                size = _offer(nodes, size, there, link, cost)
+        if least_deferred < np.inf:
+            size = push(nodes.heap, size, least_deferred, here + _DEFERRED)
     return -1
+
+
+@subroutine
+def _offer_entry(network: Network, nodes: Nodes, size: int, entry: Entry) -> int:
+    here, cost = entry.waypoint, np.float32(entry.cost)
+    if entry.link < 0 or not network.enters_teleporter[entry.link] or nodes.finish[here] == 0:
+        return _offer(nodes, size, here, as_int64(-1), cost)
+    for link in range(network.first_link[here], network.first_link[here + 1]):
+        if network.is_teleport[link]:
+            size = _offer(nodes, size, as_int64(network.end[link]), _CARRIED - link, cost)
+    return size
+
+
+@subroutine
+def _offer_exits(
+    network: Network,
+    link_costs: Floats,
+    prices: Prices | None,
+    nodes: Nodes,
+    size: int,
+    way_in: int,
+    cost: np.float32,
+) -> int:
+    """A link into a teleporter leads to its exits, since no bot can walk in and out again."""
+    teleporter = network.end[way_in]
+    for link in range(network.first_link[teleporter], network.first_link[teleporter + 1]):
+        there = as_int64(network.end[link])
+        if network.is_teleport[link]:
+            total = cost + link_costs[link]
+            if prices is not None:
+                total += price_of(prices, link)
+            # An exit's estimate is that of a bot that could enter it, so it may settle too soon.
+            if total < nodes.cost[there]:
+                nodes.settled[there] = False
+            size = _offer(nodes, size, there, way_in, total)
+    return size
 
 
 @inlined
@@ -120,7 +174,7 @@ def _nearest_to_a_goal(nodes: Nodes) -> int:
     """Prefers a waypoint that a link led to, so that a partial route always leads somewhere."""
     best, least = -1, (True, np.inf)
     for waypoint in range(len(nodes.cost)):
-        rank = (nodes.via[waypoint] < 0, np.float64(nodes.estimate[waypoint]))
+        rank = (nodes.via[waypoint] == -1, np.float64(nodes.estimate[waypoint]))
         if nodes.settled[waypoint] and (best < 0 or rank < least):
             best, least = waypoint, rank
     return best
@@ -129,12 +183,26 @@ def _nearest_to_a_goal(nodes: Nodes) -> int:
 @subroutine
 def trace_back(network: Network, nodes: Nodes, goal: int, links: Indices) -> tuple[int, int]:
     """Writes the links that lead to `goal`, in order. Returns their start and their count."""
-    via, starts = nodes.via, network.start
-    start, count = goal, 0
-    while via[start] >= 0:
-        start, count = starts[via[start]], count + 1
-    here = goal
-    for index in range(count - 1, -1, -1):
-        links[index] = via[here]
-        here = starts[links[index]]
-    return start, count
+    here, count = goal, 0
+    while nodes.via[here] != -1:
+        link = as_int64(nodes.via[here])
+        if link <= _CARRIED:
+            links[count] = _CARRIED - link
+            here, count = as_int64(network.start[links[count]]), count + 1
+            break
+        if network.end[link] != here:
+            links[count] = _teleport_link(network, as_int64(network.end[link]), here)
+            count += 1
+        links[count] = link
+        here, count = as_int64(network.start[link]), count + 1
+    for index in range(count // 2):
+        links[index], links[count - 1 - index] = links[count - 1 - index], links[index]
+    return here, count
+
+
+@subroutine
+def _teleport_link(network: Network, start: int, end: int) -> int:
+    link = as_int64(network.first_link[start])
+    while network.end[link] != end:
+        link += 1
+    return link

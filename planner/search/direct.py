@@ -3,10 +3,10 @@
 import numpy as np
 
 from planner.compiled import as_int64, subroutine
-from planner.maps.path import WHOLE, Path
-from planner.pricing.link_prices import scale_prices
-from planner.pricing.path_costs import cost_path
-from planner.pricing.surcharges import has_obstacles
+from planner.maps.path import FOUND, NO_PATH, Path
+from planner.pricing.link_prices import Prices, scale_prices
+from planner.pricing.path_costs import cost_path, ending
+from planner.pricing.surcharges import can_refuse, has_obstacles
 from planner.search.astar import NO_BUDGET
 from planner.search.heuristic import EXACT, aim_at_goals, heuristic_weight
 from planner.search.legs import begin_path, entries
@@ -19,13 +19,13 @@ _WEAKER_WEIGHTS = (0.5, 0.2, 0.0)
 @subroutine
 def search_directly(search: Search) -> float:
     """Leaves the path in `search.best`, and returns the most seconds that any path may take."""
-    settings, best = search.request.settings, search.best
-    aim_at_goals(search, heuristic_weight(search, as_int64(search.request.goals[0])))
-    begin_path(search, best, settings.budget or as_int64(NO_BUDGET))
-    if best.summary.status != WHOLE or settings.max_stretch == 0:
+    settings, prices, best = search.request.settings, search.prices, search.best
+    weight = heuristic_weight(search, as_int64(search.request.goals[0]))
+    _search_for_a_survivable_path(search, best, weight, settings.budget or as_int64(NO_BUDGET))
+    if best.summary.status != FOUND or settings.max_stretch == 0:
         return np.inf
     longest = settings.max_stretch * _least_seconds(search) + _ROUNDING_SECONDS
-    if best.summary.seconds > longest and has_obstacles(search.prices.scene):
+    if best.summary.seconds > longest and has_obstacles(prices.scene, prices.settings.harm_limit):
         search_shortest(search, search.trial)
         longest = settings.max_stretch * search.trial.summary.seconds + _ROUNDING_SECONDS
     for scale in _WEAKER_WEIGHTS:
@@ -44,11 +44,38 @@ def search_shortest(search: Search, path: Path) -> None:
 def _search_at_scale(search: Search, path: Path, scale: float) -> None:
     """Searches with the weights scaled down, and then costs the path at the true ones."""
     scale_prices(search.prices, scale)
-    aim_at_goals(search, EXACT)
-    begin_path(search, path, as_int64(NO_BUDGET))
+    _search_for_a_survivable_path(search, path, EXACT, as_int64(NO_BUDGET))
     scale_prices(search.prices, 1.0)
-    if path.summary.status == WHOLE:
+    if path.summary.status == FOUND:
         cost_path(search.prices, path)
+
+
+@subroutine
+def _search_for_a_survivable_path(search: Search, path: Path, weight: float, budget: int) -> None:
+    """No one link kills the bot, but several may. Then the worst is barred, and it tries again."""
+    prices = search.prices
+    while True:
+        aim_at_goals(search, weight)
+        begin_path(search, path, budget)
+        if path.summary.status == NO_PATH or is_survivable(prices, path):
+            return
+        prices.settings.harm_limit = _worst_harm(prices, path)
+        scale_prices(prices, prices.settings.scale)
+
+
+@subroutine
+def is_survivable(prices: Prices, path: Path) -> bool:
+    """Returns True too if the bot has no choice about the harm."""
+    return path.summary.harm < prices.scene.request.bot.health or _worst_harm(prices, path) == 0
+
+
+@subroutine
+def _worst_harm(prices: Prices, path: Path) -> float:
+    worst = 0.0
+    for link in path.links[path.summary.links_begun : path.summary.link_count]:
+        if can_refuse(prices.scene, link):
+            worst = max(worst, np.float64(prices.scene.world.harm.by_link[link]))
+    return worst
 
 
 @subroutine
@@ -57,7 +84,9 @@ def _least_seconds(search: Search) -> float:
     request, least = search.request, np.inf
     for entry in entries(search):
         if entry.waypoint >= 0:
-            for goal in request.goals[: request.header.goal_count]:
-                onward = np.float64(search.world.seconds_to[goal, entry.waypoint])
-                least = min(least, entry.seconds + onward)
+            for goal in range(request.header.goal_count):
+                onward = np.float64(search.world.seconds_to[request.goals[goal], entry.waypoint])
+                last = ending(search.prices, goal)
+                if last.cost < np.inf:
+                    least = min(least, entry.seconds + onward + last.seconds)
     return least

@@ -12,6 +12,8 @@ def push(heap: Longs, size: int, priority: np.float32, waypoint: int) -> int:
     # The bits of floats that are not negative sort as the floats do.
     entry = np.int64(np.float32(priority).view(np.int32)) << 32 | np.int64(waypoint)
     hole = size + 1
+    if hole == len(heap):
+        raise MemoryError("The search has outgrown its heap.")
     while hole > 1 and heap[hole >> 1] > entry:
         heap[hole] = heap[hole >> 1]
         hole >>= 1

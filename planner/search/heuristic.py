@@ -8,6 +8,7 @@ import numpy as np
 
 from planner.arrays import Floats
 from planner.compiled import as_int64, fill, subroutine
+from planner.pricing.path_costs import ending
 from planner.search.tables import Search
 
 EXACT = 1.0
@@ -27,8 +28,8 @@ def heuristic_weight(search: Search, goal: int) -> float:
 
 @subroutine
 def aim_at(search: Search, goal: int, weight: float) -> None:
-    fill(search.nodes.is_goal, False)
-    search.nodes.is_goal[goal] = True
+    fill(search.nodes.finish, np.inf)
+    search.nodes.finish[goal] = 0
     _estimate(search, goal, weight, search.nodes.estimate)
 
 
@@ -36,13 +37,15 @@ def aim_at(search: Search, goal: int, weight: float) -> None:
 def aim_at_goals(search: Search, weight: float) -> None:
     """Any of the request's goals will do."""
     request, nodes = search.request, search.nodes
-    aim_at(search, as_int64(request.goals[0]), weight)
+    fill(nodes.finish, np.inf)
+    fill(nodes.estimate, np.inf)
     to_goal = nodes.cost  # It is free until the search begins.
-    for goal in request.goals[1 : request.header.goal_count]:
-        nodes.is_goal[goal] = True
-        _estimate(search, as_int64(goal), weight, to_goal)
+    for index in range(request.header.goal_count):
+        goal, finish = as_int64(request.goals[index]), np.float32(ending(search.prices, index).cost)
+        nodes.finish[goal] = min(nodes.finish[goal], finish)
+        _estimate(search, goal, weight, to_goal)
         for waypoint in range(len(to_goal)):
-            nodes.estimate[waypoint] = min(nodes.estimate[waypoint], to_goal[waypoint])
+            nodes.estimate[waypoint] = min(nodes.estimate[waypoint], to_goal[waypoint] + finish)
 
 
 @subroutine
@@ -51,7 +54,7 @@ def _estimate(search: Search, goal: int, weight: float, estimates: Floats) -> No
     for waypoint in range(len(estimates)):
         estimates[waypoint] = scale * seconds[waypoint]
     for term, term_weight in enumerate(search.prices.applied.static):
-        if term_weight > 0:
+        if term_weight > 0 and search.prices.static.is_anywhere[term]:
             least = search.prices.static.least_to[term, goal]
             for waypoint in range(len(estimates)):
                 estimates[waypoint] += scale * term_weight * least[waypoint]

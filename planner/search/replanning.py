@@ -3,10 +3,10 @@
 import numpy as np
 
 from planner.compiled import subroutine
-from planner.maps.path import PARTIAL, WHOLE, PathSummary, copy_path
+from planner.maps.path import FOUND, NO_PATH, PARTIAL, PathSummary, copy_path
 from planner.memory.layout import BotMemory, TeamMemory
 from planner.pricing.path_costs import cost_path
-from planner.search.direct import search_directly
+from planner.search.direct import is_survivable, search_directly
 from planner.search.stops import add_stops, value_stops
 from planner.search.tables import Search
 
@@ -17,32 +17,58 @@ _LEAST_SWITCH_SECONDS = 0.2
 def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
     """Leaves the choice in `search.best`, and in the bot's memory."""
     own, settings = bot.summary, search.request.settings
+    was_direct = bot.route.summary.is_direct
     can_keep = _recheck_old_path(search, bot, team)
     is_due = own.has_news or own.time >= own.searched_at + settings.replan_seconds - 1e-6
     is_new = False
-    if is_due or not can_keep:
+    if (is_due and not own.is_circling) or not can_keep:
         _search(search, bot, team)
         old, new = bot.route.summary, search.best.summary
         is_new = not can_keep or _is_clearly_better(new, old, settings.switch_margin)
     if is_new:
         copy_path(search.best, bot.route)
-        is_whole = search.best.summary.status == WHOLE
+        is_whole = search.best.summary.status == FOUND
         own.goal = search.best.summary.last if is_whole else search.request.goals[0]
     else:
         copy_path(bot.route, search.best)
+    if search.request.counts.is_exact and _goes_directly(search):
+        is_new = not was_direct
+        bot.route.summary.is_direct = True
+        bot.route.summary.status = NO_PATH
     search.best.summary.is_new = is_new
     search.best.summary.intent = search.prices.scene.summary.intent
+
+
+@subroutine
+def _goes_directly(search: Search) -> bool:
+    """Puts the request's direct stretch in `search.best`, if there is one and it is no dearer."""
+    if not search.request.direct.exists:
+        return False
+    best, direct = search.best.summary, search.trial.summary
+    direct.status = FOUND
+    direct.is_direct = True
+    direct.link_count = direct.links_begun = direct.stop_count = 0
+    cost_path(search.prices, search.trial)
+    reaches_the_spot = best.status == FOUND and search.request.last_stretches[best.goal].exists
+    if reaches_the_spot and best.cost + _LEAST_SWITCH_SECONDS < direct.cost:
+        return False
+    copy_path(search.trial, search.best)
+    return True
 
 
 @subroutine
 def _recheck_old_path(search: Search, bot: BotMemory, team: TeamMemory) -> bool:
     """Costs the remainder of the bot's route afresh. Returns whether it can still be followed."""
     old = bot.route.summary
-    leads_on = old.status == WHOLE or (old.status == PARTIAL and old.link_count > 0)
+    leads_on = old.status == FOUND or (old.status == PARTIAL and old.link_count > 0)
     if not leads_on or old.stop_count > search.request.settings.max_stops:
         return False
     cost_path(search.prices, bot.route)
-    return value_stops(search, team, bot.route) and old.cost < np.inf
+    return (
+        value_stops(search, team, bot.route)
+        and old.cost < np.inf
+        and is_survivable(search.prices, bot.route)
+    )
 
 
 @subroutine
@@ -51,16 +77,20 @@ def _search(search: Search, bot: BotMemory, team: TeamMemory) -> None:
     own.searched_at = own.time
     own.has_news = False
     longest = search_directly(search)
-    if search.best.summary.status == WHOLE and search.request.settings.max_stops:
+    if (
+        search.best.summary.status == FOUND
+        and search.request.settings.max_stops
+        and not own.is_circling
+    ):
         # Each search would allow a new detour, so the first one's limit holds for the whole trip.
-        if own.due_at == np.inf:
-            own.due_at = own.time + longest
-        add_stops(search, bot, team, min(longest, own.due_at - own.time))
+        if own.trip_deadline == np.inf:
+            own.trip_deadline = own.time + longest
+        add_stops(search, bot, team, min(longest, own.trip_deadline - own.time))
 
 
 @subroutine
 def _is_clearly_better(new: PathSummary, old: PathSummary, switch_margin: float) -> bool:
-    if new.status != WHOLE:  # A partial route is followed to its end, or the bot would dither.
+    if new.status != FOUND:  # A partial route is followed to its end, or the bot would dither.
         return False
     if old.status == PARTIAL:
         return True

@@ -7,10 +7,11 @@ import numpy as np
 
 from planner.compiled import as_int64, copy, inlined, subroutine
 from planner.costs.pickup_needs import stays, supplies_of, take
-from planner.maps.path import WHOLE, Path, copy_path
+from planner.maps.path import FOUND, Path, copy_path
 from planner.memory.layout import BotMemory, TeamMemory
 from planner.pricing.path_costs import cost_path
 from planner.search.astar import NO_BUDGET
+from planner.search.direct import is_survivable
 from planner.search.heuristic import aim_at, heuristic_weight
 from planner.search.legs import begin_path, extend_path
 from planner.search.tables import Search
@@ -64,7 +65,9 @@ def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
 @subroutine
 def _trial_repays(search: Search, team: TeamMemory, longest: float) -> bool:
     best, trial = search.best.summary, search.trial.summary
-    if trial.seconds > longest or not value_stops(search, team, search.trial):
+    if trial.seconds > longest or not is_survivable(search.prices, search.trial):
+        return False
+    if not value_stops(search, team, search.trial):
         return False
     return trial.worth - best.worth > trial.cost - best.cost + _LEAST_GAIN_SECONDS
 
@@ -123,7 +126,7 @@ def _try_stop(search: Search, pickup: int, leg: int) -> bool:
     _aim(search, search.world.pickups[pickup].waypoint)
     if leg == 0:
         begin_path(search, trial, as_int64(NO_BUDGET))
-        if trial.summary.status != WHOLE:
+        if trial.summary.status != FOUND:
             return False
     else:
         copy_path(best, trial)
@@ -170,7 +173,7 @@ def _end_of_leg(search: Search, leg: int) -> tuple[int, int]:
 
 @inlined
 def _seconds_after(search: Search, path: Path, links_before: int) -> float:
-    seconds = np.float64(0)
+    seconds = path.summary.ending_seconds
     for link in path.links[links_before : path.summary.link_count]:
         seconds += search.world.network.seconds[link]
     return seconds

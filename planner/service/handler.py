@@ -114,6 +114,7 @@ class Handler:
             restrictions=request.restrictions,
             seed=request.seed,
             explain=request.explain,
+            exact=request.exact,
         )
         return asdict(route)
 

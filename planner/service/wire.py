@@ -55,6 +55,7 @@ class PlanRequest(FromBot, kw_only=True):
     goals: list[Place]
     seed: int = 0
     explain: bool = False
+    exact: bool = False
 
 
 class PlacesRequest(FromBot, kw_only=True):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from defilade import Area, Restrictions
-from planner.restrictions import barriers
+from planner.restrictions import barriers, forbidden_ground
 from tests.support import CELL, built_in, drawn_map
 
 STEPS = 16 * 64
@@ -22,6 +22,14 @@ def is_inside(areas, points, margin):
         else:
             found |= (np.abs(offsets) <= np.add(area.extent, margin)).all(axis=-1)
     return found
+
+
+def last_obstacles(world, rules):
+    """Where the last sixteenth of each link that meets forbidden ground begins, or -1."""
+    links = world.links
+    ends = np.where(links.length > 0, links.end, links.start)
+    is_forbidden, share = forbidden_ground(world, rules, world.positions, links.start, ends)
+    return np.where(is_forbidden[links.end], 1, np.where(share > 0, share - 1 / 16, -1))
 
 
 def stepped_obstacles(world, rules, margin):
@@ -52,7 +60,7 @@ def test_obstacles_are_where_stepping_along_each_link_finds_them(allowed, exclud
         )
 
     rules = Restrictions(allowed=areas(allowed, 800), excluded=areas(excluded, 400))
-    obstacles = barriers(world, rules)[1]
+    obstacles = last_obstacles(world, rules)
     margin = world.links.length.max() / STEPS
     assert (stepped_obstacles(world, rules, -0.01) <= obstacles).all()
     assert (obstacles <= stepped_obstacles(world, rules, margin)).all()
@@ -68,7 +76,7 @@ def test_obstacles_are_where_stepping_along_each_link_finds_them(allowed, exclud
         ({"excluded": [Area((CELL, 50, 44), 49.9)]}, 0, -1),
         ({"excluded": [Area((CELL, 0, 44), extent=(CELL / 2, 0, 0))]}, math.inf, 6 / 16),
         ({"excluded": [Area((-60, 0, 44), 59)]}, 0, -1),
-        ({"excluded": [Area("A", 0)]}, 40, 0),
+        ({"excluded": [Area("A", 0)]}, 40 / 16, 0),
         ({"excluded": [Area("B", 0)]}, math.inf, 1),
         ({"allowed": [Area("A", 2 * CELL), Area("B", extent=(2 * CELL, 0, 0))]}, 0, -1),
         ({"allowed": [Area("A", CELL), Area("B", CELL)]}, math.inf, 11 / 16),
@@ -76,9 +84,10 @@ def test_obstacles_are_where_stepping_along_each_link_finds_them(allowed, exclud
 )
 def test_surface_of_an_area_counts_as_inside_it(rules, extra, obstacle):
     world = drawn_map("A...B", "A>B")  # Two seconds' run, and trespass costs twenty times that.
-    assert barriers(world, Restrictions(**rules)).ravel() == pytest.approx([extra, obstacle])
+    assert barriers(world, Restrictions(**rules))[0] == pytest.approx([extra])
+    assert last_obstacles(world, Restrictions(**rules)) == pytest.approx([obstacle])
 
 
 def test_teleporter_crosses_no_ground_between_its_ends():
     rules = Restrictions(excluded=(Area((2 * CELL, 0, 44), 100),))
-    assert barriers(drawn_map("A...B", "A~B"), rules).tolist() == [[0], [-1]]
+    assert barriers(drawn_map("A...B", "A~B"), rules)[0].tolist() == [0]

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from benchmarks.whole_trip import moved
-from defilade import BotState, Enemy, Planner, Profile, Term, Zone
+from defilade import BotState, Enemy, Planner, Profile, Settings, Term, Zone
 from tests.support import CELL, built_in, drawn_map, letters, two_ways
 
 WARY = Profile({"line_of_fire": 9, "danger": 40}).with_settings(replan_seconds=60)
@@ -187,3 +187,21 @@ def test_short_route_is_left_only_to_save_a_fifth_of_a_second(saving, expected):
     wary = Profile({"fire_zone": 2 * (2**0.5 - 1 + saving)})
     state = BotState("A", time=51, zones=[Zone((CELL, 0, 44), CELL / 2)])
     assert letters(planner.plan(state, ["C"], bot="me", profile=wary)) == expected
+
+
+def test_bot_that_passes_a_waypoint_a_third_time_makes_no_more_stops():
+    # Health lies at P, Q and R, each a short way off the hub H.
+    kits = dict.fromkeys("PQR", "XPickups.HealthPack")
+    world = drawn_map("..P.R......\nA..H......Z\n..Q........", "A-H-Z H-P H-Q H-R", kits)
+    settings = Settings(max_stops=1, max_stretch=0)
+    planner, at, visited = (
+        Planner(world, Profile(pickups={"health": 9}, settings=settings)),
+        "A",
+        "",
+    )
+    for second in range(20):
+        route = planner.plan(BotState(at, health=20, time=second), ["Z"], bot="b")
+        visited += (at := letters(route)[:2][-1])
+        if at == "Z":
+            break
+    assert (visited.count("H"), visited[-2:]) == (3, "HZ")

@@ -40,6 +40,13 @@ def test_refused_request_changes_nothing(fault, goal, monkeypatch):
     assert not planner.plan(BotState("D", time=1.2), ["F"], bot="bot").changed
 
 
+def test_refused_query_for_places_changes_nothing():
+    planner = Planner(two_ways())
+    with pytest.raises(DefiladeError, match="target"):
+        planner.find_places(BotState("D", enemies=[Enemy("X", "foe")], time=1), "firing", bot="b")
+    assert planner.belief("b", "foe") == []
+
+
 def test_enemy_that_was_mentioned_longest_ago_gives_up_its_place():
     planner = Planner(two_ways())
     crowd = [Enemy("X", str(n)) for n in range(limits.ENEMIES)]
@@ -62,7 +69,8 @@ def test_enemy_that_was_mentioned_longest_ago_gives_up_its_place():
         (BotState("A", enemies=[(1e9, 0, 0)]), "three finite numbers"),
         (BotState("A", enemies=[(0, 0)]), "three finite numbers"),
         (BotState("A", enemies=[Enemy("X", time=-1)], time=5), "enemy's time"),
-        (BotState("A", enemies=5), "wrong"),
+        (BotState("A", enemies=5), "`enemies` must be a list"),
+        (BotState("A", weapons="FlakCannon"), "`weapons` must be a list"),
         ({"position": "A"}, "BotState"),
     ],
 )

@@ -34,6 +34,14 @@ public final class PlanRequest {
     return set(request, "match", "".equals(key) ? null : key);
   }
 
+  /**
+   * Ends the route at the goal's position itself. It may then have more steps than waypoints, or no
+   * waypoints at all.
+   */
+  public PlanRequest exact(boolean isExact) {
+    return set(request, "exact", isExact);
+  }
+
   public PlanRequest profile(String name) {
     return set(request, "profile", name);
   }

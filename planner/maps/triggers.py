@@ -1,0 +1,39 @@
+"""Teleporters and jump pads, which carry off any pawn that touches them."""
+
+import numpy as np
+
+from planner.arrays import Doubles, Flags, Floats
+from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS
+from planner.maps.graph import Graph, LinkKind
+
+# Each is a cylinder of a navigation point's size (NavigationPoint.uc).
+_TOUCH_RADIUS, _TOUCH_HEIGHT = 40.0 + BODY_RADIUS, 43.0 + BODY_HALF_HEIGHT
+_CARRYING = (LinkKind.PAD, LinkKind.TELEPORT)
+
+
+def trigger_waypoints(graph: Graph) -> list[int]:
+    return sorted({link.start for link in graph.links if link.kind in _CARRYING})
+
+
+def touches(trigger: Floats | Doubles, starts: Floats | Doubles, ends: Floats | Doubles) -> Flags:
+    """Returns whether a pawn that runs each segment touches the trigger at this position."""
+    ways, offsets = ends - starts, trigger - starts
+    along = (offsets * ways)[:, :2].sum(axis=1) / np.maximum((ways * ways)[:, :2].sum(axis=1), 1)
+    gaps = offsets - ways * np.clip(along, 0, 1)[:, None]
+    is_beside = np.linalg.norm(gaps[:, :2], axis=1) < _TOUCH_RADIUS
+    return np.asarray(is_beside & (np.abs(gaps[:, 2]) < _TOUCH_HEIGHT))
+
+
+def brushing_links(graph: Graph) -> Flags:
+    """Returns which links pass on foot through a trigger that is at neither of their ends."""
+    positions = np.array([waypoint.position for waypoint in graph.waypoints], np.float64)
+    starts = np.array([link.start for link in graph.links], np.int64)
+    ends = np.array([link.end for link in graph.links], np.int64)
+    brushes = np.zeros(len(starts), np.bool_)
+    for trigger in trigger_waypoints(graph):
+        # A waypoint inside the trigger, such as where a teleporter sets pawns down, counts as it.
+        is_inside = touches(positions[trigger], positions, positions)
+        passes = touches(positions[trigger], positions[starts], positions[ends])
+        brushes |= passes & ~is_inside[starts] & ~is_inside[ends]
+    on_foot = [link.kind in (LinkKind.WALK, LinkKind.DOOR) for link in graph.links]
+    return brushes & np.array(on_foot, np.bool_)

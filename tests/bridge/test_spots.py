@@ -1,0 +1,45 @@
+"""Bots go to the spot itself, and are told when they cannot."""
+
+from itertools import islice
+
+import pytest
+
+from arena.game import Game
+from arena.in_process import Match
+from arena.rules.modes import Mode
+from benchmarks.exact_spots import fetch_flag, random_spots
+from bridge.pilot import Entry, Pilot
+from bridge.reference_bot import ReferenceBot
+from bridge.route_source import LocalRoutes
+from defilade import Planner
+from tests.bridge.test_following import set_out
+from tests.support import CELL, built_in, drawn_map
+
+
+def test_bot_reaches_random_spots_and_takes_the_flag_there():
+    world = built_in()
+    planner = Planner(world, "shortest")
+    for start, spot in islice(random_spots(world, 3), 20):
+        assert fetch_flag(world, planner, start, spot) == (True, True), (start, spot)
+
+
+def test_reference_bot_returns_a_flag_that_lies_off_the_graph():
+    world = drawn_map("A...B...C\n.........\n.........", "A-B-C")
+    game = Game(world, Mode.CTF)
+    match = Match(game, [Pilot(ReferenceBot(), Entry("r", 0), LocalRoutes(Planner(world)))])
+    flag = game.flags[0]
+    flag.position, flag.returns_at = (4 * CELL, 1.5 * CELL, 44.0), 1e9
+    match.play(12)
+    assert flag.state == "Home"
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [(1e5, 0.0, 44.0), (CELL, 3 * CELL, 44.0), (4 * CELL, CELL, 116.0)],
+    ids=["off the map", "in a sealed room", "on a crate"],
+)
+def test_bot_stops_travelling_to_a_spot_that_it_cannot_reach(goal):
+    match, navigator = set_out(drawn_map("A...B\n...._\n###..\n#.#..\n###..", "A-B"), "A", goal)
+    match.play(5)
+    bot = match._seats[0][1].bot
+    assert (bot.is_travelling, navigator.has_arrived) == (False, False)

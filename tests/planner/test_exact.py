@@ -1,0 +1,111 @@
+"""Routes that end at the spot itself, and snapping that keeps to one side of a wall or floor."""
+
+import math
+import random
+
+import pytest
+
+from defilade import Area, BotState, Client, DefiladeError, Planner, Restrictions
+from offline_analysis.generator.level_builder import LevelBuilder, Pen
+from planner import limits
+from planner.maps.graph import Link, Waypoint
+from tests.support import CELL, bare_map, drawn_map, letters, on_links, two_ways
+
+
+def exact(world, start, *goals, **options):
+    planner = Planner(world, "shortest")
+    return planner.plan(BotState(start), goals, exact=True, **options)
+
+
+@pytest.mark.parametrize("form", [lambda world: world, on_links], ids=["geometry", "links"])
+@pytest.mark.parametrize("seed", range(5))
+def test_goal_on_the_bots_own_link_needs_no_waypoint(form, seed):
+    rng = random.Random(seed)
+    start, goal = ((rng.uniform(60, 1040), 0.0, 44.0) for _ in "ab")
+    route = exact(form(drawn_map("A....B", "A-B")), start, goal)
+    assert (route.found, route.waypoints, route.steps[0].position) == (True, [], goal)
+    assert (route.length, route.cost) == pytest.approx((math.dist(start, goal), route.length / 440))
+
+
+def test_goal_behind_the_bot_on_a_one_way_link_is_reached_by_going_round():
+    world = drawn_map("A....B\n..##..\nD....C", "A>B B-C-D-A")
+    assert letters(exact(world, (800, 0, 44), (300, 0, 44))).startswith("BCD")
+
+
+def test_route_leaves_a_link_by_its_nearer_end_for_the_bot():
+    route = exact(drawn_map("A.B....C", "A-B-C"), "A", (6.5 * CELL, 0, 44))
+    assert (letters(route), len(route.steps), route.length) == ("AB", 3, pytest.approx(6.5 * CELL))
+
+
+def test_last_stretch_does_not_cross_a_low_wall():
+    world = drawn_map("A...B\n____.\n....C", "A-B-C")
+    route = exact(world, "A", (0, 2 * CELL, 44))
+    assert (letters(route), route.steps[-1].position) == ("ABC", (0, 2 * CELL, 44))
+
+
+def test_spot_that_no_run_leads_to_gives_a_partial_route_to_the_nearest_waypoint():
+    route = exact(drawn_map("A...B\n...._", "A-B"), "A", (4 * CELL, CELL, 72 + 44))
+    assert (route.status, letters(route), len(route.steps)) == ("partial", "AB", 2)
+
+
+def test_last_stretch_keeps_out_of_an_excluded_area():
+    rules = Restrictions(excluded=[Area((2 * CELL, 0, 44), 60)])
+    world = drawn_map("A....B\n..##..\nD....C", "A-B-C-D-A")
+    assert letters(exact(world, "A", (3 * CELL, 0, 44), restrictions=rules)) == "ADCB"
+
+
+def test_of_several_goals_the_one_that_is_nearest_in_all_is_taken():
+    near, far = (CELL * 0.9, 0, 44), (4 * CELL, CELL * 1.5, 44)
+    world = drawn_map("A..BC\n.....\n.....", "A-B-C")
+    assert exact(world, "B", near, far).steps[-1].position == far
+
+
+def test_without_exact_and_for_a_named_goal_steps_and_waypoints_are_one_for_one():
+    planner = Planner(two_ways())
+    for goal, is_exact in (((300, 440, 44), False), ("C", True)):
+        route = planner.plan(BotState("D"), [goal], exact=is_exact)
+        assert len(route.steps) == len(route.waypoints) > 0
+
+
+def test_exact_route_is_explained_whole():
+    planner, state = Planner(two_ways(), "cautious"), BotState("D", enemies=["X"])
+    route = planner.plan(state, [(1000, 440, 44)], exact=True, explain=True)
+    assert sum(term.route for term in route.explanation.terms.values()) == pytest.approx(route.cost)
+
+
+def test_exact_goals_have_a_limit():
+    with pytest.raises(DefiladeError, match="Too many positions among exact goals"):
+        exact(two_ways(), "A", *[(0, 440, 44)] * (limits.EXACT_GOALS + 1))
+
+
+def test_exact_over_the_wire_and_on_the_command_line(service, run):
+    with Client(service) as client:
+        route = client.plan(BotState("D"), [(300, 440, 44)], map="DM-Test", exact=True)
+    assert route.steps[-1].position == (300, 440, 44)
+    places = ("--from", "-1728,512,44", "--to", "512,-1700,44")
+    assert "(no waypoint)" in run("plan", "DM-Cloisters", *places, "--exact")[1]
+
+
+def two_storeys(thickness):
+    pen = Pen(LevelBuilder(), (0, 0))
+    pen.box((-300, 900), (-300, 300), (-32, 0))
+    pen.box((-300, 900), (-300, 300), (300, 300 + thickness))
+    spots = {"A": (0, 0, 44), "B": (600, 0, 44), "U": (600, 0, 344 + thickness)}
+    waypoints = [Waypoint(*spot) for spot in spots.items()]
+    return bare_map(waypoints, [Link(0, 1), Link(1, 0)], pen.builder.solids)
+
+
+@pytest.mark.parametrize("thickness", [1, 4, 16])
+def test_position_snaps_to_its_own_side_of_a_thin_floor(thickness):
+    world, rng = two_storeys(thickness), random.Random(thickness)
+    for _ in range(40):
+        x, y, gap = rng.uniform(400, 800), rng.uniform(-200, 200), rng.uniform(2, 48)
+        assert world.nearest_waypoint((x, y, 300 - gap)) == "DM-Test.B"
+        assert world.nearest_waypoint((x, y, 300 + thickness + gap)) == "DM-Test.U"
+
+
+@pytest.mark.parametrize("is_exact", [False, True])
+def test_goal_in_a_sealed_room_is_unreachable(is_exact):
+    world = drawn_map("A.B\n###\n#.#\n###", "A-B")
+    route = Planner(world).plan(BotState("A"), [(CELL, 2 * CELL, 44)], exact=is_exact)
+    assert route.status == "unreachable"
