@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.arrays import Doubles
+from planner.arrays import Doubles, Floats
 from planner.compiled import QuickStart, pin
 from planner.game import BODY_RADIUS, Vector, between, flat_distance, share_along
 from planner.maps.box_tree import BoxTree
@@ -19,7 +19,7 @@ from planner.maps.triggers import touches, trigger_waypoints
 from planner.maps.walking import fall_on_run
 
 ON_THE_LINK = 2 * BODY_RADIUS
-_MOST_TRIED, _MOST_KEPT = 8, 3
+_MOST_TRIED, _MOST_KEPT = 12, 3
 _DEEPEST_DROP = 300.0
 _SAME_FLOOR = 150.0
 
@@ -68,7 +68,7 @@ class LastStretches:
         if self._solids is None:  # Nothing can be checked, so the run is kept short.
             under = self._by_way_of_link(point, spot)
             return found or under or [self._straight_from(nearest, spot)]
-        gaps = np.linalg.norm(self._world.positions - spot, axis=1)
+        gaps = _gaps(self._world.positions, spot)
         gaps[~self._can_leave_on_foot] = np.inf
         # A run from either end of a link through the spot must keep that link's rules.
         links = [stretch.link for stretch in found]
@@ -81,7 +81,7 @@ class LastStretches:
                 if gaps[waypoint] < AT_WAYPOINT:
                     break
         if not found:
-            gaps = np.linalg.norm(self._world.sight.points - spot, axis=1)
+            gaps = _gaps(self._world.sight.points, spot)
             for point in _nearest(np.where(self._world.locator.link_under >= 0, gaps, np.inf)):
                 if self.can_run(self._sight_point(point), spot):
                     return self._by_way_of_link(point, spot)
@@ -125,6 +125,11 @@ class LastStretches:
 
     def _sight_point(self, point: int) -> Vector:
         return self._world.position_of(self._world.sight.points[point].tolist())
+
+
+def _gaps(points: Floats, spot: Vector) -> Doubles:
+    """Height counts double, so that other floors do not use up the tries."""
+    return np.asarray(np.linalg.norm((points - spot) * (1, 1, 2), axis=1))
 
 
 def _nearest(gaps: Doubles) -> list[int]:
