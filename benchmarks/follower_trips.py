@@ -46,10 +46,12 @@ class Trip(NamedTuple):
     start: str
     goal: str
     is_completed: bool
+    seconds: float
 
 
 def from_handshake(world: defilade.TacticalMap) -> defilade.TacticalMap:
     """The map as a bake through the server would give it: the handshake's graph, and sight."""
+    world = world.without_shortcuts
     level, graph = LevelReader(), world.graph
     for message in (*waypoint_block(graph), *mover_block(graph), *item_block(graph)):
         level.take(message)
@@ -81,7 +83,7 @@ def make_trip(
         and not pilot.navigator.has_arrived
     ):
         match.play(TICK_SECONDS)
-    return Trip(start, goal, pilot.navigator.has_arrived and pawn.life is life)
+    return Trip(start, goal, pilot.navigator.has_arrived and pawn.life is life, match.game.time)
 
 
 def trips(

@@ -24,7 +24,9 @@ def level_file(name: str, maps: Path = SHARED_MAPS) -> Path | None:
     return path if path and path.is_file() else None
 
 
-def analyze_level(name: str, maps: Path = SHARED_MAPS) -> defilade.TacticalMap:
+def analyze_level(
+    name: str, maps: Path = SHARED_MAPS, *, shortcuts: bool = True
+) -> defilade.TacticalMap:
     if (path := level_file(name, maps)) is None:
         raise FileNotFoundError(f"{name}.ut2 is not there. Set DEFILADE_GAME_DIR, or give --maps.")
-    return defilade.analyze(path, game_dir=GAME_DIR)
+    return defilade.analyze(path, game_dir=GAME_DIR, shortcuts=shortcuts)

@@ -34,7 +34,9 @@ from planner.state import Zone as Zone
 
 
 def analyze(
-    *sources: str | os.PathLike[str], game_dir: str | os.PathLike[str] | None = None
+    *sources: str | os.PathLike[str],
+    game_dir: str | os.PathLike[str] | None = None,
+    shortcuts: bool = True,
 ) -> TacticalMap:
     """Analyse one level from its files or their folder, as `defilade analyze` does."""
     from offline_analysis import analysis
@@ -42,7 +44,8 @@ def analyze(
 
     folder = None if game_dir is None else checked_path(game_dir, "`game_dir`")
     paths = [checked_path(source, "each source") for source in sources]
-    return analysis.analyze(read_sources(paths, (), folder))
+    options = analysis.Options(shortcuts=shortcuts)
+    return analysis.analyze(read_sources(paths, (), folder), options=options)
 
 
 def save_map(world: TacticalMap, path: str | os.PathLike[str]) -> None:

@@ -14,7 +14,7 @@ class Planner(planner.Planner):
     """Plans on one map for any number of bots, and remembers those that give their name.
 
     `world` is a map, or anything that `load_map` takes. Threads may share a planner: their calls
-    take turns.
+    take turns. With `shortcuts=False`, routes keep to the level's own links.
     """
 
     def __init__(
@@ -22,6 +22,8 @@ class Planner(planner.Planner):
         world: TacticalMap | str | os.PathLike[str],
         profile: ProfileSource = "balanced",
         terms: Sequence[Term] = (),
+        *,
+        shortcuts: bool = True,
     ) -> None:
         loaded = world if isinstance(world, TacticalMap) else load_map(world)
-        super().__init__(loaded, profile, terms)
+        super().__init__(loaded if shortcuts else loaded.without_shortcuts, profile, terms)

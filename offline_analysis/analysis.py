@@ -10,10 +10,12 @@ from offline_analysis.cast_sight import cast_sight
 from offline_analysis.faults import geometry_faults
 from offline_analysis.matrix_sight import sight_from_matrix
 from offline_analysis.progress import Progress, silent
-from offline_analysis.raycast import best_caster
+from offline_analysis.raycast import Caster, best_caster
 from offline_analysis.scores.leaps import with_hops
 from offline_analysis.scores.scoring import scored
 from offline_analysis.server_sight import bake_sight
+from offline_analysis.shortcuts.adding import with_shortcuts
+from offline_analysis.shortcuts.keep_out import KeepOut
 from offline_analysis.sight_points import lay_out
 from offline_analysis.sources import Sources
 from planner.errors import DefiladeError
@@ -30,6 +32,7 @@ class Options:
     waypoints_only: bool = False
     add_ways: bool = False
     traffic_exponent: float = 0.5
+    shortcuts: bool = True
 
     def __post_init__(self) -> None:
         check_amount("traffic exponent", self.traffic_exponent, 10)
@@ -53,7 +56,10 @@ def analyze(
         raise DefiladeError("missing_source", message)
     _check_fit(graph, sources)
     graph, ways = _with_players_ways(graph, sources, options)
-    sight, sight_source = _sight(graph, sources, server, options, progress)
+    caster = None
+    if sources.geometry and not (sources.matrix or server):
+        caster = best_caster(*sources.geometry.facing(Blocks.SIGHT))
+    sight, sight_source = _sight(graph, sources, server, caster, options, progress)
     origin = sources.origin | {"sight": sight_source}
     if sources.traces:
         origin["traffic"] = f"{len(sources.traces)} traces, exponent {options.traffic_exponent:g}"
@@ -66,10 +72,16 @@ def analyze(
         hazards=sources.hazards,
     )
     if world.geometry:
-        world = replace(world, graph=with_hops(graph, world.solids))
+        solids = world.solids
+        world = replace(world, graph=with_hops(graph, solids))
+        if options.shortcuts:
+            keep_out = KeepOut(world, solids, sources.missing_at)
+            world = with_shortcuts(
+                world, solids, keep_out, caster, progress, options.waypoints_only
+            )
     scores, link_scores = scored(world, sources, options.traffic_exponent, progress)
     missing = _missing_geometry(sources, has_engines_sight=bool(sources.matrix or server))
-    warnings = (*missing, *sources.warnings, *_geometry_warnings(world, sources))
+    warnings = (*missing, *sources.warnings, *_geometry_warnings(world.without_shortcuts, sources))
     return replace(world, scores=scores, link_scores=link_scores, warnings=warnings)
 
 
@@ -108,6 +120,7 @@ def _sight(
     graph: Graph,
     sources: Sources,
     server: ControlClient | None,
+    caster: Caster | None,
     options: Options,
     progress: Progress,
 ) -> tuple[Sight, str]:
@@ -122,8 +135,7 @@ def _sight(
         points = lay_out(graph).points
         bits = bake_sight(server, graph.name, points, len(layout.points), progress)
         source = f"rays cast by the server at {server.address}"
-    elif sources.geometry:
-        caster = best_caster(*sources.geometry.facing(Blocks.SIGHT))
+    elif caster:
         bits, source = cast_sight(caster, layout.points, progress), f"rays cast with {caster.name}"
     else:
         message = "No source gives sight. Add a .ut2 file, a matrix or a mesh, or --server."

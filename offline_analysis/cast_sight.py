@@ -13,9 +13,14 @@ from planner.vectors import raised, row
 _PAIRS_A_JOB = 60_000  # Enough to hide a call's cost, and few enough to stay in the cache.
 
 
-def cast_sight(caster: Caster, points: Floats, progress: Progress = silent) -> Bytes:
+def cast_sight(
+    caster: Caster, points: Floats, progress: Progress = silent, known: Bytes | None = None
+) -> Bytes:
+    """The bits of a `Sight`. `known` holds those among the first points, which need no rays."""
     count = len(points)
     bits = np.zeros((count, (count + 7) // 8), np.uint8)
+    if known is not None:
+        bits[: len(known), : known.shape[1]] = known
 
     def cast_rows(rows: tuple[int, int]) -> Flags:
         blocked = np.ones(_pairs(*rows), np.bool_)
@@ -23,7 +28,7 @@ def cast_sight(caster: Caster, points: Floats, progress: Progress = silent) -> B
             blocked[blocked] = _blocked_both_ways(caster, *_rays(points, *rows, blocked, rise))
         return blocked
 
-    jobs = _row_spans(count)
+    jobs = _row_spans(0 if known is None else len(known), count)
     results = on_all_cores(cast_rows, jobs, f"Casting rays with {caster.name}", progress)
     for blocked, rows in zip(results, jobs, strict=True):
         _record(bits, *rows, blocked)
@@ -46,9 +51,9 @@ def _pairs(first: int, stop: int) -> int:
     return (stop * (stop - 1) - first * (first - 1)) // 2
 
 
-def _row_spans(count: int) -> list[tuple[int, int]]:
-    spans, first = [], 0
-    for stop in range(1, count + 1):
+def _row_spans(first: int, count: int) -> list[tuple[int, int]]:
+    spans = []
+    for stop in range(first + 1, count + 1):
         if _pairs(first, stop) >= _PAIRS_A_JOB or stop == count:
             spans.append((first, stop))
             first = stop

@@ -17,6 +17,7 @@ from offline_analysis.readers.visibility_matrix import VisibilityMatrix, read_ma
 from offline_analysis.source_kinds import SourceKind, kinds_of
 from planner.arrays import Doubles
 from planner.errors import DefiladeError
+from planner.game import Vector
 from planner.maps.comparison import check_same_level
 from planner.maps.geometry import Geometry
 from planner.maps.graph import Graph
@@ -38,6 +39,8 @@ class Sources:
     hazards: Hazards = field(default_factory=Hazards)
     missing_packages: str = ""
     """Sentences on the packages that `geometry` lacks, if there are any."""
+    missing_at: list[Vector] = field(default_factory=list)
+    """Where the solid actors from those packages are."""
     why_no_graph: str = "No source has waypoints."
 
     def add_graph(self, graph: Graph, source: str) -> None:
@@ -127,6 +130,7 @@ def _read_graphs(sources: Sources, files: _Files, game_folder: Path | None) -> N
         sources.warnings += level.warnings
         sources.hazards = level.hazards
         sources.missing_packages = level.missing_packages
+        sources.missing_at = level.missing_at
     for path in files[SourceKind.HANDSHAKE]:
         sources.add_graph(read_handshake(path), path.name)
     for path in files[SourceKind.RECORDED_HANDSHAKE]:
@@ -145,5 +149,6 @@ def _read_meshes(sources: Sources, files: _Files) -> None:
                 sources.geometry = mended(sources.geometry, mesh)
                 sources.origin["geometry"] += f", mended with {path.name}"
                 sources.missing_packages = ""
+                sources.missing_at = []
         else:
             sources.add_geometry(mesh, path.name)

@@ -14,15 +14,18 @@ from planner.maps.tactical_map import TacticalMap
 
 
 def summarize(world: TacticalMap) -> dict[str, Any]:
+    shortcut_count, point_count = len(world.graph.shortcuts), len(world.sight.points)
+    world = world.without_shortcuts
     graph = world.graph
     return {
         "name": world.name,
         "waypoints": len(graph.waypoints),
         "links": len(graph.all_links),
         "usable_links": len(graph.links),
+        "shortcuts": shortcut_count,
         "pickups": len(graph.pickups),
         "starts": len(graph.of_kind(WaypointKind.START)),
-        "sight_points": len(world.sight.points),
+        "sight_points": point_count,
         "triangles": len(world.geometry.triangles) if world.geometry else 0,
         "connected_pairs": round(float(np.isfinite(world.travel_table).mean()), 4),
         "link_kinds": dict(Counter(link.kind.value for link in graph.links).most_common()),

@@ -18,7 +18,7 @@ from arena.rules.modes import Mode
 from arena.server import ArenaServer, Listening
 from benchmarks.real_levels import GAME_DIR, analyze_level
 from defilade.commands.background import running
-from offline_analysis.analysis import analyze
+from offline_analysis.analysis import Options, analyze
 from offline_analysis.generator.level_builder import LevelBuilder, Pen
 from offline_analysis.sources import Sources
 from planner.maps.geometry import Geometry
@@ -33,6 +33,8 @@ needs_game = pytest.mark.skipif(not GAME_DIR, reason="needs the game's folder in
 
 CELL = 220.0
 """One character of a drawing: half a second's run."""
+
+AS_DRAWN = Options(shortcuts=False)
 
 
 def needs_program(program, name):
@@ -71,7 +73,7 @@ def drawn_map(drawing, links, pickups=None, name="DM-Test"):
         for spot, kind in (pickups or {}).items()
     ]
     graph = build_graph(name, waypoints, raw, items)
-    return analyze(Sources(graph, Geometry.joined(pen.builder.solids)))
+    return analyze(Sources(graph, Geometry.joined(pen.builder.solids)), options=AS_DRAWN)
 
 
 def bare_map(waypoints, links, solids=(), movers=()):
@@ -79,7 +81,9 @@ def bare_map(waypoints, links, solids=(), movers=()):
     far_floor = np.array([[[-9e4, -9e4, -9e3], [9e4, -9e4, -9e3], [0, 9e4, -9e3]]])
     far_roof = far_floor * [1, 1, -1]
     geometry = Geometry.joined([Geometry.of(far_floor), Geometry.of(far_roof), *solids])
-    return analyze(Sources(build_graph("DM-Test", waypoints, links, movers=movers), geometry))
+    return analyze(
+        Sources(build_graph("DM-Test", waypoints, links, movers=movers), geometry), options=AS_DRAWN
+    )
 
 
 def on_links(world):

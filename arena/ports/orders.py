@@ -105,14 +105,17 @@ def _answer_query(game: Game, life: Life, query: commands.GetPath | commands.Che
         if world.geometry:
             is_direct = deepest_fall(world.solids, here, there, BODY_RADIUS) != BLOCKED
         else:
-            is_direct = ends[0] == ends[1] or ends[1] in world.graph.links_from[ends[0]]
+            is_direct = (
+                ends[0] == ends[1] or ends[1] in world.without_shortcuts.graph.links_from[ends[0]]
+            )
         outbox.append(
             messages.Reachability(query.id or "", is_direct, here, there if query.target else None)
         )
 
 
 def _quickest_path(game: Game, start: int, goal: int) -> list[int]:
-    to_goal, links = game.world.travel_table[:, goal], game.world.graph.links_from
+    level = game.world.without_shortcuts
+    to_goal, links = level.travel_table[:, goal], level.graph.links_from
     path = [start] if math.isfinite(to_goal[start]) else []
     while path and path[-1] != goal and len(path) < _MOST_PATH_NODES:
         onward = [link for link in links[path[-1]].values() if link.end not in path]

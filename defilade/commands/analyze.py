@@ -45,6 +45,9 @@ def analyze(
         bool, typer.Option("--add-ways", help="Add the ways that players take as links.")
     ] = False,
     traffic_exponent: Annotated[float, typer.Option(help="How much a player's vote counts.")] = 0.5,
+    shortcuts: Annotated[
+        bool, typer.Option(help="Add straight walks between waypoints, where there is geometry.")
+    ] = True,
 ) -> None:
     """Work out what can see what in a level, and score its waypoints."""
     from bridge.connection import CONTROL_PORT, Address
@@ -54,7 +57,7 @@ def analyze(
     from planner.maps.tacmap import write_tacmap
 
     _check_output(output)
-    options = analysis.Options(waypoints_only, add_ways, traffic_exponent)
+    options = analysis.Options(waypoints_only, add_ways, traffic_exponent, shortcuts)
     with showing_progress() as progress:
         progress("Reading", 0, 1)
         found = read_sources(sources or (), traces or (), game_dir)
@@ -67,10 +70,11 @@ def analyze(
     write_tacmap(world, output)
     for warning in world.warnings:
         logging.getLogger("defilade").warning(warning)
-    graph = world.graph
+    graph = world.without_shortcuts.graph
     print(
         f"Wrote {output}: {world.name}, {len(graph.waypoints):,} waypoints,"
         f" {len(graph.links):,} usable links of {len(graph.all_links):,},"
+        f" {len(world.graph.shortcuts):,} shortcuts,"
         f" sight for {len(world.sight.points):,} points ({world.origin['sight']})."
     )
     if world.missing_ways:

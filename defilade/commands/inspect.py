@@ -63,6 +63,7 @@ def _print_counts(summary: dict[str, Any]) -> None:
         ("Waypoints", f"{summary['waypoints']}, of which {summary['starts']} are player starts"),
         ("Usable links", f"{summary['usable_links']}: {counted(summary['link_kinds'])}"),
         ("Unusable links", counted(summary["unusable_links"])),
+        ("Shortcuts", summary["shortcuts"]),
         ("Pairs with a route", f"{summary['connected_pairs']:.1%}"),
         ("Pickups", summary["pickups"]),
         ("Sight points", summary["sight_points"]),

@@ -15,10 +15,13 @@ _OBSERVERS_A_JOB = 512
 _ONES = np.array([byte.bit_count() for byte in range(256)], np.uint8)
 
 
-def visibility(sight: Sight) -> Floats:
-    """For every sight point, the share of the others that see it."""
-    seen_by = _ONES[sight.bits].sum(axis=1, dtype=np.int64) - 1
-    shares: Floats = (seen_by / max(len(sight.points) - 1, 1)).astype(np.float32)
+def visibility(sight: Sight, observers: int) -> Floats:
+    """For every sight point, the share of the first `observers` points that see it, but itself."""
+    is_observer = np.arange(len(sight.points)) < observers
+    seen_by = _ONES[sight.bits & np.packbits(is_observer, bitorder="little")]
+    others = np.maximum(observers - is_observer, 1)
+    counts = seen_by.sum(axis=1, dtype=np.int64) - is_observer
+    shares: Floats = (counts / others).astype(np.float32)
     return shares
 
 

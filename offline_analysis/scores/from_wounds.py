@@ -43,7 +43,8 @@ def with_casualties(world: TacticalMap, casualties: Casualties) -> TacticalMap:
     if not casualties.deaths.any():
         warning = "No bot died in these matches, so they add no danger."
         return replace(world, warnings=(*world.warnings, warning))
-    score = np.maximum(_deaths_per_visit(world, casualties), world.scores.get("danger", 0))
+    learned = _deaths_per_visit(world.without_shortcuts, casualties)
+    score = np.maximum(learned, world.scores.get("danger", 0))
     origin = {**world.origin, "danger": f"{casualties.matches:,} matches"}
     return replace(world, scores={**world.scores, "danger": score}, origin=origin)
 

@@ -22,16 +22,18 @@ Both = tuple[Scores, Scores]
 def scored(
     world: TacticalMap, sources: Sources, traffic_exponent: float, progress: Progress
 ) -> Both:
+    """The scores. Those of waypoints and of the level's own links do not depend on shortcuts."""
+    level = world.without_shortcuts
     jobs: list[Callable[[], Both]] = [
         lambda: _from_sight(world),
-        lambda: (positions.position_scores(world), {}),
+        lambda: (positions.position_scores(level), {}),
     ]
     if geometry := world.geometry:
-        jobs += [lambda: _from_room(world), lambda: _from_cover(world, geometry)]
+        jobs += [lambda: _from_room(world), lambda: _from_cover(level, geometry)]
     if sources.traces:
         jobs.append(lambda: _from_traces(world, sources, traffic_exponent))
     if wounds := [wound for recording in sources.wounds.values() for wound in recording]:
-        jobs.append(lambda: ({"danger": from_wounds.danger(world, wounds)}, {}))
+        jobs.append(lambda: ({"danger": from_wounds.danger(level, wounds)}, {}))
     by_waypoint: Scores = {}
     by_link: Scores = {}
     for waypoint_scores, link_scores in on_all_cores(lambda job: job(), jobs, "Scoring", progress):
@@ -41,18 +43,20 @@ def scored(
 
 
 def _from_sight(world: TacticalMap) -> Both:
-    seen = from_sight.visibility(world.sight)
+    level = world.without_shortcuts
+    seen = from_sight.visibility(world.sight, len(level.sight.points))
     by_waypoint = {
         "visibility": seen[: len(world.graph.waypoints)],
-        "cover_time": from_sight.cover_time(world.network, world.sight),
+        "cover_time": from_sight.cover_time(level.network, level.sight),
     }
     return by_waypoint, {"visibility": world.sight.link_means(seen)}
 
 
 def _from_room(world: TacticalMap) -> Both:
-    feet = room.feet_under(world.solids, world.network.position)
-    tightness = world.sight.link_means(room.tightness(world.solids, world.sight.points))
-    return room.room_scores(world.solids, feet), {
+    solids = world.without_shortcuts.solids
+    feet = room.feet_under(solids, world.network.position)
+    tightness = world.sight.link_means(room.tightness(solids, world.sight.points))
+    return room.room_scores(solids, feet), {
         "tightness": tightness * world.network.on_foot,
         **leaps(world.graph),
     }
@@ -67,6 +71,8 @@ def _from_cover(world: TacticalMap, geometry: Geometry) -> Both:
 
 def _from_traces(world: TacticalMap, sources: Sources, exponent: float) -> Both:
     votes = count_votes(world.graph, list(sources.traces.values()))
-    leaving = np.bincount(world.network.start, votes, len(world.graph.waypoints))
+    # A player who runs along a shortcut also runs along the links beside it.
+    own_votes = votes * world.is_own_link
+    leaving = np.bincount(world.network.start, own_votes, len(world.graph.waypoints))
     rarity = (1 + votes) ** np.float32(-exponent)
     return {"traffic": leaving.astype(np.float32)}, {"votes": votes, "rarity": rarity}

@@ -131,14 +131,17 @@ class Graph:
     name: str
     waypoints: tuple[Waypoint, ...]
     all_links: tuple[Link, ...]
+    """The level's own, usable or not."""
     pickups: tuple[Pickup, ...] = ()
     movers: tuple[Mover, ...] = ()
+    shortcuts: tuple[Link, ...] = ()
+    """Straight walks that the analysis found. The game does not know them."""
 
     @cached_property
     def links(self) -> tuple[Link, ...]:
-        """The usable links, by start. Every per-link array is in this order."""
+        """The usable links and the shortcuts, by start. Every per-link array is in this order."""
         usable = (link for link in self.all_links if link.unusable is None)
-        return tuple(sorted(usable, key=lambda link: (link.start, link.end)))
+        return tuple(sorted((*usable, *self.shortcuts), key=lambda link: (link.start, link.end)))
 
     @cached_property
     def links_from(self) -> dict[int, dict[int, Link]]:

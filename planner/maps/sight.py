@@ -33,6 +33,17 @@ class Sight:
     def along(self, link: int) -> Indices:
         return self.samples[self.first_sample[link] : self.first_sample[link + 1]]
 
+    def of_links(self, is_kept: Flags) -> "Sight":
+        """The sight along some of the links, less the last points if only the others use them."""
+        runs = np.diff(self.first_sample)
+        samples = self.samples[np.repeat(is_kept, runs)]
+        first = np.append(0, np.cumsum(runs[is_kept])).astype(np.int32)
+        waypoint_count = int((self.between[:, 0] == self.between[:, 1]).sum())
+        count = max(int(samples.max(initial=0)) + 1, waypoint_count)
+        bits = self.bits[:count, : (count + 7) // 8].copy()
+        bits[:, -1] &= 0xFF >> (-count % 8)
+        return Sight(self.points[:count], self.between[:count], bits, first, samples)
+
     def link_means(self, point_values: Floats | Flags) -> Floats:
         """A value's mean along each link. An end stands for half the stretch of an inner point."""
         values = point_values[self.samples].astype(np.float64)

@@ -27,6 +27,8 @@ from planner.maps.tactical_map import TacticalMap
 FORMAT_VERSION = 1
 _MOST_MANIFEST_BYTES = 64 * 2**20
 _MANIFEST = "tacmap.json"
+_WITH_SHORTCUTS = "with_shortcuts/"
+"""Holds the per-link arrays again, so that a reader that knows no shortcuts finds a whole map."""
 _OUTDATED = (
     "Analyse this map again: an earlier Defilade barred walks into jump spots, and allowed jumps"
     " that are too high."
@@ -48,6 +50,7 @@ class _Manifest(_Version):
     movers: tuple[Mover, ...]
     missing_ways: tuple[Way, ...]
     hazards: Hazards = Hazards()
+    shortcuts: tuple[Link, ...] = ()
 
 
 def write_tacmap(world: TacticalMap, path: Path) -> None:
@@ -68,13 +71,16 @@ def age_warning(world: TacticalMap) -> str | None:
 
 
 def encode_tacmap(world: TacticalMap) -> bytes:
-    graph = world.graph
+    graph, level = world.graph, world.without_shortcuts
     folders = {
-        "sight": vars(world.sight),
+        "sight": {**vars(world.sight), **_samples_of(level.sight)},
         "geometry": vars(world.geometry) if world.geometry else {},
         "scores": world.scores,
-        "link_scores": world.link_scores,
+        "link_scores": level.link_scores,
     }
+    if graph.shortcuts:
+        folders[f"{_WITH_SHORTCUTS}sight"] = _samples_of(world.sight)
+        folders[f"{_WITH_SHORTCUTS}link_scores"] = world.link_scores
     arrays = {
         f"{folder}/{name}": array
         for folder, held in folders.items()
@@ -92,6 +98,7 @@ def encode_tacmap(world: TacticalMap) -> bytes:
         movers=graph.movers,
         missing_ways=world.missing_ways,
         hazards=world.hazards,
+        shortcuts=graph.shortcuts,
     )
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
 
@@ -105,6 +112,10 @@ def encode_tacmap(world: TacticalMap) -> bytes:
             np.save(buffer, np.ascontiguousarray(array), allow_pickle=False)
             add(f"{name}.npy", buffer.getvalue())
     return file.getvalue()
+
+
+def _samples_of(sight: Sight) -> dict[str, NDArray[Any]]:
+    return {"first_sample": sight.first_sample, "samples": sight.samples}
 
 
 def decode_tacmap(data: bytes, path: str) -> TacticalMap:
@@ -148,11 +159,12 @@ class _Reader:
         for name in manifest.arrays:
             _require(f"{name}.npy" in self._members, f"{name}.npy is missing")
         graph = _checked_graph(manifest)
+        top = _WITH_SHORTCUTS if graph.shortcuts else ""
         return TacticalMap(
             graph=graph,
-            sight=self._sight(graph),
+            sight=self._sight(graph, top),
             scores=self._scores("scores/", len(graph.waypoints)),
-            link_scores=self._scores("link_scores/", len(graph.links)),
+            link_scores=self._scores(f"{top}link_scores/", len(graph.links)),
             geometry=self._geometry(graph),
             origin=manifest.origin,
             warnings=_with_age_warning(manifest.warnings, graph),
@@ -160,13 +172,13 @@ class _Reader:
             hazards=manifest.hazards,
         )
 
-    def _sight(self, graph: Graph) -> Sight:
+    def _sight(self, graph: Graph, top: str) -> Sight:
         points = self._array("sight/points", np.float32, (None, 3))
         count, waypoint_count = len(points), len(graph.waypoints)
         limits.check_count(count, limits.SIGHT_POINTS, "sight points")
         between = self._array("sight/between", np.int32, (count, 2))
-        first = self._array("sight/first_sample", np.int32, (len(graph.links) + 1,))
-        samples = self._array("sight/samples", np.int32, (int(first[-1]),))
+        first = self._array(f"{top}sight/first_sample", np.int32, (len(graph.links) + 1,))
+        samples = self._array(f"{top}sight/samples", np.int32, (int(first[-1]),))
         is_waypoint = np.flatnonzero(between[:, 0] == between[:, 1])
         _require(np.array_equal(is_waypoint, np.arange(waypoint_count)), "waypoints out of order")
         _require(_within(between, 0, waypoint_count) and _within(samples, 0, count), "bad index")
@@ -227,22 +239,26 @@ def _with_age_warning(warnings: tuple[str, ...], graph: Graph) -> tuple[str, ...
 def _checked_graph(manifest: _Manifest) -> Graph:
     count = len(manifest.waypoints)
     limits.check_count(count, limits.WAYPOINTS, "waypoints")
-    limits.check_count(len(manifest.links), limits.LINKS, "links")
+    links = (*manifest.links, *manifest.shortcuts)
+    limits.check_count(len(links), limits.LINKS, "links")
     _require(count > 0, "no waypoints")
     for waypoint in manifest.waypoints:
         _require(math.hypot(*waypoint.position) < 2 * limits.COORDINATE, "bad position")
-    for link in manifest.links:
+    for link in links:
         _require(0 <= link.start < count and 0 <= link.end < count, "a link to nowhere")
         _require(0 <= link.seconds < limits.COORDINATE, "bad travel time")
         for hop in link.hops or ():
             numbers = (*hop.take_off, *hop.landing, hop.clearance, *(hop.aim or ()))
             _require(max(map(abs, numbers)) < 2 * limits.COORDINATE, "bad hop")
+    added = {(link.start, link.end) for link in manifest.shortcuts}
+    is_apart = added.isdisjoint((link.start, link.end) for link in manifest.links)
+    _require(is_apart and len(added) == len(manifest.shortcuts), "a shortcut repeats a link")
     for way in manifest.missing_ways:
         _require(0 <= way.start < count and 0 <= way.end < count, "a way to nowhere")
     for pickup in manifest.pickups:
         _require(pickup.waypoint is None or 0 <= pickup.waypoint < count, "a pickup from nowhere")
     parts = (manifest.waypoints, manifest.links, manifest.pickups, manifest.movers)
-    return Graph(manifest.name, *parts)
+    return Graph(manifest.name, *parts, manifest.shortcuts)
 
 
 def _within(values: NDArray[Any], low: float, stop: float) -> bool:

@@ -1,7 +1,7 @@
 """An analysed map. It never changes, so any number of bots may share one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.arrays import Floats, Indices
+from planner.arrays import Flags, Floats, Indices
 from planner.compiled import QuickStart, as_int64, pin
 from planner.game import Vector
 from planner.maps.box_tree import BoxTree, build_tree
@@ -88,6 +88,28 @@ class TacticalMap:
         columns = (network.start, network.end, network.seconds, network.length, kinds)
         return Links(*map(_read_only, columns))
 
+    @property
+    def without_shortcuts(self) -> "TacticalMap":
+        """The same map with only the level's own links."""
+        return self._own_links_only if self.graph.shortcuts else self
+
+    @cached_property
+    def is_own_link(self) -> Flags:
+        """For each usable link, whether it is the level's own and no shortcut."""
+        added = {(link.start, link.end) for link in self.graph.shortcuts}
+        flags = [(link.start, link.end) not in added for link in self.graph.links]
+        return _read_only(np.array(flags, np.bool_))
+
+    @cached_property
+    def _own_links_only(self) -> "TacticalMap":
+        is_own = self.is_own_link
+        return replace(
+            self,
+            graph=replace(self.graph, shortcuts=()),
+            sight=self.sight.of_links(is_own),
+            link_scores={name: values[is_own] for name, values in self.link_scores.items()},
+        )
+
     def position_of(self, place: Place) -> Vector:
         if isinstance(place, str):
             place = self.graph.waypoints[self.graph.index_of(place)].position
@@ -142,7 +164,8 @@ class TacticalMap:
 
     @cached_property
     def locator(self) -> Locator:
-        return build_locator(self.network, self.sight, self._tree(Blocks.SIGHT))
+        # The ends of a shortcut may be far off, so no position snaps to a point along one.
+        return build_locator(self.network, self.without_shortcuts.sight, self._tree(Blocks.SIGHT))
 
     @cached_property
     def solids(self) -> BoxTree:

@@ -34,7 +34,7 @@ class Client:
     """Connects in the background and reconnects by itself.
 
     Any number of threads may share one. Their calls take turns, and the wait for a turn counts
-    toward a call's timeout.
+    toward a call's timeout. With `shortcuts=False`, routes keep to the level's own links.
     """
 
     def __init__(
@@ -42,6 +42,8 @@ class Client:
         endpoint: str = DEFAULT_ENDPOINT,
         timeout: float = 2.0,
         key: str | os.PathLike[str] | None = None,
+        *,
+        shortcuts: bool = True,
     ) -> None:
         if not isinstance(endpoint, str):
             raise wrong_type("`endpoint`", f"text such as {DEFAULT_ENDPOINT}", endpoint)
@@ -49,6 +51,7 @@ class Client:
         keys = None if key is None else client_keys(key)
         self.endpoint = endpoint
         self.timeout = timeout
+        self._every_request = {"v": VERSION, "shortcuts": shortcuts}
         self._last_id = 0
         self._is_closed = False
         self._lock = threading.Lock()  # ZeroMQ aborts the process if two threads use a socket.
@@ -157,8 +160,9 @@ class Client:
     def _send(self, request: Mapping[str, Any]) -> bool:
         """Returns False if the service is not connected."""
         self._last_id += 1
+        message = {**self._every_request, "id": self._last_id, **request}
         try:
-            self._socket.send(_encode({"v": VERSION, "id": self._last_id, **request}), zmq.NOBLOCK)
+            self._socket.send(_encode(message), zmq.NOBLOCK)
         except zmq.Again:
             return False
         return True

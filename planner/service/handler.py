@@ -5,7 +5,8 @@ import logging
 import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.msgpack import decode
@@ -29,8 +30,15 @@ _decode_plan = msgspec.msgpack.Decoder(PlanRequest).decode
 Reply = dict[str, Any]
 
 
+class _Planners(NamedTuple):
+    """For one map. If it has no shortcuts, both are the same."""
+
+    with_shortcuts: Planner
+    without_shortcuts: Planner
+
+
 class Handler:
-    """Answers requests, with one planner for each map.
+    """Answers requests, with a planner for each map, and another for it without its shortcuts.
 
     `profiles` are offered by name beside the shipped ones, and the first is the default.
     """
@@ -47,7 +55,7 @@ class Handler:
         self._default_profile = offered[0]
         self._profiles = {profile.name.lower(): profile for profile in reversed(offered)}
         self._profile_from = lru_cache(maxsize=256)(self._parse_profile)
-        self._planners: dict[str, Planner] = {}
+        self._planners: dict[str, _Planners] = {}
         self._operations: dict[str, Callable[[bytes], Reply]] = {
             "plan": self._plan,
             "places": self._places,
@@ -100,12 +108,11 @@ class Handler:
         return operation
 
     def _ping(self, _: bytes) -> Reply:
-        maps = [planner.world.name for planner in self._planners.values()]
-        return {"v": VERSION, "maps": maps, "profiles": sorted(self._profiles)}
+        return {"v": VERSION, "maps": self._served(), "profiles": sorted(self._profiles)}
 
     def _plan(self, data: bytes) -> Reply:
         request = _decode_plan(data)
-        route = self._planner(request.map).plan(
+        route = self._planner(request).plan(
             request.bot_state(),
             request.goals,
             bot=request.bot,
@@ -120,7 +127,7 @@ class Handler:
 
     def _places(self, data: bytes) -> Reply:
         request = decode(data, type=wire.PlacesRequest)
-        places = self._planner(request.map).find_places(
+        places = self._planner(request).find_places(
             request.bot_state(),
             request.query,
             target=request.target,
@@ -135,11 +142,11 @@ class Handler:
 
     def _predict(self, data: bytes) -> Reply:
         request = decode(data, type=wire.PredictRequest)
-        return asdict(self._planner(request.map).predict(request.enemy, request.goals))
+        return asdict(self._planner(request).predict(request.enemy, request.goals))
 
     def _intercept(self, data: bytes) -> Reply:
         request = decode(data, type=wire.InterceptRequest)
-        meeting = self._planner(request.map).intercept(
+        meeting = self._planner(request).intercept(
             request.bot_state(),
             request.enemy,
             request.goals,
@@ -150,35 +157,51 @@ class Handler:
 
     def _belief(self, data: bytes) -> Reply:
         request = decode(data, type=wire.BeliefRequest)
-        planner = self._planner(request.map)
-        return {"waypoints": planner.belief(request.bot, request.enemy, match=request.match)}
+        # The bot is remembered by the planner that its routes came from, whichever this asks for.
+        planners = (self._planner(request), *self._planners_for(request.map))
+        beliefs = (
+            each.belief(request.bot, request.enemy, match=request.match) for each in planners
+        )
+        return {"waypoints": next(filter(None, beliefs), [])}
 
     def _forget(self, data: bytes) -> Reply:
         request = decode(data, type=wire.ForgetRequest)
-        for planner in self._planners.values():
+        for planner in chain.from_iterable(self._planners.values()):
             planner.forget(request.bot, match=request.match)
         return {}
 
     def _add(self, world: TacticalMap) -> None:
         if world.name.lower() in self._planners:
             raise DefiladeError("duplicate_map", f"Two of the maps are both {world.name}.")
+        whole = self._new_planner(world)
+        plain = self._new_planner(world.without_shortcuts) if world.graph.shortcuts else whole
+        self._planners[world.name.lower()] = _Planners(whole, plain)
+
+    def _new_planner(self, world: TacticalMap) -> Planner:
         planner = Planner(world, self._default_profile, self._terms)
         planner.check(self._profiles.values())
         planner.warm_up(wait=False)
-        self._planners[world.name.lower()] = planner
+        return planner
 
-    def _planner(self, name: str | None) -> Planner:
+    def _served(self) -> list[str]:
+        return [planners.with_shortcuts.world.name for planners in self._planners.values()]
+
+    def _planner(self, request: wire.OnMap) -> Planner:
+        planners = self._planners_for(request.map)
+        return planners.with_shortcuts if request.shortcuts else planners.without_shortcuts
+
+    def _planners_for(self, name: str | None) -> _Planners:
         if name is None and len(self._planners) == 1:
             return next(iter(self._planners.values()))
-        if name is not None and (planner := self._planners.get(name.lower())):
-            return planner
+        if name is not None and (planners := self._planners.get(name.lower())):
+            return planners
         if name is not None and self._find_map:
             limits.check_name(name, "a map's name")
             if (world := self._find_map(name)) is None:
                 raise DefiladeError("unknown_map", f"The analysis of {name[:80]} is not ready.")
             self._add(world)
             return self._planners[world.name.lower()]
-        served = [planner.world.name for planner in self._planners.values()]
+        served = self._served()
         if name is None:
             raise DefiladeError("unknown_map", f"Give `map`, one of: {', '.join(served)}.")
         raise unknown("map", name, served)

@@ -31,6 +31,8 @@ class _Body(BotState, frozen=True):
 
 class OnMap(Struct, kw_only=True):
     map: str | None = None
+    shortcuts: bool = False
+    """Off unless asked for, since Pogamut follows only the links that the game has."""
 
 
 class FromBot(OnMap, kw_only=True):

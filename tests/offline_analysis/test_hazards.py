@@ -176,7 +176,7 @@ def test_impossible_volume_is_refused(level, saved, properties):
 @needs_game
 @pytest.mark.parametrize("name", STOCK_LEVELS)
 def test_each_waypoint_and_light_has_the_kill_z_of_the_zone_that_the_engine_stored(name):
-    graph, _, _, hazards, _ = read_ut2(level_file(name), GAME_DIR)
+    graph, _, _, hazards, *_ = read_ut2(level_file(name), GAME_DIR)
     actors, _ = live_actors(package := Package(level_file(name)))
     for actor in actors:
         if actor.class_name in ("pathnode", "jumpspot", "playerstart", "light"):

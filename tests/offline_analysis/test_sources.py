@@ -61,7 +61,7 @@ def test_obj_may_have_polygons_slashes_and_negative_indices(write):
 
 
 def test_handshake_gives_back_the_graph_that_the_arena_described(write):
-    graph = built_in().graph
+    graph = built_in().without_shortcuts.graph
     again = read_handshake(write("h", handshake_text(graph)))
     without_hops = tuple(replace(link, hops=None) for link in graph.links)
     assert (again.links, again.pickups) == (without_hops, graph.pickups)

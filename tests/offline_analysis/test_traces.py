@@ -66,7 +66,8 @@ def test_traffic_term_follows_the_players_and_costs_seconds_over_root_of_votes(f
 def test_way_that_the_graph_lacks_is_reported_and_added_on_request(files, run, tmp_path):
     world = drawn_map("A.B\n...\n...\n...\n...\nC.D", "A-C-D-B")
     handshake, mesh, *games = files(world, "AB......", "AB......")
-    command = ["analyze", handshake, mesh, "--traces", games[0], "--traces", games[1], "-o"]
+    traces = ["--traces", games[0], "--traces", games[1]]
+    command = ["analyze", handshake, mesh, *traces, "--no-shortcuts", "-o"]
     run(*command, tmp_path / "a")
     assert "A>B (2x)" in run("inspect", tmp_path / "a")[1]
     assert load_map(tmp_path / "a").travel_seconds("A", "B") == 6

@@ -139,7 +139,7 @@ def test_past_the_limit_on_trial_routes_the_cheapest_ways_decide(monkeypatch):
 def test_route_to_a_place_that_was_found_never_passes_the_enemy(preset, profile):
     world, rng, checked = built_in(), random.Random(f"{preset} {profile}"), 0
     planner = Planner(world, profile)
-    for _ in range(20):
+    for _ in range(40):
         me, enemy = meeting(world, rng)
         state = BotState(me, rng.choice((15, 100)), enemies=[Enemy(enemy, "foe", visible=True)])
         target = enemy if preset in ("firing", "ambush", "open") else None

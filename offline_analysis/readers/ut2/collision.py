@@ -13,6 +13,7 @@ from offline_analysis.readers.ut2.package import Export
 from offline_analysis.readers.ut2.placement import place_brush, place_mesh
 from planner import limits
 from planner.arrays import Doubles
+from planner.game import Vector
 from planner.maps.geometry import Blocks, Geometry
 
 _BRUSH, _STATIC_MESH = 3, 8
@@ -43,6 +44,8 @@ class CollisionReader:
     def __init__(self, library: Library) -> None:
         self.unavailable: Counter[str] = Counter()
         """For each package that could not be had, how many solid actors that left out."""
+        self.left_out_at: list[Vector] = []
+        """Where those actors are."""
         self.undecided = 0
         """Actors with a mesh, of classes whose defaults are not known here."""
         self._library = library
@@ -63,6 +66,7 @@ class CollisionReader:
                     limits.check_count(count := count + len(placed), limits.TRIANGLES, "triangles")
             except UnavailableError as error:
                 self.unavailable[str(error)] += 1
+                self.left_out_at.append(actor.properties.vector("Location"))
         return Geometry.joined(parts)
 
     def _solids(self, actor: Export, *, is_mover: bool) -> Iterator[tuple[Doubles, Blocks]]:

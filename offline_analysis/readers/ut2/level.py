@@ -13,6 +13,7 @@ from offline_analysis.readers.ut2.model import Model
 from offline_analysis.readers.ut2.navigation import chained_nodes, find_movers, read_graph
 from offline_analysis.readers.ut2.package import Export, Package
 from planner.errors import DefiladeError
+from planner.game import Vector
 from planner.maps.geometry import Geometry
 from planner.maps.graph import Graph
 from planner.maps.hazards import Hazards
@@ -27,6 +28,8 @@ class Level(NamedTuple):
     hazards: Hazards
     missing_packages: str
     """Sentences on the packages that `geometry` lacks, if there are any."""
+    missing_at: list[Vector]
+    """Where the solid actors from those packages are."""
 
 
 def read_ut2(path: Path, game_folder: Path | None = None) -> Level:
@@ -76,7 +79,9 @@ def _read(package: Package, game_folder: Path | None) -> Level:
             f"The map has package version {package.version}. Only 126 to 128 are confirmed."
         )
     missing = _missing_packages(collision.unavailable, library)
-    return Level(graph, geometry, warnings, read_hazards(model, actors), missing)
+    return Level(
+        graph, geometry, warnings, read_hazards(model, actors), missing, collision.left_out_at
+    )
 
 
 def _missing_packages(unavailable: Counter[str], library: Library) -> str:

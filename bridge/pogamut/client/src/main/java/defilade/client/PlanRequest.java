@@ -46,6 +46,11 @@ public final class PlanRequest {
     return set(request, "profile", name);
   }
 
+  /** Lets the route run straight between waypoints that the game does not link. */
+  public PlanRequest shortcuts() {
+    return set(request, "shortcuts", true);
+  }
+
   public PlanRequest time(double gameSeconds) {
     return set(request, "time", gameSeconds);
   }

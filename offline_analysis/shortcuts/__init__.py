@@ -1,0 +1,1 @@
+"""Straight walks between waypoints that the level does not link."""

@@ -1,0 +1,76 @@
+"""Chooses the shortcuts that are worth having, as a greedy spanner.
+
+Pairs of waypoints are tried from the nearest up. A pair gets a shortcut only if the links and the
+shortcuts so far make a clearly longer way.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from planner import limits
+from planner.arrays import Doubles, Floats
+from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, RUN_SPEED, Vector
+from planner.maps.graph import Link
+from planner.maps.tactical_map import TacticalMap
+
+LONGEST = 2400.0
+_LEAST_SHARE_SAVED = 0.01
+_LEAST_SECONDS_SAVED = 0.02
+_MOST_FOR_EACH_WAYPOINT = 16
+_MOST_NEIGHBOURS_TRIED = 200
+
+
+def choose_shortcuts(
+    world: TacticalMap, track_between: Callable[[Vector, Vector], Doubles | None]
+) -> dict[Link, Doubles]:
+    """The shortcuts, each with the track that `track_between` gave for it."""
+    graph, table = world.graph, world.travel_table.copy()
+    room = min(limits.LINKS - len(graph.all_links), _MOST_FOR_EACH_WAYPOINT * len(table))
+    chosen: dict[Link, Doubles] = {}
+    for a, b, seconds in _candidates(world):
+        if len(chosen) + 2 > room:
+            break
+        worthwhile = seconds + max(_LEAST_SHARE_SAVED * seconds, _LEAST_SECONDS_SAVED)
+        # A shortcut shortens a way. It opens none that the mapper left closed.
+        wanted = [ends for ends in ((a, b), (b, a)) if worthwhile < table[ends] < np.inf]
+        if not wanted:
+            continue
+        track = track_between(graph.waypoints[a].position, graph.waypoints[b].position)
+        if track is None:
+            continue
+        for start, end in wanted:
+            link = Link(
+                start, end, radius=BODY_RADIUS, half_height=BODY_HALF_HEIGHT, seconds=seconds
+            )
+            chosen[link] = track if start == a else track[::-1]
+            _shorten(table, link)
+    return chosen
+
+
+def _candidates(world: TacticalMap) -> Iterator[tuple[int, int, float]]:
+    """Pairs in sight of each other, and their seconds apart, from the nearest up.
+
+    Where the level has a link either way, even an unusable one, its verdict on the pair stands.
+    """
+    positions = world.positions.astype(np.float64)
+    listed = {frozenset((link.start, link.end)) for link in world.graph.all_links}
+    pairs: dict[tuple[int, int], float] = {}
+    for a, near in enumerate(KDTree(positions).query_ball_point(positions, LONGEST)):
+        seen = np.array(near)[world.sight.seen_from(a)[near]]
+        seconds = np.linalg.norm(positions[seen] - positions[a], axis=1) / RUN_SPEED
+        for index in np.argsort(seconds, kind="stable")[:_MOST_NEIGHBOURS_TRIED]:
+            if (b := int(seen[index])) != a and frozenset((a, b)) not in listed:
+                pairs[min(a, b), max(a, b)] = float(seconds[index])
+    for (a, b), apart in sorted(pairs.items(), key=lambda item: (item[1], item[0])):
+        yield a, b, apart
+
+
+def _shorten(table: Floats, link: Link) -> None:
+    """Brings the times between all pairs up to date with a new link."""
+    to_end = table[:, link.start] + link.seconds
+    starts = np.flatnonzero(to_end < table[:, link.end])
+    goals = np.flatnonzero(link.seconds + table[link.end] < table[link.start])
+    block = np.ix_(starts, goals)
+    table[block] = np.minimum(table[block], to_end[starts, None] + table[link.end, goals])

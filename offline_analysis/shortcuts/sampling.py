@@ -1,0 +1,77 @@
+"""Gives shortcuts their sight samples.
+
+Rays grow with the square of the points, and shortcuts cross each other and the links all the time.
+So a sample uses a point nearby, and new points go only where the nearest is farthest off.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from offline_analysis.sight_points import SPACING
+from planner.arrays import Doubles, Floats, Indices
+from planner.compiled import kernel, subroutine
+from planner.maps.box_tree import BoxTree
+from planner.maps.rays import is_clear
+from planner.vectors import row
+
+NO_POINT = -1
+_NEAR_ENOUGH = SPACING / 2
+_FARTHEST = 2 * SPACING
+
+
+class Matching(NamedTuple):
+    point_of: Indices
+    """For each sample, the point that stands for it, or `NO_POINT`. New points follow the old."""
+    new_points: Indices
+    """The samples that become points themselves."""
+
+
+def inner_samples(track: Doubles) -> Doubles:
+    """Positions on the track about every 100 uu, without its ends."""
+    pieces = round(math.dist(track[0], track[-1]) / SPACING)
+    places = np.arange(1, pieces) * (len(track) - 1) / max(pieces, 1)
+    columns = [np.interp(places, np.arange(len(track)), column) for column in track.T]
+    return np.stack(columns, axis=1).round()
+
+
+def match_points(solids: BoxTree, points: Floats, samples: Floats, most_new: int) -> Matching:
+    return Matching(*_match(solids, points, samples, most_new))
+
+
+@kernel
+def _match(
+    solids: BoxTree, points: Floats, samples: Floats, most_new: int
+) -> tuple[Indices, Indices]:
+    point_of = np.full(len(samples), NO_POINT, np.int32)
+    gaps = np.full(len(samples), _FARTHEST)
+    for point in range(len(points)):
+        _offer(solids, points, point, point, samples, point_of, gaps)
+    new_points, count = np.empty(most_new, np.int32), 0
+    while count < most_new and len(samples) and gaps.max() > _NEAR_ENOUGH:
+        worst = int(gaps.argmax())
+        _offer(solids, samples, worst, len(points) + count, samples, point_of, gaps)
+        new_points[count] = worst
+        count += 1
+    return point_of, new_points[:count]
+
+
+@subroutine
+def _offer(
+    solids: BoxTree,
+    positions: Floats,
+    index: int,
+    point: int,
+    samples: Floats,
+    point_of: Indices,
+    gaps: Doubles,
+) -> None:
+    """Gives the point at `positions[index]` to the samples that it is nearest to, walls aside."""
+    at = row(positions, index)
+    for sample in range(len(samples)):
+        if abs(samples[sample, 0] - at[0]) < gaps[sample]:
+            x, y, z = row(samples, sample)
+            gap = math.sqrt((x - at[0]) ** 2 + (y - at[1]) ** 2 + (z - at[2]) ** 2)
+            if gap < gaps[sample] and (gap == 0 or is_clear(solids, at, (x, y, z))):
+                point_of[sample], gaps[sample] = point, gap
