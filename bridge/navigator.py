@@ -191,6 +191,9 @@ class Navigator:
         hints = route.steps[min(1, len(route.steps) - 1)].hints if route.steps else None
         self._look = hints.look if hints else None
         if self.is_unreachable:
+            if follower and follower.can_change_route:  # Its route may have become deadly.
+                self._follower = None
+                self._send(STAND_STILL)
             return
         if follower and _continues(follower, route):
             self._routed_goal = self.goal

@@ -289,6 +289,8 @@ class Planner:
             trials = trials_for(state)
             via = work.search.nodes.via.copy()
             ways = Ways(world, threats, position, point, via, np.isfinite(cost), plan_to, trials)
+            if world.harm.most:
+                cost[(ways.harm > 0) & (ways.harm >= state.health)] = np.inf
             teammates = [Teammate(at, at) for at in map(world.position_of, state.teammates)]
             if bot is not None:
                 teammates += self._roster.teammates_of((match, bot), world.network.position)

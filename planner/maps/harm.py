@@ -17,20 +17,24 @@ _STRIDE = 40.0
 
 class Harm(NamedTuple):
     by_link: Floats
+    begins: Floats
+    """The share of each walk that a bot can run before it is hurt. It is 0 for other links."""
     is_painful: Flags
     """Whether a bot is being hurt while it stands at each waypoint."""
     most: float
 
 
 def find_harm(graph: Graph, hazards: Hazards) -> Harm:
-    by_link = np.zeros(len(graph.links), np.float32)
+    by_link, begins = np.zeros((2, len(graph.links)), np.float32)
     for index, link in enumerate(graph.links):
         start, end = graph.ends_of(link)
         if link.kind not in (LinkKind.WALK, LinkKind.DOOR):
             start = end  # A pawn in the air passes over what lies on the straight line.
         by_link[index] = _landing_damage(graph, link, hazards) + pain_on_run(hazards, start, end)
+        if by_link[index] and start != end:
+            begins[index] = _painless_share(hazards, start, end)
     is_painful = [pain_on_run(hazards, w.position, w.position) > 0 for w in graph.waypoints]
-    return Harm(by_link, np.array(is_painful, np.bool_), float(by_link.max(initial=0)))
+    return Harm(by_link, begins, np.array(is_painful, np.bool_), float(by_link.max(initial=0)))
 
 
 def pain_on_run(hazards: Hazards, start: Vector, end: Vector) -> float:
@@ -47,6 +51,14 @@ def pain_on_run(hazards: Hazards, start: Vector, end: Vector) -> float:
                 hits = 1 + math.floor((inside - 1) * _STRIDE / game.RUN_SPEED)
                 damage += FATAL if volume.kills_on_entry else hits * volume.damage_per_second
     return min(damage, FATAL)
+
+
+def _painless_share(hazards: Hazards, start: Vector, end: Vector) -> float:
+    strides = math.ceil(math.dist(start, end) / _STRIDE)
+    spots = (game.between(start, end, n / strides) for n in range(strides + 1))
+    return (
+        next((n for n, spot in enumerate(spots) if pain_on_run(hazards, spot, spot)), 0) / strides
+    )
 
 
 def _boxes_meet(low: Vector, high: Vector, start: Vector, end: Vector) -> bool:

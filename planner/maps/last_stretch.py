@@ -52,15 +52,18 @@ class LastStretches:
 
     def can_run(self, start: Vector, end: Vector) -> bool:
         """Returns whether a pawn can run straight there unhurt, as far as the map can tell."""
-        ends = np.array([start]), np.array([end])
-        for trigger in self._triggers:
-            if touches(trigger, *ends)[0] and not touches(trigger, ends[0], ends[0])[0]:
-                return False
-        if pain_on_run(self._world.hazards, start, end):
+        if not self._is_harmless(start, end):
             return False
         if self._solids is None:
             return abs(end[2] - start[2]) < _SAME_FLOOR + flat_distance(start, end)
         return bool(0 <= _fall_on_run.run(self._solids, start, end) <= _DEEPEST_DROP)
+
+    def _is_harmless(self, start: Vector, end: Vector) -> bool:
+        ends = np.array([start]), np.array([end])
+        for trigger in self._triggers:
+            if touches(trigger, *ends)[0] and not touches(trigger, ends[0], ends[0])[0]:
+                return False
+        return not pain_on_run(self._world.hazards, start, end)
 
     def _find(self, spot: Vector) -> list[LastStretch]:
         point, nearest = self._world.locate(spot)
@@ -98,7 +101,8 @@ class LastStretches:
         found = []
         for link in _nearest(np.where(passes, gaps, np.inf)):
             start, end = self._world.graph.ends_of(self._world.graph.links[link])
-            if self.can_run(between(start, end, share_along(start, end, spot)), spot):
+            beside = between(start, end, share_along(start, end, spot))
+            if self._is_harmless(start, beside) and self.can_run(beside, spot):
                 found.append(LastStretch(int(network.start[link]), (start, spot), link, True))
         return found
 
@@ -111,6 +115,7 @@ class LastStretches:
         return [
             LastStretch(start, (self._position(start), corner, spot), each, True)
             for start, each in zip(starts, links, strict=True)
+            if self._is_harmless(self._position(start), corner)
         ]
 
     def _straight_from(self, waypoint: int, spot: Vector) -> LastStretch:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.arrays import Bytes, Flags, Floats, Indices
+from planner.arrays import Bytes, Floats, Indices
 from planner.compiled import pin
 from planner.compiled.records import Table
 from planner.maps.graph import Graph, WaypointKind
@@ -14,7 +14,7 @@ from planner.maps.locator import Locator
 from planner.maps.network import Network
 from planner.maps.pickup_table import PickupRow, pickup_table
 from planner.maps.sight import Sight
-from planner.maps.triggers import brushing_links
+from planner.maps.triggers import brushing_shares
 
 
 class MapTables(NamedTuple):
@@ -29,8 +29,8 @@ class MapTables(NamedTuple):
     """The same as `[goal, start]`, so that the times to one goal lie together in memory."""
     pickups: Table[PickupRow]
     harm: Harm
-    brushes_trigger: Flags
-    """Whether each link passes through a pad or a teleporter that is not at its ends."""
+    brushes_at: Floats
+    """How far along each link it passes through a pad or a teleporter, or 0."""
     has_brushes: int
     starts: Indices
     shuffled: Indices
@@ -40,7 +40,7 @@ class MapTables(NamedTuple):
 def map_tables(
     graph: Graph, sight: Sight, network: Network, locator: Locator, travel: Floats, harm: Harm
 ) -> MapTables:
-    brushes = brushing_links(graph)
+    brushes = brushing_shares(graph)
     tables = MapTables(
         network=network,
         locator=locator,
@@ -51,7 +51,7 @@ def map_tables(
         seconds_to=np.ascontiguousarray(travel.T),
         pickups=pickup_table(graph),
         harm=harm,
-        brushes_trigger=brushes,
+        brushes_at=brushes,
         has_brushes=int(brushes.any()),
         starts=np.array(graph.of_kind(WaypointKind.START), np.int32),
         shuffled=np.random.default_rng(0).permutation(len(graph.waypoints)).astype(np.int32),

@@ -24,16 +24,21 @@ def touches(trigger: Floats | Doubles, starts: Floats | Doubles, ends: Floats | 
     return np.asarray(is_beside & (np.abs(gaps[:, 2]) < _TOUCH_HEIGHT))
 
 
-def brushing_links(graph: Graph) -> Flags:
-    """Returns which links pass on foot through a trigger that is at neither of their ends."""
+def brushing_shares(graph: Graph) -> Floats:
+    """Returns how far along each walk it last passes through a trigger, or 0 if it does not.
+
+    A trigger at one of its ends does not count.
+    """
     positions = np.array([waypoint.position for waypoint in graph.waypoints], np.float64)
     starts = np.array([link.start for link in graph.links], np.int64)
     ends = np.array([link.end for link in graph.links], np.int64)
-    brushes = np.zeros(len(starts), np.bool_)
+    ways, shares = positions[ends] - positions[starts], np.zeros(len(starts))
     for trigger in trigger_waypoints(graph):
         # A waypoint inside the trigger, such as where a teleporter sets pawns down, counts as it.
         is_inside = touches(positions[trigger], positions, positions)
         passes = touches(positions[trigger], positions[starts], positions[ends])
-        brushes |= passes & ~is_inside[starts] & ~is_inside[ends]
+        along = ((positions[trigger] - positions[starts]) * ways).sum(axis=1)
+        along = np.clip(along / np.maximum((ways * ways).sum(axis=1), 1), 1e-3, 1)
+        shares = np.maximum(shares, along * (passes & ~is_inside[starts] & ~is_inside[ends]))
     on_foot = [link.kind in (LinkKind.WALK, LinkKind.DOOR) for link in graph.links]
-    return brushes & np.array(on_foot, np.bool_)
+    return np.asarray(shares * on_foot, np.float32)

@@ -56,6 +56,19 @@ class Ways:
                 behind = behind[behind]
         return 1 - worst
 
+    @cached_property
+    def harm(self) -> Doubles:
+        """The health that the cheapest way to each waypoint takes, once the bot is out of pain."""
+        harm, starts = self.world.harm, self.world.network.start
+        total, behind = np.zeros(len(self.via)), np.arange(len(self.via))
+        others = np.flatnonzero(self.is_reached & (self.via >= 0))
+        behind[others] = starts[self.via[others]]
+        total[others] = harm.by_link[self.via[others]] * ~harm.is_painful[behind[others]]
+        for _ in range(len(total).bit_length()):
+            total = total + total[behind]
+            behind = behind[behind]
+        return total
+
     def planned_clearness(self, waypoint: int) -> float:
         """Returns the same for the route that the bot would be given, or 0 if it would get none."""
         if (way := self.plan_to(waypoint)) is None:

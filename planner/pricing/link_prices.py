@@ -34,8 +34,8 @@ _situational_share = by_index(SITUATIONAL_TERMS.values(), "scene", "link")
 class PriceSettings(Row):
     scale: float
     fade_rate: float
-    harm_limit: float
-    """A link that takes this much health is barred."""
+    harm_cost: float
+    """The seconds that a point of health costs, while the least harmful path is sought."""
     has_surcharges: bool
     has_static: bool
 
@@ -81,7 +81,7 @@ def set_prices(prices: Prices, profile: ProfileTables) -> None:
     fade_seconds = profile.settings.fade_seconds
     prices.settings.fade_rate = 1 / max(fade_seconds, 1e-3) if fade_seconds else 0.0
     prices.scene.stretch.exists = False  # A faulty term may have raised while it was set.
-    prices.settings.harm_limit = prices.scene.request.bot.health
+    prices.settings.harm_cost = 0.0
     scale_prices(prices, 1.0)
 
 
@@ -93,8 +93,8 @@ def scale_prices(prices: Prices, scale: float) -> None:
         prices.applied.all[index] = np.float64(prices.weights.all[index]) * scale
     forget_prices(prices)
     variety = prices.scene.request.settings.variety if scale > 0 else 0.0
-    if variety > 0 or has_obstacles(prices.scene, prices.settings.harm_limit):
-        set_surcharges(prices.scene, variety, prices.settings.harm_limit, prices.surcharges)
+    if variety > 0 or has_obstacles(prices.scene):
+        set_surcharges(prices.scene, variety, prices.settings.harm_cost, prices.surcharges)
         prices.settings.has_surcharges = True
 
 

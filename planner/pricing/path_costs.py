@@ -9,7 +9,7 @@ from planner.game import RUN_SPEED
 from planner.maps.locator import AT_WAYPOINT
 from planner.maps.path import Path
 from planner.pricing.link_prices import Prices, price_of, price_of_stretch
-from planner.pricing.surcharges import failure_cost, way_in_cost
+from planner.pricing.surcharges import cost_of_dangers_ahead, failure_cost, way_in_cost
 from planner.request.tables import StretchRow
 from planner.vectors import distance, position_of, row
 
@@ -38,10 +38,12 @@ def approach(prices: Prices, link: int, waypoint: int) -> Stretch:
     if link < 0:
         gap = gap if gap > AT_WAYPOINT else 0.0
         return Stretch(cost=gap / RUN_SPEED, seconds=gap / RUN_SPEED, length=gap)
-    seconds = gap / max(np.float64(network.length[link]), 1.0) * np.float64(network.seconds[link])
+    share_left = gap / max(np.float64(network.length[link]), 1.0)
+    seconds = share_left * np.float64(network.seconds[link])
     cost = seconds + price_of_stretch(prices, link, start, end, seconds)
     if prices.settings.has_surcharges:
         cost += failure_cost(scene, link) + way_in_cost(scene, link, seconds)
+        cost += cost_of_dangers_ahead(scene, link, max(1 - share_left, 0.0))
     return Stretch(cost=cost, seconds=seconds, length=gap)
 
 

@@ -10,15 +10,16 @@ from planner.restrictions import TRESPASS_WEIGHT
 
 
 @inlined
-def has_obstacles(scene: Scene, harm_limit: float) -> bool:
+def has_obstacles(scene: Scene) -> bool:
     """Returns whether the bot may be unable to take the map's quickest routes."""
     is_hindered = scene.request.header.has_barriers or scene.summary.failed_link_count > 0
-    can_be_killed = scene.world.harm.most > 0 and scene.world.harm.most >= harm_limit
-    return is_hindered or can_be_killed or scene.world.has_brushes > 0
+    can_be_hurt = scene.world.harm.most > 0
+    return is_hindered or can_be_hurt or scene.world.has_brushes > 0
 
 
 @subroutine
-def set_surcharges(scene: Scene, variety: float, harm_limit: float, surcharges: Floats) -> None:
+def set_surcharges(scene: Scene, variety: float, harm_cost: float, surcharges: Floats) -> None:
+    """`harm_cost` is in seconds for each point of health."""
     world = scene.world
     fill(surcharges, 0)
     if variety > 0:  # The noise only adds, so that the heuristic stays admissible.
@@ -31,11 +32,27 @@ def set_surcharges(scene: Scene, variety: float, harm_limit: float, surcharges: 
         surcharges[link] += FAILED_LINK_COST_SECONDS
     if world.has_brushes:
         for link in range(len(surcharges)):
-            surcharges[link] += np.float32(FAILED_LINK_COST_SECONDS) * world.brushes_trigger[link]
-    if world.harm.most >= harm_limit:
+            surcharges[link] += np.float32(FAILED_LINK_COST_SECONDS * (world.brushes_at[link] > 0))
+    if world.harm.most >= scene.request.bot.health or harm_cost > 0:
         for link in range(len(surcharges)):
-            if world.harm.by_link[link] >= harm_limit and can_refuse(scene, link):
+            surcharges[link] += harm_cost * np.float64(world.harm.by_link[link])
+            if _kills(scene, link):
                 surcharges[link] = np.inf
+
+
+@inlined
+def _kills(scene: Scene, link: int) -> bool:
+    return can_refuse(scene, link) and scene.world.harm.by_link[link] >= scene.request.bot.health
+
+
+@subroutine
+def cost_of_dangers_ahead(scene: Scene, link: int, share_done: float) -> float:
+    """Returns what a trigger or a deadly volume adds for a bot that is partway along the link."""
+    if share_done < np.float64(scene.world.harm.begins[link]) and _kills(scene, link):
+        return np.inf
+    return (
+        FAILED_LINK_COST_SECONDS if share_done < np.float64(scene.world.brushes_at[link]) else 0.0
+    )
 
 
 @inlined

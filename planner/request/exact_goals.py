@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,8 +23,8 @@ class Endings(NamedTuple):
     """What the search aims at."""
     stretches: list[LastStretch | None]
     """What follows each. None for a goal that is a waypoint, or that no run leads to."""
-    is_short: list[bool]
-    """Whether a route that ends with each falls short of what was asked for."""
+    falls_short: bool
+    """Whether no run leads to any of the spots, so that a route can only come near."""
     direct: LastStretch | None
     """The rest of a last stretch that the bot is already on. It begins at the bot."""
 
@@ -42,16 +43,17 @@ class ExactGoals:
         direct = self._direct(world.position_of(start), stretches, rules)
         allowed = [stretch for stretch in stretches if self._is_allowed(stretch, rules)]
         if not (named or allowed):  # The bot can still get as near as the graph goes.
-            return Endings(list(spots), [None] * len(spots), [True] * len(spots), direct)
+            return Endings(list(spots), [None] * len(spots), True, direct)
         aims: list[Place] = [*named, *(world.waypoint_ids[each.waypoint] for each in allowed)]
-        return Endings(aims, [*(None for _ in named), *allowed], [False] * len(aims), direct)
+        return Endings(aims, [*(None for _ in named), *allowed], False, direct)
 
     def _direct(
         self, position: Vector, stretches: list[LastStretch], rules: Restrictions | None
     ) -> LastStretch | None:
         rests = [rest for stretch in stretches if (rest := _rest_of(stretch, position))]
-        for rest in sorted(rests, key=lambda rest: rest.length)[:2]:
-            can_run = rest.is_on_link or self._stretches.can_run(*rest.points[:2])
+        is_open = cache(self._stretches.can_run)
+        for rest in sorted(rests, key=lambda rest: rest.length):
+            can_run = rest.is_on_link or is_open(*rest.points[:2])
             if can_run and self._is_allowed(rest, rules):
                 return rest
         return None

@@ -39,6 +39,8 @@ class ReportCounts(Row, kw_only=True):
     failures: int = 0
     is_exact: bool = False
     """Whether `last_stretches` and `direct` are in use."""
+    falls_short: bool = False
+    """Whether the goals are only the waypoints nearest to spots that no run leads to."""
 
 
 class PlaceRow(Row):

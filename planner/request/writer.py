@@ -175,6 +175,7 @@ class RequestWriter:
                 pickups=self._write_pickup_reports(taken, absent, present),
                 failures=len(failed) and self._write_failures(failed),
                 is_exact=endings is not None,
+                falls_short=endings is not None and endings.falls_short,
             )
             if endings:
                 self._write_endings(endings)

@@ -89,7 +89,7 @@ class RouteBuilder:
             route = replace(route, status=Status.FOUND, changed=path.is_new, **totals)
         elif not (route := self.route()).found:
             return route
-        elif endings.is_short[path.goal]:
+        elif endings.falls_short:
             return replace(route, status=Status.PARTIAL)
         else:
             stretch = endings.stretches[path.goal]

@@ -6,6 +6,7 @@ from planner.arrays import Doubles
 from planner.compiled import QuickStart, fill
 from planner.costs.terms import TermSet
 from planner.costs.weight_inputs import WEIGHT_INPUTS
+from planner.maps.path import copy_path
 from planner.pricing.link_prices import forget_prices
 from planner.pricing.path_costs import cost_path
 from planner.route import Explanation, Route, TermCost
@@ -43,7 +44,10 @@ def cost_by_term(search: Search, total: Doubles, travel: Doubles, by_term: Doubl
     They are with all the weights, with none, and with each weight alone at 1.
     """
     prices = search.prices
-    search_shortest(search, search.trial)
+    if search.best.summary.is_direct:
+        copy_path(search.best, search.trial)
+    else:
+        search_shortest(search, search.trial)
     total[0], total[1] = search.best.summary.cost, search.trial.summary.cost
     for weight in range(-1, len(by_term)):
         fill(prices.applied.all, 0)

@@ -13,6 +13,7 @@ from planner.search.legs import begin_path, entries
 from planner.search.tables import Search
 
 _ROUNDING_SECONDS = 1e-3
+_HARM_ABOVE_ALL = 100.0
 _WEAKER_WEIGHTS = (0.5, 0.2, 0.0)
 
 
@@ -25,7 +26,7 @@ def search_directly(search: Search) -> float:
     if best.summary.status != FOUND or settings.max_stretch == 0:
         return np.inf
     longest = settings.max_stretch * _least_seconds(search) + _ROUNDING_SECONDS
-    if best.summary.seconds > longest and has_obstacles(prices.scene, prices.settings.harm_limit):
+    if best.summary.seconds > longest and has_obstacles(prices.scene):
         search_shortest(search, search.trial)
         longest = settings.max_stretch * search.trial.summary.seconds + _ROUNDING_SECONDS
     for scale in _WEAKER_WEIGHTS:
@@ -52,30 +53,32 @@ def _search_at_scale(search: Search, path: Path, scale: float) -> None:
 
 @subroutine
 def _search_for_a_survivable_path(search: Search, path: Path, weight: float, budget: int) -> None:
-    """No one link kills the bot, but several may. Then the worst is barred, and it tries again."""
+    """No one link kills the bot, but several may. It then gets the least harmful path, or none."""
     prices = search.prices
-    while True:
-        aim_at_goals(search, weight)
-        begin_path(search, path, budget)
-        if path.summary.status == NO_PATH or is_survivable(prices, path):
-            return
-        prices.settings.harm_limit = _worst_harm(prices, path)
-        scale_prices(prices, prices.settings.scale)
+    aim_at_goals(search, weight)
+    begin_path(search, path, budget)
+    if path.summary.status == NO_PATH or is_survivable(prices, path):
+        return
+    prices.settings.harm_cost = _HARM_ABOVE_ALL
+    scale_prices(prices, prices.settings.scale)
+    begin_path(search, path, budget)
+    prices.settings.harm_cost = 0.0
+    scale_prices(prices, prices.settings.scale)
+    if path.summary.status != NO_PATH and is_survivable(prices, path):
+        cost_path(prices, path)
+    else:
+        path.summary.status = NO_PATH
+        path.summary.link_count = 0
 
 
 @subroutine
 def is_survivable(prices: Prices, path: Path) -> bool:
     """Returns True too if the bot has no choice about the harm."""
-    return path.summary.harm < prices.scene.request.bot.health or _worst_harm(prices, path) == 0
-
-
-@subroutine
-def _worst_harm(prices: Prices, path: Path) -> float:
-    worst = 0.0
-    for link in path.links[path.summary.links_begun : path.summary.link_count]:
-        if can_refuse(prices.scene, link):
-            worst = max(worst, np.float64(prices.scene.world.harm.by_link[link]))
-    return worst
+    if path.summary.harm >= prices.scene.request.bot.health:
+        for link in path.links[path.summary.links_begun : path.summary.link_count]:
+            if can_refuse(prices.scene, link):
+                return False
+    return True
 
 
 @subroutine

@@ -49,7 +49,7 @@ def _goes_directly(search: Search) -> bool:
     direct.is_direct = True
     direct.link_count = direct.links_begun = direct.stop_count = 0
     cost_path(search.prices, search.trial)
-    reaches_the_spot = best.status == FOUND and search.request.last_stretches[best.goal].exists
+    reaches_the_spot = best.status == FOUND and not search.request.counts.falls_short
     if reaches_the_spot and best.cost + _LEAST_SWITCH_SECONDS < direct.cost:
         return False
     copy_path(search.trial, search.best)

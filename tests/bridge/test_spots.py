@@ -12,8 +12,10 @@ from bridge.pilot import Entry, Pilot
 from bridge.reference_bot import ReferenceBot
 from bridge.route_source import LocalRoutes
 from defilade import Planner
+from planner.route import no_route
+from planner.state import Intent
 from tests.bridge.test_following import set_out
-from tests.support import CELL, built_in, drawn_map
+from tests.support import CELL, built_in, drawn_map, needs_game, real_level
 
 
 def test_bot_reaches_random_spots_and_takes_the_flag_there():
@@ -43,3 +45,19 @@ def test_bot_stops_travelling_to_a_spot_that_it_cannot_reach(goal):
     match.play(5)
     bot = match._seats[0][1].bot
     assert (bot.is_travelling, navigator.has_arrived) == (False, False)
+
+
+def test_bot_stops_when_the_planner_finds_its_route_has_become_impossible():
+    match, navigator = set_out(drawn_map("A.....B.....C", "A-B-C"), "A", "C")
+    match.play(1)
+    navigator._routes.take = lambda: no_route(Intent.ARRIVE)
+    match.play(6)
+    assert match.game.pawns[0].life.body.position[0] < 4 * CELL
+
+
+@needs_game
+def test_bot_does_not_shuttle_beside_a_spot_on_serpentine():
+    world = real_level("DM-1on1-Serpentine")
+    match, navigator = set_out(world, "PathNode42", (-928.46, 702.59, 47.0))
+    match.play(20)
+    assert navigator.has_arrived

@@ -63,6 +63,39 @@ def test_bot_gives_up_a_route_with_a_fall_that_has_become_deadly():
     assert letters(planner.plan(BotState("A", health=9, time=0.1), ["Z"], bot="b")) == "ARZ"
 
 
+def test_bot_takes_the_fall_that_it_must_and_spares_itself_the_other():
+    spots = {"A": (0, 0, 2900), "B": (300, 0, 1300), "Z": (600, 0, 0), "R": (300, 6000, 600)}
+    links = [Link(0, 1, DROP), Link(1, 2, DROP), Link(1, 3), Link(3, 2)]
+    world = bare_map([Waypoint(*spot) for spot in spots.items()], links)
+    assert way(world, "A", "Z", health=45) == "ABRZ"
+
+
+def test_place_that_the_bot_would_die_reaching_is_not_offered():
+    spots = {"A": (0, 0, 3000), "B": (300, 0, 1500), "Z": (600, 0, 0)}
+    world = bare_map([Waypoint(*s) for s in spots.items()], [Link(0, 1, DROP), Link(1, 2, DROP)])
+    planner = Planner(world, "shortest")
+    statuses = [planner.find_places(BotState("A", h), "exit", among=["Z"]).status for h in (45, 99)]
+    assert statuses == ["none", "found"]
+
+
+def long_link_over_lava():
+    low, high = (500, -50, -10.0), (800, 50, 5.0)
+    shape = BspTree(root=leaf(INSIDE))
+    lava = Volume("Lava", shape, low, high, causes_pain=True, damage_per_second=200.0)
+    world = drawn_map("A.....B\n.#####.\nD.....E", "A-B A-D-E-B")
+    return replace(world, hazards=Hazards((lava,), kill_zs=(KillZ(-1e4),)))
+
+
+@pytest.mark.parametrize(("x", "expected"), [(200, "ADEB"), (1000, "B")])
+def test_bot_in_mid_link_turns_back_only_from_lava_that_lies_ahead(x, expected):
+    assert way(long_link_over_lava(), (x, 0, 44), "B") == expected
+
+
+def test_last_stretch_along_a_link_keeps_out_of_lava():
+    planner = Planner(long_link_over_lava(), "shortest")
+    assert letters(planner.plan(BotState("D"), [(1000, 0, 44)], exact=True)).startswith("DE")
+
+
 def with_lava(**properties):
     """It lies round B, on the short way from A to C."""
     low, high = (1.5 * CELL, -50, -10.0), (2.5 * CELL, 50, 5.0)
@@ -88,7 +121,9 @@ def test_route_goes_round_a_pad_that_lies_on_a_link():
     spots = {"A": (0, 0, 0), "B": (800, 0, 0), "S": (400, -400, 0), "U": (400, 900, 300)}
     waypoints = [*(Waypoint(*spot) for spot in spots.items()), pad]
     links = [Link(0, 1), Link(0, 2), Link(2, 1), Link(4, 3, int(Reach.SPECIAL))]
-    assert way(bare_map(waypoints, links), "A", "B") == "ASB"
+    world = bare_map(waypoints, [*links, Link(1, 0)])
+    starts = ("A", (150, 0, 0), (600, 0, 0))
+    assert [way(world, start, "B") for start in starts] == ["ASB", "ASB", "B"]
 
 
 def test_bot_that_is_walking_into_a_teleporter_does_not_walk_on_through():

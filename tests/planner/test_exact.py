@@ -60,6 +60,16 @@ def test_of_several_goals_the_one_that_is_nearest_in_all_is_taken():
     assert exact(world, "B", near, far).steps[-1].position == far
 
 
+def test_named_goal_that_is_nearer_beats_a_spot_on_the_bots_own_link():
+    assert letters(exact(drawn_map("A.......B", "A-B"), (100, 0, 44), "A", (1600, 0, 44))) == "A"
+
+
+def test_direct_run_is_its_own_shortest_route():
+    route = exact(drawn_map("A....B", "A-B"), (300, 0, 44), (800, 0, 44), explain=True)
+    travel = route.explanation.terms["travel"]
+    assert travel.route == travel.shortest == pytest.approx(500 / 440)
+
+
 def test_without_exact_and_for_a_named_goal_steps_and_waypoints_are_one_for_one():
     planner = Planner(two_ways())
     for goal, is_exact in (((300, 440, 44), False), ("C", True)):

@@ -96,7 +96,7 @@ class Case:
         return planner.plan(state, [ids[goal] for goal in self.goals], bot="me")
 
     def graph(self, weights):
-        brushes = self.world.tables.brushes_trigger.tolist()
+        brushes = (self.world.tables.brushes_at > 0).tolist()
         graph = networkx.DiGraph()
         graph.add_nodes_from(range(len(self.world.waypoint_ids)))
         for index, link in enumerate(self.world.graph.links):
