@@ -84,8 +84,9 @@ class LastStretches:
                 if gaps[waypoint] < AT_WAYPOINT:
                     break
         if not found:
-            gaps = _gaps(self._world.sight.points, spot)
-            for point in _nearest(np.where(self._world.locator.link_under >= 0, gaps, np.inf)):
+            link_under = self._world.locator.link_under  # It leaves out the points of shortcuts.
+            gaps = _gaps(self._world.sight.points[: len(link_under)], spot)
+            for point in _nearest(np.where(link_under >= 0, gaps, np.inf)):
                 if self.can_run(self._sight_point(point), spot):
                     return self._by_way_of_link(point, spot)
         return found

@@ -9,7 +9,7 @@ from defilade import Area, BotState, Client, DefiladeError, Planner, Restriction
 from offline_analysis.generator.level_builder import LevelBuilder, Pen
 from planner import limits
 from planner.maps.graph import Link, Waypoint
-from tests.support import CELL, bare_map, drawn_map, letters, on_links, two_ways
+from tests.support import CELL, bare_map, built_in, drawn_map, letters, on_links, two_ways
 
 
 def exact(world, start, *goals, **options):
@@ -81,6 +81,17 @@ def test_exact_route_is_explained_whole():
     planner, state = Planner(two_ways(), "cautious"), BotState("D", enemies=["X"])
     route = planner.plan(state, [(1000, 440, 44)], exact=True, explain=True)
     assert sum(term.route for term in route.explanation.terms.values()) == pytest.approx(route.cost)
+
+
+def test_spots_anywhere_near_a_map_with_shortcuts_get_an_answer():
+    world, rng = built_in(), random.Random(0)
+    planner, statuses = Planner(world, "shortest"), set()
+    for position in rng.sample(world.positions.tolist(), 150):
+        spot = (position[0] + rng.uniform(-400, 400), position[1] + rng.uniform(-400, 400), 150)
+        route = planner.plan(BotState("PathNode1"), [spot], exact=True)
+        statuses.add(route.status)
+        assert not route.found or route.steps[-1].position == spot
+    assert {"found", "partial"} <= statuses
 
 
 def test_exact_goals_have_a_limit():
