@@ -14,6 +14,7 @@ from planner.maps.graph import Graph, Link, LinkKind
 from planner.maps.locator import FARTHEST_SNAP
 from planner.maps.network import all_pairs, build_network, regions
 from planner.maps.places import Place, checked_position
+from planner.maps.walks import gaps_to_walks
 from planner.route import Hints, Route, Status, Step, no_route, step_along
 from planner.state import Intent
 
@@ -102,12 +103,7 @@ class PlainRoutes:
         In mid-link the nearest may be off the route, and would turn the bot back at each replan.
         """
         network, ids = self._network, self._graph.ids
-        starts = network.position[network.start]
-        ways, offsets = network.position[network.end] - starts, position - starts
-        shares = (offsets * ways).sum(axis=1) / np.maximum((ways * ways).sum(axis=1), 1)
-        gaps = np.linalg.norm(offsets - ways * shares[:, None], axis=1)
-        inside = np.minimum(shares, 1 - shares) * network.length > _ON_THE_LINK
-        under = np.flatnonzero(network.on_foot & inside & (gaps < _ON_THE_LINK))
+        under = np.flatnonzero(gaps_to_walks(network, position, _ON_THE_LINK) < _ON_THE_LINK)
         ends = [
             int(network.end[link])
             for link in under

@@ -29,16 +29,6 @@ def fall_seconds(height: float) -> float:
     return math.sqrt(2 * max(height, 0.0) / GRAVITY)
 
 
-def jump_seconds(rise: float, *, is_double: bool) -> float:
-    """Until a jump comes down to `rise`, or 0 if it never gets that high."""
-    speed, began = JUMP_SPEED, 0.0
-    if is_double:
-        rise -= JUMP_SPEED * DOUBLE_JUMP_DELAY - GRAVITY * DOUBLE_JUMP_DELAY**2 / 2
-        speed, began = SECOND_JUMP_SPEED, DOUBLE_JUMP_DELAY
-    spare = speed * speed - 2 * GRAVITY * rise
-    return began + (speed + math.sqrt(spare)) / GRAVITY if spare > 0 else 0.0
-
-
 def flat_distance(a: Vector, b: Vector) -> float:
     return math.hypot(a[0] - b[0], a[1] - b[1])
 

@@ -17,6 +17,7 @@ from planner.maps.locator import AT_WAYPOINT, FARTHEST_SNAP
 from planner.maps.tactical_map import TacticalMap
 from planner.maps.triggers import touches, trigger_waypoints
 from planner.maps.walking import fall_on_run
+from planner.maps.walks import gaps_to_walks
 
 ON_THE_LINK = 2 * BODY_RADIUS
 _MOST_TRIED, _MOST_KEPT = 12, 3
@@ -94,13 +95,9 @@ class LastStretches:
     def _along_links(self, spot: Vector) -> list[LastStretch]:
         """Returns a stretch along each walk that passes through the spot."""
         network = self._world.network
-        starts = network.position[network.start]
-        ways, offsets = network.position[network.end] - starts, np.subtract(spot, starts)
-        shares = (offsets * ways).sum(axis=1) / np.maximum((ways * ways).sum(axis=1), 1)
-        gaps = np.linalg.norm(offsets - ways * np.clip(shares, 0, 1)[:, None], axis=1)
-        passes = network.on_foot & (gaps < ON_THE_LINK) & (shares > 0) & (shares < 1)
+        gaps = gaps_to_walks(network, spot)
         found = []
-        for link in _nearest(np.where(passes, gaps, np.inf)):
+        for link in _nearest(np.where(gaps < ON_THE_LINK, gaps, np.inf)):
             start, end = self._world.graph.ends_of(self._world.graph.links[link])
             beside = between(start, end, share_along(start, end, spot))
             if self._is_harmless(start, beside) and self.can_run(beside, spot):
