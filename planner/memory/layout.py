@@ -87,8 +87,6 @@ class BotSummary(Row):
     trips: int
     trip_deadline: float
     """When this trip's time for stops is up. Infinite before its first search."""
-    is_circling: bool
-    """Whether this trip has passed one waypoint so often that it must now go straight on."""
     frustration: float
     least_seconds_left: float
     stalled_seconds: float
@@ -146,7 +144,6 @@ def wipe_bot(bot: BotMemory, time: float) -> None:
     summary.time = time
     summary.waypoint = summary.goal = -1
     summary.trips = 0
-    summary.is_circling = False
     summary.vitality = summary.frustration = summary.stalled_seconds = 0.0
     summary.least_seconds_left = summary.trip_deadline = np.inf
     bot.route.summary.status = NO_PATH

@@ -7,7 +7,7 @@ from planner.failed_links import FAILED_LINK_AVOID_SECONDS
 from planner.maps.locator import FARTHEST_SNAP, snap
 from planner.maps.path import NO_PATH
 from planner.maps.rays import cast
-from planner.memory import danger, progress, respawns
+from planner.memory import circling, danger, progress, respawns
 from planner.memory.assessment import assess
 from planner.memory.layout import NEVER, BotMemory, TeamMemory, wipe_bot, wipe_team
 from planner.memory.scene import Scene
@@ -19,7 +19,6 @@ from planner.vectors import dot, minus, moved, position_of
 _RESTART_SECONDS = 5.0  # A clock that goes back further than this belongs to a new match.
 _IDLE_SECONDS = 5.0
 _FLIGHT_SECONDS = 3.0
-_MOST_PASSES = 2  # Once on the way to a stop, and once on the way back.
 
 
 @subroutine
@@ -117,6 +116,7 @@ def _follow_route(request: Request, bot: BotMemory, team: TeamMemory, elapsed: f
     network, route, now = request.world.network, bot.route, request.header.time
     position = position_of(request.bot)
     passed = progress.links_passed(network, route, position_of(bot.summary), position, elapsed)
+    circling.note_passes(request, bot, passed)
     if passed < 0:
         route.summary.status = NO_PATH
         return
@@ -124,11 +124,6 @@ def _follow_route(request: Request, bot: BotMemory, team: TeamMemory, elapsed: f
         period = request.world.pickups[stop.pickup].respawn_seconds
         respawns.note_passing(team.respawns[stop.pickup], period, now)
         bot.stopped_at[stop.pickup] = now
-    for link in route.links[:passed]:
-        bot.passes[network.end[link]] += 1
-        if bot.passes[network.end[link]] > _MOST_PASSES and not bot.summary.is_circling:
-            bot.summary.is_circling = True
-            route.summary.status = NO_PATH
     progress.trim(network, route, passed, position)
     # Where links overlap, the route knows better than the locator which one the bot is on.
     request.location.link = route.links[0] if route.summary.links_begun else -1
@@ -150,7 +145,6 @@ def _note_goal(request: Request, bot: BotMemory, elapsed: float) -> None:
         own.trips += 1
     if is_new_trip or elapsed > _IDLE_SECONDS:
         own.trip_deadline = np.inf
-        own.is_circling = False
         fill(bot.passes, 0)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from planner.compiled import subroutine
 from planner.maps.path import FOUND, NO_PATH, PARTIAL, PathSummary, copy_path
+from planner.memory.circling import would_circle
 from planner.memory.layout import BotMemory, TeamMemory
 from planner.pricing.path_costs import cost_path
 from planner.search.direct import is_survivable, search_directly
@@ -21,10 +22,13 @@ def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
     can_keep = _recheck_old_path(search, bot, team)
     is_due = own.has_news or own.time >= own.searched_at + settings.replan_seconds - 1e-6
     is_new = False
-    if (is_due and not own.is_circling) or not can_keep:
+    if is_due or not can_keep:
         _search(search, bot, team)
         old, new = bot.route.summary, search.best.summary
-        is_new = not can_keep or _is_clearly_better(new, old, settings.switch_margin)
+        is_new = not can_keep or (
+            _is_clearly_better(new, old, settings.switch_margin)
+            and not would_circle(search.request, bot, search.best)
+        )
     if is_new:
         copy_path(search.best, bot.route)
         is_whole = search.best.summary.status == FOUND
@@ -77,11 +81,7 @@ def _search(search: Search, bot: BotMemory, team: TeamMemory) -> None:
     own.searched_at = own.time
     own.has_news = False
     longest = search_directly(search)
-    if (
-        search.best.summary.status == FOUND
-        and search.request.settings.max_stops
-        and not own.is_circling
-    ):
+    if search.best.summary.status == FOUND and search.request.settings.max_stops:
         # Each search would allow a new detour, so the first one's limit holds for the whole trip.
         if own.trip_deadline == np.inf:
             own.trip_deadline = own.time + longest

@@ -8,6 +8,7 @@ import numpy as np
 from planner.compiled import as_int64, copy, inlined, subroutine
 from planner.costs.pickup_needs import stays, supplies_of, take
 from planner.maps.path import FOUND, Path, copy_path
+from planner.memory.circling import would_circle
 from planner.memory.layout import BotMemory, TeamMemory
 from planner.pricing.path_costs import cost_path
 from planner.search.astar import NO_BUDGET
@@ -36,7 +37,7 @@ def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) 
         if pickup < 0:
             return
         search.promise[pickup] = 0
-        if _try_stop(search, pickup, leg) and _trial_repays(search, team, longest):
+        if _try_stop(search, pickup, leg) and _trial_repays(search, bot, team, longest):
             trial.stops[leg].detour = max(trial.summary.cost - best.summary.cost, 0.0)
             copy_path(trial, best)
         else:
@@ -63,11 +64,13 @@ def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
 
 
 @subroutine
-def _trial_repays(search: Search, team: TeamMemory, longest: float) -> bool:
+def _trial_repays(search: Search, bot: BotMemory, team: TeamMemory, longest: float) -> bool:
     best, trial = search.best.summary, search.trial.summary
     if trial.seconds > longest or not is_survivable(search.prices, search.trial):
         return False
-    if not value_stops(search, team, search.trial):
+    if would_circle(search.request, bot, search.trial) or not value_stops(
+        search, team, search.trial
+    ):
         return False
     return trial.worth - best.worth > trial.cost - best.cost + _LEAST_GAIN_SECONDS
 

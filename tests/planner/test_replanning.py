@@ -205,3 +205,16 @@ def test_bot_that_passes_a_waypoint_a_third_time_makes_no_more_stops():
         if at == "Z":
             break
     assert (visited.count("H"), visited[-2:]) == (3, "HZ")
+
+
+def test_bot_that_is_sent_to_and_fro_by_zones_passes_no_waypoint_a_fourth_time():
+    # Two equal ways lead from H to Z. A zone always lies on the one that the bot has taken.
+    world = drawn_map("N.......O\nH..###..Z\nS.......T", "H-N-O-Z H-S-T-Z")
+    planner, at, visited = Planner(world, Profile({"fire_zone": 50})), "H", ""
+    for second in range(20):
+        zones = [Zone({"N": "O", "S": "T"}[at], 400)] if at in "NS" else []
+        route = planner.plan(BotState(at, zones=zones, time=second), ["Z"], bot="b")
+        visited += (at := letters(route)[:2][-1])
+        if at == "Z":
+            break
+    assert (1 < visited.count("H") <= 3, visited[-1]) == (True, "Z")
