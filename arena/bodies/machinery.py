@@ -11,9 +11,9 @@ from planner.maps.box_tree import build_tree
 from planner.maps.geometry import Blocks, Geometry
 from planner.maps.graph import Link, LinkKind, Mover, WaypointKind
 from planner.maps.tactical_map import TacticalMap
+from planner.maps.triggers import TOUCH_HEIGHT, TOUCH_RADIUS
 
 AT_REST = (0.0, 0.0, 0.0)
-_TOUCH_RADIUS, _TOUCH_HEIGHT = 60.0, 70.0
 _SHORTEST_RIDE_SECONDS = 0.05
 _LIFT_REACH, _SHAFT_RADIUS = 600.0, 100.0
 
@@ -99,8 +99,8 @@ class Machinery:
     def touched(self, point: Vector) -> Link | None:
         for place, link in self._triggers:
             if (
-                flat_distance(place, point) < _TOUCH_RADIUS
-                and abs(place[2] - point[2]) < _TOUCH_HEIGHT
+                flat_distance(place, point) < TOUCH_RADIUS
+                and abs(place[2] - point[2]) < TOUCH_HEIGHT
             ):
                 return link
         return None

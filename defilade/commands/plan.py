@@ -19,7 +19,8 @@ from defilade.commands.terminal import print_json
 from planner.errors import DefiladeError, unknown
 from planner.items import WEAPONS, weapon_of
 
-_FLAGS = ("--json", "--explain", "--exact", "--flag-game", "--has-flag", "--help")
+_FLAGS = {"--json", "--explain", "--exact", "--flag-game", "--has-flag", "--help"}
+_FLAGS |= {"--shortcuts", "--no-shortcuts"}
 _BOT, _AROUND, _LIMITS, _WHERE = "The bot", "Around it", "Restrictions", "Where to go"
 _NOW = 1000.0  # Well into a match, when every pickup has appeared.
 Many = list[str] | None
@@ -59,6 +60,9 @@ def plan(
     plugin: PluginOption = None,
     seed: Annotated[int, _option("--seed", "N", "For the setting `variety`.")] = 0,
     explain: Annotated[bool, typer.Option("--explain", help="Give the cost by term.")] = False,
+    shortcuts: Annotated[
+        bool, typer.Option(help="Use the straight walks that the analysis added.")
+    ] = True,
     exact: Annotated[
         bool, typer.Option("--exact", help="End at the position itself, not at a waypoint.")
     ] = False,
@@ -133,7 +137,7 @@ def plan(
         tuple(defilade.Area(*parse_ball(t)) for t in x or ()) for x in (allowed, excluded)
     )
     rules = defilade.Restrictions(radius, height, tuple(cannot or ()), inside, outside)
-    planner = defilade.Planner(world, weights, extras.terms)
+    planner = defilade.Planner(world, weights, extras.terms, shortcuts=shortcuts)
 
     places, reply = [parse_place(goal) for goal in goals or ()], dict[str, Any](ok=True)
     if find:

@@ -65,7 +65,10 @@ def _with_sight(
     caster: Caster | None,
     progress: Progress,
 ) -> TacticalMap:
-    """Leaves out any shortcut with a stretch for which no point can stand."""
+    """Returns the map with these shortcuts, a sight point for each sample, and the new rays.
+
+    A shortcut is left out if one of its samples has no point near enough to stand for it.
+    """
     sight, count = world.sight, len(world.sight.points)
     most_new = max(int(_NEW_POINTS_SHARE * count), _NEW_POINTS_ANYWAY) if caster else 0
     positions = np.concatenate(list(samples.values())).astype(np.float32)

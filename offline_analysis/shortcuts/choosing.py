@@ -34,13 +34,12 @@ def choose_shortcuts(
             break
         worthwhile = seconds + max(_LEAST_SHARE_SAVED * seconds, _LEAST_SECONDS_SAVED)
         # A shortcut shortens a way. It opens none that the mapper left closed.
-        wanted = [ends for ends in ((a, b), (b, a)) if worthwhile < table[ends] < np.inf]
-        if not wanted:
+        if not worthwhile < max(table[a, b], table[b, a]) < np.inf:
             continue
         track = track_between(graph.waypoints[a].position, graph.waypoints[b].position)
         if track is None:
             continue
-        for start, end in wanted:
+        for start, end in ((a, b), (b, a)):  # Both ways, so that a bot that fails can turn back.
             link = Link(
                 start, end, radius=BODY_RADIUS, half_height=BODY_HALF_HEIGHT, seconds=seconds
             )

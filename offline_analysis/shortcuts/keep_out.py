@@ -1,6 +1,7 @@
 """The places that no shortcut may pass: doors, lifts, pads, teleporters, water and harm."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from planner.maps.graph import Graph, LinkKind, WaypointKind
 from planner.maps.hazards import Volume
 from planner.maps.rays import cast
 from planner.maps.tactical_map import TacticalMap
+from planner.maps.triggers import TOUCH_RADIUS
 from planner.vectors import moved
 
 Box = Doubles
@@ -20,8 +22,8 @@ Box = Doubles
 
 _BERTH = BODY_RADIUS + STRIDE
 """Kept between the pawn's centre and each place, since only each stride's end is tested."""
-_TRIGGER_RADIUS = 60.0
-_SHAFT_RADIUS = 100.0
+_LEAST_MOVER_RADIUS = 100.0
+"""Taken for a lift or a door whose size is not known."""
 _HALF_HEIGHT = 70.0
 _WIDEST_DOOR = 1024.0
 _DOOR_DIRECTIONS = 8
@@ -51,10 +53,12 @@ class KeepOut:
         ) or any(map(self._hazards.kill_z_above, points))
 
 
+_motion_in = attrgetter("gravity", "zone_velocity", "ground_friction")
+
+
 def _acts(volume: Volume, usual: Volume) -> bool:
     """Whether the volume hurts a pawn, or changes how it runs."""
-    moves = (volume.gravity, volume.zone_velocity) != (usual.gravity, usual.zone_velocity)
-    return volume.hurts or volume.is_water or moves
+    return volume.hurts or volume.is_water or _motion_in(volume) != _motion_in(usual)
 
 
 def _with_berth(boxes: list[Box]) -> Doubles:
@@ -80,13 +84,13 @@ def _around(center: Vector, radius: float) -> Box:
 def _triggers(graph: Graph) -> Iterator[Box]:
     for waypoint in graph.waypoints:
         if waypoint.kind in (WaypointKind.JUMP_PAD, WaypointKind.TELEPORTER):
-            yield _around(waypoint.position, _TRIGGER_RADIUS)
+            yield _around(waypoint.position, TOUCH_RADIUS)
 
 
 def _shafts(graph: Graph) -> Iterator[Box]:
     """A column at each lift's centre, as high as its exits. A mesh does not say what moves."""
     for center in graph.of_kind(WaypointKind.LIFT_CENTER):
-        box = _around(graph.waypoints[center].position, _SHAFT_RADIUS)
+        box = _around(graph.waypoints[center].position, _LEAST_MOVER_RADIUS)
         links = (link for link in graph.all_links if center in (link.start, link.end))
         heights = [*box[:, 2], *(z for link in links for _, _, z in graph.ends_of(link))]
         box[:, 2] = min(heights), max(heights)
@@ -103,7 +107,7 @@ def _doors(graph: Graph, solids: BoxTree) -> Iterator[Box]:
         if link.kind is LinkKind.DOOR and doors.isdisjoint((link.start, link.end)):
             start, end = graph.ends_of(link)
             middle = between(start, end, 0.5)
-            yield _around(middle, max(flat_distance(start, end) / 2, _SHAFT_RADIUS))
+            yield _around(middle, max(flat_distance(start, end) / 2, _LEAST_MOVER_RADIUS))
 
 
 def _movers(world: TacticalMap) -> Iterator[Box]:
@@ -113,7 +117,7 @@ def _movers(world: TacticalMap) -> Iterator[Box]:
     for index, mover in enumerate(world.graph.movers):
         corners = geometry.triangles[geometry.mover == index].reshape(-1, 3).astype(np.float64)
         if not len(corners):
-            yield _around(mover.position, _SHAFT_RADIUS)
+            yield _around(mover.position, _LEAST_MOVER_RADIUS)
         elif mover.travel and any(mover.travel):
             swept = np.concatenate([corners, corners + mover.travel])
             yield np.array([swept.min(axis=0), swept.max(axis=0)])
@@ -134,4 +138,4 @@ def _reach_of_doorway(solids: BoxTree, door: Vector) -> float:
         right = cast(solids, door, moved(door, heading, -_WIDEST_DOOR / 2), False)[0]
         if left + right < narrowest:
             narrowest, reach = left + right, max(left, right) * _WIDEST_DOOR / 2
-    return max(reach, _SHAFT_RADIUS)
+    return max(reach, _LEAST_MOVER_RADIUS)

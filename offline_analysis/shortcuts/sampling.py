@@ -67,7 +67,7 @@ def _offer(
     point_of: Indices,
     gaps: Doubles,
 ) -> None:
-    """Gives the point at `positions[index]` to the samples that it is nearest to, walls aside."""
+    """Gives the point at `positions[index]` to each sample that sees it and has none nearer."""
     at = row(positions, index)
     for sample in range(len(samples)):
         if abs(samples[sample, 0] - at[0]) < gaps[sample]:

@@ -39,7 +39,7 @@ def straight_run(solids: BoxTree, start: Vector, end: Vector) -> Doubles:
         x, y, on_line = moved(start, minus(end, start), stride / strides)
         if not math.isnan(height):
             height = _floor_between(solids, (x, y, height), STEP_HEIGHT, -STEP_HEIGHT)
-        if not abs(height + BODY_HALF_HEIGHT - on_line) < most_off_line:
+        if math.isnan(height) or abs(height + BODY_HALF_HEIGHT - on_line) >= most_off_line:
             return track[:0]
         track[stride, 0], track[stride, 1], track[stride, 2] = x, y, height
     arrives = abs(_floor_between(solids, end, 0.0, -_DEEPEST_UNDER_A_WAYPOINT) - height) < 1

@@ -6,8 +6,8 @@ from planner.arrays import Doubles, Flags, Floats
 from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS
 from planner.maps.graph import Graph, LinkKind
 
-# Each is a cylinder of a navigation point's size (NavigationPoint.uc).
-_TOUCH_RADIUS, _TOUCH_HEIGHT = 40.0 + BODY_RADIUS, 43.0 + BODY_HALF_HEIGHT
+# Each is a cylinder of a navigation point's size (NavigationPoint.uc), met by a pawn's own.
+TOUCH_RADIUS, TOUCH_HEIGHT = 40.0 + BODY_RADIUS, 43.0 + BODY_HALF_HEIGHT
 _CARRYING = (LinkKind.PAD, LinkKind.TELEPORT)
 
 
@@ -20,8 +20,8 @@ def touches(trigger: Floats | Doubles, starts: Floats | Doubles, ends: Floats | 
     ways, offsets = ends - starts, trigger - starts
     along = (offsets * ways)[:, :2].sum(axis=1) / np.maximum((ways * ways)[:, :2].sum(axis=1), 1)
     gaps = offsets - ways * np.clip(along, 0, 1)[:, None]
-    is_beside = np.linalg.norm(gaps[:, :2], axis=1) < _TOUCH_RADIUS
-    return np.asarray(is_beside & (np.abs(gaps[:, 2]) < _TOUCH_HEIGHT))
+    is_beside = np.linalg.norm(gaps[:, :2], axis=1) < TOUCH_RADIUS
+    return np.asarray(is_beside & (np.abs(gaps[:, 2]) < TOUCH_HEIGHT))
 
 
 def brushing_shares(graph: Graph) -> Floats:

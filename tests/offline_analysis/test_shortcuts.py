@@ -142,8 +142,7 @@ def test_shortcut_passes(what):
 def test_shortcut_opens_no_way_that_was_closed():
     one_way = [link for link in chain(7) if link.start < link.end]
     world = analyze(Sources(build_graph("DM-Test", ZIG_ZAG, one_way), boxes(FLOOR)))
-    assert "AC" in added(world)
-    assert all(link.start < link.end for link in world.graph.shortcuts)
+    assert added(world) == set()
 
 
 def gap_to(rectangle, a, b):
@@ -295,3 +294,16 @@ def test_client_asks_for_shortcuts_unless_told_not_to(service, shortcuts):
     with Client(service, **({} if shortcuts else {"shortcuts": False})) as client:
         route = client.plan(BotState(ends[0]), ends[1:], map=world.name, profile="shortest")
     assert (route.waypoints == ends) == shortcuts
+
+
+def test_shortcut_that_saves_time_one_way_runs_both_ways():
+    # From C there is a one-way link to H, and on to A, so the way back is already straight.
+    extra = [Waypoint("H", ON_THE_WAY)]
+    world = analyze(sources(waypoints=extra, links=[Link(2, 7), Link(7, 0)]))
+    assert {"AC", "CA"} <= added(world)
+
+
+def test_plan_command_can_keep_to_the_levels_own_links(run, tmp_path):
+    defilade.save_map(zig_zag(), path := tmp_path / "zig-zag.tacmap")
+    printed = run("plan", path, "--from", "A", "--no-shortcuts", "--to", "G", "--json")[1]
+    assert len(json.loads(printed)["waypoints"]) == len(ZIG_ZAG)
