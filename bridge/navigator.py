@@ -49,6 +49,7 @@ class Navigator:
         self._unreported: list[tuple[str, str]] = []
         self._avoided: dict[tuple[str, str], float] = {}
         self._routed_goal: Goal | None = None
+        self._last_link: tuple[str, str] | None = None
         self._look: Vector | None = None
         self._sent: tuple[Vector | None, Vector | None, str | None] | None = None
         self._sent_at = 0.0
@@ -63,6 +64,7 @@ class Navigator:
             self._is_awaiting = False
             self._ask_afresh()
             if self._follower and self._follower.can_change_route:
+                self._last_link = self._follower.link or self._last_link
                 self._follower = None
             if goal is None:
                 self._follower = None
@@ -200,6 +202,7 @@ class Navigator:
             return
         if follower and not follower.can_change_route:
             return
+        self._last_link = (follower and follower.link) or self._last_link
         self._follower = Follower(route, self._senses, self._latency, self._survey)
         self._routed_goal = self.goal
         self._is_due = True
@@ -218,12 +221,16 @@ class Navigator:
         if follower.is_past_the_waypoints:  # There is no link to blame, and no other way.
             self._has_given_up = self._times_stuck >= _TRIES_AT_A_SPOT
             return
-        # A route that began in mid-link does not name that link's start.
-        first = follower.route.waypoints[0]
-        link = follower.link or (self.plain.nearest_way_to(first, self._senses.position), first)
+        link = follower.link or self._link_into(follower.route.waypoints[0])
         _log.debug("%s is stuck between %s and %s.", self._senses.id, *link)
         self._unreported.append(link)
         self._avoided[link] = self._senses.time + FAILED_LINK_AVOID_SECONDS
+
+    def _link_into(self, first: str) -> tuple[str, str]:
+        """The link that the bot is on, though a route that began in mid-link does not name it."""
+        # The link of the route before may be a shortcut, which the handshake's graph lacks.
+        starts = [self._last_link[0]] if self._last_link and self._last_link[1] == first else []
+        return self.plain.nearest_way_to(first, self._senses.position, starts), first
 
     def _ask_afresh(self) -> None:
         self._asked_at, self._waiting_since = -math.inf, self._senses.time

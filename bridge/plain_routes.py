@@ -4,21 +4,24 @@ import math
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from heapq import heappop, heappush
+from itertools import compress
 
 import numpy as np
 
 from planner.arrays import Flags, Floats
 from planner.failed_links import FAILED_LINK_COST_SECONDS
-from planner.game import RUN_SPEED, Vector, between, share_along
+from planner.game import BODY_HALF_HEIGHT, RUN_SPEED, STEP_HEIGHT, Vector, between, share_along
 from planner.maps.graph import Graph, Link, LinkKind
 from planner.maps.locator import FARTHEST_SNAP
 from planner.maps.network import all_pairs, build_network, regions
 from planner.maps.places import Place, checked_position
+from planner.maps.triggers import brushing_shares
 from planner.maps.walks import gaps_to_walks
 from planner.route import Hints, Route, Status, Step, no_route, step_along
 from planner.state import Intent
 
 _ON_THE_LINK = 40.0
+_LONGEST_LAST_STEP = 300.0
 _HEIGHT_COUNTS = np.array([1, 1, 3], np.float32)
 
 
@@ -37,6 +40,12 @@ class PlainRoutes:
         """Whether each waypoint is in the largest set that all reach each other."""
         return np.asarray(regions(self._network) == 0)
 
+    @cached_property
+    def _brushing(self) -> set[tuple[int, int]]:
+        """The ends of the walks that pass through a teleporter or a pad."""
+        links = compress(self._graph.links, brushing_shares(self._graph))
+        return {(link.start, link.end) for link in links}
+
     def nearest(self, place: Place) -> int:
         if isinstance(place, str):
             return self._graph.index_of(place)
@@ -49,35 +58,36 @@ class PlainRoutes:
             return False
         return bool(np.linalg.norm(self._network.position - place, axis=1).min() > FARTHEST_SNAP)
 
-    def nearest_way_to(self, waypoint: str, position: Vector) -> str:
+    def nearest_way_to(self, waypoint: str, position: Vector, also_from: Sequence[str] = ()) -> str:
         """The start of the link into `waypoint` that passes nearest to `position`."""
         graph, end = self._graph, self._graph.index_of(waypoint)
 
-        def gap(link: Link) -> float:
-            a, b = graph.ends_of(link)
+        def gap(start: int) -> float:
+            a, b = graph.waypoints[start].position, graph.waypoints[end].position
             return math.dist(position, between(a, b, share_along(a, b, position)))
 
-        nearest = min((link for link in graph.links if link.end == end), key=gap, default=None)
-        return graph.ids[nearest.start] if nearest else waypoint
+        starts = [link.start for link in graph.links if link.end == end]
+        return graph.ids[min([*map(graph.index_of, also_from), *starts], key=gap, default=end)]
 
     def route(
         self, position: Vector, goals: Sequence[Place], avoided: Collection[tuple[str, str]]
     ) -> Route:
-        graph, ends = self._graph, set(map(self.nearest, goals))
+        graph, ends = self._graph, {self.nearest(goal): goal for goal in goals}
         via: dict[int, Link | None] = {}
         waiting = sorted(
             (math.dist(position, graph.waypoints[way_in].position) / RUN_SPEED, way_in, -1)
             for way_in in self._ways_onto_graph(position, avoided)
         )
-        while waiting and ends.isdisjoint(via):
+        while waiting and ends.keys().isdisjoint(via):
             seconds, here, before = heappop(waiting)
             if here not in via:
                 via[here] = graph.links_from[before][here] if before >= 0 else None
                 for there, link in graph.links_from[here].items():
                     has_failed = (graph.ids[here], graph.ids[there]) in avoided
-                    penalty = FAILED_LINK_COST_SECONDS if has_failed else 0.0
+                    is_bad = has_failed or (here, there) in self._brushing
+                    penalty = FAILED_LINK_COST_SECONDS if is_bad else 0.0
                     heappush(waiting, (seconds + link.seconds + penalty, there, here))
-        if ends.isdisjoint(via):
+        if ends.keys().isdisjoint(via):
             return no_route(Intent.ARRIVE)
         links: list[Link] = []
         while arrival := via[links[0].start if links else here]:
@@ -88,7 +98,11 @@ class PlainRoutes:
         return Route(
             status=Status.FOUND,
             waypoints=[graph.ids[start], *(graph.ids[link.end] for link in links)],
-            steps=[first, *(step_along(graph, link) for link in links)],
+            steps=[
+                first,
+                *(step_along(graph, link) for link in links),
+                *self._last_step(here, ends[here]),
+            ],
             length=math.fsum(map(graph.length_of, links)),
             seconds=total,
             cost=total,
@@ -96,6 +110,15 @@ class PlainRoutes:
             intent=Intent.ARRIVE,
             changed=True,
         )
+
+    def _last_step(self, waypoint: int, goal: Place) -> list[Step]:
+        """A step to a spot beside the waypoint. A long one is left out, since none is checked."""
+        if isinstance(goal, str):
+            return []
+        spot, start = checked_position(goal), self._graph.waypoints[waypoint].position
+        is_beside = 0 < math.dist(spot, start) < _LONGEST_LAST_STEP
+        is_level = abs(spot[2] - start[2]) < BODY_HALF_HEIGHT + STEP_HEIGHT
+        return [Step(spot, LinkKind.WALK, Hints())] if is_beside and is_level else []
 
     def _ways_onto_graph(self, position: Vector, avoided: Collection[tuple[str, str]]) -> list[int]:
         """The ends of the walks that the bot is on, or else the nearest waypoint.

@@ -42,6 +42,10 @@ class ExactGoals:
         stretches = [stretch for spot in spots for stretch in self._stretches.to(spot)]
         direct = self._direct(world.position_of(start), stretches, rules)
         allowed = [stretch for stretch in stretches if self._is_allowed(stretch, rules)]
+        if not all(map(self._stretches.to, spots)):
+            # A spot that can be neared is a better aim than one that no route leads to.
+            seconds = world.travel_table[world.locate(start)[1]]
+            allowed = [each for each in allowed if math.isfinite(seconds[each.waypoint])]
         if not (named or allowed):  # The bot can still get as near as the graph goes.
             return Endings(list(spots), [None] * len(spots), True, direct)
         aims: list[Place] = [*named, *(world.waypoint_ids[each.waypoint] for each in allowed)]

@@ -9,13 +9,14 @@ from arena.in_process import Match
 from arena.rules.modes import Mode
 from benchmarks.exact_spots import fetch_flag, random_spots
 from bridge.pilot import Entry, Pilot
+from bridge.plain_routes import PlainRoutes
 from bridge.reference_bot import ReferenceBot
 from bridge.route_source import LocalRoutes
 from defilade import Planner
 from planner.route import no_route
 from planner.state import Intent
 from tests.bridge.test_following import set_out
-from tests.support import CELL, built_in, drawn_map, needs_game, real_level
+from tests.support import CELL, built_in, drawn_map, letters, needs_game, real_level
 
 
 def test_bot_reaches_random_spots_and_takes_the_flag_there():
@@ -61,3 +62,18 @@ def test_bot_does_not_shuttle_beside_a_spot_on_serpentine():
     match, navigator = set_out(world, "PathNode42", (-928.46, 702.59, 47.0))
     match.play(20)
     assert navigator.has_arrived
+
+
+def test_plain_route_ends_at_a_spot_beside_its_last_waypoint():
+    plain, spot = PlainRoutes(drawn_map("A...B\n.....", "A-B").graph), (4 * CELL, CELL, 44.0)
+    assert plain.route((0, 0, 44), [spot], ()).steps[-1].position == spot
+
+
+def test_plain_route_goes_round_a_teleporter_that_it_does_not_use():
+    world = drawn_map("A.T.B..U\n..C.....", "A-B A-C-B T~U")
+    assert letters(PlainRoutes(world.graph).route((0, 0, 44), ["B"], ())) == "ACB"
+
+
+def test_bot_in_mid_shortcut_blames_the_shortcut():
+    plain, midway = PlainRoutes(drawn_map("A...C\n..B..", "A-B-C").graph), (2 * CELL, 0, 44)
+    assert plain.nearest_way_to("C", midway, ["A"]).endswith(".A")

@@ -130,3 +130,10 @@ def test_goal_in_a_sealed_room_is_unreachable(is_exact):
     world = drawn_map("A.B\n###\n#.#\n###", "A-B")
     route = Planner(world).plan(BotState("A"), [(CELL, 2 * CELL, 44)], exact=is_exact)
     assert route.status == "unreachable"
+
+
+def test_second_spot_with_no_route_to_it_does_not_spoil_a_partial_route():
+    world = drawn_map("A...B..#..C.D\n...._..#.....", "A-B C-D")
+    on_a_crate, cut_off = (4 * CELL, CELL, 72 + 44), (11 * CELL, 0, 44)
+    route = exact(world, "A", on_a_crate, cut_off)
+    assert (route.status, letters(route)) == ("partial", "AB")
