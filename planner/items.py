@@ -28,6 +28,11 @@ class Weapon(NamedTuple):
     box: int
     most_ammo: int
 
+    @staticmethod
+    def named(name: str | None) -> "Weapon":
+        """The stock weapon of this name or class, or a middling one in place of a mod's."""
+        return weapon_of(name)
+
     @property
     def ammo_name(self) -> str:
         """Its ammunition's class, without the package."""

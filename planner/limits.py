@@ -43,6 +43,8 @@ STOPS = 8
 REMEMBERED_BOTS = 1024
 NAME_LENGTH = 256
 """Of a bot, team, match, enemy, weapon, map, profile or term, or a request's id."""
+NOTE_CHARACTERS = 200
+"""Of a bot's note. The rest is cut off."""
 WEIGHT = 1e6
 TOML_BYTES = 256 * 2**10
 PAIRS = 200_000

@@ -5,7 +5,7 @@ import struct
 import threading
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import nullcontext
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from planner import limits
 from planner.compiled.quick_start import compile_in_background, compile_now
+from planner.compiled.snapshots import restoring
 from planner.costs.profile import Profile
 from planner.costs.profile_file import ProfileSource, load_profile
 from planner.costs.terms import Term, TermSet
@@ -22,6 +23,7 @@ from planner.maps.places import Place, off_map
 from planner.maps.tactical_map import TacticalMap
 from planner.memory.layout import BotMemory, TeamMemory
 from planner.memory.roster import Roster, Teammate
+from planner.memory.threat_list import Threat, threat_list
 from planner.memory.tracking import whereabouts
 from planner.pipeline import Workspace, cost_every_waypoint, find_route, new_workspace
 from planner.positions.interception import Interception, earliest_meeting
@@ -45,6 +47,7 @@ from planner.state import BotState
 _Kernel = Callable[[Workspace, ProfileTables, BotMemory, TeamMemory], int]
 
 _log = logging.getLogger("defilade")
+_MALFORMED = (TypeError, AttributeError, ValueError, OverflowError, struct.error)
 _QUICKEST = Profile(name="shortest")
 _AS_PLAYERS_GO = Profile({"traffic": 1.0})
 
@@ -230,27 +233,43 @@ class Planner:
         """Writes the request, and runs the kernel on it with the bot's memory."""
         prepared = self._default if profile is None else self._prepare(load_profile(profile))
         if prepared.functions or self._has_users_factors or self._terms.per_request:
-            self._run_users_code(state, prepared)
+            threats = partial(self._threats, state, bot, match, prepared)
+            self._run_users_code(state, prepared, cache(threats))
         try:
             self._writer.write(state, goals, bot, restrictions, seed, endings)
             team = state.team if prepared.shares_with_team else None
-            own, shared = (
-                self._roster.anonymous_memory
-                if bot is None
-                else self._roster.find((match, bot), team)
-            )
-        except (TypeError, AttributeError, ValueError, OverflowError, struct.error) as error:
+            own, shared = self._roster.find(match, bot, team)
+        except _MALFORMED as error:
             raise refusal(state, goals, error) from error
-        verdict = kernel(self._work, prepared.tables, own, shared)
-        if verdict == OUT_OF_RANGE:
-            raise refusal(state, goals, None)
-        if verdict != ADMITTED:
-            place = (state.position, *goals)[verdict]
-            raise off_map(self.world.position_of(place), self.world.name)
+        if (verdict := kernel(self._work, prepared.tables, own, shared)) != ADMITTED:
+            raise self._refusal(verdict, state, goals)
         if bot is not None:
             self._roster.keep((match, bot), team, own, shared)
 
-    def _run_users_code(self, state: BotState, profile: PreparedProfile) -> None:
+    def _refusal(self, verdict: int, state: BotState, goals: Sequence[Place]) -> DefiladeError:
+        if verdict == OUT_OF_RANGE:
+            return refusal(state, goals, None)
+        return off_map(self.world.position_of((state.position, *goals)[verdict]), self.world.name)
+
+    def _threats(
+        self, state: BotState, bot: str | None, match: str | None, profile: PreparedProfile
+    ) -> list[Threat]:
+        """Returns the threats as this request will leave them, and remembers nothing."""
+        try:
+            self._writer.write(state, (), bot, None, 0, None)
+            team = state.team if profile.shares_with_team else None
+            memory = self._roster.find(match, bot, team)
+        except _MALFORMED as error:
+            raise refusal(state, (), error) from error
+        with restoring(*memory):
+            verdict = cost_every_waypoint.run(self._work, profile.tables, *memory)
+        if verdict != ADMITTED:
+            raise self._refusal(verdict, state, ())
+        return threat_list(self._work.scene)
+
+    def _run_users_code(
+        self, state: BotState, profile: PreparedProfile, threats: Callable[[], list[Threat]]
+    ) -> None:
         # All of it runs before anything is written, since it may itself call the planner.
         prices = self._work.prices
         factors = np.ones_like(prices.users_factors)
@@ -258,7 +277,7 @@ class Planner:
             check_amount(name, factor := function(state), limits.WEIGHT)
             factors[index] *= factor
         measured = {
-            row: term(self.world, state)
+            row: term(self.world, state, *([threats()] if term.needs_threats else []))
             for row, term in enumerate(self._terms.per_request)
             if term.name in profile.weighed
         }

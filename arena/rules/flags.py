@@ -39,9 +39,8 @@ class TeamFlag:
 def flag_bases(world: TacticalMap) -> list[Vector]:
     """The map's bases, or else the two path nodes that are farthest apart both ways."""
     waypoints = world.graph.waypoints
-    bases = {waypoints[i].team: i for i in world.graph.of_kind(WaypointKind.FLAG_BASE)}
-    if 0 in bases and 1 in bases:
-        return [waypoints[bases[team]].position for team in (0, 1)]
+    if len(world.flag_bases) == 2:
+        return [world.position_of(base) for base in world.flag_bases.values()]
     plain = [w.kind in (WaypointKind.PATH, WaypointKind.START) for w in waypoints]
     main = np.flatnonzero((regions(world.network) == 0) & plain) if any(plain) else np.arange(1)
     seconds = world.travel_table[np.ix_(main, main)]

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -21,12 +23,23 @@ class Term:
     """A user's term. `measure` gives seconds, never negative, for each of `world.links`.
 
     It is called as `measure(world, state)` at every request, or with `static` as `measure(world)`
-    once. A static term gets its own heuristic table, and never fades.
+    once. A static term gets its own heuristic table, and never fades. A function that needs three
+    arguments is called as `measure(world, state, threats)`.
     """
 
     name: str
     measure: Callable[..., ArrayLike]
     static: bool = False
+
+    @cached_property
+    def needs_threats(self) -> bool:
+        try:
+            signature(self.measure).bind("world", "state")
+        except TypeError:
+            return not self.static
+        except ValueError:  # Some compiled functions do not tell their parameters.
+            pass
+        return False
 
     def __call__(self, world: TacticalMap, *state: Any) -> Floats:
         seconds = np.asarray(self.measure(world, *state), np.float32)

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from planner.errors import unknown
 from planner.game import Vector
+from planner.items import Item, ItemKind, item_of
 
 
 class WaypointKind(StrEnum):
@@ -105,6 +106,15 @@ class Pickup(Struct, frozen=True, omit_defaults=True):
     position: Vector
     waypoint: int | None = None
     amount: int = 0
+
+    @property
+    def item(self) -> Item | None:
+        """What it gives in the stock game. None for a mod's."""
+        return item_of(self.type)
+
+    @property
+    def kind(self) -> ItemKind | None:
+        return item.kind if (item := self.item) else None
 
 
 class Mover(Struct, frozen=True, omit_defaults=True):

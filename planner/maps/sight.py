@@ -6,6 +6,7 @@ import numpy as np
 
 from planner.arrays import Bytes, Flags, Floats, Indices
 from planner.compiled import inlined
+from planner.maps.graph import Graph
 
 SECOND_RAY_RISE = 50.0
 """Two points see each other if the ray between them is clear, or the ray this much higher."""
@@ -52,6 +53,18 @@ class Sight:
         sums = running[last] - running[first] + (values[first] - values[last]) / 2
         means: Floats = (np.maximum(sums, 0) / (last - first)).astype(np.float32)
         return means
+
+
+def open_sight(graph: Graph) -> Sight:
+    """Sight for the waypoints alone, in which everything sees everything."""
+    count = len(graph.waypoints)
+    return Sight(
+        points=np.array([waypoint.position for waypoint in graph.waypoints], np.float32),
+        between=np.repeat(np.arange(count, dtype=np.int32)[:, None], 2, axis=1),
+        bits=np.packbits(np.ones((count, count), np.bool_), axis=1, bitorder="little"),
+        first_sample=np.arange(0, 2 * len(graph.links) + 1, 2, dtype=np.int32),
+        samples=np.array([(link.start, link.end) for link in graph.links], np.int32).ravel(),
+    )
 
 
 @inlined

@@ -14,7 +14,7 @@ from planner.compiled import QuickStart, as_int64, pin
 from planner.game import Vector
 from planner.maps.box_tree import BoxTree, build_tree
 from planner.maps.geometry import Blocks, Geometry
-from planner.maps.graph import Graph, Way
+from planner.maps.graph import Graph, Pickup, Way, WaypointKind
 from planner.maps.harm import Harm, find_harm
 from planner.maps.hazards import Hazards
 from planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, snap
@@ -83,6 +83,26 @@ class TacticalMap:
         return _read_only(self.network.position)
 
     @cached_property
+    def waypoint_kinds(self) -> tuple[WaypointKind, ...]:
+        return tuple(waypoint.kind for waypoint in self.graph.waypoints)
+
+    @property
+    def pickups(self) -> tuple[Pickup, ...]:
+        return self.graph.pickups
+
+    @property
+    def starts(self) -> list[str]:
+        """The ids of the waypoints where players spawn."""
+        return [self.graph.ids[index] for index in self.graph.of_kind(WaypointKind.START)]
+
+    @property
+    def flag_bases(self) -> dict[int, str]:
+        """The id of each team's base. Empty on a level that has none."""
+        graph = self.graph
+        teams = {graph.waypoints[i].team: i for i in graph.of_kind(WaypointKind.FLAG_BASE)}
+        return {team: graph.ids[teams[team]] for team in (0, 1) if team in teams}
+
+    @cached_property
     def links(self) -> Links:
         network, kinds = self.network, np.array([link.kind for link in self.graph.links], np.str_)
         columns = (network.start, network.end, network.seconds, network.length, kinds)
@@ -132,6 +152,18 @@ class TacticalMap:
     def travel_seconds(self, start: Place, goal: Place) -> float:
         """The quickest time between the places' waypoints: infinite if no route leads there."""
         return float(self.travel_table[self.locate(start)[1], self.locate(goal)[1]])
+
+    def seconds_from(self, start: Place) -> Floats:
+        """The quickest time from a place to each waypoint."""
+        return np.asarray(self.travel_table[self.locate(start)[1]])
+
+    def seconds_to(self, goal: Place) -> Floats:
+        """The quickest time from each waypoint to a place."""
+        return self.travel_table[:, self.locate(goal)[1]]
+
+    def links_seen_from(self, place: Place) -> Floats:
+        """The share of each link that can be seen from a place, by the baked sight."""
+        return self.sight.link_means(self.sight.seen_from(self.locate(place)[0]))
 
     def locate(self, place: Place) -> tuple[int, int]:
         """The indices of the sight point and the waypoint that stand for a place."""

@@ -39,19 +39,24 @@ class Roster:
         self._teams: OrderedDict[Hashable, TeamMemory] = OrderedDict()
         self._team_keys: dict[BotKey, Hashable] = {}
         self._given_places: dict[BotKey, _GivenPlace] = {}
-        self.anonymous_memory = new_bot_memory(*self._counts), new_team_memory(*self._counts)
+        self._anonymous_memory = new_bot_memory(*self._counts), new_team_memory(*self._counts)
         """It is wiped for each request that names no bot."""
 
     def __len__(self) -> int:
         return len(self._bots)
 
-    def find(self, key: BotKey, team: int | str | None) -> tuple[BotMemory, TeamMemory]:
+    def find(
+        self, match: str | None, name: str | None, team: int | str | None
+    ) -> tuple[BotMemory, TeamMemory]:
         """Returns what the bot and its team remember, or blank memory for a newcomer."""
+        if name is None:
+            return self._anonymous_memory
+        key = (match, name)
         bot, shared = self._bots.get(key), self._teams.get(_team_key(key, team))
         if bot is None or shared is None:
-            for name in (*key, team):
-                if isinstance(name, str):
-                    check_name(name, "the name of a bot, a team or a match")
+            for label in (*key, team):
+                if isinstance(label, str):
+                    check_name(label, "the name of a bot, a team or a match")
         return bot or new_bot_memory(*self._counts), shared or new_team_memory(*self._counts)
 
     def keep(self, key: BotKey, team: int | str | None, bot: BotMemory, shared: TeamMemory) -> None:
