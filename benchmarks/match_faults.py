@@ -67,7 +67,7 @@ def play(world: defilade.TacticalMap, seed: int, report=lambda *fault: None) -> 
     while match.game.time < _MATCH_SECONDS:
         match.play(_LOOK_SECONDS)
         for seat, (pilot, pawn) in enumerate(zip(pilots, match.game.pawns, strict=True)):
-            goal = pilot.navigator.goal if pawn.life and pilot.bot.is_travelling else None
+            goal = pilot.bot.goals if pawn.life and pilot.bot.is_travelling else None
             if goal is None or (goal, pawn.life) != (trips[seat].goal, trips[seat].life):
                 trips[seat] = Trip(goal, pawn.life)
                 continue

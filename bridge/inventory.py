@@ -14,6 +14,11 @@ class Carried:
     type: str
     ammo: int = 0
 
+    @property
+    def name(self) -> str:
+        """Its class, without the package."""
+        return self.type.rpartition(".")[2]
+
 
 class Inventory:
     """Keeps count of a bot's weapons and rounds.
@@ -56,7 +61,8 @@ class Inventory:
         """
         if self._announces_weapon(added):
             spare = self._spare_ammo.pop(self._ammo_class(added.type), 0)
-            self.weapons[added.type.rpartition(".")[2]] = Carried(added.id, added.type, spare)
+            weapon = Carried(added.id, added.type, spare)
+            self.weapons[weapon.name] = weapon
 
     def pick_up(self, pickup: PickedUp) -> None:
         if weapon := self.find(pickup.inventory_id) or self._weapon_fed_by(pickup.type):

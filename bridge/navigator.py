@@ -3,15 +3,16 @@
 import logging
 import math
 
-from bridge.gamebots.commands import ROUTE_SLOTS, Command, Move, SetCrouch, SetRoute, Stop
+from bridge.gamebots.commands import ROUTE_SLOTS, Command, SetRoute
 from bridge.gamebots.messages import Bare, Damaged, Message, Pong, TraceResult
+from bridge.movement.controls import Controls
 from bridge.movement.follower import Follower
 from bridge.movement.latency import Latency
-from bridge.movement.steering import STAND_STILL, Steering
+from bridge.movement.steering import STAND_STILL
 from bridge.movement.survey import Survey
 from bridge.perception import Perception
 from bridge.plain_routes import PlainRoutes
-from bridge.route_source import RouteSource
+from bridge.route_source import PASSING_FAULTS, RouteSource, Trip
 from planner.errors import DefiladeError
 from planner.failed_links import FAILED_LINK_AVOID_SECONDS
 from planner.game import Vector
@@ -21,54 +22,50 @@ from planner.route import Route, Status
 _log = logging.getLogger("defilade")
 _ASK_SECONDS = 0.2  # So with every batch, at the usual rate.
 _WAIT_SECONDS, _SILENT_SECONDS = 0.4, 3.0
-_RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus moves.
 _THROWN_SECONDS = 2.5
 _TRIES_AT_A_SPOT = 2
 _WEDGED, _SAME_SPOT = 4, 200.0
-
-Goal = Place | list[Place]
-"""Of several, any one will do."""
+_PROFILE_FAULTS = ("bad_profile", "bad_term", "bad_value", "unknown_profile", "unknown_term")
 
 
 class Navigator:
     def __init__(
         self, senses: Perception, routes: RouteSource, outbox: list[Command], *, draws: bool = False
     ) -> None:
-        self.goal: Goal | None = None
+        self.trip = Trip([])
+        self.note = ""
+        """What the bot says that it is up to."""
         self.has_arrived = self._has_no_route = self._has_given_up = False
-        self.focus: str | None = None
-        """A player to keep facing. A `MOVE` without it would turn the bot away."""
+        self.controls = Controls(outbox)
         self.plain = PlainRoutes(senses.graph)
         self.failures = 0
         self._senses, self._routes, self._outbox, self._draws = senses, routes, outbox, draws
         self._latency, self._survey = Latency(outbox), Survey(outbox)
         self._follower: Follower | None = None
+        self._latest_route: Route | None = None
         self._asked_at, self._unanswered_since = -math.inf, math.inf
         self._waiting_since = 0.0
-        self._is_due = self._is_awaiting = self._has_warned = self._is_crouched = False
+        self._is_due = self._is_awaiting = self._has_warned = False
         self._unreported: list[tuple[str, str]] = []
         self._avoided: dict[tuple[str, str], float] = {}
-        self._routed_goal: Goal | None = None
+        self._routed_goals: list[Place] = []
         self._last_link: tuple[str, str] | None = None
-        self._look: Vector | None = None
-        self._sent: tuple[Vector | None, Vector | None, str | None] | None = None
-        self._sent_at = 0.0
         self._hit_at = -math.inf
         self._stuck_at: Vector = (math.inf, 0.0, 0.0)
         self._times_stuck = 0
 
-    def go_to(self, goal: Goal | None) -> None:
-        if goal != self.goal:
-            self.goal = goal
-            self.has_arrived = self._has_no_route = self._has_given_up = False
-            self._is_awaiting = False
-            self._ask_afresh()
-            if self._follower and self._follower.can_change_route:
-                self._last_link = self._follower.link or self._last_link
-                self._follower = None
-            if goal is None:
-                self._follower = None
-                self._send(STAND_STILL)
+    def go_to(self, trip: Trip) -> None:
+        """A trip with no goals stops the bot. One with the same goals keeps its progress."""
+        has_new_goals, self.trip = trip.goals != self.trip.goals, trip
+        if not has_new_goals:
+            return
+        self.has_arrived = self._has_no_route = self._has_given_up = self._is_awaiting = False
+        self._ask_afresh()
+        if self._follower and self._follower.can_change_route:
+            self._last_link = self._follower.link or self._last_link
+            self._follower = None
+        if not trip.goals:
+            self._stand_still()
 
     def on_event(self, event: Message) -> None:
         match event:
@@ -83,7 +80,8 @@ class Navigator:
 
     def _begin_life(self) -> None:
         self._latency.on_spawn()
-        self._follower, self._sent, self._is_crouched = None, None, False
+        self.controls.begin_life()
+        self._follower = None
         self.has_arrived = self._has_no_route = self._has_given_up = False
         self._times_stuck = 0
         self._is_awaiting, self._unanswered_since = False, math.inf  # That was for the last life.
@@ -91,9 +89,25 @@ class Navigator:
 
     def hold(self) -> None:
         """Notes that bots are paused, so that standing still is not blamed on the link."""
-        self._sent = None
+        self.controls.repeat_steering()
         if self._follower:
             self._follower.excuse_delay()
+
+    @property
+    def route(self) -> Route | None:
+        """The latest form of the route that is being followed."""
+        return self._latest_route if self._follower else None
+
+    @property
+    def is_travelling(self) -> bool:
+        return bool(self.trip.goals) and not (self.has_arrived or self.is_unreachable)
+
+    @property
+    def is_trapped(self) -> bool:
+        """Whether the bot is wedged, or in a dead end from which it cannot reach its goal."""
+        plain, position = self.plain, self._senses.position
+        is_in_dead_end = self.is_unreachable and not plain.is_connected[plain.nearest(position)]
+        return is_in_dead_end or self.is_wedged
 
     @property
     def is_unreachable(self) -> bool:
@@ -132,9 +146,8 @@ class Navigator:
         senses, follower = self._senses, self._follower
         if follower and follower.is_stuck:
             self._give_up_link(follower)
-        if self.goal is None or self.has_arrived or self._has_given_up:
+        if not self.trip.goals or self.has_arrived or self._has_given_up:
             return
-        goals = self.goal if isinstance(self.goal, list) else [self.goal]
         # A pad can throw a bot far from every path, and no route could be taken up in flight.
         is_thrown = follower is not None and follower.is_thrown_by_pad
         if senses.time >= self._asked_at + _ASK_SECONDS and not is_thrown:
@@ -142,7 +155,7 @@ class Navigator:
             self._unanswered_since = min(self._unanswered_since, senses.time)
             state, self._unreported = senses.state(self._unreported), []
             try:
-                self._routes.ask(senses.graph.name, senses.id, state, goals)
+                self._routes.ask(senses.graph.name, senses.id, state, self.trip)
             except DefiladeError as error:
                 self._on_refusal(error)
         self.collect()
@@ -150,10 +163,11 @@ class Navigator:
             self._warn("The planner does not answer.")
         has_waited = self._has_warned or senses.time > self._waiting_since + _WAIT_SECONDS
         # The planner's word that there is no route stands, since a plain one might be deadly.
+        # Nor does a plain one keep to restrictions.
         is_refused = self._has_given_up or (self._has_no_route and not self._has_warned)
-        if self._follower is None and has_waited and not is_refused:
+        if self._follower is None and has_waited and not (is_refused or self.trip.restrictions):
             avoided = [link for link, until in self._avoided.items() if until > senses.time]
-            self._adopt(self.plain.route(senses.position, goals, avoided))
+            self._adopt(self.plain.route(senses.position, self.trip.goals, avoided))
 
     def collect(self) -> None:
         """Take the planner's answer, if it has come."""
@@ -176,35 +190,33 @@ class Navigator:
         self._is_due = False
         follower.advance()
         if not follower.has_arrived:
-            self._send(follower.steer())
+            self.controls.steer(follower.steer(), self._senses.time)
             return
         route, self._follower, self._waiting_since = follower.route, None, self._senses.time
         # A route that was kept only to finish a jump is for an earlier goal.
-        self.has_arrived = self._routed_goal == self.goal and route.status is Status.FOUND
+        self.has_arrived = self._routed_goals == self.trip.goals and route.status is Status.FOUND
         # A partial route that leads no further ends as near as the graph goes.
         is_short = route.status is Status.PARTIAL and len(route.steps) == 1
-        self._has_given_up = is_short and self._routed_goal == self.goal
+        self._has_given_up = is_short and self._routed_goals == self.trip.goals
         if self.has_arrived and route.steps[-1].hints.crouch:
-            self._is_crouched = True
-            self._outbox.append(SetCrouch(True))
+            self.controls.crouch_until_moving()
 
     def _adopt(self, route: Route) -> None:
         follower, self._has_no_route = self._follower, not route.steps
         hints = route.steps[min(1, len(route.steps) - 1)].hints if route.steps else None
-        self._look = hints.look if hints else None
+        self.controls.hinted_look = hints.look if hints else None
         if self.is_unreachable:
             if follower and follower.can_change_route:  # Its route may have become deadly.
-                self._follower = None
-                self._send(STAND_STILL)
+                self._stand_still()
             return
         if follower and _continues(follower, route):
-            self._routed_goal = self.goal
+            self._routed_goals, self._latest_route = self.trip.goals, route
             return
         if follower and not follower.can_change_route:
             return
         self._last_link = (follower and follower.link) or self._last_link
         self._follower = Follower(route, self._senses, self._latency, self._survey)
-        self._routed_goal = self.goal
+        self._routed_goals, self._latest_route = self.trip.goals, route
         self._is_due = True
         if self._draws:
             self._outbox.append(SetRoute(*(step.position for step in route.steps[:ROUTE_SLOTS])))
@@ -235,26 +247,19 @@ class Navigator:
     def _ask_afresh(self) -> None:
         self._asked_at, self._waiting_since = -math.inf, self._senses.time
 
-    def _send(self, steering: Steering) -> None:
-        first, second, jump = steering
-        now, wanted = self._senses.time, (first, second, self.focus)
-        if self._is_crouched and first:
-            self._is_crouched = False
-            self._outbox.append(SetCrouch(False))
-        if wanted != self._sent or (first and now > self._sent_at + _RESEND_SECONDS):
-            self._sent, self._sent_at = wanted, now
-            look = None if self.focus else self._look
-            self._outbox.append(Move(first, second, self.focus, look) if first else Stop())
-        if jump:
-            self._outbox.append(jump)
+    def _stand_still(self) -> None:
+        self._follower = None
+        self.controls.steer(STAND_STILL, self._senses.time)
 
     def _on_refusal(self, error: DefiladeError) -> None:
-        goals = self.goal if isinstance(self.goal, list) else [self.goal]
-        if error.code == "off_map" and any(goal and self.plain.is_off_map(goal) for goal in goals):
+        """Raises the error if it is the author's to mend, and plain routes would only hide it."""
+        has_bad_restrictions = self.trip.restrictions and error.code not in PASSING_FAULTS
+        if error.code in _PROFILE_FAULTS or has_bad_restrictions:
+            raise error
+        if error.code == "off_map" and any(map(self.plain.is_off_map, self.trip.goals)):
             _log.warning("%s cannot go there: %s", self._senses.id, error)
-            self._has_given_up, self._is_awaiting = True, False
-            self._follower, self._unanswered_since = None, math.inf
-            self._send(STAND_STILL)
+            self._has_given_up, self._is_awaiting, self._unanswered_since = True, False, math.inf
+            self._stand_still()
         else:
             self._warn(str(error))
 

@@ -1,17 +1,21 @@
 """What a bot knows of the game, kept up from the server's messages."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
+from bridge.flags import Flag, updated_flag
 from bridge.gamebots import messages
 from bridge.gamebots.level import pickup_name
-from bridge.gamebots.messages import NO_TEAM, Bare, Flag, Message, Myself, Player
+from bridge.gamebots.messages import NO_TEAM, Bare, Message, Myself, Player
 from bridge.gamebots.session import Batch, Entered
 from bridge.gunfire import Gunfire
 from bridge.inventory import Carried, Inventory
 from planner.game import Vector
 from planner.items import ItemKind, class_key, item_of, splash_radius
+from planner.maps.graph import Pickup
 from planner.state import BotState, Enemy, Zone
 
 _REPEAT_SECONDS = 2.0  # How often unchanged news of a pickup is passed on.
@@ -32,7 +36,9 @@ class Perception:
         self.velocity: Vector = (0.0, 0.0, 0.0)
         self.is_alive = False
         self.enemies: list[Player] = []
-        """Those in sight now."""
+        self.teammates: list[Player] = []
+        """Both are those in sight now."""
+        self.score = 0
         self.last_known: dict[str, tuple[Vector, float]] = {}
         self.weapon: Carried | None = None
         """The one in hand. `SLF` gives an inventory id, where `PLR` gives a class."""
@@ -54,10 +60,13 @@ class Perception:
         self._sensed: dict[str, Enemy] = {}
         self._news: dict[str, list[str]] = {}
         self._ever_killed: set[str] = set()
-        self._has_died = False
+        self._has_died = self._has_reported = False
 
     def take_batch(self, batch: Batch) -> None:
-        self.time, self.enemies, self._zones = batch.time, [], []
+        self.time, self.enemies, self.teammates, self._zones = batch.time, [], [], []
+        unreported = () if self._has_reported else self._sensed.items()
+        self._sensed = {player: replace(news, visible=False) for player, news in unreported}
+        self._has_reported = False
         for message in batch.messages:
             # `INV` has no reader: its spot's `NAV` says as much, and also when it is missing.
             if reader := _READERS.get(type(message)):
@@ -68,7 +77,7 @@ class Perception:
             case Bare("SPW"):
                 self._inventory.clear()
             case messages.Died():
-                self.is_alive, self._has_died, self.enemies = False, True, []
+                self.is_alive, self._has_died, self.enemies, self.teammates = False, True, [], []
             case messages.Killed(id=victim) | messages.Left(id=victim):
                 self.enemies = [enemy for enemy in self.enemies if enemy.id != victim]
                 self._sensed.pop(victim, None)
@@ -91,8 +100,8 @@ class Perception:
                 self._lose_pickup(event.id)
                 self._inventory.pick_up(event)
 
-    def state(self, failed_links: list[tuple[str, str]]) -> BotState:
-        """What the planner should know, with the news since the last call."""
+    def state(self, failed_links: Sequence[tuple[str, str]] = ()) -> BotState:
+        """What the planner should know: this batch's enemies, and the news since the last call."""
         me, news, weapon = self.me, self._news, self.weapon
         state = BotState(
             position=self.position,
@@ -101,7 +110,7 @@ class Perception:
             # The planner keeps an enemy with no id by its place in the list, so those come first.
             enemies=self._gunfire.unknown_shooters() + list(self._sensed.values())[:32],
             time=max(self.time, 0),
-            team=None if me.team == NO_TEAM else me.team,
+            team=self.team,
             facing=me.rotation.direction,
             weapon=weapon.type if weapon else None,
             ammo=max(weapon.ammo, 0) if weapon else None,
@@ -120,7 +129,7 @@ class Perception:
             pickups_taken=news.get("taken", ()),
             failed_links=failed_links,
         )
-        self._sensed, self._news, self._has_died = {}, {}, False
+        self._news, self._has_died, self._has_reported = {}, False, True
         return state
 
     def remind_of(self, enemy: Enemy) -> None:
@@ -128,6 +137,21 @@ class Perception:
         if enemy.id and enemy.id not in self._sensed and enemy.id not in self._ever_killed:
             position, _ = self.last_known.get(enemy.id, (enemy.position, 0))
             self._sensed[enemy.id] = Enemy(position, enemy.id, enemy.weapon)
+
+    def waypoint_of(self, pickup: Pickup) -> str | None:
+        """The id of the waypoint at which the level places this pickup, if it does."""
+        placed = self._by_name.get(pickup.name.lower())
+        return self.graph.ids[placed.waypoint or 0] if placed else None
+
+    def pickup_taken(self, taken: messages.PickedUp) -> Pickup:
+        """The level's own pickup, or a new one for a weapon that somebody dropped."""
+        name = pickup_name(taken.id)
+        dropped = Pickup(name, taken.type, taken.location, amount=taken.amount)
+        return self._by_name.get(name.lower(), dropped)
+
+    @property
+    def team(self) -> int | None:
+        return None if self.me.team == NO_TEAM else self.me.team
 
     @property
     def weapons(self) -> dict[str, Carried]:
@@ -160,6 +184,7 @@ class Perception:
         if player.weapon:
             self._weapons_seen.add(class_key(player.weapon))
         if player.team == self.me.team != NO_TEAM:
+            self.teammates.append(player)
             self._friends[player.id] = (position, self.time)
         else:
             self.enemies.append(player)
@@ -169,11 +194,13 @@ class Perception:
             )
 
     def _see_score(self, score: messages.PlayerScore) -> None:
-        """Notes that a player exists, from its score.
+        """Notes the bot's own score, or that another player exists.
 
         Scores list everyone, even one who joined during the bot's own handshake.
         """
-        if score.id != self.id:
+        if score.id == self.id:
+            self.score = score.score
+        else:
             self._teams.setdefault(score.id, None)
 
     def _see_waypoint(self, node: messages.NavPoint) -> None:
@@ -189,8 +216,8 @@ class Perception:
         if shot.location and radius > 0 and not is_own:
             self._zones.append(Zone(shot.location, radius, shot.velocity))
 
-    def _see_flag(self, flag: Flag) -> None:
-        self.flags[flag.team] = flag
+    def _see_flag(self, flag: messages.Flag) -> None:
+        self.flags[flag.team] = updated_flag(self.flags.get(flag.team), flag, self.info)
 
     def _hear_pickup(self, sound: messages.PickupSound) -> None:
         self._lose_pickup(sound.source)
@@ -262,7 +289,7 @@ class Perception:
 _READERS: dict[type, Callable[[Perception, Any], None]] = {
     Myself: Perception._see_myself,
     Player: Perception._see_player,
-    Flag: Perception._see_flag,
+    messages.Flag: Perception._see_flag,
     messages.PlayerScore: Perception._see_score,
     messages.NavPoint: Perception._see_waypoint,
     messages.Projectile: Perception._see_projectile,

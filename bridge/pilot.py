@@ -8,9 +8,12 @@ from bridge.bot import Bot
 from bridge.gamebots.commands import Init
 from bridge.gamebots.messages import Message, Update
 from bridge.gamebots.session import Batch, BotSession, Entered, Event
+from bridge.hooks import Hooks
 from bridge.navigator import Navigator
 from bridge.perception import Perception
+from bridge.rig import Rig
 from bridge.route_source import RouteSource
+from bridge.tally import BotResult, Tally
 from planner.game import Vector
 from planner.maps.graph import Graph
 
@@ -42,53 +45,66 @@ class Pilot:
         self.senses: Perception | None = None
         self.watcher: Callable[[Event], None] | None = None
         """Is shown each batch and event, once the bot has sensed it."""
+        self.result = BotResult(entry.name)
+        self._tally = Tally(self.result)
+        self._hooks: Hooks | None = None
         bot.random = random.Random(entry.seed)
         self.reconnect()
 
     def reconnect(self) -> None:
         """Begin a new connection, on which nothing of the last match is known."""
+        self.finish()
         entry = self.entry
         init = Init(entry.name, entry.team, entry.skill, should_lead_target=True)
         if entry.start:
             init.manual_spawn, init.location = True, entry.start
         self.session = BotSession(init, entry.password)
-        self.senses = self.navigator = None
+        self.senses = self.navigator = self._hooks = None
 
     def receive(self, messages: Iterable[Message]) -> None:
         for event in map(self.session.receive, messages):
             if event is not None:
                 self._handle(event)
 
+    def finish(self) -> None:
+        """Tells the bot that its match is over, unless it has been told."""
+        if self._hooks:
+            self._hooks.on_end()
+
     def _handle(self, event: Event) -> None:
-        senses, navigator = self.senses, self.navigator
-        if senses is None or navigator is None:
+        senses, navigator, hooks = self.senses, self.navigator, self._hooks
+        if senses is None or navigator is None or hooks is None:
             if isinstance(event, Entered):
                 self._enter(event)
-        elif isinstance(event, Update):
+            return
+        if isinstance(event, Update):
             if event.loc and senses.is_alive and not senses.info.bots_paused:
                 senses.position, senses.velocity = event.loc, event.vel
                 navigator.on_update()
-        elif isinstance(event, Batch):
+            return
+        if isinstance(event, Batch):
             senses.take_batch(event)
             if senses.info.bots_paused:
                 navigator.hold()
             elif senses.is_alive:
+                hooks.on_batch()
                 self.bot.think()
                 navigator.on_batch()
-            if self.watcher:
-                self.watcher(event)
         elif isinstance(event, Message):
             senses.take_event(event)
             navigator.on_event(event)
-            if self.watcher:
-                self.watcher(event)
+            hooks.on_event(event)
+        else:
+            self.finish()
+            return
+        self._tally.on_event(senses, event)
+        if self.watcher:
+            self.watcher(event)
 
     def _enter(self, entered: Entered) -> None:
-        bot, outbox = self.bot, self.session.outbox
-        senses = self.senses = bot._senses = Perception(entered)
-        self.navigator = bot._navigator = Navigator(
-            senses, self._routes, outbox, draws=self.entry.draws_route
-        )
-        bot._outbox, bot._target = outbox, None
+        outbox, draws_route = self.session.outbox, self.entry.draws_route
+        rig = self.bot._rig = Rig(entered, self._routes, outbox, draws_route=draws_route)
+        self.senses, self.navigator, self._hooks = rig.senses, rig.navigator, Hooks(self.bot, rig)
+        self._tally.begin_match()
         if self._on_level:
             self._on_level(entered.graph)

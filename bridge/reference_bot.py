@@ -1,14 +1,19 @@
-"""The baseline bot, of middling skill. It chooses goals and targets, and never routes."""
+"""The baseline bot, of middling skill. It chooses goals and targets, and never routes.
+
+It uses only what any `Bot` may, so it can be copied and changed.
+"""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
 from bridge.bot import Bot
 from bridge.gamebots.messages import Player
-from planner.game import Vector
-from planner.items import ItemKind, item_of, weapon_of
-from planner.maps.graph import Pickup, WaypointKind
+from planner.errors import DefiladeError
+from planner.items import Weapon
+from planner.maps.graph import Pickup
+from planner.maps.places import Place
 
 _HURT = 45
 _WELL_ARMED = 0.5
@@ -19,170 +24,183 @@ _GUARD_SECONDS = 5.0
 _RETHINK_SECONDS = 2.0
 _RETRY_SECONDS = 10.0
 _TRAPPED_SECONDS = 3.0
-_NO_FOOTING = (WaypointKind.TELEPORTER, WaypointKind.JUMP_PAD, WaypointKind.LIFT_CENTER)
+_NO_FOOTING = ("teleporter", "jump_pad", "lift_center")
 
 
 class ReferenceBot(Bot):
-    def __init__(self, *, defends: bool = False) -> None:
-        self._defends = defends
+    """A subclass may override `choose_target`, `choose_goal` or `pickup_value`."""
+
+    defends = False
+    """Whether it stays near its own flag."""
+
+    def __init__(self, *, defends: bool | None = None) -> None:
+        self.defends = self.defends if defends is None else defends
         self._errand = ""
+        self._quarry: str | None = None
         self._found_nothing_at: dict[str, float] = {}
-        self._tried_at: dict[int, float] = {}
+        self._tried_at: dict[str, float] = {}
         self._chosen_at = self._free_at = 0.0
 
     def think(self) -> None:
-        enemy = min(self.enemies, key=self._priority, default=None)
-        distance = (
-            math.dist(enemy.location, self.position) if enemy and enemy.location else _CLOSE_ENOUGH
-        )
-        self.choose_weapon(distance)
+        enemy = self.choose_target()
+        self._quarry = enemy.id if enemy else None
+        self.choose_weapon(self._distance_to(enemy))
         self.shoot(enemy)
         self._leave_a_trap()
-        if flag_goal := self._urgent_flag_goal():
-            self._run("flag", flag_goal)
-        elif self.health < _HURT and self._fetch("heal", ItemKind.HEALTH):
+        self.choose_goal(enemy)
+
+    def choose_target(self) -> Player | None:
+        """Returns the nearest enemy, favouring a flag's thief and the present target."""
+        thieves = [flag.holder for flag in self.flags.values()]
+
+        def priority(enemy: Player) -> float:
+            favour = 0.2 if enemy.id in thieves else 0.6 if enemy.id == self._quarry else 1
+            return self._distance_to(enemy) * favour
+
+        return min(self.enemies, key=priority, default=None)
+
+    def choose_goal(self, enemy: Player | None) -> None:
+        """Sends the bot on the first errand that applies."""
+        if self._run_for_a_flag() or (self.health < _HURT and self._fetch("heal", "health")):
             return
-        elif self._senses.flags and not self._defends and self._is_armed:
-            self._run("attack", self._base(1 - self._senses.me.team))
-        elif enemy and enemy.location and (self._is_armed or distance < _CLOSE_ENOUGH / 2):
-            self._fight(enemy.location, distance)
-        elif not (self._is_armed and self._pursue()) and not self._fetch("collect"):
+        is_armed, distance = self._is_armed(), self._distance_to(enemy)
+        if self.flags and not self.defends and is_armed:
+            self._run_near("attack", self._base(is_own=False))
+        elif enemy and enemy.position and (is_armed or distance < _CLOSE_ENOUGH / 2):
+            if distance < _CLOSE_ENOUGH:
+                self._sidestep()
+            elif not self._is_busy_with("close in"):
+                self._run_near("close in", enemy.position)
+        elif not (is_armed and self._pursue()) and not self._fetch("collect"):
             self._sidestep()
 
-    @property
-    def _is_armed(self) -> bool:
-        return any(
-            weapon_of(n).strength >= _WELL_ARMED and w.ammo > 0
-            for n, w in self._senses.weapons.items()
-        )
+    def pickup_value(self, pickup: Pickup) -> float:
+        """Returns what one of this type is worth to the bot now, roughly in points of health."""
+        if (item := pickup.item) is None or self.time < item.first_seconds:
+            return 0.0
+        if item.weapon:
+            rounds = self.weapons.get(item.weapon.name)
+            if rounds is None:
+                need = 30 if self._is_armed() else 200
+                return item.weapon.strength * need if item.kind == "weapon" else 0.0
+            gives_rounds = item.kind == "ammo" or not self.weapon_stay
+            return 15.0 if gives_rounds and rounds < item.weapon.loaded else 0.0
+        if item.kind in ("health", "armor"):
+            has = self.health if item.kind == "health" else self.armor
+            return max(min(item.amount, item.limit - has), 0) * 0.8
+        return 60.0 if item.kind == "double_damage" else 0.5
 
-    def _priority(self, enemy: Player) -> float:
-        """The enemy's distance, made less for a flag's thief and for the present target."""
-        is_thief = any(flag.holder == enemy.id for flag in self._senses.flags.values())
-        gap = math.dist(enemy.location or self.position, self.position)
-        return gap * (0.2 if is_thief else 0.6 if enemy.id == self._target else 1)
-
-    def _is_busy_with(self, errand: str, seconds: float = _RETHINK_SECONDS) -> bool:
-        return (
-            errand == self._errand
-            and self.is_travelling
-            and 0 <= self.time - self._chosen_at < seconds
-        )
-
-    def _run(self, errand: str, goal: Vector | Pickup) -> None:
-        self._errand, self._chosen_at = errand, self.time
-        if isinstance(goal, Pickup) or (errand == "flag" and self._is_lying_at(goal)):
-            self.go_to(goal)
-        else:  # A waypoint will do, and stays the same while an enemy moves about near it.
-            self.go_to(self._senses.graph.ids[self._navigator.plain.nearest(goal)])
-
-    def _is_lying_at(self, spot: Vector) -> bool:
-        flags = self._senses.flags.values()
-        return any(flag.state.lower() == "dropped" and flag.location == spot for flag in flags)
-
-    def _fight(self, enemy: Vector, distance: float) -> None:
-        if distance < _CLOSE_ENOUGH:
-            self._sidestep()
-        elif not self._is_busy_with("close in"):
-            self._run("close in", enemy)
+    def _run_for_a_flag(self) -> bool:
+        """Runs home with the flag, or to a flag that is astray. False if there is no need."""
+        if self.team is None or len(self.flags) < 2:
+            return False
+        own, other = self.flags[self.team], self.flags[1 - self.team]
+        if self.has_flag:
+            self._run_near("bring the flag home", own.home)
+        elif own.state == "dropped" and own.position:
+            self._run("return the flag", own.position)
+        elif own.state != "home" and (own.position or self.defends):
+            self._run_near("chase the thief", own.position or other.home)
+        elif other.state == "dropped" and other.position:
+            self._run("take the flag", other.position)
+        else:
+            return False
+        return True
 
     def _sidestep(self) -> None:
         """Runs to a random waypoint nearby, since a bot that stands still is easy to hit."""
         if self._is_busy_with("sidestep", _SIDESTEP_SECONDS[1]):
             return
-        plain, waypoints = self._navigator.plain, self._senses.graph.waypoints
-        here = plain.nearest(self.position)
-        seconds = np.maximum(plain.travel_table[here], plain.travel_table[:, here])
+        world, here = self.world, self.waypoint
+        seconds = np.maximum(world.seconds_from(here), world.seconds_to(here))
         near = np.flatnonzero((seconds > _SIDESTEP_SECONDS[0]) & (seconds < _SIDESTEP_SECONDS[1]))
-        spots = [waypoints[i] for i in near if waypoints[i].kind not in _NO_FOOTING] or waypoints
-        self._run("sidestep", self.random.choice(spots).position)
+        spots = [world.waypoint_ids[i] for i in near if world.waypoint_kinds[i] not in _NO_FOOTING]
+        self._run("sidestep", self.random.choice(spots or world.waypoint_ids))
 
     def _pursue(self) -> bool:
-        known = self._senses.last_known.values()
-        position, when = max(known, key=lambda news: news[1], default=(None, -math.inf))
+        """Heads for an enemy that it has just lost. False if there is none."""
         if self._is_busy_with("pursue"):
             return True
         has_looked = self._errand == "pursue" and not self.is_travelling
-        if position is None or self.time - when > _PURSUIT_SECONDS or has_looked or self._defends:
+        if has_looked or self.defends or not (known := self.last_known):
             return False
-        self._run("pursue", position)
+        if self.time - (known[0].time or 0) > _PURSUIT_SECONDS:
+            return False
+        self._run_near("pursue", known[0].position)
         return True
 
-    def _fetch(self, errand: str, kind: ItemKind | None = None) -> bool:
-        """Head for the pickup with the most value for its distance. False if there is none."""
+    def _fetch(self, errand: str, kind: str | None = None) -> bool:
+        """Heads for the best pickup, or else a defender for its post. False if it does neither."""
         if self._is_busy_with(errand):
             return True
-        if 0 <= self.time - self._found_nothing_at.get(errand, -math.inf) < _RETHINK_SECONDS:
+        if self._is_recent(self._found_nothing_at.get(errand), _RETHINK_SECONDS):
             return False
-        senses, plain = self._senses, self._navigator.plain
-        if isinstance(goal := self._navigator.goal, str) and not self.is_travelling:
-            self._tried_at[senses.graph.index_of(goal)] = self.time  # It may have been of no use.
-        seconds = plain.travel_table[plain.nearest(self.position)].tolist()
-        post = plain.nearest(self._base(senses.me.team)) if self._defends and senses.flags else None
-        values = {name: self._value(name, kind) for name in {p.type for p in senses.graph.pickups}}
-        best, most = None, 0.0
-        for pickup in self.pickups:
-            spot = pickup.waypoint or 0
-            if not (value := values[pickup.type]):
-                continue
-            is_goal = senses.graph.ids[spot] == self._navigator.goal
-            is_far = (
-                post is not None
-                and self._is_armed
-                and plain.travel_table[post, spot] > _GUARD_SECONDS
-            )
-            if not (
-                is_far or 0 <= self.time - self._tried_at.get(spot, -math.inf) < _RETRY_SECONDS
-            ):
-                merit = value * (1.5 if is_goal else 1) / (seconds[spot] + 2)
-                best, most = (pickup, merit) if merit > most else (best, most)
-        if best:
+        if not self.is_travelling:  # A pickup that it has come to may have been of no use.
+            self._tried_at |= {goal: self.time for goal in self.goals if isinstance(goal, str)}
+        if best := self._best_pickup(kind):
             self._run(errand, best)
-        elif post is not None and kind is None:
-            self._run("guard", self._base(senses.me.team))
-        else:
-            self._found_nothing_at[errand] = self.time
-        return best is not None or (post is not None and kind is None and self.is_travelling)
+            return True
+        if self.defends and self.flags and kind is None:
+            self._run_near("guard", self._base(is_own=True))
+            return self.is_travelling
+        self._found_nothing_at[errand] = self.time
+        return False
 
-    def _value(self, pickup_class: str, kind: ItemKind | None) -> float:
-        item, senses = item_of(pickup_class), self._senses
-        if item is None or kind not in (None, item.kind) or self.time < item.first_seconds:
-            return 0.0
-        if item.weapon:
-            carried = senses.weapons.get(item.weapon.name)
-            if item.kind is ItemKind.WEAPON and not carried:
-                return item.weapon.strength * (30 if self._is_armed else 200)
-            is_barred = item.kind is ItemKind.WEAPON and senses.info.weapon_stay
-            return 15.0 if carried and not is_barred and carried.ammo < item.weapon.loaded else 0.0
-        if item.kind in (ItemKind.HEALTH, ItemKind.ARMOR):
-            has = self.health if item.kind is ItemKind.HEALTH else self.armor
-            return max(min(item.amount, item.limit - has), 0) * 0.8
-        return 60.0 if item.kind is ItemKind.DOUBLE_DAMAGE else 0.5
-
-    def _urgent_flag_goal(self) -> Vector | None:
-        senses = self._senses
-        own, other = senses.flags.get(senses.me.team), senses.flags.get(1 - senses.me.team)
-        if not own or not other:
-            return None
-        if senses.has_flag:
-            return self._base(own.team)
-        if own.state.lower() != "home" and (own.location or self._defends):
-            return own.location or self._base(other.team)
-        return other.location if other.state.lower() == "dropped" else None
-
-    def _base(self, team: int) -> Vector:
-        info = self._senses.info
-        return (info.blue_base_location if team else info.red_base_location) or self.position
+    def _best_pickup(self, kind: str | None) -> Pickup | None:
+        """Returns the one with the most value for its distance. The present goal is favoured."""
+        world, goals, pickups = self.world, self.goals, self.pickups
+        seconds = world.seconds_from(self.waypoint).tolist()
+        is_far = np.zeros(len(seconds), np.bool_)
+        if self.defends and self.flags and self._is_armed():
+            is_far = world.seconds_from(self._base(is_own=True)) > _GUARD_SECONDS
+        samples = {pickup.type: pickup for pickup in pickups if kind in (None, pickup.kind)}
+        values = {name: self.pickup_value(sample) for name, sample in samples.items()}
+        best, most = None, 0.0
+        for pickup in pickups:
+            if pickup.waypoint is None or not values.get(pickup.type) or is_far[pickup.waypoint]:
+                continue
+            spot = world.waypoint_ids[pickup.waypoint]
+            merit = values[pickup.type] * (1.5 if spot in goals else 1)
+            merit /= seconds[pickup.waypoint] + 2
+            if merit > most and not self._is_recent(self._tried_at.get(spot), _RETRY_SECONDS):
+                best, most = pickup, merit
+        return best
 
     def _leave_a_trap(self) -> None:
-        plain = self._navigator.plain
-        in_dead_end = (
-            self._navigator.is_unreachable and not plain.is_connected[plain.nearest(self.position)]
-        )
-        if not (in_dead_end or self._navigator.is_wedged):
+        if not self.is_trapped:
             self._free_at = self.time
         elif self.time > self._free_at + _TRAPPED_SECONDS:
             self.respawn()
+
+    def _run(self, errand: str, goal: Place | Pickup) -> None:
+        self._errand, self._chosen_at = errand, self.time
+        self.note(errand)
+        self.go_to(goal)
+
+    def _run_near(self, errand: str, position: Place) -> None:
+        """A waypoint will do, and stays the same while an enemy moves about near it."""
+        with suppress(DefiladeError):  # The enemy is falling out of the level.
+            position = self.world.nearest_waypoint(position)
+        self._run(errand, position)
+
+    def _is_busy_with(self, errand: str, seconds: float = _RETHINK_SECONDS) -> bool:
+        is_under_way = errand == self._errand and self.is_travelling
+        return is_under_way and self._is_recent(self._chosen_at, seconds)
+
+    def _is_recent(self, time: float | None, seconds: float) -> bool:
+        """A time in the future is from an earlier match."""
+        return time is not None and 0 <= self.time - time < seconds
+
+    def _is_armed(self) -> bool:
+        loaded = (name for name, rounds in self.weapons.items() if rounds > 0)
+        return any(Weapon.named(name).strength >= _WELL_ARMED for name in loaded)
+
+    def _distance_to(self, enemy: Player | None) -> float:
+        is_placed = enemy and enemy.position
+        return math.dist(is_placed, self.position) if is_placed else _CLOSE_ENOUGH
+
+    def _base(self, *, is_own: bool) -> Place:
+        return next(flag.home for flag in self.flags.values() if (flag.team == self.team) == is_own)
 
 
 def reference_team(size: int) -> list[ReferenceBot]:

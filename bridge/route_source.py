@@ -1,62 +1,168 @@
-"""Where a bot's routes come from. Asking never blocks: the answer is collected later."""
+"""Where a bot's routes and advice come from: a planner in this process, or a service."""
 
-from collections.abc import Sequence
-from typing import Protocol
+import math
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from planner.costs.profile import Profile
+from planner.errors import DefiladeError
 from planner.maps.places import Place
+from planner.maps.tactical_map import TacticalMap
 from planner.planner import Planner
+from planner.positions.interception import Interception
+from planner.positions.queries import PlaceQuery, Places
+from planner.restrictions import Restrictions
 from planner.route import Route
-from planner.service.client import PollingClient, request_from
+from planner.service.client import Client, PollingClient, request_from
 from planner.state import BotState
 
+Answer = TypeVar("Answer")
 
-class RouteSource(Protocol):
-    """Gives a navigator its routes. Either method may raise `DefiladeError`."""
-
-    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
-        """Ask for a route to any of the goals, in place of any that is still awaited."""
-
-    def take(self) -> Route | None: ...
+PASSING_FAULTS = ("off_map", "timeout", "unknown_map")
+"""The errors that no bot can avoid: it is falling out of the level, or the planner is not ready."""
+_PAUSE_SECONDS = 3.0
 
 
-class RemoteRoutes:
-    """Routes from a service, at which bots share memory only if they have the same `match_key`."""
+class Trip(NamedTuple):
+    """Where a bot wants to go, and how."""
 
-    def __init__(
-        self, client: PollingClient, profile: Profile | None, match_key: str | None = None
-    ) -> None:
-        self._match_key = match_key
-        self._client = client
-        self._profile = profile
+    goals: list[Place]
+    """Any one will do."""
+    profile: Profile | None = None
+    intent: str | None = None
+    restrictions: Restrictions | None = None
 
-    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
-        self._client.ask(
-            request_from(
-                state,
-                "plan",
-                goals=goals,
-                map=level,
-                bot=bot,
-                match=self._match_key,
-                profile=self._profile,
-                exact=True,
-            )
-        )
+
+class RouteSource:
+    """Asking for a route never blocks: the answer is collected later.
+
+    Every method but `world` may raise `DefiladeError`. This class itself has no planner.
+    """
+
+    profile: Profile | None = None
+    """For a trip that names none."""
+
+    def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
+        """Asks for a route, in place of any that is still awaited."""
+        raise _not_ready(level)
 
     def take(self) -> Route | None:
-        return self._client.take_route()
+        return None
+
+    def adviser(self, level: str) -> "Planner | ServiceAdviser":
+        raise _not_ready(level)
+
+    def world(self, level: str) -> TacticalMap | None:
+        """Returns the level's analysis, if this process has it."""
+        return None
 
 
-class LocalRoutes:
-    def __init__(self, planner: Planner, profile: Profile | None = None) -> None:
-        self._planner = planner
-        self._profile = profile
+class LocalRoutes(RouteSource):
+    def __init__(
+        self, planner: Planner | Callable[[str], Planner | None], profile: Profile | None = None
+    ) -> None:
+        """`planner` may be a function that gives a level's planner once that is ready."""
+        self.profile = profile
+        self._planner_for = planner if callable(planner) else lambda _: planner
         self._answer: Route | None = None
 
-    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
-        self._answer = self._planner.plan(state, goals, bot=bot, profile=self._profile, exact=True)
+    def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
+        self._answer = self.adviser(level).plan(
+            _with_intent(state, trip),
+            trip.goals,
+            bot=bot,
+            profile=trip.profile or self.profile,
+            restrictions=trip.restrictions,
+            exact=True,
+        )
 
     def take(self) -> Route | None:
         answer, self._answer = self._answer, None
         return answer
+
+    def adviser(self, level: str) -> Planner:
+        if (planner := self._planner_for(level)) is None:
+            raise _not_ready(level)
+        return planner
+
+    def world(self, level: str) -> TacticalMap | None:
+        planner = self._planner_for(level)
+        return planner.world if planner else None
+
+
+class RemoteRoutes(RouteSource):
+    """Routes from a service, at which bots share memory only if they have the same `match_key`.
+
+    Queries do block, so they have a client of their own with a short timeout.
+    """
+
+    def __init__(
+        self, routes: PollingClient, queries: Client, profile: Profile | None, match_key: str | None
+    ) -> None:
+        self.profile = profile
+        self._match_key = match_key
+        self._client = routes
+        self._adviser = ServiceAdviser(queries, match_key)
+
+    def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
+        request = request_from(
+            _with_intent(state, trip),
+            "plan",
+            goals=trip.goals,
+            map=level,
+            bot=bot,
+            match=self._match_key,
+            profile=trip.profile or self.profile,
+            restrictions=trip.restrictions,
+            exact=True,
+        )
+        self._client.ask(request)
+
+    def take(self) -> Route | None:
+        return self._client.take_route()
+
+    def adviser(self, level: str) -> "ServiceAdviser":
+        self._adviser.level = level
+        return self._adviser
+
+
+class ServiceAdviser:
+    """The queries of a `Planner`, put to a service."""
+
+    def __init__(self, client: Client, match_key: str | None) -> None:
+        self.level = ""
+        self._client, self._match_key = client, match_key
+        self._paused_until = -math.inf
+
+    def find_places(self, state: BotState, query: str | PlaceQuery, **options: Any) -> Places:
+        return self._call(self._client.find_places, state, query, match=self._match_key, **options)
+
+    def intercept(
+        self, state: BotState, enemy: Place, goals: Sequence[Place], **options: Any
+    ) -> Interception | None:
+        return self._call(self._client.intercept, state, enemy, goals, **options)
+
+    def belief(self, bot: str, enemy: str) -> list[str]:
+        return self._call(self._client.belief, bot, enemy, match=self._match_key)
+
+    def _call(self, method: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:
+        """Leaves a silent service alone for a while, since every wait holds up all the bots."""
+        if time.monotonic() < self._paused_until:
+            raise DefiladeError("timeout", "The planner does not answer.")
+        try:
+            return method(*arguments, map=self.level, **options)
+        except DefiladeError as error:
+            if error.code == "timeout":
+                self._paused_until = time.monotonic() + _PAUSE_SECONDS
+            raise
+
+
+def _with_intent(state: BotState, trip: Trip) -> BotState:
+    return replace(state, intent=trip.intent) if trip.intent else state
+
+
+def _not_ready(level: str) -> DefiladeError:
+    return DefiladeError("unknown_map", f"The analysis of {level[:80]} is not ready.")

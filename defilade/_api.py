@@ -3,6 +3,10 @@
 import os
 
 from bridge.bot import Bot as Bot
+from bridge.flags import Flag as Flag
+from bridge.gamebots.messages import Player as Player
+from bridge.reference_bot import ReferenceBot as ReferenceBot
+from bridge.tally import BotResult as BotResult
 from defilade.planning import Planner as Planner
 from defilade.playing import play as play
 from offline_analysis.loading import load_map as load_map
@@ -13,8 +17,12 @@ from planner.costs.terms import Term as Term
 from planner.errors import DefiladeError as DefiladeError
 from planner.errors import wrong_type
 from planner.files import checked_path
+from planner.items import Item as Item
+from planner.items import Weapon as Weapon
+from planner.maps.graph import Pickup as Pickup
 from planner.maps.tacmap import write_tacmap
 from planner.maps.tactical_map import TacticalMap as TacticalMap
+from planner.memory.threat_list import Threat as Threat
 from planner.positions.interception import Interception as Interception
 from planner.positions.queries import PlaceQuery as PlaceQuery
 from planner.positions.queries import Places as Places

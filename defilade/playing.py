@@ -1,30 +1,34 @@
 """Everything that bots need to play on a server, put together."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, suppress
 from numbers import Integral, Real
 from types import UnionType
 
 from bridge.bot import Bot
 from bridge.connection import BOT_PORT, Address, recording
 from bridge.pilot import Entry, Pilot
-from bridge.route_source import RemoteRoutes
+from bridge.route_source import LocalRoutes, RemoteRoutes, RouteSource
 from bridge.runner import Seat, run_seats
-from defilade.commands.background import running
+from bridge.tally import BotResult
+from defilade.level_planners import LevelPlanners
 from offline_analysis.loading import load_map
 from offline_analysis.provider import MapProvider
 from planner import limits
-from planner.costs.profile_file import ProfileSource, load_profile
+from planner.costs.profile import Profile
+from planner.costs.profile_file import ProfileSource, load_profile, to_document
+from planner.costs.terms import Term, TermSet
 from planner.errors import DefiladeError, wrong_type
 from planner.files import checked_path
 from planner.maps.tactical_map import TacticalMap
-from planner.service.client import PollingClient
-from planner.service.handler import Handler
-from planner.service.server import Server
+from planner.pricing.weights import PreparedProfile
+from planner.service.client import Client, PollingClient
 
 PathLike = str | os.PathLike[str]
 MapSource = TacticalMap | PathLike
+
+_QUERY_SECONDS = 0.5
 
 
 def play(
@@ -34,6 +38,7 @@ def play(
     planner_key: PathLike | None = None,
     match_key: str | None = None,
     profile: ProfileSource | None = None,
+    terms: Sequence[Term] = (),
     maps: MapSource | Iterable[MapSource] = (),
     game_dir: PathLike | None = None,
     control_port: int | None = None,
@@ -46,8 +51,11 @@ def play(
     record: PathLike | None = None,
     matches: int | None = None,
     until: Callable[[], bool] | None = None,
-) -> None:
-    """Play on a GameBots server, as `defilade bot` does. With no `team`, the bots take turns."""
+) -> list[BotResult]:
+    """Play on a GameBots server, as `defilade bot` does, and return each bot's totals.
+
+    With no `team`, the bots take turns.
+    """
     if not bots or not all(isinstance(bot, Bot) for bot in bots):
         raise DefiladeError("bad_value", "Give one or more bots, as in `play(MyBot())`.")
     if not (isinstance(skill, Real) and 0 < skill <= 7):
@@ -68,6 +76,10 @@ def play(
         raise DefiladeError(
             "bad_value", "With --planner, give the maps to `defilade serve` instead."
         )
+    if planner and terms:
+        raise DefiladeError("bad_value", "With `planner`, give the terms to `defilade serve`.")
+    if len(set(map(id, bots))) < len(bots):
+        raise DefiladeError("bad_value", "One bot is given twice. Make one for each player.")
     if planner_key and not planner:
         raise DefiladeError("bad_value", "--planner-key needs --planner.")
     folder = checked_path(game_dir, "`game_dir`") if game_dir else None
@@ -76,19 +88,23 @@ def play(
     record_path = checked_path(record, "`record`") if record else None
     address = Address.parse(server, BOT_PORT)
     match_key = address.match_key() if match_key is None else match_key
-    weights = load_profile(profile) if profile else None
+    weights = _usable_profile(profile, terms, is_served=bool(planner))
     control = address.control(control_port)
     worlds = [source if isinstance(source, TacticalMap) else load_map(source) for source in maps]
     provider = MapProvider(control, password, folder, worlds)
     with ExitStack() as stack:
-        endpoint = planner or stack.enter_context(_own_service(provider))
+        stack.callback(provider.close)
+        planners = LevelPlanners(provider.find, terms)
         transcript = stack.enter_context(recording(record_path)) if record_path else None
         seats = []
         for index, bot in enumerate(bots):
             side = index % 2 if team is None else team
             entry = Entry(f"{name}-{index + 1}", side, skill, seed + index, password, draw_routes)
-            client = stack.enter_context(PollingClient(endpoint, key=planner_key))
-            routes = RemoteRoutes(client, weights, match_key or None)
+            routes: RouteSource = LocalRoutes(planners.find, weights)
+            if planner:
+                polling = stack.enter_context(PollingClient(planner, key=planner_key))
+                waiting = stack.enter_context(Client(planner, _QUERY_SECONDS, planner_key))
+                routes = RemoteRoutes(polling, waiting, weights, match_key or None)
             pilot = Pilot(bot, entry, routes, None if planner else provider.want)
             seats.append(Seat(pilot, None if index else transcript))
 
@@ -99,22 +115,24 @@ def play(
 
         with suppress(KeyboardInterrupt):  # Ctrl-C is the usual way to stop playing.
             run_seats(address, seats, is_done)
+        for seat in seats:
+            seat.pilot.finish()
+    return [seat.pilot.result for seat in seats]
+
+
+def _usable_profile(
+    source: ProfileSource | None, terms: Sequence[Term], *, is_served: bool
+) -> Profile | None:
+    """Only a service knows its own terms, so there an unknown one raises at the first route."""
+    profile, term_set = None if source is None else load_profile(source), TermSet(terms)
+    if profile and is_served:
+        to_document(profile)
+    elif profile:
+        PreparedProfile(profile, term_set)
+    return profile
 
 
 def _check_types(kind: type | UnionType, expected: str, **arguments: object) -> None:
     for name, value in arguments.items():
         if not isinstance(value, kind):
             raise wrong_type(f"`{name}`", expected, value)
-
-
-@contextmanager
-def _own_service(provider: MapProvider) -> Iterator[str]:
-    handler = Handler([], find_map=provider.find)
-    with (
-        Server("tcp://127.0.0.1:*") as service,
-        running(lambda: service.run(handler.answer), service.stop),
-    ):
-        try:
-            yield service.endpoint
-        finally:
-            provider.close()

@@ -57,9 +57,16 @@ class MapProvider:
         self._threads: list[threading.Thread] = []
 
     def want(self, graph: Graph) -> None:
-        """Starts to find or make the level's analysis. `find` gives it when it is ready."""
-        if graph.name.lower() not in self._wanted:
-            self._wanted[graph.name.lower()] = graph
+        """Starts to find or make the level's analysis. `find` gives it when it is ready.
+
+        One that was given is ready at once, so a bot has it from its first thought.
+        """
+        if graph.name.lower() in self._wanted:
+            return
+        self._wanted[graph.name.lower()] = graph
+        if world := self._given_for(graph):
+            self._ready[graph.name.lower()] = world
+        else:
             self._threads.append(threading.Thread(target=self._provide, args=(graph,), daemon=True))
             self._threads[-1].start()
 
@@ -72,14 +79,15 @@ class MapProvider:
         for thread in self._threads:
             thread.join(5)
 
-    def _provide(self, graph: Graph) -> None:
+    def _given_for(self, graph: Graph) -> TacticalMap | None:
         named = [world for world in self.given if world.name.lower() == graph.name.lower()]
         if self.given and not named:
             _log.warning("No --map is of %s, which the server is running.", graph.name)
+        return next((world for world in named if _fits(world, graph, "--map")), None)
+
+    def _provide(self, graph: Graph) -> None:
         try:
-            world = next((w for w in named if _fits(w, graph, "--map")), None)
-            file = None if world else self._map_file(graph)
-            world = world or cached_analysis(graph)
+            file, world = self._map_file(graph), cached_analysis(graph)
             if world is None or (file and self._adds_to(file, world)):
                 world = self._from_file(file, graph) or world or self._from_server(graph)
                 self._ready[graph.name.lower()] = world  # Even if it cannot be saved.

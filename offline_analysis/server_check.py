@@ -1,7 +1,7 @@
 """Checks that bots can play on a server, and that its level can be analysed."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +12,14 @@ from bridge.control import ControlClient
 from bridge.navigator import Navigator
 from bridge.pilot import Entry, Pilot
 from bridge.plain_routes import PlainRoutes
+from bridge.route_source import RouteSource, Trip
 from bridge.runner import Seat, run_seats
 from offline_analysis.provider import cached_analysis
 from offline_analysis.server_sight import ray_rate
 from planner.errors import DefiladeError
 from planner.maps.comparison import difference
 from planner.maps.graph import Graph, WaypointKind
-from planner.maps.places import Place, checked_position
+from planner.maps.places import checked_position
 from planner.route import Route
 from planner.state import BotState
 
@@ -30,26 +31,24 @@ Finding = tuple[str, bool, str]
 
 class _ShortWalkBot(Bot):
     def think(self) -> None:
-        navigator, graph = self._navigator, self._senses.graph
-        if navigator.goal is None:
-            seconds = navigator.plain.travel_table[navigator.plain.nearest(self.position)]
-            spots = graph.of_kind(WaypointKind.PATH) or range(len(seconds))
-            self.go_to(
-                graph.ids[min(spots, key=lambda i: np.abs(seconds[i] - _SHORT_WALK_SECONDS))]
-            )
+        if not self.goals:
+            seconds = self.world.seconds_from(self.waypoint)
+            spots = self.world.graph.of_kind(WaypointKind.PATH) or range(len(seconds))
+            nearest = min(spots, key=lambda i: np.abs(seconds[i] - _SHORT_WALK_SECONDS))
+            self.go_to(self.world.waypoint_ids[nearest])
 
 
-class _PlainRouteSource:
+class _PlainRouteSource(RouteSource):
     """Gives routes without a planner, so that the walk tests the server alone."""
 
     def __init__(self, levels: list[Graph]) -> None:
         self._levels = levels
         self._route: Route | None = None
 
-    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
+    def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
         assert not isinstance(state.position, str)
         position = checked_position(state.position)
-        self._route = PlainRoutes(self._levels[-1]).route(position, goals, state.failed_links)
+        self._route = PlainRoutes(self._levels[-1]).route(position, trip.goals, state.failed_links)
 
     def take(self) -> Route | None:
         route, self._route = self._route, None
@@ -121,4 +120,4 @@ def _judge_walk(graph: Graph, navigator: Navigator) -> Iterator[Finding]:
     yield "level", connected > 0.5, f"{graph.name}, {connected:.0%} connected. {advice}"
     advice = "The bot did not arrive. Is the game paused? If not, please report this."
     arrived = navigator.has_arrived
-    yield "walk", arrived, f"Reached {navigator.goal}." if arrived else advice
+    yield "walk", arrived, f"Reached {navigator.trip.goals[0]}." if arrived else advice

@@ -50,7 +50,9 @@ def test_python_of_the_readme(monkeypatch, capsys, snippet):
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
 def test_example_is_a_plugin_and_plays_if_it_is_a_bot(monkeypatch, path):
     plugin = load_plugin(read_plugin(path))
-    if plugin.bot:
+    if path.name == "flag_runner.py":  # The tutorial's tests play it.
+        assert plugin.bot.__name__ == "FlagRunner"
+    elif plugin.bot:
         assert len(path.read_text().splitlines()) < 25
         assert plays_until_armed(monkeypatch, lambda: runpy.run_path(path, run_name="__main__"))
     else:

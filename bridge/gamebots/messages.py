@@ -232,6 +232,11 @@ class Player(Message, tag="PLR"):
     """A class."""
     firing: int | None = None
 
+    @property
+    def position(self) -> Vector | None:
+        """Its `location`, by the name that everything else uses."""
+        return self.location
+
 
 class Update(Message, tag="UPD"):
     loc: Vector | None = None

@@ -79,12 +79,12 @@ class Guard(_Sentry):
 
     @property
     def news(self) -> Enemy:
-        return Enemy(self.post.position, self._senses.id, self.post.weapon)
+        return Enemy(self.post.position, self.id, self.post.weapon)
 
     def think(self) -> None:
         if not self.is_armed:
             self.is_armed = True
-            self._outbox.append(AddInventory(f"XWeapons.{self.post.weapon}Pickup"))
+            self._rig.outbox.append(AddInventory(f"XWeapons.{self.post.weapon}Pickup"))
         self._return_fire()
         if not self.is_travelling:
             self.go_to(self.random.choice(self.post.beat))
@@ -99,10 +99,10 @@ class Runner(_Sentry):
 
     @property
     def is_out(self) -> bool:
-        return self._navigator.has_arrived
+        return self.has_arrived
 
     def think(self) -> None:
         for guard in self._guards:
-            self._senses.remind_of(guard.news)
+            self._rig.senses.remind_of(guard.news)
         self._return_fire()
-        self._navigator.go_to(self.scenario.exits)
+        self.go_to(self.scenario.exits)

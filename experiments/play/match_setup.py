@@ -8,14 +8,13 @@ from arena.rules.modes import Mode
 from bridge.bot import Bot
 from bridge.pilot import Entry, Pilot
 from bridge.reference_bot import reference_team
-from bridge.route_source import LocalRoutes
+from bridge.route_source import LocalRoutes, Trip
 from experiments.match_spec import A, B, MatchSpec
 from experiments.play.extraction import Guard, Runner, draw_scenario
 from experiments.results import Side
 from planner.costs.plugin import load_plugin
 from planner.costs.profile import Profile
 from planner.errors import DefiladeError
-from planner.maps.places import Place
 from planner.planner import Planner
 from planner.state import BotState
 
@@ -33,10 +32,10 @@ class _TimedRoutes(LocalRoutes):
         super().__init__(planner, profile)
         self._side = side
 
-    def ask(self, level: str, bot: str, state: BotState, goals: Sequence[Place]) -> None:
+    def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
         began = time.perf_counter()
         try:
-            super().ask(level, bot, state, goals)
+            super().ask(level, bot, state, trip)
         except DefiladeError as error:
             if error.code == "off_map":  # A bot that is falling out of the level.
                 raise

@@ -20,7 +20,8 @@ class ReplayRecorder:
         if not (senses and navigator) or (frames and time < frames[-1].time + _FRAME_SECONDS):
             return
         ids = [other.pilot.senses and other.pilot.senses.id for other in self._entrants]
-        target = ids.index(navigator.focus) if navigator.focus and navigator.focus in ids else -1
+        aimed_at = navigator.controls.target
+        target = ids.index(aimed_at) if aimed_at and aimed_at in ids else -1
         route = [senses.graph.index_of(waypoint) for waypoint in navigator.waypoints_ahead]
         news, self._routes[index] = None if route == self._routes[index] else route, route
         position = [round(part) for part in senses.position]

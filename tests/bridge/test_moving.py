@@ -114,7 +114,7 @@ def test_route_is_drawn_on_request():
     obey, port.receive = port.receive, lambda command: (sent.append(command), obey(command))
     match.play(0.1)
     assert next(c for c in sent if isinstance(c, SetRoute)).p2 == two_ways().position_of("C")
-    assert pilot.navigator.goal == "DM-Test.C"
+    assert pilot.bot.goals == ["DM-Test.C"]
 
 
 def test_objects_that_share_an_id_and_unknown_messages_do_no_harm():

@@ -160,3 +160,54 @@ def test_bots_send_their_servers_address_as_the_match_key(run, host, options, ex
         addresses = ["--server", f"{host}:{server.port}", "--planner", planner.endpoint]
         assert run("bot", *addresses, "--count", 2, "--goals", 2, *options)[0] == 0
     assert planner.match_keys == {expected and expected.format(port=server.port)}
+
+
+class Asker(defilade.Bot):
+    """Walks to C, and asks for cover there."""
+
+    places = None
+    has_ended = False
+
+    def think(self):
+        self.go_to("C")
+        if self.has_arrived:
+            self.places = self.find_places("cover").spots or None
+
+    def on_end(self):
+        self.has_ended = True
+
+
+def play_until_asked(server, **options):
+    bot = Asker()
+    address = f"127.0.0.1:{server.port}"
+    return bot, defilade.play(bot, server=address, until=lambda: bot.places, **options)
+
+
+def test_play_takes_terms_and_weight_functions_and_returns_results():
+    healths = []
+    term = defilade.Term("mine", lambda world, state, threats: world.links.seconds)
+    profile = defilade.Profile({"mine": lambda state: healths.append(state.health) or 1})
+    with arena(two_ways()) as server:
+        bot, (result,) = play_until_asked(server, maps=two_ways(), profile=profile, terms=[term])
+    assert (set(healths), bot.has_ended, bot.world) == ({100}, True, two_ways())
+    assert result == defilade.BotResult("Defilade-1", team=0, matches=1)
+
+
+def test_bot_asks_a_service_for_places():
+    with service([two_ways()]) as planner, arena(two_ways()) as server:
+        bot, _ = play_until_asked(server, planner=planner.endpoint)
+    assert bot.places[0].waypoint == "DM-Test.C"
+
+
+def test_profile_that_the_planner_cannot_use_raises():
+    unknown_term = defilade.Profile({"mine": 1})
+    with service([two_ways()]) as planner, arena(two_ways()) as server:
+        with pytest.raises(defilade.DefiladeError, match="Unknown term 'mine'"):
+            play_until_asked(server, profile=unknown_term)
+        assert server.game.pawns == []
+        for profile, cause in [
+            (unknown_term, "Unknown"),
+            (defilade.Profile({"cover": abs}), "function"),
+        ]:
+            with pytest.raises(defilade.DefiladeError, match=cause):
+                play_until_asked(server, profile=profile, planner=planner.endpoint)

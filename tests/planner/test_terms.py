@@ -225,3 +225,39 @@ def test_enemy_far_beyond_its_weapons_reach_still_counts_a_fifth():
     state = BotState("A", enemies=[Enemy("X", weapon="BioRifle")])  # It reaches 1,200 of 2,200 uu.
     route = Planner(world, Profile({"line_of_fire": 1})).plan(state, ["B"])
     assert route.cost == pytest.approx(1 + 0.2)
+
+
+def own_line_of_fire(world, state, threats):
+    return world.links.seconds * sum(threat.chance * threat.sees for threat in threats)
+
+
+def test_users_term_can_do_what_line_of_fire_does_with_a_team_mates_old_news():
+    costs = []
+    for name in ("line_of_fire", "mine"):
+        planner = Planner(two_ways(), Profile({name: 0.5}), [Term("mine", own_line_of_fire)])
+        planner.plan(BotState("B", team=0, time=9, enemies=[Enemy("X", "foe")]), ["A"], bot="mate")
+        costs.append(planner.plan(BotState("D", team=0, time=10), ["B"], bot="me").cost)
+    assert costs[1] == pytest.approx(costs[0])
+    assert costs[0] > two_ways().travel_seconds("D", "B") + 0.1
+
+
+def test_term_with_a_third_parameter_that_has_a_default_is_called_as_before():
+    term = Term("mine", lambda world, state, scale=2.0: world.links.seconds * scale)
+    planner = Planner(two_ways(), Profile({"mine": 1}).with_settings(fade_seconds=0), [term])
+    assert planner.plan(BotState("A"), ["C"]).cost == pytest.approx(9)
+
+
+def test_term_that_raises_on_its_threats_leaves_the_memory_as_it_was():
+    planner = Planner(two_ways(), "shortest", [Term("mine", lambda world, state, threats: 1 / 0)])
+    planner.plan(BotState("A", time=1), ["C"], bot="me")
+    state = BotState("A", time=2, enemies=[Enemy("X", "foe")])
+    with pytest.raises(ZeroDivisionError):
+        planner.plan(state, ["C"], bot="me", profile=Profile({"mine": 1}))
+    assert planner.belief("me", "foe") == []
+
+
+def test_map_tells_which_links_a_place_sees():
+    world, index = two_ways(), two_ways().graph.index_of
+    ends = zip(world.links.start.tolist(), world.links.end.tolist(), strict=True)
+    seen = dict(zip(ends, world.links_seen_from("X"), strict=True))
+    assert (seen[index("X"), index("B")], seen[index("D"), index("E")]) == (1, 0)

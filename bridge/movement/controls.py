@@ -1,0 +1,75 @@
+"""Turns steering, and a bot's wishes about its body, into commands that are not repeated."""
+
+from bridge.gamebots.commands import Command, Dodge, Move, SetCrouch, Stop, TurnTo
+from bridge.movement.steering import Steering, jump_command
+from planner.errors import unknown
+from planner.game import Vector
+from planner.jumps import DOUBLE_JUMP, SINGLE_JUMP
+
+_RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus moves.
+_DODGES: dict[str, Vector] = {
+    "left": (0.0, -1.0, 0.0),
+    "right": (0.0, 1.0, 0.0),
+    "forward": (1.0, 0.0, 0.0),
+    "back": (-1.0, 0.0, 0.0),
+}
+
+
+class Controls:
+    """A bot faces its target, or else what it has asked to, or else where its route hints."""
+
+    def __init__(self, outbox: list[Command]) -> None:
+        self.target: str | None = None
+        """A player to keep facing. A `MOVE` without it would turn the bot away."""
+        self.hinted_look: Vector | None = None
+        self._facing: Vector | None = None
+        self._outbox = outbox
+        self._is_crouched = self._stays_crouched = False
+        self._sent: tuple[Vector | None, Vector | None, str | None, Vector | None] | None = None
+        self._sent_at = 0.0
+
+    def begin_life(self) -> None:
+        self._facing = self._sent = None
+        self._is_crouched = self._stays_crouched = False
+
+    def repeat_steering(self) -> None:
+        """Has the next steering sent even if it is the same, as the server may have dropped it."""
+        self._sent = None
+
+    def steer(self, steering: Steering, now: float) -> None:
+        first, second, jump = steering
+        if first and not self._stays_crouched:
+            self._set_crouched(False)
+        wanted = (first, second, self.target, self._facing)
+        if wanted != self._sent or (first and now > self._sent_at + _RESEND_SECONDS):
+            self._sent, self._sent_at = wanted, now
+            look = None if self.target else self._facing or self.hinted_look
+            self._outbox.append(Move(first, second, self.target, look) if first else Stop())
+        if jump:
+            self._outbox.append(jump)
+
+    def face(self, position: Vector | None) -> None:
+        if position and position != self._facing and not self.target:
+            self._outbox.append(TurnTo(location=position))
+        self._facing = position
+
+    def crouch(self, is_wanted: bool) -> None:
+        self._stays_crouched = is_wanted
+        self._set_crouched(is_wanted)
+
+    def crouch_until_moving(self) -> None:
+        self._set_crouched(True)
+
+    def jump(self, *, double: bool) -> None:
+        self._outbox.append(jump_command(DOUBLE_JUMP if double else SINGLE_JUMP))
+
+    def dodge(self, direction: str) -> None:
+        if not isinstance(direction, str) or direction not in _DODGES:
+            raise unknown("direction", str(direction), _DODGES)
+        self._outbox.append(Dodge(_DODGES[direction]))
+        self.repeat_steering()
+
+    def _set_crouched(self, is_crouched: bool) -> None:
+        if is_crouched != self._is_crouched:
+            self._is_crouched = is_crouched
+            self._outbox.append(SetCrouch(is_crouched))

@@ -1,0 +1,24 @@
+"""A planner in the bots' own process for each level that their server runs."""
+
+from collections.abc import Callable, Sequence
+
+from planner.costs.terms import Term
+from planner.maps.tactical_map import TacticalMap
+from planner.planner import Planner
+
+
+class LevelPlanners:
+    def __init__(
+        self, find_map: Callable[[str], TacticalMap | None], terms: Sequence[Term]
+    ) -> None:
+        self._find_map, self._terms = find_map, terms
+        self._planners: dict[TacticalMap, Planner] = {}
+
+    def find(self, level: str) -> Planner | None:
+        """Returns None until the level's analysis is ready."""
+        if (world := self._find_map(level)) is None:
+            return None
+        if world not in self._planners:
+            self._planners[world] = Planner(world, terms=self._terms)
+            self._planners[world].warm_up(wait=False)
+        return self._planners[world]
