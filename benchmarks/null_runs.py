@@ -8,7 +8,7 @@ from experiments import measures
 from experiments.experiment import Experiment
 from experiments.journal import Journal
 from experiments.series import play_out
-from experiments.series_setup import series_of
+from experiments.series_setup import rules_of, series_of
 from experiments.workers import local_workers
 
 _RUNS = 20
@@ -22,7 +22,7 @@ def main() -> None:
     experiments = (
         Experiment(options.maps, "shortest", mode=Mode.DUEL, pairs=1, seed=n) for n in range(_RUNS)
     )
-    runs = [series_of(experiment)[0] for experiment in experiments]
+    runs = [series_of(experiment, rules_of(experiment))[0] for experiment in experiments]
     with Journal(options.journal) as journal, local_workers() as play:
         play_out(runs, journal, play)
     scores = [measures.score(run.pairs, run.rules.mode) for run in runs]

@@ -12,8 +12,9 @@ import numpy as np
 
 import defilade
 from defilade import Curve
+from experiments.contender import Contender
 from experiments.journal import Journal
-from experiments.match_spec import Contender, MatchMap, MatchSpec, Rules
+from experiments.match_spec import MatchMap, MatchSpec, Rules
 from experiments.workers import local_workers
 
 TRIAL_WEIGHTS = {
@@ -47,7 +48,7 @@ def trial(match_map: MatchMap, number: int) -> tuple[list[int], MatchSpec]:
         for term in TRIAL_WEIGHTS
     }
     weights = ({t: TRIAL_WEIGHTS[t] for t in signs if signs[t] == side} for side in (1, -1))
-    sides = tuple(Contender.of(defilade.Profile(own, PICKUPS, SETTINGS)) for own in weights)
+    sides = tuple(Contender(defilade.Profile(own, PICKUPS, SETTINGS)) for own in weights)
     return list(signs.values()), MatchSpec(
         match_map, Rules(), sides, rng.getrandbits(31), number % 2
     )

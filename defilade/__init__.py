@@ -1,11 +1,13 @@
 """Tactical pathfinding for Unreal Tournament 2004 bots. The names here are the public API."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from defilade._shadowing import check_not_shadowed
 
 if TYPE_CHECKING:
     from defilade._api import *  # noqa: F403
+    from defilade.experimenting import match, round_robin, sweep, tune
 
 __version__ = "0.1.0"
 __all__ = [  # noqa: F405
@@ -38,14 +40,21 @@ __all__ = [  # noqa: F405
     "TacticalMap",
     "Term",
     "Threat",
+    "Tunable",
     "Weapon",
     "Zone",
     "analyze",
     "load_map",
     "load_profile",
+    "match",
     "play",
+    "round_robin",
     "save_map",
+    "sweep",
+    "tune",
 ]
+_EXPERIMENTS = ("match", "round_robin", "sweep", "tune")
+"""They need the arena and matplotlib, which a program that only plans should not wait for."""
 
 
 def __getattr__(name: str) -> Any:
@@ -53,9 +62,8 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'defilade' has no attribute {name!r}")
     check_not_shadowed()
-    from defilade import _api
-
-    globals().update({public: getattr(_api, public) for public in __all__})
+    home = import_module("defilade.experimenting" if name in _EXPERIMENTS else "defilade._api")
+    globals()[name] = getattr(home, name)
     return globals()[name]
 
 

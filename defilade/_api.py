@@ -7,6 +7,7 @@ from bridge.flags import Flag as Flag
 from bridge.gamebots.messages import Player as Player
 from bridge.reference_bot import ReferenceBot as ReferenceBot
 from bridge.tally import BotResult as BotResult
+from bridge.tunable import Tunable as Tunable
 from defilade.planning import Planner as Planner
 from defilade.playing import play as play
 from offline_analysis.loading import load_map as load_map

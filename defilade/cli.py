@@ -2,9 +2,10 @@
 
 import io
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from defilade import __version__
 from defilade.commands import (
@@ -17,7 +18,9 @@ from defilade.commands import (
     match,
     plan,
     profile,
+    round_robin,
     serve,
+    sweep,
     tune,
 )
 from defilade.commands.terminal import log_to_terminal
@@ -25,18 +28,36 @@ from planner.errors import DefiladeError
 
 _INTERRUPTED = 130
 
+
+class _Command(TyperCommand):
+    """Refuses an option that takes one value and is given twice. The parser would keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option in given:
+            takes_one = isinstance(option, TyperOption) and not (option.multiple or option.is_flag)
+            if takes_one and given.count(option) > 1:
+                raise DefiladeError("bad_value", f"{option.opts[0]} is given twice. Give it once.")
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(demo.demo)
-app.command()(analyze.analyze)
-app.command()(inspect.inspect)
-app.command()(plan.plan)
-app.command()(serve.serve)
-app.command()(bot.bot)
-app.command()(doctor.doctor)
-app.command()(arena.arena)
-app.command()(match.match)
-app.command()(tune.tune)
-app.command()(profile.profile)
+for command in (
+    demo.demo,
+    analyze.analyze,
+    inspect.inspect,
+    plan.plan,
+    serve.serve,
+    bot.bot,
+    doctor.doctor,
+    arena.arena,
+    match.match,
+    sweep.sweep,
+    round_robin.round_robin,
+    tune.tune,
+    profile.profile,
+):
+    app.command(cls=_Command)(command)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,4 +1,4 @@
-"""An experiment's settings, from the command line or a TOML file."""
+"""An experiment's settings, from Python, the command line or a TOML file."""
 
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,14 @@ from planner.errors import DefiladeError, unknown
 from planner.files import parse_toml, read_text
 from planner.limits import check_amount
 
+_TEXT_IN_A_FILE = {"maps": list[str]} | dict.fromkeys(("a", "b", "a_bot", "b_bot", "plugin"), str)
+"""From Python, these may be objects instead."""
+
 
 class Experiment(Struct, frozen=True):
-    maps: list[str] = []
-    a: str = "balanced"
-    b: str = "shortest"
+    maps: list[Any] = []
+    a: Any = None
+    b: Any = None
     mode: Mode = Mode.TEAM
     pairs: int | None = None
     """For each map. With `sprt`, the most."""
@@ -28,7 +31,13 @@ class Experiment(Struct, frozen=True):
     min_pairs: int = 10
     """For each map."""
     ablate: bool = False
-    plugin: str | None = None
+    plugin: Any = None
+    a_bot: Any = None
+    b_bot: Any = None
+    set: dict[str, Any] = {}
+    """Values for A by name, and for B where the name begins with `b.`."""
+    events: bool = False
+    think_seconds: float = 20.0
 
     @property
     def most_pairs(self) -> int:
@@ -46,6 +55,7 @@ class Experiment(Struct, frozen=True):
         for is_right, rule in (
             (min(self.most_pairs, self.min_pairs) >= 1, "`pairs` and `min_pairs` start at 1"),
             (self.minutes > 0, "`minutes` must be above 0"),
+            (self.think_seconds > 0, "`think_seconds` must be above 0"),
             (0 < self.skill <= 7, "`skill` must be above 0 and at most 7"),
             (0.5 < self.sprt_score < 1, "`sprt_score` must be between 0.5 and 1"),
             (
@@ -72,12 +82,11 @@ def read_experiment(path: Path) -> Experiment:
         """
         return str(path.parent / name.replace("\\", "/")) if Path(name).suffix else name
 
+    named = {key: getattr(experiment, key) for key in _TEXT_IN_A_FILE}
     return msgspec.structs.replace(
         experiment,
         maps=[beside(name) for name in experiment.maps],
-        a=beside(experiment.a),
-        b=beside(experiment.b),
-        plugin=experiment.plugin and beside(experiment.plugin),
+        **{key: beside(name) for key, name in named.items() if isinstance(name, str)},
     )
 
 
@@ -88,14 +97,37 @@ def parse_experiment(text: str) -> Experiment:
             f"The experiment has format {version!r:.20}, and this Defilade reads the number 1."
         )
         raise DefiladeError("unsupported_version", message)
-    for key in table:
+    for key, value in table.items():
         if key not in Experiment.__struct_fields__:
             raise unknown("key", key, Experiment.__struct_fields__)
-    if isinstance(mode := table.get("mode"), str):
+        try:
+            msgspec.convert(value, _TEXT_IN_A_FILE.get(key, Any))
+        except msgspec.ValidationError as error:
+            raise DefiladeError("bad_experiment", f"In `{key}`: {error}.") from error
+    if isinstance(values := table.get("set"), dict):
+        table["set"] = _with_dotted_names(values)
+    return experiment_from(table)
+
+
+def experiment_from(settings: dict[str, Any]) -> Experiment:
+    """The experiment with these settings. One of the wrong type is refused."""
+    if isinstance(mode := settings.get("mode"), str):
         if mode.lower() not in list(Mode):
             raise unknown("mode", mode, Mode)
-        table["mode"] = mode.lower()
+        settings = settings | {"mode": mode.lower()}
     try:
-        return msgspec.convert(table, Experiment)
+        return msgspec.convert(settings, Experiment)
     except msgspec.ValidationError as error:
         raise DefiladeError("bad_experiment", f"{error}.") from error
+
+
+def _with_dotted_names(table: dict[str, Any]) -> dict[str, Any]:
+    """Undoes the nested tables that TOML makes of a name such as `pickups.armor`."""
+    flat, waiting = {}, list(table.items())
+    while waiting:
+        name, value = waiting.pop(0)
+        if isinstance(value, dict):
+            waiting[:0] = ((f"{name}.{inner}", each) for inner, each in value.items())
+        else:
+            flat[name] = value
+    return flat

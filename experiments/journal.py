@@ -7,9 +7,10 @@ from typing import Self
 
 import msgspec
 
+from experiments.match_spec import MatchSpec
 from experiments.results import Result
 from planner.errors import DefiladeError
-from planner.files import open_to_append, read_bytes, unwritable
+from planner.files import open_to_append, unwritable
 
 FORMAT_VERSION = 1
 JOURNAL = "journal.jsonl"
@@ -20,27 +21,48 @@ class _Heading(msgspec.Struct):
     defilade_journal: int
 
 
-class Journal:
-    """Stores each result under its match's key, so one journal may serve many experiments."""
+class Results:
+    """Keeps each result under its match's key, in memory alone."""
+
+    def __init__(self) -> None:
+        self.results: dict[str, Result] = {}
+
+    def add(self, result: Result) -> None:
+        self.results[result.key] = result
+
+    def find(self, spec: MatchSpec) -> Result | None:
+        """The match's result, unless it lacks events that are now wanted."""
+        result = self.results.get(spec.key)
+        lacks_events = result and result.sides and result.events is None
+        return None if spec.rules.records_events and lacks_events else result
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, fault: type[BaseException] | None, *_: object) -> None:
+        """Has nothing to close."""
+
+
+class Journal(Results):
+    """Also appends them to a file, which may serve many experiments and never loses a line."""
 
     def __init__(self, path: Path) -> None:
+        super().__init__()
         if path.parent.is_file():
             raise DefiladeError("unwritable_file", f"{path.parent} is a file, not a folder.")
+        if path.exists() and not path.is_file():
+            raise DefiladeError("unwritable_file", f"Cannot write {path}: it is not a plain file.")
         self.path = path
-        self.results: dict[str, Result] = {}
         self._file = open_to_append(path)
         try:
-            self._resume(read_bytes(path))
-        except DefiladeError:
+            self._resume(path.read_bytes())  # With no limit, since it is we who made it so long.
+        except (DefiladeError, OSError):
             self._file.close()
             raise
 
     def add(self, result: Result) -> None:
         self._write(msgspec.json.encode(result) + b"\n")
-        self.results[result.key] = result
-
-    def __enter__(self) -> Self:
-        return self
+        super().add(result)
 
     def __exit__(self, fault: type[BaseException] | None, *_: object) -> None:
         self._file.close()
@@ -65,6 +87,11 @@ class Journal:
             os.fsync(self._file.fileno())
         except OSError as error:
             raise unwritable(self.path, error) from error
+
+
+def open_journal(folder: Path | None) -> Results:
+    """The folder's journal. With no folder, nothing is read or written."""
+    return Journal(folder / JOURNAL) if folder else Results()
 
 
 def read_results(data: bytes, path: Path) -> dict[str, Result]:

@@ -1,56 +1,30 @@
 """Describes one match completely, so that any machine can play it to the same result."""
 
 import hashlib
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import msgspec
-from msgspec import Struct
 
 from arena.rules.modes import Mode
+from experiments.contender import Contender
+from experiments.results import Result
+from experiments.user_code.fingerprint import fingerprint
+from experiments.user_code.versions import PLATFORM, SOURCE_DIGEST
 from offline_analysis.loading import load_map
-from planner.costs.plugin import Plugin, PluginFile
-from planner.costs.profile import Profile
-from planner.costs.profile_file import from_document, to_document
+from planner.costs.plugin import load_plugin
+from planner.costs.plugin_import import PluginFile
+from planner.costs.terms import Term
 from planner.maps.tacmap import decode_tacmap, encode_tacmap
 from planner.maps.tactical_map import TacticalMap
 
-A, B = 0, 1
-PICKUPS = "pickups"
+MapSource = TacticalMap | str | Path
 
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
-
-
-class Contender(Struct, frozen=True):
-    """One side's profile. A plugin's profile may hold functions, so it is sent by name alone."""
-
-    name: str
-    document: dict[str, Any] | None
-    without: str | None = None
-    """A term, or all pickups, to remove."""
-
-    @classmethod
-    def of(cls, profile: Profile, plugin: Plugin | None = None) -> Self:
-        is_plugins = plugin is not None and profile in plugin.profiles
-        return cls(profile.name, None if is_plugins else to_document(profile))
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} without {self.without}" if self.without else self.name
-
-    def profile(self, plugin: Plugin) -> Profile:
-        whole = (
-            from_document(self.document, self.name) if self.document else plugin.profile(self.name)
-        )
-        return replace(
-            whole,
-            weights={term: w for term, w in whole.weights.items() if term != self.without},
-            pickups={} if self.without == PICKUPS else whole.pickups,
-        )
 
 
 class MatchMap(NamedTuple):
@@ -61,11 +35,8 @@ class MatchMap(NamedTuple):
     digest: str
 
     @classmethod
-    def load(cls, source: str | Path) -> Self:
-        return cls.of(load_map(source))
-
-    @classmethod
-    def of(cls, world: TacticalMap) -> Self:
+    def load(cls, source: MapSource) -> Self:
+        world = source if isinstance(source, TacticalMap) else load_map(source)
         tacmap = encode_tacmap(world)
         return cls(world.name, tacmap, digest(tacmap))
 
@@ -74,7 +45,10 @@ class MatchMap(NamedTuple):
         return _opened(self)
 
 
-class Rules(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """What all the matches of an experiment share."""
+
     mode: Mode = Mode.TEAM
     skill: float = 4.0
     minutes: float = 5.0
@@ -82,6 +56,19 @@ class Rules(NamedTuple):
     """None for the arena in process."""
     game_speed: float = 1.0
     plugin: PluginFile | None = None
+    extra_terms: tuple[Term, ...] = ()
+    records_events: bool = False
+    think_seconds: float = 20.0
+
+    @property
+    def terms(self) -> list[Term]:
+        return [*load_plugin(self.plugin).terms, *self.extra_terms]
+
+    @cached_property
+    def digest(self) -> str:
+        """A digest of those that decide a result, and of the code that plays by them."""
+        game = (self.mode.value, self.skill, self.minutes, self.server, self.game_speed)
+        return fingerprint((SOURCE_DIGEST, PLATFORM, game, self.plugin, self.extra_terms))
 
 
 class MatchSpec(NamedTuple):
@@ -96,9 +83,15 @@ class MatchSpec(NamedTuple):
     @property
     def key(self) -> str:
         """A digest of all that decides the result, by which a journal finds the match."""
-        *rules, plugin = self.rules
-        facts = (self.match_map.digest, rules, plugin and plugin.source, self.contenders)
-        return digest(msgspec.json.encode((*facts, self.seed, self.leg)))
+        sides = [(side.label, side.digest) for side in self.contenders]
+        facts = (self.match_map.digest, self.rules.digest, sides, self.seed, self.leg)
+        return digest(msgspec.json.encode(facts))
+
+    def blank_result(self) -> Result:
+        """A result that says which match this is, and not yet how it went."""
+        a, b = self.contenders
+        where = (self.key, self.match_map.name, self.seed, self.leg)
+        return Result(*where, a=a.label, b=b.label, candidate=a.candidate)
 
 
 @lru_cache(maxsize=32)

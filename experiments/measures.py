@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from arena.rules.modes import Mode
-from experiments.match_spec import A, B
-from experiments.results import Result, Side, score_of
+from experiments.results import A, B, Result, Side, score_of
 from experiments.statistics import Estimate, paired_risk_ratio, ratio_estimate, score_estimate
 
 Pair = tuple[Result, Result]
@@ -36,6 +35,9 @@ MEASURES = {
         "Planner's µs a request", lambda s, _: (1e6 * s.planner_seconds, s.requests)
     ),
 }
+_CAPTURE_SHARE = Measure(
+    "Capture share", lambda s, o: (s.captures, s.captures + o.captures), is_share=True
+)
 
 
 def pair_scores(pairs: Sequence[Pair], mode: Mode) -> list[float]:
@@ -56,7 +58,11 @@ def score(pairs: Sequence[Pair], mode: Mode) -> Estimate:
 
 
 def estimate(pairs: Sequence[Pair], measure: Measure, side: int) -> Estimate | None:
-    above, below = zip(*pair_sums(pairs, measure, side), strict=True)
+    return estimate_from_sums(pair_sums(pairs, measure, side), measure)
+
+
+def estimate_from_sums(sums: Sequence[tuple[float, float]], measure: Measure) -> Estimate | None:
+    above, below = zip(*sums, strict=True)
     if measure is MEASURES["escapes"]:
         return score_estimate(above)
     if not (found := ratio_estimate(above, below)):
@@ -80,5 +86,5 @@ def finest_measure(mode: Mode) -> Measure:
     A margin tells far more than a win does, so tuning and ablation go by it.
     """
     if mode is Mode.CTF:
-        return Measure("Capture share", lambda s, o: (s.captures, s.captures + o.captures))
+        return _CAPTURE_SHARE
     return MEASURES["escapes" if mode is Mode.EXTRACTION else "frag_share"]

@@ -1,8 +1,10 @@
 """What a match leaves behind. A journal stores these, so a new field needs a default."""
 
+from typing import Any
+
 from msgspec import Struct, field
 
-from experiments.match_spec import A, B
+A, B = 0, 1
 
 
 class Side(Struct, omit_defaults=True):
@@ -42,6 +44,20 @@ class Track(Struct):
     frames: list[Frame]
 
 
+class MatchEvent(Struct, array_like=True):
+    time: float
+    kind: str
+    bot: str | None = None
+    """Who did it. None for the world."""
+    target: str | None = None
+    amount: int | None = None
+    type: str | None = None
+    """The class of the damage or the pickup."""
+    place: list[int] | None = None
+    origin: list[int] | None = None
+    """Where the attacker was."""
+
+
 class Result(Struct, omit_defaults=True):
     key: str
     map: str
@@ -51,6 +67,13 @@ class Result(Struct, omit_defaults=True):
     crash: str | None = None
     replay: list[Track] = field(default_factory=list, name="film")
     """Journals store it under the key `film`."""
+    traceback: str | None = None
+    a: str = ""
+    b: str = ""
+    candidate: dict[str, Any] | None = None
+    """In a tuning: A's generation, its number in that, and its values."""
+    events: list[MatchEvent] | None = None
+    """None unless they were asked for."""
 
 
 def score_of(result: Result, *, is_extraction: bool) -> float:

@@ -1,59 +1,66 @@
-"""Plays an experiment into its folder: the journal, the table of matches and the report."""
+"""Plays an experiment. Its folder, if it has one, gets the journal, the tables and the report."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from arena.rules.modes import Mode
-from experiments.journal import JOURNAL, Journal
+from experiments.journal import Results, open_journal
+from experiments.match_result import MatchResult
 from experiments.match_spec import MatchMap
-from experiments.match_table import write_matches
+from experiments.match_table import Row, event_rows, timed_match_rows, write_rows
 from experiments.report.page import write_report
-from experiments.series import Series, no_results, play_out
-from experiments.summary import Summary, summarize
+from experiments.series import Series, play_out
+from experiments.summary import summarize
 from experiments.workers import Player
 from offline_analysis.progress import Progress
 from planner.files import write_or_keep_beside
 
-TABLE, REPORT = "matches.csv", "report.html"
+TABLE, EVENTS, REPORT = "matches.csv", "events.csv", "report.html"
 _log = logging.getLogger("defilade")
 _EXTRACTION_MINUTES = 0.5
 
 
-class Outcome(NamedTuple):
-    summary: Summary
-    report: Path
-    """Where the report is, which is under another name if a program held the usual one."""
-
-
 def run_experiment(
     every_series: Sequence[Series],
-    folder: Path,
+    folder: Path | None,
     player: Player,
     progress: Progress,
     tuned_on: Sequence[MatchMap] = (),
-) -> Outcome:
-    """Plays the experiment, and writes its table and its report.
+) -> MatchResult:
+    """Plays A against B and its ablations, and reports on them.
 
     `tuned_on` are the maps on which A was made, if that was part of this job.
     """
-    with Journal(folder / JOURNAL) as journal:
-        if every_series[0].rules.server:
+    play_into(folder, every_series, player, progress)
+    summary = summarize(every_series, tuned_on)
+    write = partial(write_report, every_series[0], summary)
+    report = write_or_keep_beside(write, folder / REPORT) if folder else None
+    return MatchResult(every_series, summary, report)
+
+
+def play_into(
+    folder: Path | None, every_series: Sequence[Series], player: Player, progress: Progress
+) -> None:
+    """Plays the series to their ends, and writes their matches and events."""
+    rules = every_series[0].rules
+    with open_journal(folder) as journal:
+        if rules.server:
             _tell_duration(every_series, journal)
         play_out(every_series, journal, player, progress)
-    for series in every_series:
-        if not series.pairs:
-            raise no_results(series)
-    summary = summarize(every_series, tuned_on)
-    write_or_keep_beside(partial(write_matches, every_series), folder / TABLE)
-    report = write_or_keep_beside(partial(write_report, every_series[0], summary), folder / REPORT)
-    return Outcome(summary, report)
+    if folder:
+        write_table(timed_match_rows(every_series), folder / TABLE)
+    if folder and rules.records_events:
+        write_table(event_rows(every_series), folder / EVENTS)
 
 
-def _tell_duration(every_series: Sequence[Series], journal: Journal) -> None:
+def write_table(rows: Iterable[Row], path: Path) -> Path:
+    return write_or_keep_beside(partial(write_rows, rows), path)
+
+
+def _tell_duration(every_series: Sequence[Series], journal: Results) -> None:
     rules = every_series[0].rules
     count = sum(1 for series in every_series for _ in series.unplayed(journal))
     minutes = _EXTRACTION_MINUTES if rules.mode is Mode.EXTRACTION else rules.minutes

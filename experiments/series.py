@@ -1,22 +1,27 @@
 """Pairs of matches between two contenders: which to play, and when to stop."""
 
+import logging
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from arena.rules.modes import Mode
-from experiments.journal import Journal
-from experiments.match_spec import Contender, MatchMap, MatchSpec, Rules
+from experiments.contender import Contender
+from experiments.journal import Results
+from experiments.match_spec import MatchMap, MatchSpec, Rules
 from experiments.measures import Pair, pair_scores
+from experiments.results import Result
 from experiments.statistics import SPRT_BOUND, log_likelihood_ratio
 from experiments.workers import Player
 from offline_analysis.progress import Progress, silent
 from planner.errors import DefiladeError
 
 _MAPS_WITH_A_REPLAY = 12
-_HOPELESS_PAIRS = 10
+_HOPELESS_PAIRS, _HOPELESS_MATCHES = 10, 6
+_TRACEBACKS_SHOWN = 5
 
 
 class Sprt(NamedTuple):
@@ -44,15 +49,28 @@ class Series:
 
     @property
     def is_over(self) -> bool:
-        return self.is_better is not None or self._taken == len(self.schedule)
+        return self.is_better is not None or self.is_hopeless or not self.pairs_left
 
-    def catch_up(self, journal: Journal) -> None:
+    @property
+    def pairs_left(self) -> int:
+        return len(self.schedule) - self._taken
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether it has no pair to score, and so many crashes that it is no use to go on."""
+        if self.pairs or not self.crashed_pairs:
+            return False
+        results = [result for pair in self.crashed_pairs for result in pair]
+        all_crash = len(results) >= _HOPELESS_MATCHES and not any(r.sides for r in results)
+        return all_crash or len(self.crashed_pairs) >= _HOPELESS_PAIRS or not self.pairs_left
+
+    def catch_up(self, journal: Results) -> None:
         """Takes newly finished pairs from the journal, and updates the sequential test.
 
         In the schedule's order, so that the decision does not depend on who finishes first.
         """
         while not self.is_over:
-            first, second = (journal.results.get(f.key) for f in self.schedule[self._taken])
+            first, second = map(journal.find, self.schedule[self._taken])
             if not (first and second):
                 return
             pairs = self.pairs if first.sides and second.sides else self.crashed_pairs
@@ -62,9 +80,9 @@ class Series:
                 ratio = log_likelihood_ratio(scores, self.sprt.better)
                 self.is_better = ratio > 0 if abs(ratio) >= SPRT_BOUND else None
 
-    def unplayed(self, journal: Journal) -> Iterator[MatchSpec]:
+    def unplayed(self, journal: Results) -> Iterator[MatchSpec]:
         for spec in (spec for pair in self.schedule for spec in pair):
-            if not self.is_over and spec.key not in journal.results:
+            if not self.is_over and not journal.find(spec):
                 yield spec
 
     @property
@@ -105,38 +123,46 @@ def new_series(
 
 def play_out(
     every_series: Sequence[Series],
-    journal: Journal,
+    journal: Results,
     player: Player,
     progress: Progress = silent,
     stage: str = "Playing",
+    gives_up: Callable[[Iterable[bool]], bool] = any,
 ) -> None:
+    """Plays what the journal lacks. It raises once `any`, or `all`, of the series are hopeless."""
+
     def catch_up() -> None:
         for series in every_series:
             series.catch_up(journal)
-        left = [
-            len(s.schedule) - len(s.pairs) - len(s.crashed_pairs)
-            for s in every_series
-            if not s.is_over
-        ]
-        progress(stage, total - sum(left), total)
+        if gives_up(series.is_hopeless for series in every_series):
+            raise _no_results(next(series for series in every_series if series.is_hopeless))
+        left = sum(series.pairs_left for series in every_series if not series.is_over)
+        progress(stage, total - left, total)
 
     total = sum(len(series.schedule) for series in every_series)
     catch_up()
-    with closing(player(f for series in every_series for f in series.unplayed(journal))) as results:
+    # The series take turns, so that one whose bot is broken is found at the start.
+    turns = zip_longest(*(series.unplayed(journal) for series in every_series))
+    with closing(player(spec for turn in turns for spec in turn if spec)) as results:
         for result in results:
+            _show_a_new_crash(result, journal)
             journal.add(result)
             catch_up()
-            if all(series.is_over for series in every_series) or _is_hopeless(every_series):
+            if all(series.is_over for series in every_series):
                 break
-    if not any(series.pairs for series in every_series):
-        raise no_results(every_series[0])
 
 
-def no_results(series: Series) -> DefiladeError:
+def _show_a_new_crash(result: Result, journal: Results) -> None:
+    if not result.crash:
+        return
+    known = {earlier.crash for earlier in journal.results.values() if earlier.crash}
+    if result.crash not in known and len(known) < _TRACEBACKS_SHOWN:
+        match = f"{result.a} against {result.b} on {result.map}"
+        logging.getLogger("defilade").warning("A match of %s crashed.\n%s", match, result.traceback)
+
+
+def _no_results(series: Series) -> DefiladeError:
+    a, b = (contender.label for contender in series.contenders)
     cause = next(result.crash for result in series.crashed_pairs[0] if result.crash)
-    return DefiladeError("no_results", f"No pair was played to its end. The first crash: {cause}")
-
-
-def _is_hopeless(every_series: Sequence[Series]) -> bool:
-    has_results = any(series.pairs for series in every_series)
-    return not has_results and len(every_series[0].crashed_pairs) >= _HOPELESS_PAIRS
+    message = f"No pair of {a} against {b} was played to its end. The first crash: {cause}"
+    return DefiladeError("no_results", message)

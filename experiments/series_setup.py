@@ -1,40 +1,60 @@
 """Turns an experiment's settings into series, and finds every mistake before a match is played."""
 
 from collections.abc import Sequence
-
-from msgspec.structs import replace
+from dataclasses import replace
 
 from arena.missing_floors import warn_of_missing_floors
 from arena.rules.modes import Mode
+from experiments.contender import PICKUPS, Contender, named
 from experiments.experiment import Experiment
-from experiments.match_spec import PICKUPS, Contender, MatchMap, Rules
+from experiments.match_spec import MapSource, MatchMap, Rules
 from experiments.play.extraction import draw_scenario
+from experiments.results import A, B
 from experiments.series import Series, Sprt, new_series
+from experiments.user_code.bots import REFERENCE, BotKind, bot_in, load_bot
+from experiments.user_code.from_files import portable_profile
+from experiments.venue import Venue
 from planner.costs.plugin import load_plugin, read_plugin
 from planner.costs.profile import Profile
+from planner.costs.terms import Term, TermSet
 from planner.errors import DefiladeError
+from planner.files import checked_path
 from planner.planner import Planner
 
+USUAL_PROFILE, BASELINE_PROFILE = "balanced", "shortest"
 
-def series_of(
-    experiment: Experiment, server: str | None = None, game_speed: float = 1.0
-) -> list[Series]:
+
+def rules_of(
+    experiment: Experiment, terms: Sequence[Term] = (), venue: Venue | None = None
+) -> Rules:
+    venue = venue or Venue()
+    experiment.check()
+    venue.check()
+    TermSet(terms)  # Refuses what is no list of terms.
+    plugin = read_plugin(experiment.plugin and checked_path(experiment.plugin, "`plugin`"))
+    load_plugin(plugin)
+    return Rules(
+        experiment.mode,
+        float(experiment.skill),
+        # An extraction has a time limit of its own, so other minutes are the same experiment.
+        0.0 if experiment.mode is Mode.EXTRACTION else float(experiment.minutes),
+        str(venue.address) if venue.address else None,
+        float(venue.game_speed),
+        plugin,
+        tuple(terms),
+        experiment.events,
+        experiment.think_seconds,
+    )
+
+
+def series_of(experiment: Experiment, rules: Rules) -> list[Series]:
     """The series to play: A against B, and then each ablation of A against B."""
-    rules = rules_of(experiment)._replace(server=server, game_speed=float(game_speed))
-    plugin = load_plugin(rules.plugin)
-    profiles = plugin.profile(experiment.a), plugin.profile(experiment.b)
-    match_maps = load_match_maps(experiment.maps, rules, profiles)
-    a, b = (Contender.of(profile, plugin) for profile in profiles)
-    variants = [replace(a, without=part) for part in _parts(profiles[0]) if experiment.ablate]
+    a, b = sides_of(experiment, rules)
+    match_maps = load_match_maps(experiment.maps, rules, (a, b))
+    variants = [a.ablated(part) for part in _parts(a.profile) if experiment.ablate]
+    pairs, seed = experiment.most_pairs, str(experiment.seed)
     every_series = [
-        new_series(
-            match_maps,
-            rules,
-            (c, b),
-            experiment.most_pairs,
-            str(experiment.seed),
-            records_replay=c is a,
-        )
+        new_series(match_maps, rules, (c, b), pairs, seed, records_replay=c is a)
         for c in (a, *variants)
     ]
     if experiment.sprt:
@@ -42,19 +62,47 @@ def series_of(
     return every_series
 
 
-def rules_of(experiment: Experiment) -> Rules:
-    experiment.check()
-    plugin = read_plugin(experiment.plugin)
-    # An extraction has a time limit of its own, so other minutes are the same experiment.
-    minutes = 0.0 if experiment.mode is Mode.EXTRACTION else float(experiment.minutes)
-    return Rules(experiment.mode, float(experiment.skill), minutes, plugin=plugin)
+def sides_of(
+    experiment: Experiment, rules: Rules, varied: Sequence[str] = (), *, bots_differ: bool = False
+) -> tuple[Contender, Contender]:
+    """A and B. `varied` names the numbers of A's that a sweep is about to change."""
+    terms, bots = TermSet(rules.terms).names, _bots_of(experiment, rules)
+    values = [(*_side_and_name(name), value) for name, value in experiment.set.items()]
+    changed = [*((side, name) for side, name, _ in values), *((A, name) for name in varied)]
+    full = [(side, Contender(Profile(), bots[side]).full_name(n, terms)) for side, n in changed]
+    if twice := [name for side, name in full if full.count((side, name)) > 1]:
+        raise DefiladeError("bad_value", f"`{twice[0]}` is given twice.")
+    # A difference between bots is measured alone, unless two profiles are asked for too.
+    usual = USUAL_PROFILE, BASELINE_PROFILE
+    given = experiment.a, experiment.b
+    if bots_differ or bots[A] != bots[B] or any(name.startswith("bot.") for _, name in full):
+        usual = (next((each for each in given if each is not None), USUAL_PROFILE),) * 2
+    sides = named(
+        [
+            Contender(portable_profile(default if own is None else own, rules.plugin), bot)
+            for own, default, bot in zip(given, usual, bots, strict=True)
+        ]
+    )
+    for side, name, value in values:
+        sides[side] = sides[side].with_value(name, value, terms)
+    a, b = sides
+    if a.label == b.label and a.digest != b.digest:
+        return replace(a, name=f"{a.name} (A)"), replace(b, name=f"{b.name} (B)")
+    return a, b
+
+
+def usual_bot(rules: Rules) -> BotKind:
+    """Who plays when no bot is named: the plugin's, except in extraction, or the reference bot."""
+    if rules.plugin and load_plugin(rules.plugin).bot and rules.mode is not Mode.EXTRACTION:
+        return bot_in(rules.plugin)
+    return REFERENCE
 
 
 def load_match_maps(
-    maps: Sequence[str], rules: Rules, profiles: Sequence[Profile]
+    maps: Sequence[MapSource], rules: Rules, contenders: Sequence[Contender]
 ) -> list[MatchMap]:
-    plugin = load_plugin(rules.plugin)
     match_maps = [MatchMap.load(source) for source in maps]
+    profiles = [contender.profile for contender in contenders]
     for index, match_map in enumerate(match_maps):
         if match_map.name in (earlier.name for earlier in match_maps[:index]):
             raise DefiladeError("duplicate_map", f"Two of the maps are both {match_map.name}.")
@@ -65,8 +113,19 @@ def load_match_maps(
         if not rules.server:
             warn_of_missing_floors(match_map.world)
         # This also compiles the planner once, which the workers would each do.
-        Planner(match_map.world, profiles[0], plugin.terms).check(profiles)
+        Planner(match_map.world, profiles[0], rules.terms).check(profiles)
     return match_maps
+
+
+def _bots_of(experiment: Experiment, rules: Rules) -> list[BotKind]:
+    given = experiment.a_bot, experiment.b_bot
+    if given == (None, None):
+        return [usual_bot(rules)] * 2
+    return [REFERENCE if source is None else load_bot(source) for source in given]
+
+
+def _side_and_name(name: str) -> tuple[int, str]:
+    return (B, name[2:]) if name.startswith("b.") else (A, name.removeprefix("a."))
 
 
 def _parts(profile: Profile) -> list[str]:

@@ -7,8 +7,9 @@ from msgspec import Struct
 from arena.missing_floors import MissingFloors, missing_floors
 from arena.rules.modes import Mode
 from experiments import measures
-from experiments.match_spec import A, B, MatchMap
+from experiments.match_spec import MatchMap, Rules
 from experiments.measures import MEASURES
+from experiments.results import A, B
 from experiments.series import Series
 from experiments.statistics import Estimate, share_change
 
@@ -41,6 +42,10 @@ class Summary(Struct):
     ablation: list[Ablation]
     without_physics: list[MissingFloors]
     """The maps that the arena played on their links, because their floors are missing."""
+    a_bot: str
+    b_bot: str
+    a_profile: str
+    b_profile: str
 
     @property
     def score_estimate(self) -> Estimate:
@@ -49,20 +54,21 @@ class Summary(Struct):
 
 def summarize(every_series: Sequence[Series], tuned_on: Sequence[MatchMap] = ()) -> Summary:
     series, *variants = every_series
-    server = series.rules.server
-    played_on = f"on the server at {server}" if server else ARENA
     pairs, mode = series.pairs, series.rules.mode
-    a, b = (contender.label for contender in series.contenders)
+    a, b = series.contenders
+    # Where both sides are one bot of the user's, their labels may name only the profiles.
+    is_unnamed = not a.bot.is_reference and a.bot.name not in a.label
+    sample = sample_text(2 * len(pairs), series.rules, a.bot.name if is_unnamed else "")
     score = measures.score(pairs, mode)
     unscored = [result for each in every_series for pair in each.crashed_pairs for result in pair]
     decisions = {True: "better", False: "not better", None: "undecided"}
     return Summary(
-        verdict=_verdict(a, b, score, f"{2 * len(pairs):,} {mode} matches {played_on}"),
-        a=a,
-        b=b,
+        verdict=_verdict(a.label, b.label, score, sample),
+        a=a.label,
+        b=b.label,
         mode=mode,
         skill=series.rules.skill,
-        played_on=played_on,
+        played_on=_played_on(series.rules),
         matches=2 * len(pairs),
         crashed=sum(result.crash is not None for result in unscored),
         score=score.value,
@@ -80,8 +86,18 @@ def summarize(every_series: Sequence[Series], tuned_on: Sequence[MatchMap] = ())
         sprt=decisions[series.is_better] if series.sprt else None,
         ablation_measure=measures.finest_measure(mode).title,
         ablation=[_ablation(series, variant) for variant in variants],
-        without_physics=[] if server else _without_physics([*tuned_on, *series.match_maps]),
+        without_physics=floorless_maps(series.rules, [*tuned_on, *series.match_maps]),
+        a_bot=a.bot.name,
+        b_bot=b.bot.name,
+        a_profile=a.profile.name,
+        b_profile=b.profile.name,
     )
+
+
+def sample_text(matches: int, rules: Rules, bot: str = "") -> str:
+    """Such as "40 team matches in the simulated arena"."""
+    whose = f" of {bot}" if bot else ""
+    return f"{matches:,} {rules.mode} matches{whose} {_played_on(rules)}"
 
 
 def as_text(estimate: Estimate | None, form: str = ".1%") -> str:
@@ -108,13 +124,21 @@ def remarks(summary: Summary) -> list[str]:
         advice = "Stopping early flatters a score, so measure that on a fixed number of pairs."
         advice = "Raise --pairs to go on." if summary.sprt == "undecided" else advice
         found.append(f"The sequential test's finding for {summary.a}: {summary.sprt}. {advice}")
-    if summary.crashed:
-        found.append(f"{summary.crashed} crashed, and their pairs are not scored. See matches.csv.")
-    return found
+    return found + crash_notice(summary.crashed)
 
 
-def _without_physics(match_maps: Sequence[MatchMap]) -> list[MissingFloors]:
-    return [missing for match_map in match_maps if (missing := missing_floors(match_map.world))]
+def crash_notice(count: int) -> list[str]:
+    notice = f"{count} crashed, and their pairs are not scored. See each match's `crash`."
+    return [notice] if count else []
+
+
+def floorless_maps(rules: Rules, match_maps: Sequence[MatchMap]) -> list[MissingFloors]:
+    in_arena = [] if rules.server else match_maps
+    return [missing for match_map in in_arena if (missing := missing_floors(match_map.world))]
+
+
+def _played_on(rules: Rules) -> str:
+    return f"on the server at {rules.server}" if rules.server else ARENA
 
 
 def _verdict(a: str, b: str, score: Estimate, sample: str) -> str:

@@ -3,19 +3,24 @@
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
+from types import ModuleType
 from typing import Any
 
 from arena.warm_up import warm_up
 from experiments.match_spec import MatchSpec
 from experiments.play.in_arena import play_in_arena
 from experiments.results import Result
+from experiments.user_code.packing import pack
+from experiments.user_code.versions import SOURCE_DIGEST
 from planner.errors import DefiladeError
 from planner.planner import Planner
 
@@ -40,12 +45,6 @@ def _compiled_for(specs: Iterable[MatchSpec]) -> Iterator[MatchSpec]:
         yield spec
 
 
-def workers_for(count: int | None, scheduler: str | None) -> AbstractContextManager[Player]:
-    if count and scheduler:
-        raise DefiladeError("bad_value", "Give --workers or --scheduler, not both.")
-    return dask_workers(scheduler) if scheduler else local_workers(count)
-
-
 @contextmanager
 def local_workers(count: int | None = None) -> Iterator[Player]:
     count = min(count or os.cpu_count() or 1, 61)  # The most that Windows allows.
@@ -55,7 +54,7 @@ def local_workers(count: int | None = None) -> Iterator[Player]:
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
     try:
-        play = partial(_play_on, lambda spec: pool.submit(play_in_arena, spec), lambda: count)
+        play = partial(_play_on, partial(_submit_without_main, pool), lambda: count)
         yield lambda specs: play(_compiled_for(specs))
     except BrokenExecutor as error:
         raise DefiladeError("worker_lost", "A worker was killed.") from error
@@ -80,7 +79,7 @@ def dask_workers(scheduler: str) -> Iterator[Player]:
     with client:
         try:
             client.wait_for_workers(1, _CONNECT_SECONDS)
-            submit = partial(client.get_executor(pure=False).submit, play_in_arena)
+            submit = client.get_executor(pure=False).submit
             yield partial(_play_on, submit, lambda: max(sum(client.nthreads().values()), 1))
         except (distributed.KilledWorker, distributed.CancelledError, OSError, ImportError) as e:
             message = f"The cluster at {scheduler} failed: {e!r:.300}."
@@ -88,14 +87,15 @@ def dask_workers(scheduler: str) -> Iterator[Player]:
 
 
 def _play_on(
-    submit: Callable[[MatchSpec], "Future[Result]"],
+    submit: Callable[..., "Future[Result]"],
     worker_count: Callable[[], int],
     specs: Iterable[MatchSpec],
 ) -> Generator[Result, None, None]:
     waiting, running = iter(specs), set[Future[Result]]()
     try:
         while True:
-            running.update(map(submit, islice(waiting, max(2 * worker_count() - len(running), 0))))
+            for spec in islice(waiting, max(2 * worker_count() - len(running), 0)):
+                running.add(submit(_play_packed, pack(spec), SOURCE_DIGEST))
             if not running:
                 return
             done, running = wait(running, _WAKE_SECONDS, FIRST_COMPLETED)
@@ -104,6 +104,26 @@ def _play_on(
     finally:
         for future in running:
             future.cancel()
+
+
+def _play_packed(packed: bytes, source_digest: str) -> Result:
+    if source_digest != SOURCE_DIGEST:
+        message = "A worker has another version of Defilade. Install one version, and restart."
+        raise DefiladeError("mismatched_worker", message)
+    try:
+        spec = pickle.loads(packed)
+    except Exception as error:
+        raise DefiladeError("bad_bot", f"A worker cannot load your code: {error!r}.") from error
+    return play_in_arena(spec)
+
+
+def _submit_without_main(pool: ProcessPoolExecutor, *call: Any) -> "Future[Result]":
+    """Hides the user's script, which a worker that starts now would otherwise run again."""
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        return pool.submit(*call)
+    finally:
+        sys.modules["__main__"] = script
 
 
 def _serve_parent() -> None:

@@ -49,6 +49,10 @@ WEIGHT = 1e6
 TOML_BYTES = 256 * 2**10
 PAIRS = 200_000
 MATCH_MINUTES = 600
+SWEEP_VALUES = 100
+ENTRANTS = 16
+IMPORTED_FILES = 2_000
+"""Those of the user's own that a plugin or a bot imports."""
 
 
 def check_count(count: int, limit: int, what: str) -> None:

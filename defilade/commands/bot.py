@@ -5,11 +5,19 @@ from typing import Annotated
 
 import typer
 
-from defilade.commands.options import PROFILE_HELP, ControlPortOption, PasswordOption, ServerOption
+from defilade.commands.options import (
+    BOT_HELP,
+    PROFILE_HELP,
+    ControlPortOption,
+    PasswordOption,
+    ServerOption,
+)
+from planner.errors import DefiladeError
 
 
 def bot(
     server: ServerOption = "127.0.0.1:3000",
+    source: Annotated[str | None, typer.Option("--bot", metavar="BOT", help=BOT_HELP)] = None,
     planner: Annotated[
         str | None, typer.Option(metavar="ENDPOINT", help="A running service, in place of its own.")
     ] = None,
@@ -48,13 +56,17 @@ def bot(
     ] = None,
     seed: Annotated[int, typer.Option(help="For the bots' choices.")] = 0,
 ) -> None:
-    """Play on a GameBots server with the reference bot, until Ctrl-C."""
-    from bridge.reference_bot import reference_team
+    """Play on a GameBots server with the reference bot or your own, until Ctrl-C."""
     from bridge.roaming_bot import RoamingBot
     from defilade.playing import play
+    from experiments.user_code.bots import REFERENCE, load_bot
 
+    if source and goals:
+        raise DefiladeError("bad_value", "--goals walks a bot of its own, so it takes no --bot.")
+    kind = REFERENCE if source is None else load_bot(source)
     walkers = [RoamingBot() for _ in range(count if goals else 0)]
-    teams = [reference_team(count) for _ in range(2 if team is None else 1)]
+    sizes = [count] if team is not None else [(count + 1) // 2, count // 2]
+    teams = [kind.team(size) for size in sizes]
     fighters = [teams[index % len(teams)][index // len(teams)] for index in range(count)]
     play(
         *(walkers if goals else fighters),

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import defilade
 from defilade.commands.background import running
 from defilade.commands.terminal import print_table, showing_progress
 from offline_analysis.progress import Progress
 from planner.files import write_or_keep_beside
 
 if TYPE_CHECKING:
-    from experiments.running import Outcome
     from planner.maps.tactical_map import TacticalMap
     from planner.route import Route
 
@@ -48,13 +48,13 @@ def demo(
         plot = partial(plot_routes, world, routes, _ENEMIES)
         picture = write_or_keep_beside(plot, out / "routes.png")
         progress("Drawing", 1, 1)
-        summary, report = _play_a_match(world, out, progress)
+    result = defilade.match(world, pairs=_PAIRS, minutes=_MATCH_MINUTES, out=out, workers=1)
     _compare(world, routes)
     print(
         f"\nA bot reached {_GOALS_TO_WALK} goals in the simulated arena, over GameBots and ZeroMQ."
     )
-    print(f"{summary.verdict}\nSo few matches prove little: `defilade match` plays more.\n")
-    print(f"Picture: {picture}\nReport:  {report}\nMap:     {tacmap}")
+    print(f"{result.verdict}\nSo few matches prove little: `defilade match` plays more.\n")
+    print(f"Picture: {picture}\nReport:  {result.report}\nMap:     {tacmap}")
 
 
 def _serve_and_walk(world: "TacticalMap", progress: Progress) -> dict[str, "Route"]:
@@ -99,19 +99,6 @@ def _walk(world: "TacticalMap", endpoint: str, progress: Progress) -> None:
         running(arena.run, arena.stop),
     ):
         play(bot, server=f"127.0.0.1:{arena.port}", planner=endpoint, name="Demo", until=is_done)
-
-
-def _play_a_match(world: "TacticalMap", out: Path, progress: Progress) -> "Outcome":
-    from experiments.match_spec import Contender, MatchMap, Rules
-    from experiments.running import run_experiment
-    from experiments.series import new_series
-    from experiments.workers import play_here
-    from planner.costs.profile_file import load_profile
-
-    a, b = (Contender.of(load_profile(name)) for name in ("balanced", "shortest"))
-    rules = Rules(minutes=_MATCH_MINUTES)
-    series = new_series([MatchMap.of(world)], rules, (a, b), _PAIRS, "0", records_replay=True)
-    return run_experiment([series], out, play_here, progress)
 
 
 def _compare(world: "TacticalMap", routes: dict[str, "Route"]) -> None:

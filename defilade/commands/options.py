@@ -11,6 +11,7 @@ from planner.game import Vector
 
 MAP_HELP = "A .tacmap file, or a built-in map such as DM-Cloisters or CTF-Bastions."
 PROFILE_HELP = "A TOML file, or shortest, balanced, cautious or aggressive."
+BOT_HELP = "FILE.py, FILE.py:Class, or reference, which is the default."
 
 MapArgument = Annotated[str, typer.Argument(metavar="MAP", help=MAP_HELP, show_default=False)]
 ProfileOption = Annotated[str, typer.Option("--profile", metavar="PROFILE", help=PROFILE_HELP)]
@@ -23,12 +24,6 @@ PasswordOption = Annotated[str | None, typer.Option("--password", help="The serv
 PluginOption = Annotated[
     Path | None,
     typer.Option("--plugin", metavar="FILE.py", help="Your own terms, profiles or bot."),
-]
-WorkersOption = Annotated[
-    int | None, typer.Option("--workers", min=1, help="Processes. By default one for each core.")
-]
-SchedulerOption = Annotated[
-    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 ]
 
 

@@ -9,12 +9,11 @@ import numpy as np
 from bridge.bot import Bot
 from bridge.gamebots.commands import AddInventory
 from planner.errors import DefiladeError
-from planner.game import Vector
+from planner.game import Vector, flat_distance
 from planner.maps.graph import WaypointKind
 from planner.maps.network import regions
 from planner.maps.places import Place
 from planner.maps.tactical_map import TacticalMap
-from planner.state import Enemy
 
 _EXITS = _GUARDS = 3
 _GUARD_WEAPONS = ("ShockRifle", "LinkGun", "Minigun", "FlakCannon", "RocketLauncher", "SniperRifle")
@@ -23,6 +22,7 @@ _CLEAR_SECONDS = 3.0
 _BEAT_SECONDS = 1.0
 _TIME_FACTOR, _SPARE_SECONDS = 3.0, 5.0
 _TRIES = 50
+_EXIT_RADIUS, _EXIT_HEIGHT = 100.0, 100.0  # A runner covers 110 uu between two batches.
 
 
 class Post(NamedTuple):
@@ -36,6 +36,13 @@ class Scenario(NamedTuple):
     exits: list[Place]
     posts: list[Post]
     seconds: float
+
+    def is_at_an_exit(self, world: TacticalMap, position: Vector) -> bool:
+        return any(
+            flat_distance(position, spot) < _EXIT_RADIUS
+            and abs(position[2] - spot[2]) < _EXIT_HEIGHT
+            for spot in map(world.position_of, self.exits)
+        )
 
 
 def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
@@ -77,10 +84,6 @@ class Guard(_Sentry):
         self.post = post
         self.is_armed = False
 
-    @property
-    def news(self) -> Enemy:
-        return Enemy(self.post.position, self.id, self.post.weapon)
-
     def think(self) -> None:
         if not self.is_armed:
             self.is_armed = True
@@ -93,16 +96,8 @@ class Guard(_Sentry):
 class Runner(_Sentry):
     """Makes for the exits, and shoots back on the way."""
 
-    def __init__(self, scenario: Scenario, guards: list[Guard]) -> None:
-        self.scenario = scenario
-        self._guards = guards
-
-    @property
-    def is_out(self) -> bool:
-        return self.has_arrived
+    exits: list[Place]
 
     def think(self) -> None:
-        for guard in self._guards:
-            self._rig.senses.remind_of(guard.news)
         self._return_fire()
-        self.go_to(self.scenario.exits)
+        self.go_to(self.exits)

@@ -1,4 +1,4 @@
-"""Sets up the bots of one match. The two sides differ only in profile."""
+"""Sets up the bots of one match. Each side has its own kind of bot, and its own profile."""
 
 import time
 from collections.abc import Sequence
@@ -7,12 +7,10 @@ from typing import NamedTuple
 from arena.rules.modes import Mode
 from bridge.bot import Bot
 from bridge.pilot import Entry, Pilot
-from bridge.reference_bot import reference_team
 from bridge.route_source import LocalRoutes, Trip
-from experiments.match_spec import A, B, MatchSpec
-from experiments.play.extraction import Guard, Runner, draw_scenario
+from experiments.match_spec import MatchSpec
+from experiments.play.extraction import Guard, Runner, Scenario
 from experiments.results import Side
-from planner.costs.plugin import load_plugin
 from planner.costs.profile import Profile
 from planner.errors import DefiladeError
 from planner.planner import Planner
@@ -46,13 +44,13 @@ class _TimedRoutes(LocalRoutes):
 
 
 def set_up_bots(
-    spec: MatchSpec, sides: Sequence[Side], password: str | None = None
+    spec: MatchSpec, sides: Sequence[Side], scenario: Scenario | None, password: str | None = None
 ) -> list[Entrant]:
     """The match's bots in the order of joining. A bot's seed follows its side, not its team."""
-    rules, plugin = spec.rules, load_plugin(spec.rules.plugin)
-    planner = Planner(spec.match_map.world, Profile(), plugin.terms)
+    rules = spec.rules
+    planner = Planner(spec.match_map.world, Profile(), rules.terms)
     routes = [
-        _TimedRoutes(planner, contender.profile(plugin), side)
+        _TimedRoutes(planner, contender.profile, side)
         for contender, side in zip(spec.contenders, sides, strict=True)
     ]
 
@@ -64,17 +62,17 @@ def set_up_bots(
             Pilot(bot, entry, LocalRoutes(planner) if side is None else routes[side]), side
         )
 
-    if rules.mode is Mode.EXTRACTION:
-        scenario = draw_scenario(planner.world, spec.seed)
+    if scenario:
+        kind = spec.contenders[spec.leg].bot
+        runner = Runner() if kind.is_reference else kind.make()
+        vars(runner)["exits"] = list(scenario.exits)
         guards = [Guard(post) for post in scenario.posts]
         return [
             *(enter(g, None, n, Entry("", 1, start=g.post.position)) for n, g in enumerate(guards)),
-            enter(Runner(scenario, guards), spec.leg, 0, Entry("", 0, start=scenario.start)),
+            enter(runner, spec.leg, 0, Entry("", 0, start=scenario.start)),
         ]
     size = 1 if rules.mode is Mode.DUEL else _TEAM_SIZE
-    bots: list[Sequence[Bot]] = [
-        [plugin.bot() for _ in range(size)] if plugin.bot else reference_team(size) for _ in (A, B)
-    ]
+    bots = [contender.bot.team(size) for contender in spec.contenders]
     return [
         enter(bots[team ^ spec.leg][number], team ^ spec.leg, number, Entry("", team))
         for number in range(size)

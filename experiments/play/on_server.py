@@ -13,8 +13,9 @@ from bridge.gamebots import commands, messages
 from bridge.gamebots.session import Event, Phase
 from bridge.runner import Seat, run_seats
 from experiments.match_spec import MatchSpec
-from experiments.play.in_arena import crashed
+from experiments.play.crashes import crashed, is_from_a_bot
 from experiments.play.scorer import Scorer
+from experiments.play.watchdog import run_watched
 from experiments.results import Result
 from planner.errors import DefiladeError, unknown
 from planner.maps.comparison import check_same_level
@@ -89,16 +90,25 @@ class ServerPlayer:
             self._confirmed.add(setting)
 
     def _play(self, spec: MatchSpec, server: ControlClient) -> Result:
-        try:
+        seats: list[Seat] = []
+
+        def play() -> Result:
             scorer = Scorer(spec, self.password)
-            seats = [Seat(entrant.pilot, rejoins=False) for entrant in scorer.entrants]
+            seats.extend(Seat(entrant.pilot, rejoins=False) for entrant in scorer.entrants)
             stages = self._stages(spec, scorer, seats, server)
             run_seats(self.address, seats, lambda: next(stages, True))
             return scorer.result()
-        except DefiladeError:
-            raise  # The server's fault or the user's, and no result of this match.
+
+        try:
+            return run_watched(play, spec.rules.think_seconds)
         except (Exception, SystemExit) as error:
+            if isinstance(error, DefiladeError) and not is_from_a_bot(error):
+                raise  # The server's fault or the user's, and no result of this match.
             return crashed(spec, error)
+        finally:
+            for seat in seats:
+                if connection := seat.connection:  # A blocked bot has left them in the game.
+                    connection.close()
 
     def _stages(
         self, spec: MatchSpec, scorer: Scorer, seats: list[Seat], server: ControlClient

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.spatial import KDTree
 
 from arena.rules.modes import Mode
@@ -10,11 +11,13 @@ from bridge.gamebots.messages import Died, Hit
 from bridge.gamebots.session import Batch, Event
 from bridge.perception import Perception
 from experiments.match_spec import MatchSpec
-from experiments.play.extraction import Runner
+from experiments.play.event_recorder import EventRecorder
+from experiments.play.extraction import draw_scenario
 from experiments.play.match_setup import Entrant, set_up_bots
 from experiments.play.replay_recorder import ReplayRecorder
 from experiments.results import Result, Side
 from planner.game import GAME_SECONDS_PER_REAL_SECOND, Vector
+from planner.state import Enemy
 
 _LONGEST_BATCH = 0.5
 _SEEN_SECONDS = 0.3  # A little over the time between an enemy's batches.
@@ -26,8 +29,13 @@ class Scorer:
     def __init__(self, spec: MatchSpec, password: str | None = None) -> None:
         self._spec, self._mode = spec, spec.rules.mode
         self._sides = (Side(), Side())
-        self.entrants = set_up_bots(spec, self._sides, password)
-        self._runner = bot if isinstance(bot := self.entrants[-1].pilot.bot, Runner) else None
+        self._world = spec.match_map.world
+        is_extraction = self._mode is Mode.EXTRACTION
+        self._scenario = draw_scenario(self._world, spec.seed) if is_extraction else None
+        self.entrants = set_up_bots(spec, self._sides, self._scenario, password)
+        self._events = EventRecorder() if spec.rules.records_events else None
+        self._time = 0.0
+        """Since the match began, by the latest batch that any seat has had."""
         self.is_over = False
         self._began: float | None = None
         self._side_of: dict[str, int | None] = {}
@@ -45,10 +53,12 @@ class Scorer:
             assert senses is not None
             self._side_of[senses.id] = entrant.side
             entrant.pilot.watcher = partial(self._watch, entrant, senses)
+            if self._events:
+                self._events.add_seat(entrant.pilot.entry.name, senses)
+        self._tell_runner_of_guards()
 
     def result(self) -> Result:
-        spec = self._spec
-        spots = spec.match_map.world.positions
+        spots = self._world.positions
         nearest = KDTree(spots)
         for side, positions, death_spots in zip(
             self._sides, self._positions, self._graves, strict=True
@@ -61,12 +71,22 @@ class Scorer:
             side.seconds = round(side.seconds, 2)
             side.seconds_in_view = round(side.seconds_in_view, 2)
         replay = self._recorder.tracks if self._recorder else []
-        return Result(spec.key, spec.match_map.name, spec.seed, spec.leg, self._sides, None, replay)
+        events = self._events.events if self._events else None
+        return replace(self._spec.blank_result(), sides=self._sides, replay=replay, events=events)
+
+    def _tell_runner_of_guards(self) -> None:
+        """Keeps the runner's planner aware of where each guard was last known to be."""
+        if self._scenario:
+            *guards, runner = (entrant.pilot.senses for entrant in self.entrants)
+            for guard, post in zip(guards, self._scenario.posts, strict=True):
+                assert runner is not None
+                assert guard is not None
+                runner.remind_of(Enemy(post.position, guard.id, post.weapon))
 
     @property
     def _length(self) -> float:
-        if self._runner:
-            return self._runner.scenario.seconds
+        if self._scenario:
+            return self._scenario.seconds
         return self._spec.rules.minutes * 60 * GAME_SECONDS_PER_REAL_SECOND
 
     def _watch(self, entrant: Entrant, senses: Perception, event: Event) -> None:
@@ -74,7 +94,10 @@ class Scorer:
             return
         if type(event) is Batch:
             self._take_batch(entrant, senses)
-        elif type(event) is Died:
+            return
+        if self._events:
+            self._events.take_message(self._time, senses, event)
+        if type(event) is Died:
             self._take_death(entrant.side, senses, event.killer)
         elif type(event) is Hit and entrant.side is not None and event.id != senses.id:
             self._sides[entrant.side].damage += event.damage
@@ -85,6 +108,7 @@ class Scorer:
         if now - self._began >= self._length:
             self.is_over = True
             return
+        self._time = max(self._time, round(now - self._began, 2))
         for enemy in senses.enemies:
             self._seen_at[enemy.id] = now
         if self._recorder:
@@ -100,20 +124,31 @@ class Scorer:
         self._positions[entrant.side].append(senses.position)
         if senses.flags:
             self._watch_flag(side, senses)
-        if self._runner and self._runner.is_out:
+        self._tell_runner_of_guards()
+        if self._scenario and self._scenario.is_at_an_exit(self._world, senses.position):
             side.points, self.is_over = 1, True
 
     def _watch_flag(self, side: Side, senses: Perception) -> None:
         """Counts a capture when a carrier loses the flag and lives."""
-        if senses.has_flag:
+        if senses.has_flag and senses.id not in self._carriers:
             self._carriers.add(senses.id)
-        elif senses.id in self._carriers:
+            self._record_flag(senses, "flag_taken")
+        elif senses.id in self._carriers and not senses.has_flag:
             self._carriers.remove(senses.id)
+            self._record_flag(senses, "flag_captured")
             side.captures += 1
             side.points += 1
+        if self._events:
+            self._events.look_for_returns(self._time, senses)
+
+    def _record_flag(self, senses: Perception, kind: str) -> None:
+        if self._events:
+            self._events.take_flag_move(self._time, senses, kind)
 
     def _take_death(self, victim: int | None, senses: Perception, killer_id: str | None) -> None:
-        self._carriers.discard(senses.id)
+        if senses.id in self._carriers:
+            self._carriers.remove(senses.id)
+            self._record_flag(senses, "flag_dropped")
         self._batch_at.pop(senses.id, None)
         killer = self._side_of.get(killer_id or "")
         counts = self._mode in (Mode.DUEL, Mode.TEAM)
@@ -124,4 +159,4 @@ class Scorer:
             self._sides[victim].deaths += 1
             self._sides[victim].points -= counts and killer_id in (None, senses.id)
             self._graves[victim].append(senses.position)
-            self.is_over = self._runner is not None
+            self.is_over = self._scenario is not None

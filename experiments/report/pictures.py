@@ -5,6 +5,7 @@ import io
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
@@ -19,7 +20,11 @@ _MARGIN = 260.0
 
 def interval_plot(rows: Mapping[str, Estimate], label: str, neutral: float) -> str:
     figure = Figure(figsize=(8, 0.9 + 0.33 * len(rows)), layout="constrained")
-    axes = figure.add_subplot()
+    draw_intervals(figure.add_subplot(), rows, label, neutral)
+    return data_url(figure)
+
+
+def draw_intervals(axes: Axes, rows: Mapping[str, Estimate], label: str, neutral: float) -> None:
     for index, (value, low, high) in enumerate(rows.values()):
         axes.plot(np.clip([low, high], -1, 1), [index, index], color=COLORS[0], linewidth=2)
         axes.plot(value, index, "o", color=COLORS[0], clip_on=False)
@@ -29,7 +34,6 @@ def interval_plot(rows: Mapping[str, Estimate], label: str, neutral: float) -> s
     axes.set_xlabel(label, parse_math=False)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
-    return _address(figure)
 
 
 def heat_maps(world: TacticalMap, results: Sequence[Result], names: Sequence[str]) -> str:
@@ -55,7 +59,7 @@ def heat_maps(world: TacticalMap, results: Sequence[Result], names: Sequence[str
             axes.set_title(f"{name}: {title}", parse_math=False)
             axes.set_axis_off()
         figure.colorbar(dots, ax=views, label=f"{unit} nearest to a waypoint", shrink=0.7)
-    return _address(figure)
+    return data_url(figure)
 
 
 def ground(world: TacticalMap) -> str:
@@ -65,7 +69,7 @@ def ground(world: TacticalMap) -> str:
     axes = figure.add_axes((0, 0, 1, 1), xlim=(left, left + width), ylim=(top + height, top))
     axes.set_axis_off()
     draw_ground(axes, world)
-    return _address(figure)
+    return data_url(figure)
 
 
 def bounds(world: TacticalMap) -> list[float]:
@@ -75,6 +79,6 @@ def bounds(world: TacticalMap) -> list[float]:
     return [*low.tolist(), *(high - low).tolist()]
 
 
-def _address(figure: Figure) -> str:
+def data_url(figure: Figure) -> str:
     figure.savefig(picture := io.BytesIO(), format="png", dpi=100)
     return f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"

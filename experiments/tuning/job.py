@@ -1,80 +1,83 @@
-"""One `defilade tune`: its checks, its files and its final test."""
+"""One tuning: its checks, its files and its final test."""
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.structs import replace
+import msgspec
 
+from experiments.contender import Contender, value_text
 from experiments.experiment import Experiment
-from experiments.journal import JOURNAL, Journal
-from experiments.match_spec import Contender
+from experiments.journal import open_journal
+from experiments.match_spec import MapSource, Rules
 from experiments.measures import finest_measure
-from experiments.running import Outcome, run_experiment
+from experiments.running import run_experiment, write_table
 from experiments.series import new_series
-from experiments.series_setup import load_match_maps, rules_of
-from experiments.tuning.learning_curve import plot_learning
+from experiments.series_setup import load_match_maps, sides_of
+from experiments.tuning.learning_curve import learning_curve
+from experiments.tuning.result import TuningResult
 from experiments.tuning.space import Space
 from experiments.tuning.tuner import Generation, Tuning, generations
 from experiments.workers import Player
+from offline_analysis.plots.canvas import save
 from offline_analysis.progress import Progress
-from planner.costs.plugin import load_plugin
-from planner.costs.profile import Profile
+from planner import limits
 from planner.costs.profile_text import profile_text
 from planner.errors import DefiladeError
 from planner.files import check_writable, replacing, write_or_keep_beside, write_unless_held
 
-CURVE = "learning-curve.png"
+CURVE, CANDIDATES = "learning-curve.png", "candidates.csv"
 _SPARE_MAP = "DM-Generated-3-2004"
 
 
-def split_maps(maps: list[str]) -> tuple[list[str], list[str]]:
+def split_maps(maps: list[MapSource]) -> tuple[list[MapSource], list[MapSource]]:
     """The maps to tune on, and the maps to test on."""
     kept_back = max(len(maps) // 3, 1)
     return (maps[:-kept_back], maps[-kept_back:]) if len(maps) > 1 else (maps, [_SPARE_MAP])
 
 
-class Tuned(NamedTuple):
-    """Where the files are, and how the final test went."""
+class Search(NamedTuple):
+    """What a tuning needs beyond an experiment's settings."""
 
-    profile: Path
-    curve: Path
-    test: Outcome
+    only: Sequence[str]
+    budget: int
+    test_maps: list[MapSource]
+    test_pairs: int
 
 
 class TuningJob:
     def __init__(
         self,
         setting: Experiment,
-        only: Sequence[str],
-        budget: int,
-        test_maps: list[str],
-        test_pairs: int,
-        output: Path,
+        rules: Rules,
+        search: Search,
+        output: Path | None,
+        folder: Path | None,
     ) -> None:
-        rules = rules_of(setting)
-        replace(setting, maps=test_maps, pairs=test_pairs).check()
-        plugin = load_plugin(rules.plugin)
-        start, against = plugin.profile(setting.a), plugin.profile(setting.b)
-        profile_text(start)  # Refuses now a profile that could not be written.
-        space, opponent = Space(start, only), Contender.of(against, plugin)
+        """`output` is the file for the profile, and `folder` is for all else."""
+        only, budget, test_maps, self._test_pairs = search
+        msgspec.structs.replace(setting, maps=test_maps, pairs=search.test_pairs).check()
+        limits.check_count(budget // 2, limits.PAIRS, "pairs")
+        start, against = sides_of(setting, rules)
+        space = Space(start, only)
+        if space.moves_the_bot:
+            # Then the two bots differ, even if their class does not.
+            start, against = sides_of(setting, rules, bots_differ=True)
+            space = Space(start, only)
         # Loaded together, so that a map which is on both lists is refused.
         match_maps = load_match_maps([*setting.maps, *test_maps], rules, (start, against))
         tuned_on, self._test_maps = match_maps[: -len(test_maps)], match_maps[-len(test_maps) :]
         self._tuning = Tuning(
-            space, opponent, tuned_on, rules, setting.most_pairs, budget, setting.seed
+            space, against, tuned_on, rules, setting.most_pairs, budget, setting.seed
         )
         self._tuning.check()
-        if any(
-            output.exists() and Path(s).exists() and output.samefile(s)
-            for s in (setting.a, setting.b)
-        ):
-            message = f"{output} is an input, which a resumed run would need. Choose another -o."
-            raise DefiladeError("bad_value", message)
-        check_writable(output)
-        self._output, self._test_pairs = output, test_pairs
-        self.folder = output.with_name(f"{output.stem}-tuning")
+        if output:
+            profile_text(start.profile)  # Refuses now a profile that could not be written.
+            _check_output(output, (setting.a, setting.b))
+        self._output, self._folder = output, folder
 
     @property
     def plan(self) -> str:
@@ -88,32 +91,67 @@ class TuningJob:
             f"generations of {each} matches. The final test is on {tested_on}."
         )
 
-    def run(self, player: Player, progress: Progress) -> Tuned:
-        tuning = self._tuning
+    def run(self, player: Player, progress: Progress) -> TuningResult:
+        tuning, folder = self._tuning, self._folder
         history: list[Generation] = []
-        plot = partial(plot_learning, history, finest_measure(tuning.rules.mode).title)
-        with Journal(self.folder / JOURNAL) as journal:
-            for generation in generations(tuning, self._output.stem, journal, player, progress):
+
+        def plot(path: Path) -> None:
+            save(learning_curve(history, finest_measure(tuning.rules.mode).title), path)
+
+        with open_journal(folder) as journal:
+            for generation in generations(tuning, journal, player, progress):
                 history.append(generation)
-                write_unless_held(plot, self.folder / CURVE)
-        curve = write_or_keep_beside(plot, self.folder / CURVE)
-        profile = history[-1].center
-        write_untested = partial(_write_profile, profile, "Not tested yet.")
-        profile_file = write_or_keep_beside(write_untested, self._output)
+                if folder:
+                    write_unless_held(plot, folder / CURVE)
+        curve_file = folder and write_or_keep_beside(plot, folder / CURVE)
+        center = history[-1].center
+        tuned = self._tuned(center)
+        profile_file = _write_profile(tuned, "Not tested yet.", self._output)
         test = new_series(
             self._test_maps,
             tuning.rules,
-            (Contender.of(profile), tuning.against),
+            (tuned, tuning.against),
             self._test_pairs,
             f"testing {tuning.seed}",
             records_replay=True,
         )
-        outcome = run_experiment([test], self.folder, player, progress, tuning.match_maps)
-        remark = f"On maps and seeds that it had not seen: {outcome.summary.verdict}"
-        profile_file = write_or_keep_beside(partial(_write_profile, profile, remark), profile_file)
-        return Tuned(profile_file, curve, outcome)
+        outcome = run_experiment([test], folder, player, progress, tuning.match_maps)
+        result = TuningResult(tuned, tuning.space.values(center), history, outcome)
+        remark = f"On maps and seeds that it had not seen: {outcome.verdict}"
+        result.profile_file = _write_profile(tuned, remark, profile_file)
+        result.curve_file = curve_file
+        if folder:
+            write_table(result.candidates, folder / CANDIDATES)
+        return result
+
+    def _tuned(self, center: Sequence[float]) -> Contender:
+        name = self._output.stem if self._output else "tuned"
+        tuned = self._tuning.space.contender(center, name)
+        return (
+            tuned if tuned.bot.is_reference else replace(tuned, name=f"{tuned.bot.name} ({name})")
+        )
 
 
-def _write_profile(profile: Profile, remark: str, path: Path) -> None:
+def _check_output(output: Path, inputs: Sequence[object]) -> None:
+    files = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
+    if output.exists() and any(file.exists() and output.samefile(file) for file in files):
+        message = f"{output} is an input, which a resumed run would need. Choose another -o."
+        raise DefiladeError("bad_value", message)
+    check_writable(output)
+
+
+def _write_profile(tuned: Contender, remark: str, path: Path | None) -> Path | None:
+    """Returns where the profile is. A profile has no place for a bot's numbers but a comment."""
+    if path is None:
+        return None
+    remarks = [" ".join(remark.split())]
+    if values := tuned.bot.values:
+        options = " ".join(f"--set bot.{name}={value_text(v)}" for name, v in values.items())
+        remarks.append(f"With the bot {tuned.bot.name}, give: {options}")
+    text = "".join(f"# {line}\n" for line in remarks) + profile_text(tuned.profile)
+    return write_or_keep_beside(partial(_write_text, text), path)
+
+
+def _write_text(text: str, path: Path) -> None:
     with replacing(path) as file:
-        file.write(f"# {' '.join(remark.split())}\n{profile_text(profile)}".encode())
+        file.write(text.encode())

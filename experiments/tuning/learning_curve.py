@@ -1,17 +1,15 @@
 """A picture of how a tuning went."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from experiments.tuning.tuner import Generation
-from offline_analysis.plots.canvas import save
 
 
-def plot_learning(history: Sequence[Generation], measure: str, path: Path) -> None:
+def learning_curve(history: Sequence[Generation], measure: str) -> Figure:
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     axes = figure.add_subplot()
     matches, merits = [g.matches for g in history], np.array([g.merits for g in history])
@@ -21,4 +19,4 @@ def plot_learning(history: Sequence[Generation], measure: str, path: Path) -> No
     axes.set_title("On the tuning maps, in the arena. Only the final test is a claim.")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(frameon=False)
-    save(figure, path)
+    return figure

@@ -1,55 +1,121 @@
-"""A profile's numbers as one vector: 0 is the starting profile, and a step of 1 is large."""
+"""A contender's numbers as one vector: 0 is where it starts, and a step of 1 is large."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
+from bridge.tunable import Tunable
+from experiments.contender import PICKUPS, Contender, short_name
 from planner import limits
-from planner.costs.profile import Curve, Factor, Profile, Weight, factors_of
+from planner.costs.profile import Curve, Factor, Weight, factors_of
 from planner.errors import DefiladeError, unknown
+from planner.settings import SETTINGS
 
 _SMALL_WEIGHT = 0.1
 """Above this a step multiplies a weight. Below it a step adds, so 0 can be reached and left."""
 _POINT_SHIFT = 0.15  # Of a curve's span.
+_RANGE_SHIFT = 0.3  # Of the range of a setting or of a bot's number.
 _LONGEST_STEP = 20.0
 _WHOLE_INPUTS = ("intent", "flag_game", "has_flag")
+SETTING_RANGES: dict[str, tuple[float, float]] = {
+    "heuristic_weight": (1.0, 3.0),
+    "heuristic_growth_seconds": (0.0, 20.0),
+    "budget": (0, 2000),
+    "variety": (0.0, 1.0),
+    "fade_seconds": (1.0, 30.0),
+    "max_stretch": (1.0, 8.0),
+    "max_stops": (0, limits.STOPS),
+    "replan_seconds": (0.25, 3.0),
+    "switch_margin": (0.0, 0.5),
+    "forget_seconds": (1.0, 60.0),
+    "effective_range": (0.0, 4000.0),
+}
 
 
 class Space:
-    def __init__(self, start: Profile, only: Sequence[str] = ()) -> None:
-        """`only` names terms, kinds of pickup as in `pickups.armor`, or all `pickups`."""
-        self._start = start
-        kinds = [f"pickups.{kind}" for kind in start.pickups]
-        known = [*start.weights, *kinds, *(["pickups"] if kinds else [])]
-        for name in only:
-            if name not in known:
-                raise unknown("weight", name, known)
-        self._chosen = {*(only or known), *(kinds if "pickups" in only else ())}
+    def __init__(self, start: Contender, only: Sequence[str] = ()) -> None:
+        """`only` names numbers, or the groups `weights`, `pickups`, `settings` and `bot`.
+
+        By default all are tuned but the settings.
+        """
+        self.start, profile = start, start.profile
+        axes: dict[str, Weight | Tunable[Any]] = {
+            **{f"weights.{term}": weight for term, weight in profile.weights.items()},
+            **{f"{PICKUPS}.{kind}": weight for kind, weight in profile.pickups.items()},
+            **{f"settings.{name}": _setting_range(start, name) for name in SETTING_RANGES},
+            **{
+                f"bot.{name}": replace(tunable, default=start.bot.values.get(name, tunable.default))
+                for name, tunable in start.bot.tunables.items()
+            },
+        }
+        chosen = {full for name in only for full in _named(name, list(axes))}
+        self._axes = {
+            name: axis
+            for name, axis in axes.items()
+            if (name in chosen if only else not name.startswith("settings."))
+        }
         self.size = sum(
-            _size(factor)
-            for name, weight in self._weights().items()
-            if name in self._chosen
-            for factor in factors_of(weight)
+            1 if isinstance(axis, Tunable) else sum(map(_size, factors_of(axis)))
+            for axis in self._axes.values()
         )
         if not self.size:
-            message = f"{start.name} has no weights. List those to tune in it, even at 0."
+            message = f"{profile.name} has no weights. List those to tune in it, even at 0."
             raise DefiladeError("bad_value", message)
 
-    def profile(self, vector: Sequence[float], name: str) -> Profile:
-        steps, weights = iter(map(float, vector)), self._weights()
-        for key, weight in weights.items():
-            if key in self._chosen:
-                weights[key] = [_moved(factor, steps) for factor in factors_of(weight)]
-        return replace(
-            self._start,
-            weights={term: weights[term] for term in self._start.weights},
-            pickups={kind: weights[f"pickups.{kind}"] for kind in self._start.pickups},
-            name=name,
-        )
+    @property
+    def moves_the_bot(self) -> bool:
+        return any(name.startswith("bot.") for name in self._axes)
 
-    def _weights(self) -> dict[str, Weight]:
-        pickups = {f"pickups.{kind}": weight for kind, weight in self._start.pickups.items()}
-        return {**self._start.weights, **pickups}
+    def values(self, vector: Sequence[float]) -> dict[str, Any]:
+        """The value of each tuned number at this point, by its full name."""
+        steps = iter(map(float, vector))
+        values: dict[str, Any] = {}
+        for name, axis in self._axes.items():
+            if isinstance(axis, Tunable):
+                values[name] = _shifted(axis, next(steps))
+            else:
+                factors = [_moved(factor, steps) for factor in factors_of(axis)]
+                values[name] = factors if len(factors) > 1 else factors[0]
+        return values
+
+    def contender(self, vector: Sequence[float], name: str) -> Contender:
+        moved, terms = self.start, list(self.start.profile.weights)
+        for number, value in self.values(vector).items():
+            moved = moved.with_value(number, value, terms)
+        return replace(moved, profile=replace(moved.profile, name=name), name=name, changes={})
+
+
+def _named(name: str, known: list[str]) -> list[str]:
+    """The full names that one entry of `only` stands for."""
+    if group := [full for full in known if full.partition(".")[0] == name]:
+        return group
+    found = [full for full in known if name in (full, short_name(full))]
+    if len(found) > 1:
+        raise DefiladeError("bad_value", f"`{name}` may be {' or '.join(found)}. Say which.")
+    if not found and short_name(name) in SETTINGS:
+        raise DefiladeError("bad_value", f"`{name}` is no number. Compare its choices in a sweep.")
+    if not found:
+        groups = {full.partition(".")[0] for full in known}
+        raise unknown("weight", name, [*map(short_name, known), *sorted(groups)])
+    return found
+
+
+def _setting_range(start: Contender, name: str) -> Tunable[Any]:
+    """The usual range, widened to hold a starting value beyond it."""
+    value, (low, high) = getattr(start.profile.settings, name), SETTING_RANGES[name]
+    value = type(low)(value)
+    if name == "max_stretch" and not value:  # It is off, which is like the most.
+        value = high
+    return Tunable(value, min(low, value), max(high, value))
+
+
+def _shifted(number: Tunable[Any], step: float) -> float:
+    span = number.high - number.low
+    digits = None if number.is_whole else 3 - math.floor(math.log10(span))
+    shifted = round(number.default + _RANGE_SHIFT * span * step, digits)
+    value: float = min(max(shifted, number.low), number.high)
+    return value
 
 
 def _slides(curve: Curve) -> bool:

@@ -1,23 +1,24 @@
 """Runs CMA-ES. It is seeded, so a second run finds the first one's matches in the journal."""
 
-import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from cmaes import CMA
 
 from experiments import measures
-from experiments.journal import Journal
-from experiments.match_spec import A, Contender, MatchMap, Rules
+from experiments.contender import Contender
+from experiments.journal import Results
+from experiments.match_spec import MatchMap, Rules
+from experiments.results import A
 from experiments.series import Series, new_series, play_out
 from experiments.tuning.space import Space
 from experiments.workers import Player
 from offline_analysis.progress import Progress
-from planner.costs.profile import Profile
 from planner.errors import DefiladeError
 
-_log = logging.getLogger("defilade")
 POPULATION = 12
 _FIRST_STEP = 0.6
 
@@ -27,7 +28,8 @@ class Generation(NamedTuple):
     """Played so far, in all."""
     merits: list[float]
     """Each candidate's, on the maps and seeds that then choose among them."""
-    center: Profile
+    trials: list[Series]
+    center: list[float]
 
 
 class Tuning(NamedTuple):
@@ -51,7 +53,7 @@ class Tuning(NamedTuple):
 
 
 def generations(
-    tuning: Tuning, name: str, journal: Journal, player: Player, progress: Progress
+    tuning: Tuning, journal: Results, player: Player, progress: Progress
 ) -> Iterator[Generation]:
     space, each = tuning.space, tuning.matches_a_generation
     count = tuning.budget // each
@@ -65,22 +67,25 @@ def generations(
 
         vectors = [search.ask() for _ in range(POPULATION)]
         seed = f"tuning {tuning.seed} {number}"
+        candidates = (_candidate(space, v, number + 1, n + 1) for n, v in enumerate(vectors))
         trials = [
-            new_series(
-                tuning.match_maps, tuning.rules, (candidate, tuning.against), tuning.pairs, seed
-            )
-            for candidate in (Contender.of(space.profile(v, "candidate")) for v in vectors)
+            new_series(tuning.match_maps, tuning.rules, (c, tuning.against), tuning.pairs, seed)
+            for c in candidates
         ]
-        play_out(trials, journal, player, report, "Tuning")
+        play_out(trials, journal, player, report, "Tuning", gives_up=all)
         merits = [_merit(trial) for trial in trials]
         search.tell([(vector, -merit) for vector, merit in zip(vectors, merits, strict=True)])
         # The best candidate is mostly the luckiest. The center averages that luck away.
-        yield Generation((number + 1) * each, merits, space.profile(search.mean, name))
+        yield Generation((number + 1) * each, merits, trials, search.mean.tolist())
+
+
+def _candidate(space: Space, vector: Sequence[float], generation: int, number: int) -> Contender:
+    values = msgspec.to_builtins(space.values(vector))
+    candidate = {"generation": generation, "number": number, "values": values}
+    return replace(space.contender(vector, f"candidate {generation}.{number}"), candidate=candidate)
 
 
 def _merit(trial: Series) -> float:
-    for first, second in trial.crashed_pairs:
-        _log.warning("A pair is not scored. %s", first.crash or second.crash)
     if not trial.pairs:
         return 0.0
     estimate = measures.estimate(trial.pairs, measures.finest_measure(trial.rules.mode), A)

@@ -4,8 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
+import typer
 
 import defilade
+from defilade.cli import app
 from tests.offline_analysis.formats import handshake_text, matrix_bytes
 from tests.support import two_ways
 
@@ -105,3 +107,13 @@ def test_plugin_brings_a_term_and_a_profile(run):
     question = ["plan", "DM-Cloisters", "--from", "PathNode1", "--to", "PlayerStart9", "--json"]
     out = run(*question, "--explain", "--plugin", plugin, "--profile", "mountaineer")[1]
     assert json.loads(out)["explanation"]["terms"]["low_ground"]["route"] > 0
+
+
+@pytest.mark.parametrize("name", typer.main.get_command(app).commands)
+def test_an_option_that_takes_one_value_is_refused_twice(run, name):
+    options = typer.main.get_command(app).commands[name].params
+    single = [o for o in options if o.param_type_name == "option" and not (o.multiple or o.is_flag)]
+    for option in single:
+        code, _, errors = run(name, option.opts[-1], "1", f"{option.opts[0]}=2")
+        assert (code, errors) == (2, f"Error: {option.opts[0]} is given twice. Give it once.\n")
+    assert single

@@ -16,10 +16,17 @@ def quick_map(tmp_path_factory):
 def match(run, quick_map, tmp_path):
     """Plays short matches in this process, into `tmp_path / "out"`."""
 
-    def match(*options, source=quick_map):
-        places = {"--workers", "--scheduler", "--server"}
-        here = () if places & set(options) else ("--workers", 1)
-        usual = ("--minutes", 0.3, "--pairs", 2, "--out", tmp_path / "out", *here)
-        return run("match", source, *usual, *options)
+    def match(*options, source=quick_map, command="match"):
+        usual = {"--minutes": 0.3, "--pairs": 2, "--out": tmp_path / "out", "--workers": 1}
+        if {"--scheduler", "--server"} & set(options):
+            del usual["--workers"]
+        rest = (word for item in usual.items() if item[0] not in options for word in item)
+        return run(command, source, *rest, *options)
 
     return match
+
+
+@pytest.fixture
+def short():
+    """The options for a few short matches in this process."""
+    return {"pairs": 1, "minutes": 0.2, "workers": 1, "progress": False}

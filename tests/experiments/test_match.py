@@ -8,6 +8,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 
@@ -17,7 +18,6 @@ import pytest
 from experiments import workers
 from experiments.experiment import read_experiment
 from experiments.journal import Journal
-from tests.support import ROOT
 from tests.windows import hold_open
 
 
@@ -87,7 +87,8 @@ def test_a_bot_that_always_crashes_is_an_error_with_its_cause(match, tmp_path):
     options = plugin(tmp_path, "class Broken(defilade.Bot):\n    def think(self): exit(7)")
     code, _, errors = match(*options, "--pairs", 500)
     assert (code, "SystemExit: 7" in errors) == (2, True)
-    assert (tmp_path / "out" / "journal.jsonl").read_text().count("SystemExit") == 20
+    assert (tmp_path / "out" / "journal.jsonl").read_text().count('"crash"') == 6
+    assert errors.count("Traceback") == 1
 
 
 def test_a_refused_weight_is_a_crash_and_is_played_again_once_mended(match, tmp_path, monkeypatch):
@@ -137,7 +138,7 @@ def test_a_held_journal_is_named_before_any_match(match, tmp_path, monkeypatch):
 @pytest.mark.parametrize(("winner", "finding"), [(0, "better"), (1, "not better")])
 def test_sequential_test_stops_once_it_is_clear(match, monkeypatch, winner, finding):
     def won(spec):
-        result = play(spec._replace(rules=spec.rules._replace(minutes=0.01)))
+        result = play(spec._replace(rules=replace(spec.rules, minutes=0.01)))
         result.key, result.sides[winner].points = spec.key, 9
         return result
 
@@ -155,19 +156,6 @@ def test_ablation_plays_without_each_term_in_turn(match, tmp_path):
     assert [row["a"] for row in table[::4]] == ["p", "p without exposure", "p without pickups"]
     assert len({row["seed"] for row in table[::4]}) == 1
     assert len({tuple(r["a_damage"] for r in table[i : i + 4]) for i in (0, 4, 8)}) == 3
-
-
-def test_processes_and_a_dask_cluster_give_what_one_process_gives(match, tmp_path):
-    from distributed import LocalCluster
-
-    options = ("--plugin", ROOT / "examples" / "high_ground.py", "--a", "mountaineer")
-    match(*options)
-    assert match(*options, "--workers", 2, "--out", tmp_path / "pool")[0] == 0
-    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
-        address = cluster.scheduler_address
-        assert match(*options, "--scheduler", address, "--out", tmp_path / "dask")[0] == 0
-    assert rows(tmp_path / "out") == rows(tmp_path / "pool") == rows(tmp_path / "dask")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals to stand for Ctrl-C")
@@ -205,6 +193,16 @@ def test_an_experiments_file_is_overridden_by_the_command_line(match, quick_map,
     assert (summary["a"], summary["mode"], summary["matches"]) == ("cautious", "duel", 4)
 
 
+def test_an_experiments_file_names_bots_and_values(match, quick_map, tmp_path):
+    plugin(tmp_path, "class Idle(defilade.Bot):\n    def think(self): pass")
+    file = tmp_path / "trial.toml"
+    file.write_text(
+        f"maps = ['{quick_map}']\nb_bot = 'mine.py:Idle'\n[set]\npickups.armor = 2\nb.cover = 1"
+    )
+    summary = json.loads(match("--json", "--set", "b.cover=3", source=file)[1])
+    assert (summary["a"], summary["b"]) == ("reference with pickups.armor=2", "Idle with cover=3")
+
+
 def test_shipped_experiments_are_valid():
     files = list((resources.files("configs") / "experiments").iterdir())
     for file in files:
@@ -222,6 +220,15 @@ def test_shipped_experiments_are_valid():
         (["--sprt", "--min-pairs", "1", "--ablate"], "fixed number"),
         (["--min-pairs", "1"], "need --sprt"),
         (["--password", "x"], "need --server"),
+        (["--a", "balanced", "--a", "cautious"], "--a is given twice"),
+        (["--a-bot", "mine"], "FILE.py:Class"),
+        (["--b-bot", "absent.py"], "Cannot read absent.py"),
+        (["--set", "cover"], "NAME=VALUE"),
+        (["--set", "covr=1"], "Did you mean 'cover'"),
+        (["--set", "cover=1", "--set", "a.weights.cover=2"], "given twice"),
+        (["--set", "cover=high"], "`cover` must be a number"),
+        (["--set", "max_stops=1.5"], "whole number"),
+        (["--think-seconds", "0"], "above 0"),
         (["DM-Cloisters"], "Two of the maps"),
     ],
 )

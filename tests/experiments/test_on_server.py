@@ -10,7 +10,7 @@ from arena.peer import Peer
 from arena.rules.damage import Damage
 from arena.rules.modes import Mode
 from bridge.gamebots.messages import Died, Pong, Restarted
-from tests.support import arena, built_in, on_links, two_ways
+from tests.support import ROOT, arena, built_in, on_links, two_ways
 
 
 @pytest.mark.parametrize("mode", [Mode.TEAM, Mode.EXTRACTION])
@@ -69,3 +69,45 @@ def test_a_server_of_another_game_or_without_the_map_is_refused(match):
     with arena(two_ways()) as server:
         assert "needs a server of BotCTFGame" in match(*server.options, "--mode", "ctf")[2]
         assert "Unknown server map 'DM-Cloisters'" in match(*server.options)[2]
+
+
+FAULTY = """
+import threading, defilade
+class Blocked(defilade.Bot):
+    def think(self):
+        threading.Event().wait()
+class Lost(defilade.Bot):
+    def think(self):
+        self.go_to("Nowhere")
+"""
+
+
+def test_a_users_bot_plays_and_its_events_are_listed(match, tmp_path):
+    options = ("--a-bot", ROOT / "examples" / "collector.py", "--events", "--pairs", 1)
+    with arena(on_links(built_in())) as server:
+        code, out, _ = match(*server.options, *options)
+    assert (code, "Collector" in out.splitlines()[0]) == (0, True)
+    assert ",pickup,a,A-" in (tmp_path / "out" / "events.csv").read_text()
+
+
+@pytest.mark.parametrize(("name", "cause"), [("Blocked", "within 1 s"), ("Lost", "'Nowhere'")])
+def test_a_faulty_bot_ends_its_match_and_leaves_the_server(match, tmp_path, name, cause):
+    (tmp_path / "faulty.py").write_text(FAULTY)
+    options = ("--b-bot", f"{tmp_path / 'faulty.py'}:{name}", "--think-seconds", 1, "--pairs", 1)
+    with arena(on_links(built_in())) as server:
+        code, _, errors = match(*server.options, *options, "--mode", "team")
+        assert len(server.game.pawns) <= 6, "The first match's bots are still there."
+    assert (code, cause in errors, "faulty.py" in errors) == (2, True, True)
+    assert (tmp_path / "out" / "journal.jsonl").read_text().count('"crash"') == 2
+
+
+def test_the_bot_command_plays_a_users_file(run, tmp_path, quick_map):
+    (tmp_path / "mine.py").write_text(
+        "import defilade\nclass Talker(defilade.Bot):\n"
+        "    def think(self):\n        print('health', self.health)\n        raise KeyboardInterrupt"
+    )
+    with arena(on_links(built_in())) as server:
+        code, out, _ = run(
+            "bot", "--bot", tmp_path / "mine.py", "--map", quick_map, *server.options
+        )
+    assert (code, out) == (0, "health 100\n")

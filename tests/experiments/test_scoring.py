@@ -1,22 +1,29 @@
 """What the scorer counts from the bots' messages, against what the arena itself knows."""
 
+import math
+from collections import Counter
+
 import pytest
 
 import defilade
 from arena.game import Game
 from arena.in_process import Match
+from arena.rules.damage import Damage
 from arena.rules.modes import Mode
-from experiments.match_spec import A, B, Contender, MatchMap, MatchSpec, Rules
+from experiments.contender import Contender
+from experiments.match_spec import MatchMap, MatchSpec, Rules
 from experiments.play.extraction import draw_scenario
 from experiments.play.scorer import Scorer
-from experiments.results import score_of
+from experiments.results import A, B, score_of
 from tests.support import built_in, on_links, two_ways
 
 
 def played(mode, leg=0, seed=1, minutes=2.0, world=None):
-    contenders = tuple(Contender.of(defilade.load_profile(n)) for n in ("cautious", "shortest"))
-    match_map = MatchMap.of(world or on_links(built_in("CTF-Bastions")))
-    scorer = Scorer(MatchSpec(match_map, Rules(mode, 4.0, minutes), contenders, seed, leg))
+    contenders = tuple(Contender(defilade.load_profile(n)) for n in ("cautious", "shortest"))
+    match_map = MatchMap.load(world or on_links(built_in("CTF-Bastions")))
+    scorer = Scorer(
+        MatchSpec(match_map, Rules(mode, 4.0, minutes, records_events=True), contenders, seed, leg)
+    )
     match = Match(Game(match_map.world, mode, seed), [entrant.pilot for entrant in scorer.entrants])
     scorer.start()
     while not scorer.is_over:
@@ -37,6 +44,32 @@ def test_points_and_deaths_are_the_games_own(mode, leg):
         assert side.deaths == len(side.died_at) == sum(pawn.deaths for pawn in own)
         assert 0 < side.seconds_in_view < side.seconds <= 3 * game.time
         assert side.damage >= 100 * side.frags
+
+
+def test_events_agree_with_the_games_own_counts(monkeypatch):
+    lost, hurt = Counter(), Damage.hurt
+
+    def counted(self, victim, *arguments, **options):
+        before = victim.vitals.health
+        hurt(self, victim, *arguments, **options)
+        lost[victim.pawn.name] += before - victim.vitals.health
+
+    monkeypatch.setattr(Damage, "hurt", counted)
+    result, game, scores = played(Mode.CTF, minutes=4.0)
+    kinds = Counter(event.kind for event in result.events)
+    wounds = Counter()
+    for event in result.events:
+        wounds[event.target] += event.amount if event.kind == "damage" else 0
+    assert +wounds == +lost
+    kills = Counter(event.target for event in result.events if event.kind == "kill")
+    assert kills == Counter({pawn.name: pawn.deaths for pawn in game.pawns})
+    assert (kinds["pickup"], kinds["flag_captured"]) == (game.tally["pickups"], sum(scores))
+    held = sum(flag.holder is not None for flag in game.flags)
+    assert kinds["flag_taken"] == kinds["flag_captured"] + kinds["flag_dropped"] + held
+    assert 0 < kinds["flag_returned"] <= kinds["flag_dropped"]
+    assert [event.time for event in result.events] == sorted(e.time for e in result.events)
+    for event in (event for event in result.events if event.kind == "flag_captured"):
+        assert math.dist(event.place, game.flags["AB".index(event.bot[0])].home) < 250
 
 
 def test_a_duel_has_one_bot_a_side_and_lasts_its_minutes():

@@ -1,4 +1,5 @@
 import json
+from dataclasses import fields
 
 import numpy as np
 import pytest
@@ -7,10 +8,11 @@ from hypothesis import strategies as st
 
 import defilade
 from arena.rules.modes import Mode
+from experiments.contender import Contender
 from experiments.journal import Journal
-from experiments.match_spec import Contender, MatchMap, Rules
+from experiments.match_spec import MatchMap, Rules
 from experiments.results import Result, Side
-from experiments.tuning.space import Space
+from experiments.tuning.space import SETTING_RANGES, Space
 from experiments.tuning.tuner import Tuning, generations
 from offline_analysis.progress import silent
 from planner.costs.profile_file import SHIPPED_PROFILES, parse_profile, to_document
@@ -31,17 +33,19 @@ def test_a_printed_profile_reads_back_the_same(run, name):
 
 
 def test_the_zero_vector_is_the_start_and_only_moves_what_it_names():
-    space = Space(CURVED)
+    space = Space(Contender(CURVED))
     assert space.size == 1 + 1 + 6 + 1 + 2
-    assert to_document(space.profile([0] * space.size, "")) == to_document(CURVED)
-    moved = Space(CURVED, ["pickups"]).profile([1, 1, 1], "")
+    assert to_document(space.contender([0] * space.size, "").profile) == to_document(CURVED)
+    moved = Space(Contender(CURVED), ["pickups"]).contender([1, 1, 1], "").profile
     assert moved.weights == CURVED.weights
     assert moved.pickups["armor"] == pytest.approx(2.5 * np.e, rel=0.01)
 
 
-@given(st.lists(st.floats(-1000, 1000), min_size=11, max_size=11))
+@given(st.lists(st.floats(-1000, 1000), min_size=22, max_size=22))
 def test_every_vector_is_a_valid_profile_that_survives_saving(vector):
-    profile = Space(CURVED).profile(vector, "")
+    profile = (
+        Space(Contender(CURVED), ["weights", "pickups", "settings"]).contender(vector, "").profile
+    )
     assert to_document(parse_profile(profile_text(profile), "")) == to_document(profile)
 
 
@@ -50,16 +54,19 @@ def test_the_search_finds_a_known_best_through_noise(tmp_path):
 
     def player(specs):
         for spec in specs:
-            weight = spec.contenders[0].document["weights"]["cover"]
+            weight = spec.contenders[0].profile.weights["cover"]
             won = int(rng.binomial(200, 0.3 + 0.4 * np.exp(-(np.log((weight + 0.01) / 3) ** 2))))
             seeds.append(spec.seed)
             yield Result(spec.key, "", spec.seed, 0, (Side(frags=won), Side(frags=200 - won)))
 
-    space, against = Space(defilade.Profile({"cover": 1.0})), Contender.of(defilade.Profile())
-    tuning = Tuning(space, against, [MatchMap.of(two_ways())], Rules(Mode.TEAM), 1, 240, 0)
+    space, against = (
+        Space(Contender(defilade.Profile({"cover": 1.0}))),
+        Contender(defilade.Profile()),
+    )
+    tuning = Tuning(space, against, [MatchMap.load(two_ways())], Rules(Mode.TEAM), 1, 240, 0)
     with Journal(tmp_path / "journal") as journal:
-        history = list(generations(tuning, "", journal, player, silent))
-    assert history[-1].center.weights["cover"] == pytest.approx(3, rel=0.25)
+        history = list(generations(tuning, journal, player, silent))
+    assert space.values(history[-1].center)["weights.cover"] == pytest.approx(3, rel=0.25)
     assert len(set(seeds)) == len(history) == 10, "Each generation has one seed, and its own."
 
 
@@ -83,6 +90,49 @@ def test_tune_writes_a_tested_profile_and_resumes_to_the_same(run, quick_map, tm
     assert (output.read_text(), len(journal.read_text().splitlines())) == (text, len(lines))
 
 
+def test_every_numeric_setting_has_a_range():
+    assert set(SETTING_RANGES) == {
+        f.name for f in fields(defilade.Settings) if f.type in (int, float)
+    }
+
+
+def test_a_bots_number_and_a_setting_are_tuned_and_the_journal_names_each_candidate(
+    quick_map, tmp_path
+):
+    seen = []
+
+    class Waiter(defilade.Bot):
+        patience = defilade.Tunable(45, 10, 90)
+
+        def __init__(self):
+            seen.append(self.patience)
+
+        def think(self):
+            pass
+
+    options = {"mode": "duel", "minutes": 0.02, "budget": 24, "test_pairs": 1, "workers": 1}
+    output, maps = tmp_path / "mine.toml", [quick_map, "CTF-Bastions"]
+    only = ["patience", "max_stretch"]
+    result = defilade.tune(maps, a_bot=Waiter, only=only, output=output, **options)
+
+    lines = (tmp_path / "mine-tuning" / "journal.jsonl").read_text().splitlines()[1:25]
+    candidates = [json.loads(line)["candidate"] for line in lines]
+    assert [c["values"]["bot.patience"] for c in candidates] == seen[:24]
+    assert {(c["generation"], c["number"]) for c in candidates} == {(1, n + 1) for n in range(12)}
+    assert len(set(seen)) > 6
+    assert all(type(value) is int and 10 <= value <= 90 for value in seen)
+    assert [row["bot.patience"] for row in result.candidates] == seen[:12]
+    assert {row["a"] for row in result.rows} == {row["a"] for row in result.candidates}
+
+    assert seen[-1] == result.values["bot.patience"] == result.bot().patience
+    assert f"--set bot.patience={seen[-1]}" in output.read_text()
+    stretch = defilade.load_profile(output).settings.max_stretch
+    assert stretch == result.values["settings.max_stretch"]
+    assert stretch != defilade.load_profile("balanced").settings.max_stretch
+    assert result.test.summary["b_profile"] == "balanced"
+    assert "Waiter (mine)" in repr(result)
+
+
 def test_held_files_cost_tune_nothing_and_each_is_kept_once(run, quick_map, tmp_path, monkeypatch):
     output, curve = tmp_path / "mine.toml", tmp_path / "mine-tuning" / "learning-curve.png"
     curve.parent.mkdir()
@@ -102,6 +152,7 @@ def test_held_files_cost_tune_nothing_and_each_is_kept_once(run, quick_map, tmp_
     ("options", "message"),
     [
         (["--only", "pickups.armour"], "Did you mean 'pickups.armor'"),
+        (["--only", "belief"], "Compare its choices in a sweep"),
         (["--budget", "5"], "One generation is 24 matches"),
         (["--start", "shortest"], "has no weights"),
         (["--test-map", "DM-Cloisters"], "Two of the maps"),

@@ -1,0 +1,76 @@
+"""Sorts and checks the arguments that every kind of experiment takes."""
+
+import logging
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+import msgspec
+import numpy as np
+import typer
+
+from defilade.commands.terminal import showing_progress
+from experiments.experiment import Experiment, experiment_from
+from experiments.series_setup import rules_of
+from experiments.venue import Venue
+from experiments.workers import Player
+from offline_analysis.progress import Progress, silent
+from planner.costs.plugin_import import is_being_imported
+from planner.errors import DefiladeError, unknown, wrong_type
+from planner.files import checked_path
+
+_OPTIONS = (*Experiment.__struct_fields__, *Venue.__struct_fields__, "terms", "out", "progress")
+
+
+class Setup:
+    def __init__(
+        self, options: Mapping[str, Any], refused: Collection[str] = (), **own: Any
+    ) -> None:
+        """`refused` are the options that this kind of experiment lacks. `own` are not checked."""
+        if is_being_imported():  # Each worker would load that file too, and start more workers.
+            message = 'A file of bots must keep its experiments under `if __name__ == "__main__":`.'
+            raise DefiladeError("bad_plugin", message)
+        allowed = [name for name in _OPTIONS if name not in refused]
+        for name in options.keys() - allowed:
+            raise unknown("option", name, allowed)
+        given = {name: plain(v) for name, v in {**options, **own}.items() if v is not None}
+        given["maps"] = listed(given.get("maps", ()))
+        if isinstance(values := given.get("set"), Mapping):
+            given["set"] = {name: plain(value) for name, value in values.items()}
+        self.experiment = experiment_from(given)
+        try:
+            self._venue = msgspec.convert(given, Venue)
+        except msgspec.ValidationError as error:
+            raise DefiladeError("bad_value", f"{error}.") from error
+        self.rules = rules_of(self.experiment, given.get("terms", ()), self._venue)
+        self.folder = checked_path(given["out"], "`out`") if "out" in given else None
+        self._shows_progress = given.get("progress", True)
+
+    @contextmanager
+    def playing(self) -> Iterator[tuple[Player, Progress]]:
+        """Starts the workers and the display of progress."""
+        display = showing_progress() if self._shows_progress else nullcontext(silent)
+        with self._venue.open(self._confirm) as player, display as progress:
+            yield player, progress
+
+    def _confirm(self, change: str) -> None:
+        logging.getLogger("defilade").warning("%s", change)
+        if not (self._venue.yes or (sys.stdin.isatty() and typer.confirm("Go on?", err=True))):
+            raise DefiladeError("not_confirmed", "It was not changed. Give --yes to allow that.")
+
+
+def listed(given: Any) -> list[Any]:
+    """The items of an argument that may also be one item alone."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def plain(value: Any) -> Any:
+    """Python's own number for one of numpy's, and anything else as it is."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def whole_number(name: str, value: Any) -> int:
+    if type(number := plain(value)) is not int or number < 1:
+        raise wrong_type(f"`{name}`", "a whole number from 1 up", value)
+    return number

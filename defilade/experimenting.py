@@ -1,0 +1,134 @@
+"""Experiments from Python: `match`, `sweep`, `round_robin` and `tune`. The commands call these."""
+
+import logging
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from defilade.experiment_setup import Setup, listed, plain, whole_number
+from experiments.match_result import MatchResult
+from experiments.match_spec import MapSource
+from experiments.round_robin import Entrant, RoundRobinResult, round_robin_series
+from experiments.running import play_into, run_experiment
+from experiments.series_setup import series_of
+from experiments.sweep import SweepResult, sweep_series
+from experiments.tuning.job import Search, TuningJob, split_maps
+from experiments.tuning.result import TuningResult
+from experiments.user_code.bots import BotSource
+from planner import limits
+from planner.costs.profile_file import ProfileSource
+from planner.costs.terms import Term
+from planner.files import checked_path
+
+PathLike = str | os.PathLike[str]
+Maps = MapSource | Iterable[MapSource]
+
+_STOPPING = ("sprt", "sprt_score", "min_pairs", "ablate")
+_SIDES = ("a", "b", "a_bot", "b_bot", "set")
+_SERVER = ("server", "control_port", "password", "game_speed", "yes")
+
+
+def match(
+    maps: Maps,
+    *,
+    a: ProfileSource | None = None,
+    b: ProfileSource | None = None,
+    a_bot: BotSource | None = None,
+    b_bot: BotSource | None = None,
+    set: Mapping[str, Any] | None = None,
+    mode: str = "team",
+    pairs: int | None = None,
+    seed: int = 0,
+    skill: float = 4.0,
+    minutes: float = 5.0,
+    terms: Sequence[Term] = (),
+    plugin: PathLike | None = None,
+    events: bool = False,
+    sprt: bool = False,
+    sprt_score: float = 0.55,
+    min_pairs: int = 10,
+    ablate: bool = False,
+    think_seconds: float = 20.0,
+    out: PathLike | None = None,
+    progress: bool = True,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    server: str | None = None,
+    control_port: int | None = None,
+    password: str | None = None,
+    game_speed: float = 1.0,
+    yes: bool = False,
+) -> MatchResult:
+    """Play pairs of matches between A and B, as `defilade match` does.
+
+    `a` and `b` are profiles: by default `balanced` and `shortest`, or the same one if the bots
+    differ. A bot is a class, a function that makes one, "FILE.py" or "reference". Nothing is
+    written unless `out` names a folder, from which the same call then resumes.
+    """
+    setup = Setup(dict(locals()))
+    every_series = series_of(setup.experiment, setup.rules)
+    with setup.playing() as (player, report):
+        return run_experiment(every_series, setup.folder, player, report)
+
+
+def sweep(maps: Maps, name: str, values: Iterable[Any], **options: Any) -> SweepResult:
+    """Play A against B with each value for a weight, a setting or a `Tunable` of A's.
+
+    The options are those of `match`, but for `sprt` and `ablate`.
+    """
+    setup = Setup(options | {"maps": maps}, refused=_STOPPING)
+    swept = [plain(value) for value in listed(values)]
+    every_series = sweep_series(setup.experiment, setup.rules, name, swept)
+    with setup.playing() as (player, report):
+        play_into(setup.folder, every_series, player, report)
+    return SweepResult(every_series, name).saved_in(setup.folder, "sweep")
+
+
+def round_robin(
+    maps: Maps, entrants: Iterable[Entrant] | Mapping[str, Entrant], **options: Any
+) -> RoundRobinResult:
+    """Play each entrant against each other one. An entrant is a bot, a profile, or (bot, profile).
+
+    A dict gives them names. The options are those of `match` that do not describe A or B.
+    """
+    setup = Setup(options | {"maps": maps}, refused=(*_STOPPING, *_SIDES))
+    every_series = round_robin_series(setup.experiment, setup.rules, entrants)
+    with setup.playing() as (player, report):
+        play_into(setup.folder, every_series, player, report)
+    return RoundRobinResult(every_series).saved_in(setup.folder, "round-robin")
+
+
+def tune(
+    maps: Maps,
+    *,
+    start: ProfileSource | None = None,
+    against: ProfileSource | None = None,
+    only: str | Iterable[str] = (),
+    budget: int = 2400,
+    pairs: int = 1,
+    test_maps: Maps = (),
+    test_pairs: int = 50,
+    output: PathLike | None = None,
+    **options: Any,
+) -> TuningResult:
+    """Tune A's weights, settings or bot's numbers by CMA-ES, as `defilade tune` does.
+
+    `output` is a file for the profile. The other options are those of `match`, such as `a_bot`.
+    """
+    tuned_on, tested_on = listed(maps), listed(test_maps)
+    if not tested_on:
+        tuned_on, tested_on = split_maps(tuned_on)
+    own = {"maps": tuned_on, "a": start, "b": against, "pairs": pairs}
+    setup = Setup(options, refused=(*_STOPPING, *_SERVER, *own), **own)
+    names = listed(only)
+    for name in names:
+        limits.check_name(name, "each name in `only`")
+    search = Search(
+        names, whole_number("budget", budget), tested_on, whole_number("test_pairs", test_pairs)
+    )
+    file = None if output is None else checked_path(output, "`output`")
+    folder = setup.folder or (file and file.with_name(f"{file.stem}-tuning"))
+    job = TuningJob(setup.experiment, setup.rules, search, file, folder)
+    logging.getLogger("defilade").info("%s", job.plan)
+    with setup.playing() as (player, report):
+        return job.run(player, report)

@@ -1,0 +1,108 @@
+"""What a sweep and a round robin share: a table and a plot of several contenders' scores."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from matplotlib.figure import Figure
+
+from experiments import measures
+from experiments.match_result import Played
+from experiments.match_table import Row
+from experiments.report.display import Table
+from experiments.report.pictures import data_url
+from experiments.running import write_table
+from experiments.series import Series
+from experiments.statistics import Estimate
+from experiments.summary import as_text, crash_notice, floorless_maps, sample_text
+from offline_analysis.plots.canvas import save
+from planner.files import checked_path, write_or_keep_beside
+
+
+class Standing(NamedTuple):
+    """One contender's line in the table."""
+
+    name: object
+    label: str
+    score: Estimate
+    margin: Estimate | None
+    """In the measure that best tells two sides apart, such as frag share."""
+    matches: int
+
+
+class Comparison(Played):
+    _heading: str
+    """What the first column holds."""
+
+    def __init__(self, every_series: Sequence[Series], standings: Sequence[Standing]) -> None:
+        super().__init__(every_series)
+        self._standings = standings
+        self._margin = measures.finest_measure(every_series[0].rules.mode).title
+        self.plot_file: Path | None = None
+
+    @cached_property
+    def table(self) -> list[Row]:
+        """One flat dict for each line of the table, with the ends of the 95% intervals."""
+        margin = self._margin.lower().replace(" ", "_")
+        return [
+            {
+                self._heading: standing.name,
+                **_columns("score", standing.score),
+                **_columns(margin, standing.margin),
+                "matches": standing.matches,
+            }
+            for standing in self._standings
+        ]
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
+        """Returns the plot as a matplotlib figure, and saves it if there is a path."""
+        figure = self._draw()
+        if path is not None:
+            save(figure, checked_path(path, "`path`"))
+        return figure
+
+    def saved_in(self, folder: Path | None, stem: str) -> Self:
+        """Writes the table and the plot, if there is a folder."""
+        if folder:
+            write_table(self.table, folder / f"{stem}.csv")
+            self.plot_file = write_or_keep_beside(
+                partial(save, self._draw()), folder / f"{stem}.png"
+            )
+        return self
+
+    def _draw(self) -> Figure:
+        raise NotImplementedError
+
+    @property
+    def _title(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def _sample(self) -> str:
+        count = sum(2 * len(series.pairs) for series in self._every_series)
+        return sample_text(count, self._every_series[0].rules)
+
+    def _paragraphs(self) -> list[str]:
+        first = self._every_series[0]
+        return [
+            f"{self._title}, in {self._sample}. Brackets are 95% intervals.",
+            *(missing.notice for missing in floorless_maps(first.rules, first.match_maps)),
+            *crash_notice(sum(row["crash"] is not None for row in self.rows)),
+        ]
+
+    def _tables(self) -> list[Table]:
+        rows = [
+            (s.label, as_text(s.score), as_text(s.margin), f"{s.matches:,}")
+            for s in self._standings
+        ]
+        return [[(self._heading, "Score", self._margin, "Matches"), *rows]]
+
+    def _picture(self) -> str:
+        return data_url(self._draw())
+
+
+def _columns(name: str, estimate: Estimate | None) -> Row:
+    names = (name, f"{name}_low", f"{name}_high")
+    return dict(zip(names, estimate or (None, None, None), strict=True))

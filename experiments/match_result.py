@@ -1,0 +1,69 @@
+"""What `defilade.match` returns."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from experiments.match_table import Row, event_rows, match_rows
+from experiments.report.display import Displayed, Table
+from experiments.series import Series
+from experiments.summary import Summary, as_text, measure_rows, remarks
+from planner.errors import DefiladeError
+
+
+class Played(Displayed):
+    """The matches of any experiment."""
+
+    def __init__(self, every_series: Sequence[Series]) -> None:
+        self._every_series = every_series
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """One flat dict for each match. The same experiment always gives the same rows."""
+        return match_rows(self._every_series)
+
+    @cached_property
+    def events(self) -> list[Row]:
+        """One flat dict for each kill, wound, pickup and move of a flag."""
+        if not self._every_series[0].rules.records_events:
+            raise DefiladeError("bad_value", "No events were recorded. Give `events=True`.")
+        return list(event_rows(self._every_series))
+
+
+class MatchResult(Played):
+    """How A did against B."""
+
+    def __init__(
+        self, every_series: Sequence[Series], summary: Summary, report: Path | None
+    ) -> None:
+        super().__init__(every_series)
+        self._summary = summary
+        self.verdict = summary.verdict
+        self.score = summary.score
+        """A's wins plus half the draws, as a share."""
+        self.score_interval = summary.score_interval
+        self.report = report
+        """The HTML report, if there is a folder. It has another name if the usual one was held."""
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """All the figures, as `--json` prints them."""
+        return msgspec.json.decode(msgspec.json.encode(self._summary), type=dict[str, Any])
+
+    def _paragraphs(self) -> list[str]:
+        return [self.verdict, *remarks(self._summary)]
+
+    def _tables(self) -> list[Table]:
+        summary = self._summary
+        tables: list[Table] = [[("", summary.a, summary.b), *measure_rows(summary)]]
+        if len(summary.maps) > 1:
+            tables.append([("", "Score"), *((n, as_text(s)) for n, s in summary.maps.items())])
+        if summary.ablation:
+            rows = [
+                (r.without, as_text(r.score), as_text(r.change, "+.1%")) for r in summary.ablation
+            ]
+            tables.append([("Without", "Score", f"Change in: {summary.ablation_measure}"), *rows])
+        return tables

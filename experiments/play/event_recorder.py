@@ -1,0 +1,77 @@
+"""Lists a match's kills, damage, pickups and flags, from the messages that its seats are told."""
+
+from bridge.gamebots.messages import Damaged, Died, Hit, PickedUp
+from bridge.gamebots.session import Event
+from bridge.perception import Perception
+from experiments.results import MatchEvent
+from planner.game import Vector
+
+
+class EventRecorder:
+    def __init__(self) -> None:
+        self.events: list[MatchEvent] = []
+        self._seats: dict[str, tuple[str, Perception]] = {}
+        self._dropped_at: dict[int, Vector] = {}
+        """By the team whose flag it is."""
+
+    def add_seat(self, name: str, senses: Perception) -> None:
+        self._seats[senses.id] = name, senses
+
+    def take_message(self, time: float, senses: Perception, message: Event) -> None:
+        match message:
+            case Died():
+                self._add_attack(time, "kill", message.killer, senses.id, None, message.damage_type)
+            # The attacker's word counts, since a victim is not told who is behind it.
+            case Hit(damage=damage, damage_type=cause) if damage:
+                self._add_attack(time, "damage", senses.id, message.id, damage, cause)
+            case Damaged(damage=damage, damage_type=cause) if damage and not _is_a_weapons(cause):
+                self._add_attack(time, "damage", None, senses.id, damage, cause)
+            case PickedUp():
+                name, place = self._seats[senses.id][0], _rounded(message.location)
+                event = MatchEvent(time, "pickup", name, None, message.amount, message.type, place)
+                self.events.append(event)
+
+    def take_flag_move(self, time: float, senses: Perception, kind: str) -> None:
+        """Notes what a seat did with the enemy's flag."""
+        team = 1 - senses.me.team
+        if kind == "flag_dropped":
+            self._dropped_at[team] = senses.position
+        else:
+            self._dropped_at.pop(team, None)
+        name = self._seats[senses.id][0]
+        self.events.append(MatchEvent(time, kind, name, place=_rounded(senses.position)))
+
+    def look_for_returns(self, time: float, senses: Perception) -> None:
+        """Notes each dropped flag that is home again. Nobody is told who returned it."""
+        for team, flag in senses.flags.items():
+            if flag.state.lower() == "home" and team in self._dropped_at:
+                place = _rounded(self._dropped_at.pop(team))
+                self.events.append(MatchEvent(time, "flag_returned", place=place))
+
+    def _add_attack(
+        self,
+        time: float,
+        kind: str,
+        attacker: str | None,
+        victim: str,
+        damage: int | None,
+        cause: str,
+    ) -> None:
+        (bot, origin), (target, place) = self._find(attacker), self._find(victim)
+        self.events.append(MatchEvent(time, kind, bot, target, damage, cause, place, origin))
+
+    def _find(self, player: str | None) -> tuple[str | None, list[int] | None]:
+        """A player's name, and where it was last told that it is."""
+        if player not in self._seats:
+            return None, None
+        name, senses = self._seats[player]
+        return name, _rounded(senses.position)
+
+
+def _is_a_weapons(damage_type: str) -> bool:
+    """The game's weapons have classes such as `DamTypeRocket`, and the world such as `Fell`."""
+    return "damtype" in damage_type.lower()
+
+
+def _rounded(position: Vector) -> list[int]:
+    return [round(part) for part in position]

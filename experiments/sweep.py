@@ -1,0 +1,80 @@
+"""A against B, once for each value of one of A's numbers. Every value gets the same seeds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from experiments import measures
+from experiments.comparison import Comparison, Standing
+from experiments.contender import value_text
+from experiments.experiment import Experiment
+from experiments.match_spec import Rules
+from experiments.match_table import Row, match_rows
+from experiments.report.comparison_plots import sweep_plot
+from experiments.results import A
+from experiments.series import Series, new_series
+from experiments.series_setup import load_match_maps, sides_of
+from experiments.statistics import Estimate
+from planner import limits
+from planner.costs.terms import TermSet
+from planner.errors import DefiladeError, wrong_type
+
+
+def sweep_series(
+    experiment: Experiment, rules: Rules, name: str, values: Sequence[Any]
+) -> list[Series]:
+    limits.check_name(name, "the name to sweep")
+    limits.check_count(len(values), limits.SWEEP_VALUES, "values to sweep")
+    limits.check_count(
+        experiment.most_pairs * len(experiment.maps) * len(values), limits.PAIRS, "pairs"
+    )
+    for value in values:
+        if not isinstance(value, int | float | str):
+            raise wrong_type("each value to sweep", "a number, or a setting's choice", value)
+    if not values or len(set(map(value_text, values))) < len(values):
+        raise DefiladeError("bad_value", "A sweep needs one or more values, and each only once.")
+    a, b = sides_of(experiment, rules, [name])
+    variants = [a.with_value(name, value, TermSet(rules.terms).names) for value in values]
+    match_maps = load_match_maps(experiment.maps, rules, [*variants, b])
+    pairs, seed = experiment.most_pairs, str(experiment.seed)
+    return [new_series(match_maps, rules, (variant, b), pairs, seed) for variant in variants]
+
+
+class SweepResult(Comparison):
+    """How A did against B with each value."""
+
+    def __init__(self, every_series: Sequence[Series], name: str) -> None:
+        self._heading = name
+        super().__init__(every_series, [self._standing(series) for series in every_series])
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """One flat dict for each match, with the swept number as `value`."""
+        return [
+            row | {"value": standing.name}
+            for series, standing in zip(self._every_series, self._standings, strict=True)
+            for row in match_rows([series])
+        ]
+
+    def _standing(self, series: Series) -> Standing:
+        value, mode = series.contenders[A].changes[self._heading], series.rules.mode
+        score = measures.score(series.pairs, mode)
+        margin = measures.estimate(series.pairs, measures.finest_measure(mode), A)
+        return Standing(value, value_text(value), score, margin, 2 * len(series.pairs))
+
+    @property
+    def _title(self) -> str:
+        a, b = self._every_series[0].contenders
+        fixed = {name: value for name, value in a.changes.items() if name != self._heading}
+        return f"{replace(a, changes=fixed).label} against {b.label}, by {self._heading}"
+
+    def _draw(self) -> Figure:
+        panels: dict[str, list[Estimate | None]] = {
+            "Score": [standing.score for standing in self._standings],
+            self._margin: [standing.margin for standing in self._standings],
+        }
+        values = [standing.name for standing in self._standings]
+        return sweep_plot(self._heading, values, panels, self._title, self._sample)

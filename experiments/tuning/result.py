@@ -1,0 +1,79 @@
+"""What `defilade.tune` returns."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from experiments.contender import Contender, short_name, value_text
+from experiments.match_result import MatchResult, Played
+from experiments.match_table import Row
+from experiments.measures import finest_measure
+from experiments.report.display import Table
+from experiments.report.pictures import data_url
+from experiments.results import A
+from experiments.summary import crash_notice
+from experiments.tuning.learning_curve import learning_curve
+from experiments.tuning.tuner import Generation
+from offline_analysis.plots.canvas import save
+from planner.files import checked_path
+
+
+class TuningResult(Played):
+    """What a tuning found. Its `rows` and `events` are the search's, and `test` has its own."""
+
+    def __init__(
+        self,
+        tuned: Contender,
+        values: Mapping[str, Any],
+        history: Sequence[Generation],
+        test: MatchResult,
+    ) -> None:
+        super().__init__([trial for generation in history for trial in generation.trials])
+        self._history = history
+        self._measure = finest_measure(self._every_series[0].rules.mode).title
+        self.profile = tuned.profile
+        self.bot = tuned.bot.make
+        """Makes a bot with the tuned numbers."""
+        self.values = dict(values)
+        """Each tuned number by its full name, as `set` takes them."""
+        self.test = test
+        """The final test, on maps and seeds that the search has not seen."""
+        self.profile_file: Path | None = None
+        self.curve_file: Path | None = None
+
+    @cached_property
+    def candidates(self) -> list[Row]:
+        """One dict for each candidate, with its values and the figure that it was ranked by."""
+        measure, rows = self._measure.lower().replace(" ", "_"), []
+        for generation in self._history:
+            for trial, merit in zip(generation.trials, generation.merits, strict=True):
+                facts = dict(trial.contenders[A].candidate or {})
+                values = facts.pop("values")
+                rows.append({"a": trial.contenders[A].label, **facts, measure: merit, **values})
+        return rows
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
+        """Returns the learning curve as a matplotlib figure, and saves it if there is a path."""
+        figure = learning_curve(self._history, self._measure)
+        if path is not None:
+            save(figure, checked_path(path, "`path`"))
+        return figure
+
+    def _paragraphs(self) -> list[str]:
+        crashes = sum(row["crash"] is not None for row in self.rows)
+        return [*self.test._paragraphs(), *(f"In the search, {n}" for n in crash_notice(crashes))]
+
+    def _tables(self) -> list[Table]:
+        rows = [
+            (short_name(name), value_text(value))
+            for name, value in self.values.items()
+            if isinstance(value, int | float)
+        ]
+        return [*self.test._tables(), *([[("Tuned", "Value"), *rows]] if rows else [])]
+
+    def _picture(self) -> str:
+        return data_url(self.plot())

@@ -1,0 +1,112 @@
+"""Finds the bot that a user names, and makes a team of it."""
+
+import inspect
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bridge.bot import Bot
+from bridge.reference_bot import ReferenceBot, reference_team
+from bridge.tunable import Tunable, tunables_of
+from experiments.user_code.from_files import NameInFile
+from planner.costs.plugin import load_plugin, read_with_neighbours
+from planner.costs.plugin_import import PluginFile, import_file, users_traceback
+from planner.errors import DefiladeError, unknown, wrong_type
+
+BotSource = str | os.PathLike[str] | Callable[[], Bot]
+BOT_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>\w+))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class BotKind:
+    """Who plays a side. Two kinds are equal if they make the same bots."""
+
+    name: str = field(compare=False)
+    maker: Callable[[], Bot] | NameInFile
+    """A class, or a function that gives a new bot."""
+    tunables: Mapping[str, Tunable[Any]] = field(default_factory=dict, compare=False)
+    values: Mapping[str, float] = field(default_factory=dict)
+    """For those of its tunables that do not keep their defaults."""
+
+    @property
+    def is_reference(self) -> bool:
+        return self.maker is ReferenceBot
+
+    def make(self) -> Bot:
+        maker: Any = self.maker.value if isinstance(self.maker, NameInFile) else self.maker
+        if self.values and isinstance(maker, type):
+            bot: Bot = object.__new__(maker)
+            vars(bot).update(self.values)  # First, since `__init__` may read them.
+            bot.__init__()  # type: ignore[misc]
+        else:
+            bot = maker()
+            vars(bot).update(self.values)
+        return bot
+
+    def team(self, size: int) -> list[Bot]:
+        """So many new bots. Those that build on the reference bot also get its roles."""
+        bots = [self.make() for _ in range(size)]
+        for bot, model in zip(bots, reference_team(size), strict=True):
+            if isinstance(bot, ReferenceBot) and model._defends:
+                bot._defends = True
+        return bots
+
+
+REFERENCE = BotKind("reference", ReferenceBot, tunables_of(ReferenceBot))
+
+
+def load_bot(source: BotSource) -> BotKind:
+    """The bot for `reference`, `FILE.py`, `FILE.py:Name`, a class, or a function that makes one."""
+    if source is ReferenceBot or (isinstance(source, str) and source.lower() == REFERENCE.name):
+        return REFERENCE
+    if callable(source):
+        named = source.func if isinstance(source, partial) else source
+        name = getattr(named, "__name__", "")
+        kind = _class_made_by(source, name or "The bot's maker")
+        return BotKind(name if name.isidentifier() else kind.__name__, source, tunables_of(kind))
+    if isinstance(source, Bot):
+        message = f"Each match makes its own bots, so give {type(source).__name__} without the ()."
+        raise DefiladeError("bad_bot", message)
+    text = os.fspath(source) if isinstance(source, os.PathLike) else source
+    if not isinstance(text, str) or "\0" in text or not (found := BOT_FILE.fullmatch(text)):
+        raise wrong_type("a bot", "`reference`, FILE.py, FILE.py:Class or a Bot class", text)
+    return bot_in(read_with_neighbours(Path(found["path"])), found["name"])
+
+
+def bot_in(file: PluginFile, name: str | None = None) -> BotKind:
+    """The bot with this name in the file, or else the last one that it defines."""
+    names = vars(import_file(file))
+    if name is None:
+        if (last := load_plugin(file).bot) is None:
+            raise DefiladeError("bad_bot", f"{file.path} defines no class of `defilade.Bot`.")
+        name = next(name for name, value in names.items() if value is last)
+    if not callable(names.get(name)):
+        raise unknown("bot", name, (name for name, value in names.items() if _is_bot_class(value)))
+    return BotKind(name, NameInFile(file, name), tunables_of(_class_made_by(names[name], name)))
+
+
+def _is_bot_class(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Bot)
+
+
+def _class_made_by(maker: Callable[[], Any], name: str) -> type:
+    """The class of the maker's bots. A function is tried once, since nothing else would tell."""
+    if isinstance(maker, type) and not _is_bot_class(maker):
+        raise DefiladeError("bad_bot", f"{name} must be a subclass of `defilade.Bot`.")
+    try:
+        inspect.signature(maker).bind()
+    except (TypeError, ValueError) as error:
+        raise DefiladeError("bad_bot", f"{name} must need no arguments: {error}.") from error
+    if isinstance(maker, type):
+        return maker
+    try:
+        bot = maker()
+    except Exception as error:
+        raise DefiladeError("bad_bot", f"{name} failed.\n{users_traceback(error)}") from error
+    if not isinstance(bot, Bot):
+        raise wrong_type(f"what {name} returns", "a Bot", bot)
+    return type(bot)

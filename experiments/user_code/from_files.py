@@ -1,0 +1,58 @@
+"""Stand-ins for what a user's file defines. Each process finds the real thing in its own copy."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from planner.costs.plugin import load_plugin
+from planner.costs.plugin_import import PluginFile, import_file
+from planner.costs.profile import Profile, Weight, factors_of
+from planner.costs.profile_file import ProfileSource
+from planner.state import BotState
+
+
+@dataclass(frozen=True)
+class NameInFile:
+    file: PluginFile
+    name: str
+
+    @property
+    def value(self) -> Any:
+        return getattr(import_file(self.file), self.name)
+
+
+@dataclass(frozen=True)
+class _WeightFunction:
+    profile: NameInFile
+    table: str
+    weight: str
+    index: int
+
+    def __call__(self, state: BotState) -> Any:
+        weight = getattr(self.profile.value, self.table)[self.weight]
+        function: Any = factors_of(weight)[self.index]
+        return function(state)
+
+
+def portable_profile(source: ProfileSource, file: PluginFile | None) -> Profile:
+    """The profile, which may be a plugin's. If it is, its functions are replaced by stand-ins."""
+    plugin = load_plugin(file)
+    profile = plugin.profile(source)
+    if file is None or profile not in plugin.profiles:
+        return profile
+    origin = NameInFile(file, profile.name)
+
+    def portable(table: str, weights: Mapping[str, Weight]) -> dict[str, Weight]:
+        return {
+            name: [
+                _WeightFunction(origin, table, name, index) if callable(factor) else factor
+                for index, factor in enumerate(factors_of(weight))
+            ]
+            for name, weight in weights.items()
+        }
+
+    return replace(
+        profile,
+        weights=portable("weights", profile.weights),
+        pickups=portable("pickups", profile.pickups),
+    )

@@ -1,0 +1,218 @@
+"""`defilade.match` with bots of the user's own."""
+
+import json
+import threading
+import time
+from functools import partial
+
+import numpy as np
+import pytest
+
+import defilade
+from bridge.reference_bot import ReferenceBot
+from defilade import DefiladeError, Tunable
+from experiments.user_code.bots import load_bot
+from tests.support import ROOT, built_in, on_links
+
+COLLECTOR = ROOT / "examples" / "collector.py"
+
+
+class Idle(defilade.Bot):
+    patience = Tunable(45, 10, 90)
+    cover = Tunable(0.5, 0, 1)
+
+    def think(self):
+        pass
+
+
+class Sprinter(defilade.Bot):
+    def think(self):
+        if not self.is_travelling:
+            self.go_to(self.exits[0])
+
+
+def test_each_side_plays_its_own_bot_and_is_named(quick_map, short, tmp_path):
+    result = defilade.match(quick_map, b_bot=Idle, out=tmp_path, **short | {"minutes": 1})
+    assert all(row["b_damage"] == row["b_requests"] == 0 < row["a_frags"] for row in result.rows)
+    assert (result.score, result.score_interval) == (1, (0, 1))
+    assert "between reference and Idle" in result.verdict
+    assert {(r["a_bot"], r["b_bot"]) for r in result.rows} == {("reference", "Idle")}
+    assert "B is Idle with balanced" in result.report.read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "labels", "profiles"),
+    [
+        ({}, "balanced/shortest", "balanced/shortest"),
+        ({"a_bot": Idle}, "Idle/reference", "balanced/balanced"),
+        ({"a_bot": Idle, "a": "cautious"}, "Idle/reference", "cautious/cautious"),
+        ({"a_bot": Idle, "b": "cautious"}, "Idle/reference", "cautious/cautious"),
+        (
+            {"a_bot": Idle, "a": "cautious", "b": "shortest"},
+            "Idle (cautious)/reference (shortest)",
+            "cautious/shortest",
+        ),
+        ({"a_bot": Idle, "b_bot": Idle}, "balanced/shortest", "balanced/shortest"),
+        (
+            {"a_bot": Idle, "b_bot": Idle, "set": {"patience": 20}},
+            "Idle with patience=20/Idle",
+            "balanced/balanced",
+        ),
+        ({"a_bot": lambda: Idle(), "b_bot": Idle}, "Idle (A)/Idle (B)", "balanced/balanced"),
+        ({"plugin": COLLECTOR}, "balanced/shortest", "balanced/shortest"),
+        ({"plugin": COLLECTOR, "a_bot": Idle}, "Idle/reference", "balanced/balanced"),
+    ],
+)
+def test_bots_that_differ_share_a_profile(quick_map, short, options, labels, profiles):
+    result = defilade.match(quick_map, **options, **short | {"minutes": 0.01})
+    row = result.rows[0]
+    assert "{a}/{b} {a_profile}/{b_profile}".format(**row) == f"{labels} {profiles}"
+    assert row["a_bot"] in result.verdict or row["a_bot"] == "reference"
+
+
+@pytest.mark.parametrize(("mode", "bot"), [("duel", "Collector"), ("extraction", "reference")])
+def test_a_plugins_bot_plays_both_sides_but_not_in_extraction(quick_map, short, mode, bot):
+    row = defilade.match(quick_map, plugin=COLLECTOR, mode=mode, **short).rows[0]
+    assert (row["a_bot"], row["b_bot"]) == (bot, bot)
+
+
+def test_a_users_runner_is_told_its_exits_and_judged_by_where_it_is(quick_map, short):
+    options = short | {"pairs": 4, "skill": 0.1}
+    rows = defilade.match(quick_map, a_bot=Sprinter, b_bot=Idle, mode="extraction", **options).rows
+    assert sum(row["a_points"] for row in rows) >= 2
+    assert not any(row["b_points"] for row in rows)
+
+
+def test_a_subclass_that_changes_nothing_plays_as_the_reference_bot_does(short):
+    class Same(ReferenceBot):
+        def __init__(self):
+            super().__init__()
+
+    world, options = on_links(built_in("CTF-Bastions")), short | {"mode": "ctf", "minutes": 1}
+    own, usual = (
+        defilade.match(world, a_bot=bot, a="balanced", b="balanced", **options).rows
+        for bot in (Same, "reference")
+    )
+    names = ("a", "b", "a_bot")
+    assert [row | dict.fromkeys(names) for row in own] == [r | dict.fromkeys(names) for r in usual]
+
+
+def test_a_value_reaches_the_profile_as_if_it_were_written_there(quick_map, short):
+    def damage(**options):
+        return [row["a_damage"] for row in defilade.match(quick_map, **options, **short).rows]
+
+    values = {"exposure": np.float64(9), "pickups.weapon": 30, "variety": 0.5}
+    written = defilade.Profile({"exposure": 9}, {"weapon": 30}, defilade.Settings(variety=0.5))
+    plain = defilade.Profile()
+    assert damage(a=plain, set=values) == damage(a=written) != damage(a=plain)
+    assert damage(b=plain, set={f"b.{k}": v for k, v in values.items()}) == damage(b=written)
+
+
+def test_a_tunable_reads_as_its_default_and_a_subclass_may_fix_it():
+    class Fixed(Idle):
+        patience = 3
+
+    assert (Idle().patience, Idle().cover) == (45, 0.5)
+    assert list(load_bot(partial(Fixed)).tunables) == ["cover"]
+
+
+@pytest.mark.parametrize("numbers", [(5, 10, 90), (1, 1, 1), (1, 0, float("inf")), ("1", 0, 2)])
+def test_a_tunable_needs_a_range_that_holds_its_default(numbers):
+    with pytest.raises(DefiladeError, match="Tunable"):
+        Tunable(*numbers)
+
+
+def test_nothing_is_written_without_a_folder(quick_map, short, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name = "<script>alert(1)</script>"
+    result = defilade.match(quick_map, a=defilade.Profile(name=name), **short)
+    assert (list(tmp_path.iterdir()), result.report) == ([], None)
+    assert repr(result).startswith(result.verdict)
+    assert "&lt;script&gt;" in result._repr_html_()
+    assert "<script" not in result._repr_html_()
+    assert json.loads(json.dumps(result.rows)) == result.rows
+    with pytest.raises(DefiladeError, match="events=True"):
+        _ = result.events
+
+
+def test_events_are_played_for_once_and_change_no_result(quick_map, short, tmp_path):
+    options = short | {"out": tmp_path, "minutes": 0.5}
+    rows = defilade.match(quick_map, **options).rows
+    first, second = (defilade.match(quick_map, events=True, **options) for _ in range(2))
+    assert (first.rows, first.events) == (rows, second.events)
+    assert len((tmp_path / "journal.jsonl").read_text().splitlines()) == 1 + 2 + 2
+    hits = [e for e in first.events if e["event"] == "damage" and e["bot"] != e["target"]]
+    assert (
+        sum(e["amount"] for e in hits if e["side"] == "a") == sum(r["a_damage"] for r in rows) > 0
+    )
+    assert len((tmp_path / "events.csv").read_text().splitlines()) == 1 + len(first.events)
+
+
+def test_a_terms_traceback_comes_before_the_next_match(quick_map, short, caplog):
+    logged = []
+
+    def broken(world, state):
+        logged.append(caplog.text)
+        return {}["height"]
+
+    profile, terms = defilade.Profile({"mine": 1}), [defilade.Term("mine", broken)]
+    with pytest.raises(DefiladeError, match="KeyError: 'height'"):
+        defilade.match(quick_map, a=profile, terms=terms, **short | {"pairs": 100})
+    assert len(logged) == 6
+    assert 'return {}["height"]' in logged[1]
+    assert "pilot.py" not in caplog.text
+
+
+def spin():
+    while True:
+        try:
+            sum(range(100))
+        except Exception:
+            continue
+
+
+@pytest.mark.parametrize(("stall", "workers"), [(spin, 1), (partial(time.sleep, 4), 1), (spin, 2)])
+def test_a_think_that_never_returns_ends_its_match(quick_map, short, caplog, stall, workers):
+    class Stuck(defilade.Bot):
+        def think(self):
+            stall()
+
+    options = short | {"think_seconds": 0.5, "workers": workers, "mode": "duel"}
+    with pytest.raises(DefiladeError, match=r"did not end within 0.5 s \(in think\)"):
+        defilade.match(quick_map, a_bot=Stuck, **options)
+    assert "stall()" in caplog.text
+    assert stall is not spin or "match" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_many_slow_turns_are_not_one_that_never_ends(quick_map, short):
+    class Slow(defilade.Bot):
+        def think(self):
+            time.sleep(0.1)
+
+    options = short | {"think_seconds": 0.75, "minutes": 0.05, "mode": "duel"}
+    assert defilade.match(quick_map, a_bot=Slow, **options).summary["crashed"] == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"a_bot": Idle()}, "give Idle without the"),
+        ({"a_bot": dict}, "subclass of `defilade.Bot`"),
+        ({"a_bot": lambda size: Idle()}, "must need no arguments"),
+        ({"a_bot": lambda: None}, "must be a Bot, not None"),
+        ({"a_bot": f"{COLLECTOR}:Colector"}, "Did you mean 'Collector'"),
+        ({"a_bot": ROOT / "examples" / "high_ground.py"}, "defines no class"),
+        ({"a_bot": Idle, "set": {"patience": 5}}, "whole number from 10 to 90"),
+        ({"a_bot": Idle, "set": {"patience": 20.5}}, "whole number"),
+        ({"a_bot": Idle, "set": {"cover": 1}}, "weights.cover or bot.cover"),
+        ({"set": ["cover"]}, "set"),
+        ({"mode": "flags"}, "Unknown mode"),
+        ({"pairs": "3"}, "pairs"),
+        ({"workers": 0}, "starts at 1"),
+        ({"terms": [len]}, "list of `Term`"),
+        ({"out": 3}, "`out` must be a path"),
+    ],
+)
+def test_a_mistake_is_named(quick_map, short, options, cause):
+    with pytest.raises(DefiladeError, match=cause):
+        defilade.match(quick_map, **short | options)
