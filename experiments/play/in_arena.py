@@ -27,4 +27,4 @@ def _play(spec: MatchSpec) -> Result:
     scorer.start()
     while not scorer.is_over:
         match.play(_STRIDE_SECONDS)
-    return scorer.result()
+    return scorer.finish()

@@ -97,7 +97,7 @@ class ServerPlayer:
             seats.extend(Seat(entrant.pilot, rejoins=False) for entrant in scorer.entrants)
             stages = self._stages(spec, scorer, seats, server)
             run_seats(self.address, seats, lambda: next(stages, True))
-            return scorer.result()
+            return scorer.finish()
 
         try:
             return run_watched(play, spec.rules.think_seconds)

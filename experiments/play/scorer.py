@@ -57,7 +57,10 @@ class Scorer:
                 self._events.add_seat(entrant.pilot.entry.name, senses)
         self._tell_runner_of_guards()
 
-    def result(self) -> Result:
+    def finish(self) -> Result:
+        """Tells the bots that the match is over, and returns what was counted."""
+        for entrant in self.entrants:
+            entrant.pilot.finish()
         spots = self._world.positions
         nearest = KDTree(spots)
         for side, positions, death_spots in zip(

@@ -51,8 +51,8 @@ class BotKind:
         """So many new bots. Those that build on the reference bot also get its roles."""
         bots = [self.make() for _ in range(size)]
         for bot, model in zip(bots, reference_team(size), strict=True):
-            if isinstance(bot, ReferenceBot) and model._defends:
-                bot._defends = True
+            if isinstance(bot, ReferenceBot) and model.defends:
+                bot.defends = True
         return bots
 
 

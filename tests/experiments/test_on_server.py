@@ -104,7 +104,8 @@ def test_a_faulty_bot_ends_its_match_and_leaves_the_server(match, tmp_path, name
 def test_the_bot_command_plays_a_users_file(run, tmp_path, quick_map):
     (tmp_path / "mine.py").write_text(
         "import defilade\nclass Talker(defilade.Bot):\n"
-        "    def think(self):\n        print('health', self.health)\n        raise KeyboardInterrupt"
+        "    def think(self):\n        print('health', self.health)\n"
+        "        raise KeyboardInterrupt"
     )
     with arena(on_links(built_in())) as server:
         code, out, _ = run(

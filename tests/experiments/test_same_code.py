@@ -30,7 +30,8 @@ class Picky(defilade.Bot):
         import habits
         self.shoot(self.enemies[0] if self.enemies else None)
         if not self.is_travelling:
-            self.go_to(self.random.choice(self.pickups[choices.FIRST :][: self.reach + habits.MORE]))
+            liked = self.pickups[choices.FIRST :][: self.reach + habits.MORE]
+            self.go_to(self.random.choice(liked))
 """
 
 NOTEBOOK = """
@@ -75,7 +76,8 @@ class Mine(Base):
     double = staticmethod(scaled(17))
 
     def think(self):
-        self.plan.steps.append([worth(kind) for kind in ("health", "x")] + [self.mood, self.double()])
+        worths = [worth(kind) for kind in ("health", "x")]
+        self.plan.steps.append([*worths, self.mood, self.double()])
         self.shoot(self.enemies[0] if self.enemies else None)
         if not self.is_travelling:
             self.go_to(self.random.choice(self.pickups))

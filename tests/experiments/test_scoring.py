@@ -29,7 +29,7 @@ def played(mode, leg=0, seed=1, minutes=2.0, world=None):
     while not scorer.is_over:
         scores = list(match.game.team_scores)
         match.play(0.05)
-    return scorer.result(), match.game, scores
+    return scorer.finish(), match.game, scores
 
 
 @pytest.mark.parametrize("leg", [0, 1])
