@@ -6,7 +6,7 @@ import defilade
 
 
 class FlagRunner(defilade.Bot):
-    hurt = 50
+    hurt = defilade.Tunable(50, low=0, high=100)
     hides_until = 0.0
 
     def on_spawn(self):

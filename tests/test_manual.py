@@ -50,7 +50,7 @@ def test_python_of_the_readme(monkeypatch, capsys, snippet):
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
 def test_example_is_a_plugin_and_plays_if_it_is_a_bot(monkeypatch, path):
     plugin = load_plugin(read_plugin(path))
-    if path.name == "flag_runner.py":  # The tutorial's tests play it.
+    if path.name == "flag_runner.py":  # `test_tutorial.py` plays it.
         assert plugin.bot.__name__ == "FlagRunner"
     elif plugin.bot:
         assert len(path.read_text().splitlines()) < 25
