@@ -21,6 +21,7 @@ from benchmarks.mid_game import state_for
 from benchmarks.stock_maps import random_queries
 from bridge.pilot import Entry, Pilot
 from bridge.reference_bot import ReferenceBot
+from bridge.route_source import RouteSource
 from planner.costs.profile_file import SHIPPED_PROFILES, from_document, to_document
 from planner.costs.terms import TermSet
 
@@ -52,14 +53,12 @@ class Recording(msgspec.Struct):
     answers: list[Answer] = []
 
 
-class _RecordedRoutes:
-    """A bot's source of routes."""
-
+class _RecordedRoutes(RouteSource):
     def __init__(self, recorder: "Recorder", profile: str) -> None:
         self._recorder, self._profile, self._route = recorder, profile, None
 
-    def ask(self, level, bot, state, goals) -> None:
-        self._route = self._recorder.plan(Request(state, list(goals), self._profile, bot))
+    def ask(self, level, bot, state, trip) -> None:
+        self._route = self._recorder.plan(Request(state, trip.goals, self._profile, bot))
 
     def take(self) -> defilade.Route | None:
         route, self._route = self._route, None

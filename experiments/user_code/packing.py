@@ -1,11 +1,12 @@
 """Pickles a user's code itself, and not its name, so that a worker runs what is in memory here."""
 
 import io
+import marshal
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property, lru_cache
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -44,6 +45,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             names = self.globals_ref.setdefault(id(vars(value)), {})
             members = {name: v for name, v in vars(value).items() if not name.startswith("__")}
             return _ModuleCopy, (names,), members | {"__name__": value.__name__}
+        if isinstance(value, CodeType):  # cloudpickle drops the file's name, which tracebacks need.
+            return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, cached_property):
             return cached_property, (value.func,), {"attrname": value.attrname}
         if isinstance(value, type | FunctionType | _CACHED_FUNCTION):
