@@ -198,7 +198,8 @@ class Game:
         life.last_velocity = body.velocity
         body.advance(TICK_SECONDS)
         life.turn(TICK_SECONDS)
-        self.pickups.collect(life)
+        if not life.pawn.passes_pickups_by:
+            self.pickups.collect(life)
         if life.trigger or life.is_switching:
             self.combat.handle_weapon(life)
         if speed := body.landing_speed:

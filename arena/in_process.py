@@ -18,12 +18,15 @@ class Match:
     def play(self, seconds: float) -> None:
         """Plays for so many game seconds, or until the match is over."""
         for _ in range(round(seconds / TICK_SECONDS)):
-            self.game.tick()
-            for port, _ in self._seats:
-                port.after_tick()
-            self._exchange()
+            self.tick()
             if self.game.is_over:
                 return
+
+    def tick(self) -> None:
+        self.game.tick()
+        for port, _ in self._seats:
+            port.after_tick()
+        self._exchange()
 
     def _exchange(self) -> None:
         for port, pilot in self._seats:

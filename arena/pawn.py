@@ -45,6 +45,9 @@ class Pawn:
     accuracy: float = 1.0
     leads_targets: bool = False
     spawns_itself: bool = True
+    passes_pickups_by: bool = False
+    turn_rate: float = _TURN_RATE
+    """In radians a second."""
     score: int = 0
     deaths: int = 0
     life: "Life | None" = None
@@ -126,7 +129,7 @@ class Life:
             x, y, z = there[0] - here[0], there[1] - here[1], there[2] - here[2]
         if (x or y) and (x, y, z) != self.settled_on:
             left = (math.atan2(y, x) - self.yaw + math.pi) % math.tau - math.pi
-            pitch, most = math.atan2(z, math.hypot(x, y)), _TURN_RATE * seconds
+            pitch, most = math.atan2(z, math.hypot(x, y)), self.pawn.turn_rate * seconds
             if abs(left) + abs(pitch - self.pitch) > _STEADY:
                 self.face(
                     self.yaw + (most if left > most else -most if left < -most else left), pitch

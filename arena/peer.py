@@ -5,9 +5,10 @@ import math
 import socket
 from collections import deque
 
+from arena.ports.ignored import log_ignored
 from arena.ports.port import Port
 from bridge.gamebots.codec import decode_command, encode_message
-from bridge.gamebots.lines import LineBuffer, frame
+from bridge.gamebots.lines import LineBuffer, frame, split_command
 from planner.errors import DefiladeError
 
 _MOST_UNSENT_BYTES = 32 * 2**20
@@ -51,6 +52,7 @@ class Peer:
         self.port.after_tick()
 
     def write(self) -> None:
+        self.port.before_sending()
         self._unsent += frame(map(encode_message, self.port.outbox))
         self.port.outbox.clear()
         try:
@@ -66,5 +68,8 @@ class Peer:
     def _obey(self) -> None:
         while self._queued and self._allowance >= 1 and not self.port.is_closed:
             self._allowance -= 1
-            if command := decode_command(self._queued.popleft()):
+            line = self._queued.popleft()
+            if command := decode_command(line):
                 self.port.receive(command)
+            elif line.strip():
+                log_ignored(ascii(split_command(line)[0][:40]))

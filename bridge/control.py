@@ -14,6 +14,7 @@ from bridge.gamebots.commands import (
     GetItems,
     GetMaps,
     GetNavs,
+    GetPlayers,
     Ping,
     Ready,
 )
@@ -25,6 +26,7 @@ from bridge.gamebots.messages import (
     MapChange,
     MapName,
     Message,
+    Player,
     Pong,
     Restarted,
 )
@@ -70,6 +72,13 @@ class ControlClient:
         self.send([GetMaps()])
         listed = takewhile(lambda message: message != Bare("EMAP"), self.messages("its maps"))
         return [message.name for message in listed if isinstance(message, MapName)]
+
+    def players(self) -> list[str]:
+        """The names of those who are in the game, spectators aside."""
+        self.sync()  # Past any batch that is on its way.
+        self.send([GetPlayers()])
+        listed = takewhile(lambda message: message != Bare("EPLR"), self.messages("its players"))
+        return [m.name for m in listed if isinstance(m, Player) and not m.spectator]
 
     def restart(self) -> None:
         self.send([ConfigureGame(restart=True)])

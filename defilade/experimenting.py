@@ -14,6 +14,7 @@ from experiments.series_setup import series_of
 from experiments.sweep import SweepResult, sweep_series
 from experiments.tuning.job import Search, TuningJob, split_maps
 from experiments.tuning.result import TuningResult
+from experiments.user_code.bot_command import CommandSource
 from experiments.user_code.bots import BotSource
 from planner import limits
 from planner.costs.profile_file import ProfileSource
@@ -24,7 +25,7 @@ PathLike = str | os.PathLike[str]
 Maps = MapSource | Iterable[MapSource]
 
 _STOPPING = ("sprt", "sprt_score", "min_pairs", "ablate")
-_SIDES = ("a", "b", "a_bot", "b_bot", "set")
+_SIDES = ("a", "b", "a_bot", "b_bot", "a_command", "b_command", "lock_step", "set")
 _SERVER = ("server", "control_port", "password", "game_speed", "yes")
 
 
@@ -35,6 +36,9 @@ def match(
     b: ProfileSource | None = None,
     a_bot: BotSource | None = None,
     b_bot: BotSource | None = None,
+    a_command: CommandSource | None = None,
+    b_command: CommandSource | None = None,
+    lock_step: bool = True,
     set: Mapping[str, Any] | None = None,
     mode: str = "team",
     pairs: int | None = None,
@@ -62,8 +66,9 @@ def match(
     """Play pairs of matches between A and B, as `defilade match` does.
 
     `a` and `b` are profiles: by default `balanced` and `shortest`, or the same one if the bots
-    differ. A bot is a class, a function that makes one, "FILE.py" or "reference". Nothing is
-    written unless `out` names a folder, from which the same call then resumes.
+    differ. A bot is a class, a function that makes one, "FILE.py" or "reference". A command
+    starts an outside bot in its place. Nothing is written unless `out` names a folder, from which
+    the same call then resumes.
     """
     setup = Setup(dict(locals()))
     every_series = series_of(setup.experiment, setup.rules)

@@ -42,7 +42,8 @@ class Contender:
         """A digest of all that decides how it plays."""
         profile, bot = self.profile, self.bot
         tables = sorted(profile.weights.items()), sorted(profile.pickups.items())
-        return fingerprint((tables, profile.settings, bot.maker, sorted(bot.values.items())))
+        player = (bot.command.words, bot.command.code_digest) if bot.command else bot.maker
+        return fingerprint((tables, profile.settings, player, sorted(bot.values.items())))
 
     def ablated(self, part: str) -> Self:
         weights = {term: weight for term, weight in self.profile.weights.items() if term != part}
@@ -97,7 +98,9 @@ def value_text(value: object) -> str:
 def named(contenders: Sequence[Contender]) -> list[Contender]:
     """Names each by what tells it from the others: its bot, its profile, or both."""
     first = contenders[0]
-    bots_differ = any(c.bot.maker != first.bot.maker for c in contenders)
+    bots_differ = any(
+        (c.bot.maker, c.bot.command) != (first.bot.maker, first.bot.command) for c in contenders
+    )
     profiles_differ = any(c.profile.name != first.profile.name for c in contenders)
 
     def name_of(contender: Contender) -> str:

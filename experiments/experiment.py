@@ -38,6 +38,13 @@ class Experiment(Struct, frozen=True):
     """Values for A by name, and for B where the name begins with `b.`."""
     events: bool = False
     think_seconds: float = 20.0
+    a_command: Any = None
+    b_command: Any = None
+    lock_step: bool = True
+
+    @property
+    def has_commands(self) -> bool:
+        return (self.a_command, self.b_command) != (None, None)
 
     @property
     def most_pairs(self) -> int:
@@ -63,6 +70,13 @@ class Experiment(Struct, frozen=True):
                 "`min_pairs` cannot exceed `pairs`",
             ),
             (not (self.sprt and self.ablate), "`ablate` needs a fixed number of pairs, not `sprt`"),
+            (None in (self.a_bot, self.a_command), "Give `a_bot` or `a_command`, not both"),
+            (None in (self.b_bot, self.b_command), "Give `b_bot` or `b_command`, not both"),
+            (self.lock_step or self.has_commands, "`lock_step` is for matches with a command"),
+            (
+                not (self.has_commands and self.mode is Mode.EXTRACTION),
+                "An outside bot cannot be told of exits, so a command cannot play extraction",
+            ),
         ):
             if not is_right:
                 raise DefiladeError("bad_value", f"{rule}.")

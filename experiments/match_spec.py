@@ -59,6 +59,8 @@ class Rules:
     extra_terms: tuple[Term, ...] = ()
     records_events: bool = False
     think_seconds: float = 20.0
+    lock_step: bool = True
+    """Whether the arena waits for outside bots. If not, it runs at `game_speed`."""
 
     @property
     def terms(self) -> list[Term]:
@@ -67,8 +69,9 @@ class Rules:
     @cached_property
     def digest(self) -> str:
         """A digest of those that decide a result, and of the code that plays by them."""
-        game = (self.mode.value, self.skill, self.minutes, self.server, self.game_speed)
-        return fingerprint((SOURCE_DIGEST, PLATFORM, game, self.plugin, self.extra_terms))
+        game = (self.mode.value, self.skill, self.minutes, self.server)
+        pace = (self.game_speed, self.lock_step)
+        return fingerprint((SOURCE_DIGEST, PLATFORM, game, pace, self.plugin, self.extra_terms))
 
 
 class MatchSpec(NamedTuple):

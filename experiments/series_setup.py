@@ -11,7 +11,7 @@ from experiments.match_spec import MapSource, MatchMap, Rules
 from experiments.play.extraction import draw_scenario
 from experiments.results import A, B
 from experiments.series import Series, Sprt, new_series
-from experiments.user_code.bots import REFERENCE, BotKind, bot_in, load_bot
+from experiments.user_code.bots import REFERENCE, BotKind, bot_in, load_bot, outside_bot
 from experiments.user_code.from_files import portable_profile
 from experiments.venue import Venue
 from planner.costs.plugin import load_plugin, read_plugin
@@ -30,6 +30,10 @@ def rules_of(
     venue = venue or Venue()
     experiment.check()
     venue.check()
+    if venue.server and experiment.has_commands:
+        raise DefiladeError("bad_value", "Commands play in the arena, and not with --server.")
+    if venue.game_speed != 1 and not venue.server and experiment.lock_step:
+        raise DefiladeError("bad_value", "--game-speed needs --server, or --no-lock-step.")
     TermSet(terms)  # Refuses what is no list of terms.
     plugin = read_plugin(experiment.plugin and checked_path(experiment.plugin, "`plugin`"))
     load_plugin(plugin)
@@ -44,6 +48,7 @@ def rules_of(
         tuple(terms),
         experiment.events,
         experiment.think_seconds,
+        experiment.lock_step,
     )
 
 
@@ -119,9 +124,13 @@ def load_match_maps(
 
 def _bots_of(experiment: Experiment, rules: Rules) -> list[BotKind]:
     given = experiment.a_bot, experiment.b_bot
-    if given == (None, None):
+    if given == (None, None) and not experiment.has_commands:
         return [usual_bot(rules)] * 2
-    return [REFERENCE if source is None else load_bot(source) for source in given]
+    bots = [REFERENCE if source is None else load_bot(source) for source in given]
+    for side, option in ((A, "a_command"), (B, "b_command")):
+        if (command := getattr(experiment, option)) is not None:
+            bots[side] = outside_bot(command, option)
+    return bots
 
 
 def _side_and_name(name: str) -> tuple[int, str]:

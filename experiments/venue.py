@@ -26,7 +26,7 @@ class Venue(Struct, frozen=True):
         return Address.parse(self.server, BOT_PORT) if self.server else None
 
     def check(self) -> None:
-        has_server_options = self.control_port or self.password or self.game_speed != 1
+        has_server_options = self.control_port or self.password
         for is_wrong, rule in (
             (self.workers is not None and self.workers < 1, "`workers` starts at 1"),
             (not 0.1 <= self.game_speed <= 50, "--game-speed must be a number from 0.1 to 50"),
@@ -38,7 +38,7 @@ class Venue(Struct, frozen=True):
             ),
             (
                 has_server_options and not self.server,
-                "--control-port, --password and --game-speed need --server",
+                "--control-port and --password need --server",
             ),
         ):
             if is_wrong:

@@ -47,6 +47,9 @@ NOTE_CHARACTERS = 200
 """Of a bot's note. The rest is cut off."""
 WEIGHT = 1e6
 TOML_BYTES = 256 * 2**10
+COMMAND_LENGTH = 30_000
+"""Of an outside bot's command. Windows allows little more."""
+COMMAND_FILES = 50_000
 PAIRS = 200_000
 MATCH_MINUTES = 600
 SWEEP_VALUES = 100

@@ -32,6 +32,8 @@ class Hints(Struct, frozen=True, omit_defaults=True, gc=False):
     """The step is a stop for this pickup, so its corner must not be cut."""
     hops: tuple[Hop, ...] | None = None
     """Every jump on the way, since a link may cross several gaps. None if they are not known."""
+    shortcut: bool = False
+    """The way here is a straight run that the game has no link for."""
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -115,5 +117,6 @@ def step_along(graph: Graph, link: Link) -> Step:
         double_jump=needs_double_jump(link, start, end),
         wait_for_lift=link.kind is LinkKind.LIFT and boards,
         hops=link.hops,
+        shortcut=(link.start, link.end) in graph.shortcut_ends,
     )
     return Step(end, link.kind, hints)

@@ -1,5 +1,6 @@
 """The server's side of one bot's connection."""
 
+import math
 from collections import deque
 from contextlib import suppress
 
@@ -7,6 +8,10 @@ from msgspec.structs import replace
 
 from arena.game import Game
 from arena.pawn import Life, Pawn
+from arena.ports.body_rays import BodyRays
+from arena.ports.chat import control_message, pass_on_chat
+from arena.ports.class_export import describe_class
+from arena.ports.ignored import log_ignored
 from arena.ports.orders import obey
 from arena.ports.port import Port
 from arena.ports.senses import Senses
@@ -14,11 +19,19 @@ from arena.ports.timing import USUAL_TIMING, Timing
 from bridge.gamebots import commands, messages
 from bridge.gamebots.commands import Command
 from bridge.gamebots.messages import ORIGIN, Message
+from bridge.gamebots.values import FULL_TURN
 from planner.errors import DefiladeError
 from planner.game import Vector
+from planner.items import item_of
 
 _SCORES_EVERY = 5
 _WALL_SECONDS = 0.5
+_NOT_OBEYED = (
+    *(commands.Pause, commands.GetMaps, commands.ChangeMap, commands.ConfigureGame),
+    *(commands.SetGameSpeed, commands.Kick, commands.Kill),
+    *(commands.StartPlayers, commands.EndPlayers),
+)
+"""`SETROUTE` is not among them: it only draws for spectators, so nobody misses it."""
 
 
 class BotPort(Port):
@@ -35,6 +48,7 @@ class BotPort(Port):
         self._pawn: Pawn | None = None
         self._senses = Senses(game)
         self._settings = messages.Configured()
+        self._rays = BodyRays(game)
         self._told_of: Life | None = None
         self._next_batch = self._next_wall = 0.0
         self._batches = 0
@@ -85,6 +99,8 @@ class BotPort(Port):
             self.outbox += self._senses.batch(
                 life, with_scores=with_scores, with_waypoints=settings.sync_navpoints
             )
+            if settings.auto_trace:  # Last in the batch, before its `END`.
+                self.outbox[-1:-1] = self._rays.cast(life)
         if self._timing.sends_updates:
             self.outbox.append(messages.Update(body.position, life.rotation, body.velocity))
 
@@ -116,9 +132,22 @@ class BotPort(Port):
             case commands.Disconnect():
                 self.close()
             case commands.FastTrace() | commands.Trace() if life:
-                self.outbox += game.tracer.answer(command, life.body.position)
+                self.outbox += game.tracer.answer(command, life.body.position, game.lives)
             case commands.Trace():
-                self.outbox += game.tracer.answer(command)
+                self.outbox += game.tracer.answer(command, None, game.lives)
+            case commands.AddRay():
+                self._rays.add(command)
+            case commands.RemoveRay() if pawn:
+                self._rays.remove(command.id)
+            case commands.Say() if pawn:
+                pass_on_chat(game, pawn, command)
+            case commands.SendControlMessage():
+                for outbox in game.onlookers:
+                    outbox.append(control_message(command))
+            case commands.SetName(name=str() as name) if pawn:
+                pawn.name = self._settings.name = name
+            case commands.GetItemClass(type=str() as pickup_class) if pawn:
+                self.outbox += [describe_class(pickup_class)] if item_of(pickup_class) else []
             case commands.Respawn() if pawn:
                 if life:
                     game.damage.kill(life, None)
@@ -127,6 +156,9 @@ class BotPort(Port):
                 if life and team != pawn.team:
                     game.damage.kill(life, None)
                 pawn.team = team
+                self.outbox.append(messages.TeamChanged(True, team))
+            case _ if isinstance(command, _NOT_OBEYED):
+                log_ignored(f"{command.__struct_config__.tag} on the bot port")
             case _ if life:
                 obey(game, life, command, self._settings.speed_multiplier)
 
@@ -137,7 +169,11 @@ class BotPort(Port):
         pawn.accuracy = accuracy if 0 < accuracy <= 1 else 1
         pawn.leads_targets = bool(init.should_lead_target)
         self._settings = messages.Configured(f"{pawn.id}_CONFCH", pawn.id, name=pawn.name)
-        self._configure(pawn, commands.Configure(manual_spawn=init.manual_spawn))
+        wanted = commands.Configure(manual_spawn=init.manual_spawn)
+        wanted.auto_trace, wanted.auto_pickup_off = init.auto_trace, init.auto_pickup_off
+        self._configure(pawn, wanted)
+        if init.auto_trace:
+            self._rays.add_defaults_if_empty()
         self.outbox.append(messages.Inited(pawn.id))
         if pawn.spawns_itself or init.location or init.rotation:
             self._spawn(pawn, init.location)
@@ -166,4 +202,11 @@ class BotPort(Port):
             settings.synchronous_off = wanted.synchronous_off
         if wanted.sync_nav_points_off is not None:
             settings.sync_navpoints = not wanted.sync_nav_points_off
+        if wanted.auto_trace is not None:
+            settings.auto_trace = wanted.auto_trace
+        if wanted.auto_pickup_off is not None:
+            settings.auto_pickup_off = pawn.passes_pickups_by = wanted.auto_pickup_off
+        if wanted.rotation_rate and any(wanted.rotation_rate):
+            settings.rotation_rate = wanted.rotation_rate
+            pawn.turn_rate = abs(wanted.rotation_rate.yaw) * math.tau / FULL_TURN
         self.outbox.append(replace(settings))

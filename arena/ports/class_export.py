@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from arena.rules.weapons import MODES, STARTING_WEAPONS, class_of
 from bridge.gamebots.messages import Bare, ItemClass, Message
-from planner.items import Item, ItemKind, Weapon, item_of
+from planner.items import ItemKind, Weapon, item_of
 from planner.maps.graph import Graph
 
 _CATEGORIES = {ItemKind.ARMOR: "Shield", ItemKind.DOUBLE_DAMAGE: "Other"}
@@ -14,13 +14,13 @@ _FULL_HEALTH = 100
 def class_block(graph: Graph) -> Iterator[Message]:
     starting = [f"{class_of(weapon)}Pickup" for weapon in STARTING_WEAPONS]
     yield Bare("SITC")
-    for pickup_class in dict.fromkeys([*starting, *(pickup.type for pickup in graph.pickups)]):
-        item = item_of(pickup_class)
-        yield _describe(pickup_class, item) if item else ItemClass(None, pickup_class)
+    yield from map(describe_class, dict.fromkeys([*starting, *(p.type for p in graph.pickups)]))
     yield Bare("EITC")
 
 
-def _describe(pickup_class: str, item: Item) -> ItemClass:
+def describe_class(pickup_class: str) -> ItemClass:
+    if not (item := item_of(pickup_class)):
+        return ItemClass(None, pickup_class)
     told = ItemClass(None, pickup_class, _CATEGORIES.get(item.kind, item.kind.title()))
     if item.kind not in (ItemKind.WEAPON, ItemKind.DOUBLE_DAMAGE):
         told.amount = item.amount

@@ -4,6 +4,8 @@ import math
 
 from arena.game import Game, Limits
 from arena.ports import senses
+from arena.ports.chat import control_message, pass_on_chat
+from arena.ports.ignored import log_ignored
 from arena.ports.port import Port
 from bridge.gamebots import commands, messages
 from bridge.gamebots.commands import Command
@@ -54,7 +56,13 @@ class ControlPort(Port):
         game = self._game
         match command:
             case commands.FastTrace() | commands.Trace():
-                self.outbox += game.tracer.answer(command)
+                self.outbox += game.tracer.answer(command, None, game.lives)
+            case commands.Say():
+                pass_on_chat(game, None, command)
+            case commands.SendControlMessage():
+                for pawn in game.pawns:
+                    if command.send_all or pawn.id == command.bot_id:
+                        pawn.outbox.append(control_message(command))
             case commands.StartPlayers() | commands.EndPlayers():
                 self._sends_players = isinstance(command, commands.StartPlayers)
             case commands.Ping():
@@ -84,3 +92,5 @@ class ControlPort(Port):
                         game.leave(pawn)
                     elif pawn.life:
                         game.damage.kill(pawn.life, None)
+            case _:
+                log_ignored(f"{command.__struct_config__.tag} on the control port")

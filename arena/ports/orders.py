@@ -14,6 +14,7 @@ from planner.maps.walking import BLOCKED, deepest_fall
 
 _SLOW_PACE = 0.4
 _MOST_PATH_NODES = 16
+_THROW_DISTANCE = 270.0  # At 500 uu a second forward and 200 upward, from a pawn that stands.
 
 
 def obey(game: Game, life: Life, command: Command, pace: float) -> None:
@@ -32,6 +33,7 @@ def obey(game: Game, life: Life, command: Command, pace: float) -> None:
             body.run_to([])
         case commands.RunOn():
             life.runs_on = True
+            life.focus = _far_ahead(life, Rotator(0, life.rotation.yaw))
         case commands.Jump():
             most = JUMP_SPEED + SECOND_JUMP_SPEED * bool(command.double_jump)
             force = min(max(command.force or most, 0.0), most)
@@ -58,9 +60,24 @@ def obey(game: Game, life: Life, command: Command, pace: float) -> None:
             life.is_walking = bool(command.walk)
         case commands.AddInventory(type=str() as pickup_class):
             game.pickups.grant(life, pickup_class)
+        case commands.Pick(id=str() as pickup_id):
+            game.pickups.collect(life, pickup_id)
+        case commands.Throw() if life.weapon != "ShieldGun" and life.ammo[life.weapon]:
+            _throw_weapon(game, life)
         case commands.GetPath() | commands.CheckReach():
             _answer_query(game, life, command)
     body.pace = pace * (_SLOW_PACE if life.is_crouched or life.is_walking else 1.0)
+
+
+def _throw_weapon(game: Game, life: Life) -> None:
+    (x, y, z), way = life.body.position, (math.cos(life.yaw), math.sin(life.yaw), 0.0)
+    reach = game.space.clear_distance((x, y, z), way, _THROW_DISTANCE)
+    game.pickups.drop_weapon(life, (x + way[0] * reach, y + way[1] * reach, z))
+    thrown = life.weapon
+    life.ammo[thrown] = 0
+    game.combat.switch_to_best(life)
+    del life.ammo[thrown]
+    life.pawn.outbox.append(messages.Thrown(life.weapons.pop(thrown)))
 
 
 def _in_sight(game: Game, life: Life, player_id: str | None) -> Life | None:
@@ -81,6 +98,10 @@ def _turning_focus(
         rotation = command.rotation
     else:
         return command.location or ORIGIN  # A rotation of 0,0,0 counts as missing.
+    return _far_ahead(life, rotation)
+
+
+def _far_ahead(life: Life, rotation: Rotator) -> Vector:
     x, y, z = (
         at + 1e6 * way for at, way in zip(life.body.position, rotation.direction, strict=True)
     )

@@ -43,6 +43,9 @@ class Port(ABC):
     def close(self) -> None:
         self.is_closed = True
 
+    def before_sending(self) -> None:  # noqa: B027
+        """Is called each time that the outbox is about to be emptied onto a socket."""
+
     @abstractmethod
     def after_tick(self) -> None: ...
 

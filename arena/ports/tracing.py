@@ -1,13 +1,17 @@
 """Answers `FTRACE` and `TRACE`."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
+from arena.pawn import Life
 from bridge.gamebots.commands import FastTrace, Trace
 from bridge.gamebots.messages import FastTraceResult, Message, TraceResult
 from offline_analysis.raycast import best_caster
 from planner.compiled import kernel
 from planner.errors import DefiladeError
-from planner.game import Vector, between
+from planner.game import BODY_RADIUS, Vector, between
 from planner.maps.box_tree import BoxTree
 from planner.maps.geometry import Blocks
 from planner.maps.rays import cast, trimmed, unit_normal
@@ -25,19 +29,36 @@ class Tracer:
         self._world = world
         self._caster = world.geometry and best_caster(*world.geometry.facing(Blocks.SIGHT))
 
-    def answer(self, ray: FastTrace | Trace, default_start: Vector | None = None) -> list[Message]:
+    def answer(
+        self,
+        ray: FastTrace | Trace,
+        default_start: Vector | None = None,
+        lives: Sequence[Life] = (),
+    ) -> list[Message]:
         start, end = ray.start or default_start, ray.to
         if start is None or end is None:
             return []
-        blocked = self._is_blocked(start, end)
         if isinstance(ray, FastTrace):
-            return [FastTraceResult(ray.id or "", start, end, blocked)]
-        result = TraceResult(ray.id or "", start, end, blocked)
-        if blocked:
+            return [FastTraceResult(ray.id or "", start, end, self._is_blocked(start, end))]
+        result = self.trace(start, end, lives if ray.trace_actors else ())
+        result.id = ray.id or ""
+        return [result]
+
+    def trace(self, start: Vector, end: Vector, lives: Sequence[Life] = ()) -> TraceResult:
+        """Returns the first that the ray meets, of the level and these pawns."""
+        result, share = TraceResult("", start, end, self._is_blocked(start, end)), 1.0
+        if result.blocked:
             share, result.hit_normal = _first_hit(self._world.locator.walls, start, end)
             result.hit_id = self._world.graph.full_id("LevelInfo0")
+        for life in lives:
+            if (met_at := _share_to_body(start, end, life)) < share:
+                share, result.blocked, result.hit_id = met_at, True, life.pawn.id
+                x, y, _ = between(start, end, share)
+                out_x, out_y = x - life.center[0], y - life.center[1]
+                result.hit_normal = (out_x / BODY_RADIUS, out_y / BODY_RADIUS, 0.0)
+        if result.blocked:
             result.hit_location = between(start, end, share)
-        return [result]
+        return result
 
     def _is_blocked(self, start: Vector, end: Vector) -> bool:
         if self._caster:
@@ -48,6 +69,18 @@ class Tracer:
             return not self._world.can_see(start, end)
         except DefiladeError:
             return True
+
+
+def _share_to_body(start: Vector, end: Vector, life: Life) -> float:
+    """Returns the share of the ray before it enters the side of a pawn, or else infinity."""
+    x, y = start[0] - life.center[0], start[1] - life.center[1]
+    way_x, way_y = end[0] - start[0], end[1] - start[1]
+    reach, along = way_x**2 + way_y**2, x * way_x + y * way_y
+    room = along**2 - reach * (x**2 + y**2 - BODY_RADIUS**2)
+    if room <= 0 or (share := (-along - math.sqrt(room)) / reach) < 0:
+        return math.inf
+    is_level = abs(between(start, end, share)[2] - life.center[2]) <= life.half_height
+    return share if is_level else math.inf
 
 
 @kernel

@@ -86,17 +86,14 @@ class Pickups:
         for pickup in self.placed:
             pickup.back_at = self._clock.time + pickup.item.first_seconds
 
-    def drop_weapon(self, life: Life) -> None:
+    def drop_weapon(self, life: Life, spot: Vector | None = None) -> None:
+        """Lays the weapon in hand at a spot, or else where the pawn stands."""
         kind = f"{class_of(life.weapon)}Pickup"
         if (item := item_of(kind)) and (rounds := life.ammo[life.weapon]):
             name = self._ids.new(f"{life.weapon}Pickupid")
-            at, gone_at = life.body, self._clock.time + _DROPPED_SECONDS
-            self.dropped.append(
-                PlacedItem(
-                    name, kind, at.position, item, rounds, at.sight_point, None, 0.0, gone_at
-                )
-            )
-
+            at, point = spot or life.body.position, life.body.sight_point
+            gone_at = self._clock.time + _DROPPED_SECONDS
+            self.dropped.append(PlacedItem(name, kind, at, item, rounds, point, None, 0.0, gone_at))
             for cell in self._cells_of(self.dropped[-1]):
                 cell.append(self.dropped[-1])
 
@@ -113,13 +110,15 @@ class Pickups:
         xs, ys = ({(at + side) // _CELL for side in reach} for at in pickup.position[:2])
         return [self._cells[cell] for cell in product(xs, ys)]
 
-    def collect(self, life: Life) -> None:
+    def collect(self, life: Life, only: str | None = None) -> None:
+        """Gives the pawn all that it touches, or `only` the pickup with that id."""
         here = life.body.position
         for pickup in tuple(self._cells.get((here[0] // _CELL, here[1] // _CELL), ())):
             if (
                 abs(here[2] - pickup.position[2]) < _TOUCH_HEIGHT
                 and flat_distance(here, pickup.position) < _TOUCH_RADIUS
                 and self._clock.time >= pickup.back_at
+                and only in (None, pickup.id)
                 and self.give(life, pickup)
             ):
                 stays = self._has_teams and pickup.item.kind is ItemKind.WEAPON

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct, defstruct, field
 
-from bridge.gamebots.values import Rotator
+from bridge.gamebots.values import CONTROL_VALUES, Rotator
 from planner.game import Vector
 
 
@@ -29,6 +29,8 @@ class Init(Command, tag="INIT"):
     manual_spawn: bool | None = None
     location: Vector | None = None
     rotation: Rotator | None = None
+    auto_trace: bool | None = None
+    auto_pickup_off: bool | None = None
 
 
 class Configure(Command, tag="CONF"):
@@ -40,6 +42,9 @@ class Configure(Command, tag="CONF"):
     vision_time: float | None = None
     synchronous_off: bool | None = None
     sync_nav_points_off: bool | None = None
+    auto_trace: bool | None = None
+    auto_pickup_off: bool | None = None
+    rotation_rate: Rotator | None = None
 
 
 class Move(Command, tag="MOVE"):
@@ -171,6 +176,56 @@ class AddInventory(Command, tag="ADDINV"):
 class ChangeTeam(Command, tag="CHANGETEAM"):
     team: int | None = None
 
+
+class AddRay(Command, tag="ADDRAY"):
+    id: str | None = None
+    direction: Vector | None = None
+    """Relative to the way that the bot faces."""
+    length: float | None = None
+    fast_trace: bool | None = None
+    floor_correction: bool | None = None
+    trace_actors: bool | None = None
+
+
+class RemoveRay(Command, tag="REMOVERAY"):
+    id: str | None = None
+
+
+class Say(Command, tag="MESSAGE"):
+    id: str | None = None
+    """The one player that is to hear it."""
+    text: str | None = None
+    team_index: int | None = None
+    is_global: bool | None = field(default=None, name="Global")
+
+
+class SetName(Command, tag="SETNAME"):
+    name: str | None = None
+
+
+class Throw(Command, tag="THROW"):
+    pass
+
+
+class Pick(Command, tag="PICK"):
+    id: str | None = None
+
+
+class GetItemClass(Command, tag="GETITC"):
+    type: str | None = None
+
+
+class EndTurn(Command, tag="DONE"):
+    """The arena's own, for lock-step. A real server ignores it."""
+
+
+SendControlMessage: Any = defstruct(
+    "SendControlMessage",
+    [("bot_id", str | None, None), ("send_all", bool | None, None), *CONTROL_VALUES],
+    bases=(Command,),
+    tag="SENDCTRLMSG",
+    module=__name__,
+)
 
 ROUTE_SLOTS = 32
 SetRoute: Any = defstruct(

@@ -3,11 +3,11 @@
 Older builds lack some fields, so each has a default. A field that is None is not written.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from msgspec import Struct, field
+from msgspec import Struct, defstruct, field
 
-from bridge.gamebots.values import Rotator
+from bridge.gamebots.values import CONTROL_VALUES, Rotator
 from planner.game import Vector
 
 LOWER_CASE = "written in lower case when false"
@@ -282,6 +282,47 @@ class TraceResult(Message, tag="TRC"):
     hit_id: Reference = None
     hit_location: Vector = ORIGIN
     hit_normal: Vector = ORIGIN
+
+
+class RayResult(Message, tag="ATR"):
+    id: str = ""
+    start: Vector = field(default=ORIGIN, name="From")
+    to: Vector = ORIGIN
+    fast_trace: bool = False
+    floor_correction: bool = False
+    blocked: bool = field(default=False, name="Result")
+    hit_normal: Vector = ORIGIN
+    hit_location: Vector = ORIGIN
+    trace_actors: bool = False
+    hit_id: Reference = None
+
+
+class Chat(Message, tag="VMS"):
+    id: str = ""
+    name: str = ""
+    control_server: bool = False
+    text: str = ""
+
+
+class TeamChat(Message, tag="VMT"):
+    id: str = ""
+    name: str = ""
+    control_server: bool = False
+    text: str = ""
+
+
+ControlMessage: Any = defstruct(
+    "ControlMessage", CONTROL_VALUES, bases=(Message,), tag="CTRLMSG", module=__name__
+)
+
+
+class TeamChanged(Message, tag="TEAMCHANGE"):
+    success: bool = False
+    desired_team: int = 0
+
+
+class Thrown(Message, tag="THROWN"):
+    id: str = ""
 
 
 class Alive(Message, tag="ALIVE"):

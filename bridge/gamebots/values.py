@@ -4,11 +4,19 @@ import math
 import re
 from typing import NamedTuple
 
+from msgspec import field
+
 from planner.game import Vector
 
 FULL_TURN = 65536
 _LEADING_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _LARGEST = 3e38  # The engine's floats have 32 bits.
+
+CONTROL_VALUES = [
+    (key.lower(), str | None, field(default=None, name=key))
+    for key in ("Type", *(f"P{kind}{number}" for kind in "SIFB" for number in "123"))
+]
+"""The fields of a control message. The server passes each on as text, whatever its kind."""
 
 
 class Rotator(NamedTuple):

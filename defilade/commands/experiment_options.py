@@ -14,13 +14,14 @@ from planner.errors import DefiladeError
 
 _USUAL = Experiment()
 _SERVER = "On a server"
+_COMMAND_HELP = "Starts an outside bot for each of A's seats. It may hold {port}, {team} and more."
 _SET_HELP = "A weight, setting or bot's number for A, or for B as b.NAME. Once for each."
 
 
 def setting(name: str, text: str = "", **more: Any) -> Any:
     """It is None unless given, so that an experiment's file can hold it."""
     flag, usual = f"--{name.replace('_', '-')}", getattr(_USUAL, name)
-    flags = f"{flag}/--no-{name}" if usual is False else flag
+    flags = f"{flag}/--no-{flag[2:]}" if isinstance(usual, bool) else flag
     return typer.Option(flags, help=text, show_default=str(usual) if usual else False, **more)
 
 
@@ -39,6 +40,11 @@ BOption = Annotated[
 ]
 ABotOption = Annotated[str | None, setting("a_bot", BOT_HELP, metavar="BOT")]
 BBotOption = Annotated[str | None, setting("b_bot", "Its opponent.", metavar="BOT")]
+ACommandOption = Annotated[str | None, setting("a_command", _COMMAND_HELP, metavar="CMD")]
+BCommandOption = Annotated[str | None, setting("b_command", "The same for B.", metavar="CMD")]
+LockStepOption = Annotated[
+    bool | None, setting("lock_step", "Wait for outside bots, or else run at --game-speed.")
+]
 SetOption = Annotated[list[str] | None, setting("set", _SET_HELP, metavar="NAME=VALUE")]
 ModeOption = Annotated[Mode | None, setting("mode", case_sensitive=False)]
 PairsOption = Annotated[int | None, setting("pairs", "For each map. By default 20.")]

@@ -26,6 +26,8 @@ def tune(
     against: Annotated[str | None, typer.Option(metavar="PROFILE", help=_AGAINST_HELP)] = None,
     a_bot: shared.ABotOption = None,
     b_bot: shared.BBotOption = None,
+    a_command: shared.ACommandOption = None,
+    b_command: shared.BCommandOption = None,
     set: shared.SetOption = None,
     only: Annotated[list[str] | None, typer.Option(metavar="NAME,...", help=_ONLY_HELP)] = None,
     budget: Annotated[int, typer.Option(min=1, help="Matches, before the final test.")] = 2400,

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bridge.bot import Bot
 from experiments.match_spec import MatchSpec
+from experiments.play.program import ProgramError
 from experiments.play.watchdog import StuckError
 from experiments.results import Result
 from planner.costs.plugin_import import from_users_code, users_traceback
@@ -19,6 +20,8 @@ def crashed(spec: MatchSpec, error: BaseException) -> Result:
         # The innermost line of a loop differs from run to run, so the cause does not give it.
         cause = f"{error} (in {stack[0].name})"
         text = f"Traceback (most recent call last):\n{''.join(stack.format())}{error}."
+    elif isinstance(error, ProgramError):
+        cause, text = str(error), f"{error}. Its last output:\n{error.output}"
     else:
         where = traceback.extract_tb(error.__traceback__)[-1]
         cause = f"{type(error).__name__}: {error} (in {where.name}, line {where.lineno})"

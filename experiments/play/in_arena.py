@@ -1,4 +1,4 @@
-"""Plays one match in the arena, with no sockets."""
+"""Plays one match in the arena. Unless an outside program takes part, it needs no sockets."""
 
 from functools import partial
 
@@ -8,14 +8,16 @@ from experiments.match_spec import MatchSpec
 from experiments.play.crashes import crashed
 from experiments.play.scorer import Scorer
 from experiments.play.watchdog import run_watched
+from experiments.play.with_programs import play_with_programs
 from experiments.results import Result
 
 _STRIDE_SECONDS = 0.5
 
 
 def play_in_arena(spec: MatchSpec) -> Result:
+    play = play_with_programs if any(side.bot.command for side in spec.contenders) else _play
     try:
-        return run_watched(partial(_play, spec), spec.rules.think_seconds)
+        return run_watched(partial(play, spec), spec.rules.think_seconds)
     except (Exception, SystemExit) as error:  # A user's bot or term may raise anything.
         return crashed(spec, error)
 

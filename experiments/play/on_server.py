@@ -22,7 +22,7 @@ from planner.maps.comparison import check_same_level
 
 _NO_LIMIT = 9999
 _JOIN_SECONDS, _MAP_LOAD_SECONDS = 60.0, 120.0
-_RETRY_SECONDS = 0.5
+_RETRY_SECONDS, _LEAVING_SECONDS = 0.5, 2.0
 
 
 @dataclass
@@ -52,6 +52,7 @@ class ServerPlayer:
             if server.info.gametype != mode.gametype:
                 message = f"The mode {mode} needs a server of {mode.gametype}"
                 raise DefiladeError("wrong_game", f"{message}, not {server.info.gametype}.")
+            _check_empty(server)
             if server.info.level.lower() == name.lower():
                 return
             offered = {level.lower(): level for level in server.maps()}
@@ -131,6 +132,17 @@ class ServerPlayer:
         scorer.start()
         while not scorer.is_over:
             yield False
+
+
+def _check_empty(server: ControlClient) -> None:
+    """Others would change the result, and a restart or a new map would spoil their game."""
+    deadline = time.monotonic() + _LEAVING_SECONDS  # The last match's bots may still be listed.
+    while names := server.players():
+        if time.monotonic() > deadline:
+            listed = ", ".join(f"{name!r:.40}" for name in names[:8])
+            message = f"{server.address} has other players on it: {listed}. A match needs it empty."
+            raise DefiladeError("server_in_use", message)
+        time.sleep(_RETRY_SECONDS / 5)
 
 
 @contextmanager

@@ -28,11 +28,11 @@ class Scorer:
 
     def __init__(self, spec: MatchSpec, password: str | None = None) -> None:
         self._spec, self._mode = spec, spec.rules.mode
-        self._sides = (Side(), Side())
+        self.sides = (Side(), Side())
         self._world = spec.match_map.world
         is_extraction = self._mode is Mode.EXTRACTION
         self._scenario = draw_scenario(self._world, spec.seed) if is_extraction else None
-        self.entrants = set_up_bots(spec, self._sides, self._scenario, password)
+        self.entrants = set_up_bots(spec, self.sides, self._scenario, password)
         self._events = EventRecorder() if spec.rules.records_events else None
         self._time = 0.0
         """Since the match began, by the latest batch that any seat has had."""
@@ -64,7 +64,7 @@ class Scorer:
         spots = self._world.positions
         nearest = KDTree(spots)
         for side, positions, death_spots in zip(
-            self._sides, self._positions, self._graves, strict=True
+            self.sides, self._positions, self._graves, strict=True
         ):
             visited, died_at = (
                 nearest.query(np.reshape(p, (-1, 3)))[1] for p in (positions, death_spots)
@@ -75,7 +75,7 @@ class Scorer:
             side.seconds_in_view = round(side.seconds_in_view, 2)
         replay = self._recorder.tracks if self._recorder else []
         events = self._events.events if self._events else None
-        return replace(self._spec.blank_result(), sides=self._sides, replay=replay, events=events)
+        return replace(self._spec.blank_result(), sides=self.sides, replay=replay, events=events)
 
     def _tell_runner_of_guards(self) -> None:
         """Keeps the runner's planner aware of where each guard was last known to be."""
@@ -87,7 +87,8 @@ class Scorer:
                 runner.remind_of(Enemy(post.position, guard.id, post.weapon))
 
     @property
-    def _length(self) -> float:
+    def length(self) -> float:
+        """The most game seconds that the match lasts."""
         if self._scenario:
             return self._scenario.seconds
         return self._spec.rules.minutes * 60 * GAME_SECONDS_PER_REAL_SECOND
@@ -103,12 +104,12 @@ class Scorer:
         if type(event) is Died:
             self._take_death(entrant.side, senses, event.killer)
         elif type(event) is Hit and entrant.side is not None and event.id != senses.id:
-            self._sides[entrant.side].damage += event.damage
+            self.sides[entrant.side].damage += event.damage
 
     def _take_batch(self, entrant: Entrant, senses: Perception) -> None:
         now = senses.time
         self._began = now if self._began is None else self._began
-        if now - self._began >= self._length:
+        if now - self._began >= self.length:
             self.is_over = True
             return
         self._time = max(self._time, round(now - self._began, 2))
@@ -118,7 +119,7 @@ class Scorer:
             self._recorder.record(entrant, now - self._began)
         if entrant.side is None:
             return
-        side, last = self._sides[entrant.side], self._batch_at.get(senses.id)
+        side, last = self.sides[entrant.side], self._batch_at.get(senses.id)
         seconds = 0.0 if last is None else min(now - last, _LONGEST_BATCH)
         self._batch_at[senses.id] = now
         side.lives += last is None
@@ -156,10 +157,10 @@ class Scorer:
         killer = self._side_of.get(killer_id or "")
         counts = self._mode in (Mode.DUEL, Mode.TEAM)
         if killer is not None and killer != victim:
-            self._sides[killer].frags += 1
-            self._sides[killer].points += counts
+            self.sides[killer].frags += 1
+            self.sides[killer].points += counts
         if victim is not None:
-            self._sides[victim].deaths += 1
-            self._sides[victim].points -= counts and killer_id in (None, senses.id)
+            self.sides[victim].deaths += 1
+            self.sides[victim].points -= counts and killer_id in (None, senses.id)
             self._graves[victim].append(senses.position)
             self.is_over = self._scenario is not None

@@ -12,6 +12,7 @@ from typing import Any
 from bridge.bot import Bot
 from bridge.reference_bot import ReferenceBot, reference_team
 from bridge.tunable import Tunable, tunables_of
+from experiments.user_code.bot_command import BotCommand, CommandSource, load_command
 from experiments.user_code.from_files import NameInFile
 from planner.costs.plugin import load_plugin, read_with_neighbours
 from planner.costs.plugin_import import PluginFile, import_file, users_traceback
@@ -31,6 +32,8 @@ class BotKind:
     tunables: Mapping[str, Tunable[Any]] = field(default_factory=dict, compare=False)
     values: Mapping[str, float] = field(default_factory=dict)
     """For those of its tunables that do not keep their defaults."""
+    command: BotCommand | None = None
+    """With this an outside program plays, and the bots that are made here only watch."""
 
     @property
     def is_reference(self) -> bool:
@@ -57,6 +60,16 @@ class BotKind:
 
 
 REFERENCE = BotKind("reference", ReferenceBot, tunables_of(ReferenceBot))
+
+
+class _Bystander(Bot):
+    def think(self) -> None:
+        """It does nothing."""
+
+
+def outside_bot(source: CommandSource, option: str) -> BotKind:
+    command = load_command(source, option)
+    return BotKind(command.name, _Bystander, command=command)
 
 
 def load_bot(source: BotSource) -> BotKind:

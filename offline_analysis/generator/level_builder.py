@@ -8,7 +8,7 @@ import numpy as np
 
 from planner.game import BODY_HALF_HEIGHT, Vector
 from planner.maps.geometry import Geometry
-from planner.maps.graph import Link, Mover, Pickup, Reach, Waypoint, WaypointKind
+from planner.maps.graph import FLAG_BASE_CLASSES, Link, Mover, Pickup, Reach, Waypoint, WaypointKind
 
 Span = tuple[float, float]
 
@@ -24,7 +24,6 @@ _CLASS_NAMES = {
     WaypointKind.JUMP_SPOT: "JumpSpot",
     WaypointKind.JUMP_PAD: "UTJumpPad",
     WaypointKind.TELEPORTER: "Teleporter",
-    WaypointKind.FLAG_BASE: "FlagBase",
 }
 
 
@@ -90,7 +89,9 @@ class Pen:
         **details: Any,
     ) -> int:
         position = self.position(x, y, floor + BODY_HALF_HEIGHT)
-        name = self.builder.next_name(_CLASS_NAMES[kind])
+        is_base = kind is WaypointKind.FLAG_BASE
+        class_name = FLAG_BASE_CLASSES[details["team"]] if is_base else _CLASS_NAMES[kind]
+        name = self.builder.next_name(class_name)
         self.builder.waypoints.append(Waypoint(name, position, kind, **details))
         return len(self.builder.waypoints) - 1
 

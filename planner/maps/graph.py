@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
@@ -11,6 +12,9 @@ from msgspec import Struct
 from planner.errors import unknown
 from planner.game import Vector
 from planner.items import Item, ItemKind, item_of
+
+FLAG_BASE_CLASSES = ("xRedFlagBase", "xBlueFlagBase")
+"""By team. Bots find a level's bases by these names."""
 
 
 class WaypointKind(StrEnum):
@@ -168,11 +172,24 @@ class Graph:
 
     @cached_property
     def _indices(self) -> dict[str, int]:
+        own_names = ((waypoint.name, index) for index, waypoint in enumerate(self.waypoints))
         return {
             spelling: index
-            for index, (waypoint, full) in enumerate(zip(self.waypoints, self.ids, strict=True))
-            for spelling in (waypoint.name, waypoint.name.lower(), full, full.lower())
+            for name, index in (*self._flag_base_aliases(), *own_names)
+            for form in (name, self.full_id(name))
+            for spelling in (form, form.lower())
         }
+
+    def _flag_base_aliases(self) -> Iterator[tuple[str, int]]:
+        """Built-in maps of 0.1.0 call their bases `FlagBase0` and so on. Either name finds one."""
+        for number, index in enumerate(self.of_kind(WaypointKind.FLAG_BASE)):
+            yield f"FlagBase{number}", index
+            if (team := self.waypoints[index].team) in (0, 1):
+                yield f"{FLAG_BASE_CLASSES[team]}0", index
+
+    @cached_property
+    def shortcut_ends(self) -> frozenset[tuple[int, int]]:
+        return frozenset((link.start, link.end) for link in self.shortcuts)
 
     def full_id(self, name: str) -> str:
         return f"{self.name}.{name}"

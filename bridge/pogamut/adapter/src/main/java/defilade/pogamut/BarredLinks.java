@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.IntPredicate;
 
 /**
  * Links of the service's graph that the bot's own graph lacks or cannot follow.
@@ -21,11 +22,15 @@ final class BarredLinks {
     this.isUsable = isUsable;
   }
 
-  /** Whether the bot can follow these waypoints. If not, later requests exclude the cause. */
-  boolean admit(List<String> waypoints) {
+  /**
+   * Whether the bot can follow these waypoints. If not, later requests exclude the cause.
+   *
+   * @param isShortcut by a waypoint's index, whether the way to it needs no link
+   */
+  boolean admit(List<String> waypoints, IntPredicate isShortcut) {
     boolean isWhole = true;
     for (int i = 1; i < waypoints.size(); i++) {
-      if (!isUsable.test(waypoints.get(i - 1), waypoints.get(i))) {
+      if (!isShortcut.test(i) && !isUsable.test(waypoints.get(i - 1), waypoints.get(i))) {
         links.add(Arrays.asList(waypoints.get(i - 1), waypoints.get(i)));
         isWhole = false;
       }

@@ -38,7 +38,7 @@ final class BotSenses {
   /** Made in advance: by the time that we hear of being stuck, the path has been cleared. */
   private volatile Consumer<PlanRequest> blame = NO_NEWS;
 
-  BotSenses(UT2004BotModuleController<?> controller, Events events, IUT2004PathExecutor<?> mover) {
+  BotSenses(UT2004BotModuleController<?> controller, Events events) {
     this.controller = controller;
     info = controller.getInfo();
     hearing = new Hearing(controller.getPlayers(), this::noteEnemy);
@@ -47,6 +47,10 @@ final class BotSenses {
     events.on(HearNoise.class, this::noteNoise);
     events.on(HearPickup.class, sound -> noteTaken(sound.getSource()));
     events.on(ItemPickedUp.class, pickup -> noteTaken(pickup.getId()));
+  }
+
+  /** Tells the planner of the links on which this executor gets stuck. */
+  void watch(IUT2004PathExecutor<?> mover) {
     mover.getState().addStrongListener(change -> {
       if (change.getState() == PathExecutorState.SWITCHED_TO_ANOTHER_PATH_ELEMENT) {
         blame = blameFor(mover.getPath(), mover.getPathElementIndex());

@@ -1,20 +1,32 @@
 package defilade.pogamut;
 
 import cz.cuni.amis.pogamut.base.agent.navigation.IPathPlanner;
+import cz.cuni.amis.pogamut.base.agent.navigation.PathExecutorState;
 import cz.cuni.amis.pogamut.base.agent.state.level0.IAgentState;
 import cz.cuni.amis.pogamut.base.agent.state.level1.IAgentStateDown;
 import cz.cuni.amis.pogamut.base.communication.connection.IWorldConnectionAddress;
 import cz.cuni.amis.pogamut.base.communication.connection.impl.socket.ISocketConnectionAddress;
+import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004Navigation;
+import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004PathExecutor;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.UT2004Navigation;
 import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.EndMessage;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
+import defilade.client.ClientKey;
 import defilade.client.Hints;
+import defilade.client.Interception;
 import defilade.client.MatchKeys;
+import defilade.client.PlaceQuery;
+import defilade.client.Places;
 import defilade.client.PlannerClient;
 import defilade.client.Route;
-import java.lang.reflect.Field;
+import defilade.client.Vector;
+import java.nio.file.Paths;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Locale;
+import java.util.Map;
 import java.util.logging.Level;
 
 /** Tactical routes for one Pogamut bot. Call {@code Defilade.install(this)} in its prepareBot. */
@@ -27,21 +39,32 @@ public final class Defilade {
   private final UT2004Navigation navigation;
   private final TacticalPathPlanner planner;
   private final BotSenses senses;
-  private final Replanner replanner;
+  private final PlainPaths plain;
+  private final Notices notices;
+  private final Map<IUT2004Navigation, Rerouter> rerouters = new IdentityHashMap<>();
+  private volatile Takeover takeover;
+  private volatile boolean isExact;
   private boolean hasFailed;
 
-  /** With the service named by the system property {@code defilade.planner}, or the default. */
+  /** With the service that {@code defilade.planner} names, or the default. */
   public static Defilade install(UT2004BotModuleController<?> controller) {
-    String endpoint = System.getProperty("defilade.planner", PlannerClient.DEFAULT_ENDPOINT);
-    return install(controller, endpoint, TIMEOUT_MILLIS);
+    String endpoint = Options.text("planner", PlannerClient.DEFAULT_ENDPOINT);
+    return install(controller, endpoint, Options.number("timeout", TIMEOUT_MILLIS));
   }
 
+  /** A bot that has been given Defilade already keeps the one that it has. */
   public static Defilade install(
       UT2004BotModuleController<?> controller, String endpoint, int timeoutMillis) {
-    if (controller.getNavigation() == null) {
+    IUT2004Navigation present = controller.getNavigation();
+    if (present == null) {
       throw new IllegalStateException("The bot has no modules yet. Install in its prepareBot.");
     }
-    return new Defilade(controller, new PlannerClient(endpoint, timeoutMillis));
+    if ((Object) present.getPathPlanner() instanceof TacticalPathPlanner) {
+      return ((TacticalPathPlanner) (Object) present.getPathPlanner()).owner;
+    }
+    String keyFile = Options.text("key", null);
+    ClientKey key = keyFile == null ? null : ClientKey.read(Paths.get(keyFile));
+    return new Defilade(controller, new PlannerClient(endpoint, timeoutMillis, key));
   }
 
   private Defilade(UT2004BotModuleController<?> controller, PlannerClient client) {
@@ -54,15 +77,20 @@ public final class Defilade {
         present instanceof UT2004Navigation
             ? (UT2004Navigation) present
             : new UT2004Navigation(controller.getBot(), controller.getInfo(), controller.getMove());
-    senses = new BotSenses(controller, events, navigation.getPathExecutor());
-    FailSafeRoutes routes = new FailSafeRoutes(client::plan, controller.getLog(), System::nanoTime);
-    planner = new TacticalPathPlanner(controller, senses, routes);
-    replanner = new Replanner(controller.getInfo(), navigation.getPathExecutor(), planner);
-    setProfile(System.getProperty("defilade.profile"));
-    setMatchKey(System.getProperty("defilade.match", keyOfServer()));
-    assign(UT2004Navigation.class, "pathPlanner", navigation, planner);
+    senses = new BotSenses(controller, events);
+    plain = new PlainPaths(controller);
+    notices = new Notices(controller.getLog());
+    planner = new TacticalPathPlanner(this, controller, senses, client);
+    setProfile(Options.text("profile", null));
+    setMatchKey(Options.text("match", keyOfServer()));
+    setExactGoals(Options.flag("exact", true));
+    setShortcuts(Options.flag("shortcuts", false));
+    String paths = Options.choice("takeover", "shortest", "none", "shortest", "all");
+    setTakeover(Takeover.valueOf(paths.toUpperCase(Locale.ROOT)));
+    Internals.assign(UT2004Navigation.class, navigation, "pathPlanner", planner);
+    attach(navigation).attach(controller.getNMNav());
     keepToWaypoints();
-    events.on(EndMessage.class, end -> afterBatch());
+    events.on(EndMessage.class, end -> guarded(this::afterBatch));
     // This strong listener also keeps the adapter alive for an author who stores no reference.
     controller.getBot().getState().addStrongListener(this::closeIfDown);
   }
@@ -79,6 +107,39 @@ public final class Defilade {
     return this;
   }
 
+  /** Whether a route leads to a goal off the waypoints itself, or only to the nearest waypoint. */
+  public Defilade setExactGoals(boolean isExact) {
+    this.isExact = isExact;
+    return this;
+  }
+
+  /** Whether routes may run straight between waypoints that the game does not link. */
+  public Defilade setShortcuts(boolean areAllowed) {
+    planner.setShortcuts(areAllowed);
+    return this;
+  }
+
+  public Defilade setTakeover(Takeover paths) {
+    takeover = paths;
+    return this;
+  }
+
+  /** Also routes the trips of a navigation that the bot has made for itself. */
+  public Defilade attach(IUT2004Navigation other) {
+    if (other != null && !rerouters.containsKey(other)) {
+      IUT2004PathExecutor<ILocated> executor = other.getPathExecutor();
+      Rerouter rerouter = new Rerouter(executor, planner, plain, notices);
+      rerouters.put(other, rerouter);
+      senses.watch(executor);
+      executor.getState().addStrongListener(change -> {
+        if (change.getState() == PathExecutorState.PATH_COMPUTED) {
+          guarded(() -> rerouter.begin(takeover, isExact));
+        }
+      });
+    }
+    return this;
+  }
+
   public IPathPlanner<NavPoint> getPathPlanner() {
     return planner;
   }
@@ -90,14 +151,37 @@ public final class Defilade {
 
   /** For the step that the bot is on, or null if it is not on the planner's route. */
   public Hints getHints() {
-    Route route = getRoute();
-    NavPoint heading = replanner.heading();
-    for (int i = 0; route != null && heading != null && i < route.steps.size(); i++) {
-      if (route.waypoints.get(i).equalsIgnoreCase(Names.of(heading))) {
-        return route.steps.get(i).hints;
+    for (Rerouter rerouter : rerouters.values()) {
+      if (getRoute() != null && rerouter.hints() != null) {
+        return rerouter.hints();
       }
     }
     return null;
+  }
+
+  /** The places that the query finds for the bot as it is now, or null if there is no answer. */
+  public Places findPlaces(PlaceQuery query) {
+    return planner.query(bot -> client.findPlaces(bot, query));
+  }
+
+  /** The best place of a preset, such as cover, or null. {@code target} may be null. */
+  public NavPoint findPlace(String preset, ILocated target) {
+    Vector seen = target == null ? null : BotSenses.vector(target.getLocation());
+    Places places = findPlaces(PlaceQuery.preset(preset).target(seen).count(1));
+    return places == null || places.spots.isEmpty() ? null : waypoint(places.spots.get(0).waypoint);
+  }
+
+  /** Where the bot can first meet an enemy that makes for one of these waypoints, or null. */
+  public NavPoint intercept(ILocated enemy, NavPoint... enemyGoals) {
+    String[] goals = Arrays.stream(enemyGoals).map(Names::of).toArray(String[]::new);
+    Vector position = BotSenses.vector(enemy.getLocation());
+    Interception meeting = planner.query(bot -> client.intercept(bot, position, 0, goals));
+    return meeting == null ? null : waypoint(meeting.waypoint);
+  }
+
+  /** Pogamut's own object for an id in one of the planner's answers. */
+  public NavPoint waypoint(String id) {
+    return planner.waypoint(id);
   }
 
   /** The key of the bot's game server, or null if the bot does not reach it by a socket. */
@@ -117,12 +201,24 @@ public final class Defilade {
   }
 
   private void afterBatch() {
+    keepToWaypoints();
+    attach(controller.getNavigation());
+    senses.look();
+    boolean isNavigating = false;
+    for (Map.Entry<IUT2004Navigation, Rerouter> each : rerouters.entrySet()) {
+      each.getValue().afterBatch();
+      isNavigating |= each.getKey().isNavigating() || each.getKey().getPathExecutor().isExecuting();
+    }
+    if (senses.hasSpawned()) {
+      notices.watch(BotSenses.vector(controller.getInfo().getLocation()), isNavigating);
+    }
+  }
+
+  /** Pogamut kills a bot whose listener throws. */
+  private void guarded(Runnable work) {
     try {
-      keepToWaypoints();
-      senses.look();
-      replanner.replan();
+      work.run();
     } catch (RuntimeException fault) {
-      // Pogamut kills a bot whose listener throws.
       if (!hasFailed) {
         hasFailed = true;
         controller.getLog().log(Level.SEVERE, "Defilade could not replan: " + fault, fault);
@@ -133,19 +229,7 @@ public final class Defilade {
   /** Once a bot has spawned, Pogamut switches to a navmesh if it finds one. */
   private void keepToWaypoints() {
     if (controller.getNavigation() == controller.getNMNav()) {
-      assign(UT2004BotModuleController.class, "navigation", controller, navigation);
-    }
-  }
-
-  /** Pogamut has no setter for either field. */
-  private static void assign(Class<?> owner, String name, Object target, Object value) {
-    try {
-      Field field = owner.getDeclaredField(name);
-      field.setAccessible(true);
-      field.set(target, value);
-    } catch (ReflectiveOperationException fault) {
-      throw new IllegalStateException(
-          "This Pogamut has no " + owner.getSimpleName() + "." + name + ". Use 3.8.1.", fault);
+      Internals.assign(UT2004BotModuleController.class, controller, "navigation", navigation);
     }
   }
 }

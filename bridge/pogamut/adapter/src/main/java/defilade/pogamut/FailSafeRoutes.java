@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
 
@@ -16,6 +17,10 @@ import java.util.logging.Logger;
 final class FailSafeRoutes {
   interface Service {
     Route plan(PlanRequest request) throws PlannerException;
+  }
+
+  interface Call<T> {
+    T make() throws PlannerException;
   }
 
   private static final long REST_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -38,22 +43,31 @@ final class FailSafeRoutes {
 
   /** Null if there is no answer. The request is made only if it will be sent. */
   Route plan(Supplier<PlanRequest> request) {
+    return ask(() -> service.plan(request.get()), code -> !FAULTS_OF_ONE_REQUEST.contains(code));
+  }
+
+  /** The same for a query. A mistake in one does not cost the bot its routes. */
+  <T> T query(Call<T> call) {
+    return ask(call, "timeout"::equals);
+  }
+
+  private <T> T ask(Call<T> call, Predicate<String> callsForRest) {
     if (isDown && nanoClock.getAsLong() - restsUntil < 0) {
       return null;
     }
     try {
-      Route route = service.plan(request.get());
+      T answer = call.make();
       if (isDown) {
         isDown = false;
         loggedFaults.retainAll(FAULTS_OF_ONE_REQUEST);
         log.info("Defilade's routes are in use.");
       }
-      return route;
+      return answer;
     } catch (PlannerException fault) {
       if (loggedFaults.add(fault.code)) {
-        log.warning("Defilade: " + fault.getMessage() + " Using Pogamut's paths meanwhile.");
+        log.warning("Defilade: " + fault.getMessage() + " The bot goes on without the answer.");
       }
-      if (!FAULTS_OF_ONE_REQUEST.contains(fault.code)) {
+      if (callsForRest.test(fault.code)) {
         isDown = true;
         restsUntil = nanoClock.getAsLong() + REST_NANOS;
       }

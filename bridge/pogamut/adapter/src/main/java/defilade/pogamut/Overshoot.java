@@ -23,6 +23,10 @@ final class Overshoot implements ILocated {
     return new Overshoot(from, teleporter, 25, 35);
   }
 
+  static boolean isPast(ILocated element, ILocated waypoint) {
+    return element instanceof Overshoot && ((Overshoot) element).target == waypoint;
+  }
+
   private Overshoot(Location from, ILocated target, double beyond, double above) {
     Location at = target.getLocation();
     double scale = beyond / Math.max(Math.hypot(at.x - from.x, at.y - from.y), 1);

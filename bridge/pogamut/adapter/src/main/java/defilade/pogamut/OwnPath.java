@@ -9,4 +9,8 @@ final class OwnPath extends PrecomputedPathFuture<NavPoint> {
   OwnPath(NavPoint from, NavPoint to, List<NavPoint> path) {
     super(from, to, path);
   }
+
+  static boolean is(Object future) {
+    return future instanceof OwnPath;
+  }
 }

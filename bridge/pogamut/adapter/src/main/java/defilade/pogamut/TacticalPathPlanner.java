@@ -7,6 +7,8 @@ import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPointNeighbourLink;
 import defilade.client.PlanRequest;
+import defilade.client.PlannerClient;
+import defilade.client.PlannerException;
 import defilade.client.Route;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +20,13 @@ import java.util.function.Supplier;
 final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
   private static final int MOST_TRIES = 8;
 
+  /** A query, given the bot as it is now. */
+  interface Query<T> {
+    T askFor(PlanRequest bot) throws PlannerException;
+  }
+
+  final Defilade owner;
+
   private final UT2004BotModuleController<?> controller;
   private final BotSenses senses;
   private final FailSafeRoutes routes;
@@ -25,13 +34,18 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
   private final Map<String, NavPoint> waypoints = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private volatile String profile;
   private volatile String matchKey;
+  private volatile boolean takesShortcuts;
   private volatile Route route;
 
   TacticalPathPlanner(
-      UT2004BotModuleController<?> controller, BotSenses senses, FailSafeRoutes routes) {
+      Defilade owner,
+      UT2004BotModuleController<?> controller,
+      BotSenses senses,
+      PlannerClient client) {
+    this.owner = owner;
     this.controller = controller;
     this.senses = senses;
-    this.routes = routes;
+    routes = new FailSafeRoutes(client::plan, controller.getLog(), System::nanoTime);
   }
 
   @Override
@@ -77,14 +91,31 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
     matchKey = key;
   }
 
+  void setShortcuts(boolean areAllowed) {
+    takesShortcuts = areAllowed;
+  }
+
+  /** Null if the bot has no body yet, or the service gives no answer. */
+  synchronized <T> T query(Query<T> query) {
+    if (!senses.hasSpawned()) {
+      return null;
+    }
+    PlanRequest here = new PlanRequest(BotSenses.vector(controller.getInfo().getLocation()));
+    return routes.query(() -> query.askFor(withSettings(senses.report(here))));
+  }
+
+  private PlanRequest withSettings(PlanRequest request) {
+    barred.restrict(request).profile(profile).match(matchKey);
+    return takesShortcuts ? request.shortcuts() : request;
+  }
+
   private synchronized Route ask(Supplier<PlanRequest> request) {
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-      Route answer =
-          routes.plan(() -> barred.restrict(request.get()).profile(profile).match(matchKey));
-      if (answer == null || !answer.isFound() || waypoint(answer.waypoints.get(0)) == null) {
+      Route answer = routes.plan(() -> withSettings(request.get()));
+      if (answer == null || !answer.isFound() || pathOf(answer).contains(null)) {
         return null;
       }
-      if (barred.admit(answer.waypoints)) {
+      if (barred.admit(answer.waypoints, step -> answer.steps.get(step).hints.shortcut)) {
         return answer;
       }
     }
@@ -109,7 +140,7 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
   }
 
   /** In any letter case: an id holds the level's name as the server was started with it. */
-  private NavPoint waypoint(String id) {
+  synchronized NavPoint waypoint(String id) {
     if (waypoints.isEmpty()) {
       for (NavPoint known : controller.getNavPoints().getNavPoints().values()) {
         waypoints.put(Names.of(known), known);

@@ -16,8 +16,8 @@ class BarredLinksTest {
 
   @Test
   void aRemovedLinkIsBarredInItsOwnDirectionUntilItIsPutBack() {
-    assertFalse(barred.admit(asList("A", "B", "C", "D")));
-    assertTrue(barred.admit(asList("C", "B")));
+    assertFalse(barred.admit(asList("A", "B", "C", "D"), step -> false));
+    assertTrue(barred.admit(asList("C", "B"), step -> false));
     assertEquals(singleton(asList("B", "C")), barred.current());
     graph.add("BC");
     assertTrue(barred.current().isEmpty());

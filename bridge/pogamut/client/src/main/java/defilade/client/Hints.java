@@ -13,6 +13,8 @@ public final class Hints {
   public final Vector look;
   /** The id of the pickup that this step is a stop for. */
   public final String pickup;
+  /** The way here is a straight run that the game has no link for. */
+  public final boolean shortcut;
 
   Hints(Fields fields) {
     jump = fields.flag("jump");
@@ -22,5 +24,6 @@ public final class Hints {
     crouch = fields.flag("crouch");
     look = fields.has("look") ? fields.vector("look") : null;
     pickup = fields.has("pickup") ? fields.text("pickup") : null;
+    shortcut = fields.flag("shortcut");
   }
 }

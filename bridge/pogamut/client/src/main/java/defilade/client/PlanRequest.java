@@ -13,11 +13,16 @@ public final class PlanRequest {
   private final Section restrictions = new Section();
 
   public PlanRequest(Vector position, String... goals) {
-    request.set("position", position).set("goals", Arrays.asList(goals));
+    request.set("position", position).set("goals", new ArrayList<>(Arrays.asList(goals)));
   }
 
   public PlanRequest(String waypoint, String... goals) {
-    request.set("position", waypoint).set("goals", Arrays.asList(goals));
+    request.set("position", waypoint).set("goals", new ArrayList<>(Arrays.asList(goals)));
+  }
+
+  /** Adds a goal that need not be a waypoint. See {@link #exact}. */
+  public PlanRequest goal(Vector position) {
+    return add(request, "goals", position);
   }
 
   public PlanRequest map(String name) {

@@ -1,6 +1,7 @@
 package defilade.client;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,16 +26,23 @@ public final class PlannerClient implements AutoCloseable {
 
   private final String endpoint;
   private final int timeoutMillis;
+  private final ClientKey key;
   private ZMQ.Socket socket;
   private long lastId;
 
   public PlannerClient(String endpoint, int timeoutMillis) {
+    this(endpoint, timeoutMillis, null);
+  }
+
+  /** With a key, for a service that was started with {@code --keys}. It may be null. */
+  public PlannerClient(String endpoint, int timeoutMillis, ClientKey key) {
     if (timeoutMillis <= 0) {
       throw new IllegalArgumentException("The timeout must be above 0, not " + timeoutMillis + ".");
     }
     this.endpoint = endpoint;
     this.timeoutMillis = timeoutMillis;
-    socket = connect(endpoint);
+    this.key = key;
+    socket = connect();
   }
 
   /** The names of the maps on offer. The service answers once it is warm. */
@@ -44,6 +52,30 @@ public final class PlannerClient implements AutoCloseable {
 
   public Route plan(PlanRequest request) throws PlannerException {
     return call(request.toMessage(), Route::new);
+  }
+
+  /** {@code bot} says where and how the bot is. Its goals are not used. */
+  public Places findPlaces(PlanRequest bot, PlaceQuery query) throws PlannerException {
+    Map<String, Object> message = bot.toMessage();
+    message.put("op", "places");
+    message.putAll(query.toKeys());
+    return call(message, Places::new);
+  }
+
+  /**
+   * Where the bot can be {@code margin} seconds ahead of an enemy that makes for one of these
+   * waypoints, or null. The goals of {@code bot} are not used.
+   */
+  public Interception intercept(PlanRequest bot, Vector enemy, double margin, String... enemyGoals)
+      throws PlannerException {
+    Map<String, Object> message = bot.toMessage();
+    message.put("op", "intercept");
+    message.put("enemy", enemy);
+    message.put("goals", Arrays.asList(enemyGoals));
+    message.put("margin", margin);
+    return call(
+        message,
+        reply -> reply.has("interception") ? new Interception(reply.map("interception")) : null);
   }
 
   @Override
@@ -89,20 +121,25 @@ public final class PlannerClient implements AutoCloseable {
     }
     // A new socket, or the request would wait in the queue and reach a restarted service stale.
     socket.close();
-    socket = connect(endpoint);
+    socket = connect();
+    String hint = key == null ? "" : " Is this its key?";
     throw new PlannerException(
         "timeout",
-        "No answer from " + endpoint + " in " + timeoutMillis + " ms. Is `defilade serve` running?");
+        "No answer from " + endpoint + " in " + timeoutMillis + " ms. Is `defilade serve` running?"
+            + hint);
   }
 
   private static long millisUntil(long deadline) {
     return TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
   }
 
-  private static ZMQ.Socket connect(String endpoint) {
+  private ZMQ.Socket connect() {
     ZMQ.Socket socket = CONTEXT.socket(SocketType.DEALER);
     socket.setLinger(0);
     socket.setHandshakeIvl(HANDSHAKE_MILLIS);
+    if (key != null) {
+      key.applyTo(socket);
+    }
     try {
       if (socket.connect(endpoint)) {
         return socket;

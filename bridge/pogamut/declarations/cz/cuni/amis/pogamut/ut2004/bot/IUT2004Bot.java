@@ -1,3 +1,5 @@
 package cz.cuni.amis.pogamut.ut2004.bot;
 
-public interface IUT2004Bot {}
+import cz.cuni.amis.pogamut.base.agent.IAgent;
+
+public interface IUT2004Bot extends IAgent {}

@@ -9,6 +9,4 @@ public interface IPathExecutor<E> {
   List<E> getPath();
   int getPathElementIndex();
   IPathFuture<E> getPathFuture();
-  void followPath(IPathFuture<? extends E> path);
-  void stop();
 }

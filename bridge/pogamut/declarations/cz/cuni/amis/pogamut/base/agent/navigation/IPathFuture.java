@@ -1,3 +1,9 @@
 package cz.cuni.amis.pogamut.base.agent.navigation;
 
-public interface IPathFuture<E> {}
+import java.util.List;
+
+public interface IPathFuture<E> {
+  List<E> get();
+  E getPathFrom();
+  E getPathTo();
+}

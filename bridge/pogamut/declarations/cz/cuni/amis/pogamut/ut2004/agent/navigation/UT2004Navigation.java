@@ -1,5 +1,6 @@
 package cz.cuni.amis.pogamut.ut2004.agent.navigation;
 
+import cz.cuni.amis.pogamut.base.agent.navigation.IPathPlanner;
 import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
 import cz.cuni.amis.pogamut.ut2004.agent.module.sensor.AgentInfo;
 import cz.cuni.amis.pogamut.ut2004.bot.command.AdvancedLocomotion;
@@ -11,4 +12,5 @@ public class UT2004Navigation implements IUT2004Navigation {
   public native boolean isNavigating();
   public native void navigate(ILocated target);
   public native void setFocus(ILocated focus);
+  public native IPathPlanner<ILocated> getPathPlanner();
 }

@@ -1,5 +1,6 @@
 package cz.cuni.amis.pogamut.ut2004.bot.impl;
 
+import cz.cuni.amis.pogamut.base.communication.command.IAct;
 import cz.cuni.amis.pogamut.base.utils.logging.LogCategory;
 import cz.cuni.amis.pogamut.base3d.worldview.IVisionWorldView;
 import cz.cuni.amis.pogamut.ut2004.agent.module.sensomotoric.Weaponry;
@@ -9,12 +10,16 @@ import cz.cuni.amis.pogamut.ut2004.agent.module.sensor.Game;
 import cz.cuni.amis.pogamut.ut2004.agent.module.sensor.NavPoints;
 import cz.cuni.amis.pogamut.ut2004.agent.module.sensor.Players;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004Navigation;
+import cz.cuni.amis.pogamut.ut2004.agent.navigation.astar.UT2004AStar;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.floydwarshall.FloydWarshallMap;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.navmesh.pathfollowing.NavMeshNavigation;
+import cz.cuni.amis.pogamut.ut2004.bot.IUT2004BotController;
 import cz.cuni.amis.pogamut.ut2004.bot.command.AdvancedLocomotion;
 import cz.cuni.amis.pogamut.ut2004.bot.command.ImprovedShooting;
+import java.util.Random;
 
-public class UT2004BotModuleController<B extends UT2004Bot<?, ?, ?>> {
+public class UT2004BotModuleController<B extends UT2004Bot<?, ?, ?>>
+    implements IUT2004BotController<B> {
   public void prepareBot(B bot) {}
   public void logic() {}
   public native B getBot();
@@ -31,4 +36,7 @@ public class UT2004BotModuleController<B extends UT2004Bot<?, ?, ?>> {
   public native FloydWarshallMap getFwMap();
   public native IUT2004Navigation getNavigation();
   public native NavMeshNavigation getNMNav();
+  public native UT2004AStar getAStar();
+  public native IAct getAct();
+  public native Random getRandom();
 }

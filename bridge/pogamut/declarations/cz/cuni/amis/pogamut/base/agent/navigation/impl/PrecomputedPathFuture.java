@@ -5,4 +5,7 @@ import java.util.List;
 
 public class PrecomputedPathFuture<E> implements IPathFuture<E> {
   public PrecomputedPathFuture(E from, E to, List<E> path) {}
+  public native List<E> get();
+  public native E getPathFrom();
+  public native E getPathTo();
 }

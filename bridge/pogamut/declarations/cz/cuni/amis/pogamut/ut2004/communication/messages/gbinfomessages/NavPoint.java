@@ -10,4 +10,6 @@ public abstract class NavPoint implements ILocated {
   public abstract boolean isItemSpawned();
   public abstract boolean isTeleporter();
   public abstract Map<UnrealId, NavPointNeighbourLink> getOutgoingEdges();
+  public abstract boolean isJumpPad();
+  public abstract boolean isLiftCenter();
 }

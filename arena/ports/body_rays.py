@@ -1,0 +1,70 @@
+"""The rays that a bot fixes to its body, and that each of its batches then reports."""
+
+from arena.game import Game
+from arena.pawn import Life
+from bridge.gamebots.commands import AddRay
+from bridge.gamebots.messages import ORIGIN, Message, RayResult
+from bridge.gamebots.values import Rotator
+from planner.game import Vector
+
+MOST_RAYS = 256
+
+_DEFAULTS = (
+    AddRay("StraightAhead", (1.0, 0.0, 0.0), 250.0),
+    AddRay("45toLeft", (1.0, -1.0, 0.0), 200.0),
+    AddRay("45toRight", (1.0, 1.0, 0.0), 200.0),
+)
+_FLOOR_DEPTH = 100.0
+
+
+class BodyRays:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._rays: dict[str | None, AddRay] = {}
+
+    def add(self, ray: AddRay) -> None:
+        if ray.id == "Default":
+            self._rays = {default.id: default for default in _DEFAULTS}
+            return
+        self._rays.pop(ray.id, None)  # One that is replaced goes to the end.
+        if len(self._rays) < MOST_RAYS:
+            self._rays[ray.id] = ray
+
+    def add_defaults_if_empty(self) -> None:
+        if not self._rays:
+            self.add(AddRay("Default"))
+
+    def remove(self, ray_id: str | None) -> None:
+        if ray_id == "All":
+            self._rays.clear()
+        self._rays.pop(ray_id, None)
+
+    def cast(self, life: Life) -> list[Message]:
+        return [self._cast(life, ray) for ray in self._rays.values()]
+
+    def _cast(self, life: Life, ray: AddRay) -> RayResult:
+        start, way = life.body.position, self._direction(life, ray)
+        x, y, z = (at + part * (ray.length or 0) for at, part in zip(start, way, strict=True))
+        result = RayResult(ray.id or "", start, (x, y, z), bool(ray.fast_trace))
+        result.floor_correction = bool(ray.floor_correction)
+        result.trace_actors = bool(ray.trace_actors)
+        others = [other for other in self._game.lives if other is not life]
+        solid_pawns = others if ray.trace_actors and not ray.fast_trace else []
+        hit = self._game.tracer.trace(start, result.to, solid_pawns)
+        result.blocked = bool(hit.blocked)
+        if not ray.fast_trace:
+            result.hit_id = hit.hit_id
+            result.hit_location, result.hit_normal = hit.hit_location, hit.hit_normal
+        return result
+
+    def _direction(self, life: Life, ray: AddRay) -> Vector:
+        """A walking pawn does not pitch, wherever it looks, so only its yaw turns the ray."""
+        pitch, yaw, _ = Rotator.toward(ORIGIN, ray.direction or ORIGIN)
+        way = Rotator(pitch, yaw + life.rotation.yaw).direction
+        if not ray.floor_correction:
+            return way
+        x, y, z = start = life.body.position
+        normal = self._game.tracer.trace(start, (x, y, z - _FLOOR_DEPTH)).hit_normal
+        into_floor = sum(a * b for a, b in zip(way, normal, strict=True))
+        x, y, z = (part - into_floor * up for part, up in zip(way, normal, strict=True))
+        return x, y, z

@@ -1,0 +1,61 @@
+"""The port of an outside bot that plays a seat in a match."""
+
+from msgspec.structs import replace
+
+from arena.game import Game
+from arena.ports.bot_port import BotPort
+from bridge.gamebots.commands import Command, EndTurn, Init, Ready
+from bridge.gamebots.messages import End
+from bridge.pilot import Pilot
+
+
+class GuestPort(BotPort):
+    """The seat decides the bot's team and skill, and its `shadow` is told all that the bot is.
+
+    A shadow is a pilot whose commands go nowhere. Through it, a match is counted in the same way
+    whoever plays it.
+    """
+
+    def __init__(self, game: Game, shadow: Pilot) -> None:
+        super().__init__(game)
+        self.shadow = shadow
+        self.ends_turns = False
+        """Whether it has ever sent `DONE`."""
+        self.is_thinking = False
+        """Whether it has yet to answer its last batch."""
+        self.batches = self.answered_batches = self.batches_since_a_command = 0
+        self._shown = 0
+
+    @property
+    def has_joined(self) -> bool:
+        return self._pawn is not None
+
+    def receive(self, command: Command) -> None:
+        self.ends_turns |= isinstance(command, EndTurn)
+        if self.is_thinking and (isinstance(command, EndTurn) or not self.ends_turns):
+            self.is_thinking = False
+            self.answered_batches += 1
+        self.batches_since_a_command = 0
+        if isinstance(command, Init) and not self.has_joined:
+            self._brief_shadow()
+            entry = self.shadow.entry
+            command = replace(command, team=entry.team, desired_skill=entry.skill)
+        super().receive(command)
+
+    def before_sending(self) -> None:
+        if not self.has_joined:
+            return
+        news, self._shown = self.outbox[self._shown :], 0
+        self.shadow.receive(news)
+        self.shadow.session.outbox.clear()
+        if any(type(message) is End for message in news):
+            self.is_thinking = True
+            self.batches += 1
+            self.batches_since_a_command += 1
+
+    def _brief_shadow(self) -> None:
+        """Gives the shadow a handshake of its own, since a bot need not ask for one."""
+        port = BotPort(self._game)
+        port.receive(Ready())
+        self.shadow.receive(port.outbox)
+        self._shown = len(self.outbox)

@@ -1,0 +1,52 @@
+package defilade.pogamut;
+
+import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
+import cz.cuni.amis.pogamut.base3d.worldview.object.Location;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
+import defilade.client.Hints;
+import defilade.client.Route;
+import defilade.client.Vector;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A route as the elements of a Pogamut path, each with its step's hints. */
+final class Course {
+  final List<ILocated> elements = new ArrayList<>();
+  final List<Hints> hints = new ArrayList<>();
+
+  /** The last step of an exact route is left out, since the path ends with the goal itself. */
+  Course(Route route, List<NavPoint> waypoints, Location start) {
+    for (int i = 0; i < waypoints.size(); i++) {
+      NavPoint waypoint = waypoints.get(i);
+      Hints advice = route.steps.get(i).hints;
+      Location before = i == 0 ? start : waypoints.get(i - 1).getLocation();
+      boolean goesOn = i + 1 < waypoints.size();
+      if (goesOn && route.steps.get(i + 1).move.equals("teleport")) {
+        add(Overshoot.ofTeleporter(before, waypoint), advice);
+      } else if (goesOn && i > 0 && advice.pickup != null) {
+        // The stop comes again afterwards, so that Pogamut knows the link that leaves it.
+        add(waypoint, advice);
+        add(Overshoot.ofPickup(before, waypoint), advice);
+      }
+      add(waypoint, advice);
+    }
+    for (int i = waypoints.size(); i < route.steps.size() - 1; i++) {
+      Vector turn = route.steps.get(i).position;
+      add(new Location(turn.x, turn.y, turn.z), route.steps.get(i).hints);
+    }
+  }
+
+  /** Drops the start, which the path has already. */
+  Course after(NavPoint start) {
+    if (!elements.isEmpty() && elements.get(0) == start) {
+      elements.remove(0);
+      hints.remove(0);
+    }
+    return this;
+  }
+
+  private void add(ILocated element, Hints advice) {
+    elements.add(element);
+    hints.add(advice);
+  }
+}

@@ -1,0 +1,50 @@
+package defilade.pogamut;
+
+import cz.cuni.amis.pogamut.base.communication.messages.CommandMessage;
+import cz.cuni.amis.pogamut.base.component.exception.ComponentException;
+import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.EndMessage;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.LocationUpdate;
+
+/**
+ * Sends {@code DONE} when the bot has thought about a batch, so that the arena waits for just that.
+ *
+ * <p>Pogamut holds back the {@code UPD} that follows a batch until the bot's logic has returned.
+ */
+final class TurnEnds {
+  private static final CommandMessage DONE =
+      new CommandMessage() {
+        @Override
+        public String toString() {
+          return "DONE";
+        }
+      };
+
+  private final UT2004BotModuleController<?> controller;
+  private final Events events;
+  private boolean isThinking;
+
+  static void install(UT2004BotModuleController<?> controller) {
+    TurnEnds ends = new TurnEnds(controller);
+    // Pogamut holds other listeners weakly, so this one keeps them alive.
+    controller.getBot().getState().addStrongListener(state -> ends.isThinking = false);
+  }
+
+  private TurnEnds(UT2004BotModuleController<?> controller) {
+    this.controller = controller;
+    events = new Events(controller.getWorldView());
+    events.on(EndMessage.class, end -> isThinking = true);
+    events.on(LocationUpdate.class, update -> endTurn());
+  }
+
+  private void endTurn() {
+    if (isThinking) {
+      isThinking = false;
+      try {
+        controller.getAct().act(DONE);
+      } catch (ComponentException stopping) {
+        // The bot is on its way down, and nobody waits for it.
+      }
+    }
+  }
+}

@@ -1,0 +1,3 @@
+package cz.cuni.amis.pogamut.base.agent;
+
+public interface IAgent {}

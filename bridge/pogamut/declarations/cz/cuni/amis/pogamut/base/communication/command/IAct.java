@@ -1,0 +1,7 @@
+package cz.cuni.amis.pogamut.base.communication.command;
+
+import cz.cuni.amis.pogamut.base.communication.messages.CommandMessage;
+
+public interface IAct {
+  void act(CommandMessage command);
+}

@@ -1,0 +1,3 @@
+package cz.cuni.amis.pogamut.base.communication.messages;
+
+public abstract class CommandMessage {}

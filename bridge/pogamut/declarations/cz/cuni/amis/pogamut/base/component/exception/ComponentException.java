@@ -1,0 +1,4 @@
+package cz.cuni.amis.pogamut.base.component.exception;
+
+@SuppressWarnings("serial")
+public class ComponentException extends RuntimeException {}

@@ -1,0 +1,83 @@
+"""One running outside bot, or team of them."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from typing import Self
+
+from experiments.play import tether
+from experiments.user_code.bot_command import BotCommand
+
+_KEPT_OUTPUT_BYTES = 6_000
+_ENDING_SECONDS = 10.0
+_POGAMUT_PROPERTIES = {
+    "pogamut.ut2004.bot.host": "host",
+    "pogamut.ut2004.bot.port": "port",
+    "pogamut.ut2004.server.host": "host",
+    "pogamut.ut2004.server.port": "control_port",
+}
+"""Pogamut reads these from the environment, so its bots need no placeholder."""
+_PLANNER_MILLISECONDS = "10000"  # The game waits for a bot, so the bot may wait for its route.
+
+
+class ProgramError(Exception):
+    def __init__(self, fault: str, output: str) -> None:
+        super().__init__(fault)
+        self.output = output
+
+
+class Program:
+    def __init__(
+        self, command: BotCommand, facts: Mapping[str, object], *, in_lock_step: bool
+    ) -> None:
+        """`facts` has a value for each placeholder."""
+        self._label = f"{facts['name']} ({command.name})"
+        environment = {f"DEFILADE_{name.upper()}": str(value) for name, value in facts.items()}
+        environment |= {key: str(facts[name]) for key, name in _POGAMUT_PROPERTIES.items()}
+        if in_lock_step:
+            environment |= {"DEFILADE_LOCK_STEP": "1", "DEFILADE_TIMEOUT": _PLANNER_MILLISECONDS}
+        program, *arguments = command.filled_in(facts)
+        self._process = subprocess.Popen(
+            [sys.executable, "-I", tether.__file__, shutil.which(program) or program, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            cwd=command.folder,
+            env=os.environ | environment | {"PYTHONUNBUFFERED": "1"},
+            # Ctrl-C must not reach the tether, which would then leave its command running.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._output = bytearray()
+        self._reader = threading.Thread(target=self._keep_output, daemon=True)
+        self._reader.start()
+
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
+    def failure(self, fault: str, dying_seconds: float = 0.0) -> ProgramError:
+        """Ends the program, after so long for its last words, and returns the error to raise."""
+        self._reader.join(dying_seconds)
+        self.__exit__()
+        output = self._output.decode(errors="replace").strip() or "[It wrote nothing.]"
+        return ProgramError(f"{self._label} {fault}", output)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        assert self._process.stdin is not None
+        self._process.stdin.close()
+        self._process.wait(_ENDING_SECONDS)
+        self._reader.join(1.0)
+
+    def _keep_output(self) -> None:
+        assert self._process.stdout is not None
+        with self._process.stdout as stream:
+            while data := os.read(stream.fileno(), 1 << 16):
+                self._output += data
+                del self._output[:-_KEPT_OUTPUT_BYTES]
