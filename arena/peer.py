@@ -36,6 +36,8 @@ class Peer:
         try:
             data = self.socket.recv(1 << 16)
             self._queued += self._lines.feed(data)
+            if hasattr(socket, "TCP_QUICKACK"):  # A client may hold its next line for the ACK.
+                self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
         except BlockingIOError:
             return
         except (OSError, DefiladeError) as error:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Sequence
+from inspect import isfunction
 from typing import Any, Generic, TypeVar
 
 from bridge.flags import Flag
@@ -44,12 +45,34 @@ def _not_in_a_game(bot: object) -> Any:
     raise AttributeError("The bot is not in a game yet. Do this in `on_start` or `think`.")
 
 
+def _not_assigned_yet(bot: object) -> Any:
+    raise AttributeError
+
+
+def _is_set_up_lazily(kind: type, name: str) -> bool:
+    """Whether a method asks if the bot has this name, and then assigns it."""
+    methods = [member.__code__ for member in vars(kind).values() if isfunction(member)]
+    return any(
+        name in code.co_consts
+        and name in code.co_names
+        and {"hasattr", "getattr"} & {*code.co_names}
+        for code in methods
+    )
+
+
 class Bot:
     """Override `think`, and any of the `on_` methods. The rest is there to be used from them."""
 
     random: random.Random
     _rig: Rig = assignable(_not_in_a_game)  # type: ignore[assignment]
     """A `Pilot` sets it. It is the only private name here, so that a subclass has all the rest."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """A bot for 0.1.0 may say `if not hasattr(self, "route")`, and must then find none."""
+        super().__init_subclass__(**options)
+        for name, member in vars(Bot).items():
+            if isinstance(member, assignable) and _is_set_up_lazily(cls, name):
+                setattr(cls, name, vars(cls).get(name, assignable(_not_assigned_yet)))
 
     def think(self) -> None:
         """Called about four times a second, while the bot is alive."""
@@ -95,6 +118,16 @@ class Bot:
     def team(self) -> int | None:
         """0 for red, 1 for blue, or None in a game with no teams."""
         return self._rig.senses.team
+
+    @assignable
+    def number(self) -> int:
+        """Its place among the bots that were started with it, from 0. Roles can go by it."""
+        return self._rig.number
+
+    @assignable
+    def shared(self) -> dict[Any, Any]:
+        """A dict that all those bots hold, for whatever they want to tell each other."""
+        return self._rig.shared
 
     @property
     def position(self) -> Vector:

@@ -68,6 +68,9 @@ def _hook_of(kind: type, name: str, argument_count: int) -> Callable[..., Any] |
     hook = inspect.getattr_static(kind, name)
     if not inspect.isfunction(hook):
         return None
+    if _is_called_by_its_class(kind, name):
+        _log.warning("%s calls its own %s, so that is not called for it.", kind.__name__, name)
+        return None
     try:
         inspect.signature(hook).bind(*range(1 + argument_count))
     except TypeError:
@@ -75,3 +78,12 @@ def _hook_of(kind: type, name: str, argument_count: int) -> Callable[..., Any] |
         _log.warning("%s.%s is never called for you: write it as %s.", kind.__name__, name, form)
         return None
     return hook
+
+
+def _is_called_by_its_class(kind: type, hook_name: str) -> bool:
+    methods = inspect.getmembers_static(kind, inspect.isfunction)
+    return any(
+        hook_name in method.__code__.co_names
+        for name, method in methods
+        if not (name.startswith("on_") and name in vars(Bot))
+    )

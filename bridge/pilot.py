@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bridge.bot import Bot
 from bridge.gamebots.commands import Init
@@ -29,6 +29,9 @@ class Entry(NamedTuple):
     draws_route: bool = False
     start: Vector | None = None
     """With this it has one life, which begins there."""
+    number: int = 0
+    shared: dict[Any, Any] | None = None
+    """One for all the bots of a side."""
 
 
 class Pilot:
@@ -104,6 +107,9 @@ class Pilot:
     def _enter(self, entered: Entered) -> None:
         outbox, draws_route = self.session.outbox, self.entry.draws_route
         rig = self.bot._rig = Rig(entered, self._routes, outbox, draws_route=draws_route)
+        rig.number = self.entry.number
+        if self.entry.shared is not None:
+            rig.shared = self.entry.shared
         self.senses, self.navigator, self._hooks = rig.senses, rig.navigator, Hooks(self.bot, rig)
         self._tally.begin_match()
         if self._on_level:

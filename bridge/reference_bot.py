@@ -34,7 +34,8 @@ class ReferenceBot(Bot):
     """Whether it stays near its own flag."""
 
     def __init__(self, *, defends: bool | None = None) -> None:
-        self.defends = self.defends if defends is None else defends
+        if defends is not None:
+            self.defends = defends
         self._errand = ""
         self._quarry: str | None = None
         self._found_nothing_at: dict[str, float] = {}

@@ -2,6 +2,7 @@
 
 import os
 from functools import lru_cache
+from typing import Any
 
 from bridge.gamebots.commands import Command
 from bridge.gamebots.session import Entered
@@ -19,6 +20,8 @@ class Rig:
         self, entered: Entered, routes: RouteSource, outbox: list[Command], *, draws_route: bool
     ) -> None:
         self.outbox = outbox
+        self.number = 0
+        self.shared: dict[Any, Any] = {}
         self.senses = Perception(entered)
         self.navigator = Navigator(self.senses, routes, outbox, draws=draws_route)
         self.queries = Queries(self.senses, routes)

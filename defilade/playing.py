@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from numbers import Integral, Real
 from types import UnionType
+from typing import Any
 
 from bridge.bot import Bot
 from bridge.connection import BOT_PORT, Address, recording
@@ -97,9 +98,13 @@ def play(
         planners = LevelPlanners(provider.find, terms)
         transcript = stack.enter_context(recording(record_path)) if record_path else None
         seats = []
+        shared: dict[int, dict[Any, Any]] = {0: {}, 1: {}} if team is None else {team: {}}
         for index, bot in enumerate(bots):
             side = index % 2 if team is None else team
             entry = Entry(f"{name}-{index + 1}", side, skill, seed + index, password, draw_routes)
+            entry = entry._replace(
+                number=index // 2 if team is None else index, shared=shared[side]
+            )
             routes: RouteSource = LocalRoutes(planners.find, weights)
             if planner:
                 polling = stack.enter_context(PollingClient(planner, key=planner_key))

@@ -27,7 +27,7 @@ class Standing(NamedTuple):
     name: object
     label: str
     score: Estimate
-    margin: Estimate | None
+    finer: Estimate | None
     """In the measure that best tells two sides apart, such as frag share."""
     matches: int
 
@@ -39,18 +39,18 @@ class Comparison(Played):
     def __init__(self, every_series: Sequence[Series], standings: Sequence[Standing]) -> None:
         super().__init__(every_series)
         self._standings = standings
-        self._margin = measures.finest_measure(every_series[0].rules.mode).title
+        self._finer = measures.finest_measure(every_series[0].rules.mode).title
         self.plot_file: Path | None = None
 
     @cached_property
     def table(self) -> list[Row]:
         """One flat dict for each line of the table, with the ends of the 95% intervals."""
-        margin = self._margin.lower().replace(" ", "_")
+        finer = self._finer.lower().replace(" ", "_")
         return [
             {
                 self._heading: standing.name,
                 **_columns("score", standing.score),
-                **_columns(margin, standing.margin),
+                **_columns(finer, standing.finer),
                 "matches": standing.matches,
             }
             for standing in self._standings
@@ -94,10 +94,9 @@ class Comparison(Played):
 
     def _tables(self) -> list[Table]:
         rows = [
-            (s.label, as_text(s.score), as_text(s.margin), f"{s.matches:,}")
-            for s in self._standings
+            (s.label, as_text(s.score), as_text(s.finer), f"{s.matches:,}") for s in self._standings
         ]
-        return [[(self._heading, "Score", self._margin, "Matches"), *rows]]
+        return [[(self._heading, "Score", self._finer, "Matches"), *rows]]
 
     def _picture(self) -> str:
         return data_url(self._draw())

@@ -65,7 +65,7 @@ def _contenders(
     ]
     label, count = Counter(contender.label for contender in contenders).most_common(1)[0]
     if count > 1:
-        message = f"Two entrants are both {label}. If they differ, name them in a dict."
+        message = f"Two entrants are both {label}. If they differ, rename one, or use a dict."
         raise DefiladeError("bad_value", message)
     return contenders
 
@@ -144,8 +144,8 @@ def _standing(entrant: Contender, every_series: Sequence[Series]) -> Standing:
         for each in sums.values()
     ]
     matches = 2 * sum(map(len, scores.values()))
-    margin = measures.estimate_from_sums(means, finest)
-    return Standing(entrant.label, entrant.label, score_in_all, margin, matches)
+    finer = measures.estimate_from_sums(means, finest)
+    return Standing(entrant.label, entrant.label, score_in_all, finer, matches)
 
 
 def _pairs_of(

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -54,6 +55,9 @@ def play_into(
         write_table(timed_match_rows(every_series), folder / TABLE)
     if folder and rules.records_events:
         write_table(event_rows(every_series), folder / EVENTS)
+    elif folder:  # An earlier run's would pass for this one's. Its journal still has them.
+        with suppress(OSError):
+            (folder / EVENTS).unlink()
 
 
 def write_table(rows: Iterable[Row], path: Path) -> Path:

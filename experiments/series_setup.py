@@ -11,7 +11,7 @@ from experiments.match_spec import MapSource, MatchMap, Rules
 from experiments.play.extraction import draw_scenario
 from experiments.results import A, B
 from experiments.series import Series, Sprt, new_series
-from experiments.user_code.bots import REFERENCE, BotKind, bot_in, load_bot, outside_bot
+from experiments.user_code.bots import BOT_FILE, REFERENCE, BotKind, bot_in, load_bot, outside_bot
 from experiments.user_code.from_files import portable_profile
 from experiments.venue import Venue
 from planner.costs.plugin import load_plugin, read_plugin
@@ -80,6 +80,8 @@ def sides_of(
     # A difference between bots is measured alone, unless two profiles are asked for too.
     usual = USUAL_PROFILE, BASELINE_PROFILE
     given = experiment.a, experiment.b
+    if any(isinstance(each, str) and BOT_FILE.fullmatch(each) for each in given):
+        raise DefiladeError("bad_value", "--a and --b are profiles. Give a bot as --a-bot.")
     if bots_differ or bots[A] != bots[B] or any(name.startswith("bot.") for _, name in full):
         usual = (next((each for each in given if each is not None), USUAL_PROFILE),) * 2
     sides = named(

@@ -117,6 +117,8 @@ def measure_rows(summary: Summary) -> list[tuple[str, str, str]]:
 
 def remarks(summary: Summary) -> list[str]:
     found = [missing.notice for missing in summary.without_physics]
+    if summary.a_bot != summary.b_bot and summary.a_profile == summary.b_profile:
+        found.append(f"Both sides had the profile {summary.a_profile}.")
     if summary.failure_ratio:
         ratio = as_text(summary.failure_ratio, ".2f")
         found.append(f"{summary.a} failed {ratio} times as often as {summary.b}.")

@@ -27,6 +27,8 @@ def sweep_series(
     experiment: Experiment, rules: Rules, name: str, values: Sequence[Any]
 ) -> list[Series]:
     limits.check_name(name, "the name to sweep")
+    if name.startswith("b."):
+        raise DefiladeError("bad_value", "A sweep varies a number of A's. Swap the sides.")
     limits.check_count(len(values), limits.SWEEP_VALUES, "values to sweep")
     limits.check_count(
         experiment.most_pairs * len(experiment.maps) * len(values), limits.PAIRS, "pairs"
@@ -62,8 +64,8 @@ class SweepResult(Comparison):
     def _standing(self, series: Series) -> Standing:
         value, mode = series.contenders[A].changes[self._heading], series.rules.mode
         score = measures.score(series.pairs, mode)
-        margin = measures.estimate(series.pairs, measures.finest_measure(mode), A)
-        return Standing(value, value_text(value), score, margin, 2 * len(series.pairs))
+        finer = measures.estimate(series.pairs, measures.finest_measure(mode), A)
+        return Standing(value, value_text(value), score, finer, 2 * len(series.pairs))
 
     @property
     def _title(self) -> str:
@@ -74,7 +76,7 @@ class SweepResult(Comparison):
     def _draw(self) -> Figure:
         panels: dict[str, list[Estimate | None]] = {
             "Score": [standing.score for standing in self._standings],
-            self._margin: [standing.margin for standing in self._standings],
+            self._finer: [standing.finer for standing in self._standings],
         }
         values = [standing.name for standing in self._standings]
         return sweep_plot(self._heading, values, panels, self._title, self._sample)

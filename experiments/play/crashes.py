@@ -9,6 +9,7 @@ from experiments.match_spec import MatchSpec
 from experiments.play.program import ProgramError
 from experiments.play.watchdog import StuckError
 from experiments.results import Result
+from planner.costs.local_imports import is_local
 from planner.costs.plugin_import import from_users_code, users_traceback
 
 _CAUSE_LENGTH, _TRACEBACK_LENGTH = 500, 8_000
@@ -23,7 +24,8 @@ def crashed(spec: MatchSpec, error: BaseException) -> Result:
     elif isinstance(error, ProgramError):
         cause, text = str(error), f"{error}. Its last output:\n{error.output}"
     else:
-        where = traceback.extract_tb(error.__traceback__)[-1]
+        stack = traceback.extract_tb(error.__traceback__)
+        where = next((line for line in reversed(stack) if is_local(line.filename)), stack[-1])
         cause = f"{type(error).__name__}: {error} (in {where.name}, line {where.lineno})"
         text = users_traceback(error)
     cause, text = _encodable(cause[:_CAUSE_LENGTH]), _encodable(text[-_TRACEBACK_LENGTH:])

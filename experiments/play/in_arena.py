@@ -10,6 +10,7 @@ from experiments.play.scorer import Scorer
 from experiments.play.watchdog import run_watched
 from experiments.play.with_programs import play_with_programs
 from experiments.results import Result
+from experiments.user_code.leftovers import checking_for_leftovers
 
 _STRIDE_SECONDS = 0.5
 
@@ -17,7 +18,8 @@ _STRIDE_SECONDS = 0.5
 def play_in_arena(spec: MatchSpec) -> Result:
     play = play_with_programs if any(side.bot.command for side in spec.contenders) else _play
     try:
-        return run_watched(partial(play, spec), spec.rules.think_seconds)
+        with checking_for_leftovers(side.bot for side in spec.contenders):
+            return run_watched(partial(play, spec), spec.rules.think_seconds)
     except (Exception, SystemExit) as error:  # A user's bot or term may raise anything.
         return crashed(spec, error)
 

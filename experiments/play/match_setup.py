@@ -1,8 +1,9 @@
 """Sets up the bots of one match. Each side has its own kind of bot, and its own profile."""
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.rules.modes import Mode
 from bridge.bot import Bot
@@ -53,11 +54,13 @@ def set_up_bots(
         _TimedRoutes(planner, contender.profile, side)
         for contender, side in zip(spec.contenders, sides, strict=True)
     ]
+    shared: dict[int | None, dict[Any, Any]] = defaultdict(dict)
 
     def enter(bot: Bot, side: int | None, number: int, entry: Entry) -> Entrant:
         name = f"{'Guard' if side is None else 'AB'[side]}-{number + 1}"
         seed = spec.seed * 16 + 4 * number + (2 if side is None else side)
         entry = entry._replace(name=name, skill=rules.skill, seed=seed, password=password)
+        entry = entry._replace(number=number, shared=shared[side])
         return Entrant(
             Pilot(bot, entry, LocalRoutes(planner) if side is None else routes[side]), side
         )

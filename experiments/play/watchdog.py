@@ -19,7 +19,7 @@ from experiments.user_code.bots import BotKind
 Outcome = TypeVar("Outcome")
 
 _LOOK_SECONDS = 0.25
-_TURNS = (Pilot.receive.__code__, BotKind.make.__code__)
+_TURNS = (Pilot.receive.__code__, Pilot.finish.__code__, BotKind.make.__code__)
 """All of a user's code that a match runs is called from these."""
 _EXCUSED = ("numba.core", "planner.compiled.cache", "bdb", "_pydevd_bundle")
 """The clock stops while the compiler or a debugger has the thread."""

@@ -28,7 +28,8 @@ def sweep_plot(
 ) -> Figure:
     """One panel for each measure, with the swept values along the bottom."""
     figure = _titled_figure((10, 4.2), title, sample)
-    for axes, (measure, estimates) in zip(figure.subplots(1, 2), panels.items(), strict=True):
+    both_axes = figure.subplots(1, 2, sharex=True)
+    for axes, (measure, estimates) in zip(both_axes, panels.items(), strict=True):
         places = _lay_out(axes, values)
         points = sorted((x, *e) for x, e in zip(places, estimates, strict=True) if e)
         x, middle, low, high = np.reshape(points, (-1, 4)).T

@@ -87,8 +87,9 @@ class TuningJob:
             for match_maps in (tuning.match_maps, self._test_maps)
         )
         return (
-            f"Tuning {tuning.space.size} numbers on {tuned_on}, in {tuning.budget // each} "
-            f"generations of {each} matches. The final test is on {tested_on}."
+            f"Tuning {_counted(tuning.space.size, 'number')} on {tuned_on}, in "
+            f"{_counted(tuning.budget // each, 'generation')} of {each} matches. "
+            f"The final test is on {tested_on}."
         )
 
     def run(self, player: Player, progress: Progress) -> TuningResult:
@@ -106,7 +107,7 @@ class TuningJob:
         curve_file = folder and write_or_keep_beside(plot, folder / CURVE)
         center = history[-1].center
         tuned = self._tuned(center)
-        profile_file = _write_profile(tuned, "Not tested yet.", self._output)
+        profile_file = _write_profile(tuned, tuning.against, "Not tested yet.", self._output)
         test = new_series(
             self._test_maps,
             tuning.rules,
@@ -118,7 +119,7 @@ class TuningJob:
         outcome = run_experiment([test], folder, player, progress, tuning.match_maps)
         result = TuningResult(tuned, tuning.space.values(center), history, outcome)
         remark = f"On maps and seeds that it had not seen: {outcome.verdict}"
-        result.profile_file = _write_profile(tuned, remark, profile_file)
+        result.profile_file = _write_profile(tuned, tuning.against, remark, profile_file)
         result.curve_file = curve_file
         if folder:
             write_table(result.candidates, folder / CANDIDATES)
@@ -132,6 +133,10 @@ class TuningJob:
         )
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
 def _check_output(output: Path, inputs: Sequence[object]) -> None:
     files = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
     if output.exists() and any(file.exists() and output.samefile(file) for file in files):
@@ -140,7 +145,9 @@ def _check_output(output: Path, inputs: Sequence[object]) -> None:
     check_writable(output)
 
 
-def _write_profile(tuned: Contender, remark: str, path: Path | None) -> Path | None:
+def _write_profile(
+    tuned: Contender, against: Contender, remark: str, path: Path | None
+) -> Path | None:
     """Returns where the profile is. A profile has no place for a bot's numbers but a comment."""
     if path is None:
         return None
@@ -148,6 +155,9 @@ def _write_profile(tuned: Contender, remark: str, path: Path | None) -> Path | N
     if values := tuned.bot.values:
         options = " ".join(f"--set bot.{name}={value_text(v)}" for name, v in values.items())
         remarks.append(f"With the bot {tuned.bot.name}, give: {options}")
+        remarks.append(
+            f"It was tuned against the profile {against.profile.name}: give that as --b."
+        )
     text = "".join(f"# {line}\n" for line in remarks) + profile_text(tuned.profile)
     return write_or_keep_beside(partial(_write_text, text), path)
 

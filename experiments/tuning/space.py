@@ -95,6 +95,8 @@ def _named(name: str, known: list[str]) -> list[str]:
         raise DefiladeError("bad_value", f"`{name}` may be {' or '.join(found)}. Say which.")
     if not found and short_name(name) in SETTINGS:
         raise DefiladeError("bad_value", f"`{name}` is no number. Compare its choices in a sweep.")
+    if name == "bot" and not found:
+        raise DefiladeError("bad_value", "The bot declares no `Tunable`, so it has none to tune.")
     if not found:
         groups = {full.partition(".")[0] for full in known}
         raise unknown("weight", name, [*map(short_name, known), *sorted(groups)])

@@ -1,5 +1,6 @@
 """Runs CMA-ES. It is seeded, so a second run finds the first one's matches in the journal."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -74,7 +75,12 @@ def generations(
         ]
         play_out(trials, journal, player, report, "Tuning", gives_up=all)
         merits = [_merit(trial) for trial in trials]
-        search.tell([(vector, -merit) for vector, merit in zip(vectors, merits, strict=True)])
+        if len(set(merits)) > 1:
+            search.tell([(vector, -merit) for vector, merit in zip(vectors, merits, strict=True)])
+        else:  # The search would rank them by the order in which they were drawn.
+            logging.getLogger("defilade").warning(
+                "Generation %d was a tie, and teaches nothing. Try longer matches.", number + 1
+            )
         # The best candidate is mostly the luckiest. The center averages that luck away.
         yield Generation((number + 1) * each, merits, trials, search.mean.tolist())
 

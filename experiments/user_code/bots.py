@@ -45,18 +45,26 @@ class BotKind:
             bot: Bot = object.__new__(maker)
             vars(bot).update(self.values)  # First, since `__init__` may read them.
             bot.__init__()  # type: ignore[misc]
+            for name in (name for name, v in self.values.items() if vars(bot)[name] != v):
+                message = f"{self.name} assigns `self.{name}` itself, so it cannot be set or tuned."
+                raise DefiladeError("bad_bot", message)
         else:
             bot = maker()
             vars(bot).update(self.values)
         return bot
 
     def team(self, size: int) -> list[Bot]:
-        """So many new bots. Those that build on the reference bot also get its roles."""
+        """So many new bots. Those that build on the reference bot get its roles, by default."""
         bots = [self.make() for _ in range(size)]
         for bot, model in zip(bots, reference_team(size), strict=True):
-            if isinstance(bot, ReferenceBot) and model.defends:
+            if isinstance(bot, ReferenceBot) and model.defends and not _chooses_its_role(bot):
                 bot.defends = True
         return bots
+
+
+def _chooses_its_role(bot: ReferenceBot) -> bool:
+    owners = (bot, *(kind for kind in type(bot).__mro__ if kind is not ReferenceBot))
+    return any("defends" in vars(owner) for owner in owners)
 
 
 REFERENCE = BotKind("reference", ReferenceBot, tunables_of(ReferenceBot))
@@ -76,11 +84,13 @@ def load_bot(source: BotSource) -> BotKind:
     """The bot for `reference`, `FILE.py`, `FILE.py:Name`, a class, or a function that makes one."""
     if source is ReferenceBot or (isinstance(source, str) and source.lower() == REFERENCE.name):
         return REFERENCE
+    if isinstance(kind := getattr(source, "__self__", None), BotKind):  # A tuning's `bot`.
+        return kind
     if callable(source):
         named = source.func if isinstance(source, partial) else source
         name = getattr(named, "__name__", "")
-        kind = _class_made_by(source, name or "The bot's maker")
-        return BotKind(name if name.isidentifier() else kind.__name__, source, tunables_of(kind))
+        made = _class_made_by(source, name or "The bot's maker")
+        return BotKind(name if name.isidentifier() else made.__name__, source, tunables_of(made))
     if isinstance(source, Bot):
         message = f"Each match makes its own bots, so give {type(source).__name__} without the ()."
         raise DefiladeError("bad_bot", message)

@@ -45,6 +45,12 @@ def fingerprint(value: object) -> str:
         return secrets.token_hex(8)
 
 
+def fingerprint_if_possible(value: object) -> str | None:
+    with suppress(Exception):
+        return _Walk().digest(value).hex()[:16]
+    return None
+
+
 def is_users(module: ModuleType | None) -> bool:
     """Whether the module is a script, a notebook, or a file of the user's own."""
     if module is None or module.__name__ == "__main__":

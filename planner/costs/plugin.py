@@ -1,5 +1,6 @@
 """A user's Python file of terms, profiles and a bot."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -32,9 +33,9 @@ def read_plugin(path: Path | str | None) -> PluginFile | None:
 
 
 def read_with_neighbours(path: Path) -> PluginFile:
-    """The file's text, with that of the files beside it that it imports, as a script may."""
+    """The file's text, with that of the user's other files that it imports, as a script may."""
     main = SourceFile("__main__", str(path.resolve()), read_text(path))
-    neighbours = local_imports(main.imports, [str(path.resolve().parent)])
+    neighbours = local_imports(main.imports, [str(path.resolve().parent), *sys.path])
     return PluginFile(main.path, main.source, tuple(neighbours))
 
 

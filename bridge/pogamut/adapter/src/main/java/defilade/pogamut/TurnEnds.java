@@ -5,6 +5,8 @@ import cz.cuni.amis.pogamut.base.component.exception.ComponentException;
 import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.EndMessage;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.LocationUpdate;
+import java.net.Socket;
+import java.net.SocketException;
 
 /**
  * Sends {@code DONE} when the bot has thought about a batch, so that the arena waits for just that.
@@ -23,6 +25,7 @@ final class TurnEnds {
   private final UT2004BotModuleController<?> controller;
   private final Events events;
   private boolean isThinking;
+  private Socket socket;
 
   static void install(UT2004BotModuleController<?> controller) {
     TurnEnds ends = new TurnEnds(controller);
@@ -41,10 +44,20 @@ final class TurnEnds {
     if (isThinking) {
       isThinking = false;
       try {
+        sendAtOnce();
         controller.getAct().act(DONE);
-      } catch (ComponentException stopping) {
+      } catch (ComponentException | SocketException stopping) {
         // The bot is on its way down, and nobody waits for it.
       }
+    }
+  }
+
+  /** Otherwise each line waits until the last is acknowledged, which can take 40 ms. */
+  private void sendAtOnce() throws SocketException {
+    if (socket == null) {
+      Object connection = Internals.read(controller.getAct(), "writerProvider");
+      socket = (Socket) Internals.read(connection, "socket");
+      socket.setTcpNoDelay(true);
     }
   }
 }
