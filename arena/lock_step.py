@@ -23,8 +23,8 @@ from bridge.pilot import Pilot
 HOST = "127.0.0.1"
 
 _ANSWER_SECONDS = 0.025
-_REST_SECONDS = 0.0035
-"""After each tick, for the rest of an answer. Pogamut also needs 17 ms between batches."""
+_REST_SECONDS = 0.0042
+"""Of each tick. Pogamut skips a batch that comes within 17 ms, or four such rests, of its logic."""
 _LOOK_SECONDS = 0.1
 
 
@@ -79,7 +79,8 @@ class GuestSockets:
     def await_answers(self, check: Callable[[], None]) -> None:
         """Returns when the game may move on. `check` is called meanwhile, and may raise."""
         guests = [guest for entrance in self._entrances for guest in entrance.guests]
-        deadline = time.perf_counter() + _ANSWER_SECONDS
+        began = time.perf_counter()
+        deadline = began + _ANSWER_SECONDS
         while thinking := [g for g in guests if g.is_thinking and not g.is_closed]:
             left = deadline - time.perf_counter()
             if any(guest.ends_turns for guest in thinking):
@@ -88,7 +89,9 @@ class GuestSockets:
                 break
             self._serve(left)
             check()
-        time.sleep(_REST_SECONDS)  # On Windows it is finer than the timeout of a select.
+        # Without `DONE`, a first line may be only a part of the answer, so the rest follows it.
+        spent = time.perf_counter() - began if all(g.ends_turns for g in guests) else 0.0
+        time.sleep(max(_REST_SECONDS - spent, 0))  # On Windows it is finer than a select's timeout.
         self._serve(0)
         for guest in guests:
             guest.is_thinking = False

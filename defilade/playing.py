@@ -102,9 +102,8 @@ def play(
         for index, bot in enumerate(bots):
             side = index % 2 if team is None else team
             entry = Entry(f"{name}-{index + 1}", side, skill, seed + index, password, draw_routes)
-            entry = entry._replace(
-                number=index // 2 if team is None else index, shared=shared[side]
-            )
+            number = index // 2 if team is None else index
+            entry = entry._replace(number=number, shared=shared[side])
             routes: RouteSource = LocalRoutes(planners.find, weights)
             if planner:
                 polling = stack.enter_context(PollingClient(planner, key=planner_key))
