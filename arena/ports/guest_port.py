@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from arena.game import Game
 from arena.ports.bot_port import BotPort
 from bridge.gamebots.commands import Command, EndTurn, Init, Ready
-from bridge.gamebots.messages import End
+from bridge.gamebots.messages import Bare, End
 from bridge.pilot import Pilot
 
 
@@ -23,7 +23,10 @@ class GuestPort(BotPort):
         """Whether it has ever sent `DONE`."""
         self.is_thinking = False
         """Whether it has yet to answer its last batch."""
-        self.batches = self.answered_batches = self.batches_since_a_command = 0
+        self.batches = self.answered_batches = 0
+        self.inert_batches = 0
+        """Those since it spawned and did nothing. One that only stands guard has none."""
+        self._is_inert = False
         self._shown = 0
 
     @property
@@ -35,7 +38,7 @@ class GuestPort(BotPort):
         if self.is_thinking and (isinstance(command, EndTurn) or not self.ends_turns):
             self.is_thinking = False
             self.answered_batches += 1
-        self.batches_since_a_command = 0
+        self._is_inert, self.inert_batches = False, 0
         if isinstance(command, Init) and not self.has_joined:
             self._brief_shadow()
             entry = self.shadow.entry
@@ -48,10 +51,11 @@ class GuestPort(BotPort):
         news, self._shown = self.outbox[self._shown :], 0
         self.shadow.receive(news)
         self.shadow.session.outbox.clear()
+        self._is_inert |= Bare("SPW") in news
         if any(type(message) is End for message in news):
             self.is_thinking = True
             self.batches += 1
-            self.batches_since_a_command += 1
+            self.inert_batches += self._is_inert
 
     def _brief_shadow(self) -> None:
         """Gives the shadow a handshake of its own, since a bot need not ask for one."""

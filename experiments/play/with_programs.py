@@ -20,7 +20,7 @@ _REAL_TICK = TICK_SECONDS / GAME_SECONDS_PER_REAL_SECOND
 _STARTING_TURNS = 3
 """A program may take as long to join as for so many turns."""
 _WAKING_SECONDS, _SETTLING_SECONDS = 5.0, 0.5
-_MOST_SILENT_BATCHES = 240  # A minute of the game.
+_MOST_INERT_BATCHES = 120  # Half a minute of the game.
 _DYING_SECONDS = 2.0
 
 
@@ -126,5 +126,5 @@ class _MatchOfPrograms:
                     raise program.failure("left its match", _DYING_SECONDS)
                 if guest.is_thinking and guest.ends_turns and waited > limit:
                     raise program.failure(f"did not end its turn within {limit:g} s")
-                if guest.batches_since_a_command > _MOST_SILENT_BATCHES:
-                    raise program.failure("sent no command for a minute of the game")
+                if guest.inert_batches > _MOST_INERT_BATCHES:
+                    raise program.failure("spawned, and sent no command for 30 s of the game")
