@@ -46,6 +46,7 @@ class Summary(Struct):
     b_bot: str
     a_profile: str
     b_profile: str
+    has_outside_bots: bool
 
     @property
     def score_estimate(self) -> Estimate:
@@ -91,6 +92,7 @@ def summarize(every_series: Sequence[Series], tuned_on: Sequence[MatchMap] = ())
         b_bot=b.bot.name,
         a_profile=a.profile.name,
         b_profile=b.profile.name,
+        has_outside_bots=bool(a.bot.command or b.bot.command),
     )
 
 
@@ -117,7 +119,9 @@ def measure_rows(summary: Summary) -> list[tuple[str, str, str]]:
 
 def remarks(summary: Summary) -> list[str]:
     found = [missing.notice for missing in summary.without_physics]
-    if summary.a_bot != summary.b_bot and summary.a_profile == summary.b_profile:
+    # An outside bot is only offered its profile, and may never ask for a route.
+    bots_differ = summary.a_bot != summary.b_bot and not summary.has_outside_bots
+    if bots_differ and summary.a_profile == summary.b_profile:
         found.append(f"Both sides had the profile {summary.a_profile}.")
     if summary.failure_ratio:
         ratio = as_text(summary.failure_ratio, ".2f")

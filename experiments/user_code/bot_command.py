@@ -43,7 +43,9 @@ class BotCommand:
         last = max((i for i, word in enumerate(fixed) if _names_code(word)), default=0)
         stem = Path(fixed[last]).name
         stem = Path(stem).stem if stem.endswith(_FILE_SUFFIXES) else stem.rpartition(".")[2]
-        return " ".join([stem, *(word for word in fixed[last + 1 :] if word[:1] == "-")])[: limits.NAME_LENGTH // 4]
+        return " ".join([stem, *(word for word in fixed[last + 1 :] if word[:1] == "-")])[
+            : limits.NAME_LENGTH // 4
+        ]
 
     def filled_in(self, facts: Mapping[str, object]) -> list[str]:
         return [word.format_map(facts) for word in self.words]

@@ -178,10 +178,12 @@ def test_a_think_that_never_returns_ends_its_match(quick_map, short, caplog, sta
             stall()
 
     options = short | {"think_seconds": 0.5, "workers": workers, "mode": "duel"}
+    earlier = set(threading.enumerate())
     with pytest.raises(DefiladeError, match=r"did not end within 0.5 s \(in think\)"):
         defilade.match(quick_map, a_bot=Stuck, **options)
     assert "stall()" in caplog.text
-    assert stall is not spin or "match" not in [thread.name for thread in threading.enumerate()]
+    left_running = [thread.name for thread in set(threading.enumerate()) - earlier]
+    assert stall is not spin or "match" not in left_running
 
 
 def test_many_slow_turns_are_not_one_that_never_ends(quick_map, short):
@@ -216,3 +218,84 @@ def test_many_slow_turns_are_not_one_that_never_ends(quick_map, short):
 def test_a_mistake_is_named(quick_map, short, options, cause):
     with pytest.raises(DefiladeError, match=cause):
         defilade.match(quick_map, **short | options)
+
+
+def test_a_team_has_numbers_and_notes_of_its_own_that_end_with_the_match(quick_map, short):
+    rolls = []
+
+    class Sociable(Idle):
+        def on_start(self):
+            self.shared[self.number] = self.name[0]
+
+        def on_end(self):
+            rolls.append(dict(self.shared))
+
+    defilade.match(quick_map, a_bot=Sociable, b_bot=Sociable, **short | {"minutes": 0.02})
+    expected = [dict.fromkeys(range(3), side) for side in "AB" for _ in range(6)]
+    assert sorted(rolls, key=lambda roll: roll[0]) == expected
+
+
+def test_a_bot_that_keeps_notes_in_its_class_draws_a_warning(quick_map, short, caplog):
+    class Hoarder(Idle):
+        seen = []  # noqa: RUF012
+
+        def think(self):
+            self.seen.append(self.time)
+
+    defilade.match(quick_map, a_bot=Hoarder, b_bot=Idle, **short | {"minutes": 0.02})
+    assert "Hoarder changed its class or a global" in caplog.text
+    assert "Idle changed" not in caplog.text
+
+
+def test_a_released_bots_lazy_attribute_and_its_own_hook_are_left_to_it(quick_map, short):
+    calls = []
+
+    class Old(defilade.Bot):
+        def think(self):
+            if not hasattr(self, "route"):
+                self.route = ["mine"]
+                self.on_spawn()
+
+        def on_spawn(self):
+            calls.append(self.route)
+
+    defilade.match(quick_map, a_bot=Old, mode="duel", **short | {"minutes": 0.02})
+    assert calls == [["mine"]] * 2
+
+
+def test_a_subclass_that_chooses_its_role_keeps_it():
+    class Raider(ReferenceBot):
+        defends = False
+
+    class Plain(ReferenceBot):
+        pass
+
+    assert [bot.defends for bot in load_bot(Raider).team(3)] == [False] * 3
+    assert [bot.defends for bot in load_bot(Plain).team(3)] == [False, False, True]
+
+
+def test_a_number_that_the_bot_overwrites_cannot_be_set(quick_map, short):
+    class Stubborn(Idle):
+        def __init__(self):
+            self.patience = 50
+
+    with pytest.raises(DefiladeError, match=r"assigns `self\.patience` itself"):
+        defilade.match(quick_map, a_bot=Stubborn, set={"patience": 20}, **short)
+
+
+def test_two_bots_files_each_get_their_own_helper_of_one_name(tmp_path):
+    bots = []
+    for name in ("old", "new"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "helper.py").write_text(f"VERSION = {name!r}")
+        source = "import defilade, helper\nclass Mine(defilade.Bot):\n    version = helper.VERSION"
+        (tmp_path / name / "bot.py").write_text(source)
+        bots.append(load_bot(tmp_path / name / "bot.py"))
+    assert [bot.make().version for bot in bots] == ["old", "new"]
+
+
+def test_events_of_an_earlier_run_do_not_stay_beside_later_results(quick_map, short, tmp_path):
+    defilade.match(quick_map, out=tmp_path, events=True, **short)
+    assert (tmp_path / "events.csv").exists()
+    defilade.match(quick_map, out=tmp_path, seed=2, **short)
+    assert not (tmp_path / "events.csv").exists()

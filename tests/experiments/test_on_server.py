@@ -112,3 +112,10 @@ def test_the_bot_command_plays_a_users_file(run, tmp_path, quick_map):
             "bot", "--bot", tmp_path / "mine.py", "--map", quick_map, *server.options
         )
     assert (code, out) == (0, "health 100\n")
+
+
+def test_a_server_with_other_players_on_it_is_refused(match):
+    with arena(on_links(built_in())) as server:
+        server.game.join("Gorge", 0, [])
+        code, _, errors = match(*server.options, "--pairs", 1)
+    assert (code, "has other players on it: 'Gorge'" in errors) == (2, True)

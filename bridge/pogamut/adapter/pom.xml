@@ -29,6 +29,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.basedir}/../target/defilade-all.jar</outputFile>
               <filters>
                 <filter>

@@ -3,12 +3,14 @@ package defilade.client;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
@@ -16,6 +18,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 import org.zeromq.SocketType;
 import org.zeromq.ZContext;
 import org.zeromq.ZMQ;
@@ -34,14 +37,8 @@ class ServiceTest {
 
   @BeforeAll
   static void startService() throws IOException {
-    String python = System.getProperty("defilade.python");
-    service =
-        new ProcessBuilder(python, "-m", "defilade", "serve", "DM-Cloisters", "--bind", endpoint)
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    String serving = new BufferedReader(new InputStreamReader(service.getInputStream())).readLine();
-    assertNotNull(serving, "The service did not start.");
-    endpoint = serving.substring(serving.lastIndexOf(' ') + 1);
+    service = serve("--bind", endpoint);
+    endpoint = endpointOf(service);
   }
 
   @AfterAll
@@ -121,6 +118,52 @@ class ServiceTest {
     Exception fault =
         assertThrows(IllegalArgumentException.class, () -> new PlannerClient("5770", 100));
     assertTrue(fault.getMessage().contains("The form is tcp://127.0.0.1:5770"));
+  }
+
+  @Test
+  void findsPlacesAndWhereToMeetAnEnemy() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      PlanRequest bot = new PlanRequest("PathNode1");
+      PlaceQuery nearest = PlaceQuery.custom().weight("near", 1).among("PathNode40", "PathNode1");
+      assertEquals("DM-Cloisters.PathNode1", client.findPlaces(bot, nearest).spots.get(0).waypoint);
+      assertEquals(2, client.findPlaces(bot, PlaceQuery.preset("open").count(2)).spots.size());
+
+      Vector enemy = new Vector(512, -1728, 44);
+      Interception meeting = client.intercept(bot, enemy, 0, "PathNode1");
+      assertTrue(meeting.seconds <= meeting.enemySeconds);
+      assertNull(client.intercept(bot, enemy, 600, "PathNode1"));
+    }
+  }
+
+  @Test
+  void aServiceWithKeysAnswersOnlyAClientThatHasOne(@TempDir Path keys) throws Exception {
+    Process guarded = serve("--bind", "tcp://127.0.0.1:*", "--keys", keys.toString());
+    try {
+      String address = endpointOf(guarded);
+      ClientKey key = ClientKey.read(keys.resolve("client.key"));
+      try (PlannerClient friend = new PlannerClient(address, PATIENT_MILLIS, key);
+          PlannerClient stranger = new PlannerClient(address, 500)) {
+        assertTrue(friend.plan(to("PathNode2")).isFound());
+        assertEquals("timeout", codeOf(stranger, to("PathNode2")));
+      }
+      assertThrows(
+          IllegalArgumentException.class, () -> ClientKey.read(keys.resolve("service.key")));
+    } finally {
+      guarded.destroyForcibly().waitFor();
+    }
+  }
+
+  private static Process serve(String... options) throws IOException {
+    String python = System.getProperty("defilade.python");
+    ProcessBuilder builder = new ProcessBuilder(python, "-m", "defilade", "serve", "DM-Cloisters");
+    Collections.addAll(builder.command(), options);
+    return builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
+  }
+
+  private static String endpointOf(Process started) throws IOException {
+    String serving = new BufferedReader(new InputStreamReader(started.getInputStream())).readLine();
+    assertNotNull(serving, "The service did not start.");
+    return serving.substring(serving.lastIndexOf(' ') + 1);
   }
 
   private static PlanRequest to(String goal) {
