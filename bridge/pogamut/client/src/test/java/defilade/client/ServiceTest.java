@@ -126,7 +126,7 @@ class ServiceTest {
       PlanRequest bot = new PlanRequest("PathNode1");
       PlaceQuery nearest = PlaceQuery.custom().weight("near", 1).among("PathNode40", "PathNode1");
       assertEquals("DM-Cloisters.PathNode1", client.findPlaces(bot, nearest).spots.get(0).waypoint);
-      assertEquals(2, client.findPlaces(bot, PlaceQuery.preset("open").count(2)).spots.size());
+      assertEquals(2, client.findPlaces(bot, nearest.count(2)).spots.size());
 
       Vector enemy = new Vector(512, -1728, 44);
       Interception meeting = client.intercept(bot, enemy, 0, "PathNode1");
