@@ -10,6 +10,7 @@ from typing import NamedTuple
 from arena.missing_floors import as_played
 from arena.pawn import Life, Pawn
 from arena.ports.tracing import Tracer
+from arena.rules.chronicle import Chronicle
 from arena.rules.combat import Combat
 from arena.rules.damage import Damage
 from arena.rules.flags import new_flags, play_flags
@@ -65,6 +66,7 @@ class Game:
         self.lives = players.lives
         self.team_scores = players.team_scores
         self.tally: Counter[str] = Counter()
+        self.chronicle = Chronicle()
         self.space = Space(world)
         self.flags = new_flags(world) if mode is Mode.CTF else []
 
@@ -72,10 +74,10 @@ class Game:
         self.sounds = Sounds(clock, self.lives)
         self.pickups = Pickups(world, mode, clock, self._ids, self.sounds, self.tally)
         self.damage = Damage(
-            mode, world.hazards, clock, players, self.flags, self.pickups, self.sounds, self.tally
+            mode, world.hazards, clock, players, self.flags, self.pickups, self.sounds, self.tally, self.chronicle
         )
         self.combat = Combat(
-            world, self.space, clock, self.rng, self._ids, self.lives, self.sounds, self.damage
+            world, self.space, clock, self.rng, self._ids, self.lives, self.sounds, self.damage, self.chronicle
         )
         self._hazards = HazardRules(world, clock, self.lives, self.damage)
         self._spawning = Spawning(world.graph, self.space, self.rng, players, self.flags)

@@ -1,6 +1,6 @@
 """Bots in the arena with no sockets. The same code runs, and one seed gives one result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from arena.game import TICK_SECONDS, Game
 from arena.ports.bot_port import BotPort
@@ -11,6 +11,8 @@ from bridge.pilot import Pilot
 class Match:
     def __init__(self, game: Game, pilots: Sequence[Pilot], timing: Timing = USUAL_TIMING) -> None:
         self.game = game
+        self.spectator: Callable[[], None] | None = None
+        """Is called after each tick, before the bots hear of it."""
         self._seats = [(BotPort(game, timing=timing), pilot) for pilot in pilots]
         while any(port.outbox for port, _ in self._seats):
             self._exchange()
@@ -24,6 +26,8 @@ class Match:
 
     def tick(self) -> None:
         self.game.tick()
+        if self.spectator:
+            self.spectator()
         for port, _ in self._seats:
             port.after_tick()
         self._exchange()

@@ -7,7 +7,7 @@ import selectors
 import socket
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, Self
@@ -50,8 +50,10 @@ class ArenaServer:
         listening: Listening,
         speed: float = 1.0,
         rotation: Sequence[TacticalMap] = (),
+        spectator: Callable[[Game], None] | None = None,
     ) -> None:
         self.game = game
+        self._spectator = spectator
         self._listening, self._speed = listening, speed
         self._worlds = {world.name: world for world in (game.world, *rotation)}
         game.maps = list(self._worlds)
@@ -105,6 +107,8 @@ class ArenaServer:
     def _tick(self, now: float) -> None:
         game = self.game
         game.tick()
+        if self._spectator:
+            self._spectator(game)
         for peer in self._peers:
             peer.after_tick()
         if game.is_over or game.has_reached_a_limit:

@@ -16,6 +16,7 @@ from bridge.route_source import RouteSource
 from bridge.tally import BotResult, Tally
 from planner.game import Vector
 from planner.maps.graph import Graph
+from planner.maps.tactical_map import TacticalMap
 
 
 class Entry(NamedTuple):
@@ -114,3 +115,8 @@ class Pilot:
         self._tally.begin_match()
         if self._on_level:
             self._on_level(entered.graph)
+
+
+def world_known_to(bot: Bot) -> TacticalMap:
+    """The bot's `world`, whatever its author has since assigned to that name."""
+    return bot._rig.known_map.world

@@ -3,10 +3,13 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from planner.calls import Call, Sighting, Watcher
 from planner.costs.profile import Profile
 from planner.errors import DefiladeError
 from planner.maps.places import Place
@@ -103,8 +106,8 @@ class RemoteRoutes(RouteSource):
         self, routes: PollingClient, queries: Client, profile: Profile | None, match_key: str | None
     ) -> None:
         self.profile = profile
-        self._match_key = match_key
         self._client = routes
+        self._options: dict[str, Any] = {"match": match_key, "exact": True}
         self._adviser = ServiceAdviser(queries, match_key)
 
     def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
@@ -114,10 +117,9 @@ class RemoteRoutes(RouteSource):
             goals=trip.goals,
             map=level,
             bot=bot,
-            match=self._match_key,
             profile=trip.profile or self.profile,
             restrictions=trip.restrictions,
-            exact=True,
+            **self._options,
         )
         self._client.ask(request)
 
@@ -127,6 +129,35 @@ class RemoteRoutes(RouteSource):
     def adviser(self, level: str) -> "ServiceAdviser":
         self._adviser.level = level
         return self._adviser
+
+
+class WatchedRemoteRoutes(RemoteRoutes):
+    """Has the service explain each route, and tells a watcher."""
+
+    def __init__(self, watcher: Watcher, world: Callable[[], TacticalMap], *rest: Any) -> None:
+        super().__init__(*rest)
+        self._options["explain"] = True
+        self._watcher, self._world = watcher, world
+        self._call: Call | None = None
+
+    def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
+        super().ask(level, bot, state, trip)
+        state, match = _with_intent(state, trip), self._options["match"]
+        self._call = Call(state, trip.goals, bot, match, trip.restrictions, exact=True)
+        self._watcher.on_call(self._call, trip.profile or self.profile)
+
+    def take(self) -> Route | None:
+        if (route := super().take()) and self._call:
+            enemies = partial(self._sightings, route)
+            self._watcher.on_route(self._call, route, lambda: route.explanation, enemies)
+        return route
+
+    def _sightings(self, route: Route) -> list[Sighting]:
+        sightings = []
+        for enemy in route.explanation.enemies if route.explanation else ():
+            with suppress(DefiladeError):  # It is off the map.
+                sightings.append((self._world().locate(enemy.position)[0], enemy.chance))
+        return sightings
 
 
 class ServiceAdviser:

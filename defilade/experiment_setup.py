@@ -20,7 +20,8 @@ from planner.costs.plugin_import import is_being_imported
 from planner.errors import DefiladeError, unknown, wrong_type
 from planner.files import checked_path
 
-_OPTIONS = (*Experiment.__struct_fields__, *Venue.__struct_fields__, "terms", "out", "progress")
+_OWN_OPTIONS = ("terms", "out", "replay", "progress")
+_OPTIONS = (*Experiment.__struct_fields__, *Venue.__struct_fields__, *_OWN_OPTIONS)
 
 
 class Setup:
@@ -45,6 +46,7 @@ class Setup:
             raise DefiladeError("bad_value", f"{error}.") from error
         self.rules = rules_of(self.experiment, given.get("terms", ()), self._venue)
         self.folder = checked_path(given["out"], "`out`") if "out" in given else None
+        self.replay = given.get("replay")
         self._shows_progress = given.get("progress", True)
 
     @contextmanager

@@ -8,6 +8,7 @@ from typing import Any
 from defilade.experiment_setup import Setup, listed, plain, whole_number
 from experiments.match_result import MatchResult
 from experiments.match_spec import MapSource
+from experiments.replays import ReplayWish
 from experiments.round_robin import Entrant, RoundRobinResult, round_robin_series
 from experiments.running import play_into, run_experiment
 from experiments.series_setup import series_of
@@ -48,6 +49,7 @@ def match(
     terms: Sequence[Term] = (),
     plugin: PathLike | None = None,
     events: bool = False,
+    replay: ReplayWish = None,
     sprt: bool = False,
     sprt_score: float = 0.55,
     min_pairs: int = 10,
@@ -73,7 +75,7 @@ def match(
     setup = Setup(dict(locals()))
     every_series = series_of(setup.experiment, setup.rules)
     with setup.playing() as (player, report):
-        return run_experiment(every_series, setup.folder, player, report)
+        return run_experiment(every_series, setup.folder, player, report, replay=replay)
 
 
 def sweep(maps: Maps, name: str, values: Iterable[Any], **options: Any) -> SweepResult:
@@ -85,7 +87,7 @@ def sweep(maps: Maps, name: str, values: Iterable[Any], **options: Any) -> Sweep
     swept = [plain(value) for value in listed(values)]
     every_series = sweep_series(setup.experiment, setup.rules, name, swept)
     with setup.playing() as (player, report):
-        play_into(setup.folder, every_series, player, report)
+        play_into(setup.folder, every_series, player, report, setup.replay)
     return SweepResult(every_series, name).saved_in(setup.folder, "sweep")
 
 
@@ -99,7 +101,7 @@ def round_robin(
     setup = Setup(options | {"maps": maps}, refused=(*_STOPPING, *_SIDES))
     every_series = round_robin_series(setup.experiment, setup.rules, entrants)
     with setup.playing() as (player, report):
-        play_into(setup.folder, every_series, player, report)
+        play_into(setup.folder, every_series, player, report, setup.replay)
     return RoundRobinResult(every_series).saved_in(setup.folder, "round-robin")
 
 
@@ -124,7 +126,7 @@ def tune(
     if not tested_on:
         tuned_on, tested_on = split_maps(tuned_on)
     own = {"maps": tuned_on, "a": start, "b": against, "pairs": pairs}
-    setup = Setup(options, refused=(*_STOPPING, *_SERVER, *own), **own)
+    setup = Setup(options, refused=(*_STOPPING, *_SERVER, *own, "replay"), **own)
     names = listed(only)
     for name in names:
         limits.check_name(name, "each name in `only`")

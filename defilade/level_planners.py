@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from planner.calls import Watcher
+from planner.watched import planner_maker
 from planner.costs.terms import Term
 from planner.maps.tactical_map import TacticalMap
 from planner.planner import Planner
@@ -9,8 +11,9 @@ from planner.planner import Planner
 
 class LevelPlanners:
     def __init__(
-        self, find_map: Callable[[str], TacticalMap | None], terms: Sequence[Term]
+        self, find_map: Callable[[str], TacticalMap | None], terms: Sequence[Term], watcher: Watcher | None = None
     ) -> None:
+        self._make_planner = planner_maker(watcher)
         self._find_map, self._terms = find_map, terms
         self._planners: dict[TacticalMap, Planner] = {}
 
@@ -19,6 +22,6 @@ class LevelPlanners:
         if (world := self._find_map(level)) is None:
             return None
         if world not in self._planners:
-            self._planners[world] = Planner(world, terms=self._terms)
+            self._planners[world] = self._make_planner(world, "balanced", self._terms)
             self._planners[world].warm_up(wait=False)
         return self._planners[world]

@@ -1,16 +1,17 @@
 """Everything that bots need to play on a server, put together."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from numbers import Integral, Real
 from types import UnionType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bridge.bot import Bot
 from bridge.connection import BOT_PORT, Address, recording
-from bridge.pilot import Entry, Pilot
-from bridge.route_source import LocalRoutes, RemoteRoutes, RouteSource
+from bridge.pilot import Entry, Pilot, world_known_to
+from bridge.route_source import LocalRoutes, RemoteRoutes, RouteSource, WatchedRemoteRoutes
 from bridge.runner import Seat, run_seats
 from bridge.tally import BotResult
 from defilade.level_planners import LevelPlanners
@@ -25,6 +26,9 @@ from planner.files import checked_path
 from planner.maps.tactical_map import TacticalMap
 from planner.pricing.weights import PreparedProfile
 from planner.service.client import Client, PollingClient
+
+if TYPE_CHECKING:
+    from experiments.viewer.bots_watcher import BotsWatcher
 
 PathLike = str | os.PathLike[str]
 MapSource = TacticalMap | PathLike
@@ -52,10 +56,11 @@ def play(
     record: PathLike | None = None,
     matches: int | None = None,
     until: Callable[[], bool] | None = None,
+    view: int | None = None,
 ) -> list[BotResult]:
     """Play on a GameBots server, as `defilade bot` does, and return each bot's totals.
 
-    With no `team`, the bots take turns.
+    With no `team`, the bots take turns. `view` is a port at which a browser can watch.
     """
     if not bots or not all(isinstance(bot, Bot) for bot in bots):
         raise DefiladeError("bad_value", "Give one or more bots, as in `play(MyBot())`.")
@@ -67,6 +72,8 @@ def play(
     _check_types(
         Integral | None, "a whole number", control_port=control_port, team=team, matches=matches
     )
+    if view is not None and (type(view) is not int or not 0 <= view < 2**16):
+        raise wrong_type("`view`", "a port, such as 8000", view)
     if match_key is not None:
         limits.check_name(match_key, "`match_key`")
     if until is not None and not callable(until):
@@ -95,7 +102,8 @@ def play(
     provider = MapProvider(control, password, folder, worlds)
     with ExitStack() as stack:
         stack.callback(provider.close)
-        planners = LevelPlanners(provider.find, terms)
+        watcher = None if view is None else stack.enter_context(_watching(view, address))
+        planners = LevelPlanners(provider.find, terms, watcher)
         transcript = stack.enter_context(recording(record_path)) if record_path else None
         seats = []
         shared: dict[int, dict[Any, Any]] = {0: {}, 1: {}} if team is None else {team: {}}
@@ -108,9 +116,14 @@ def play(
             if planner:
                 polling = stack.enter_context(PollingClient(planner, key=planner_key))
                 waiting = stack.enter_context(Client(planner, _QUERY_SECONDS, planner_key))
-                routes = RemoteRoutes(polling, waiting, weights, match_key or None)
+                service = (polling, waiting, weights, match_key or None)
+                routes = RemoteRoutes(*service)
+                if watcher:
+                    routes = WatchedRemoteRoutes(watcher, partial(world_known_to, bot), *service)
             pilot = Pilot(bot, entry, routes, None if planner else provider.want)
             seats.append(Seat(pilot, None if index else transcript))
+        if watcher:
+            watcher.watch([seat.pilot for seat in seats])
 
         def is_done() -> bool:
             return bool(
@@ -122,6 +135,16 @@ def play(
         for seat in seats:
             seat.pilot.finish()
     return [seat.pilot.result for seat in seats]
+
+
+@contextmanager
+def _watching(port: int, server: Address) -> Iterator["BotsWatcher"]:
+    from experiments.viewer.bots_watcher import BotsWatcher
+    from experiments.viewer.server import serving
+    from experiments.viewer.streams import LiveStream
+
+    with serving(stream := LiveStream(), port):
+        yield BotsWatcher(stream, str(server))
 
 
 def _usable_profile(

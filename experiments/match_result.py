@@ -1,5 +1,6 @@
 """What `defilade.match` returns."""
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +13,8 @@ from experiments.report.display import Displayed, Table
 from experiments.series import Series
 from experiments.summary import Summary, as_text, measure_rows, remarks
 from planner.errors import DefiladeError
+from planner.files import checked_path
+from experiments.replays import write_one_replay
 
 
 class Played(Displayed):
@@ -32,12 +35,20 @@ class Played(Displayed):
             raise DefiladeError("bad_value", "No events were recorded. Give `events=True`.")
         return list(event_rows(self._every_series))
 
+    def replay(self, match: int, path: str | os.PathLike[str]) -> Path:
+        """Play again the match with that number in `rows`, and write its replay as an HTML file."""
+        file = checked_path(path, "`path`")
+        if file.suffix.lower() != ".html":
+            raise DefiladeError("bad_value", f"A replay's name must end in .html, unlike {file}.")
+        write_one_replay(self._every_series, match, file)
+        return file
+
 
 class MatchResult(Played):
     """How A did against B."""
 
     def __init__(
-        self, every_series: Sequence[Series], summary: Summary, report: Path | None
+        self, every_series: Sequence[Series], summary: Summary, report: Path | None, replays: dict[int, Path]
     ) -> None:
         super().__init__(every_series)
         self._summary = summary
@@ -47,6 +58,8 @@ class MatchResult(Played):
         self.score_interval = summary.score_interval
         self.report = report
         """The HTML report, if there is a folder. It has another name if the usual one was held."""
+        self.replays = replays
+        """Those in the folder, by their matches' numbers."""
 
     @property
     def summary(self) -> dict[str, Any]:

@@ -90,6 +90,11 @@ class MatchSpec(NamedTuple):
         facts = (self.match_map.digest, self.rules.digest, sides, self.seed, self.leg)
         return digest(msgspec.json.encode(facts))
 
+    @property
+    def repeats(self) -> bool:
+        """Whether playing it again gives the same match."""
+        return not (self.rules.server or any(side.bot.command for side in self.contenders))
+
     def blank_result(self) -> Result:
         """A result that says which match this is, and not yet how it went."""
         a, b = self.contenders

@@ -8,7 +8,7 @@ from typing import Any
 
 from arena.rules.modes import Mode
 from experiments.results import Result, Side, score_of
-from experiments.series import Series
+from experiments.series import Series, numbered
 from offline_analysis.score_table import as_text_cell
 from planner.files import replacing
 
@@ -26,7 +26,8 @@ def match_rows(every_series: Sequence[Series]) -> list[Row]:
 
 def timed_match_rows(every_series: Sequence[Series]) -> Iterator[Row]:
     """A row for each match. It has no `score` if it or the other of its pair crashed."""
-    for series in every_series:
+    for series, specs in zip(every_series, numbered(every_series), strict=True):
+        numbers = {spec.key: number for number, spec in specs.items()}
         is_extraction = series.rules.mode is Mode.EXTRACTION
         a, b = series.contenders
         for result, is_scored in _results(series):
@@ -42,6 +43,7 @@ def timed_match_rows(every_series: Sequence[Series]) -> Iterator[Row]:
                 "b_bot": b.bot.name,
                 "a_profile": a.profile.name,
                 "b_profile": b.profile.name,
+                "match": numbers[result.key],
             }
 
 

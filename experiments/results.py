@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 A, B = 0, 1
 
@@ -27,23 +27,6 @@ class Side(Struct, omit_defaults=True):
     died_at: list[int] = []
 
 
-class Frame(Struct, array_like=True):
-    time: float
-    position: list[int]
-    health: int
-    target: int
-    """The index of the track that it sees and shoots at, or -1."""
-    route: list[int] | None
-    """The waypoints ahead, or None if they are those of the last frame."""
-
-
-class Track(Struct):
-    name: str
-    side: int | None
-    """None for a guard."""
-    frames: list[Frame]
-
-
 class MatchEvent(Struct, array_like=True):
     time: float
     kind: str
@@ -65,8 +48,8 @@ class Result(Struct, omit_defaults=True):
     leg: int
     sides: tuple[Side, Side] | None = None
     crash: str | None = None
-    replay: list[Track] = field(default_factory=list, name="film")
-    """Journals store it under the key `film`."""
+    film: list[Any] = []
+    """The bots' tracks, in a journal of version 0.1.0."""
     traceback: str | None = None
     a: str = ""
     b: str = ""
@@ -74,6 +57,8 @@ class Result(Struct, omit_defaults=True):
     """In a tuning: A's generation, its number in that, and its values."""
     events: list[MatchEvent] | None = None
     """None unless they were asked for."""
+    recording: bytes = b""
+    """For a replay, if one was asked for. No journal gets it."""
 
 
 def score_of(result: Result, *, is_extraction: bool) -> float:

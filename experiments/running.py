@@ -12,6 +12,7 @@ from experiments.journal import Results, open_journal
 from experiments.match_result import MatchResult
 from experiments.match_spec import MatchMap
 from experiments.match_table import Row, event_rows, timed_match_rows, write_rows
+from experiments.replays import Replays, ReplayWish
 from experiments.report.page import write_report
 from experiments.series import Series, play_out
 from experiments.summary import summarize
@@ -30,27 +31,28 @@ def run_experiment(
     player: Player,
     progress: Progress,
     tuned_on: Sequence[MatchMap] = (),
+    replay: ReplayWish = None,
 ) -> MatchResult:
     """Plays A against B and its ablations, and reports on them.
 
     `tuned_on` are the maps on which A was made, if that was part of this job.
     """
-    play_into(folder, every_series, player, progress)
+    replays = play_into(folder, every_series, player, progress, replay)
     summary = summarize(every_series, tuned_on)
-    write = partial(write_report, every_series[0], summary)
+    write = partial(write_report, every_series[0], summary, replays)
     report = write_or_keep_beside(write, folder / REPORT) if folder else None
-    return MatchResult(every_series, summary, report)
+    return MatchResult(every_series, summary, report, replays)
 
 
 def play_into(
-    folder: Path | None, every_series: Sequence[Series], player: Player, progress: Progress
-) -> None:
-    """Plays the series to their ends, and writes their matches and events."""
-    rules = every_series[0].rules
+    folder: Path | None, every_series: Sequence[Series], player: Player, progress: Progress, replay: ReplayWish
+) -> dict[int, Path]:
+    """Plays the series to their ends, and writes their matches and events. Returns the replays."""
+    rules, replays = every_series[0].rules, Replays(every_series, folder, replay)
     with open_journal(folder) as journal:
         if rules.server:
             _tell_duration(every_series, journal)
-        play_out(every_series, journal, player, progress)
+        play_out(every_series, journal, replays.recording(player), progress)
     if folder:
         write_table(timed_match_rows(every_series), folder / TABLE)
     if folder and rules.records_events:
@@ -58,6 +60,8 @@ def play_into(
     elif folder:  # An earlier run's would pass for this one's. Its journal still has them.
         with suppress(OSError):
             (folder / EVENTS).unlink()
+    replays.add_missing(player)
+    return replays.files
 
 
 def write_table(rows: Iterable[Row], path: Path) -> Path:

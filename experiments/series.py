@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import count, zip_longest
 from typing import NamedTuple
 
 from arena.rules.modes import Mode
@@ -19,7 +19,6 @@ from experiments.workers import Player
 from offline_analysis.progress import Progress, silent
 from planner.errors import DefiladeError
 
-_MAPS_WITH_A_REPLAY = 12
 _HOPELESS_PAIRS, _HOPELESS_MATCHES = 10, 6
 _TRACEBACKS_SHOWN = 5
 
@@ -96,8 +95,6 @@ def new_series(
     contenders: tuple[Contender, Contender],
     pairs_a_map: int,
     seed: str,
-    *,
-    records_replay: bool = False,
 ) -> Series:
     """A schedule with so many pairs on each map.
 
@@ -107,18 +104,18 @@ def new_series(
     for number in range(pairs_a_map):
         for match_map in match_maps:
             own_seed = zlib.crc32(f"{seed} {match_map.name} {number}".encode())
-            is_recorded = records_replay and not number and len(schedule) < _MAPS_WITH_A_REPLAY
-            first = MatchSpec(match_map, rules, contenders, own_seed, 0, is_recorded)
-            # An extraction has one runner, so it takes both matches to see both sides.
-            schedule.append(
-                (
-                    first,
-                    first._replace(
-                        leg=1, records_replay=is_recorded and rules.mode is Mode.EXTRACTION
-                    ),
-                )
-            )
+            first = MatchSpec(match_map, rules, contenders, own_seed, 0)
+            schedule.append((first, first._replace(leg=1)))
     return Series(rules, contenders, schedule)
+
+
+def numbered(every_series: Sequence[Series]) -> list[dict[int, MatchSpec]]:
+    """Each series' matches, by the numbers that tables and replays give them."""
+    numbers = count(1)
+    return [
+        {next(numbers): spec for pair in series.schedule for spec in pair}
+        for series in every_series
+    ]
 
 
 def play_out(

@@ -59,7 +59,7 @@ def series_of(experiment: Experiment, rules: Rules) -> list[Series]:
     variants = [a.ablated(part) for part in _parts(a.profile) if experiment.ablate]
     pairs, seed = experiment.most_pairs, str(experiment.seed)
     every_series = [
-        new_series(match_maps, rules, (c, b), pairs, seed, records_replay=c is a)
+        new_series(match_maps, rules, (c, b), pairs, seed)
         for c in (a, *variants)
     ]
     if experiment.sprt:

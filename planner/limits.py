@@ -50,6 +50,12 @@ TOML_BYTES = 256 * 2**10
 COMMAND_LENGTH = 30_000
 """Of an outside bot's command. Windows allows little more."""
 COMMAND_FILES = 50_000
+LIVE_BYTES = 12 * 2**20
+"""Of the latest events that a live view holds."""
+LASTING_EVENTS = 20_000
+"""Those older ones that it also holds."""
+EARLIER_CALLS = 2_000_000
+"""In a saved request."""
 PAIRS = 200_000
 MATCH_MINUTES = 600
 SWEEP_VALUES = 100

@@ -41,7 +41,7 @@ from planner.request.writer import RequestWriter, enemy_key
 from planner.restrictions import Restrictions
 from planner.route import Route
 from planner.route_building.builder import RouteBuilder
-from planner.route_building.explanation import explain_route
+from planner.route_building.explanation import Explainer
 from planner.state import BotState
 
 _Kernel = Callable[[Workspace, ProfileTables, BotMemory, TeamMemory], int]
@@ -103,8 +103,7 @@ class Planner:
             self._run(find_route.run, state, aims, bot, match, profile, restrictions, seed, ends)
             route = self._builder.exact_route(ends) if ends else self._builder.route()
             if explain and route.found:
-                explanation = explain_route(route, self._work.search, self._terms)
-                return replace(route, explanation=explanation)
+                return replace(route, explanation=self._explainer.explain(route))
         return route
 
     def find_places(
@@ -203,6 +202,10 @@ class Planner:
         self.find_places(BotState(position), "exit", among=[position], profile=_QUICKEST)
         self.world.can_see(position, position)
         self.world.is_clear(position, position)
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self.world, self._work.search, self._terms)
 
     @cached_property
     def _exact_goals(self) -> ExactGoals:

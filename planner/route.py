@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from planner.changes import Change
 from planner.game import Vector
 from planner.maps.graph import Graph, Hop, Link, LinkKind, WaypointKind
 from planner.maps.link_rules import needs_double_jump
@@ -60,6 +61,13 @@ class TermCost(Struct, frozen=True):
     shortest: float
 
 
+class EnemyPlace(Struct, frozen=True, gc=False):
+    """An enemy is believed to be here, with this chance. One out of sight has several."""
+
+    position: Vector
+    chance: float
+
+
 class Explanation(Struct, frozen=True):
     terms: dict[str, TermCost]
     """What each term adds to this route and to the shortest. `travel` comes first."""
@@ -67,6 +75,12 @@ class Explanation(Struct, frozen=True):
     """What the curves were read at."""
     stops: list[str]
     """Why each stop was taken, in words."""
+    shortest: list[str] = []
+    """The waypoints of the shortest route."""
+    enemies: list[EnemyPlace] = []
+    change: Change = Change.KEPT
+    better_by: str | None = None
+    """For a change to a `better` route: the term, or `pickups`, by which it gains the most."""
 
 
 class Route(Struct, frozen=True, gc=False):

@@ -114,12 +114,13 @@ def two_ways():
 
 
 @contextmanager
-def arena(world, mode=Mode.TEAM, limits=None, rotation=(), speed=10, **listening):
+def arena(world, mode=Mode.TEAM, limits=None, rotation=(), speed=10, spectator=None, **listening):
     server = ArenaServer(
         Game(world, mode, 0, limits),
         Listening(port=0, control_port=0, **listening),
         speed,
         rotation,
+        spectator,
     )
     with server, running(server.run, server.stop):
         server.options = [

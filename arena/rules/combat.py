@@ -6,6 +6,7 @@ from random import Random
 
 from arena.pawn import Life
 from arena.rules.aim import Aim, Shooter, Target, scatter, take_aim
+from arena.rules.chronicle import Beam, Burst, Chronicle
 from arena.rules.damage import Damage
 from arena.rules.sounds import Sounds
 from arena.rules.state import ActorIds, Clock
@@ -48,6 +49,7 @@ class Combat:
         lives: list[Life],
         sounds: Sounds,
         damage: Damage,
+        chronicle: Chronicle,
     ) -> None:
         self._world = world
         self._space = space
@@ -57,6 +59,7 @@ class Combat:
         self._lives = lives
         self._sounds = sounds
         self._damage = damage
+        self._chronicle = chronicle
         self.missiles: list[Missile] = []
 
     def switch(self, life: Life, weapon: str) -> None:
@@ -131,7 +134,11 @@ class Combat:
                     Missile(name, life, life.weapon, mode, eye, direction, mode.speed, reach, point)
                 )
                 continue
-            victim, _, height = self._first_in_line(life, eye, direction, reach, point)
+            victim, reach, height = self._first_in_line(life, eye, direction, reach, point)
+            if self._chronicle.is_kept:
+                reach = reach if self._world.geometry else min(reach, aim.distance + _PAST_THE_AIM)
+                x, y, z = (at + way * reach for at, way in zip(eye, direction, strict=True))
+                self._chronicle.entries.append(Beam(life.pawn, eye, (x, y, z)))
             if victim:
                 is_head = mode.head_bonus and height > _HEAD_ABOVE
                 damage = mode.damage * (1 + is_head)
@@ -183,6 +190,8 @@ class Combat:
         """
         mode = missile.mode
         burst = missile.position
+        if self._chronicle.is_kept:
+            self._chronicle.entries.append(Burst(burst, mode.splash))
         for life in list(self._lives):
             center = life.center
             distance = max(math.dist(burst, center), 1.0)

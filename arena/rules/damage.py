@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from arena.pawn import Life, Pawn
+from arena.rules.chronicle import Chronicle, Death
 from arena.rules.damage_types import armor_stops, is_caused_by_world
 from arena.rules.flags import TeamFlag
 from arena.rules.knock_back import knock_back
@@ -29,6 +30,7 @@ class Damage:
         pickups: Pickups,
         sounds: Sounds,
         tally: Counter[str],
+        chronicle: Chronicle,
     ) -> None:
         self._mode = mode
         self._hazards = hazards
@@ -38,6 +40,7 @@ class Damage:
         self._pickups = pickups
         self._sounds = sounds
         self._tally = tally
+        self._chronicle = chronicle
 
     def hurt(
         self,
@@ -85,6 +88,8 @@ class Damage:
         self._score_kill(victim, killer)
         pawn.deaths += 1
         self._tally["deaths"] += 1
+        if self._chronicle.is_kept:
+            self._chronicle.entries.append(Death(pawn, killer, kind, victim.body.position))
         self._pickups.drop_weapon(victim)
         self._players.end_life(pawn)
         pawn.outbox.append(messages.Died(killer_id, kind))

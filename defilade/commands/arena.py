@@ -1,12 +1,13 @@
 """`defilade arena`"""
 
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
 
 from arena.ports.timing import MOST_TICKS, Timing
 from arena.rules.modes import Mode
-from defilade.commands.options import MAP_HELP
+from defilade.commands.options import MAP_HELP, ViewOption
 
 
 def arena(
@@ -36,6 +37,7 @@ def arena(
     ] = 1,
     upd: Annotated[bool, typer.Option(help="Send UPD lines. Some real builds do not.")] = True,
     seed: Annotated[int, typer.Option(help="For the game's rng.")] = 0,
+    view: ViewOption = None,
 ) -> None:
     """Run a simulated GameBots server, until Ctrl-C. It is not UT2004."""
     from arena.game import Game, Limits
@@ -56,7 +58,16 @@ def arena(
     listening = Listening(
         host, port, control_port, password, throttle, max_players, next_free_port, timing
     )
-    with ArenaServer(game, listening, speed, worlds) as server:
+    with ExitStack() as stack:
+        spectator = None
+        if view is not None:
+            from experiments.viewer.game_recorder import ArenaWatcher
+            from experiments.viewer.server import serving
+            from experiments.viewer.streams import LiveStream
+
+            spectator = ArenaWatcher(stream := LiveStream())
+            stack.enter_context(serving(stream, view))
+        server = stack.enter_context(ArenaServer(game, listening, speed, worlds, spectator))
         ports = f"BotServerPort:{server.port} ControlServerPort:{server.control_port}"
         print(f"Arena on {host}: {game.world.name}, {mode}. {ports}")
         server.run()

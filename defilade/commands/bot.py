@@ -11,6 +11,7 @@ from defilade.commands.options import (
     ControlPortOption,
     PasswordOption,
     ServerOption,
+    ViewOption,
 )
 from planner.errors import DefiladeError
 
@@ -55,6 +56,7 @@ def bot(
         int | None, typer.Option(min=1, help="Only walk, to this many random goals, and leave.")
     ] = None,
     seed: Annotated[int, typer.Option(help="For the bots' choices.")] = 0,
+    view: ViewOption = None,
 ) -> None:
     """Play on a GameBots server with the reference bot or your own, until Ctrl-C."""
     from bridge.roaming_bot import RoamingBot
@@ -85,6 +87,7 @@ def bot(
         draw_routes=draw_routes,
         record=record,
         matches=matches,
+        view=view,
         until=lambda: (
             goals is not None and all(walker.goals_reached >= goals for walker in walkers)
         ),

@@ -45,7 +45,7 @@ def demo(
         progress("Drawing", 0, 1)
         from offline_analysis.plots.routes import plot_routes
 
-        plot = partial(plot_routes, world, routes, _ENEMIES)
+        plot = partial(plot_routes, world, *routes.values(), "cautious", _ENEMIES)
         picture = write_or_keep_beside(plot, out / "routes.png")
         progress("Drawing", 1, 1)
     result = defilade.match(world, pairs=_PAIRS, minutes=_MATCH_MINUTES, out=out, workers=1)

@@ -1,12 +1,16 @@
 """`defilade inspect`"""
 
+import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from defilade.commands.options import JsonOption, MapArgument
+from defilade.commands.options import JsonOption, MapArgument, PluginOption, ViewOption
 from defilade.commands.terminal import print_json, print_table
+
+if TYPE_CHECKING:
+    from planner.maps.tactical_map import TacticalMap
 
 _FAULTS = {
     "islands": "On islands, with no link to the rest",
@@ -26,6 +30,11 @@ def inspect(
     ] = None,
     score: Annotated[str, typer.Option(help="The score to draw.")] = "visibility",
     csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Export all scores.")] = None,
+    view: ViewOption = None,
+    profile: Annotated[
+        str | None, typer.Option("--profile", metavar="PROFILE", help="For --view to begin with.")
+    ] = None,
+    plugin: PluginOption = None,
 ) -> None:
     """Describe an analysed map, and list what a mapper should mend."""
     from offline_analysis.loading import load_map
@@ -34,6 +43,8 @@ def inspect(
     from offline_analysis.summary import summarize
     from planner.errors import DefiladeError
 
+    if view is None and (profile or plugin):
+        raise DefiladeError("bad_value", "--profile and --plugin need --view.")
     world = load_map(source)
     meaning_of(world, score)
     if csv and csv.is_file() and csv.suffix.lower() != ".csv":
@@ -44,6 +55,8 @@ def inspect(
         plot_score(world, score, plot)
     if csv:
         write_scores(world, csv)
+    if view is not None:
+        _show(world, view, profile or "balanced", plugin)
     summary = summarize(world)
     if as_json:
         print_json(summary)
@@ -52,6 +65,21 @@ def inspect(
         section(summary)
     for warning in world.warnings:
         print(f"\nWarning: {warning}")
+
+
+def _show(world: "TacticalMap", port: int, profile: str, plugin: Path | None) -> NoReturn:
+    """Serves the map until Ctrl-C."""
+    from experiments.viewer.sandbox import Sandbox
+    from experiments.viewer.server import serving
+    from planner.costs.plugin import load_plugin, read_plugin
+    from planner.costs.profile_file import SHIPPED_PROFILES, load_profile
+
+    extras = load_plugin(read_plugin(plugin))
+    profiles = [extras.profile(profile), *extras.profiles, *map(load_profile, SHIPPED_PROFILES)]
+    sandbox = Sandbox(world, profiles, extras.terms)
+    with serving(sandbox.stream, port, sandbox.plan):
+        while True:
+            time.sleep(1)
 
 
 def _print_counts(summary: dict[str, Any]) -> None:

@@ -39,6 +39,7 @@ def match(
     ] = None,
     plugin: PluginOption = None,
     events: shared.EventsOption = None,
+    replay: shared.ReplayOption = None,
     think_seconds: shared.ThinkSecondsOption = None,
     out: shared.OutOption = Path("defilade-match"),
     as_json: JsonOption = False,
@@ -59,3 +60,6 @@ def match(
         print_json(result.summary)
     else:
         print(f"{result}\n\nReport: {result.report}")
+        paths = list(result.replays.values())
+        if paths:
+            print(f"Replay: {paths[0]}" if len(paths) == 1 else f"Replays: {paths[0].parent}")

@@ -21,6 +21,10 @@ ControlPortOption = Annotated[
     int | None, typer.Option("--control-port", min=1, max=65535, help="By default the next port.")
 ]
 PasswordOption = Annotated[str | None, typer.Option("--password", help="The server's.")]
+_VIEW_HELP = "Show it in a browser, at this port of this machine. 0 picks one."
+ViewOption = Annotated[
+    int | None, typer.Option("--view", metavar="PORT", min=0, max=65535, help=_VIEW_HELP)
+]
 PluginOption = Annotated[
     Path | None,
     typer.Option("--plugin", metavar="FILE.py", help="Your own terms, profiles or bot."),

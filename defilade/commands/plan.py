@@ -51,8 +51,12 @@ def _option(name: str, metavar: str, text: str = "", panel: str | None = None) -
 
 def plan(
     source: MapArgument,
-    start: Annotated[str, _option("--from", "PLACE", "A waypoint id, or x,y,z.")],
+    context: typer.Context,
+    start: Annotated[str | None, _option("--from", "PLACE", "A waypoint id, or x,y,z.")] = None,
     goals: Annotated[Many, _option("--to", "PLACE...", "The cheapest is taken.")] = None,
+    request: Annotated[
+        Path | None, _option("--request", "FILE.json", "One that the viewer saved, in their place.")
+    ] = None,
     profile: ProfileOption = "balanced",
     settings: Annotated[
         Many, _option("--set", "KEY=VALUE", "Override a profile's setting.")
@@ -105,6 +109,13 @@ def plan(
     from planner.route import no_route
     from planner.state import Intent
 
+    if request or source.lower().endswith(".json"):
+        from defilade.commands.saved_plan import plan_saved
+
+        plan_saved(context)
+        return
+    if start is None:
+        raise DefiladeError("bad_value", "Give --from, or a --request that the viewer saved.")
     if not (goals or find) or (intercept and find) or (target and not find):
         message = "Give --to, --to with --intercept, or --find with an optional --target."
         raise DefiladeError("no_goals", message)
@@ -162,12 +173,7 @@ def plan(
             if places
             else route
         )
-        plot_routes(
-            world,
-            {"Shortest route": shortest, f"Tactical route ({weights.name})": route},
-            threats,
-            plot,
-        )
+        plot_routes(world, shortest, route, weights.name, threats, plot)
     if as_json:
         print_json(reply | msgspec.structs.asdict(route))
     else:

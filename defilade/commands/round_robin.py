@@ -25,6 +25,7 @@ def round_robin(
     minutes: shared.MinutesOption = None,
     plugin: PluginOption = None,
     events: shared.EventsOption = None,
+    replay: shared.ReplayOption = None,
     think_seconds: shared.ThinkSecondsOption = None,
     out: shared.OutOption = Path("defilade-round-robin"),
     as_json: JsonOption = False,

@@ -32,6 +32,7 @@ def sweep(
     minutes: shared.MinutesOption = None,
     plugin: PluginOption = None,
     events: shared.EventsOption = None,
+    replay: shared.ReplayOption = None,
     think_seconds: shared.ThinkSecondsOption = None,
     out: shared.OutOption = Path("defilade-sweep"),
     as_json: JsonOption = False,

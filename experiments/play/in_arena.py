@@ -28,7 +28,7 @@ def _play(spec: MatchSpec) -> Result:
     scorer = Scorer(spec)
     game = Game(spec.match_map.world, spec.rules.mode, spec.seed)
     match = Match(game, [entrant.pilot for entrant in scorer.entrants])
-    scorer.start()
+    scorer.start(match)
     while not scorer.is_over:
         match.play(_STRIDE_SECONDS)
     return scorer.finish()

@@ -12,6 +12,8 @@ from bridge.route_source import LocalRoutes, Trip
 from experiments.match_spec import MatchSpec
 from experiments.play.extraction import Guard, Runner, Scenario
 from experiments.results import Side
+from planner.calls import Watcher
+from planner.watched import planner_maker
 from planner.costs.profile import Profile
 from planner.errors import DefiladeError
 from planner.planner import Planner
@@ -45,11 +47,11 @@ class _TimedRoutes(LocalRoutes):
 
 
 def set_up_bots(
-    spec: MatchSpec, sides: Sequence[Side], scenario: Scenario | None, password: str | None = None
+    spec: MatchSpec, sides: Sequence[Side], scenario: Scenario | None, password: str | None, watcher: Watcher | None
 ) -> list[Entrant]:
     """The match's bots in the order of joining. A bot's seed follows its side, not its team."""
     rules = spec.rules
-    planner = Planner(spec.match_map.world, Profile(), rules.terms)
+    planner = planner_maker(watcher)(spec.match_map.world, Profile(), rules.terms)
     routes = [
         _TimedRoutes(planner, contender.profile, side)
         for contender, side in zip(spec.contenders, sides, strict=True)

@@ -1,28 +1,44 @@
-"""Records where each bot is and means to go, for a report's replay."""
+"""Records one match of an experiment for the viewer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from arena import in_process
+from bridge.gamebots.session import Event
+from bridge.perception import Perception
+from experiments.match_spec import MatchSpec
 from experiments.play.match_setup import Entrant
-from experiments.results import Frame, Track
-
-_FRAME_SECONDS = 0.45  # So every second batch.
+from experiments.viewer.events import Match
+from experiments.viewer.game_recorder import GAMES, GameRecorder
+from experiments.viewer.knowledge_recorder import KnowledgeRecorder
+from experiments.viewer.story import Story
+from experiments.viewer.streams import Recording
+from experiments.viewer.thought_recorder import ThoughtRecorder
 
 
 class ReplayRecorder:
-    def __init__(self, entrants: Sequence[Entrant]) -> None:
-        self._entrants = list(entrants)
-        self.tracks = [Track(entrant.pilot.entry.name, entrant.side, []) for entrant in entrants]
-        self._routes: list[list[int] | None] = [None] * len(entrants)
+    def __init__(self, spec: MatchSpec) -> None:
+        a, b = (contender.label for contender in spec.contenders)
+        heading = Match(GAMES[spec.rules.mode], "bots" if spec.rules.server else "arena", (a, b))
+        self._recording = Recording()
+        self._story = Story(self._recording, spec.match_map.world, heading)
+        self.thoughts = ThoughtRecorder(self._story)
+        self._game: GameRecorder | None = None
+        self._knowledge: KnowledgeRecorder | None = None
 
-    def record(self, entrant: Entrant, time: float) -> None:
-        index, pilot = self._entrants.index(entrant), entrant.pilot
-        frames, senses, navigator = self.tracks[index].frames, pilot.senses, pilot.navigator
-        if not (senses and navigator) or (frames and time < frames[-1].time + _FRAME_SECONDS):
-            return
-        ids = [other.pilot.senses and other.pilot.senses.id for other in self._entrants]
-        aimed_at = navigator.controls.target
-        target = ids.index(aimed_at) if aimed_at and aimed_at in ids else -1
-        route = [senses.graph.index_of(waypoint) for waypoint in navigator.waypoints_ahead]
-        news, self._routes[index] = None if route == self._routes[index] else route, route
-        position = [round(part) for part in senses.position]
-        frames.append(Frame(round(time, 2), position, senses.me.health, target, news))
+    def start(self, entrants: Sequence[Entrant], match: in_process.Match | None) -> None:
+        pilots = [entrant.pilot for entrant in entrants]
+        sides = {pilot.senses.id: side for pilot, side in entrants if pilot.senses}
+        if match:
+            self._game = GameRecorder(match.game, self._story, pilots, sides)
+            match.spectator = self._game.after_tick
+        else:
+            self._knowledge = KnowledgeRecorder(self._story, pilots, sides)
+
+    def on_event(self, senses: Perception, event: Event) -> None:
+        if self._knowledge:
+            self._knowledge.on_event(senses, event)
+
+    def finish(self) -> bytes:
+        if self._game:
+            self._game.add_frame()
+        return self._recording.packed()

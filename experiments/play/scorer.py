@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.spatial import KDTree
 
+from arena.in_process import Match
 from arena.rules.modes import Mode
 from bridge.gamebots.messages import Died, Hit
 from bridge.gamebots.session import Batch, Event
@@ -32,7 +33,10 @@ class Scorer:
         self._world = spec.match_map.world
         is_extraction = self._mode is Mode.EXTRACTION
         self._scenario = draw_scenario(self._world, spec.seed) if is_extraction else None
-        self.entrants = set_up_bots(spec, self.sides, self._scenario, password)
+        self._recorder = ReplayRecorder(spec) if spec.records_replay else None
+        self.watcher = self._recorder.thoughts if self._recorder else None
+        """For the match's planners."""
+        self.entrants = set_up_bots(spec, self.sides, self._scenario, password, self.watcher)
         self._events = EventRecorder() if spec.rules.records_events else None
         self._time = 0.0
         """Since the match began, by the latest batch that any seat has had."""
@@ -44,10 +48,11 @@ class Scorer:
         self._carriers: set[str] = set()
         self._positions: tuple[list[Vector], list[Vector]] = ([], [])
         self._graves: tuple[list[Vector], list[Vector]] = ([], [])
-        self._recorder = ReplayRecorder(self.entrants) if spec.records_replay else None
 
-    def start(self) -> None:
-        """Begins counting. Call it once all bots have joined."""
+    def start(self, match: Match | None = None) -> None:
+        """Begins counting. Call it once all bots have joined. On a server there is no `match`."""
+        if self._recorder:
+            self._recorder.start(self.entrants, match)
         for entrant in self.entrants:
             senses = entrant.pilot.senses
             assert senses is not None
@@ -73,9 +78,10 @@ class Scorer:
             side.died_at = died_at.tolist()
             side.seconds = round(side.seconds, 2)
             side.seconds_in_view = round(side.seconds_in_view, 2)
-        replay = self._recorder.tracks if self._recorder else []
+        recording = self._recorder.finish() if self._recorder else b""
         events = self._events.events if self._events else None
-        return replace(self._spec.blank_result(), sides=self.sides, replay=replay, events=events)
+        blank = self._spec.blank_result()
+        return replace(blank, sides=self.sides, events=events, recording=recording)
 
     def _tell_runner_of_guards(self) -> None:
         """Keeps the runner's planner aware of where each guard was last known to be."""
@@ -96,6 +102,8 @@ class Scorer:
     def _watch(self, entrant: Entrant, senses: Perception, event: Event) -> None:
         if self.is_over:
             return
+        if self._recorder:
+            self._recorder.on_event(senses, event)
         if type(event) is Batch:
             self._take_batch(entrant, senses)
             return
@@ -115,8 +123,6 @@ class Scorer:
         self._time = max(self._time, round(now - self._began, 2))
         for enemy in senses.enemies:
             self._seen_at[enemy.id] = now
-        if self._recorder:
-            self._recorder.record(entrant, now - self._began)
         if entrant.side is None:
             return
         side, last = self.sides[entrant.side], self._batch_at.get(senses.id)

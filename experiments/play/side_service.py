@@ -11,6 +11,7 @@ from typing import NamedTuple
 from arena.lock_step import HOST
 from experiments.match_spec import MatchSpec
 from experiments.results import Side
+from planner.calls import Watcher
 from planner.service.handler import Handler
 from planner.service.server import Server
 
@@ -22,11 +23,11 @@ class Service(NamedTuple):
 
 
 @contextmanager
-def side_service(spec: MatchSpec, side: int, totals: Side) -> Iterator[Service]:
+def side_service(spec: MatchSpec, side: int, totals: Side, watcher: Watcher | None) -> Iterator[Service]:
     profile = spec.contenders[side].profile
     # The name goes into a command, and Windows has a shell read the arguments of a batch file.
     profile = replace(profile, name=re.sub(r"[^\w.-]", "_", profile.name, flags=re.ASCII))
-    handler = Handler([spec.match_map.world], [profile], spec.rules.terms)
+    handler = Handler([spec.match_map.world], [profile], spec.rules.terms, watcher=watcher)
 
     def answer(request: bytes) -> bytes:
         began = time.perf_counter()

@@ -53,7 +53,7 @@ class _MatchOfPrograms:
         shadows = [guest.shadow for player in self._players for guest in player.entrance.guests]
         pilots = [entrant.pilot for entrant in self._scorer.entrants]
         match = Match(self._game, [pilot for pilot in pilots if pilot not in shadows])
-        self._scorer.start()
+        self._scorer.start(match)
         # A bot can turn off the batches by which the scorer tells the time.
         for _ in range(round((self._scorer.length + 1) / TICK_SECONDS)):
             self._tick_began = time.perf_counter()
@@ -69,7 +69,8 @@ class _MatchOfPrograms:
         return self._scorer.finish()
 
     def _start(self, side: int, command: BotCommand, stack: ExitStack) -> Iterator[_Player]:
-        service = stack.enter_context(side_service(self._spec, side, self._scorer.sides[side]))
+        totals, watcher = self._scorer.sides[side], self._scorer.watcher
+        service = stack.enter_context(side_service(self._spec, side, totals, watcher))
         team = [entrant.pilot for entrant in self._scorer.entrants if entrant.side == side]
         for shadows in [team] if command.starts_a_team else [[shadow] for shadow in team]:
             entrance, entry = self._sockets.open_entrance(shadows), shadows[0].entry

@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from experiments.contender import value_text
-from experiments.report.pictures import COLORS, draw_intervals
+from experiments.report.pictures import draw_intervals
 from experiments.statistics import Estimate
-from offline_analysis.plots.canvas import WALL
+from offline_analysis.plots.palette import SIDES, WALL
 
 _LOSS_TO_WIN = LinearSegmentedColormap.from_list("scores", ["#f0a35e", "white", "#79aede"])
 _MOST_TICKS = 12
@@ -33,10 +33,10 @@ def sweep_plot(
         places = _lay_out(axes, values)
         points = sorted((x, *e) for x, e in zip(places, estimates, strict=True) if e)
         x, middle, low, high = np.reshape(points, (-1, 4)).T
-        axes.vlines(x, low.clip(0, 1), high.clip(0, 1), color=COLORS[0], linewidth=2)
-        axes.plot(x, middle, "o", color=COLORS[0], clip_on=False)
+        axes.vlines(x, low.clip(0, 1), high.clip(0, 1), color=SIDES[0], linewidth=2)
+        axes.plot(x, middle, "o", color=SIDES[0], clip_on=False)
         if _are_numbers(values):
-            axes.plot(x, middle, color=COLORS[0], linewidth=1, alpha=0.4)
+            axes.plot(x, middle, color=SIDES[0], linewidth=1, alpha=0.4)
         if measure != "Got out":  # Each side has its own rate of escapes, so a half is no tie.
             axes.axhline(0.5, color=WALL, linewidth=1, linestyle="--")
         axes.set_xlabel(name, parse_math=False)

@@ -1,14 +1,16 @@
-"""One HTML file that needs no other. The template escapes every name."""
+"""One HTML file that needs no other, but for the replays that it links to. Names are escaped."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from urllib.parse import quote
 
 import jinja2
 import msgspec
 
 from experiments.report import pictures
-from experiments.series import Series
+from experiments.series import Series, numbered
+from arena.rules.modes import Mode
+from offline_analysis.plots import palette
 from experiments.summary import ARENA, Summary, as_text, measure_rows, remarks
 from planner.files import replacing
 from planner.maps.tactical_map import TacticalMap
@@ -20,11 +22,11 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def write_report(series: Series, summary: Summary, path: Path) -> None:
+def write_report(series: Series, summary: Summary, replays: Mapping[int, Path], path: Path) -> None:
     results = [result for pair in series.pairs for result in pair]
     match_maps = {match_map.name: match_map for match_map in series.match_maps}
     worlds = [match_maps[name].world for name in summary.maps]
-    names = (f"A, {summary.a}", f"B, {summary.b}")
+    names = (f"{summary.a} (A)", f"{summary.b} (B)")
     scores = {"All maps": summary.score_estimate, **(summary.maps if len(worlds) > 1 else {})}
     changes = {f"without {row.without}": row.change for row in summary.ablation if row.change}
     page = _TEMPLATES.get_template("report.html").render(
@@ -33,7 +35,7 @@ def write_report(series: Series, summary: Summary, path: Path) -> None:
         remarks=remarks(summary),
         rows=measure_rows(summary),
         as_text=as_text,
-        colors=pictures.COLORS,
+        colors=palette.SIDES,
         score_plot=pictures.interval_plot(scores, f"Score of {summary.a}", 0.5),
         ablation_plot=changes
         and pictures.interval_plot(changes, f"Change in: {summary.ablation_measure}", 0),
@@ -43,18 +45,20 @@ def write_report(series: Series, summary: Summary, path: Path) -> None:
             )
             for world in worlds
         },
-        replays=[replay for world in worlds for replay in _replays(series, world)],
+        replays=list(_replay_rows(series, replays)),
     )
     with replacing(path) as file:
         file.write(page.encode())
 
 
-def _replays(series: Series, world: TacticalMap) -> Iterator[dict[str, Any]]:
-    for result in (r for pair in series.pairs for r in pair if r.replay and r.map == world.name):
-        yield {
-            "title": f"{world.name}, match {result.leg + 1} of its first pair",
-            "ground": pictures.ground(world),
-            "bounds": pictures.bounds(world),
-            "waypoints": world.positions[:, :2].round().tolist(),
-            "tracks": msgspec.to_builtins(result.replay),
-        }
+def _replay_rows(series: Series, replays: Mapping[int, Path]) -> Iterator[tuple[str, ...]]:
+    """For each replay: its address, the match's number and map, and how it ended."""
+    results = {result.key: result for pair in series.pairs for result in pair}
+    (specs,) = numbered([series])
+    for number, path in sorted(replays.items()):
+        if (spec := specs.get(number)) and (result := results.get(spec.key)) and result.sides:
+            outcome = " to ".join(str(side.points) for side in result.sides)
+            if series.rules.mode is Mode.EXTRACTION:
+                got_out = result.sides[result.leg].points
+                outcome = f"{'AB'[result.leg]} {'got out' if got_out else 'failed'}"
+            yield quote(f"{path.parent.name}/{path.name}"), str(number), result.map, outcome

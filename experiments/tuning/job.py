@@ -114,7 +114,6 @@ class TuningJob:
             (tuned, tuning.against),
             self._test_pairs,
             f"testing {tuning.seed}",
-            records_replay=True,
         )
         outcome = run_experiment([test], folder, player, progress, tuning.match_maps)
         result = TuningResult(tuned, tuning.space.values(center), history, outcome)

@@ -18,6 +18,10 @@ _SIZES = range(2, 15)
 _GENERATED = re.compile(r"(DM|CTF)-Generated-(\d{1,4})-(\d{1,18})", re.IGNORECASE)
 
 
+def is_built_in(name: str) -> bool:
+    return name.lower() in map(str.lower, NAMED_MAPS) or bool(_GENERATED.fullmatch(name))
+
+
 def built_in_level(name: str) -> tuple[Graph, Geometry] | None:
     """A named map, `DM-Generated-SIZE-SEED` or `CTF-Generated-SIZE-SEED`. None for other names."""
     for known, (size, seed) in NAMED_MAPS.items():

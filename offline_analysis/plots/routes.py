@@ -11,7 +11,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from offline_analysis.in_view import length_in_view, stretches_in_view, watched_points
-from offline_analysis.plots.canvas import PATH, draw_ground, panels, save
+from offline_analysis.plots import palette
+from offline_analysis.plots.words import in_words
+from offline_analysis.plots.canvas import draw_ground, panels, save
 from planner.arrays import Flags
 from planner.game import Vector
 from planner.maps.graph import LinkKind
@@ -19,31 +21,43 @@ from planner.maps.places import Place
 from planner.maps.tactical_map import TacticalMap
 from planner.route import Route
 
-_HIDDEN, _SEEN, _SIGHT, _ENEMY = "#1f5fbf", "#d62718", "#f7cdb4", "#7a0f08"
+_SEEN_GROUND = "#ecc6db"  # The colour of an enemy's sight, thinned. Discs overlap, so it is opaque.
 _SIGHT_DISC = 170.0
+_MOVES = {LinkKind.PAD: "jump pad", LinkKind.TELEPORT: "teleporter"}
 
 
 def plot_routes(
-    world: TacticalMap, routes: dict[str, Route], enemies: Sequence[Place], path: Path
+    world: TacticalMap,
+    shortest: Route,
+    tactical: Route,
+    profile: str,
+    enemies: Sequence[Place],
+    path: Path,
 ) -> None:
-    """One panel for each of `routes`, under its key as the title."""
+    """`profile` is the name of the one that gave the tactical route."""
     watched = watched_points(world, enemies)
-    figure, views = panels(world, len(routes))
-    for axes, (title, route) in zip(views, routes.items(), strict=True):
+    figure, views = panels(world, 2)
+    routes = (
+        ("The shortest route", shortest, palette.SHORTEST),
+        (f"The route with the profile {profile}", tactical, palette.TACTICAL),
+    )
+    for axes, (title, route, color) in zip(views, routes, strict=True):
         draw_ground(axes, world)
         _shade(axes, world, watched)
-        _draw_route(axes, world, route, watched)
+        _draw_route(axes, world, route, color, watched)
         for enemy in enemies:
-            _mark(axes, world.position_of(enemy), "enemy", "X", _ENEMY)
+            _mark(axes, world.position_of(enemy), "enemy", "X", palette.ENEMY)
         axes.set_title(f"{title}\n{_caption(world, route, watched)}", parse_math=False)
-    figure.suptitle(f"{world.name} from above, all floors", fontweight="bold", parse_math=False)
+    heading = f"{world.name} from above. Higher ground is lighter"
+    figure.suptitle(heading, fontweight="bold", parse_math=False)
     legend = [
-        Line2D([], [], color=_HIDDEN, linewidth=3, label="route, unseen"),
-        Line2D([], [], color=_SEEN, linewidth=3, label="route, in an enemy's view"),
-        Patch(color=_SIGHT, label="ground that an enemy sees"),
-        Line2D([], [], color=PATH, label="links"),
+        Line2D([], [], color=palette.SHORTEST, linewidth=3, label="shortest route"),
+        Line2D([], [], color=palette.TACTICAL, linewidth=3, label="tactical route"),
+        Line2D([], [], color=palette.ENEMY_SIGHT, linewidth=9, label="in an enemy's view"),
+        Patch(color=_SEEN_GROUND, label="ground that an enemy sees"),
+        Line2D([], [], color=palette.LINK, label="the level's own paths"),
     ]
-    figure.legend(handles=legend, loc="outside lower center", ncols=4, frameon=False)
+    figure.legend(handles=legend, loc="outside lower center", ncols=5, frameon=False)
     save(figure, path)
 
 
@@ -62,26 +76,28 @@ def _shade(axes: Axes, world: TacticalMap, watched: Flags) -> None:
         units="xy",
         offsets=world.sight.points[watched, :2],
         offset_transform=axes.transData,
-        color=_SIGHT,
+        color=_SEEN_GROUND,
         zorder=1.5,
     )
     axes.add_collection(discs, autolim=False)
 
 
-def _draw_route(axes: Axes, world: TacticalMap, route: Route, watched: Flags) -> None:
+def _draw_route(axes: Axes, world: TacticalMap, route: Route, color: str, watched: Flags) -> None:
     for before, step in pairwise(route.steps):
         x, y, _ = np.transpose([before.position, step.position])
         if step.move is LinkKind.TELEPORT:
-            axes.plot(x, y, ":", color=_HIDDEN, linewidth=1.5, zorder=3)
+            axes.plot(x, y, ":", color=color, linewidth=1.5, zorder=3)
         else:
-            axes.plot(x, y, color=_HIDDEN, linewidth=3, solid_capstyle="round", zorder=3)
+            axes.plot(x, y, color=color, linewidth=3, solid_capstyle="round", zorder=3)
         if step.move is not LinkKind.WALK:
-            axes.annotate(step.move, (x[0], y[0]), (8, -12), textcoords="offset points", zorder=6)
+            axes.annotate(_MOVES.get(step.move, step.move), (x[0], y[0]), (8, -12), textcoords="offset points", zorder=6)
     seen = [stretch[:, :2] for stretch in stretches_in_view(world, route, watched)]
-    axes.add_collection(LineCollection(seen, colors=_SEEN, linewidths=3.4, zorder=4))
+    axes.add_collection(LineCollection(seen, colors=palette.ENEMY_SIGHT, linewidths=9, zorder=2.8))
+    for stop in route.stops:
+        _mark(axes, world.position_of(stop.waypoint), f"stop: {in_words(stop.type)}", "D", color)
     if route.steps:
-        _mark(axes, route.steps[0].position, "start", "o", "#14752f")
-        _mark(axes, route.steps[-1].position, "goal", "*", "#111111")
+        _mark(axes, route.steps[0].position, "start", "o", color)
+        _mark(axes, route.steps[-1].position, "goal", "*", color)
 
 
 def _mark(axes: Axes, position: Vector, label: str, marker: str, color: str) -> None:

@@ -8,26 +8,27 @@ from planner.maps.tactical_map import TacticalMap
 
 
 class Score(NamedTuple):
+    title: str
     meaning: str
     needs: str = "sight"
 
 
 _GEOMETRY = "geometry (a .ut2 file or a mesh)"
 SCORES = {
-    "visibility": Score("share of the map that sees it"),
-    "cover_time": Score("seconds to break sight"),
-    "sniping": Score("value as a sniper's post, 0 to 1"),
-    "ambush": Score("value for an ambush, 0 to 1"),
-    "chokepoint": Score("how hard it is to go round, 0 to 1"),
-    "cover_standing": Score("share of directions shielded, standing", _GEOMETRY),
-    "cover_crouched": Score("share of directions shielded, crouched", _GEOMETRY),
-    "cover_distance": Score("uu of travel to cover", _GEOMETRY),
-    "headroom": Score("uu from floor to ceiling", _GEOMETRY),
-    "wall_distance": Score("uu to the nearest wall", _GEOMETRY),
-    "ledge_distance": Score("uu to the nearest ledge", _GEOMETRY),
-    "open_sky": Score("share of the sky overhead that is open", _GEOMETRY),
-    "traffic": Score("times that players left by its links", "movement traces"),
-    "danger": Score("harm done nearby, 0 to 1", "a GameBots recording with damage, or --matches"),
+    "visibility": Score("Visibility", "share of the map that sees it"),
+    "cover_time": Score("Time to cover", "seconds to break sight"),
+    "sniping": Score("Sniping spots", "value as a sniper's post, 0 to 1"),
+    "ambush": Score("Ambush spots", "value for an ambush, 0 to 1"),
+    "chokepoint": Score("Chokepoints", "how hard it is to go round, 0 to 1"),
+    "cover_standing": Score("Cover, standing", "share of directions shielded, standing", _GEOMETRY),
+    "cover_crouched": Score("Cover, crouched", "share of directions shielded, crouched", _GEOMETRY),
+    "cover_distance": Score("Distance to cover", "uu of travel to cover", _GEOMETRY),
+    "headroom": Score("Headroom", "uu from floor to ceiling", _GEOMETRY),
+    "wall_distance": Score("Distance to walls", "uu to the nearest wall", _GEOMETRY),
+    "ledge_distance": Score("Distance to ledges", "uu to the nearest ledge", _GEOMETRY),
+    "open_sky": Score("Open sky", "share of the sky overhead that is open", _GEOMETRY),
+    "traffic": Score("Players' traffic", "times that players left by its links", "movement traces"),
+    "danger": Score("Danger", "harm done nearby, 0 to 1", "a GameBots recording with damage, or --matches"),
 }
 
 
@@ -36,9 +37,9 @@ def meaning_of(world: TacticalMap, name: str) -> str:
     directed = re.fullmatch(r"(cover_\w+)_(\d+)", name)
     score = SCORES.get(directed[1] if directed else name)
     if name in world.scores:
-        return (
-            f"share of rays blocked toward yaw {directed[2]}" if directed else (score or [name])[0]
-        )
+        if directed:
+            return f"share of rays blocked toward yaw {directed[2]}"
+        return score.meaning if score else name
     if score and not (directed and world.geometry):
         raise DefiladeError(
             "absent_score", f"{world.name} has no `{name}`: it needs {score.needs}."

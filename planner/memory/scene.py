@@ -54,6 +54,8 @@ class SceneSummary(Row):
     frustration: float
     seed: int
     """For `variety`. It changes with each trip."""
+    change: int
+    """Why the bot's last route cannot be kept, or was not. See `planner.changes`."""
 
 
 class Scene(NamedTuple):

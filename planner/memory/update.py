@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from planner.compiled import fill, subroutine
+from planner import changes
+from planner.compiled import fill, inlined, subroutine
 from planner.failed_links import FAILED_LINK_AVOID_SECONDS
 from planner.maps.locator import FARTHEST_SNAP, snap
 from planner.maps.path import NO_PATH
@@ -25,11 +26,12 @@ _FLIGHT_SECONDS = 3.0
 def update_memory(scene: Scene, bot: BotMemory, team: TeamMemory) -> None:
     request, own = scene.request, bot.summary
     elapsed = _advance_clocks(request, bot, team)
+    scene.summary.change = changes.KEPT
     is_hurt = _note_harm(scene, bot, team)
     _note_failures(scene, bot)
     _note_pickups(request, team)
-    _follow_route(request, bot, team, elapsed)
-    _note_goal(request, bot, elapsed)
+    _follow_route(scene, bot, team, elapsed)
+    _note_goal(scene, bot, elapsed)
     _place_teammates(scene)
     _place_zones(scene)
     has_news_of_enemies = track_enemies(request, team)
@@ -64,7 +66,7 @@ def _note_harm(scene: Scene, bot: BotMemory, team: TeamMemory) -> bool:
     if request.header.died:
         if own.waypoint >= 0:
             danger.note_harm(scene.world, team, own.waypoint, danger.DEATH_AS_DAMAGE)
-        bot.route.summary.status = NO_PATH
+        _drop_route(scene, bot, changes.RESPAWNED)
         own.frustration = 0.0
         fill(bot.stopped_at, NEVER)
     elif damage > 0:
@@ -82,7 +84,7 @@ def _note_failures(scene: Scene, bot: BotMemory) -> None:
         entry = bot.failed_links[_entry_for(bot, link)]
         entry.link = link
         entry.avoided_until = header.time + FAILED_LINK_AVOID_SECONDS
-        bot.route.summary.status = NO_PATH
+        _drop_route(scene, bot, changes.FAILED_LINK)
     count = 0
     for failed in bot.failed_links:
         if failed.avoided_until > header.time:
@@ -111,14 +113,16 @@ def _note_pickups(request: Request, team: TeamMemory) -> None:
 
 
 @subroutine
-def _follow_route(request: Request, bot: BotMemory, team: TeamMemory, elapsed: float) -> None:
+def _follow_route(scene: Scene, bot: BotMemory, team: TeamMemory, elapsed: float) -> None:
     """Cuts the last route down to its remainder, or drops it if the bot has left it."""
+    request = scene.request
     network, route, now = request.world.network, bot.route, request.header.time
     position = position_of(request.bot)
     passed = progress.links_passed(network, route, position_of(bot.summary), position, elapsed)
     circling.note_passes(request, bot, passed)
     if passed < 0:
-        route.summary.status = NO_PATH
+        if route.summary.status != NO_PATH:
+            _drop_route(scene, bot, changes.STRAYED)
         return
     for stop in route.stops[: progress.stops_made(route, passed)]:
         period = request.world.pickups[stop.pickup].respawn_seconds
@@ -131,21 +135,27 @@ def _follow_route(request: Request, bot: BotMemory, team: TeamMemory, elapsed: f
 
 
 @subroutine
-def _note_goal(request: Request, bot: BotMemory, elapsed: float) -> None:
+def _note_goal(scene: Scene, bot: BotMemory, elapsed: float) -> None:
     """A new goal or a new life begins a new trip. A query for places has no goal, and does not."""
-    own = bot.summary
+    request, own = scene.request, bot.summary
     has_same_goal = request.header.goal_count == 0
     for goal in request.goals[: request.header.goal_count]:
         has_same_goal |= goal == own.goal
     is_new_trip = request.header.died or not has_same_goal
     if is_new_trip:
-        bot.route.summary.status = NO_PATH
+        _drop_route(scene, bot, changes.NEW_GOAL)
         bot.route.summary.is_direct = False
         own.least_seconds_left = np.inf
         own.trips += 1
     if is_new_trip or elapsed > _IDLE_SECONDS:
         own.trip_deadline = np.inf
         fill(bot.passes, 0)
+
+
+@inlined
+def _drop_route(scene: Scene, bot: BotMemory, why: int) -> None:
+    bot.route.summary.status = NO_PATH
+    scene.summary.change = max(scene.summary.change, why)
 
 
 @subroutine

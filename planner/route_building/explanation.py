@@ -1,60 +1,120 @@
-"""A route's cost by term, beside the shortest route's."""
+"""Why a route is as it is: its cost by term, beside the shortest route's and the last one's."""
 
 import numpy as np
 
 from planner.arrays import Doubles
-from planner.compiled import QuickStart, fill
+from planner.changes import BETTER, CHANGES, Change
+from planner.compiled import QuickStart, fill, subroutine
+from planner.compiled.records import row_reader
 from planner.costs.terms import TermSet
 from planner.costs.weight_inputs import WEIGHT_INPUTS
-from planner.maps.path import copy_path
+from planner.maps.path import PathSummary, copy_path
+from planner.maps.tactical_map import TacticalMap
+from planner.memory.scene import SceneSummary, Threat
 from planner.pricing.link_prices import forget_prices
 from planner.pricing.path_costs import cost_path
-from planner.route import Explanation, Route, TermCost
+from planner.route import EnemyPlace, Explanation, Route, TermCost
 from planner.search.direct import search_shortest
 from planner.search.tables import Search
 
+_ROUTE, _SHORTEST, _REPLACED = range(3)
+_TOTAL, _TRAVEL, _FIRST_WEIGHT = range(3)
+_NO_COST = TermCost(0.0, 0.0, 0.0)
 
-def explain_route(route: Route, search: Search, terms: TermSet) -> Explanation:
-    """The route must be the one that `search` has just found."""
-    prices = search.prices
-    total, travel, by_term = np.zeros(2), np.zeros(2), np.zeros((len(terms.weight_names), 2))
-    cost_by_term.run(search, total, travel, by_term)
-    table = {"travel": TermCost(1.0, *travel.tolist())}
-    for name, weight, cost in zip(
-        terms.weight_names, prices.weights.all.tolist(), by_term, strict=True
-    ):
-        if name in terms.names:
-            table[name] = TermCost(weight, *(weight * np.maximum(cost - travel, 0)).tolist())
-    rest = total - np.sum([(term.route, term.shortest) for term in table.values()], axis=0)
-    if (rest > 1e-3 * total + 1e-3).any():  # Variety, failed links and forbidden ground.
-        table["other"] = TermCost(1.0, *np.maximum(rest, 0).tolist())
-    reasons = [
-        f"{stop.type} at {stop.waypoint} is worth {stop.worth:.1f} s to the bot,"
-        f" and the detour costs {stop.detour:.1f} s."
-        for stop in route.stops
-    ]
-    inputs = dict(zip(WEIGHT_INPUTS, prices.inputs.tolist(), strict=True))
-    return Explanation(table, inputs, reasons)
+
+class Explainer:
+    """Explains the route that `search` has just found, and can do that only once."""
+
+    def __init__(self, world: TacticalMap, search: Search, terms: TermSet) -> None:
+        scene = search.prices.scene
+        self._search = search
+        self._ids = world.graph.ids
+        self._link_ends = [world.graph.ids[link.end] for link in world.graph.links]
+        self._term_rows = {name: terms.weight_names.index(name) for name in terms.names}
+        self._costs = np.zeros((_FIRST_WEIGHT + len(terms.weight_names), 3))
+        self._scene = row_reader(scene.summary, SceneSummary)
+        self._threat = row_reader(scene.threats, Threat)
+        self._shortest = row_reader(search.trial.summary, PathSummary)
+        self._replaced = row_reader(search.replaced.summary, PathSummary)
+
+    def explain(self, route: Route) -> Explanation:
+        cost_by_term.run(self._search, self._costs)
+        total, travel, *by_weight = self._costs.tolist()
+        weights = self._search.prices.weights.all.tolist()
+        table = {"travel": TermCost(1.0, travel[_ROUTE], travel[_SHORTEST])}
+        savings = {"travel": travel[_REPLACED] - travel[_ROUTE]}
+        for name, row in self._term_rows.items():
+            table[name] = _NO_COST
+            if weight := weights[row]:
+                costs = zip(by_weight[row], travel, strict=True)
+                own, shortest, replaced = (weight * max(cost - base, 0.0) for cost, base in costs)
+                table[name], savings[name] = TermCost(weight, own, shortest), replaced - own
+        savings["pickups"] = sum(stop.worth for stop in route.stops) - self._replaced(0).worth
+        change = CHANGES[self._scene(0).change] if route.changed else Change.KEPT
+        return Explanation(
+            terms=table | _unaccounted(table, total),
+            inputs=dict(zip(WEIGHT_INPUTS, self._search.prices.inputs.tolist(), strict=True)),
+            stops=[
+                f"{stop.type} at {stop.waypoint} is worth {stop.worth:.1f} s to the bot,"
+                f" and the detour costs {stop.detour:.1f} s."
+                for stop in route.stops
+            ],
+            shortest=self._shortest_waypoints(),
+            enemies=[EnemyPlace((t.x, t.y, t.z), t.presence) for t in self.threats()],
+            change=change,
+            better_by=max(savings, key=savings.__getitem__) if change is Change.BETTER else None,
+        )
+
+    def threats(self) -> list[Threat]:
+        rows = map(self._threat, range(self._scene(0).threat_count))
+        return [threat for threat in rows if not threat.is_duplicate]
+
+    def _shortest_waypoints(self) -> list[str]:
+        path = self._shortest(0)
+        if path.is_direct:
+            return []
+        links = self._search.trial.links[path.links_begun : path.link_count].tolist()
+        return [self._ids[path.first], *(self._link_ends[link] for link in links)]
+
+
+def _unaccounted(table: dict[str, TermCost], total: list[float]) -> dict[str, TermCost]:
+    """Returns what variety, failed links and forbidden ground add, if they add anything."""
+    own = total[_ROUTE] - sum(term.route for term in table.values())
+    shortest = total[_SHORTEST] - sum(term.shortest for term in table.values())
+    if own <= 1e-3 * (total[_ROUTE] + 1) and shortest <= 1e-3 * (total[_SHORTEST] + 1):
+        return {}
+    return {"other": TermCost(1.0, max(own, 0.0), max(shortest, 0.0))}
 
 
 @QuickStart
-def cost_by_term(search: Search, total: Doubles, travel: Doubles, by_term: Doubles) -> None:
-    """Writes pairs of the route's and the shortest route's cost.
+def cost_by_term(search: Search, costs: Doubles) -> None:
+    """Writes rows of three paths' costs: with all the weights, with none, and with each alone at 1.
 
-    They are with all the weights, with none, and with each weight alone at 1.
+    It leaves the shortest path in `search.trial`, and skips the rows of weights that are 0.
     """
     prices = search.prices
     if search.best.summary.is_direct:
         copy_path(search.best, search.trial)
     else:
         search_shortest(search, search.trial)
-    total[0], total[1] = search.best.summary.cost, search.trial.summary.cost
-    for weight in range(-1, len(by_term)):
-        fill(prices.applied.all, 0)
-        if weight >= 0:
-            prices.applied.all[weight] = 1
-        forget_prices(prices)
-        cost_path(prices, search.best)
-        cost_path(prices, search.trial)
-        costs = by_term[weight] if weight >= 0 else travel
-        costs[0], costs[1] = search.best.summary.cost, search.trial.summary.cost
+    costs[_TOTAL, _ROUTE] = search.best.summary.cost
+    costs[_TOTAL, _SHORTEST] = search.trial.summary.cost
+    fill(prices.applied.all, 0)
+    _cost_paths(search, costs[_TRAVEL])
+    for index, weight in enumerate(prices.weights.all):
+        if weight > 0:
+            prices.applied.all[index] = 1
+            _cost_paths(search, costs[_FIRST_WEIGHT + index])
+            prices.applied.all[index] = 0
+
+
+@subroutine
+def _cost_paths(search: Search, costs: Doubles) -> None:
+    forget_prices(search.prices)
+    cost_path(search.prices, search.best)
+    cost_path(search.prices, search.trial)
+    costs[_ROUTE] = search.best.summary.cost
+    costs[_SHORTEST] = search.trial.summary.cost
+    if search.prices.scene.summary.change == BETTER:
+        cost_path(search.prices, search.replaced)
+        costs[_REPLACED] = search.replaced.summary.cost

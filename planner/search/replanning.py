@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from planner import changes
 from planner.compiled import subroutine
 from planner.maps.path import FOUND, NO_PATH, PARTIAL, PathSummary, copy_path
 from planner.memory.circling import would_circle
@@ -19,7 +20,9 @@ def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
     """Leaves the choice in `search.best`, and in the bot's memory."""
     own, settings = bot.summary, search.request.settings
     was_direct = bot.route.summary.is_direct
-    can_keep = _recheck_old_path(search, bot, team)
+    scene = search.prices.scene.summary
+    scene.change = max(scene.change, _recheck_old_path(search, bot, team))
+    can_keep = scene.change == changes.KEPT
     is_due = own.has_news or own.time >= own.searched_at + settings.replan_seconds - 1e-6
     is_new = False
     if is_due or not can_keep:
@@ -29,6 +32,9 @@ def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
             _is_clearly_better(new, old, settings.switch_margin)
             and not would_circle(search.request, bot, search.best)
         )
+    if is_new and can_keep:
+        scene.change = changes.BETTER
+        copy_path(bot.route, search.replaced)
     if is_new:
         copy_path(search.best, bot.route)
         is_whole = search.best.summary.status == FOUND
@@ -37,10 +43,12 @@ def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
         copy_path(bot.route, search.best)
     if search.request.counts.is_exact and _goes_directly(search):
         is_new = not was_direct
+        if scene.change < changes.NEW_GOAL:
+            scene.change = changes.DIRECT
         bot.route.summary.is_direct = True
         bot.route.summary.status = NO_PATH
     search.best.summary.is_new = is_new
-    search.best.summary.intent = search.prices.scene.summary.intent
+    search.best.summary.intent = scene.intent
 
 
 @subroutine
@@ -61,18 +69,18 @@ def _goes_directly(search: Search) -> bool:
 
 
 @subroutine
-def _recheck_old_path(search: Search, bot: BotMemory, team: TeamMemory) -> bool:
-    """Costs the remainder of the bot's route afresh. Returns whether it can still be followed."""
+def _recheck_old_path(search: Search, bot: BotMemory, team: TeamMemory) -> int:
+    """Costs the remainder of the bot's route afresh. Returns `KEPT`, or why it cannot be."""
     old = bot.route.summary
     leads_on = old.status == FOUND or (old.status == PARTIAL and old.link_count > 0)
     if not leads_on or old.stop_count > search.request.settings.max_stops:
-        return False
+        return changes.FIRST
     cost_path(search.prices, bot.route)
-    return (
-        value_stops(search, team, bot.route)
-        and old.cost < np.inf
-        and is_survivable(search.prices, bot.route)
-    )
+    if not value_stops(search, team, bot.route):
+        return changes.STOP_LOST
+    if old.cost == np.inf or not is_survivable(search.prices, bot.route):
+        return changes.BARRED
+    return changes.KEPT
 
 
 @subroutine

@@ -21,6 +21,8 @@ class Search(NamedTuple):
     best: Path
     """The answer so far."""
     trial: Path
+    replaced: Path
+    """The remainder of the last route, if `best` has beaten it."""
     promise: Doubles
     """What each pickup would be worth as a stop, or 0 once it has been tried."""
 
@@ -35,6 +37,7 @@ def new_search(prices: Prices) -> Search:
         nodes=new_nodes(world.network),
         best=empty_path(waypoint_count),
         trial=empty_path(waypoint_count),
+        replaced=empty_path(waypoint_count),
         promise=np.zeros(len(world.pickups)),
     )
     return pin(search)

@@ -13,6 +13,8 @@ from msgspec.msgpack import decode
 from msgspec.structs import asdict
 
 from planner import limits
+from planner.calls import Watcher
+from planner.watched import planner_maker
 from planner.costs.profile import Profile
 from planner.costs.profile_file import SHIPPED_PROFILES, from_document, load_profile
 from planner.costs.terms import Term
@@ -49,8 +51,10 @@ class Handler:
         profiles: Iterable[Profile] = (),
         terms: Sequence[Term] = (),
         find_map: Callable[[str], TacticalMap | None] | None = None,
+        watcher: Watcher | None = None,
     ) -> None:
         self._terms, self._find_map = terms, find_map
+        self._make_planner = planner_maker(watcher)
         offered = [*profiles, *map(load_profile, ("balanced", *SHIPPED_PROFILES))]
         self._default_profile = offered[0]
         self._profiles = {profile.name.lower(): profile for profile in reversed(offered)}
@@ -178,7 +182,7 @@ class Handler:
         self._planners[world.name.lower()] = _Planners(whole, plain)
 
     def _new_planner(self, world: TacticalMap) -> Planner:
-        planner = Planner(world, self._default_profile, self._terms)
+        planner = self._make_planner(world, self._default_profile, self._terms)
         planner.check(self._profiles.values())
         planner.warm_up(wait=False)
         return planner

@@ -35,7 +35,7 @@ def value(key, line):
 
 def next_step(position):
     request = {"v": 1, "id": 1, "op": "plan", "position": position, "goals": ["PathNode40"]}
-    planner.send(msgspec.msgpack.encode(request))
+    planner.send(msgspec.msgpack.encode(request | {"bot": f"mine-{told['seed']}"}))
     steps = msgspec.msgpack.decode(planner.recv())["steps"]
     return ",".join(map(str, steps[min(1, len(steps) - 1)]["position"]))
 

@@ -7,7 +7,7 @@ import pytest
 
 import defilade
 from offline_analysis.generator.level_builder import LevelBuilder, Pen
-from offline_analysis.plots.scores import split_into_floors
+from offline_analysis.plots.floor_plans import floor_bounds
 from offline_analysis.summary import summarize
 from planner.maps.graph import Link, Waypoint
 from tests.offline_analysis.formats import handshake_text, matrix_bytes
@@ -129,4 +129,4 @@ def test_csv_has_a_row_a_waypoint_and_no_formulas(run, tmp_path):
 
 def test_floors_are_cut_at_the_gaps_between_them():
     heights = np.array([0, 10, 40, 400, 420, 900], np.float32)
-    assert split_into_floors(heights) == [(0, 40), (400, 420), (900, 900)]
+    assert floor_bounds(heights) == [-np.inf, 220, 660, np.inf]

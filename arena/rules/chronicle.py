@@ -1,0 +1,34 @@
+"""What happens within a tick and leaves no trace in the game's state, kept for a spectator."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from arena.pawn import Pawn
+from planner.game import Vector
+
+
+class Beam(NamedTuple):
+    """A shot that hits at once."""
+
+    shooter: Pawn
+    start: Vector
+    end: Vector
+
+
+class Burst(NamedTuple):
+    center: Vector
+    radius: float
+
+
+class Death(NamedTuple):
+    victim: Pawn
+    killer: Pawn | None
+    damage_type: str
+    position: Vector
+
+
+@dataclass(slots=True)
+class Chronicle:
+    is_kept: bool = False
+    """Whoever sets this must empty `entries`."""
+    entries: list[Beam | Burst | Death] = field(default_factory=list)

@@ -1,0 +1,143 @@
+// The words round the map: the score, the players, the chosen bot's reasons, the feed and the legend.
+
+const FEED_LENGTH = 8;
+const SOURCES = {
+  arena: "in Defilade's simulated arena, not in UT2004",
+  bots: "as far as our bots know it",
+  map: "Place a bot, and see which way it would go",
+};
+
+const nameOf = (story, player) => colored(story.colorOf(player), make("b", {}, story.player(player).name));
+const numberCell = (text, tag = "td") => make(tag, { className: "number" }, String(text));
+
+function showHeading({ story, moment }) {
+  const { level, match } = story;
+  refill(byId("level"), level.name, () => [(document.title = level.name)]);
+  const source = match.source === "map" ? SOURCES.map : `${match.title}, ${SOURCES[match.source]}`;
+  refill(byId("source"), source, () => [source]);
+  byId("clock").value = match.source === "map" ? "" : clockText(moment.time);
+  const isSided = story.hasSides && match.source !== "map";
+  refill(byId("score"), [isSided, moment.score], () => {
+    const [a, b] = [0, 1].map((side) => make("b", {}, String(moment.score[side] ?? "")));
+    const sides = [colored(story.sideColor(0), match.sides[0], a), ":", colored(story.sideColor(1), b, match.sides[1])];
+    return isSided ? sides : [];
+  });
+}
+
+function showPlayers({ story, moment, chosen }, choose) {
+  const rows = Object.entries(moment.frags).map(([number, score]) => {
+    const body = moment.bodies.find((each) => each.player === Number(number));
+    return [Number(number), Boolean(body), body?.health ?? "", body?.armor ?? "", body?.weapon, score];
+  });
+  rows.sort(([a], [b]) => story.player(a).side - story.player(b).side || a - b);
+  const absent = (player) => (story.match.source === "bots" && !story.player(player).routes.length ? "out of sight" : "dead");
+  const row = ([player, isThere, health, armor, weapon, score]) => make(
+    "tr",
+    { className: player === chosen ? "chosen" : isThere ? "" : "absent", onpointerdown: () => choose(player) },
+    make("td", {}, nameOf(story, player)), numberCell(health), numberCell(armor), make("td", {}, weapon ?? absent(player)), numberCell(score),
+  );
+  const heading = () => make("tr", {}, make("th", {}, "Player"), numberCell("Health", "th"), numberCell("Shield", "th"), make("th", {}, "Weapon"), numberCell("Score", "th"));
+  refill(byId("players"), [rows, chosen], () => (rows.length ? [make("thead", {}, heading()), make("tbody", {}, ...rows.map(row))] : []));
+}
+
+function showThoughts({ story, moment, chosen }, seek) {
+  const player = chosen === null ? null : story.player(chosen);
+  const [route, note] = player ? [latest(player.routes, moment.time), latest(player.notes, moment.time)] : [];
+  const facts = [chosen, route?.request, route?.start, route?.terms, route?.waypoints, note?.text];
+  refill(byId("thoughts"), facts, () => {
+    if (!player) return [make("p", { className: "faint" }, "Click a bot to see what it is thinking.")];
+    const isGame = story.match.source !== "map";
+    const heading = isGame ? make("h2", {}, nameOf(story, chosen), route?.profile ? `, with the profile ${route.profile}` : "") : null;
+    const said = note?.text ? make("p", { id: "note" }, `It says: “${note.text}”`) : null;
+    if (!route) return [heading, said, make("p", { className: "faint" }, isGame ? noRouteText(story, player) : "")];
+    return [
+      heading,
+      said,
+      make("p", { id: "why" }, whyThisWay(story, route)),
+      isGame ? make("p", { id: "changed" }, `It chose this route at ${clockText(route.time)}, because ${whyItChanged(story, route)}.`) : null,
+      route.shortest && costTable(story, route),
+      make("div", { className: "row" }, ...(isGame ? detourButtons(player, route, seek) : []), saveButton(story, route)),
+    ];
+  });
+}
+
+function noRouteText(story, player) {
+  if (player.routes.length) return "It has not asked for a route yet.";
+  const advice = story.match.source === "arena" ? " A bot in another process is shown by `defilade bot --view`." : "";
+  return `It has asked this planner for no route.${advice}`;
+}
+
+function costTable(story, route) {
+  const rows = costRows(story, route).map((row) => (row.name === "stop" ? { ...row, label: `${row.label}, picked up` } : row));
+  const sum = (column) => rows.reduce((total, row) => total + row[column], 0);
+  const colors = story.level.colors;
+  const headings = [make("th", {}, "What it counts, in seconds"), ...[["Its route", colors.tactical], ["Shortest", colors.shortest]].map(
+    ([title, color]) => make("th", { className: "number" }, colored(color, make("b", {}, title))),
+  )];
+  const line = ({ label, hint, own, shortest }) => make("tr", { title: hint ?? "" }, make("td", {}, label), numberCell(own.toFixed(1)), numberCell(shortest.toFixed(1)));
+  const lines = [...rows, { label: "In all: less is better", own: sum("own"), shortest: sum("shortest") }].map(line);
+  return make("table", { id: "costs" }, make("thead", {}, make("tr", {}, ...headings)), make("tbody", {}, ...lines));
+}
+
+function detourButtons(player, route, seek) {
+  const isDetour = (other) => leavesTheShortest(other) && other.terms.travel[1] > other.terms.travel[2] + NOTICEABLE;
+  const goTo = (found) => found && seek(found.time);
+  return [
+    make("button", { id: "last-detour", onclick: () => goTo(player.routes.findLast((other) => other.time < route.time && isDetour(other))) }, "Last detour"),
+    make("button", { id: "next-detour", onclick: () => goTo(player.routes.find((other) => other.time > route.time && isDetour(other))) }, "Next detour"),
+  ];
+}
+
+function saveButton(story, route) {
+  const save = () => {
+    const request = story.savedRequest(route);
+    if (!request) return showFault("That request is too old, and is no longer held.");
+    const href = URL.createObjectURL(new Blob([JSON.stringify(request)], { type: "application/json" }));
+    make("a", { href, download: "request.json" }).click();
+    URL.revokeObjectURL(href);
+  };
+  return make("button", { id: "save", title: "For: defilade plan MAP --request request.json", onclick: save }, "Save the request");
+}
+
+function newsText(story, event) {
+  const name = (player) => nameOf(story, player);
+  if (event.kind === "flag") {
+    const flag = colored(story.sideColor(event.side), `${story.match.sides[event.side]}'s flag`);
+    const verb = { taken: "took" }[event.move] ?? event.move;
+    return event.player === null ? [flag, ` was ${event.move}`] : [name(event.player), ` ${verb} `, flag];
+  }
+  const cause = event.cause && ` (${lowered(event.cause)})`;
+  if (event.killer === event.victim) return [name(event.victim), ` killed itself${cause}`];
+  return event.killer === null ? [name(event.victim), ` died${cause}`] : [name(event.killer), " killed ", name(event.victim), cause];
+}
+
+function showFeed({ story, moment }, seekBefore) {
+  const count = countUpTo(story.news, moment.time);
+  const events = story.news.slice(Math.max(count - FEED_LENGTH, 0), count).reverse();
+  refill(byId("feed"), events, () => events.map((event) => (
+    make("li", { onclick: () => seekBefore(event) }, make("span", { className: "faint" }, `${clockText(event.time)} `), ...newsText(story, event))
+  )));
+}
+
+function showLegend({ story, chosen, layer }, ground) {
+  const { colors, layers } = story.level;
+  const swatch = (background, className = "") => make("i", { className, style: `background: ${background}` });
+  const scale = (list) => swatch(`linear-gradient(to right, ${list})`, "scale");
+  const entry = (...children) => make("span", {}, ...children);
+  refill(byId("legend"), [story.level.name, chosen === null, layer], () => {
+    const shown = layers[layer];
+    const most = shown && Number(Math.max(...shown.values).toPrecision(2));
+    return [
+      shown ? entry(make("b", {}, shown.title), `, ${shown.meaning}: 0`, scale(colors.scale), String(most)) : null,
+      entry(ground.hasGeometry ? "Low" : "No geometry, so only paths: low", scale(colors.ground), "high"),
+      entry("✚ health  ▲ shield  ■ weapon  ◆ double damage, hollow if gone"),
+      story.match.source === "map" ? null : entry(swatch(`${colors.splash}99`), "splash"),
+      ...(chosen === null ? [] : [
+        entry(swatch(colors.tactical, "line"), "its route"),
+        entry(swatch(`repeating-linear-gradient(to right, ${colors.shortest} 0 5px, white 5px 9px)`, "line"), "the shortest"),
+        entry(colored(colors.enemy, make("b", {}, "◯ ?")), " it knows, or guesses, of an enemy"),
+        entry(swatch(`${colors.enemy_sight}99`), "what those can see"),
+      ]),
+    ];
+  });
+}

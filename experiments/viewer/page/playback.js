@@ -1,0 +1,86 @@
+// Which moment is shown, and the controls that choose it.
+
+const LEAD_SECONDS = 2; // A jump lands this long before its event, so that it can be seen coming.
+const LIVE_LAG = 0.6; // Behind the newest frame, so that there is always a next one to move toward.
+const GAME_PACE = 1.1;
+
+class Playback {
+  time = 0;
+  isPlaying = false;
+
+  constructor(isLive, storyNow) {
+    this.isFollowing = isLive;
+    this.storyNow = storyNow;
+    byId("live").hidden = !isLive;
+    byId("live").onclick = () => { this.isFollowing = true; };
+    byId("play").onclick = () => this.toggle();
+    byId("back").onclick = () => this.step(-1);
+    byId("forward").onclick = () => this.step(1);
+    byId("time").oninput = (event) => this.seek(event.target.valueAsNumber);
+    byId("next-kill").onclick = () => this.seekNext((event) => event.kind === "kill");
+    byId("next-capture").onclick = () => this.seekNext((event) => event.move === "captured");
+    addEventListener("keydown", (event) => {
+      const action = { " ": () => this.toggle(), ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1) }[event.key];
+      if (!action || byId("play").offsetParent === null || event.target.matches("select")) return;
+      event.preventDefault();
+      action();
+    });
+  }
+
+  seek(time, isPlaying = false) {
+    const story = this.storyNow();
+    Object.assign(this, { time: clamp(time, story.start, story.end), isPlaying, isFollowing: false });
+  }
+
+  seekBefore(event) {
+    this.seek(event.time - LEAD_SECONDS, true);
+  }
+
+  seekNext(isWanted) {
+    const events = this.storyNow().news.filter(isWanted);
+    const next = events.find((event) => event.time > this.time + LEAD_SECONDS + 0.01) ?? events[0];
+    if (next) this.seekBefore(next);
+  }
+
+  toggle() {
+    const wasStill = !this.isPlaying && !this.isFollowing;
+    this.seek(wasStill && this.time >= this.storyNow().end ? 0 : this.time, wasStill);
+  }
+
+  step(direction) {
+    const frames = this.storyNow().frames;
+    const next = direction > 0 ? frames[countUpTo(frames, this.time)] : latest(frames, this.time - 0.001);
+    this.seek(next?.time ?? this.time);
+  }
+
+  advance(elapsed) {
+    const { start, end } = this.storyNow();
+    if (this.isFollowing) {
+      // It speeds up as it falls behind, so it keeps pace with a game at any speed.
+      const behind = end - this.time;
+      this.time += behind > 10 ? behind - LIVE_LAG : (elapsed * GAME_PACE * behind) / LIVE_LAG;
+    } else if (this.isPlaying) {
+      this.time += elapsed * GAME_PACE * Number(byId("speed").value);
+      this.isPlaying = this.time < end || !byId("live").hidden;
+    }
+    this.time = clamp(this.time, start, end);
+  }
+
+  show() {
+    const story = this.storyNow();
+    const { start, end } = story;
+    Object.assign(byId("time"), { min: start, max: end, value: this.time });
+    const isMoving = this.isPlaying || this.isFollowing;
+    refill(byId("play"), isMoving, () => [isMoving ? "Pause" : "Play"]);
+    byId("live").className = this.isFollowing ? "on" : "";
+    byId("next-capture").hidden = !story.frames.at(-1)?.flags.length;
+    refill(byId("marks"), [story.news.length, Math.round(start), Math.round(end)], () => (
+      story.news.filter((event) => event.kind === "kill" || event.move === "captured").map((event) => {
+        const color = event.kind === "flag" ? story.sideColor(1 - event.side) : story.colorOf(event.killer ?? event.victim);
+        const style = `left: ${(100 * (event.time - start)) / (end - start || 1)}%; background: ${color}`;
+        const title = `${clockText(event.time)} ${make("p", {}, ...newsText(story, event)).textContent}`;
+        return make("button", { style, title, tabIndex: -1, className: event.move ? "capture" : "", onclick: () => this.seekBefore(event) });
+      })
+    ));
+  }
+}

@@ -1,0 +1,111 @@
+// A map with no game: the user places a bot and its enemies, and the server plans for it.
+
+const GRAB_PIXELS = 14;
+const MOST_WEIGHT = 100;
+// A slider is logarithmic above 0.1, and reaches 0.
+const weightAt = (share) => Number((0.1 * ((MOST_WEIGHT * 10 + 1) ** share - 1)).toPrecision(2));
+const shareOf = (weight) => Math.log(weight * 10 + 1) / Math.log(MOST_WEIGHT * 10 + 1);
+
+function slider(label, title, limits, onInput) {
+  const [input, output] = [make("input", { type: "range", name: title, ...limits }), make("output", { className: "number" })];
+  const row = make("label", { className: "slider", title }, label, input, output);
+  input.oninput = () => onInput(input.valueAsNumber);
+  return { row, input, output };
+}
+
+class Sandbox {
+  setup = { start: null, goal: null, enemies: [], weights: {}, health: 100 };
+
+  constructor(story, camera, floorNow) {
+    Object.assign(this, { story, camera, floorNow });
+    const { profiles, weights, weapons } = story.choices;
+    byId("profile").replaceChildren(...profiles.map((name) => make("option", { value: name }, name)));
+    byId("weapon").replaceChildren(...Object.entries(weapons).map(([value, label]) => make("option", { value }, label)));
+    byId("weapon").value = "AssaultRifle";
+    byId("profile").onchange = () => this.change({ weights: {} });
+    byId("weapon").onchange = byId("has-flag").onchange = () => this.change({});
+    this.health = slider("Health", "health", { min: 1, max: 199, value: 100 }, (health) => this.change({ health }));
+    byId("health").replaceChildren(this.health.row);
+    this.sliders = new Map(weights.map((name) => {
+      const moved = (share) => this.change({ weights: { ...this.setup.weights, [name]: weightAt(share) } });
+      return [name, slider(wordsFor(story, name), name, { min: 0, max: 1, step: 0.01, value: 0 }, moved)];
+    }));
+    byId("weights").replaceChildren(...[...this.sliders.values()].map(({ row }) => row));
+    this.change({});
+  }
+
+  spotNear(pointer) {
+    const floor = this.floorNow();
+    const spots = this.story.level.waypoints.filter((spot) => floor === null || this.story.floorOf(spot) === floor);
+    return this.camera.nearest(spots, (spot) => spot, pointer);
+  }
+
+  markNear(pointer) {
+    const { start, goal, enemies } = this.setup;
+    const marks = [["start", start], ["goal", goal], ...enemies.entries()].filter(([, spot]) => spot);
+    return this.camera.nearest(marks, ([, spot]) => spot, pointer, GRAB_PIXELS)?.[0] ?? null;
+  }
+
+  grab(pointer) {
+    const mark = this.markNear(pointer);
+    if (mark === null) return null;
+    return (to) => {
+      const spot = this.spotNear(to);
+      this.change(typeof mark === "number" ? { enemies: this.setup.enemies.with(mark, spot) } : { [mark]: spot });
+    };
+  }
+
+  click(pointer) {
+    const [mark, enemies] = [this.markNear(pointer), this.setup.enemies];
+    if (typeof mark === "number") return this.change({ enemies: enemies.toSpliced(mark, 1) });
+    const radios = [...byId("placing").querySelectorAll("input")];
+    const placing = radios.findIndex((radio) => radio.checked);
+    const [what, spot] = [radios[placing].value, this.spotNear(pointer)];
+    if (what !== "enemy" && !this.setup[what]) radios[placing + 1].checked = true;
+    this.change(what === "enemy" ? { enemies: [...enemies, spot] } : { [what]: spot });
+  }
+
+  /** Only one request is out at a time, and the newest setup is the next. */
+  async change(changes) {
+    Object.assign(this.setup, changes);
+    this.health.output.value = this.setup.health;
+    this.isStale = Boolean(this.setup.start && this.setup.goal);
+    this.camera.onChange();
+    if (this.isAsking) return;
+    this.isAsking = true;
+    while (this.isStale) {
+      this.isStale = false;
+      await this.ask().catch(() => showFault("Defilade is no longer serving this map."));
+    }
+    this.isAsking = false;
+  }
+
+  async ask() {
+    const body = { ...this.setup, profile: byId("profile").value, weapon: byId("weapon").value, has_flag: byId("has-flag").checked };
+    const response = await fetch("plan", { method: "POST", body: JSON.stringify(body) });
+    const text = await response.text();
+    showFault(response.ok ? "" : text);
+    if (!response.ok) return;
+    this.story.players.clear();
+    this.story.requests = [];
+    Story.read(this.story, text);
+    for (const [name, { row, input, output }] of this.sliders) {
+      const isChanged = Object.hasOwn(this.setup.weights, name);
+      const weight = this.story.weights.values[name];
+      if (!isChanged) input.value = shareOf(weight);
+      output.value = Number(weight.toPrecision(2));
+      row.classList.toggle("changed", isChanged);
+    }
+    this.camera.onChange();
+  }
+
+  draw({ painter, story }) {
+    const { start, enemies } = this.setup;
+    const mark = (spot, label, color) => {
+      painter.disc(spot, 7, color, "white");
+      painter.label(spot, label, color, -17);
+    };
+    if (start) mark(start, "Start", story.sideColor(0));
+    for (const enemy of enemies) mark(enemy, "Enemy", story.level.colors.enemy);
+  }
+}

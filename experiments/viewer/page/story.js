@@ -1,0 +1,139 @@
+// All that the stream has told of one match, and what held at any time. See events.py.
+
+const FORMAT = 1;
+const REQUEST_PREFIX = '{"kind":"request"';
+const LONGEST_STRIDE = 600; // Between two frames. A pawn that went farther did not run there.
+
+/** The number of events in the list, which is in order of time, that are at or before `time`. */
+function countUpTo(events, time) {
+  let [low, high] = [0, events.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (events[middle].time <= time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const latest = (events, time) => events[countUpTo(events, time) - 1];
+const between = (events, from, to) => events.slice(countUpTo(events, from), countUpTo(events, to));
+
+class Story {
+  constructor(level) {
+    if (level.format !== FORMAT) throw new Error(`This page cannot read format ${level.format}.`);
+    this.level = level;
+    this.match = null;
+    this.players = new Map();
+    this.profiles = new Map();
+    this.views = new Map();
+    this.frames = [];
+    this.shots = [];
+    this.splashes = [];
+    this.news = [];
+    this.requests = []; // As lines, since they are read only to be saved.
+  }
+
+  /** Takes in lines, and returns the story that they leave: this one, or a new one. */
+  static read(story, text) {
+    for (const line of text.split("\n").filter(Boolean)) {
+      if (line.startsWith(REQUEST_PREFIX)) {
+        story.requests.push(line);
+        continue;
+      }
+      const event = JSON.parse(line);
+      if (event.kind === "level") story = new Story(event);
+      else story.add(event);
+    }
+    return story;
+  }
+
+  add(event) {
+    switch (event.kind) {
+      case "match": case "choices": case "weights": this[event.kind] = event; break;
+      case "player": Object.assign(this.player(event.player), event); break;
+      case "profile": this.profiles.set(event.name, event.document); break;
+      case "view": this.views.set(event.point, { ...event, sees: atob(event.sees) }); break;
+      case "frame": this.frames.push(event); break;
+      case "shot": this.shots.push(event); break;
+      case "splash": this.splashes.push(event); break;
+      case "kill": case "flag": this.news.push(event); break;
+      case "note": this.player(event.player).notes.push(event); break;
+      case "belief": this.player(event.player).beliefs.push(event); break;
+      case "route":
+        this.player(event.player).routes.push(event);
+        this.player(event.player).beliefs.push(event);
+        break;
+    }
+  }
+
+  player(number) {
+    if (!this.players.has(number)) {
+      this.players.set(number, { name: "?", side: null, notes: [], routes: [], beliefs: [] });
+    }
+    return this.players.get(number);
+  }
+
+  get start() { return this.frames[0]?.time ?? 0; }
+  get end() { return this.frames.at(-1)?.time ?? 0; }
+  get hasSides() { return [...this.players.values()].some((player) => player.side !== null); }
+
+  sideColor(side) {
+    return this.level.colors.sides[side] ?? this.level.colors.no_side;
+  }
+
+  colorOf(number) {
+    return this.sideColor(this.hasSides ? this.player(number).side : number % 2);
+  }
+
+  floorOf(position) {
+    return this.level.floors.findIndex((floor) => floor.top === null || position[2] < floor.top);
+  }
+
+  /** The frame at that time, with its bodies and missiles moved on to it. */
+  momentAt(time) {
+    const index = Math.max(countUpTo(this.frames, time) - 1, 0);
+    const [frame, next] = [this.frames[index], this.frames[index + 1]];
+    if (!frame) return { time, bodies: [], missiles: [], gone: [], flags: [], score: [], frags: {} };
+    const elapsed = next ? time - frame.time : 0;
+    const share = next && next.time > frame.time ? elapsed / (next.time - frame.time) : 0;
+    const bodies = frame.bodies.map(([player, position, degrees, weapon, health, armor]) => {
+      const [, ahead, turned] = next?.bodies.find((body) => body[0] === player) ?? [];
+      if (ahead && Math.hypot(...ahead.map((at, axis) => at - position[axis])) < LONGEST_STRIDE) {
+        position = position.map((at, axis) => at + (ahead[axis] - at) * share);
+        degrees += (((turned - degrees + 540) % 360) - 180) * share;
+      }
+      return { player, position, degrees, weapon, health, armor };
+    });
+    const missiles = frame.missiles.map(([position, velocity, splash]) => (
+      { position: position.map((at, axis) => at + velocity[axis] * elapsed), velocity, splash }
+    ));
+    return { ...frame, time, bodies, missiles };
+  }
+
+  /** Lets go of what is older, so that a page can stay open for days. */
+  forgetBefore(time, mostRequests) {
+    const lists = [this.frames, this.shots, this.splashes, this.news];
+    for (const player of this.players.values()) lists.push(player.notes, player.routes, player.beliefs);
+    for (const events of lists) events.splice(0, countUpTo(events, time) - 1);
+    this.requests.splice(0, this.requests.length - mostRequests);
+  }
+
+  /** The file that `defilade plan` takes, or null if the route's request is no longer held. */
+  savedRequest(route) {
+    const requests = this.requests.map((line) => JSON.parse(line));
+    const own = requests.find((request) => request.number === route.request);
+    if (!own) return null;
+    const earlier = requests
+      .filter((request) => request.team === own.team && request.number < own.number)
+      .map((request) => request.call);
+    const used = new Set([own.call, ...earlier].map((call) => call.profile));
+    return {
+      defilade_request: 1,
+      map: this.level.name,
+      waypoints: route.waypoints.map((waypoint) => this.level.ids[waypoint]),
+      request: own.call,
+      profiles: Object.fromEntries([...this.profiles].filter(([name]) => used.has(name))),
+      earlier,
+    };
+  }
+}

@@ -1,0 +1,71 @@
+// The chosen bot's mind on the map: where it holds its enemies to be, and its route.
+
+const SPOT_RADIUS = 105;
+const LEAST_CHANCE = 0.1;
+const STAR = Array.from({ length: 10 }, (_, i) => [Math.sin, (a) => -Math.cos(a)].map((part) => part((i * Math.PI) / 5) * (i % 2 ? 4.5 : 11)));
+const sightCanvas = document.createElement("canvas");
+
+/** For each of the level's spots, the chance that some enemy sees it. */
+function chancesOfSight(story, belief) {
+  if (chancesOfSight.belief !== belief) {
+    const chances = new Float32Array(story.level.spots.length);
+    for (const [point, chance] of belief.enemies) {
+      const sees = story.views.get(point)?.sees ?? "";
+      for (let spot = 0; spot < chances.length; spot++) {
+        chances[spot] += chance * ((sees.charCodeAt(spot >> 3) >> (spot & 7)) & 1);
+      }
+    }
+    Object.assign(chancesOfSight, { belief, chances });
+  }
+  return chancesOfSight.chances;
+}
+
+/** Each of three strengths is one shape, so that discs that overlap are no darker. */
+function drawEnemySight({ painter, story, floor }, belief) {
+  const { camera, pen } = painter;
+  const key = JSON.stringify([camera.toScreen([0, 0]), camera.scale, camera.width, camera.height, floor]);
+  if (sightCanvas.belief !== belief || sightCanvas.drawnFor !== key) {
+    Object.assign(sightCanvas, { belief, drawnFor: key });
+    const [chances, shade] = [chancesOfSight(story, belief), new Painter(camera, sightCanvas)];
+    for (const [least, strength] of [[LEAST_CHANCE, 0.3], [0.35, 0.6], [0.7, 1]]) {
+      const color = blend(["#ffffff", story.level.colors.enemy_sight], strength);
+      story.level.spots.forEach((spot, index) => {
+        const isShown = floor === null || story.floorOf(spot) === floor;
+        if (isShown && chances[index] >= least) shade.disc(spot, SPOT_RADIUS * camera.scale, color);
+      });
+    }
+  }
+  Object.assign(pen, { globalAlpha: 0.6, globalCompositeOperation: "multiply" });
+  pen.drawImage(sightCanvas, 0, 0, camera.width, camera.height);
+  Object.assign(pen, { globalAlpha: 1, globalCompositeOperation: "source-over" });
+}
+
+function drawBelievedEnemies({ painter, story }, belief) {
+  const color = story.level.colors.enemy;
+  for (const [point, chance] of belief.enemies) {
+    const position = story.views.get(point)?.position;
+    if (position && chance > 0.5) painter.disc(position, 14, null, color, 2);
+    else if (position) painter.label(position, "?", color, 5, `bold ${Math.round(11 + 25 * chance)}px system-ui`);
+  }
+}
+
+function drawRoute({ painter, story }, route) {
+  const { waypoints, colors } = story.level;
+  const through = (indices) => [route.start, ...indices.map((index) => waypoints[index])];
+  const own = [...through(route.waypoints), ...route.ending];
+  painter.line(own, "white", 7);
+  painter.line(own, colors.tactical, 4);
+  if (route.shortest) {
+    const ending = route.shortest.at(-1) === route.waypoints.at(-1) ? route.ending : [];
+    painter.line([...through(route.shortest), ...ending], colors.shortest, 1.8, [5, 5]);
+  }
+  painter.disc(route.start, 4, "white", colors.tactical, 2);
+  for (const [label, waypoint] of route.stops) {
+    painter.shape(waypoints[waypoint], scaled(DIAMOND, 9), colors.tactical);
+    painter.label(waypoints[waypoint], `Stop: ${label}`, "#00664a", -13);
+  }
+  for (const goal of route.goals) {
+    painter.shape(goal, STAR, colors.tactical);
+    if (route.goals.length <= 4) painter.label(goal, "Goal", "#00664a", 23);
+  }
+}

@@ -1,0 +1,111 @@
+"""A map with no game, on which the page places a bot and its enemies, and asks for routes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from experiments.viewer.events import ENCODER, Event, Match
+from experiments.viewer.story import Story
+from experiments.viewer.streams import LiveStream
+from experiments.viewer.thought_recorder import ThoughtRecorder
+from planner.costs.profile import Profile
+from planner.costs.terms import Term, TermSet
+from planner.errors import DefiladeError, unknown
+from planner.game import Vector
+from planner.items import WEAPONS
+from planner.maps.tactical_map import TacticalMap
+from planner.planner import Planner
+from planner.state import BotState, Enemy
+from planner.watched import WatchedPlanner
+from offline_analysis.plots.words import in_words
+
+_BOT = "The bot"
+_NOW = 1000.0  # Well into a match, when every pickup has appeared.
+
+
+class Choices(Event):
+    """What the page offers."""
+
+    profiles: list[str]
+    weights: list[str]
+    weapons: dict[str, str]
+
+    @property
+    def subject(self) -> type:
+        return Choices
+
+
+class Weights(Event):
+    """All of them, as the profile gave them for the last route."""
+
+    values: dict[str, float]
+
+
+class Setup(Struct, forbid_unknown_fields=True):
+    start: Vector
+    goal: Vector
+    profile: str
+    enemies: list[Vector] = []
+    weights: dict[str, float] = {}
+    """Each takes the place of the profile's own."""
+    health: float = 100.0
+    weapon: str | None = None
+    has_flag: bool = False
+
+
+class Sandbox:
+    def __init__(
+        self, world: TacticalMap, profiles: Sequence[Profile], terms: Sequence[Term]
+    ) -> None:
+        self.stream = LiveStream()
+        self._world, self._terms = world, terms
+        self._profiles = {profile.name: profile for profile in reversed(profiles)}
+        self._weight_names = TermSet(terms).weight_names
+        self._answer = bytearray()
+        planner = Planner(world, profiles[0], terms)
+        planner.check(profiles)
+        planner.warm_up(wait=False)
+        Story(self.stream, world, Match("No game", "map"))
+        names = list(dict.fromkeys(profile.name for profile in profiles))
+        weapons = {weapon.name: in_words(weapon.name) for weapon in WEAPONS.values()}
+        self.stream.add(Choices(names, self._weight_names, weapons))
+
+    def plan(self, request: bytes) -> bytes:
+        """Returns the lines for a `Setup`. They go to that page alone."""
+        try:
+            setup = msgspec.json.decode(request, type=Setup)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise DefiladeError("bad_request", f"{error}.") from error
+        story = Story(self, self._world, Match("No game", "map"))
+        story.player(_BOT, _BOT, 0)
+        profile = self._profile(setup)
+        planner = WatchedPlanner(ThoughtRecorder(story), self._world, profile, self._terms)
+        enemies = [Enemy(position) for position in setup.enemies]
+        state = BotState(setup.start, setup.health, enemies=enemies, time=_NOW)
+        state = msgspec.structs.replace(state, weapon=setup.weapon, has_flag=setup.has_flag)
+        planner.plan(state, [setup.goal], bot=_BOT)
+        self.add(Weights(planner.weights))
+        return bytes(self._answer)
+
+    def begin(self, world: TacticalMap) -> None:
+        self._answer.clear()
+
+    def add(self, event: Event) -> None:
+        self._answer += ENCODER.encode(event) + b"\n"
+
+    def _profile(self, setup: Setup) -> Profile:
+        if (profile := self._profiles.get(setup.profile)) is None:
+            raise unknown("profile", setup.profile, self._profiles)
+        if not setup.weights:
+            return profile
+        tables: dict[str, dict[str, Any]] = {"": {**profile.weights}, "pickups": {**profile.pickups}}
+        for name, weight in setup.weights.items():
+            if name not in self._weight_names:
+                raise unknown("weight", name, self._weight_names)
+            kind = name.removeprefix("pickups.")
+            tables["pickups" if kind != name else ""][kind] = weight
+        name = f"{profile.name}, changed"
+        return replace(profile, weights=tables[""], pickups=tables["pickups"], name=name)

@@ -1,0 +1,47 @@
+"""What a player calls the things that the code and the game name by class or by field."""
+
+import re
+from functools import lru_cache
+
+TERMS = {
+    "travel": "Running time",
+    "line_of_fire": "In an enemy's line of fire",
+    "contact": "Out of sight of a weaker enemy",
+    "proximity": "Close to an enemy",
+    "fire_zone": "In a splash zone",
+    "danger": "Where the team was just hurt",
+    "crowding": "Close to a team-mate",
+    "exposure": "In the open",
+    "cover": "Far from cover",
+    "traffic": "Where players seldom go",
+    "clearance": "Close to walls and ledges",
+    "hazard": "Jumps, drops and lifts",
+    "map_danger": "Where players often get hurt",
+    "harm": "Falls and lava",
+    "other": "Failed or forbidden ways",
+    "pickups": "Pickups",
+    "pickups.health": "Health",
+    "pickups.armor": "Shields",
+    "pickups.weapon": "Weapons",
+    "pickups.ammo": "Ammo",
+    "pickups.double_damage": "Double damage",
+    "pickups.adrenaline": "Adrenaline",
+}
+_CLASSES = {
+    "sniperrifle": "Lightning gun",
+    "sniperammo": "Lightning ammo",
+    "classicsniperrifle": "Sniper rifle",
+    "minihealthpack": "Health vial",
+    "superhealthpack": "Big keg o' health",
+    "udamagepack": "Double damage",
+    "fell": "A fall",
+    "felllava": "Lava",
+    "suicided": "Giving up",
+}
+
+
+@lru_cache(maxsize=1024)
+def in_words(class_name: str) -> str:
+    """Returns "Flak cannon" for the class of that weapon, of its pickup or of its damage."""
+    bare = re.sub(r"^DamType|Pickup$", "", class_name.rpartition(".")[2])
+    return _CLASSES.get(bare.lower()) or re.sub("(?<=[a-z])(?=[A-Z])", " ", bare).capitalize()

@@ -1,0 +1,29 @@
+"""Why a bot's route is not the remainder of its last one."""
+
+from enum import StrEnum
+
+
+class Change(StrEnum):
+    """Where several hold, the later one is given."""
+
+    KEPT = "kept"
+    FIRST = "first"
+    """It had no route to follow."""
+    DIRECT = "direct"
+    """It can now run straight to the spot."""
+    BETTER = "better"
+    BARRED = "barred"
+    """The old route had become forbidden or deadly."""
+    STOP_LOST = "stop_lost"
+    """A pickup on the old route is gone, or of no more use."""
+    STRAYED = "strayed"
+    FAILED_LINK = "failed_link"
+    NEW_GOAL = "new_goal"
+    RESPAWNED = "respawned"
+
+
+CHANGES = tuple(Change)
+# Compiled code knows each by its index.
+KEPT, FIRST, DIRECT, BETTER, BARRED, STOP_LOST, STRAYED, FAILED_LINK, NEW_GOAL, RESPAWNED = range(
+    len(CHANGES)
+)
