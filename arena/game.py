@@ -74,10 +74,26 @@ class Game:
         self.sounds = Sounds(clock, self.lives)
         self.pickups = Pickups(world, mode, clock, self._ids, self.sounds, self.tally)
         self.damage = Damage(
-            mode, world.hazards, clock, players, self.flags, self.pickups, self.sounds, self.tally, self.chronicle
+            mode,
+            world.hazards,
+            clock,
+            players,
+            self.flags,
+            self.pickups,
+            self.sounds,
+            self.tally,
+            self.chronicle,
         )
         self.combat = Combat(
-            world, self.space, clock, self.rng, self._ids, self.lives, self.sounds, self.damage, self.chronicle
+            world,
+            self.space,
+            clock,
+            self.rng,
+            self._ids,
+            self.lives,
+            self.sounds,
+            self.damage,
+            self.chronicle,
         )
         self._hazards = HazardRules(world, clock, self.lives, self.damage)
         self._spawning = Spawning(world.graph, self.space, self.rng, players, self.flags)

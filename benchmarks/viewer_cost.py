@@ -59,7 +59,7 @@ def live_megabytes(world: defilade.TacticalMap, minutes: int) -> list[float]:
 
 
 def main() -> None:
-    maps = arguments(__doc__).maps
+    maps = arguments(__doc__).parse_args().maps
     for world in (defilade.load_map("DM-Cloisters"), *(analyze_level(n, maps) for n in LEVELS)):
         cost, megabytes = recording_cost(world)
         print(f"{world.name}: recording takes {cost:.0%} of the speed, a replay {megabytes:.1f} MB")

@@ -3,15 +3,18 @@
 from collections.abc import Callable, Sequence
 
 from planner.calls import Watcher
-from planner.watched import planner_maker
 from planner.costs.terms import Term
 from planner.maps.tactical_map import TacticalMap
 from planner.planner import Planner
+from planner.watched import planner_maker
 
 
 class LevelPlanners:
     def __init__(
-        self, find_map: Callable[[str], TacticalMap | None], terms: Sequence[Term], watcher: Watcher | None = None
+        self,
+        find_map: Callable[[str], TacticalMap | None],
+        terms: Sequence[Term],
+        watcher: Watcher | None = None,
     ) -> None:
         self._make_planner = planner_maker(watcher)
         self._find_map, self._terms = find_map, terms

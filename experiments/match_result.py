@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 
 from experiments.match_table import Row, event_rows, match_rows
+from experiments.replays import write_one_replay
 from experiments.report.display import Displayed, Table
 from experiments.series import Series
 from experiments.summary import Summary, as_text, measure_rows, remarks
 from planner.errors import DefiladeError
 from planner.files import checked_path
-from experiments.replays import write_one_replay
 
 
 class Played(Displayed):
@@ -48,7 +48,11 @@ class MatchResult(Played):
     """How A did against B."""
 
     def __init__(
-        self, every_series: Sequence[Series], summary: Summary, report: Path | None, replays: dict[int, Path]
+        self,
+        every_series: Sequence[Series],
+        summary: Summary,
+        report: Path | None,
+        replays: dict[int, Path],
     ) -> None:
         super().__init__(every_series)
         self._summary = summary

@@ -31,7 +31,9 @@ _log = logging.getLogger("defilade")
 
 
 class Replays:
-    def __init__(self, every_series: Sequence[Series], folder: Path | None, wish: ReplayWish) -> None:
+    def __init__(
+        self, every_series: Sequence[Series], folder: Path | None, wish: ReplayWish
+    ) -> None:
         self._every_series, self._folder = every_series, folder
         self._specs = dict(pair for matches in numbered(every_series) for pair in matches.items())
         self._wish = _checked(wish, len(self._specs))
@@ -93,7 +95,9 @@ class Replays:
                 if result.recording and self._folder:
                     number = wanted[result.key]
                     name = f"{number}-{_for_a_file(result.map)}-{result.key}.html"
-                    write = partial(write_replay, self._specs[number].match_map.world, result.recording)
+                    write = partial(
+                        write_replay, self._specs[number].match_map.world, result.recording
+                    )
                     write_or_keep_beside(write, self._folder / FOLDER / name)
                 yield replace(result, recording=b"")
 
@@ -118,7 +122,10 @@ def _checked(wish: ReplayWish, count: int) -> str | list[int] | None:
         return wish and wish.strip().lower()
     numbers: list[object] = [wish]
     if isinstance(wish, str):
-        numbers = [int(n) if re.fullmatch("[0-9]{1,9}", n) else n for n in re.split(r"[\s,]+", wish.strip())]
+        numbers = [
+            int(n) if re.fullmatch("[0-9]{1,9}", n) else n
+            for n in re.split(r"[\s,]+", wish.strip())
+        ]
     elif isinstance(wish, Iterable):
         numbers = list(wish)
     return _check_numbers(numbers, count)

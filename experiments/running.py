@@ -45,7 +45,11 @@ def run_experiment(
 
 
 def play_into(
-    folder: Path | None, every_series: Sequence[Series], player: Player, progress: Progress, replay: ReplayWish
+    folder: Path | None,
+    every_series: Sequence[Series],
+    player: Player,
+    progress: Progress,
+    replay: ReplayWish,
 ) -> dict[int, Path]:
     """Plays the series to their ends, and writes their matches and events. Returns the replays."""
     rules, replays = every_series[0].rules, Replays(every_series, folder, replay)

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from itertools import count, zip_longest
 from typing import NamedTuple
 
-from arena.rules.modes import Mode
 from experiments.contender import Contender
 from experiments.journal import Results
 from experiments.match_spec import MatchMap, MatchSpec, Rules

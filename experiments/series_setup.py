@@ -58,10 +58,7 @@ def series_of(experiment: Experiment, rules: Rules) -> list[Series]:
     match_maps = load_match_maps(experiment.maps, rules, (a, b))
     variants = [a.ablated(part) for part in _parts(a.profile) if experiment.ablate]
     pairs, seed = experiment.most_pairs, str(experiment.seed)
-    every_series = [
-        new_series(match_maps, rules, (c, b), pairs, seed)
-        for c in (a, *variants)
-    ]
+    every_series = [new_series(match_maps, rules, (c, b), pairs, seed) for c in (a, *variants)]
     if experiment.sprt:
         every_series[0].sprt = Sprt(experiment.sprt_score, experiment.min_pairs * len(match_maps))
     return every_series

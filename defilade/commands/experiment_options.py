@@ -57,7 +57,9 @@ EventsOption = Annotated[
 ThinkSecondsOption = Annotated[
     float | None, setting("think_seconds", "A bot's turn that takes longer ends its match.")
 ]
-_REPLAY_HELP = "Matches' numbers such as 3,7, or lost, all, none, or first, which is one on each map."
+_REPLAY_HELP = (
+    "Matches' numbers such as 3,7, or lost, all, none, or first, which is one on each map."
+)
 ReplayOption = Annotated[str | None, typer.Option("--replay", metavar="WHICH", help=_REPLAY_HELP)]
 OutOption = Annotated[Path, typer.Option("--out", metavar="DIR", help="A run resumes from it.")]
 WorkersOption = Annotated[

@@ -19,7 +19,9 @@ _ALLOWED = ("source", "request", "profile", "plugin", "explain", "as_json", "plo
 
 def plan_saved(context: typer.Context) -> None:
     options = context.params
-    given = {n for n in options if getattr(context.get_parameter_source(n), "name", "") != "DEFAULT"}
+    given = {
+        n for n in options if getattr(context.get_parameter_source(n), "name", "") != "DEFAULT"
+    }
     for option in context.command.params:
         if option.name in given and option.name not in _ALLOWED:
             raise DefiladeError("bad_value", f"A saved request takes no {option.opts[0]}.")

@@ -13,11 +13,11 @@ from experiments.match_spec import MatchSpec
 from experiments.play.extraction import Guard, Runner, Scenario
 from experiments.results import Side
 from planner.calls import Watcher
-from planner.watched import planner_maker
 from planner.costs.profile import Profile
 from planner.errors import DefiladeError
 from planner.planner import Planner
 from planner.state import BotState
+from planner.watched import planner_maker
 
 _TEAM_SIZE = 3
 
@@ -47,7 +47,11 @@ class _TimedRoutes(LocalRoutes):
 
 
 def set_up_bots(
-    spec: MatchSpec, sides: Sequence[Side], scenario: Scenario | None, password: str | None, watcher: Watcher | None
+    spec: MatchSpec,
+    sides: Sequence[Side],
+    scenario: Scenario | None,
+    password: str | None,
+    watcher: Watcher | None,
 ) -> list[Entrant]:
     """The match's bots in the order of joining. A bot's seed follows its side, not its team."""
     rules = spec.rules

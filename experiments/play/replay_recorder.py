@@ -1,6 +1,6 @@
 """Records one match of an experiment for the viewer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from arena import in_process
 from bridge.gamebots.session import Event

@@ -23,7 +23,9 @@ class Service(NamedTuple):
 
 
 @contextmanager
-def side_service(spec: MatchSpec, side: int, totals: Side, watcher: Watcher | None) -> Iterator[Service]:
+def side_service(
+    spec: MatchSpec, side: int, totals: Side, watcher: Watcher | None
+) -> Iterator[Service]:
     profile = spec.contenders[side].profile
     # The name goes into a command, and Windows has a shell read the arguments of a batch file.
     profile = replace(profile, name=re.sub(r"[^\w.-]", "_", profile.name, flags=re.ASCII))

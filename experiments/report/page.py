@@ -5,15 +5,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
-import msgspec
 
+from arena.rules.modes import Mode
 from experiments.report import pictures
 from experiments.series import Series, numbered
-from arena.rules.modes import Mode
-from offline_analysis.plots import palette
 from experiments.summary import ARENA, Summary, as_text, measure_rows, remarks
+from offline_analysis.plots import palette
 from planner.files import replacing
-from planner.maps.tactical_map import TacticalMap
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("experiments.report", "."),

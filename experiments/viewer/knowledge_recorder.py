@@ -112,7 +112,9 @@ class KnowledgeRecorder:
         story = self._story
         if (number := story.number_of(victim)) is not None:
             place = at and rounded(at)
-            story.add_kill(Kill(story.time, number, story.number_of(killer), in_words(cause), place))
+            story.add_kill(
+                Kill(story.time, number, story.number_of(killer), in_words(cause), place)
+            )
 
     def _gone(self, senses: Perception) -> list[int]:
         spots = (senses.graph.ids[w] for w, time in senses.back_at.items() if time > senses.time)

@@ -11,6 +11,7 @@ from experiments.viewer.events import ENCODER, Event, Match
 from experiments.viewer.story import Story
 from experiments.viewer.streams import LiveStream
 from experiments.viewer.thought_recorder import ThoughtRecorder
+from offline_analysis.plots.words import in_words
 from planner.costs.profile import Profile
 from planner.costs.terms import Term, TermSet
 from planner.errors import DefiladeError, unknown
@@ -20,7 +21,6 @@ from planner.maps.tactical_map import TacticalMap
 from planner.planner import Planner
 from planner.state import BotState, Enemy
 from planner.watched import WatchedPlanner
-from offline_analysis.plots.words import in_words
 
 _BOT = "The bot"
 _NOW = 1000.0  # Well into a match, when every pickup has appeared.
@@ -101,7 +101,10 @@ class Sandbox:
             raise unknown("profile", setup.profile, self._profiles)
         if not setup.weights:
             return profile
-        tables: dict[str, dict[str, Any]] = {"": {**profile.weights}, "pickups": {**profile.pickups}}
+        tables: dict[str, dict[str, Any]] = {
+            "": {**profile.weights},
+            "pickups": {**profile.pickups},
+        }
         for name, weight in setup.weights.items():
             if name not in self._weight_names:
                 raise unknown("weight", name, self._weight_names)

@@ -83,7 +83,9 @@ def _application(
         its_run, _, count = request.query.get("after", "").partition("-")
         had = int(count) if its_run == run and count.isdecimal() and len(count) < 20 else 0
         now, lines = stream.since(had)
-        return web.Response(body=lines, content_type="text/plain", headers={"Cursor": f"{run}-{now}"})
+        return web.Response(
+            body=lines, content_type="text/plain", headers={"Cursor": f"{run}-{now}"}
+        )
 
     async def send_route(request: web.Request) -> web.Response:
         assert plan is not None

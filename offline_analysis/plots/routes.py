@@ -12,8 +12,8 @@ from matplotlib.patches import Patch
 
 from offline_analysis.in_view import length_in_view, stretches_in_view, watched_points
 from offline_analysis.plots import palette
-from offline_analysis.plots.words import in_words
 from offline_analysis.plots.canvas import draw_ground, panels, save
+from offline_analysis.plots.words import in_words
 from planner.arrays import Flags
 from planner.game import Vector
 from planner.maps.graph import LinkKind
@@ -90,7 +90,13 @@ def _draw_route(axes: Axes, world: TacticalMap, route: Route, color: str, watche
         else:
             axes.plot(x, y, color=color, linewidth=3, solid_capstyle="round", zorder=3)
         if step.move is not LinkKind.WALK:
-            axes.annotate(_MOVES.get(step.move, step.move), (x[0], y[0]), (8, -12), textcoords="offset points", zorder=6)
+            axes.annotate(
+                _MOVES.get(step.move, step.move),
+                (x[0], y[0]),
+                (8, -12),
+                textcoords="offset points",
+                zorder=6,
+            )
     seen = [stretch[:, :2] for stretch in stretches_in_view(world, route, watched)]
     axes.add_collection(LineCollection(seen, colors=palette.ENEMY_SIGHT, linewidths=9, zorder=2.8))
     for stop in route.stops:

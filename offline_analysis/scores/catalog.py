@@ -28,7 +28,9 @@ SCORES = {
     "ledge_distance": Score("Distance to ledges", "uu to the nearest ledge", _GEOMETRY),
     "open_sky": Score("Open sky", "share of the sky overhead that is open", _GEOMETRY),
     "traffic": Score("Players' traffic", "times that players left by its links", "movement traces"),
-    "danger": Score("Danger", "harm done nearby, 0 to 1", "a GameBots recording with damage, or --matches"),
+    "danger": Score(
+        "Danger", "harm done nearby, 0 to 1", "a GameBots recording with damage, or --matches"
+    ),
 }
 
 

@@ -14,7 +14,6 @@ from msgspec.structs import asdict
 
 from planner import limits
 from planner.calls import Watcher
-from planner.watched import planner_maker
 from planner.costs.profile import Profile
 from planner.costs.profile_file import SHIPPED_PROFILES, from_document, load_profile
 from planner.costs.terms import Term
@@ -23,6 +22,7 @@ from planner.maps.tactical_map import TacticalMap
 from planner.planner import Planner
 from planner.service import wire
 from planner.service.wire import VERSION, Header, PlanRequest, RequestId
+from planner.watched import planner_maker
 
 _log = logging.getLogger("defilade")
 _encode = msgspec.msgpack.Encoder().encode

@@ -105,7 +105,9 @@ def test_floors_layers_zoom_and_pan_each_change_the_picture(page, replay):
     assert len({*pictures, picture(page)}) == 5
 
 
-def test_the_page_says_why_a_bot_turned_aside_and_plan_gives_that_route(page, replay, run, tmp_path):
+def test_the_page_says_why_a_bot_turned_aside_and_plan_gives_that_route(
+    page, replay, run, tmp_path
+):
     page.goto(replay.as_uri())
     page.click("#players >> text=A-1")
     page.fill("#time", "30")

@@ -45,7 +45,9 @@ def test_any_match_is_played_again_on_request_and_the_journal_stays(quick_map, s
 
 
 @pytest.mark.parametrize("wish", [0, 3, "1,x", "", 1.5, ["1"]])
-def test_a_match_that_is_not_there_is_refused_before_any_is_played(quick_map, short, tmp_path, wish):
+def test_a_match_that_is_not_there_is_refused_before_any_is_played(
+    quick_map, short, tmp_path, wish
+):
     with pytest.raises(DefiladeError, match="numbers from 1 to 2, or one of first, all, lost"):
         defilade.match(quick_map, out=tmp_path, replay=wish, **short)
     assert not list(tmp_path.iterdir())
@@ -82,7 +84,9 @@ def test_a_match_on_a_server_is_recorded_from_what_its_bots_are_told(quick_map, 
     assert max(len(frame["bodies"]) for frame in events_in(replay, "frame")) == 6
 
 
-def test_each_route_of_a_match_comes_again_from_the_calls_before_it(quick_map, short, tmp_path, run):
+def test_each_route_of_a_match_comes_again_from_the_calls_before_it(
+    quick_map, short, tmp_path, run
+):
     class Hider(defilade.ReferenceBot):
         def think(self):
             super().think()
@@ -99,7 +103,9 @@ def test_each_route_of_a_match_comes_again_from_the_calls_before_it(quick_map, s
             "defilade_request": 1,
             "map": "DM-Cloisters",
             "request": own["call"],
-            "earlier": [r["call"] for r in requests[: own["number"] - 1] if r["team"] == own["team"]],
+            "earlier": [
+                r["call"] for r in requests[: own["number"] - 1] if r["team"] == own["team"]
+            ],
             "profiles": {used["name"]: used["document"] for used in events_in(replay, "profile")},
         }
         (tmp_path / "request.json").write_text(json.dumps(saved))

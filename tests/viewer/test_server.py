@@ -46,7 +46,10 @@ def test_a_foreign_host_or_origin_is_refused(port, path, body):
 def test_no_file_that_a_request_names_is_read(port, tmp_path):
     (tmp_path / "mine.toml").write_text("[weights]")
     status, text = ask(port, "/plan", SETUP | {"profile": str(tmp_path / "mine.toml")})
-    assert (status, "no profile" in text.lower() or "unknown profile" in text.lower()) == (400, True)
+    assert (status, "no profile" in text.lower() or "unknown profile" in text.lower()) == (
+        400,
+        True,
+    )
     assert {ask(port, path)[0] for path in ("/main.js", "/../pyproject.toml")} == {404}
 
 
@@ -61,7 +64,10 @@ def test_a_bad_setup_gets_a_message(port, changes):
 def test_a_busy_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as busy:
         number = busy.getsockname()[1]
-        with pytest.raises(DefiladeError, match=f"127.0.0.1:{number}"), serving(LiveStream(), number):
+        with (
+            pytest.raises(DefiladeError, match=f"127.0.0.1:{number}"),
+            serving(LiveStream(), number),
+        ):
             pass
 
 
