@@ -59,8 +59,10 @@ class SavedRequest(_Heading, forbid_unknown_fields=True):
 
 
 def plan_call(planner: Planner, call: Call, profile: Profile, *, explain: bool = False) -> Route:
-    options = _shared_options(call, profile) | {"seed": call.seed, "exact": call.exact}
-    return planner.plan(call.state, call.goals, explain=explain, **options)
+    options = _shared_options(call, profile)
+    return planner.plan(
+        call.state, call.goals, seed=call.seed, exact=call.exact, explain=explain, **options
+    )
 
 
 def read_request(path: Path) -> SavedRequest:

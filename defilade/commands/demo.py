@@ -45,7 +45,8 @@ def demo(
         progress("Drawing", 0, 1)
         from offline_analysis.plots.routes import plot_routes
 
-        plot = partial(plot_routes, world, *routes.values(), "cautious", _ENEMIES)
+        shortest, tactical = routes.values()
+        plot = partial(plot_routes, world, shortest, tactical, "cautious", _ENEMIES)
         picture = write_or_keep_beside(plot, out / "routes.png")
         progress("Drawing", 1, 1)
     result = defilade.match(world, pairs=_PAIRS, minutes=_MATCH_MINUTES, out=out, workers=1)

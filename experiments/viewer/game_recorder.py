@@ -79,7 +79,8 @@ class GameRecorder:
         elif type(entry) is Burst:
             story.add(Splash(story.time, rounded(entry.center), int(entry.radius)))
         elif type(entry) is Death:
-            victim, killer = self._number(entry.victim), entry.killer and self._number(entry.killer)
+            victim = self._number(entry.victim)
+            killer = self._number(entry.killer) if entry.killer else None
             cause = in_words(entry.damage_type)
             story.add_kill(Kill(story.time, victim, killer, cause, rounded(entry.position)))
 
@@ -90,7 +91,7 @@ class GameRecorder:
         return self._sides.get(pawn.id) if self._sides else side_of_team(pawn.team)
 
     def _flag(self, flag: TeamFlag) -> Flag:
-        holder = flag.holder and self._number(flag.holder.pawn)
+        holder = self._number(flag.holder.pawn) if flag.holder else None
         places = rounded(flag.home), rounded(flag.position)
         return Flag(self._side_of_team[flag.team], flag.state.lower(), *places, holder)
 

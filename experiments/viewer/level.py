@@ -62,4 +62,4 @@ def level_line(world: TacticalMap) -> bytes:
 
 
 def _whole(values: ArrayLike) -> Any:
-    return np.round(values).astype(int)
+    return np.rint(values).astype(int)

@@ -1,4 +1,4 @@
-"""The colours of every picture and page. They are Okabe and Ito's, which the colour-blind tell apart."""
+"""The colours of every picture and page: Okabe and Ito's, which the colour-blind tell apart."""
 
 SIDES = ("#0072b2", "#d55e00")
 """A and B. Where a game has only teams, these are blue and red."""
