@@ -76,16 +76,19 @@ class Story:
 
     def _tell_of_flags(self, before: Frame, now: Frame) -> None:
         for old, new in zip(before.flags, now.flags, strict=False):
-            if new.state == old.state:
+            if (new.state, new.holder) == (old.state, old.holder):
                 continue
-            if new.state == "held":
-                self.add(FlagMove(self.time, new.side, "taken", new.holder))
+            # A flag can be captured, or dropped, and taken again between two frames.
+            has_scored = bool(before.score) and now.score[1 - new.side] > before.score[1 - new.side]
+            is_brought_home = new.state == "home" and not self._has_just_died(old.holder)
+            if old.state == "held" and (has_scored or is_brought_home):
+                self.add(FlagMove(self.time, new.side, "captured", old.holder))
+            elif new.state == "home":
+                self.add(FlagMove(self.time, new.side, "returned", None))
             elif new.state == "dropped":
                 self.add(FlagMove(self.time, new.side, "dropped", old.holder))
-            elif old.state == "held" and not self._has_just_died(old.holder):
-                self.add(FlagMove(self.time, new.side, "captured", old.holder))
-            else:
-                self.add(FlagMove(self.time, new.side, "returned", None))
+            if new.state == "held":
+                self.add(FlagMove(self.time, new.side, "taken", new.holder))
 
 
 def side_of_team(team: int | None) -> int | None:

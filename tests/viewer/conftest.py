@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.experiments.conftest import quick_map, short  # noqa: F401
 
 LAPTOP = {"width": 1366, "height": 700}
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture

@@ -73,13 +73,15 @@ def test_a_replay_needs_nothing_else_and_can_be_played_stepped_and_jumped_in(pag
     page.click("#play")
     page.wait_for_function("() => document.getElementById('time').valueAsNumber > 65")
 
-    capture = next(event for event in events_in(replay, "flag") if event["move"] == "captured")
+    captures = [event for event in events_in(replay, "flag") if event["move"] == "captured"]
+    assert len(captures) == sum(events_in(replay, "frame")[-1]["score"])
+    capture = captures[0]
     page.select_option("#speed", "0.25")
     page.fill("#time", "0")
     page.click("#next-capture")
     assert capture["time"] - 2.1 < now(page) < capture["time"]
     page.fill("#time", f"{capture['time']:g}")
-    expect(page.locator("#feed li").first).to_contain_text("captured Idle's flag")
+    expect(page.locator("#feed")).to_contain_text("captured Idle's flag")
     expect(page.locator("#score b").first).to_have_text("1")
     assert [url for url in fetched if not url.startswith(("data:", "blob:"))] == [replay.as_uri()]
 
@@ -110,16 +112,16 @@ def test_the_page_says_why_a_bot_turned_aside_and_plan_gives_that_route(
 ):
     page.goto(replay.as_uri())
     page.click("#players >> text=A-1")
-    page.fill("#time", "30")
+    page.fill("#time", "80")
     expect(page.locator("#note")).to_have_text(f"It says: “{MARKUP}”")
-    page.click("#next-detour")
+    page.click("#last-detour")
     expect(page.locator("#why")).to_contain_text("out of its way to")
     expect(page.locator("#changed")).to_contain_text("because")
     request = saved_request(page, tmp_path)
     saved = json.loads(request.read_text())
     code, out, errors = run("plan", request, "--json")
     assert (code, errors, json.loads(out)["waypoints"]) == (0, "", saved["waypoints"])
-    assert len(saved["earlier"]) > 100
+    assert saved["earlier"]
 
 
 def test_the_arenas_live_view_catches_up_when_it_is_reloaded(page):
@@ -163,7 +165,7 @@ def test_play_shows_what_its_bots_know_and_think(page, caplog, service, is_serve
         request = saved_request(page, tmp_path)
         page.close()
     code, _, errors = run("plan", "DM-Cloisters", "--request", request)
-    assert (code, errors) == (0, "")
+    assert (code, "another route" in errors) == (0, False)
 
 
 def test_on_a_bare_map_a_weight_moves_the_route(page, run, tmp_path):

@@ -28,7 +28,7 @@ class Camera {
     const [xs, ys] = [0, 1].map((axis) => positions.map((position) => position[axis]));
     const [left, right, top, bottom] = [xs, ys].flatMap((v) => [Math.min(...v), Math.max(...v)]);
     [this.x, this.y] = [(left + right) / 2, (top + bottom) / 2];
-    const room = [this.width / (right - left + 700), (this.height - 80) / (bottom - top + 400)];
+    const room = [this.width / (right - left + 700), (this.height - 110) / (bottom - top + 400)];
     this.scale = clamp(Math.min(...room), LEAST_SCALE, MOST_SCALE);
     this.onChange();
   }

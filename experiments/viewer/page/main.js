@@ -47,7 +47,7 @@ function show() {
   const isThere = sandbox || moment.bodies.some((body) => body.player === chosen);
   const mind = chosen !== null && isThere ? story.player(chosen) : { beliefs: [], routes: [] };
   const [belief, route] = [latest(mind.beliefs, moment.time), latest(mind.routes, moment.time)];
-  if (belief) drawEnemySight(scene, belief);
+  if (belief && byId("sight").checked) drawEnemySight(scene, belief);
   drawPickups(scene);
   if (route) drawRoute(scene, route);
   if (belief) drawBelievedEnemies(scene, belief);

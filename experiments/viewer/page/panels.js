@@ -81,10 +81,11 @@ function costTable(story, route) {
 
 function detourButtons(player, route, seek) {
   const isDetour = (other) => leavesTheShortest(other) && other.terms.travel[1] > other.terms.travel[2] + NOTICEABLE;
-  const goTo = (found) => found && seek(found.time);
+  const detours = player.routes.filter((other) => isDetour(other) && other === latest(player.routes, other.time));
+  const button = (id, label, found) => make("button", { id, disabled: !found, onclick: () => seek(found.time) }, label);
   return [
-    make("button", { id: "last-detour", onclick: () => goTo(player.routes.findLast((other) => other.time < route.time && isDetour(other))) }, "Last detour"),
-    make("button", { id: "next-detour", onclick: () => goTo(player.routes.find((other) => other.time > route.time && isDetour(other))) }, "Next detour"),
+    button("last-detour", "Last detour", detours.findLast((other) => other.time < route.time)),
+    button("next-detour", "Next detour", detours.find((other) => other.time > route.time)),
   ];
 }
 

@@ -35,7 +35,7 @@ function drawEnemySight({ painter, story, floor }, belief) {
       });
     }
   }
-  Object.assign(pen, { globalAlpha: 0.6, globalCompositeOperation: "multiply" });
+  Object.assign(pen, { globalAlpha: 0.35, globalCompositeOperation: "multiply" });
   pen.drawImage(sightCanvas, 0, 0, camera.width, camera.height);
   Object.assign(pen, { globalAlpha: 1, globalCompositeOperation: "source-over" });
 }
