@@ -42,7 +42,7 @@ def panels(world: TacticalMap, count: int) -> tuple[Figure, list[Axes]]:
     tallness = tallness_of(world)
     columns = min(count, 2 if count == 4 else 3)
     rows = math.ceil(count / columns)
-    size = (max(columns * _PANEL_INCHES, 8), rows * (_PANEL_INCHES * tallness + 0.2) + 0.8)
+    size = (max(columns * _PANEL_INCHES, 8), rows * (_PANEL_INCHES * tallness + 0.2) + 1.3)
     figure = Figure(figsize=size, layout="constrained")
     views = [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
     for axes in views:

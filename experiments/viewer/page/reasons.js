@@ -13,7 +13,10 @@ const CHANGES = new Map(Object.entries({
   respawned: "it had just respawned",
 }));
 
-const wordsFor = (story, term) => (Object.hasOwn(story.level.words, term) ? story.level.words[term] : term);
+const isOurs = (story, term) => Object.hasOwn(story.level.words, term);
+const wordsFor = (story, term) => (isOurs(story, term) ? story.level.words[term] : term);
+/** Completes "to spend less time ...". */
+const whereFor = (story, term) => (isOurs(story, term) ? lowered(story.level.words[term]) : `on “${term}”`);
 
 /** A row for each thing that counts on either route, with a pickup's worth as a negative cost. */
 function costRows(story, route) {
@@ -43,7 +46,7 @@ function whyThisWay(story, route) {
   const reasons = gains.filter((row) => row.gain >= gains[0].gain / 4).map((row) => (
     row.name === "stop"
       ? `to pick up the ${lowered(row.label)} (worth ${seconds(row.gain)} to it)`
-      : `to spend less time on this: ${lowered(row.label)} (worth ${seconds(row.gain)} to it)`
+      : `to spend less time ${whereFor(story, row.name)} (worth ${seconds(row.gain)} to it)`
   ));
   const extra = travel.own - travel.shortest;
   if (!reasons.length) return extra < NOTICEABLE ? "Its way is as short as the shortest." : `Its way is ${seconds(extra)} longer than the shortest, which is too little to change for.`;
@@ -54,5 +57,5 @@ function whyItChanged(story, route) {
   if (route.change !== "better") return CHANGES.get(route.change) ?? "the planner gave it this one";
   if (route.better_by === "pickups") return "a pickup had become worth the detour";
   if (route.better_by === "travel") return "a quicker way had become good enough";
-  return `its old route had become dearer by this: ${lowered(wordsFor(story, route.better_by))}`;
+  return `its old route would have kept it too long ${whereFor(story, route.better_by)}`;
 }

@@ -59,6 +59,10 @@ function drawRoute({ painter, story }, route) {
     const ending = route.shortest.at(-1) === route.waypoints.at(-1) ? route.ending : [];
     painter.line([...through(route.shortest), ...ending], colors.shortest, 1.8, [5, 5]);
   }
+  for (const [from, to] of story.level.teleports) {
+    const takes = (way) => way?.some((waypoint, index) => waypoint === from && way[index + 1] === to);
+    if (takes(route.waypoints) || takes(route.shortest)) painter.label(waypoints[from], "Teleporter", "#333", -9, "11px system-ui");
+  }
   painter.disc(route.start, 4, "white", colors.tactical, 2);
   for (const [label, waypoint] of route.stops) {
     painter.shape(waypoints[waypoint], scaled(DIAMOND, 9), colors.tactical);
