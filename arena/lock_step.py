@@ -45,7 +45,7 @@ class Entrance:
 
     def admit(self) -> Port | None:
         # A connection that closed before it joined only looked whether the port is open.
-        self.guests = [g for g in self.guests if not g.is_closed or g.shadow.senses]
+        self.guests = [g for g in self.guests if not g.is_closed or g.has_ever_joined]
         if len(self.guests) == self.seats:
             self.is_overrun = True
             return None

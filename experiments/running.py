@@ -54,6 +54,7 @@ def play_into(
     """Plays the series to their ends, and writes their matches and events. Returns the replays."""
     rules, replays = every_series[0].rules, Replays(every_series, folder, replay)
     with open_journal(folder) as journal:
+        _tell_of_reuse(every_series, journal)
         if rules.server:
             _tell_duration(every_series, journal)
         play_out(every_series, journal, replays.recording(player), progress)
@@ -72,9 +73,19 @@ def write_table(rows: Iterable[Row], path: Path) -> Path:
     return write_or_keep_beside(partial(write_rows, rows), path)
 
 
+def _count_unplayed(every_series: Sequence[Series], journal: Results) -> int:
+    return sum(1 for series in every_series for _ in series.unplayed(journal))
+
+
+def _tell_of_reuse(every_series: Sequence[Series], journal: Results) -> None:
+    total = sum(2 * len(series.schedule) for series in every_series)
+    if reused := total - _count_unplayed(every_series, journal):
+        _log.info("Reusing the folder's results for %d of %d matches.", reused, total)
+
+
 def _tell_duration(every_series: Sequence[Series], journal: Results) -> None:
     rules = every_series[0].rules
-    count = sum(1 for series in every_series for _ in series.unplayed(journal))
+    count = _count_unplayed(every_series, journal)
     minutes = _EXTRACTION_MINUTES if rules.mode is Mode.EXTRACTION else rules.minutes
     duration = timedelta(seconds=round(count * minutes * 60 / rules.game_speed))
     _log.info("%d matches take about %s, plus map loads.", count, duration)

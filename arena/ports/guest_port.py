@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from arena.game import Game
 from arena.ports.bot_port import BotPort
-from bridge.gamebots.commands import Command, EndTurn, Init, Ready
+from bridge.gamebots.commands import ChangeTeam, Command, EndTurn, Init, Ready
 from bridge.gamebots.messages import Bare, End
 from bridge.pilot import Pilot
 
@@ -25,9 +25,12 @@ class GuestPort(BotPort):
         """Whether it has yet to answer its last batch."""
         self.batches = self.answered_batches = 0
         self.inert_batches = 0
-        """Those since it spawned and did nothing. One that only stands guard has none."""
+        """Those since it spawned, if it has sent nothing since. Later it may well stand guard."""
+        self.dead_ticks = 0
+        self.has_ever_joined = False
         self._is_inert = False
-        self._shown = 0
+        self._sent_before_joining = 0
+        """So many messages in the outbox are the bot's own handshake, which the shadow skips."""
 
     @property
     def has_joined(self) -> bool:
@@ -40,15 +43,22 @@ class GuestPort(BotPort):
             self.answered_batches += 1
         self._is_inert, self.inert_batches = False, 0
         if isinstance(command, Init) and not self.has_joined:
+            self.has_ever_joined = True
             self._brief_shadow()
             entry = self.shadow.entry
             command = replace(command, team=entry.team, desired_skill=entry.skill)
+        elif isinstance(command, ChangeTeam):
+            command = replace(command, team=self.shadow.entry.team)
         super().receive(command)
+
+    def after_tick(self) -> None:
+        super().after_tick()
+        self.dead_ticks = self.dead_ticks + 1 if self._pawn and not self._pawn.life else 0
 
     def before_sending(self) -> None:
         if not self.has_joined:
             return
-        news, self._shown = self.outbox[self._shown :], 0
+        news, self._sent_before_joining = self.outbox[self._sent_before_joining :], 0
         self.shadow.receive(news)
         self.shadow.session.outbox.clear()
         self._is_inert |= Bare("SPW") in news
@@ -62,4 +72,4 @@ class GuestPort(BotPort):
         port = BotPort(self._game)
         port.receive(Ready())
         self.shadow.receive(port.outbox)
-        self._shown = len(self.outbox)
+        self._sent_before_joining = len(self.outbox)

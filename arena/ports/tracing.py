@@ -86,7 +86,7 @@ def _share_to_body(start: Vector, end: Vector, life: Life) -> float:
 @kernel
 def _first_hit(walls: BoxTree, start: Vector, end: Vector) -> tuple[float, Vector]:
     share, triangle = cast(walls, start, end, False)
-    if triangle < 0:
+    if triangle < 0:  # With no geometry, only baked sight says that the ray is blocked somewhere.
         return 0.5, (0.0, 0.0, 1.0)
     normal = unit_normal(walls, triangle)
     return share, moved(

@@ -59,7 +59,7 @@ class Program:
     def has_ended(self) -> bool:
         return self._process.poll() is not None
 
-    def failure(self, fault: str, dying_seconds: float = 0.0) -> ProgramError:
+    def end_with(self, fault: str, dying_seconds: float = 0.0) -> ProgramError:
         """Ends the program, after so long for its last words, and returns the error to raise."""
         self._reader.join(dying_seconds)
         self.__exit__()

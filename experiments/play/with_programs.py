@@ -11,7 +11,7 @@ from arena.lock_step import HOST, Entrance, GuestSockets
 from experiments.match_spec import MatchSpec
 from experiments.play.program import Program
 from experiments.play.scorer import Scorer
-from experiments.play.side_service import side_service
+from experiments.play.side_service import Service, side_service
 from experiments.results import A, B, Result
 from experiments.user_code.bot_command import BotCommand
 from planner.game import GAME_SECONDS_PER_REAL_SECOND
@@ -21,12 +21,14 @@ _STARTING_TURNS = 3
 """A program may take as long to join as for so many turns."""
 _WAKING_SECONDS, _SETTLING_SECONDS = 5.0, 0.5
 _MOST_INERT_BATCHES = 120  # Half a minute of the game.
+_MOST_DEAD_TICKS = round(30 / TICK_SECONDS)
 _DYING_SECONDS = 2.0
 
 
 class _Player(NamedTuple):
     program: Program
     entrance: Entrance
+    service: Service
 
 
 def play_with_programs(spec: MatchSpec) -> Result:
@@ -88,7 +90,7 @@ class _MatchOfPrograms:
                 "planner": service.endpoint,
             }
             program = Program(command, facts, in_lock_step=self._rules.lock_step)
-            yield _Player(stack.enter_context(program), entrance)
+            yield _Player(stack.enter_context(program), entrance, service)
 
     def _await_players(self) -> None:
         """Runs the game at its own pace until every bot has joined, and has begun to act."""
@@ -96,7 +98,10 @@ class _MatchOfPrograms:
         deadline = time.perf_counter() + limit
         while late := [player for player in self._players if not player.entrance.is_full]:
             if time.perf_counter() > deadline:
-                raise late[0].program.failure(f"did not join within {limit:g} s")
+                fault = f"did not join within {limit:g} s"
+                if not all(guest.has_joined for guest in late[0].entrance.guests):
+                    fault += ". It connected, and sent no INIT line that ends with CR LF"
+                raise late[0].program.end_with(fault)
             self._idle()
         guests = [guest for player in self._players for guest in player.entrance.guests]
         deadline = time.perf_counter() + _WAKING_SECONDS
@@ -114,18 +119,22 @@ class _MatchOfPrograms:
         self._check_players()
 
     def _check_players(self) -> None:
-        """Raises if a program has ended, left or hung."""
+        """Raises if a program has ended, left or hung, or is playing without the planner."""
         waited, limit = time.perf_counter() - self._tick_began, self._rules.think_seconds
-        for program, entrance in self._players:
+        for program, entrance, service in self._players:
             if program.has_ended:
-                raise program.failure("ended before its match did", _DYING_SECONDS)
+                raise program.end_with("ended before its match did", _DYING_SECONDS)
+            if service.refusals:  # It would go on by its own routes, and be scored for ours.
+                raise program.end_with(f"was refused by the planner: {service.refusals[0]}")
             if entrance.is_overrun:
                 advice = "A command that starts a whole team must have {count} in it"
-                raise program.failure(f"started more bots than it has seats. {advice}")
+                raise program.end_with(f"started more bots than it has seats. {advice}")
             for guest in entrance.guests:
-                if guest.is_closed and guest.shadow.senses:
-                    raise program.failure("left its match", _DYING_SECONDS)
+                if guest.is_closed and guest.has_ever_joined:
+                    raise program.end_with("left its match", _DYING_SECONDS)
                 if guest.is_thinking and guest.ends_turns and waited > limit:
-                    raise program.failure(f"did not end its turn within {limit:g} s")
+                    raise program.end_with(f"did not end its turn within {limit:g} s")
                 if guest.inert_batches > _MOST_INERT_BATCHES:
-                    raise program.failure("spawned, and sent no command for 30 s of the game")
+                    raise program.end_with("spawned, and sent no command for 30 s of the game")
+                if guest.dead_ticks > _MOST_DEAD_TICKS:
+                    raise program.end_with("did not spawn for 30 s of the game")

@@ -62,7 +62,7 @@ def load_command(source: CommandSource, option: str) -> BotCommand:
             if placeholder not in PLACEHOLDERS:
                 raise unknown("placeholder", placeholder, PLACEHOLDERS)
     if (program := shutil.which(words[0])) is None:
-        message = f"`{option}` runs {words[0]!r:.200}, and there is no such program."
+        message = f"A bot's command runs {words[0]!r:.200}, and there is no such program."
         raise DefiladeError("bad_command", f"{message} Put a path that has spaces in quotes.")
     return BotCommand(tuple(words), str(Path.cwd()), _digest_of_files([program, *words[1:]]))
 

@@ -35,8 +35,9 @@ def value(key, line):
 
 def next_step(position):
     request = {"v": 1, "id": 1, "op": "plan", "position": position, "goals": ["PathNode40"]}
+    request |= {"profile": "nosuch"} if manner == "misnames its profile" else {}
     planner.send(msgspec.msgpack.encode(request | {"bot": f"mine-{told['seed']}"}))
-    steps = msgspec.msgpack.decode(planner.recv())["steps"]
+    steps = msgspec.msgpack.decode(planner.recv()).get("steps", [{"position": position}])
     return ",".join(map(str, steps[min(1, len(steps) - 1)]["position"]))
 
 
@@ -49,6 +50,9 @@ if manner == "never joins":
 planner = zmq.Context().socket(zmq.DEALER)
 planner.connect(told["planner"])
 server = socket.create_connection((told["host"], int(told["port"])))
+if manner == "ends lines with LF":
+    server.sendall(b"READY\nINIT\n")
+    time.sleep(600)
 say("READY")
 say(f"INIT {{Name {told['name']}}} {{Team 7}} {{DesiredSkill 7}}")
 is_playing, unanswered = False, 0
@@ -63,7 +67,11 @@ for line in server.makefile(encoding="latin-1"):
         if is_playing and manner == "hangs":
             print("Thinking hard.")
             time.sleep(600)
+        if is_playing and manner == "stays dead":
+            say("CONF {ManualSpawn True}")
+            say("RESPAWN {StartLocation 90000,0,0}")
         if is_playing and manner == "is slow":
+            say("CHANGETEAM {Team 0}")
             time.sleep(0.1)
             server.setblocking(False)
             with suppress(BlockingIOError):  # A batch that is here already did not wait.

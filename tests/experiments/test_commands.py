@@ -68,6 +68,7 @@ def test_the_game_waits_for_a_slow_bot_and_the_seat_decides_its_team(quick_map, 
     defilade.match(quick_map, a_command=outside("is slow"), **options)
     assert set(outside.notes("unanswered")) == {0}
     assert set(outside.notes("team")) == {"0", "1"}
+    assert outside.notes("team").count("1") > len(outside.notes("team")) / 3  # It asked for 0.
     assert all_have_ended(outside)
 
 
@@ -83,6 +84,9 @@ def test_without_lock_step_the_game_runs_on(quick_map, short, outside):
     [
         ("fails to start", "ended before its match did", "No main class."),
         ("never joins", "did not join within", "It wrote nothing."),
+        ("ends lines with LF", "no INIT line that ends with CR LF", "It wrote nothing."),
+        ("misnames its profile", "refused by the planner: .*nosuch", "It wrote nothing."),
+        ("stays dead", "did not spawn for 30 s", "It wrote nothing."),
         ("crashes", "(ended before|left) its match", "Out of cheese."),
         ("hangs", "did not end its turn within", "Thinking hard."),
         ("is inert", "sent no command for 30 s", "It wrote nothing."),
@@ -91,7 +95,7 @@ def test_without_lock_step_the_game_runs_on(quick_map, short, outside):
 def test_a_failure_is_reported_with_the_output_and_leaves_no_process(
     quick_map, short, outside, caplog, manner, fault, output
 ):
-    patience = 2 if manner in ("never joins", "hangs") else 20
+    patience = 2 if manner in ("never joins", "ends lines with LF", "hangs") else 20
     options = short | {"mode": "duel", "minutes": 0.6, "think_seconds": patience}
     with pytest.raises(DefiladeError, match=rf"A-1 \(outside_bot\) .*{fault}"):
         defilade.match(quick_map, a_command=outside(manner), **options)

@@ -54,6 +54,8 @@ final class BotSenses {
     mover.getState().addStrongListener(change -> {
       if (change.getState() == PathExecutorState.SWITCHED_TO_ANOTHER_PATH_ELEMENT) {
         blame = blameFor(mover.getPath(), mover.getPathElementIndex());
+      } else if (change.getState() == PathExecutorState.PATH_COMPUTED) {
+        blame = NO_NEWS;
       } else if (change.getState() == PathExecutorState.STUCK) {
         note("failure", blame);
       }

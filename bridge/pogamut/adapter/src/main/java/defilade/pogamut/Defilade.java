@@ -42,6 +42,8 @@ public final class Defilade {
   private final PlainPaths plain;
   private final Notices notices;
   private final Map<IUT2004Navigation, Rerouter> rerouters = new IdentityHashMap<>();
+  /** If not, the bot moves as it would without Defilade, and only its queries are answered. */
+  final boolean givesRoutes = Options.flag("routes", true);
   private volatile Takeover takeover;
   private volatile boolean isExact;
   private boolean hasFailed;
@@ -87,10 +89,12 @@ public final class Defilade {
     setShortcuts(Options.flag("shortcuts", false));
     String paths = Options.choice("takeover", "shortest", "none", "shortest", "all");
     setTakeover(Takeover.valueOf(paths.toUpperCase(Locale.ROOT)));
-    Internals.assign(UT2004Navigation.class, navigation, "pathPlanner", planner);
-    attach(navigation).attach(controller.getNMNav());
-    keepToWaypoints();
-    events.on(EndMessage.class, end -> guarded(this::afterBatch));
+    if (givesRoutes) {
+      Internals.assign(UT2004Navigation.class, navigation, "pathPlanner", planner);
+      attach(navigation).attach(controller.getNMNav());
+      keepToWaypoints();
+    }
+    events.on(EndMessage.class, end -> guarded(givesRoutes ? this::afterBatch : senses::look));
     // This strong listener also keeps the adapter alive for an author who stores no reference.
     controller.getBot().getState().addStrongListener(this::closeIfDown);
   }
@@ -126,7 +130,7 @@ public final class Defilade {
 
   /** Also routes the trips of a navigation that the bot has made for itself. */
   public Defilade attach(IUT2004Navigation other) {
-    if (other != null && !rerouters.containsKey(other)) {
+    if (givesRoutes && other != null && !rerouters.containsKey(other)) {
       IUT2004PathExecutor<ILocated> executor = other.getPathExecutor();
       Rerouter rerouter = new Rerouter(executor, planner, plain, notices);
       rerouters.put(other, rerouter);

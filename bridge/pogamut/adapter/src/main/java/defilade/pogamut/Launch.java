@@ -31,12 +31,26 @@ public final class Launch {
         throw new IllegalArgumentException("What is '" + argument + "'? " + USAGE);
       }
     }
+    if (isPlain) {
+      System.setProperty("defilade.routes", "false"); // The bot may install Defilade itself.
+    }
+    requireOpenClassLoader();
     String name = Options.text("name", "Bot");
     String host = Options.text("host", "127.0.0.1");
     int port = Options.number("port", 3000);
     new UT2004BotRunner<>(factoryOf(controllerClass(className), isPlain), name, host, port)
         .setMain(true)
         .startAgents(count);
+  }
+
+  /** Pogamut's Guice needs this, and without it fails with a long trace that hides the cause. */
+  private static void requireOpenClassLoader() {
+    try {
+      ClassLoader.class.getDeclaredMethod("findClass", String.class).setAccessible(true);
+    } catch (NoSuchMethodException | RuntimeException fault) {
+      throw new IllegalStateException(
+          "On this Java, Pogamut needs the option --add-opens java.base/java.lang=ALL-UNNAMED");
+    }
   }
 
   private static IAgentFactory<UT2004Bot<?, ?, ?>, UT2004BotParameters> factoryOf(

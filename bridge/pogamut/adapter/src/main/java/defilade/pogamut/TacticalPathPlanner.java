@@ -110,7 +110,7 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
   }
 
   private synchronized Route ask(Supplier<PlanRequest> request) {
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
+    for (int tries = 0; owner.givesRoutes && tries < MOST_TRIES; tries++) {
       Route answer = routes.plan(() -> withSettings(request.get()));
       if (answer == null || !answer.isFound() || pathOf(answer).contains(null)) {
         return null;
