@@ -45,8 +45,11 @@ def heat_maps(world: TacticalMap, results: Sequence[Result], names: Sequence[str
     deaths = np.array([np.bincount(died_at, minlength=count) for died_at in death_spots])
     shares = 100 * visits / np.maximum(visits.sum(axis=1, keepdims=True), 1)
     figure = Figure(figsize=(10, 8.6 * tallness_of(world) + 0.6), layout="constrained")
-    rows = (("Where {} went", shares, "% of its time"), ("Where {} died", deaths, "deaths"))
-    for views, (title, heat, unit) in zip(figure.subplots(2, 2), rows, strict=True):
+    rows = (
+        ("Where {} went", shares, f"{shares.max():.2g}% of its time"),
+        ("Where {} died", deaths, f"{deaths.max()} death{'s' * int(deaths.max() != 1)}"),
+    )
+    for views, (title, heat, key) in zip(figure.subplots(2, 2), rows, strict=True):
         size = _LARGEST_DOT / (heat.max() or 1)
         for axes, name, color, values in zip(views, names, palette.SIDES, heat, strict=True):
             draw_ground(axes, world)
@@ -56,7 +59,7 @@ def heat_maps(world: TacticalMap, results: Sequence[Result], names: Sequence[str
             axes.set_title(title.format(name), parse_math=False)
             axes.set_axis_off()
         most = Line2D([], [], color=palette.NO_SIDE, marker="o", linewidth=0)
-        most.set(markersize=_LARGEST_DOT**0.5, label=f"{heat.max():.3g} {unit}".replace(" %", "%"))
+        most.set(markersize=_LARGEST_DOT**0.5, label=key)
         views[1].legend(handles=[most], loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return data_url(figure)
 

@@ -54,6 +54,18 @@ class Setup(Struct, forbid_unknown_fields=True):
     health: float = 100.0
     weapon: str | None = None
     has_flag: bool = False
+    map: str | None = None
+    """The one that the page shows, which may be from an earlier run."""
+
+
+class _Answer(bytearray):
+    """A stream whose lines are sent to one page."""
+
+    def begin(self, world: TacticalMap) -> None:
+        """That page has the level already."""
+
+    def add(self, event: Event) -> None:
+        self.extend(ENCODER.encode(event) + b"\n")
 
 
 class Sandbox:
@@ -64,7 +76,6 @@ class Sandbox:
         self._world, self._terms = world, terms
         self._profiles = {profile.name: profile for profile in reversed(profiles)}
         self._weight_names = TermSet(terms).weight_names
-        self._answer = bytearray()
         planner = Planner(world, profiles[0], terms)
         planner.check(profiles)
         planner.warm_up(wait=False)
@@ -79,7 +90,11 @@ class Sandbox:
             setup = msgspec.json.decode(request, type=Setup)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise DefiladeError("bad_request", f"{error}.") from error
-        story = Story(self, self._world, Match("No game", "map"))
+        if setup.map not in (None, self._world.name):
+            raise DefiladeError(
+                "unknown_map", f"The map is now {self._world.name}. Reload the page."
+            )
+        story = Story(answer := _Answer(), self._world, Match("No game", "map"))
         story.player(_BOT, _BOT, 0)
         profile = self._profile(setup)
         planner = WatchedPlanner(ThoughtRecorder(story), self._world, profile, self._terms)
@@ -87,14 +102,8 @@ class Sandbox:
         state = BotState(setup.start, setup.health, enemies=enemies, time=_NOW)
         state = msgspec.structs.replace(state, weapon=setup.weapon, has_flag=setup.has_flag)
         planner.plan(state, [setup.goal], bot=_BOT)
-        self.add(Weights(planner.weights))
-        return bytes(self._answer)
-
-    def begin(self, world: TacticalMap) -> None:
-        self._answer.clear()
-
-    def add(self, event: Event) -> None:
-        self._answer += ENCODER.encode(event) + b"\n"
+        answer.add(Weights(planner.weights))
+        return bytes(answer)
 
     def _profile(self, setup: Setup) -> Profile:
         if (profile := self._profiles.get(setup.profile)) is None:

@@ -76,7 +76,9 @@ class Story:
 
     def _tell_of_flags(self, before: Frame, now: Frame) -> None:
         for old, new in zip(before.flags, now.flags, strict=False):
-            if (new.state, new.holder) == (old.state, old.holder):
+            # Our bots may learn who holds a flag long after it was taken.
+            is_same_holder = new.holder == old.holder or None in (new.holder, old.holder)
+            if new.state == old.state and is_same_holder:
                 continue
             # A flag can be captured, or dropped, and taken again between two frames.
             has_scored = bool(before.score) and now.score[1 - new.side] > before.score[1 - new.side]

@@ -80,7 +80,7 @@ class ThoughtRecorder:
             story.add(Belief(story.time, player, self._shown(enemies())))
 
     def _is_new(self, player: int, route: Route) -> bool:
-        """The reply that changed a route may have been lost, and no route is new only once."""
+        """Compares the waypoints too, since the planner's word of a change may have been lost."""
         last = self._routes.get(player)
         if last is None or (route.changed and route.steps):
             return True

@@ -112,6 +112,7 @@ def test_the_page_says_why_a_bot_turned_aside_and_plan_gives_that_route(
 ):
     page.goto(replay.as_uri())
     page.click("#players >> text=A-1")
+    expect(page.locator("#next-detour")).to_be_enabled()
     page.fill("#time", "80")
     expect(page.locator("#note")).to_have_text(f"It says: “{MARKUP}”")
     page.click("#last-detour")

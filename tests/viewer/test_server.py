@@ -61,6 +61,10 @@ def test_a_bad_setup_gets_a_message(port, changes):
     assert ask(port, "/plan", SETUP | changes)[0] == 400
 
 
+def test_a_page_that_shows_an_earlier_runs_map_is_told_to_reload(port):
+    assert "Reload the page" in ask(port, "/plan", SETUP | {"map": "DM-Other"})[1]
+
+
 def test_a_busy_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as busy:
         number = busy.getsockname()[1]

@@ -64,6 +64,7 @@ class Camera {
   }
 
   press(event) {
+    if (event.button !== 0) return;
     const pointer = [event.offsetX, event.offsetY];
     this.canvas.setPointerCapture(event.pointerId);
     this.drag = { pointer, x: this.x, y: this.y, follow: this.onGrab(pointer), hasMoved: false };

@@ -8,11 +8,13 @@ function make(tag, properties = {}, ...children) {
   return node;
 }
 
+const shownFacts = new Map();
+
 /** Fills the node again only if `facts` have changed, so that it can be clicked while playing. */
 function refill(node, facts, build) {
   const key = JSON.stringify(facts);
-  if (node.shownFacts !== key) {
-    node.shownFacts = key;
+  if (shownFacts.get(node) !== key) {
+    shownFacts.set(node, key);
     node.replaceChildren(...build().filter((child) => child !== null));
   }
 }

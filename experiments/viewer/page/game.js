@@ -6,6 +6,7 @@ const scaled = (corners, size) => corners.map((corner) => corner.map((part) => p
 const CROSS = [[-1, -3], [1, -3], [1, -1], [3, -1], [3, 1], [1, 1], [1, 3], [-1, 3], [-1, 1], [-3, 1], [-3, -1], [-1, -1]];
 const DIAMOND = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 const SQUARE = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+const BASE = [[-12, -12], [12, -12], [12, 12], [-12, 12]];
 const PENNANT = [[-1, 2], [-1, -22], [15, -16], [1.5, -10], [1.5, 2]];
 const NOSE = [[3, -6], [15, 0], [3, 6]];
 const PICKUP_SHAPES = {
@@ -74,7 +75,7 @@ function drawBodies(scene) {
 function drawFlags({ painter, story, moment }) {
   for (const [side, , home, position, holder] of moment.flags) {
     const carried = moment.bodies.find((body) => body.player === holder)?.position;
-    painter.disc(home, 11, null, story.sideColor(side), 2.5);
+    painter.shape(home, BASE, null, story.sideColor(side));
     if (carried ?? position) painter.shape(carried ?? position, PENNANT, story.sideColor(side));
   }
 }

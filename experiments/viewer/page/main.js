@@ -31,7 +31,7 @@ function begin(next) {
   byId("links").checked = !ground.hasGeometry;
   byId("setup").hidden = !isMap;
   byId("news").hidden = document.querySelector("footer").hidden = isMap;
-  for (const node of document.querySelectorAll("[id]")) node.shownFacts = null;
+  shownFacts.clear();
   sandbox = isMap ? new Sandbox(story, camera, () => chosenFloor()) : null;
   playback.time = packed.length ? 0 : story.end;
   if (!isSameLevel) camera.fit(waypoints);
@@ -93,11 +93,11 @@ async function unpack(node) {
 }
 
 async function follow() {
-  for (let cursor = ""; !sandbox; await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS))) {
+  for (let [cursor, isLost] = ["", false]; !sandbox; await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS))) {
     const response = await fetch(`events?after=${cursor}`).catch(() => null);
     const text = response?.ok ? await response.text().catch(() => null) : null;
-    if (text === null || byId("fault").isLost) showFault(text === null ? "The game has ended. What it sent can still be watched." : "");
-    byId("fault").isLost = text === null;
+    if (text === null || isLost) showFault(text === null ? "The game has ended. What it sent can still be watched." : "");
+    isLost = text === null;
     if (text === null) await new Promise((wake) => setTimeout(wake, 10 * POLL_MILLISECONDS));
     if (!text) continue;
     take(text);

@@ -43,27 +43,29 @@ function showPlayers({ story, moment, chosen }, choose) {
 function showThoughts({ story, moment, chosen }, seek) {
   const player = chosen === null ? null : story.player(chosen);
   const [route, note] = player ? [latest(player.routes, moment.time), latest(player.notes, moment.time)] : [];
-  const facts = [chosen, route?.request, route?.start, route?.terms, route?.waypoints, note?.text];
+  const isGame = story.match.source !== "map";
+  const detours = player && isGame ? detoursOf(player) : [];
+  const facts = [chosen, route?.request, route?.start, route?.terms, route?.waypoints, note?.text, detours.at(-1)?.time];
   refill(byId("thoughts"), facts, () => {
-    if (!player) return [make("p", { className: "faint" }, "Click a bot to see what it is thinking.")];
-    const isGame = story.match.source !== "map";
+    if (!player) return [make("p", { className: "faint" }, isGame ? "Click a bot to see what it is thinking." : "Click the map twice, for a start and a goal.")];
     const heading = isGame ? make("h2", {}, nameOf(story, chosen), route?.profile ? `, with the profile ${route.profile}` : "") : null;
     const said = note?.text ? make("p", { id: "note" }, `It says: “${note.text}”`) : null;
-    if (!route) return [heading, said, make("p", { className: "faint" }, isGame ? noRouteText(story, player) : "")];
+    const buttons = isGame && player.routes.length ? detourButtons(detours, route?.time ?? moment.time, seek) : [];
+    if (!route) return [heading, said, make("p", { className: "faint" }, isGame ? noRouteText(story, player) : ""), make("div", { className: "row" }, ...buttons)];
     return [
       heading,
       said,
       make("p", { id: "why" }, whyThisWay(story, route)),
       isGame ? make("p", { id: "changed" }, `It chose this route at ${clockText(route.time)}, because ${whyItChanged(story, route)}.`) : null,
       route.shortest && costTable(story, route),
-      make("div", { className: "row" }, ...(isGame ? detourButtons(player, route, seek) : []), saveButton(story, route)),
+      make("div", { className: "row" }, ...buttons, saveButton(story, route)),
     ];
   });
 }
 
 function noRouteText(story, player) {
   if (player.routes.length) return "It has not asked for a route yet.";
-  const advice = story.match.source === "arena" ? " A bot in another process is shown by `defilade bot --view`." : "";
+  const advice = story.match.source === "arena" ? " A bot in another process is shown by “defilade bot --view”." : "";
   return `It has asked this planner for no route.${advice}`;
 }
 
@@ -71,21 +73,27 @@ function costTable(story, route) {
   const rows = costRows(story, route).map((row) => (row.name === "stop" ? { ...row, label: `${row.label}, picked up` } : row));
   const sum = (column) => rows.reduce((total, row) => total + row[column], 0);
   const colors = story.level.colors;
-  const headings = [make("th", {}, "What it counts, in seconds"), ...[["Its route", colors.tactical], ["Shortest", colors.shortest]].map(
+  const headings = [make("th", {}, "Cost, in weighted seconds"), ...[["Its route", colors.tactical], ["Shortest", colors.shortest]].map(
     ([title, color]) => make("th", { className: "number" }, colored(color, make("b", {}, title))),
   )];
-  const line = ({ label, hint, own, shortest }) => make("tr", { title: hint ?? "" }, make("td", {}, label), numberCell(own.toFixed(1)), numberCell(shortest.toFixed(1)));
-  const lines = [...rows, { label: "In all: less is better", own: sum("own"), shortest: sum("shortest") }].map(line);
+  const times = (weight) => (weight === 1 ? null : make("span", { className: "faint" }, ` ×${Number(weight.toPrecision(2))}`));
+  const line = ({ label, hint = "", weight = 1, own, shortest }) => (
+    make("tr", { title: hint }, make("td", {}, label, times(weight)), numberCell(own.toFixed(1)), numberCell(shortest.toFixed(1)))
+  );
+  const lines = [...rows, { label: route.stops.length ? "In all, less pickups" : "In all", own: sum("own"), shortest: sum("shortest") }].map(line);
   return make("table", { id: "costs" }, make("thead", {}, make("tr", {}, ...headings)), make("tbody", {}, ...lines));
 }
 
-function detourButtons(player, route, seek) {
-  const isDetour = (other) => leavesTheShortest(other) && other.terms.travel[1] > other.terms.travel[2] + NOTICEABLE;
-  const detours = player.routes.filter((other) => isDetour(other) && other === latest(player.routes, other.time));
+function detoursOf(player) {
+  const isDetour = (route) => route.shortest !== null && route.terms.travel[1] > route.terms.travel[2] + NOTICEABLE;
+  return player.routes.filter((route) => isDetour(route) && route === latest(player.routes, route.time));
+}
+
+function detourButtons(detours, time, seek) {
   const button = (id, label, found) => make("button", { id, disabled: !found, onclick: () => seek(found.time) }, label);
   return [
-    button("last-detour", "Last detour", detours.findLast((other) => other.time < route.time)),
-    button("next-detour", "Next detour", detours.find((other) => other.time > route.time)),
+    button("last-detour", "Last detour", detours.findLast((other) => other.time < time)),
+    button("next-detour", "Next detour", detours.find((other) => other.time > time)),
   ];
 }
 
@@ -120,12 +128,13 @@ function showFeed({ story, moment }, seekBefore) {
   )));
 }
 
-function showLegend({ story, chosen, layer }, ground) {
+function showLegend({ story, moment, chosen, layer }, ground) {
   const { colors, layers } = story.level;
   const swatch = (background, className = "") => make("i", { className, style: `background: ${background}` });
   const scale = (list) => swatch(`linear-gradient(to right, ${list})`, "scale");
   const entry = (...children) => make("span", {}, ...children);
-  refill(byId("legend"), [story.level.name, chosen === null, layer], () => {
+  const showsMind = chosen !== null && story.player(chosen).routes.length > 0;
+  refill(byId("legend"), [story.level.name, showsMind, layer, moment.flags.length], () => {
     const shown = layers[layer];
     const most = shown && Number(Math.max(...shown.values).toPrecision(2));
     return [
@@ -133,11 +142,12 @@ function showLegend({ story, chosen, layer }, ground) {
       entry(ground.hasGeometry ? "Low" : "No geometry, so only paths: low", scale(colors.ground), "high"),
       entry("✚ health  ▲ shield  ■ weapon  ◆ double damage, hollow if gone"),
       story.match.source === "map" ? null : entry(swatch(`${colors.splash}99`), "splash"),
-      ...(chosen === null ? [] : [
+      moment.flags.length ? entry(...[0, 1].map((side) => colored(story.sideColor(side), "□")), " a flag's base") : null,
+      ...(!showsMind ? [] : [
         entry(swatch(colors.tactical, "line"), "its route"),
         entry(swatch(`repeating-linear-gradient(to right, ${colors.shortest} 0 5px, white 5px 9px)`, "line"), "the shortest"),
         entry(colored(colors.enemy, make("b", {}, "◯ ?")), " it knows, or guesses, of an enemy"),
-        entry(swatch(`${colors.enemy_sight}99`), "what those can see"),
+        entry(swatch(`${colors.enemy_sight}99`), "what those can see, on the floors shown"),
       ]),
     ];
   });

@@ -21,7 +21,7 @@ const whereFor = (story, term) => (isOurs(story, term) ? lowered(story.level.wor
 /** A row for each thing that counts on either route, with a pickup's worth as a negative cost. */
 function costRows(story, route) {
   const terms = Object.entries(route.terms).map(([name, [weight, own, shortest]]) => (
-    { name, label: wordsFor(story, name), hint: `${name}, with weight ${weight}`, own, shortest }
+    { name, label: wordsFor(story, name), hint: name, weight, own, shortest }
   ));
   const stops = route.stops.map(([label, waypoint, worth]) => (
     { name: "stop", label, hint: "What it is worth to the bot", own: -worth, shortest: route.shortest.includes(waypoint) ? -worth : 0 }

@@ -24,13 +24,14 @@ class Sandbox {
     byId("weapon").value = "AssaultRifle";
     byId("profile").onchange = () => this.change({ weights: {} });
     byId("weapon").onchange = byId("has-flag").onchange = () => this.change({});
-    this.health = slider("Health", "health", { min: 1, max: 199, value: 100 }, (health) => this.change({ health }));
+    this.health = slider("The bot's health", "health", { min: 1, max: 199, value: 100 }, (health) => this.change({ health }));
     byId("health").replaceChildren(this.health.row);
     this.sliders = new Map(weights.map((name) => {
       const moved = (share) => this.change({ weights: { ...this.setup.weights, [name]: weightAt(share) } });
       return [name, slider(wordsFor(story, name), name, { min: 0, max: 1, step: 0.01, value: 0 }, moved)];
     }));
     byId("weights").replaceChildren(...[...this.sliders.values()].map(({ row }) => row));
+    byId("weighing").hidden = true; // A weight follows the bot's state, so it needs a first route.
     this.change({});
   }
 
@@ -81,7 +82,7 @@ class Sandbox {
   }
 
   async ask() {
-    const body = { ...this.setup, profile: byId("profile").value, weapon: byId("weapon").value, has_flag: byId("has-flag").checked };
+    const body = { ...this.setup, map: this.story.level.name, profile: byId("profile").value, weapon: byId("weapon").value, has_flag: byId("has-flag").checked };
     const response = await fetch("plan", { method: "POST", body: JSON.stringify(body) });
     const text = await response.text();
     showFault(response.ok ? "" : text);
@@ -89,6 +90,7 @@ class Sandbox {
     this.story.players.clear();
     this.story.requests = [];
     Story.read(this.story, text);
+    byId("weighing").hidden = false;
     for (const [name, { row, input, output }] of this.sliders) {
       const isChanged = Object.hasOwn(this.setup.weights, name);
       const weight = this.story.weights.values[name];

@@ -112,9 +112,10 @@ class Story {
 
   /** Lets go of what is older, so that a page can stay open for days. */
   forgetBefore(time, mostRequests) {
-    const lists = [this.frames, this.shots, this.splashes, this.news];
+    const lists = [this.frames, this.shots, this.splashes];
     for (const player of this.players.values()) lists.push(player.notes, player.routes, player.beliefs);
     for (const events of lists) events.splice(0, countUpTo(events, time) - 1);
+    this.news.splice(0, countUpTo(this.news, time));
     this.requests.splice(0, this.requests.length - mostRequests);
   }
 

@@ -4,28 +4,26 @@ const SPOT_RADIUS = 105;
 const LEAST_CHANCE = 0.1;
 const STAR = Array.from({ length: 10 }, (_, i) => [Math.sin, (a) => -Math.cos(a)].map((part) => part((i * Math.PI) / 5) * (i % 2 ? 4.5 : 11)));
 const sightCanvas = document.createElement("canvas");
+let sightDrawnFor = {};
 
 /** For each of the level's spots, the chance that some enemy sees it. */
 function chancesOfSight(story, belief) {
-  if (chancesOfSight.belief !== belief) {
-    const chances = new Float32Array(story.level.spots.length);
-    for (const [point, chance] of belief.enemies) {
-      const sees = story.views.get(point)?.sees ?? "";
-      for (let spot = 0; spot < chances.length; spot++) {
-        chances[spot] += chance * ((sees.charCodeAt(spot >> 3) >> (spot & 7)) & 1);
-      }
+  const chances = new Float32Array(story.level.spots.length);
+  for (const [point, chance] of belief.enemies) {
+    const sees = story.views.get(point)?.sees ?? "";
+    for (let spot = 0; spot < chances.length; spot++) {
+      chances[spot] += chance * ((sees.charCodeAt(spot >> 3) >> (spot & 7)) & 1);
     }
-    Object.assign(chancesOfSight, { belief, chances });
   }
-  return chancesOfSight.chances;
+  return chances;
 }
 
 /** Each of three strengths is one shape, so that discs that overlap are no darker. */
 function drawEnemySight({ painter, story, floor }, belief) {
   const { camera, pen } = painter;
   const key = JSON.stringify([camera.toScreen([0, 0]), camera.scale, camera.width, camera.height, floor]);
-  if (sightCanvas.belief !== belief || sightCanvas.drawnFor !== key) {
-    Object.assign(sightCanvas, { belief, drawnFor: key });
+  if (sightDrawnFor.belief !== belief || sightDrawnFor.key !== key) {
+    sightDrawnFor = { belief, key };
     const [chances, shade] = [chancesOfSight(story, belief), new Painter(camera, sightCanvas)];
     for (const [least, strength] of [[LEAST_CHANCE, 0.3], [0.35, 0.6], [0.7, 1]]) {
       const color = blend(["#ffffff", story.level.colors.enemy_sight], strength);
