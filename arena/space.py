@@ -12,7 +12,7 @@ from planner.errors import DefiladeError
 from planner.game import BODY_HALF_HEIGHT, Vector
 from planner.maps.box_tree import BoxTree, build_tree
 from planner.maps.geometry import Blocks, Geometry
-from planner.maps.rays import cast
+from planner.maps.rays import cast, is_clear
 from planner.maps.tactical_map import TacticalMap
 from planner.vectors import moved
 
@@ -30,6 +30,7 @@ class Space:
             lambda point: world.sight.seen_from(point).tobytes()
         )
         """A row of the baked sight, with a byte for each point."""
+        self._walls = pin(world.locator.walls)
         self._shields = _shields_of(world.geometry) if world.geometry else None
 
     def new_body(self, position: Vector) -> Body:
@@ -41,8 +42,7 @@ class Space:
         """Whether one pawn has a line of sight to the other, whichever way it faces."""
         if not self.machinery:
             return self.seen_from(life.body.sight_point)[other.body.sight_point] > 0
-        eye, is_clear = life.eye, self._world.is_clear
-        return is_clear(eye, other.eye) or is_clear(eye, other.center)
+        return _sees_either(self._walls, life.eye, other.eye, other.center)
 
     def is_seen_from(self, waypoint: int, life: Life) -> bool:
         if not self.machinery:
@@ -51,7 +51,7 @@ class Space:
 
     def sees_spot(self, life: Life, spot: Vector) -> bool:
         if self.machinery:
-            return self._world.is_clear(life.eye, spot)
+            return _is_clear(self._walls, life.eye, spot)
         try:
             return self._world.sight.sees(life.body.sight_point, self._world.locate(spot)[0])
         except DefiladeError:
@@ -66,7 +66,7 @@ class Space:
 
     def is_clear(self, start: Vector, end: Vector) -> bool:
         """Whether one ray passes the geometry, as it always does on a map that has none."""
-        return not self._shields or self._world.is_clear(start, end)
+        return not self._shields or _is_clear(self._walls, start, end)
 
     def floor_under(self, point: Vector, depth: float) -> Vector | None:
         """The floor within that depth. With no geometry it is half a body's height down."""
@@ -84,3 +84,14 @@ def _shields_of(geometry: Geometry) -> BoxTree:
 @kernel
 def _clear_distance(shields: BoxTree, start: Vector, direction: Vector, reach: float) -> float:
     return cast(shields, start, moved(start, direction, reach), False)[0] * reach
+
+
+@kernel
+def _is_clear(walls: BoxTree, start: Vector, end: Vector) -> bool:
+    """`TacticalMap.is_clear` without its checks of the points, which cost more than the ray."""
+    return is_clear(walls, start, end)
+
+
+@kernel
+def _sees_either(walls: BoxTree, eye: Vector, first: Vector, second: Vector) -> bool:
+    return is_clear(walls, eye, first) or is_clear(walls, eye, second)

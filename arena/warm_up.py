@@ -10,4 +10,5 @@ def warm_up(world: TacticalMap) -> None:
     game.combat.pull_trigger(life, False)
     game.tick()
     game.space.sees_spot(life, life.body.position)
+    game.space.sees(life, life)
     world.locate(life.body.position)

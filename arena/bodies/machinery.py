@@ -59,16 +59,17 @@ class Lift:
         if self.share == 1 and self.direction == 0:
             self.waiting += seconds
             self.direction = -1 if self.waiting >= self.mover.open_seconds else 0
+        if self.direction == 0:
+            return
         deck = self.carry(self.center_at_rest)
         if self.direction < 0 and any(
             flat_distance(pawn, deck) < _SHAFT_RADIUS and 60 < deck[2] - pawn[2] < 150
             for pawn in pawns
         ):
             self.direction = 1  # It has come down on someone's head.
-        if self.direction:
-            self.share += self.direction * seconds / max(self.mover.move_seconds, seconds)
-            if not 0 < self.share < 1:
-                self.share, self.direction, self.waiting = float(self.share >= 1), 0, 0.0
+        self.share += self.direction * seconds / max(self.mover.move_seconds, seconds)
+        if not 0 < self.share < 1:
+            self.share, self.direction, self.waiting = float(self.share >= 1), 0, 0.0
 
 
 class Machinery:
@@ -93,14 +94,17 @@ class Machinery:
         return self._has_water and self.world.hazards.volume_at(point).is_water
 
     def lift_near(self, point: Vector) -> Lift | None:
-        near = (k for k in self.lifts if flat_distance(k.center_at_rest, point) < _LIFT_REACH)
-        return min(near, key=lambda k: flat_distance(k.center_at_rest, point), default=None)
+        nearest, least = None, _LIFT_REACH
+        for lift in self.lifts:
+            if (gap := flat_distance(lift.center_at_rest, point)) < least:
+                nearest, least = lift, gap
+        return nearest
 
     def touched(self, point: Vector) -> Link | None:
         for place, link in self._triggers:
             if (
-                flat_distance(place, point) < TOUCH_RADIUS
-                and abs(place[2] - point[2]) < TOUCH_HEIGHT
+                abs(place[2] - point[2]) < TOUCH_HEIGHT
+                and flat_distance(place, point) < TOUCH_RADIUS
             ):
                 return link
         return None

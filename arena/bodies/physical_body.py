@@ -29,11 +29,14 @@ class PhysicalBody(Body):
         self._ride: tuple[Lift, Vector] | None = None
         self._touching: Link | None = None
         self._point = 0
+        self._located_at: Vector | None = None
 
     @property
     def sight_point(self) -> int:
-        with suppress(DefiladeError):  # Far off the graph, the last one will do.
-            self._point = self._machinery.world.locate(self.position)[0]
+        if self._located_at is not self.position:
+            self._located_at = self.position
+            with suppress(DefiladeError):  # Far off the graph, the last one will do.
+                self._point = self._machinery.world.locate(self.position)[0]
         return self._point
 
     def run_to(self, targets: Sequence[Vector]) -> None:
@@ -78,7 +81,7 @@ class PhysicalBody(Body):
             self._ride[0].call()
         if landing or self.position[2] < self._machinery.void:
             self.landing_speed, self._second_jump = landing or math.inf, (math.inf, 0.0)
-        self.wall = wall if any(wall) else None
+        self.wall = wall if wall != AT_REST else None
         self._touch(self._machinery.touched(self.position))
         self._patience -= seconds
         if self._targets and (self._patience < 0 or self._has_reached(self._targets[0])):
@@ -89,12 +92,15 @@ class PhysicalBody(Body):
         return is_level and flat_distance(target, self.position) < _REACHED
 
     def _on_foot(self, seconds: float) -> Vector:
-        if not self._targets or not (gap := flat_distance(self._targets[0], self.position)):
+        if not self._targets:
             return AT_REST
-        x, y = ((self._targets[0][axis] - self.position[axis]) / gap for axis in (0, 1))
-        speed, grip = math.hypot(*self.velocity[:2]), min(_FRICTION * seconds, 1.0)
-        vx = self.velocity[0] * (1 - grip) + x * (speed * grip + _ACCELERATION * seconds)
-        vy = self.velocity[1] * (1 - grip) + y * (speed * grip + _ACCELERATION * seconds)
+        target, here, (vx, vy, _) = self._targets[0], self.position, self.velocity
+        x, y = target[0] - here[0], target[1] - here[1]
+        if not (gap := math.hypot(x, y)):
+            return AT_REST
+        grip = min(_FRICTION * seconds, 1.0)
+        push = math.hypot(vx, vy) * grip + _ACCELERATION * seconds
+        vx, vy = vx * (1 - grip) + x / gap * push, vy * (1 - grip) + y / gap * push
         scale = min(min(RUN_SPEED * self.pace, gap / seconds) / max(math.hypot(vx, vy), 1e-9), 1.0)
         return vx * scale, vy * scale, 0.0
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from planner.compiled import kernel, subroutine
 from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, STEEPEST_FLOOR_NORMAL, STEP_HEIGHT, Vector
 from planner.maps.box_tree import BoxTree
-from planner.maps.rays import cast, unit_normal
+from planner.maps.rays import cast, may_touch_box, unit_normal
 from planner.vectors import dot, minus, moved, raised
 
 _STRIDE = 12.0
@@ -77,7 +77,13 @@ def _leave_walls(
     """Pushes a pawn out of the walls. Only one on the ground steps over things."""
     lowest = (STEP_HEIGHT + 0.5 if on_ground else 4.0) - BODY_HALF_HEIGHT
     wall = _NONE
-    for height in (lowest, (lowest + BODY_HALF_HEIGHT) / 2, BODY_HALF_HEIGHT - 2):
+    # Most steps are in the open, and one box then saves two dozen rays.
+    middle, half_height = (lowest + BODY_HALF_HEIGHT) / 2, (BODY_HALF_HEIGHT - lowest) / 2
+    if not _may_touch(solids, lifted, raised(at, middle), half_height):
+        return at, velocity, wall
+    for height in (lowest, middle, BODY_HALF_HEIGHT - 2):
+        if not _may_touch(solids, lifted, raised(at, height), 0.0):
+            continue
         for heading in _HEADINGS:
             start = raised(at, height)
             share, normal, _ = _probe(solids, lifted, start, moved(start, heading, BODY_RADIUS))
@@ -88,6 +94,14 @@ def _leave_walls(
                 if dot(velocity, out) < 0:
                     wall, velocity = out, moved(velocity, out, -dot(velocity, out))
     return at, velocity, wall
+
+
+@subroutine
+def _may_touch(solids: Solids, lifted: Vector, center: Vector, half_height: float) -> bool:
+    half = (BODY_RADIUS + _TOUCHING, BODY_RADIUS + _TOUCHING, half_height + _TOUCHING)
+    return may_touch_box(solids.fixed, center, half) or may_touch_box(
+        solids.lift, minus(center, lifted), half
+    )
 
 
 @subroutine

@@ -71,8 +71,8 @@ class Senses:
             player(other)
             for other in game.lives
             if other is not life
-            and sees(life, other)
             and life.faces(other.body.position, _PERIPHERAL_COSINE, _PLAYER_RANGE)
+            and sees(life, other)
         ]
         point = life.body.sight_point
         seen = game.space.seen_from(point)

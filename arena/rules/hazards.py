@@ -7,7 +7,7 @@ from arena.pawn import Life
 from arena.rules.damage import Damage
 from arena.rules.state import Clock
 from bridge.gamebots.messages import VolumeChanged
-from planner.game import BODY_RADIUS
+from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector
 from planner.maps.hazards import Volume
 from planner.maps.tactical_map import TacticalMap
 
@@ -16,6 +16,7 @@ _FULL_HEALTH = 100  # Pawn.HealthMax
 _BREATH_SECONDS = 20.0  # UnrealPawn.UnderWaterTime
 _DROWNING_SECONDS = 2.0  # Pawn.BreathTimer
 _DROWNING_DAMAGE = 5  # UnrealPawn.TakeDrowningDamage
+_BODY_REACH = 2 * BODY_HALF_HEIGHT  # More than any part of a pawn is from its position.
 _ROUNDING = 1e-6  # The clock is a sum of floats, and must not miss a timer by a tick.
 
 
@@ -26,6 +27,12 @@ class _Exposure:
     volume: Volume
     touching: list[Volume] = field(default_factory=list)
     drowns_at: float = math.inf
+    safe_around: Vector = (0.0, 0.0, 0.0)
+    safe_radius: float = 0.0
+    """No hazard is so near to that spot, so most ticks need no check."""
+
+    def is_safe_at(self, position: Vector) -> bool:
+        return math.dist(position, self.safe_around) < self.safe_radius
 
 
 class HazardRules:
@@ -45,6 +52,10 @@ class HazardRules:
             return
         self._exposures = {life: self._exposure_of(life) for life in self._lives}
         for life, exposure in self._exposures.items():
+            if exposure.is_safe_at(life.body.position):
+                continue
+            exposure.safe_around = life.body.position
+            exposure.safe_radius = self._hazards.clearance(life.body.position) - _BODY_REACH
             for rule in (self._check_kill_z, self._enter_volume, self._touch, self._breathe):
                 if life.pawn.life is life:
                     rule(life, exposure)
@@ -86,7 +97,7 @@ class HazardRules:
             self._damage.hurt(life, _DROWNING_DAMAGE, None, "Gameplay.Drowned")
 
     def _run_pain_timers(self) -> None:
-        for volume in self._hazards.volumes:
+        for volume in self._hazards.volumes if self._next_pain else ():
             if self._is_due(self._next_pain.get(volume.name, math.inf)):
                 self._next_pain[volume.name] = self._clock.time + _PAIN_SECONDS
                 for life in self._lives_in(volume):

@@ -67,6 +67,10 @@ class Volume(Struct, frozen=True, omit_defaults=True):
             return False
         return self.shape.touches(INSIDE, center, radius, half_height)
 
+    def distance_to_box(self, point: Vector) -> float:
+        nearest = map(min, map(max, point, self.low), self.high)
+        return math.dist(point, tuple(nearest))
+
     def _is_near(self, point: Vector, radius: float, half_height: float) -> bool:
         low, high = self.low, self.high
         return (
@@ -112,6 +116,13 @@ class Hazards(Struct, frozen=True, omit_defaults=True):
     def is_known(self) -> bool:
         """Whether a source said what hurts. Every level that was read has a KillZ."""
         return bool(self.kill_zs)
+
+    def clearance(self, point: Vector) -> float:
+        """A distance from the point within which there is no volume and no KillZ."""
+        if self.default_volume.is_water or self.default_volume.kills_on_entry:
+            return 0.0
+        gaps = [volume.distance_to_box(point) for volume in self.volumes]
+        return min(gaps + [point[2] - kill_z.height for kill_z in self.kill_zs], default=math.inf)
 
     def volume_at(self, point: Vector) -> Volume:
         """The volume of highest priority that holds the point. Of equals, it is the first."""

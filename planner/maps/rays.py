@@ -1,4 +1,4 @@
-"""Single rays against a box tree, for use inside other kernels."""
+"""Single rays and boxes against a box tree, for use inside other kernels."""
 
 import math
 
@@ -38,6 +38,41 @@ def cast(tree: BoxTree, start: Vector, end: Vector, stop_at_any: bool) -> tuple[
                     return nearest, struck
         node += 1
     return nearest, struck
+
+
+@subroutine
+def may_touch_box(tree: BoxTree, center: Vector, half: Vector) -> bool:
+    """If not, no ray inside the box hits anything. It errs only on the safe side."""
+    node = 0
+    while node < len(tree.after):
+        is_apart = False
+        for axis in range(3):
+            is_apart |= tree.low[node, axis] > center[axis] + half[axis]
+            is_apart |= tree.high[node, axis] < center[axis] - half[axis]
+        if is_apart:
+            node = tree.after[node]
+            continue
+        for triangle in range(tree.first_triangle[node], tree.first_triangle[node + 1]):
+            if not _is_apart(tree.triangles[triangle], center, half):
+                return True
+        node += 1
+    return False
+
+
+@inlined
+def _is_apart(corners: Floats, center: Vector, half: Vector) -> bool:
+    """Whether one of the box's faces, or the triangle's plane, lies between the two."""
+    a, b, c = (
+        minus(row(corners, 0), center),
+        minus(row(corners, 1), center),
+        minus(row(corners, 2), center),
+    )
+    for axis in range(3):
+        least, most = min(a[axis], b[axis], c[axis]), max(a[axis], b[axis], c[axis])
+        if least > half[axis] or most < -half[axis]:
+            return True
+    normal = cross(minus(b, a), minus(c, a))
+    return abs(dot(normal, a)) > dot(half, (abs(normal[0]), abs(normal[1]), abs(normal[2])))
 
 
 @inlined
