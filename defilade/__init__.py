@@ -7,7 +7,7 @@ from defilade._shadowing import check_not_shadowed
 
 if TYPE_CHECKING:
     from defilade._api import *  # noqa: F403
-    from defilade.experimenting import match, round_robin, sweep, tune
+    from defilade.experimenting import fit, match, round_robin, sweep, tune
 
 __version__ = "0.1.0"
 __all__ = [  # noqa: F405
@@ -17,6 +17,7 @@ __all__ = [  # noqa: F405
     "BotState",
     "Client",
     "Curve",
+    "DamageModel",
     "DefiladeError",
     "Enemy",
     "Explanation",
@@ -44,6 +45,7 @@ __all__ = [  # noqa: F405
     "Weapon",
     "Zone",
     "analyze",
+    "fit",
     "load_map",
     "load_profile",
     "match",
@@ -53,7 +55,7 @@ __all__ = [  # noqa: F405
     "sweep",
     "tune",
 ]
-_EXPERIMENTS = ("match", "round_robin", "sweep", "tune")
+_EXPERIMENTS = ("fit", "match", "round_robin", "sweep", "tune")
 """They need the arena and matplotlib, which a program that only plans should not wait for."""
 
 

@@ -15,6 +15,7 @@ from planner.costs.profile import Curve as Curve
 from planner.costs.profile import Profile as Profile
 from planner.costs.profile_file import load_profile as load_profile
 from planner.costs.terms import Term as Term
+from planner.damage_model import DamageModel as DamageModel
 from planner.errors import DefiladeError as DefiladeError
 from planner.errors import wrong_type
 from planner.files import checked_path

@@ -14,6 +14,7 @@ from defilade.commands import (
     bot,
     demo,
     doctor,
+    fit,
     inspect,
     match,
     plan,
@@ -55,6 +56,7 @@ for command in (
     sweep.sweep,
     round_robin.round_robin,
     tune.tune,
+    fit.fit,
     profile.profile,
 ):
     app.command(cls=_Command)(command)

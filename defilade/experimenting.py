@@ -1,13 +1,15 @@
-"""Experiments from Python: `match`, `sweep`, `round_robin` and `tune`. The commands call these."""
+"""Experiments from Python: `match`, `sweep`, `round_robin`, `tune` and `fit`."""
 
 import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from defilade.commands.terminal import showing_progress
 from defilade.experiment_setup import Setup, listed, plain, whole_number
+from experiments.fitting.damage_fit import fit_to_replays
 from experiments.match_result import MatchResult
-from experiments.match_spec import MapSource
+from experiments.match_spec import MapSource, MatchMap
 from experiments.replays import ReplayWish
 from experiments.round_robin import Entrant, RoundRobinResult, round_robin_series
 from experiments.running import play_into, run_experiment
@@ -20,6 +22,7 @@ from experiments.user_code.bots import BotSource
 from planner import limits
 from planner.costs.profile_file import ProfileSource
 from planner.costs.terms import Term
+from planner.damage_model import DamageModel
 from planner.files import checked_path
 
 PathLike = str | os.PathLike[str]
@@ -42,6 +45,7 @@ def match(
     lock_step: bool = True,
     set: Mapping[str, Any] | None = None,
     mode: str = "team",
+    guards: str = "known",
     pairs: int | None = None,
     seed: int = 0,
     skill: float = 4.0,
@@ -139,3 +143,14 @@ def tune(
     logging.getLogger("defilade").info("%s", job.plan)
     with setup.playing() as (player, report):
         return job.run(player, report)
+
+
+def fit(maps: Maps, matches: PathLike | Iterable[PathLike], *, blind: bool = False) -> DamageModel:
+    """Fit a profile's `damage` to the replays of matches on those maps, as `defilade fit` does.
+
+    `matches` are experiments' folders, or replays. With `blind`, sight and cover are left out.
+    """
+    worlds = [MatchMap.load(source).world for source in listed(maps)]
+    paths = [checked_path(path, "each of `matches`") for path in listed(matches)]
+    with showing_progress() as progress:
+        return fit_to_replays(worlds, paths, progress, blind=blind)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from arena.rules.modes import Mode
+from experiments.guards import Guards
 from planner import limits
 from planner.errors import DefiladeError, unknown
 from planner.files import parse_toml, read_text
@@ -41,6 +42,7 @@ class Experiment(Struct, frozen=True):
     a_command: Any = None
     b_command: Any = None
     lock_step: bool = True
+    guards: Guards = Guards.KNOWN
 
     @property
     def has_commands(self) -> bool:
@@ -72,6 +74,10 @@ class Experiment(Struct, frozen=True):
             (not (self.sprt and self.ablate), "`ablate` needs a fixed number of pairs, not `sprt`"),
             (None in (self.a_bot, self.a_command), "Give `a_bot` or `a_command`, not both"),
             (None in (self.b_bot, self.b_command), "Give `b_bot` or `b_command`, not both"),
+            (
+                self.guards is Guards.KNOWN or self.mode is Mode.EXTRACTION,
+                "`guards` is for extraction",
+            ),
             (self.lock_step or self.has_commands, "`lock_step` is for matches with a command"),
             (
                 not (self.has_commands and self.mode is Mode.EXTRACTION),

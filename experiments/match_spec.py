@@ -10,6 +10,7 @@ import msgspec
 
 from arena.rules.modes import Mode
 from experiments.contender import Contender
+from experiments.guards import Guards
 from experiments.results import Result
 from experiments.user_code.fingerprint import fingerprint
 from experiments.user_code.versions import PLATFORM, SOURCE_DIGEST
@@ -61,6 +62,7 @@ class Rules:
     think_seconds: float = 20.0
     lock_step: bool = True
     """Whether the arena waits for outside bots. If not, it runs at `game_speed`."""
+    guards: Guards = Guards.KNOWN
 
     @property
     def terms(self) -> list[Term]:
@@ -69,7 +71,7 @@ class Rules:
     @cached_property
     def digest(self) -> str:
         """A digest of those that decide a result, and of the code that plays by them."""
-        game = (self.mode.value, self.skill, self.minutes, self.server)
+        game = (self.mode.value, self.skill, self.minutes, self.server, self.guards.value)
         pace = (self.game_speed, self.lock_step)
         return fingerprint((SOURCE_DIGEST, PLATFORM, game, pace, self.plugin, self.extra_terms))
 

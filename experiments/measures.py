@@ -9,6 +9,7 @@ from experiments.statistics import Estimate, paired_risk_ratio, ratio_estimate, 
 
 Pair = tuple[Result, Result]
 
+_LIFE = 100
 _FIGHTS = (Mode.DUEL, Mode.TEAM, Mode.CTF)
 _RUNS = (Mode.EXTRACTION,)
 
@@ -21,8 +22,15 @@ class Measure(NamedTuple):
     is_share: bool = False
 
 
+def _damage_sums(side: Side, opponent: Side) -> tuple[float, float]:
+    """A suicide counts as a whole life's damage by the other side."""
+    dealt = side.damage + _LIFE * opponent.suicides
+    return dealt, dealt + opponent.damage + _LIFE * side.suicides
+
+
 MEASURES = {
     "frag_share": Measure("Frag share", lambda s, o: (s.frags, s.frags + o.frags), _FIGHTS, True),
+    "damage_share": Measure("Damage share", _damage_sums, _FIGHTS, True),
     "escapes": Measure("Got out", lambda s, _: (s.points, s.lives), _RUNS, True),
     "deaths": Measure("Deaths a match", lambda s, _: (s.deaths, s.lives > 0)),
     "damage": Measure("Damage dealt a match", lambda s, _: (s.damage, s.lives > 0)),

@@ -25,6 +25,8 @@ class Side(Struct, omit_defaults=True):
     visits: list[int] = []
     """For each waypoint, the batches in which it was the nearest."""
     died_at: list[int] = []
+    suicides: int = 0
+    """Those of its deaths that nobody else caused."""
 
 
 class MatchEvent(Struct, array_like=True):

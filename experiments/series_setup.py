@@ -49,6 +49,7 @@ def rules_of(
         experiment.events,
         experiment.think_seconds,
         experiment.lock_step,
+        experiment.guards,
     )
 
 

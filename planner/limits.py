@@ -54,6 +54,7 @@ LIVE_BYTES = 12 * 2**20
 """Of the latest events that a live view holds."""
 LASTING_EVENTS = 20_000
 """Those older ones that it also holds."""
+FITTED_REPLAYS = 200
 EARLIER_CALLS = 2_000_000
 """In a saved request."""
 PAIRS = 200_000

@@ -40,6 +40,7 @@ import numpy as np
 from planner.arrays import Indices
 from planner.compiled import QuickStart, as_int64, fill, pin, subroutine
 from planner.compiled.records import copy_record
+from planner.costs.damage_ahead import damage_on_path
 from planner.costs.terms import TermSet
 from planner.maps.map_tables import MapTables
 from planner.memory.layout import BotMemory, TeamMemory
@@ -84,6 +85,7 @@ def find_route(work: Workspace, profile: ProfileTables, bot: BotMemory, team: Te
     if verdict == ADMITTED:
         _update_and_price(work, profile, bot, team)
         choose_path(work.search, bot, team)
+        work.search.best.summary.expected_damage = damage_on_path(work.scene, work.search.best)
         choose_looks(work.scene, work.search.best, work.looks)
     return verdict
 
@@ -112,5 +114,6 @@ def cost_every_waypoint(
 def _update_and_price(
     work: Workspace, profile: ProfileTables, bot: BotMemory, team: TeamMemory
 ) -> None:
+    copy_record(profile.damage_model, work.scene.damage_model)
     update_memory(work.scene, bot, team)
     set_prices(work.prices, profile)

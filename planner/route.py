@@ -81,6 +81,8 @@ class Explanation(Struct, frozen=True):
     change: Change = Change.KEPT
     better_by: str | None = None
     """For a change to a `better` route: the term, or `pickups`, by which it gains the most."""
+    shortest_damage: float = 0.0
+    """The shortest route's `expected_damage`."""
 
 
 class Route(Struct, frozen=True, gc=False):
@@ -100,6 +102,8 @@ class Route(Struct, frozen=True, gc=False):
     changed: bool
     """False when this is the remainder of the bot's last route."""
     explanation: Explanation | None = None
+    expected_damage: float = 0.0
+    """The health and armour that the bot would lose on the way, if it lived to the end."""
 
     def __repr__(self) -> str:
         """One line, such as `<Route found: A > B > C, 3 waypoints, 2.0 s, cost 2.5>`."""

@@ -10,6 +10,7 @@ import typer
 from arena.rules.modes import Mode
 from defilade.commands.options import BOT_HELP, MAP_HELP, PROFILE_HELP
 from experiments.experiment import Experiment, read_experiment
+from experiments.guards import Guards
 from planner.errors import DefiladeError
 
 _USUAL = Experiment()
@@ -47,6 +48,10 @@ LockStepOption = Annotated[
 ]
 SetOption = Annotated[list[str] | None, setting("set", _SET_HELP, metavar="NAME=VALUE")]
 ModeOption = Annotated[Mode | None, setting("mode", case_sensitive=False)]
+GuardsOption = Annotated[
+    Guards | None,
+    setting("guards", "Whether the runner in an extraction is told of them.", case_sensitive=False),
+]
 PairsOption = Annotated[int | None, setting("pairs", "For each map. By default 20.")]
 SeedOption = Annotated[int | None, setting("seed")]
 SkillOption = Annotated[float | None, setting("skill", "Above 0, and at most 7.")]

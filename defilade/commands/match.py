@@ -23,6 +23,7 @@ def match(
     lock_step: shared.LockStepOption = None,
     set: shared.SetOption = None,
     mode: shared.ModeOption = None,
+    guards: shared.GuardsOption = None,
     pairs: shared.PairsOption = None,
     seed: shared.SeedOption = None,
     skill: shared.SkillOption = None,

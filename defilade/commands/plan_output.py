@@ -41,6 +41,7 @@ def _show_places(places: "Places") -> None:
 def _show_route(route: "Route") -> None:
     totals = f"{route.length:,.0f} uu, {route.seconds:.1f} s, cost {route.cost:.1f}"
     print(f"{route.status}: {totals}, intent {route.intent}")
+    print(f"It expects to lose {route.expected_damage:.0f} health on the way.")
     names = route.waypoints + ["(no waypoint)"] * (len(route.steps) - len(route.waypoints))
     rows = [
         (step.move, waypoint, *(f"{value:.0f}" for value in step.position), _in_words(step.hints))
@@ -70,6 +71,7 @@ def _show_explanation(explanation: "Explanation") -> None:
     print_table(
         [("term", "weight", "this route", "shortest"), *rows, ("total", "", *totals)], "<>>>"
     )
-    print("\nCurves read at:", ", ".join(f"{n} {v:.3g}" for n, v in explanation.inputs.items()))
+    print(f"\nOn the shortest route it would lose {explanation.shortest_damage:.0f} health.")
+    print("Curves read at:", ", ".join(f"{n} {v:.3g}" for n, v in explanation.inputs.items()))
     for reason in explanation.stops:
         print(reason)

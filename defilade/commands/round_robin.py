@@ -19,6 +19,7 @@ def round_robin(
         list[str], typer.Option("--entrant", "-e", metavar="ENTRANT", help=_ENTRANT_HELP)
     ],
     mode: shared.ModeOption = None,
+    guards: shared.GuardsOption = None,
     pairs: shared.PairsOption = None,
     seed: shared.SeedOption = None,
     skill: shared.SkillOption = None,

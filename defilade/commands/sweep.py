@@ -26,6 +26,7 @@ def sweep(
     lock_step: shared.LockStepOption = None,
     set: shared.SetOption = None,
     mode: shared.ModeOption = None,
+    guards: shared.GuardsOption = None,
     pairs: shared.PairsOption = None,
     seed: shared.SeedOption = None,
     skill: shared.SkillOption = None,

@@ -22,6 +22,7 @@ def tune(
     maps: Annotated[list[str], typer.Argument(metavar="MAP...", help=MAP_HELP)],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PROFILE.toml")],
     mode: shared.ModeOption = None,
+    guards: shared.GuardsOption = None,
     start: Annotated[str | None, typer.Option(metavar="PROFILE", help=_START_HELP)] = None,
     against: Annotated[str | None, typer.Option(metavar="PROFILE", help=_AGAINST_HELP)] = None,
     a_bot: shared.ABotOption = None,

@@ -1,4 +1,4 @@
-"""Extraction: one runner must reach any exit alive and in time, past guards that it is told of."""
+"""Extraction: one runner must reach any exit alive and in time, past guards."""
 
 import math
 import random

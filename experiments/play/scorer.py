@@ -11,6 +11,7 @@ from arena.rules.modes import Mode
 from bridge.gamebots.messages import Died, Hit
 from bridge.gamebots.session import Batch, Event
 from bridge.perception import Perception
+from experiments.guards import Guards
 from experiments.match_spec import MatchSpec
 from experiments.play.event_recorder import EventRecorder
 from experiments.play.extraction import draw_scenario
@@ -85,7 +86,7 @@ class Scorer:
 
     def _tell_runner_of_guards(self) -> None:
         """Keeps the runner's planner aware of where each guard was last known to be."""
-        if self._scenario:
+        if self._scenario and self._spec.rules.guards is Guards.KNOWN:
             *guards, runner = (entrant.pilot.senses for entrant in self.entrants)
             for guard, post in zip(guards, self._scenario.posts, strict=True):
                 assert runner is not None
@@ -167,6 +168,8 @@ class Scorer:
             self.sides[killer].points += counts
         if victim is not None:
             self.sides[victim].deaths += 1
-            self.sides[victim].points -= counts and killer_id in (None, senses.id)
+            is_suicide = killer_id in (None, senses.id)
+            self.sides[victim].suicides += is_suicide
+            self.sides[victim].points -= counts and is_suicide
             self._graves[victim].append(senses.position)
             self.is_over = self._scenario is not None

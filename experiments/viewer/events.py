@@ -162,6 +162,8 @@ class RouteTaken(Event, tag="route"):
     """None, and the rest empty, for a route that the planner did not explain."""
     terms: dict[str, tuple[float, float, float]] = {}
     """Each term's weight, and its cost on this route and on the shortest."""
+    damage: tuple[float, float] | None = None
+    """What the bot expects to lose on this route, and on the shortest."""
     change: str = ""
     better_by: str | None = None
     enemies: list[Sighting] = []

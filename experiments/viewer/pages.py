@@ -1,15 +1,19 @@
 """The page as one piece of HTML that needs no other: for a server, or with a replay inside."""
 
 import base64
+import re
 import zlib
 from pathlib import Path
 
 import jinja2
 
 from experiments.viewer.level import level_line
-from planner.files import replacing
+from planner import limits
+from planner.errors import DefiladeError
+from planner.files import read_text, replacing
 from planner.maps.tactical_map import TacticalMap
 
+_PACKED = re.compile(r'<script class="packed"[^>]*>([^<]*)<')
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("experiments.viewer", "page"),
     autoescape=True,
@@ -26,3 +30,17 @@ def write_replay(world: TacticalMap, recording: bytes, path: Path) -> None:
     packed = [base64.b64encode(part).decode() for part in parts]
     with replacing(path) as file:
         file.write(_TEMPLATES.get_template("viewer.html").render(packed=packed).encode())
+
+
+def read_replay(path: Path) -> bytes:
+    """Returns the lines of its stream."""
+    if not (packed := _PACKED.findall(read_text(path))):
+        raise DefiladeError("bad_value", f"{path} is not a replay.")
+    lines = b""
+    for part in packed:
+        try:
+            lines += zlib.decompressobj().decompress(base64.b64decode(part), limits.FILE_BYTES)
+        except (zlib.error, ValueError) as error:
+            raise DefiladeError("bad_value", f"{path} is a damaged replay: {error}.") from error
+        limits.check_count(len(lines), limits.FILE_BYTES - 1, "bytes of events in a replay")
+    return lines

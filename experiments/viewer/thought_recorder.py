@@ -74,6 +74,7 @@ class ThoughtRecorder:
             taken.enemies = self._shown(enemies())
             if explanation := explain():
                 self._add_explanation(taken, explanation)
+                taken.damage = _short(route.expected_damage), _short(explanation.shortest_damage)
             story.add(taken)
         elif story.time >= self._believed_at.get(player, -math.inf) + _BELIEF_SECONDS:
             self._believed_at[player] = story.time

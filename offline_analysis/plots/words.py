@@ -11,6 +11,7 @@ TERMS = {
     "fire_zone": "In a splash zone",
     "danger": "Where the team was just hurt",
     "crowding": "Close to a team-mate",
+    "expected_damage": "Where it expects to be hit",
     "exposure": "In the open",
     "cover": "Far from cover",
     "traffic": "Where players seldom go",

@@ -8,6 +8,7 @@ from typing import Any
 
 from planner import limits
 from planner.costs.weight_inputs import WEIGHT_INPUTS
+from planner.damage_model import DamageModel
 from planner.errors import DefiladeError, unknown
 from planner.items import ItemKind
 from planner.limits import check_amount
@@ -62,6 +63,7 @@ class Profile:
     pickups: Mapping[str, Weight] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
     name: str = "custom"
+    damage: DamageModel = field(default_factory=DamageModel)
 
     def __post_init__(self) -> None:
         for kind in self.pickups:
@@ -75,7 +77,13 @@ class Profile:
             object.__setattr__(self, table, MappingProxyType(checked))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Profile, (dict(self.weights), dict(self.pickups), self.settings, self.name)
+        return Profile, (
+            dict(self.weights),
+            dict(self.pickups),
+            self.settings,
+            self.name,
+            self.damage,
+        )
 
     def with_weights(self, **weights: Weight) -> "Profile":
         return replace(self, weights={**self.weights, **weights})

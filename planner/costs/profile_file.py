@@ -3,22 +3,25 @@
 import os
 import reprlib
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import fields
 from functools import cache
 from importlib import resources
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from planner import limits
 from planner.costs.profile import Curve, Factor, Profile, Weight, factors_of
+from planner.damage_model import DamageModel
 from planner.errors import DefiladeError, unknown, wrong_type
 from planner.files import checked_path, parse_toml, read_text
-from planner.settings import SETTINGS, Settings
+from planner.settings import Settings
 
 SHIPPED_PROFILES = ("shortest", "balanced", "cautious", "aggressive")
 
 ProfileSource = Profile | str | os.PathLike[str] | Mapping[str, Any]
+_Section = TypeVar("_Section", Settings, DamageModel)
 
 
 def load_profile(source: ProfileSource) -> Profile:
@@ -58,11 +61,13 @@ def to_document(profile: Profile) -> dict[str, Any]:
     except TypeError as error:
         message = f"{profile.name} has a Python function, so only its plugin can hold it."
         raise DefiladeError("bad_profile", message) from error
+    if profile.damage != DamageModel():
+        document["damage"] = msgspec.to_builtins(profile.damage)
     return {"format": 1, **document}
 
 
 def from_document(document: Mapping[str, Any], name: str) -> Profile:
-    _check_keys(document, ("format", "weights", "pickups", "settings"))
+    _check_keys(document, ("format", "weights", "pickups", "settings", "damage"))
     if (version := document.get("format", 1)) != 1:
         message = f"The profile has format {reprlib.repr(version)},"
         raise DefiladeError(
@@ -75,7 +80,8 @@ def from_document(document: Mapping[str, Any], name: str) -> Profile:
     weights, pickups = (
         {term: _weight(term, value) for term, value in table.items()} for table in tables
     )
-    return Profile(weights, pickups, _settings(_table(document, "settings")), name)
+    settings = _section(document, "settings", Settings)
+    return Profile(weights, pickups, settings, name, _section(document, "damage", DamageModel))
 
 
 def _table(document: Mapping[str, Any], name: str) -> dict[str, Any]:
@@ -95,12 +101,12 @@ def _check_size(weights: list[Any]) -> None:
     limits.check_count(points, limits.CURVE_POINTS, "points in a profile's curves")
 
 
-def _settings(table: Mapping[str, Any]) -> Settings:
-    _check_keys(table, SETTINGS)
+def _section(document: Mapping[str, Any], name: str, kind: type[_Section]) -> _Section:
+    _check_keys(table := _table(document, name), [each.name for each in fields(kind)])
     try:
-        return msgspec.convert(table, Settings)
+        return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
-        raise DefiladeError("bad_profile", f"In [settings]: {error}.") from error
+        raise DefiladeError("bad_profile", f"In [{name}]: {error}.") from error
 
 
 def _weight(term: str, value: object) -> Weight:

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from planner.compiled import inlined
+from planner.costs.damage_ahead import rate_on_link
 from planner.game import Vector
 from planner.maps.link_views import WHOLE_VIEW
 from planner.memory.scene import Scene, Threat
@@ -16,6 +17,7 @@ from planner.vectors import dot, minus, position_of, row
 
 _NEAR_ENEMY_SECONDS = 3.0
 _NEAR_TEAMMATE_SECONDS = 1.0
+_FULL_HEALTH, _LEAST_VITALITY = 100.0, 10.0
 _LEAST_THREAT = 0.2  # What an enemy counts for far beyond its weapon's reach.
 
 
@@ -83,6 +85,15 @@ def crowding(scene: Scene, link: int) -> float:
     return total
 
 
+@inlined
+def expected_damage(scene: Scene, link: int) -> float:
+    """Returns what the bot would lose in a second, as a percentage of its health and armour."""
+    world, request = scene.world, scene.request
+    ahead = np.float64(world.seconds_from[request.location.origin, world.network.start[link]])
+    vitality = max(request.bot.health + request.bot.armor, _LEAST_VITALITY)
+    return rate_on_link(scene, link, ahead) * _FULL_HEALTH / vitality
+
+
 SITUATIONAL_TERMS = {
     "line_of_fire": line_of_fire,
     "contact": contact,
@@ -90,6 +101,7 @@ SITUATIONAL_TERMS = {
     "fire_zone": fire_zone,
     "danger": danger,
     "crowding": crowding,
+    "expected_damage": expected_damage,
 }
 
 

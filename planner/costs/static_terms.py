@@ -7,10 +7,10 @@ import numpy as np
 from planner.arrays import Floats
 from planner.maps.graph import LinkKind
 from planner.maps.tactical_map import TacticalMap
+from planner.maps.usual_threat import openness
 
 StaticTerm = Callable[[TacticalMap], Floats | None]
 
-_FAR_FROM_COVER_SECONDS = 2.0
 _HEALTH_A_SECOND = 10.0
 _HAZARDS = (LinkKind.JUMP, LinkKind.DROP, LinkKind.LIFT, LinkKind.PAD)
 
@@ -24,10 +24,8 @@ def exposure(world: TacticalMap) -> Floats | None:
 
 
 def cover(world: TacticalMap) -> Floats | None:
-    seconds_to_cover = _mean_of_ends(world, "cover_time")
-    if seconds_to_cover is None:
-        return None
-    return _seconds(world, seconds_to_cover / _FAR_FROM_COVER_SECONDS)
+    is_known = "cover_time" in world.scores
+    return _seconds(world, openness(world.network, world.scores)) if is_known else None
 
 
 def traffic(world: TacticalMap) -> Floats | None:
@@ -63,8 +61,6 @@ STATIC_TERMS: dict[str, StaticTerm] = {
     "map_danger": map_danger,
     "harm": harm,
 }
-REPLACEABLE_TERMS = frozenset({"map_danger", "harm"})
-"""These names were free in an earlier release, so a user's term of the same name replaces ours."""
 
 
 def _seconds(world: TacticalMap, shares: Floats) -> Floats:

@@ -12,10 +12,13 @@ from numpy.typing import ArrayLike
 from planner import limits
 from planner.arrays import Floats
 from planner.costs.situational_terms import SITUATIONAL_TERMS
-from planner.costs.static_terms import REPLACEABLE_TERMS, STATIC_TERMS, StaticTerm
+from planner.costs.static_terms import STATIC_TERMS, StaticTerm
 from planner.errors import DefiladeError
 from planner.maps.pickup_table import ITEM_KINDS
 from planner.maps.tactical_map import TacticalMap
+
+REPLACEABLE_TERMS = frozenset({"map_danger", "harm", "expected_damage"})
+"""These names were free in an earlier release, so a user's term of the same name replaces ours."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,10 @@ class TermSet:
         built_in = {name: term for name, term in STATIC_TERMS.items() if name not in replaced}
         self.static: dict[str, StaticTerm] = built_in | {t.name: t for t in extra if t.static}
         self.per_request = [term for term in extra if not term.static]
+        # Compiled code needs a weight for each of these, so one that is replaced is renamed.
+        situational = [f"built-in {n}" if n in replaced else n for n in SITUATIONAL_TERMS]
         parts = {
-            "situational": list(SITUATIONAL_TERMS),
+            "situational": situational,
             "pickups": [f"pickups.{kind}" for kind in ITEM_KINDS],
             "static": list(self.static),
             "per_request": [term.name for term in self.per_request],
@@ -74,7 +79,7 @@ class TermSet:
             self.weight_names += names
         self.names = [name for name in self.weight_names if name not in parts["pickups"]]
         """Those of the terms, without the kinds of pickup."""
-        given = ["travel", *parts["pickups"], *SITUATIONAL_TERMS, *built_in]
+        given = ["travel", *parts["pickups"], *situational, *built_in]
         given += (term.name for term in extra)
         if twice := [name for name in given if given.count(name) > 1]:
             message = f"Each term needs a name of its own, and `{twice[0]}` is taken."

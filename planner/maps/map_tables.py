@@ -15,6 +15,7 @@ from planner.maps.network import Network
 from planner.maps.pickup_table import PickupRow, pickup_table
 from planner.maps.sight import Sight
 from planner.maps.triggers import brushing_shares
+from planner.maps.usual_threat import UsualThreat
 
 
 class MapTables(NamedTuple):
@@ -29,6 +30,7 @@ class MapTables(NamedTuple):
     """The same as `[goal, start]`, so that the times to one goal lie together in memory."""
     pickups: Table[PickupRow]
     harm: Harm
+    usual_threat: UsualThreat
     brushes_at: Floats
     """How far along each link it passes through a pad or a teleporter, or 0."""
     has_brushes: int
@@ -38,7 +40,13 @@ class MapTables(NamedTuple):
 
 
 def map_tables(
-    graph: Graph, sight: Sight, network: Network, locator: Locator, travel: Floats, harm: Harm
+    graph: Graph,
+    sight: Sight,
+    network: Network,
+    locator: Locator,
+    travel: Floats,
+    harm: Harm,
+    usual_threat: UsualThreat,
 ) -> MapTables:
     brushes = brushing_shares(graph)
     tables = MapTables(
@@ -51,6 +59,7 @@ def map_tables(
         seconds_to=np.ascontiguousarray(travel.T),
         pickups=pickup_table(graph),
         harm=harm,
+        usual_threat=usual_threat,
         brushes_at=brushes,
         has_brushes=int(brushes.any()),
         starts=np.array(graph.of_kind(WaypointKind.START), np.int32),

@@ -28,6 +28,8 @@ class PathSummary(Row):
     """What all its stops are worth, in seconds."""
     harm: float
     """The health that its falls and hurt volumes take."""
+    expected_damage: float
+    """That and what enemies take. It is worked out only for a path that is reported."""
     goal: int
     """Which of the request's goals it leads to, or -1."""
     ending_seconds: float

@@ -23,6 +23,7 @@ from planner.maps.network import Network, all_pairs, build_network
 from planner.maps.places import Place, checked_position, off_map
 from planner.maps.rays import in_sight, is_clear
 from planner.maps.sight import Sight
+from planner.maps.usual_threat import usual_threat
 
 
 class Links(NamedTuple):
@@ -186,9 +187,9 @@ class TacticalMap:
 
     @cached_property
     def tables(self) -> MapTables:
-        return map_tables(
-            self.graph, self.sight, self.network, self.locator, self.travel_table, self.harm
-        )
+        graph, sight, network, travel = self.graph, self.sight, self.network, self.travel_table
+        usual = usual_threat(graph, sight, network, travel, self.scores)
+        return map_tables(graph, sight, network, self.locator, travel, self.harm, usual)
 
     @cached_property
     def harm(self) -> Harm:

@@ -8,6 +8,7 @@ from planner import limits
 from planner.arrays import Flags, Floats, Indices
 from planner.compiled import pin
 from planner.compiled.records import Row, Table, record, table
+from planner.damage_model import DamageModel, DamageRow
 from planner.maps.map_tables import MapTables
 from planner.memory.layout import MOST_FAILED_LINKS
 from planner.request.tables import Request, StretchRow
@@ -28,8 +29,12 @@ class Threat(Row):
     presence: float
     """How likely that enemy is here."""
     falloff: float
-    """One over the square of its weapon's reach."""
+    """One over the square of its weapon's reach, as `effective_range` limits that."""
     strength: float
+    reach: float
+    """Both are its weapon's."""
+    age: float
+    """Of the news."""
     prey: float
     """Its share of `contact`, which is 0 unless the bot would beat it."""
 
@@ -62,6 +67,7 @@ class Scene(NamedTuple):
     world: MapTables
     request: Request
     summary: SceneSummary
+    damage_model: DamageModel
     threats: Table[Threat]
     teammates: Indices
     """Their waypoints."""
@@ -83,6 +89,7 @@ def empty_scene(request: Request) -> Scene:
         world=request.world,
         request=request,
         summary=record(SceneSummary),
+        damage_model=record(DamageRow),
         threats=table(Threat, limits.ENEMIES * THREATS_PER_BELIEF),
         teammates=np.zeros(limits.REPORTS, np.int32),
         zones=table(Ball, limits.REPORTS),

@@ -97,7 +97,8 @@ def _add(
     threat.point, threat.waypoint = point, waypoint
     threat.is_duplicate = is_duplicate
     threat.presence = presence
-    threat.strength = track.strength
+    threat.strength, threat.reach = track.strength, track.reach
+    threat.age = max(scene.request.header.time - track.time, 0.0)
     reach, effective_range = track.reach, scene.request.settings.effective_range
     if effective_range:
         reach = min(reach, max(effective_range, 1.0) * track.strength)

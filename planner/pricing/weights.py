@@ -1,6 +1,7 @@
 """A profile as tables, and the weights that it gives for a scene."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -12,6 +13,7 @@ from planner.compiled.records import Row, Table, record, row_writer, table
 from planner.costs.profile import Curve, Profile, factors_of
 from planner.costs.terms import TermSet
 from planner.costs.weight_inputs import WEIGHT_INPUTS
+from planner.damage_model import DamageModel, DamageRow
 from planner.errors import unknown
 from planner.memory.scene import Scene
 from planner.settings import Settings, SettingsRow, settings_row
@@ -50,6 +52,7 @@ class ProfileTables(NamedTuple):
     points: Doubles
     """Rows of an input and a factor."""
     settings: Settings
+    damage_model: DamageModel
 
 
 class PreparedProfile:
@@ -78,11 +81,11 @@ class PreparedProfile:
         }
         """The names whose weight can be above 0."""
         settings = profile.settings if pickups else profile.with_settings(max_stops=0).settings
-        self.tables = _profile_tables(base, curves, settings)
+        self.tables = _profile_tables(base, curves, settings, profile.damage)
 
 
 def _profile_tables(
-    base: Doubles, curves: list[tuple[int, Curve]], settings: Settings
+    base: Doubles, curves: list[tuple[int, Curve]], settings: Settings, damage_model: DamageModel
 ) -> ProfileTables:
     rows, points = table(CurveRow, len(curves)), list[tuple[float, float]]()
     write = row_writer(rows)
@@ -95,11 +98,14 @@ def _profile_tables(
         )
     settings_record = record(SettingsRow)
     row_writer(settings_record)(0, settings_row(settings))
+    damage_record = record(DamageRow)
+    row_writer(damage_record)(0, DamageRow(**asdict(damage_model)))
     tables = ProfileTables(
         base=base,
         curves=rows,
         points=np.array(points, np.float64).reshape(-1, 2),
         settings=cast(Settings, settings_record),
+        damage_model=damage_record,
     )
     return pin(tables)
 

@@ -18,6 +18,7 @@ from planner.route_building.link_steps import NO_HINTS, link_steps, with_hints
 from planner.state import INTENTS
 
 _STATUSES = {FOUND: Status.FOUND, PARTIAL: Status.PARTIAL}
+_TOTALS = ("length", "seconds", "cost", "expected_damage")
 _WORTH_CROUCHING = 0.5
 
 
@@ -78,6 +79,7 @@ class RouteBuilder:
             stops=stops,
             intent=INTENTS[path.intent],
             changed=path.is_new,
+            expected_damage=path.expected_damage,
         )
 
     def exact_route(self, endings: Endings) -> Route:
@@ -85,7 +87,7 @@ class RouteBuilder:
         path = self._summary(0)
         if path.is_direct:
             stretch, route = endings.direct, no_route(INTENTS[path.intent])
-            totals = {"length": path.length, "seconds": path.seconds, "cost": path.cost}
+            totals = {name: getattr(path, name) for name in _TOTALS}
             route = replace(route, status=Status.FOUND, changed=path.is_new, **totals)
         elif not (route := self.route()).found:
             return route

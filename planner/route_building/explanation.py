@@ -6,6 +6,7 @@ from planner.arrays import Doubles
 from planner.changes import BETTER, CHANGES, Change
 from planner.compiled import QuickStart, fill, subroutine
 from planner.compiled.records import row_reader
+from planner.costs.damage_ahead import damage_on_path
 from planner.costs.terms import TermSet
 from planner.costs.weight_inputs import WEIGHT_INPUTS
 from planner.maps.path import PathSummary, copy_path
@@ -63,6 +64,7 @@ class Explainer:
             enemies=[EnemyPlace((t.x, t.y, t.z), t.presence) for t in self.threats()],
             change=change,
             better_by=max(savings, key=savings.__getitem__) if change is Change.BETTER else None,
+            shortest_damage=self._shortest(0).expected_damage,
         )
 
     def threats(self) -> list[Threat]:
@@ -97,6 +99,7 @@ def cost_by_term(search: Search, costs: Doubles) -> None:
         copy_path(search.best, search.trial)
     else:
         search_shortest(search, search.trial)
+    search.trial.summary.expected_damage = damage_on_path(prices.scene, search.trial)
     costs[_TOTAL, _ROUTE] = search.best.summary.cost
     costs[_TOTAL, _SHORTEST] = search.trial.summary.cost
     fill(prices.applied.all, 0)

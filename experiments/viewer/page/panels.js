@@ -45,7 +45,7 @@ function showThoughts({ story, moment, chosen }, seek) {
   const [route, note] = player ? [latest(player.routes, moment.time), latest(player.notes, moment.time)] : [];
   const isGame = story.match.source !== "map";
   const detours = player && isGame ? detoursOf(player) : [];
-  const facts = [chosen, route?.request, route?.start, route?.terms, route?.waypoints, note?.text, detours.at(-1)?.time];
+  const facts = [chosen, route?.request, route?.start, route?.terms, route?.damage, route?.waypoints, note?.text, detours.at(-1)?.time];
   refill(byId("thoughts"), facts, () => {
     if (!player) return [make("p", { className: "faint" }, isGame ? "Click a bot to see what it is thinking." : "Click the map twice, for a start and a goal.")];
     const heading = isGame ? make("h2", {}, nameOf(story, chosen), route?.profile ? `, with the profile ${route.profile}` : "") : null;
@@ -81,7 +81,8 @@ function costTable(story, route) {
     make("tr", { title: hint }, make("td", {}, label, times(weight)), numberCell(own.toFixed(1)), numberCell(shortest.toFixed(1)))
   );
   const lines = [...rows, { label: route.stops.length ? "In all, less pickups" : "In all", own: sum("own"), shortest: sum("shortest") }].map(line);
-  return make("table", { id: "costs" }, make("thead", {}, make("tr", {}, ...headings)), make("tbody", {}, ...lines));
+  const damage = make("tr", { id: "damage" }, make("td", {}, "Health that it expects to lose"), ...route.damage.map((lost) => numberCell(lost.toFixed(0))));
+  return make("table", { id: "costs" }, make("thead", {}, make("tr", {}, ...headings)), make("tbody", {}, ...lines), make("tfoot", {}, damage));
 }
 
 function detoursOf(player) {

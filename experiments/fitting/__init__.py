@@ -1,0 +1,1 @@
+"""Fits a `DamageModel` to the replays of matches."""
