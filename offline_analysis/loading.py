@@ -30,5 +30,7 @@ def analyze_built_in(name: str) -> TacticalMap:
 
     if (level := built_in_level(name)) is None:
         nearby = [file.name for file in Path().glob("*.tacmap")]
-        raise unknown("map", name, [*NAMED_MAPS, "DM-Generated-SIZE-SEED", *nearby])
+        raise unknown(
+            "map", name, [*NAMED_MAPS, "DM-Generated-SIZE-SEED", "DM-Rugged-SIZE-SEED", *nearby]
+        )
     return analyze(Sources(*level, origin={"graph": "built in", "geometry": "built in"}))

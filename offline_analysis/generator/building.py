@@ -6,10 +6,9 @@ from offline_analysis.generator.rooms import CEILING, HALF_ROOM, RING, SLAB, UPP
 from planner.maps.graph import WaypointKind
 
 _HALF_PITCH = HALF_ROOM + 224.0
-_HALF_DOOR = 112.0
-_DOOR_HEIGHT = 208.0
+_DOOR, _GATE = (112.0, 208.0), (448.0, 560.0)
+"""Half the width, and the height."""
 _OUTSIDE = HALF_ROOM + SLAB
-_HEALTH = ("XPickups.HealthPack", 25)
 
 
 def build(plan: FloorPlan) -> LevelBuilder:
@@ -18,11 +17,13 @@ def build(plan: FloorPlan) -> LevelBuilder:
         x, y = 2 * cell[0] - plan.columns + 1, 2 * cell[1] - plan.rows + 1
         pen = Pen(builder, (x * _HALF_PITCH, y * _HALF_PITCH))
         whole = (-_OUTSIDE, _OUTSIDE)
-        pen.box(whole, whole, (-SLAB, 0))
+        if room.kind.has_floor:
+            pen.box(whole, whole, (-SLAB, 0))
         if room.kind.has_roof:
             pen.box(whole, whole, (CEILING, CEILING + SLAB))
         for wall in range(4):
-            _wall(pen.turned(wall), _doors(plan, cell, wall))
+            opening = _GATE if (cell, wall) in plan.gates else _DOOR
+            _wall(pen.turned(wall), _doors(plan, cell, wall), *opening)
         _ring(pen.turned(room.turns), room)
         room.kind.furnish(pen.turned(room.turns), room.prize)
         if room.has_teleporter:
@@ -41,12 +42,12 @@ def _doors(plan: FloorPlan, cell: Cell, wall: int) -> list[tuple[float, float]]:
     return [(offset, 0.0)]
 
 
-def _wall(pen: Pen, doors: list[tuple[float, float]]) -> None:
+def _wall(pen: Pen, doors: list[tuple[float, float]], half_width: float, height: float) -> None:
     """The wall across +y, with this room's half of the corridor behind each door."""
     thickness, passage = (HALF_ROOM, _OUTSIDE), (_OUTSIDE, _HALF_PITCH)
     left = -_OUTSIDE
     for offset, floor in doors:
-        gap, top = (offset - _HALF_DOOR, offset + _HALF_DOOR), floor + _DOOR_HEIGHT
+        gap, top = (offset - half_width, offset + half_width), floor + height
         pen.box((left, gap[0]), thickness, (0, CEILING))
         pen.box(gap, thickness, (top, CEILING))
         if floor:
@@ -66,12 +67,14 @@ def _ring(pen: Pen, room: Room) -> None:
         side = pen.turned(turns)
         if room.has_flag and (side.turns, room.team) in ((1, 0), (3, 1)):
             side.waypoint(0, RING, 0, WaypointKind.FLAG_BASE, team=room.team)
+        elif supply := room.supplies[turns]:
+            side.pickup(0, RING, 0, supply)
         else:
             side.waypoint(0, RING)
         if turns % 2 == 0 and room.has_start:
             side.waypoint(RING, RING, 0, WaypointKind.START, team=room.team)
         elif turns % 2:
-            side.pickup(RING, RING, 0, _HEALTH if turns == 1 else room.ammunition)
+            side.pickup(RING, RING, 0, room.health if turns == 1 else room.ammunition)
         else:
             side.waypoint(RING, RING)
 

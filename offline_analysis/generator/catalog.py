@@ -5,6 +5,7 @@ import re
 from offline_analysis.generator.building import build
 from offline_analysis.generator.floor_plan import draw_plan
 from offline_analysis.generator.linking import find_links
+from offline_analysis.generator.rugged import roughen
 from planner.errors import DefiladeError
 from planner.maps.box_tree import build_tree
 from planner.maps.geometry import Blocks, Geometry
@@ -15,7 +16,7 @@ NAMED_MAPS = {"DM-Cloisters": (3, 7), "CTF-Bastions": (3, 1)}
 """The size and the seed of each."""
 
 _SIZES = range(2, 15)
-_GENERATED = re.compile(r"(DM|CTF)-Generated-(\d{1,4})-(\d{1,18})", re.IGNORECASE)
+_GENERATED = re.compile(r"(DM|CTF)-(Generated|Rugged)-(\d{1,4})-(\d{1,18})", re.IGNORECASE)
 
 
 def is_built_in(name: str) -> bool:
@@ -23,13 +24,13 @@ def is_built_in(name: str) -> bool:
 
 
 def built_in_level(name: str) -> tuple[Graph, Geometry] | None:
-    """A named map, `DM-Generated-SIZE-SEED` or `CTF-Generated-SIZE-SEED`. None for other names."""
+    """A named map, or one such as `DM-Rugged-SIZE-SEED`. None for other names."""
     for known, (size, seed) in NAMED_MAPS.items():
         if name.lower() == known.lower():
             return _generate(known, size, seed)
     if match := _GENERATED.fullmatch(name):
-        size, seed = int(match[2]), int(match[3])
-        return _generate(f"{match[1].upper()}-Generated-{size}-{seed}", size, seed)
+        size, seed = int(match[3]), int(match[4])
+        return _generate(f"{match[1].upper()}-{match[2].title()}-{size}-{seed}", size, seed)
     return None
 
 
@@ -37,7 +38,11 @@ def _generate(name: str, size: int, seed: int) -> tuple[Graph, Geometry]:
     if size not in _SIZES:
         message = f"A generated map has {_SIZES[0]} to {_SIZES[-1]} rooms a side, not {size}."
         raise DefiladeError("bad_value", message)
-    builder = build(draw_plan(size, seed, symmetric=name.startswith("CTF")))
+    symmetric = name.startswith("CTF")
+    plan = draw_plan(size, seed, symmetric=symmetric)
+    if "-Rugged-" in name:
+        roughen(plan, seed, symmetric=symmetric)
+    builder = build(plan)
     geometry = Geometry.joined(builder.solids)
     walks = find_links(builder.waypoints, build_tree(geometry.blocking(Blocks.PAWNS)))
     links = [*builder.special_links, *walks]

@@ -1,7 +1,7 @@
 """The random choices behind a generated map: which room goes where, and where the doors are."""
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import cycle, product
 
 from offline_analysis.generator import rooms
@@ -25,7 +25,7 @@ _PRIZES = (
     ("XWeapons.SniperRiflePickup", 15),
     ("XPickups.UDamagePack", 0),
 )
-_AMMUNITION = (
+AMMUNITION = (
     ("XWeapons.MinigunAmmoPickup", 50),
     ("XWeapons.FlakAmmoPickup", 10),
     ("XWeapons.ShockAmmoPickup", 10),
@@ -45,6 +45,9 @@ class Room:
     has_start: bool = True
     has_flag: bool = False
     has_teleporter: bool = False
+    health: Item = ("XPickups.HealthPack", 25)
+    supplies: tuple[Item | None, ...] = (None,) * 4
+    """What lies in the middle of each wall."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,8 @@ class FloorPlan:
     rooms: dict[Cell, Room]
     doors: dict[tuple[Cell, int], float]
     """By room and wall: how far along that wall its door is. An upper door is at the other end."""
+    gates: set[tuple[Cell, int]] = field(default_factory=set)
+    """The doors that take up most of their wall."""
 
     def neighbour(self, cell: Cell, wall: int) -> Cell:
         return cell[0] + STEPS[wall][0], cell[1] + STEPS[wall][1]
@@ -71,7 +76,7 @@ def draw_plan(size: int, seed: int, *, symmetric: bool) -> FloorPlan:
     plan = FloorPlan(size + (2 - size % 2 if symmetric else 0), size, {}, {})
     cells = list(product(range(plan.columns // 2 if symmetric else size), range(size)))
     rng.shuffle(cells)
-    for cell, kind, prize, ammunition in zip(cells, *map(cycle, (_KINDS, _PRIZES, _AMMUNITION))):  # noqa: B905
+    for cell, kind, prize, ammunition in zip(cells, *map(cycle, (_KINDS, _PRIZES, AMMUNITION))):  # noqa: B905
         plan.rooms[cell] = Room(kind, rng.randrange(4), prize, ammunition)
     if symmetric:
         _add_other_team(plan)

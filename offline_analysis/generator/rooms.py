@@ -15,6 +15,7 @@ SLAB = 32.0
 RING = 512.0
 """How far from a room's centre the waypoints along its walls stand."""
 _BALCONY_EDGE = 384.0
+_PIT_EDGE, _HALF_BRIDGE = 320.0, 80.0
 _LOW_WALL = 72.0  # Hides a crouching pawn, and lets a standing one see over.
 
 Item = tuple[str, int]
@@ -25,6 +26,7 @@ class RoomKind(NamedTuple):
     """Draws the furniture and its waypoints, and places the room's best pickup."""
     has_upper_floor: bool = False
     has_roof: bool = True
+    has_floor: bool = True
 
 
 def _pillared_hall(pen: Pen, prize: Item) -> None:
@@ -50,6 +52,19 @@ def _store(pen: Pen, prize: Item) -> None:
     pen.block(220, 200, 220, 220, 104)
     take_off = pen.waypoint(220, -180)
     pen.builder.connect(take_off, pen.pickup(220, 200, 104, prize), Reach.WALK | Reach.JUMP)
+
+
+def _open_lane(pen: Pen, prize: Item) -> None:
+    pen.pickup(0, 0, 0, prize)
+
+
+def _pit(pen: Pen, prize: Item) -> None:
+    """A walk along the walls of a bottomless pit, and the prize on a narrow bridge."""
+    outside, floor = HALF_ROOM + SLAB, (-SLAB, 0.0)
+    for turns in range(4):
+        pen.turned(turns).box((-outside, _PIT_EDGE), (_PIT_EDGE, outside), floor)
+    pen.box((-_HALF_BRIDGE, _HALF_BRIDGE), (-_PIT_EDGE, _PIT_EDGE), floor)
+    pen.pickup(0, 0, 0, prize)
 
 
 def _balcony(pen: Pen, prize: Item) -> None:
@@ -112,3 +127,5 @@ STORE = RoomKind(_store)
 RAMP = RoomKind(_ramp_gallery, has_upper_floor=True)
 LIFT = RoomKind(_lift_gallery, has_upper_floor=True)
 PAD = RoomKind(_pad_gallery, has_upper_floor=True, has_roof=False)
+LANE = RoomKind(_open_lane, has_roof=False)
+PIT = RoomKind(_pit, has_floor=False)

@@ -2,6 +2,7 @@ import networkx
 import numpy as np
 import pytest
 
+import defilade
 from offline_analysis.generator.catalog import built_in_level
 from planner.errors import DefiladeError
 from planner.maps.graph import WaypointKind
@@ -13,6 +14,9 @@ NAMES = [
     "DM-Generated-2-3",
     "DM-Generated-5-9",
     "CTF-Generated-2-5",
+    "DM-Rugged-2-1",
+    "DM-Rugged-4-2",
+    "CTF-Rugged-3-1",
 ]
 
 
@@ -41,7 +45,9 @@ def test_deathmatch_map_has_two_floors_and_every_way_between_them():
     assert {"XPickups.HealthPack", "XPickups.ShieldPack"} <= {p.type for p in graph.pickups}
 
 
-@pytest.mark.parametrize("name", ["CTF-Bastions", "CTF-Generated-2-5"])
+@pytest.mark.parametrize(
+    "name", ["CTF-Bastions", "CTF-Generated-2-5", "CTF-Rugged-2-1", "CTF-Rugged-3-1"]
+)
 def test_flag_map_is_the_same_for_both_teams(name):
     graph, geometry = built_in_level(name)
 
@@ -68,3 +74,21 @@ def test_one_seed_gives_one_map_and_another_gives_another():
 def test_impossible_size_is_refused():
     with pytest.raises(DefiladeError, match="2 to 14 rooms"):
         built_in_level("DM-Generated-500-1")
+
+
+def test_rugged_map_has_a_pit_small_pickups_and_a_lane_with_a_hidden_way_round():
+    world = defilade.load_map("DM-Rugged-3-1")
+    west, east = (-2240, 0, 44), (2240, 0, 44)
+    assert world.can_see(west, east)
+    graph = world.graph
+    beside = [
+        k for k in graph.links if k.kind == "walk" and max(map(abs, graph.ends_of(k)[1])) > 700
+    ]
+    ways = networkx.DiGraph((link.start, link.end) for link in beside)
+    assert networkx.has_path(ways, world.locate(west)[1], world.locate(east)[1])
+
+    rooms = [(x + 200, y + 200) for x in (-1728, 0, 1728) for y in (-1728, 1728)]
+    assert any(world.is_clear((x, y, 44), (x, y, -3000)) for x, y in rooms)
+    kinds = [pickup.kind for pickup in world.pickups]
+    assert kinds.count("ammo") > 2 * kinds.count("weapon")
+    assert "adrenaline" in kinds
