@@ -27,18 +27,18 @@ def _number(default: float, least: float, most: float = limits.WEIGHT) -> float:
 class DamageModel:
     """Each is described in docs/profiles.md. The defaults were fitted in the arena."""
 
-    any_weapon: float = _number(5.0, 0)
-    by_strength: float = _number(25.0, 0)
-    half_range: float = _number(1500.0, 10)
-    beyond_reach: float = _number(1.0, 0)
-    from_above: float = _number(0.0, -1, 1)
-    out_of_sight: float = _number(0.2, 0, 1)
-    news_seconds: float = _number(5.0, 0.01)
-    ahead_seconds: float = _number(3.0, 0.01)
-    unseen: float = _number(10.0, 0)
-    anywhere: float = _number(1.0, 0)
-    lull: float = _number(0.5, 0, 1)
-    far_from_cover: float = _number(0.0, -1)
+    any_weapon: float = _number(2.38, 0)
+    by_strength: float = _number(20.6, 0)
+    half_range: float = _number(800.0, 10)
+    beyond_reach: float = _number(0.0, 0)
+    from_above: float = _number(0.254, -1, 1)
+    out_of_sight: float = _number(0.0261, 0, 1)
+    news_seconds: float = _number(0.378, 0.01)
+    ahead_seconds: float = _number(2.7, 0.01)
+    unseen: float = _number(25.5, 0)
+    anywhere: float = _number(1.75, 0)
+    lull: float = _number(0.99, 0, 1)
+    far_from_cover: float = _number(0.116, -1)
 
     def __post_init__(self) -> None:
         for name, (least, most) in RANGES.items():
