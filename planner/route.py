@@ -103,7 +103,7 @@ class Route(Struct, frozen=True, gc=False):
     """False when this is the remainder of the bot's last route."""
     explanation: Explanation | None = None
     expected_damage: float = 0.0
-    """The health and armour that the bot would lose on the way, if it lived to the end."""
+    """The health and armour that the bot can expect to lose on the way, up to all it has."""
 
     def __repr__(self) -> str:
         """One line, such as `<Route found: A > B > C, 3 waypoints, 2.0 s, cost 2.5>`."""

@@ -1,5 +1,7 @@
 """The health that a bot can expect to lose on a link, and on a whole path."""
 
+import math
+
 import numpy as np
 
 from planner.compiled import as_int64, inlined, subroutine
@@ -29,7 +31,14 @@ def rate_on_link(scene: Scene, link: int, ahead: float) -> float:
 
 @subroutine
 def damage_on_path(scene: Scene, path: Path) -> float:
-    """Returns what enemies, falls and hurt volumes would take from a bot that lived to the end."""
+    """Returns what enemies, falls and hurt volumes can be expected to take from the bot."""
+    # Damage comes in bursts, and a bot that dies loses no more.
+    vitality = max(scene.request.bot.health + scene.request.bot.armor, 1.0)
+    return vitality * math.tanh(_damage_if_it_lived(scene, path) / vitality)
+
+
+@subroutine
+def _damage_if_it_lived(scene: Scene, path: Path) -> float:
     summary, link_seconds = path.summary, scene.world.network.seconds
     if summary.status == NO_PATH:
         return 0.0
