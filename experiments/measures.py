@@ -34,6 +34,7 @@ MEASURES = {
     "escapes": Measure("Got out", lambda s, _: (s.points, s.lives), _RUNS, True),
     "deaths": Measure("Deaths a match", lambda s, _: (s.deaths, s.lives > 0)),
     "damage": Measure("Damage dealt a match", lambda s, _: (s.damage, s.lives > 0)),
+    "damage_taken": Measure("Damage taken a run", lambda s, _: (s.damage_taken, s.lives), _RUNS),
     "captures": Measure("Captures a match", lambda s, _: (s.captures, 1), (Mode.CTF,)),
     "survival": Measure("Seconds a life", lambda s, _: (s.seconds, s.lives)),
     "in_view": Measure(

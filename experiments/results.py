@@ -27,6 +27,7 @@ class Side(Struct, omit_defaults=True):
     died_at: list[int] = []
     suicides: int = 0
     """Those of its deaths that nobody else caused."""
+    damage_taken: int = 0
 
 
 class MatchEvent(Struct, array_like=True):

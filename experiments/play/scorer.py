@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from arena.in_process import Match
 from arena.rules.modes import Mode
-from bridge.gamebots.messages import Died, Hit
+from bridge.gamebots.messages import Damaged, Died, Hit
 from bridge.gamebots.session import Batch, Event
 from bridge.perception import Perception
 from experiments.guards import Guards
@@ -114,6 +114,8 @@ class Scorer:
             self._take_death(entrant.side, senses, event.killer)
         elif type(event) is Hit and entrant.side is not None and event.id != senses.id:
             self.sides[entrant.side].damage += event.damage
+        elif type(event) is Damaged and entrant.side is not None:
+            self.sides[entrant.side].damage_taken += event.damage
 
     def _take_batch(self, entrant: Entrant, senses: Perception) -> None:
         now = senses.time
