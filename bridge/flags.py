@@ -18,7 +18,9 @@ class Flag(Struct, frozen=True, gc=False):
     """The id of the player who was seen to hold it."""
 
 
-def updated_flag(known: Flag | None, told: messages.Flag, info: messages.GameInfo) -> Flag:
+def updated_flag(
+    known: Flag | None, told: messages.Flag, info: messages.GameInfo, own_id: str
+) -> Flag:
     state = told.state.lower()
     base = info.blue_base_location if told.team else info.red_base_location
     home = base or (known.home if known else told.location) or messages.ORIGIN
@@ -27,7 +29,8 @@ def updated_flag(known: Flag | None, told: messages.Flag, info: messages.GameInf
     if told.location:
         holder = told.holder if state == "held" and told.holder != "None" else None
         return Flag(told.team, home, state, told.location, holder)
-    if known is None or known.state != state:
+    # A carrier always sees its flag. Once captured, it may be taken again before the next batch.
+    if known is None or known.state != state or known.holder == own_id:
         return Flag(told.team, home, state, None, None)
     # Out of sight, a dropped flag stays where it was, and a held one with whom it was.
     return known if state == "dropped" else Flag(told.team, home, state, None, known.holder)

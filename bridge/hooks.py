@@ -45,7 +45,7 @@ class Hooks:
             case Died():
                 self._is_alive = False
                 self._call("on_death", event.killer)
-            case PickedUp():
+            case PickedUp() if not self._senses.is_starting_weapon(event):
                 self._call("on_pickup", self._known_map.on_map(self._senses.pickup_taken(event)))
 
     def on_end(self) -> None:

@@ -60,13 +60,13 @@ class Perception:
         self._sensed: dict[str, Enemy] = {}
         self._news: dict[str, list[str]] = {}
         self._ever_killed: set[str] = set()
-        self._has_died = self._has_reported = False
+        self._has_died = self._has_reported = self._has_just_spawned = False
 
     def take_batch(self, batch: Batch) -> None:
         self.time, self.enemies, self.teammates, self._zones = batch.time, [], [], []
         unreported = () if self._has_reported else self._sensed.items()
         self._sensed = {player: replace(news, visible=False) for player, news in unreported}
-        self._has_reported = False
+        self._has_reported = self._has_just_spawned = False
         for message in batch.messages:
             # `INV` has no reader: its spot's `NAV` says as much, and also when it is missing.
             if reader := _READERS.get(type(message)):
@@ -76,6 +76,7 @@ class Perception:
         match event:
             case Bare("SPW"):
                 self._inventory.clear()
+                self._has_just_spawned = True
             case messages.Died():
                 self.is_alive, self._has_died, self.enemies, self.teammates = False, True, [], []
             case messages.Killed(id=victim) | messages.Left(id=victim):
@@ -142,6 +143,10 @@ class Perception:
         """The id of the waypoint at which the level places this pickup, if it does."""
         placed = self._by_name.get(pickup.name.lower())
         return self.graph.ids[placed.waypoint or 0] if placed else None
+
+    def is_starting_weapon(self, taken: messages.PickedUp) -> bool:
+        """The server tells of those as if they had been picked up."""
+        return self._has_just_spawned and pickup_name(taken.id).lower() not in self._by_name
 
     def pickup_taken(self, taken: messages.PickedUp) -> Pickup:
         """The level's own pickup, or a new one for a weapon that somebody dropped."""
@@ -217,7 +222,7 @@ class Perception:
             self._zones.append(Zone(shot.location, radius, shot.velocity))
 
     def _see_flag(self, flag: messages.Flag) -> None:
-        self.flags[flag.team] = updated_flag(self.flags.get(flag.team), flag, self.info)
+        self.flags[flag.team] = updated_flag(self.flags.get(flag.team), flag, self.info, self.id)
 
     def _hear_pickup(self, sound: messages.PickupSound) -> None:
         self._lose_pickup(sound.source)

@@ -35,7 +35,8 @@ def plays_until_armed(monkeypatch, execute):
 def test_quick_command_of_the_readme(run, tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
     shorter = ["--minutes", 0.1, "--pairs", 1, "--workers", 1] if "match" in command else []
-    code, out, _ = run(*shlex.split(command.partition(">")[0], comments=True), *shorter)
+    words = shlex.split(command.partition(">")[0].replace("--pairs 10", ""), comments=True)
+    code, out, _ = run(*words, *shorter)
     assert (code, bool(out)) == (0, True)
 
 

@@ -26,7 +26,7 @@ class EventRecorder:
                 self._add_attack(time, "damage", senses.id, message.id, damage, cause)
             case Damaged(damage=damage, damage_type=cause) if damage and not _is_a_weapons(cause):
                 self._add_attack(time, "damage", None, senses.id, damage, cause)
-            case PickedUp():
+            case PickedUp() if not senses.is_starting_weapon(message):
                 name, place = self._seats[senses.id][0], _rounded(message.location)
                 event = MatchEvent(time, "pickup", name, None, message.amount, message.type, place)
                 self.events.append(event)

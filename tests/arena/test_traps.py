@@ -15,7 +15,7 @@ from defilade.commands.background import running
 from tests.arena.wire import Table
 from tests.support import SHARED, drawn_map, needs_shared, two_ways
 
-IGNORED = {"MESSAGE", "THROW", "PICK", "COMBO", "ADDRAY", "REMOVERAY", "GETITC", "GAME", "SELF"}
+IGNORED = {"COMBO", "GAME", "SELF"}
 
 
 def test_line_feed_alone_runs_nothing_and_a_flood_delays_what_follows():

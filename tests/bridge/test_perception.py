@@ -256,3 +256,11 @@ def test_shot_heard_through_a_wall_in_the_arena_turns_the_route_aside():
     assert enemy.id is None
     assert math.dist(enemy.position, shooter.senses.position) < 1
     assert letters(planner.plan(state, ["C"])) == "ADEFC"
+
+
+def test_a_carrier_who_no_longer_sees_the_flag_has_lost_it():
+    """A flag is visible to whoever carries it, and a team-mate may take it again at once."""
+    bot, flag = Listener(), "FLG {Id xBlueFlag0} {Team 1} {State Held}"
+    seen = f"{flag} {{Visible True}} {{Location 0,0,0}} {{Holder {bot.senses.id}}}"
+    assert bot.batch(1, seen).has_flag
+    assert not bot.batch(1.25, f"{flag} {{Visible False}}").has_flag

@@ -121,7 +121,7 @@ def test_a_table_that_is_open_in_a_spreadsheet_costs_nothing(match, tmp_path, mo
 def test_the_report_that_is_named_is_never_a_stale_one(match, tmp_path, monkeypatch):
     match("--pairs", 1)
     hold_open(monkeypatch, "report.html")
-    named = Path(match()[1].rpartition("Report: ")[2].strip())
+    named = Path(match()[1].rpartition("Report: ")[2].splitlines()[0])
     assert "in 4 team matches" in named.read_text()
 
 

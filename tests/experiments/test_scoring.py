@@ -52,7 +52,8 @@ def test_events_agree_with_the_games_own_counts(monkeypatch):
     def counted(self, victim, *arguments, **options):
         before = victim.vitals.health
         hurt(self, victim, *arguments, **options)
-        lost[victim.pawn.name] += before - victim.vitals.health
+        if self._clock.time < 4 * 66:  # The tick that ends the match is not a part of it.
+            lost[victim.pawn.name] += before - victim.vitals.health
 
     monkeypatch.setattr(Damage, "hurt", counted)
     result, game, scores = played(Mode.CTF, minutes=4.0)

@@ -27,7 +27,7 @@ ROOMS = """
 def serving(world, **listening):
     game = Game(world)
     answer, game.rays = game.tracer.answer, []
-    game.tracer.answer = lambda ray: (game.rays.append(ray), answer(ray))[1]
+    game.tracer.answer = lambda ray, *more: (game.rays.append(ray), answer(ray, *more))[1]
     with (
         ArenaServer(game, Listening(port=0, control_port=0, **listening)) as server,
         running(server.run, server.stop),

@@ -65,4 +65,5 @@ def test_service_answers_a_sample_request_in_the_samples_form(name):
 def test_client_reads_all_of_a_sample_reply(name):
     sample = WIRE["replies"][name]
     route = msgspec.msgpack.decode(msgpack.packb(sample), type=Route)
-    assert {"id": sample["id"], "ok": True, **json.loads(msgspec.json.encode(route))} == sample
+    read = {"id": sample["id"], "ok": True, **json.loads(msgspec.json.encode(route))}
+    assert read == {"expected_damage": 0} | sample  # A service of version 0.1.0 sends none.

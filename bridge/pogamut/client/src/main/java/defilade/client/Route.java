@@ -13,6 +13,8 @@ public final class Route {
   public final double length;
   public final double seconds;
   public final double cost;
+  /** The health and armour that the bot can expect to lose. 0 from a service of version 0.1.0. */
+  public final double expectedDamage;
   /** False when this is the remainder of the bot's last route. */
   public final boolean changed;
 
@@ -23,6 +25,7 @@ public final class Route {
     length = fields.number("length");
     seconds = fields.number("seconds");
     cost = fields.number("cost");
+    expectedDamage = fields.has("expected_damage") ? fields.number("expected_damage") : 0;
     changed = fields.flag("changed");
   }
 

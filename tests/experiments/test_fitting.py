@@ -1,0 +1,84 @@
+"""Fitting the damage model, and the measures and modes that go with it."""
+
+import numpy as np
+import pytest
+
+import defilade
+from defilade import DamageModel, DefiladeError
+from experiments.fitting.damage_fit import deviance_explained, fitted
+from experiments.fitting.recorded_calls import read_calls
+from experiments.fitting.samples import Samples, lives_in
+from experiments.measures import MEASURES
+from experiments.results import Side
+
+
+@pytest.fixture(scope="module")
+def played(quick_map, tmp_path_factory):
+    options = {"pairs": 1, "minutes": 1.5, "workers": 1, "progress": False, "replay": "all"}
+    return defilade.match(quick_map, out=tmp_path_factory.mktemp("played"), **options)
+
+
+def test_the_fit_finds_the_numbers_that_made_the_damage():
+    truth = DamageModel(any_weapon=10, by_strength=5, half_range=2000, unseen=8, out_of_sight=0.3)
+    rng, count = np.random.default_rng(0), 20_000
+    scales = {"ahead": 8, "gap_squared": 3000**2, "rise": 50, "age": 1, "watched": 0.4}
+    columns = {name: rng.random(count) * scales.get(name, 1) for name in Samples._fields}
+    samples = Samples(**columns | {"sample": np.arange(count), "reach": np.full(count, 1e6)})
+    samples = samples._replace(damage=samples.expected_damage(truth))
+    found = fitted(samples)
+    for name in ("any_weapon", "by_strength", "half_range", "unseen", "out_of_sight"):
+        assert getattr(found, name) == pytest.approx(getattr(truth, name), rel=0.1)
+    assert deviance_explained(samples, fitted(samples, blind=True)) < 0.95
+
+
+def test_a_replays_requests_show_the_deaths_and_the_damage_that_the_game_counted(quick_map, played):
+    row = played.rows[0]
+    lives = list(lives_in(defilade.load_map(quick_map), read_calls(played.replays[1])))
+    assert len(lives) == pytest.approx(6 + row["a_deaths"] + row["b_deaths"], abs=1)
+    damage = sum(moment.damage for life in lives for moment in life)
+    assert damage == pytest.approx(row["a_damage_taken"] + row["b_damage_taken"], rel=0.25)
+
+
+def test_the_command_writes_the_starting_profile_with_the_new_model(
+    run, quick_map, played, tmp_path
+):
+    options = ["--matches", played.report.parent, "--start", "cautious", "-o", tmp_path / "a.toml"]
+    assert run("fit", quick_map, *options)[0] == 0
+    written = defilade.load_profile(tmp_path / "a.toml")
+    assert written.weights == defilade.load_profile("cautious").weights
+    assert written.damage != DamageModel()
+    assert written.damage.out_of_sight < 0.5  # In the arena, walls stop shots.
+
+
+def test_what_cannot_be_fitted_says_why(quick_map, played, tmp_path):
+    text = played.replays[1].read_text(encoding="utf-8")
+    (tmp_path / "cut.html").write_text(text.replace('stream">e', 'stream">'), encoding="utf-8")
+    (tmp_path / "empty").mkdir()
+    for maps, matches, message in (
+        ("CTF-Bastions", played.replays[1], "played on 'DM-Cloisters'"),
+        (quick_map, tmp_path / "empty", "--replay all"),
+        (quick_map, played.report, "--replay all"),
+        (quick_map, quick_map, "not a replay|not text"),
+        (quick_map, tmp_path / "cut.html", "damaged"),
+    ):
+        with pytest.raises(DefiladeError, match=message):
+            defilade.fit(maps, matches)
+
+
+def test_a_suicide_counts_as_a_lifes_damage_by_the_other_side():
+    sums = MEASURES["damage_share"].sums(Side(damage=300, suicides=1), Side(damage=200))
+    assert sums == (300, 600)
+
+
+@pytest.mark.parametrize(("guards", "known_at_once"), [("known", 3), ("unknown", 0)])
+def test_a_runner_is_told_of_the_guards_only_if_they_are_known(
+    quick_map, short, tmp_path, guards, known_at_once
+):
+    result = defilade.match(quick_map, mode="extraction", guards=guards, out=tmp_path, **short)
+    first = next(call for call in read_calls(result.replays[1]).calls if call.state.team == 0)
+    assert len(first.state.enemies) == known_at_once
+
+
+def test_guards_are_refused_in_other_modes(quick_map, short):
+    with pytest.raises(DefiladeError, match="for extraction"):
+        defilade.match(quick_map, guards="unknown", **short)
