@@ -72,11 +72,11 @@ def test_the_search_finds_a_known_best_through_noise(tmp_path):
 
 def test_tune_writes_a_tested_profile_and_resumes_to_the_same(run, quick_map, tmp_path):
     output, journal = tmp_path / "mine.toml", tmp_path / "mine-tuning" / "journal.jsonl"
-    command = ["tune", quick_map, "CTF-Bastions", "-o", output, "--mode", "duel", "--workers", 1]
-    command += ["--minutes", 0.5, "--budget", 48, "--test-pairs", 2]
+    command = ["tune", quick_map, "CTF-Bastions", "-o", output, "--workers", 1]
+    command += ["--minutes", 0.3, "--budget", 48, "--test-pairs", 2]
     command += ["--only", "pickups.weapon,variety"]  # With variety, no two candidates play alike.
     code, out, _ = run(*command)
-    assert (code, "in 4 duel matches" in out) == (0, True)
+    assert (code, "in 4 team matches" in out) == (0, True)
     tuned, start = defilade.load_profile(output), defilade.load_profile("balanced")
     assert tuned.weights == start.weights
     assert tuned.pickups["weapon"] != start.pickups["weapon"]
@@ -141,7 +141,7 @@ def test_held_files_cost_tune_nothing_and_each_is_kept_once(run, quick_map, tmp_
     for path in (output, curve):
         path.write_text("old")
     hold_open(monkeypatch, output.name, curve.name)
-    command = ["tune", quick_map, "CTF-Bastions", "-o", output, "--mode", "duel", "--workers", 1]
+    command = ["tune", quick_map, "CTF-Bastions", "-o", output, "--workers", 1]
     command += ["--minutes", 0.1, "--budget", 48, "--test-pairs", 1, "--only", "pickups.weapon"]
     code, out, _ = run(*command)
     assert (code, output.read_text(), curve.read_text()) == (0, "old", "old")
