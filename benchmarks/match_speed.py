@@ -1,4 +1,4 @@
-"""How much faster than real time an in-process 3 v 3 match runs, on one core."""
+"""How much faster than real time an in-process 3 v 3 match with physics runs, on one core."""
 
 import time
 
@@ -8,7 +8,8 @@ import defilade
 from arena.game import Game
 from arena.in_process import Match
 from arena.rules.modes import Mode
-from benchmarks.stock_maps import arguments, machine, stock_maps
+from benchmarks.real_levels import REAL_LEVELS, analyze_level
+from benchmarks.stock_maps import arguments, machine
 from bridge.pilot import Entry, Pilot
 from bridge.reference_bot import ReferenceBot
 from bridge.route_source import LocalRoutes
@@ -34,7 +35,8 @@ def main() -> None:
     options = arguments(__doc__).parse_args()
     print(f"{machine()}.\n\n| Map | Times real time | Deaths | Pickups |\n|---|---|---|---|")
     speeds = []
-    for world in stock_maps(options.maps):
+    for world in (analyze_level(name, options.maps) for name in REAL_LEVELS):
+        defilade.Planner(world).warm_up()
         new_match(world, Mode.TEAM, 99).play(5)
         times = []
         for _ in range(3):  # One seed gives one match, so only the machine's noise differs.
