@@ -61,6 +61,9 @@ def local_workers(count: int | None = None) -> Iterator[Player]:
     finally:
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()
+        # Before 3.11.5 a pool would wait for ever to send a large map to a dead worker (gh-94777).
+        if sys.version_info < (3, 11, 5):
+            pool._call_queue._reader.close()  # type: ignore[attr-defined]
         pool.shutdown(cancel_futures=True)
 
 

@@ -1,3 +1,6 @@
+import subprocess
+from contextlib import ExitStack
+
 import pytest
 
 import defilade
@@ -30,3 +33,17 @@ def match(run, quick_map, tmp_path):
 def short():
     """The options for a few short matches in this process."""
     return {"pairs": 1, "minutes": 0.2, "workers": 1, "progress": False}
+
+
+@pytest.fixture
+def start_process():
+    """Starts a command in a group of its own. One that hangs is ended with its test."""
+    with ExitStack() as stack:
+
+        def start(command, **options):
+            process = subprocess.Popen(command, start_new_session=True, text=True, **options)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        yield start

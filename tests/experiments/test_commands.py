@@ -105,15 +105,17 @@ def test_a_failure_is_reported_with_the_output_and_leaves_no_process(
 
 @not_on_windows
 @pytest.mark.parametrize(("end", "workers"), [("SIGINT", 1), ("SIGINT", 2), ("SIGKILL", 1)])
-def test_no_program_outlives_an_interrupted_run(quick_map, tmp_path, outside, end, workers):
+def test_no_program_outlives_an_interrupted_run(
+    quick_map, tmp_path, outside, start_process, end, workers
+):
     line = " ".join(f'"{word}"' for word in outside("is slow"))
     options = ["--a-command", line, "--mode", "duel", "--workers", str(workers)]
     command = [sys.executable, "-m", "defilade", "match", quick_map, *options]
-    with subprocess.Popen(command, cwd=tmp_path, start_new_session=True) as run:
-        while not outside.notes("unanswered") and run.poll() is None:
-            time.sleep(0.1)
-        os.killpg(run.pid, getattr(signal, end))
-    assert run.returncode == (130 if end == "SIGINT" else -9)
+    run = start_process(command, cwd=tmp_path)
+    while not outside.notes("unanswered") and run.poll() is None:
+        time.sleep(0.1)
+    os.killpg(run.pid, getattr(signal, end))
+    assert run.wait(60) == (130 if end == "SIGINT" else -9)
     assert all_have_ended(outside)
 
 

@@ -160,24 +160,22 @@ def test_ablation_plays_without_each_term_in_turn(match, tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals to stand for Ctrl-C")
 @pytest.mark.parametrize("fault", ["Ctrl-C", "worker killed", "parent killed"])
-def test_a_fault_leaves_no_process_and_loses_no_match(fault, quick_map, tmp_path):
+def test_a_fault_leaves_no_process_and_loses_no_match(fault, quick_map, tmp_path, start_process):
     options = ["--pairs", "999", "--minutes", "0.3", "--workers", "2", "--out", tmp_path]
     command = [sys.executable, "-m", "defilade", "match", quick_map, *options]
     journal = tmp_path / "journal.jsonl"
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, start_new_session=True
-    ) as run:
-        while not (journal.exists() and journal.read_bytes().count(b"\n") > 3):
-            assert run.poll() is None
-            time.sleep(0.1)
-        children = psutil.Process(run.pid).children()
-        if fault == "Ctrl-C":
-            os.killpg(run.pid, signal.SIGINT)
-        elif fault == "worker killed":
-            next(c for c in children if "spawn_main" in " ".join(c.cmdline())).kill()
-        else:
-            run.kill()
-        errors = run.communicate(timeout=60)[1]
+    run = start_process(command, stderr=subprocess.PIPE)
+    while not (journal.exists() and journal.read_bytes().count(b"\n") > 3):
+        assert run.poll() is None
+        time.sleep(0.1)
+    children = psutil.Process(run.pid).children()
+    if fault == "Ctrl-C":
+        os.killpg(run.pid, signal.SIGINT)
+    elif fault == "worker killed":
+        next(c for c in children if "spawn_main" in " ".join(c.cmdline())).kill()
+    else:
+        run.kill()
+    errors = run.communicate(timeout=60)[1]
     assert all(c.status() == "zombie" for c in psutil.wait_procs(children, 2)[1])
     assert "Traceback" not in errors
     assert fault == "parent killed" or "run the same command again" in errors
