@@ -147,7 +147,7 @@ def test_held_files_cost_tune_nothing_and_each_is_kept_once(run, quick_map, tmp_
     assert (code, output.read_text(), curve.read_text()) == (0, "old", "old")
     new_curve, new_profile = sorted(tmp_path.rglob("*.new-*"))
     assert f"Learning curve: {new_curve}\nProfile: {new_profile}" in out
-    assert "in 2 duel matches" in new_profile.read_text()
+    assert "in 2 team matches" in new_profile.read_text()
 
 
 @pytest.mark.parametrize(
