@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from arena.rules.modes import Mode
 from experiments.results import A, B, Result, Side, score_of
-from experiments.statistics import Estimate, paired_risk_ratio, ratio_estimate, score_estimate
+from experiments.statistics import (
+    Estimate,
+    paired_risk_ratio,
+    ratio_estimate,
+    score_estimate,
+    share_change,
+)
 
 Pair = tuple[Result, Result]
 
@@ -87,6 +93,11 @@ def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
         for side in (A, B)
     ]
     return paired_risk_ratio(*failures)
+
+
+def saving(pairs: Sequence[Pair], measure: Measure) -> Estimate | None:
+    """How much lower the measure is for A than for B, from the same pairs."""
+    return share_change(pair_sums(pairs, measure, A), pair_sums(pairs, measure, B))
 
 
 def finest_measure(mode: Mode) -> Measure:

@@ -47,6 +47,8 @@ class Summary(Struct):
     a_profile: str
     b_profile: str
     has_outside_bots: bool
+    damage_saved: Estimate | None
+    """In extraction: what B's runner lost in a run, less what A's did."""
 
     @property
     def score_estimate(self) -> Estimate:
@@ -62,6 +64,7 @@ def summarize(every_series: Sequence[Series], tuned_on: Sequence[MatchMap] = ())
     sample = sample_text(2 * len(pairs), series.rules, a.bot.name if is_unnamed else "")
     score = measures.score(pairs, mode)
     unscored = [result for each in every_series for pair in each.crashed_pairs for result in pair]
+    is_extraction = mode is Mode.EXTRACTION
     decisions = {True: "better", False: "not better", None: "undecided"}
     return Summary(
         verdict=_verdict(a.label, b.label, score, sample),
@@ -83,7 +86,7 @@ def summarize(every_series: Sequence[Series], tuned_on: Sequence[MatchMap] = ())
             name: measures.score([pair for pair in pairs if pair[0].map == name], mode)
             for name in dict.fromkeys(pair[0].map for pair in pairs)
         },
-        failure_ratio=measures.failure_ratio(pairs) if mode is Mode.EXTRACTION else None,
+        failure_ratio=measures.failure_ratio(pairs) if is_extraction else None,
         sprt=decisions[series.is_better] if series.sprt else None,
         ablation_measure=measures.finest_measure(mode).title,
         ablation=[_ablation(series, variant) for variant in variants],
@@ -93,6 +96,7 @@ def summarize(every_series: Sequence[Series], tuned_on: Sequence[MatchMap] = ())
         a_profile=a.profile.name,
         b_profile=b.profile.name,
         has_outside_bots=bool(a.bot.command or b.bot.command),
+        damage_saved=measures.saving(pairs, MEASURES["damage_taken"]) if is_extraction else None,
     )
 
 
@@ -126,6 +130,9 @@ def remarks(summary: Summary) -> list[str]:
     if summary.failure_ratio:
         ratio = as_text(summary.failure_ratio, ".2f")
         found.append(f"{summary.a} failed {ratio} times as often as {summary.b}.")
+    if summary.damage_saved:
+        saved = as_text(summary.damage_saved, ".1f")
+        found.append(f"{summary.a} saved {saved} points of damage a run, against {summary.b}.")
     if summary.sprt:
         advice = "Stopping early flatters a score, so measure that on a fixed number of pairs."
         advice = "Raise --pairs to go on." if summary.sprt == "undecided" else advice

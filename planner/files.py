@@ -101,7 +101,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 temporary.unlink()
 
 
-def write_or_keep_beside(write: Callable[[Path], None], path: Path) -> Path:
+def write_or_keep_beside(write: Callable[[Path], object], path: Path) -> Path:
     """Returns where `write(path)` left its content. A held file is a warning, so a job goes on."""
     try:
         write(path)

@@ -1,5 +1,6 @@
 """`defilade demo`"""
 
+import os
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +14,7 @@ from offline_analysis.progress import Progress
 from planner.files import write_or_keep_beside
 
 if TYPE_CHECKING:
+    from experiments.match_result import MatchResult
     from planner.maps.tactical_map import TacticalMap
     from planner.route import Route
 
@@ -21,15 +23,17 @@ _START, _GOAL = (-1728, 512, 44), (512, -1728, 44)
 _ENEMIES = [(0, 0, 44), (0, 1728, 44)]
 _GOALS_TO_WALK = 3
 _ARENA_SPEED = 10
-_PAIRS, _MATCH_MINUTES = 2, 2.0
+_SCENARIOS = 80
+_MOST_WORKERS = 4  # More take longer to start than they save.
 
 
 def demo(
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="For the map, picture and report.")
+        Path, typer.Option(metavar="DIR", help="For the map, picture, report and replays.")
     ] = Path("defilade-demo"),
+    seed: Annotated[int, typer.Option(help="Chooses the starts, exits and guards.")] = 0,
 ) -> None:
-    """Analyse a built-in map, serve it, walk a bot through it, draw a route and play a match."""
+    """Analyse a built-in map, serve it, walk a bot through it, and test a route past guards."""
     with showing_progress() as progress:
         progress("Building a map", 0, 1)
         from offline_analysis.analysis import analyze
@@ -49,13 +53,23 @@ def demo(
         plot = partial(plot_routes, world, shortest, tactical, "cautious", _ENEMIES)
         picture = write_or_keep_beside(plot, out / "routes.png")
         progress("Drawing", 1, 1)
-    result = defilade.match(world, pairs=_PAIRS, minutes=_MATCH_MINUTES, out=out, workers=1)
+    result = defilade.match(
+        world,
+        a="cautious",
+        mode="extraction",
+        pairs=_SCENARIOS,
+        seed=seed,
+        out=out,
+        replay="none",
+        workers=min(os.cpu_count() or 1, _MOST_WORKERS),
+    )
+    replays = _replay_the_widest_gap(result, out)
     _compare(world, routes)
     print(
         f"\nA bot reached {_GOALS_TO_WALK} goals in the simulated arena, over GameBots and ZeroMQ."
     )
-    print(f"{result.verdict}\nSo few matches prove little: `defilade match` plays more.\n")
-    print(f"Picture: {picture}\nReport:  {result.report}\nMap:     {tacmap}")
+    print(f"\nPicture: {picture}\nReport:  {result.report}\nMap:     {tacmap}")
+    _tell_of_the_runs(result, replays)
 
 
 def _serve_and_walk(world: "TacticalMap", progress: Progress) -> dict[str, "Route"]:
@@ -117,3 +131,33 @@ def _compare(world: "TacticalMap", routes: dict[str, "Route"]) -> None:
         for name, r in routes.items()
     ]
     print_table([("", "time", "length", "in enemy view"), *rows], "<>>>")
+
+
+def _replay_the_widest_gap(result: "MatchResult", out: Path) -> list[Path]:
+    """Returns replays of both runs of the scenario in which the tactical route saved most."""
+    pairs = zip(result.rows[::2], result.rows[1::2], strict=True)
+    runs = max(pairs, key=lambda pair: pair[1]["b_damage_taken"] - pair[0]["a_damage_taken"])
+    return [
+        write_or_keep_beside(partial(result.replay, run["match"]), out / f"{run[side]}.html")
+        for run, side in zip(runs, "ab", strict=True)
+    ]
+
+
+def _tell_of_the_runs(result: "MatchResult", replays: list[Path]) -> None:
+    summary = result.summary
+    print(
+        f"\nIn the simulated arena, one bot ran {_SCENARIOS} times by each kind of route, "
+        "past three guards that it was told of:\n"
+    )
+    rows = [
+        (title, *(format(summary["measures"][name][side][0], form) for side in "ba"))
+        for title, name, form in (
+            ("Got out", "escapes", ".0%"),
+            ("Time in enemy view", "in_view", ".0%"),
+            ("Damage taken a run", "damage_taken", ".1f"),
+        )
+    ]
+    print_table([("", "shortest", "cautious"), *rows], "<>>")
+    saved, low, high = summary["damage_saved"]
+    print(f"\ncautious saved {saved:.1f} points a run (95% interval {low:.1f} to {high:.1f}).")
+    print("Watch the run in which it saved most:", " and ".join(map(str, replays)))

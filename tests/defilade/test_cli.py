@@ -71,7 +71,7 @@ def test_mistake_exits_2_and_names_the_cause(run, tacmap, arguments, cause):
     assert cause in errors
 
 
-def test_demo_leaves_a_picture_and_a_comparison(run, tmp_path):
+def test_demo_shows_a_real_difference_and_leaves_pictures_of_it(run, tmp_path):
     code, out, _ = run("demo", "--out", tmp_path)
     shortest, tactical = (
         int(line.split()[-2].replace(",", "")) for line in out.split("\n") if line.endswith(" uu")
@@ -79,6 +79,10 @@ def test_demo_leaves_a_picture_and_a_comparison(run, tmp_path):
     assert code == 0
     assert tactical < shortest / 2
     assert (tmp_path / "routes.png").read_bytes().startswith(PNG)
+    assert float(out.partition("95% interval ")[2].split()[0]) > 0
+    for replay in (tmp_path / "cautious.html", tmp_path / "shortest.html"):
+        assert replay.is_file()
+        assert str(replay) in out.splitlines()[-1]
 
 
 def test_help_imports_nothing_heavy():

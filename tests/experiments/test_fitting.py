@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import defilade
 from defilade import DamageModel, DefiladeError
@@ -77,6 +78,16 @@ def test_a_runner_is_told_of_the_guards_only_if_they_are_known(
     result = defilade.match(quick_map, mode="extraction", guards=guards, out=tmp_path, **short)
     first = next(call for call in read_calls(result.replays[1]).calls if call.state.team == 0)
     assert len(first.state.enemies) == known_at_once
+
+
+def test_the_damage_saved_is_the_mean_gap_between_the_two_runs_of_a_scenario(quick_map, short):
+    result = defilade.match(quick_map, a="cautious", mode="extraction", **short | {"pairs": 12})
+    gaps = [
+        second["b_damage_taken"] - first["a_damage_taken"]
+        for first, second in zip(result.rows[::2], result.rows[1::2], strict=True)
+    ]
+    interval = stats.ttest_1samp(gaps, 0).confidence_interval()
+    assert result.summary["damage_saved"] == pytest.approx([sum(gaps) / 12, *interval])
 
 
 def test_guards_are_refused_in_other_modes(quick_map, short):
