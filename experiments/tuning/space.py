@@ -24,7 +24,7 @@ SETTING_RANGES: dict[str, tuple[float, float]] = {
     "budget": (0, 2000),
     "variety": (0.0, 1.0),
     "fade_seconds": (1.0, 30.0),
-    "max_stretch": (1.0, 16.0),
+    "max_stretch": (1.0, 8.0),
     "max_stops": (0, limits.STOPS),
     "replan_seconds": (0.25, 3.0),
     "switch_margin": (0.0, 0.5),
