@@ -24,7 +24,7 @@ _ENEMIES = [(0, 0, 44), (0, 1728, 44)]
 _GOALS_TO_WALK = 3
 _ARENA_SPEED = 10
 _SCENARIOS = 80
-_MOST_WORKERS = 4  # More take longer to start than they save.
+_MOST_WORKERS = 4  # Each loads its own planner, which takes time and memory.
 
 
 def demo(
