@@ -43,7 +43,8 @@ class Contender:
         profile, bot = self.profile, self.bot
         tables = sorted(profile.weights.items()), sorted(profile.pickups.items())
         player = (bot.command.words, bot.command.code_digest) if bot.command else bot.maker
-        return fingerprint((tables, profile.settings, player, sorted(bot.values.items())))
+        values = sorted(bot.values.items())
+        return fingerprint((tables, profile.settings, profile.damage, player, values))
 
     def ablated(self, part: str) -> Self:
         weights = {term: weight for term, weight in self.profile.weights.items() if term != part}

@@ -14,6 +14,7 @@ import pytest
 import defilade
 from defilade import DefiladeError
 from experiments import match_spec, workers
+from experiments.contender import Contender
 from experiments.user_code import versions
 from experiments.user_code.fingerprint import fingerprint
 from experiments.user_code.packing import pack
@@ -258,6 +259,21 @@ def test_another_defilade_plays_anew_and_old_lines_stay(quick_map, short, tmp_pa
     monkeypatch.setattr(match_spec, "SOURCE_DIGEST", "an upgrade")
     defilade.match(quick_map, out=tmp_path, **short)
     assert (lines(tmp_path)[:3], len(lines(tmp_path))) == (old.splitlines(), 3 + 2 + 2)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"weights": {"cover": 1}},
+        {"pickups": {"armor": 1}},
+        {"settings": defilade.Settings(max_stops=1)},
+        {"damage": defilade.DamageModel(unseen=1)},
+    ],
+)
+def test_results_are_not_shared_by_profiles_that_differ_in_any_table(change):
+    plain = Contender(defilade.Profile()).digest
+    assert Contender(defilade.Profile(name="renamed")).digest == plain
+    assert Contender(defilade.Profile(**change)).digest != plain
 
 
 def test_defilades_digest_follows_its_source_but_not_its_line_ends(tmp_path, monkeypatch):
