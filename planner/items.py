@@ -68,13 +68,16 @@ class Item(NamedTuple):
     weapon: Weapon | None = None
 
 
+MOST_ARMOR, MOST_SMALL_ARMOR = 150, 50
+"""The game counts small armour, which comes from shield packs, apart from the rest."""
+
 _LATE = 30.5
 _ITEMS = {
     "minihealthpack": Item(ItemKind.HEALTH, 5, 199),
     "healthpack": Item(ItemKind.HEALTH, 25, 100),
     "superhealthpack": Item(ItemKind.HEALTH, 100, 199, 60, _LATE),
-    "shieldpack": Item(ItemKind.ARMOR, 50, 50, 30, _LATE),
-    "supershieldpack": Item(ItemKind.ARMOR, 100, 150, 60, _LATE),
+    "shieldpack": Item(ItemKind.ARMOR, 50, MOST_SMALL_ARMOR, 30, _LATE),
+    "supershieldpack": Item(ItemKind.ARMOR, 100, MOST_ARMOR, 60, _LATE),
     "udamagepack": Item(ItemKind.DOUBLE_DAMAGE, 0, 0, 90, _LATE),
     "adrenalinepickup": Item(ItemKind.ADRENALINE, 2),
     **{f"{key}pickup": Item(ItemKind.WEAPON, w.loaded, weapon=w) for key, w in WEAPONS.items()},

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from planner.compiled import inlined
-from planner.items import ItemKind
+from planner.items import MOST_ARMOR, MOST_SMALL_ARMOR, ItemKind
 from planner.maps.pickup_table import ITEM_KINDS, PickupRow
+from planner.memory.scene import Scene
 from planner.request.tables import Request
 from planner.weapon_table import NO_WEAPON
 
@@ -23,16 +24,19 @@ class Supplies(NamedTuple):
 
     health: float
     armor: float
+    small_armor: float
     strength: float
     ammo: float
     weapons: int
 
 
 @inlined
-def supplies_of(request: Request) -> Supplies:
+def supplies_of(scene: Scene) -> Supplies:
+    request = scene.request
     return Supplies(
         health=request.bot.health,
         armor=request.bot.armor,
+        small_armor=scene.summary.small_armor,
         strength=request.armament.strength,
         ammo=request.armament.ammo,
         weapons=request.bot.other_weapons | 1 << request.bot.weapon,
@@ -49,16 +53,18 @@ def stays(request: Request, pickup: PickupRow) -> bool:
 def take(request: Request, has: Supplies, pickup: PickupRow) -> tuple[float, Supplies]:
     """Returns the need that the pickup meets, and what the bot has after it."""
     health, armor, strength, ammo = has.health, has.armor, has.strength, has.ammo
-    weapons, in_hand = has.weapons, request.bot.weapon
+    small_armor, weapons, in_hand = has.small_armor, has.weapons, request.bot.weapon
     need = 1.0
     if pickup.kind == _HEALTH:
         gain = max(min(pickup.amount, pickup.limit - health), 0.0)
         need = gain / _HEALTH_PACK
         health += gain
     elif pickup.kind == _ARMOR:
-        gain = max(min(pickup.amount, pickup.limit - armor), 0.0)
+        is_small = pickup.limit == MOST_SMALL_ARMOR
+        gain = max(min(pickup.amount - small_armor * is_small, MOST_ARMOR - armor), 0.0)
         need = gain / _SHIELD_PACK
         armor += gain
+        small_armor += gain * is_small
     elif pickup.kind == _WEAPON and in_hand != NO_WEAPON and not weapons >> pickup.weapon & 1:
         need = _SPARE_WEAPON + max(pickup.strength - strength, 0.0) / _GOOD_UPGRADE
         strength = max(strength, pickup.strength)
@@ -70,4 +76,4 @@ def take(request: Request, has: Supplies, pickup: PickupRow) -> tuple[float, Sup
         gain = max(min(pickup.amount, _PLENTY_OF_AMMO - ammo), 0.0) * is_for_its_weapon
         need = gain * max(1 - ammo / _PLENTY_OF_AMMO, 0.0)
         ammo += gain
-    return need, Supplies(health=health, armor=armor, strength=strength, ammo=ammo, weapons=weapons)
+    return need, Supplies(health, armor, small_armor, strength, ammo, weapons)

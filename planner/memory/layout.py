@@ -80,6 +80,9 @@ class BotSummary(Row):
     time: float
     vitality: float
     """Health plus armour, from which damage is noticed."""
+    armor: float
+    small_armor: float
+    """The part of `armor` that came from shield packs."""
     searched_at: float
     has_news: bool
     """Whether something since the last search calls for another."""
@@ -145,6 +148,7 @@ def wipe_bot(bot: BotMemory, time: float) -> None:
     summary.waypoint = summary.goal = -1
     summary.trips = 0
     summary.vitality = summary.frustration = summary.stalled_seconds = 0.0
+    summary.armor = summary.small_armor = np.inf  # Armour of unknown origin counts as small.
     summary.least_seconds_left = summary.trip_deadline = np.inf
     bot.route.summary.status = NO_PATH
     bot.route.summary.is_direct = False

@@ -54,6 +54,7 @@ class SceneSummary(Row):
     has_danger: bool
     prey: float
     """The sum of the threats' `prey`."""
+    small_armor: float
     odds: float
     intent: int
     frustration: float

@@ -5,6 +5,7 @@ import numpy as np
 from planner import changes
 from planner.compiled import fill, inlined, subroutine
 from planner.failed_links import FAILED_LINK_AVOID_SECONDS
+from planner.items import MOST_ARMOR, MOST_SMALL_ARMOR
 from planner.maps.locator import FARTHEST_SNAP, snap
 from planner.maps.path import NO_PATH
 from planner.maps.rays import cast
@@ -28,6 +29,7 @@ def update_memory(scene: Scene, bot: BotMemory, team: TeamMemory) -> None:
     elapsed = _advance_clocks(request, bot, team)
     scene.summary.change = changes.KEPT
     is_hurt = _note_harm(scene, bot, team)
+    _note_armor(scene, bot)
     _note_failures(scene, bot)
     _note_pickups(request, team)
     _follow_route(scene, bot, team, elapsed)
@@ -75,6 +77,17 @@ def _note_harm(scene: Scene, bot: BotMemory, team: TeamMemory) -> bool:
     if scene.summary.has_danger:
         danger.present_danger(team, scene.danger)
     return damage > 0 and not request.header.died
+
+
+@subroutine
+def _note_armor(scene: Scene, bot: BotMemory) -> None:
+    """The server gives only the total, so a rise's size must tell which shield was taken."""
+    own, armor = bot.summary, scene.request.bot.armor
+    rise = armor - own.armor
+    if rise > 0 and not MOST_SMALL_ARMOR < rise <= MOST_ARMOR - MOST_SMALL_ARMOR:
+        own.small_armor = MOST_SMALL_ARMOR
+    own.armor = armor
+    own.small_armor = scene.summary.small_armor = min(own.small_armor, armor, MOST_SMALL_ARMOR)
 
 
 @subroutine

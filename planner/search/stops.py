@@ -48,7 +48,7 @@ def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) 
 def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
     """Sets what the stops are worth. Returns whether all will be there, and of use."""
     request, summary = search.request, path.summary
-    has, are_all_useful = supplies_of(request), True
+    has, are_all_useful = supplies_of(search.prices.scene), True
     summary.worth = 0.0
     for stop in path.stops[: summary.stop_count]:
         pickup = search.world.pickups[stop.pickup]
@@ -88,7 +88,7 @@ def _is_there(search: Search, team: TeamMemory, pickup: int, time: float) -> boo
 def _update_promise(search: Search) -> None:
     """Sets what each untried pickup would be worth after the stops so far."""
     request, pickups, best = search.request, search.world.pickups, search.best
-    has = supplies_of(request)
+    has = supplies_of(search.prices.scene)
     for stop in best.stops[: best.summary.stop_count]:
         _, has = take(request, has, pickups[stop.pickup])
     for index, pickup in enumerate(pickups):

@@ -179,6 +179,26 @@ def test_bot_does_not_stop_for_a_second_shield_that_it_could_not_use():
     assert [stop.worth for stop in route.stops] == [4]
 
 
+@pytest.mark.parametrize(
+    ("armor_so_far", "gain"),
+    [
+        ([0, 50], 0),
+        ([0, 50, 20], 30),
+        ([0, 100], 50),  # xPawn counts shield packs apart from super shields.
+        ([0, 100, 30], 50),
+        ([0, 20, 120], 30),
+        ([0, 50, 150, 80], 0),
+        ([0, 150, 100], 0),
+        ([100], 0),
+    ],
+)
+def test_shield_pack_tops_up_only_what_came_from_shield_packs(armor_so_far, gain):
+    planner = Planner(corridor(SHIELD), Profile(pickups={"armor": 50}))
+    for second, armor in enumerate(armor_so_far):
+        route = planner.plan(BotState("A", armor=armor, time=40 + second), ["D"], bot="me")
+    assert sum(stop.worth for stop in route.stops) == pytest.approx(gain)
+
+
 def test_super_weapon_does_not_stay_once_taken():
     world, state = corridor("XWeapons.RedeemerPickup"), {"weapon": "BioRifle", "weapon_stay": True}
     assert [way(world, **state, pickups_taken=taken) for taken in ([], ["H"])] == ["ABHBCD", "ABCD"]
