@@ -23,6 +23,7 @@ _log = logging.getLogger("defilade")
 _ASK_SECONDS = 0.2  # So with every batch, at the usual rate.
 _WAIT_SECONDS, _SILENT_SECONDS = 0.4, 3.0
 _THROWN_SECONDS = 2.5
+_FALLING_SPEED = 300.0
 _TRIES_AT_A_SPOT = 2
 _WEDGED, _SAME_SPOT = 4, 200.0
 _PROFILE_FAULTS = ("bad_profile", "bad_term", "bad_value", "unknown_profile", "unknown_term")
@@ -260,6 +261,9 @@ class Navigator:
             _log.warning("%s cannot go there: %s", self._senses.id, error)
             self._has_given_up, self._is_awaiting, self._unanswered_since = True, False, math.inf
             self._stand_still()
+        elif error.code == "off_map" and self._senses.velocity[2] < -_FALLING_SPEED:
+            # A fall into a pit is no fault of the map or the planner.
+            self._is_awaiting, self._unanswered_since = False, math.inf
         else:
             self._warn(str(error))
 

@@ -108,6 +108,17 @@ def test_bot_keeps_moving_and_warns_once_when_the_planner_is_gone(caplog):
     assert ["plain routes" in message for message in caplog.messages] == [True]
 
 
+def test_bot_that_falls_far_from_every_path_gives_no_warning(caplog):
+    match, pilot, life = send(built_in(), "PathNode23", "PathNode57")
+    x, y, z = life.body.position
+    life.body.position, life.body.velocity = (x + 9000, y, z + 3000), (0, 0, -500)
+    life.body.is_on_ground = False
+    with caplog.at_level(logging.WARNING):
+        match.play(1.5)
+    assert pilot.senses.velocity[2] < -1000
+    assert not caplog.messages
+
+
 def test_route_is_drawn_on_request():
     match, pilot, _ = send(two_ways(), "A", "C", draws_route=True)
     (port, _), sent = match._seats[0], []
