@@ -32,6 +32,7 @@ class Settings:
     forget_seconds: float = 15.0
     share_with_team: bool = True
     effective_range: float = 0.0
+    flag_game_stretch: float = 0.0
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -44,8 +45,11 @@ class Settings:
             if setting.type is str and value not in setting.metadata["choices"]:
                 raise unknown(name, str(value), setting.metadata["choices"])
         check_amount("max_stops", self.max_stops, limits.STOPS)
-        if self.heuristic_weight < 1 or 0 < self.max_stretch < 1:
-            raise DefiladeError("bad_value", "`heuristic_weight` and `max_stretch` start at 1.")
+        if self.heuristic_weight < 1:
+            raise DefiladeError("bad_value", "`heuristic_weight` starts at 1.")
+        for name in ("max_stretch", "flag_game_stretch"):
+            if 0 < getattr(self, name) < 1:
+                raise DefiladeError("bad_value", f"`{name}` starts at 1, or is 0 for no limit.")
 
 
 SETTINGS = tuple(setting.name for setting in fields(Settings))

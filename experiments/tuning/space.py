@@ -24,12 +24,13 @@ SETTING_RANGES: dict[str, tuple[float, float]] = {
     "budget": (0, 2000),
     "variety": (0.0, 1.0),
     "fade_seconds": (1.0, 30.0),
-    "max_stretch": (1.0, 8.0),
+    "max_stretch": (1.0, 12.0),
     "max_stops": (0, limits.STOPS),
     "replan_seconds": (0.25, 3.0),
     "switch_margin": (0.0, 0.5),
     "forget_seconds": (1.0, 60.0),
     "effective_range": (0.0, 4000.0),
+    "flag_game_stretch": (1.0, 12.0),
 }
 
 
@@ -107,7 +108,7 @@ def _setting_range(start: Contender, name: str) -> Tunable[Any]:
     """The usual range, widened to hold a starting value beyond it."""
     value, (low, high) = getattr(start.profile.settings, name), SETTING_RANGES[name]
     value = type(low)(value)
-    if name == "max_stretch" and not value:  # It is off, which is like the most.
+    if name.endswith("_stretch") and not value:  # It is off, which is like the most.
         value = high
     return Tunable(value, min(low, value), max(high, value))
 

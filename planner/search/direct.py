@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from planner.compiled import as_int64, subroutine
+from planner.compiled import as_int64, inlined, subroutine
 from planner.maps.path import FOUND, NO_PATH, Path
 from planner.pricing.link_prices import Prices, scale_prices
 from planner.pricing.path_costs import cost_path, ending
 from planner.pricing.surcharges import can_refuse, has_obstacles
+from planner.request.tables import Request
 from planner.search.astar import NO_BUDGET
 from planner.search.heuristic import EXACT, aim_at_goals, heuristic_weight
 from planner.search.legs import begin_path, entries
@@ -23,12 +24,13 @@ def search_directly(search: Search) -> float:
     settings, prices, best = search.request.settings, search.prices, search.best
     weight = heuristic_weight(search, as_int64(search.request.goals[0]))
     _search_for_a_survivable_path(search, best, weight, settings.budget or as_int64(NO_BUDGET))
-    if best.summary.status != FOUND or settings.max_stretch == 0:
+    stretch = _most_stretch(search.request)
+    if best.summary.status != FOUND or stretch == np.inf:
         return np.inf
-    longest = settings.max_stretch * _least_seconds(search) + _ROUNDING_SECONDS
+    longest = stretch * _least_seconds(search) + _ROUNDING_SECONDS
     if best.summary.seconds > longest and has_obstacles(prices.scene):
         search_shortest(search, search.trial)
-        longest = settings.max_stretch * search.trial.summary.seconds + _ROUNDING_SECONDS
+        longest = stretch * search.trial.summary.seconds + _ROUNDING_SECONDS
     for scale in _WEAKER_WEIGHTS:
         if best.summary.seconds > longest:
             _search_at_scale(search, best, scale)
@@ -39,6 +41,15 @@ def search_directly(search: Search) -> float:
 def search_shortest(search: Search, path: Path) -> None:
     """Makes `path` the quickest that the bot may take."""
     _search_at_scale(search, path, np.float64(0))
+
+
+@inlined
+def _most_stretch(request: Request) -> float:
+    settings = request.settings
+    stretch = settings.max_stretch if settings.max_stretch > 0 else np.inf
+    if request.header.flag_game and settings.flag_game_stretch > 0:
+        return min(stretch, settings.flag_game_stretch)
+    return stretch
 
 
 @subroutine

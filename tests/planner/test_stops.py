@@ -73,6 +73,21 @@ def test_detour_is_judged_by_its_tactical_cost():
     assert way(corridor(SHIELD), GREEDY.with_weights(proximity=3), enemies=["H"]) == "ABCD"
 
 
+@pytest.mark.parametrize(
+    ("stretch", "flag_game_stretch", "state", "expected"),
+    [
+        (3, 1.2, {}, "ABHBCD"),
+        (3, 1.2, {"flag_game": True}, "ABCD"),
+        (0, 1.2, {"has_flag": True}, "ABCD"),
+        (1.2, 3, {"flag_game": True}, "ABCD"),
+        (3, 0, {"flag_game": True}, "ABHBCD"),
+    ],
+)
+def test_flag_games_keep_to_the_lower_stretch(stretch, flag_game_stretch, state, expected):
+    profile = GREEDY.with_settings(max_stretch=stretch, flag_game_stretch=flag_game_stretch)
+    assert way(corridor(s="Mod.Trinket"), profile, health=25, **state) == expected
+
+
 def test_stops_keep_within_the_stretch():
     assert way(corridor(), GREEDY.with_settings(max_stretch=1.4), health=25) == "ABHBCD"
 
