@@ -7,6 +7,7 @@ from msgspec import Struct
 from arena.missing_floors import MissingFloors, missing_floors
 from arena.rules.modes import Mode
 from experiments import measures
+from experiments.guards import Guards
 from experiments.match_spec import MatchMap, Rules
 from experiments.measures import MEASURES
 from experiments.results import A, B
@@ -49,6 +50,8 @@ class Summary(Struct):
     has_outside_bots: bool
     damage_saved: Estimate | None
     """In extraction: what B's runner lost in a run, less what A's did."""
+    guards: Guards | None
+    """In extraction: what the runner was told."""
 
     @property
     def score_estimate(self) -> Estimate:
@@ -97,13 +100,15 @@ def summarize(every_series: Sequence[Series], tuned_on: Sequence[MatchMap] = ())
         b_profile=b.profile.name,
         has_outside_bots=bool(a.bot.command or b.bot.command),
         damage_saved=measures.saving(pairs, MEASURES["damage_taken"]) if is_extraction else None,
+        guards=series.rules.guards if is_extraction else None,
     )
 
 
 def sample_text(matches: int, rules: Rules, bot: str = "") -> str:
     """Such as "40 team matches in the simulated arena"."""
     whose = f" of {bot}" if bot else ""
-    return f"{matches:,} {rules.mode} matches{whose} {_played_on(rules)}"
+    guards = " past unknown guards" if rules.guards is Guards.UNKNOWN else ""
+    return f"{matches:,} {rules.mode} matches{whose}{guards} {_played_on(rules)}"
 
 
 def as_text(estimate: Estimate | None, form: str = ".1%") -> str:

@@ -11,14 +11,14 @@ from planner.planner import Planner
 
 class Outlook(NamedTuple):
     link: int
-    """The one that the bot is on, or -1."""
+    """The first of the bot's route, or else one at hand, or -1."""
     threats: NDArray[Any]
     """Rows of `planner.memory.scene.Threat`."""
 
 
 class ObservedPlanner(Planner):
     def outlook(self) -> Outlook:
-        """Returns that of the latest request."""
+        """Returns where the bot was at the latest request, and the threats that it knew of."""
         scene, path = self._work.scene, self._work.search.best
         threats = np.asarray(scene.threats)[: scene.summary.threat_count]
         link = path.links[0] if path.summary.link_count else link_at_hand(scene)

@@ -28,8 +28,12 @@ def fit(
     from planner.files import check_writable, replacing
 
     profile = defilade.load_profile(start)
+    if output.is_file() and output.stat().st_size:
+        raise defilade.DefiladeError("bad_value", f"{output} exists. Choose another output.")
     check_writable(output)
     model = defilade.fit(maps, matches, blind=blind)
     with replacing(output) as file:
         file.write(profile_text(replace(profile, damage=model)).encode())
     print(f"Profile: {output}")
+    if "expected_damage" not in profile.weights:
+        print("Give `expected_damage` a weight in it, if routes are to follow the fit.")

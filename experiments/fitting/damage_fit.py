@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import permutations
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 from scipy.optimize import minimize
@@ -28,21 +30,38 @@ _log = logging.getLogger("defilade")
 def fit_to_replays(
     worlds: Sequence[TacticalMap], paths: Sequence[Path], progress: Progress, *, blind: bool
 ) -> DamageModel:
-    samples = read_samples(worlds, paths, progress)
-    model = fitted(samples, blind=blind)
+    replays = _read_samples(worlds, paths, progress)
+    own, built_in = held_out_scores(replays, blind=blind)
     _log.info(
-        "Over %.0f minutes of bots' lives, the fit explains %.1f%% of the deviance,"
+        "On replays that were held out, a fit explains %.1f%% of the deviance,"
         " and the built-in model %.1f%%.",
-        samples.seconds.sum() / 60,
-        *(100 * deviance_explained(samples, each) for each in (model, DamageModel())),
+        100 * own,
+        100 * built_in,
     )
-    return model
+    if own <= built_in and not blind:
+        _log.warning("The fit is no better than the built-in model. Keep that, or play more.")
+    return fitted(joined(replays), blind=blind)
 
 
-def read_samples(
+def held_out_scores(replays: Sequence[Samples], *, blind: bool = False) -> tuple[float, float]:
+    """Returns the deviance that a fit explains, and that the built-in model does.
+
+    Each half of the replays is judged by a fit to the other, since a fit flatters its own data.
+    """
+    halves = joined(replays[::2]), joined(replays[1::2])
+    own = [
+        deviance_explained(held_out, fitted(rest, blind=blind))
+        for held_out, rest in permutations(halves)
+    ]
+    return fmean(own), fmean(deviance_explained(half, DamageModel()) for half in halves)
+
+
+def _read_samples(
     worlds: Sequence[TacticalMap], paths: Sequence[Path], progress: Progress
-) -> Samples:
-    by_name, files = {world.name.lower(): world for world in worlds}, list(replay_files(paths))
+) -> list[Samples]:
+    """Returns those of each replay in which a bot was hurt."""
+    by_name = {world.name.lower(): world for world in worlds}
+    files = list({file.resolve(): file for file in replay_files(paths)}.values())
     limits.check_count(len(files), limits.FITTED_REPLAYS, "replays")
     parts = []
     for done, file in enumerate(files):
@@ -51,12 +70,14 @@ def read_samples(
         if (world := by_name.get(match.level.lower())) is None:
             message = f"{file} was played on {match.level!r:.80}. Give that map too."
             raise DefiladeError("unknown_map", message)
-        if part := samples_of(world, match):
+        if (part := samples_of(world, match)) and part.damage.any():
             parts.append(part)
     if (damage := sum(part.damage.sum() for part in parts)) < _LEAST_DAMAGE:
         message = f"Bots that use the planner lost {damage:.0f} health in these replays,"
         raise DefiladeError("bad_value", f"{message} and a fit needs {_LEAST_DAMAGE:,}.")
-    return joined(parts)
+    if len(parts) == 1:
+        raise DefiladeError("bad_value", "A fit needs two replays, so that one can test it.")
+    return parts
 
 
 def fitted(samples: Samples, *, blind: bool = False) -> DamageModel:

@@ -14,6 +14,7 @@ from planner.errors import DefiladeError
 
 
 class RecordedMatch(NamedTuple):
+    path: Path
     level: str
     calls: list[Call]
     profiles: dict[str, Profile]
@@ -49,4 +50,4 @@ def read_calls(path: Path) -> RecordedMatch:
         if line.kind == "profile"
     }
     level = next((line.name for line in lines if line.kind == "level"), "")
-    return RecordedMatch(level, [line.call for line in lines if line.call], profiles)
+    return RecordedMatch(path, level, [line.call for line in lines if line.call], profiles)

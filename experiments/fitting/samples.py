@@ -58,18 +58,19 @@ class Samples(NamedTuple):
 
 def lives_in(world: TacticalMap, match: RecordedMatch) -> Iterator[list[Moment]]:
     """Makes the calls again, and returns the moments of each life."""
-    planner, plain = ObservedPlanner(world, Profile()), Profile()
+    plain = Profile()
+    planner = ObservedPlanner(world, plain)
     planner.warm_up()
     requests: dict[Hashable, list[tuple[BotState, Outlook]]] = defaultdict(list)
     for call in match.calls:
-        goals, profile = (
-            call.goals or [call.state.position],
-            match.profiles.get(call.profile, plain),
-        )
+        goals = call.goals or [call.state.position]
+        profile = match.profiles.get(call.profile, plain)
         try:
             planner.plan(call.state, goals, bot=call.bot, match=call.match, profile=profile)
         except DefiladeError as error:
-            message = f"The replay does not fit this {world.name}: {error}"
+            if error.code == "off_map":  # The bot was falling out of the level.
+                continue
+            message = f"{match.path} does not fit this {world.name}: {error}"
             raise DefiladeError("mismatched_sources", message) from error
         requests[call.match, call.bot].append((call.state, planner.outlook()))
     for own in requests.values():

@@ -15,7 +15,8 @@ from planner.maps.network import regions
 from planner.maps.places import Place
 from planner.maps.tactical_map import TacticalMap
 
-_EXITS = _GUARDS = 3
+_EXITS = 3
+_GUARDS = 3
 _GUARD_WEAPONS = ("ShockRifle", "LinkGun", "Minigun", "FlakCannon", "RocketLauncher", "SniperRifle")
 _FOOTING = (WaypointKind.PATH, WaypointKind.START, WaypointKind.ITEM)
 _CLEAR_SECONDS = 3.0
@@ -50,7 +51,8 @@ def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
 
     Exits are in the far half of the map. No guard sees the start, or stands at it or an exit.
     """
-    rng, ids, waypoints = random.Random(seed), world.waypoint_ids, world.graph.waypoints
+    rng = random.Random(seed)
+    ids, waypoints = world.waypoint_ids, world.graph.waypoints
     is_usable = (regions(world.network) == 0) & [w.kind in _FOOTING for w in waypoints]
     usable, travel = np.flatnonzero(is_usable).tolist(), world.travel_table
     for start in rng.sample(usable, min(_TRIES, len(usable))):

@@ -9,7 +9,7 @@ from typing import Any
 from planner import limits
 from planner.costs.weight_inputs import WEIGHT_INPUTS
 from planner.damage_model import DamageModel
-from planner.errors import DefiladeError, unknown
+from planner.errors import DefiladeError, unknown, wrong_type
 from planner.items import ItemKind
 from planner.limits import check_amount
 from planner.settings import SETTINGS, Settings
@@ -66,6 +66,8 @@ class Profile:
     damage: DamageModel = field(default_factory=DamageModel)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.damage, DamageModel):
+            raise wrong_type("`damage`", "a DamageModel", self.damage)
         for kind in self.pickups:
             if kind not in list(ItemKind):
                 raise unknown("pickup kind", kind, ItemKind)

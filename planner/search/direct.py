@@ -1,4 +1,4 @@
-"""The best path to the goals with no stops, kept within the profile's `max_stretch`."""
+"""The best path to the goals with no stops, kept within the profile's limit on stretch."""
 
 import numpy as np
 

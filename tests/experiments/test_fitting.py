@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy import stats
 
 import defilade
 from defilade import DamageModel, DefiladeError
-from experiments.fitting.damage_fit import deviance_explained, fitted
+from experiments.fitting.damage_fit import deviance_explained, fitted, held_out_scores
 from experiments.fitting.recorded_calls import read_calls
 from experiments.fitting.samples import Samples, lives_in
 from experiments.measures import MEASURES
@@ -19,13 +20,25 @@ def played(quick_map, tmp_path_factory):
     return defilade.match(quick_map, out=tmp_path_factory.mktemp("played"), **options)
 
 
-def test_the_fit_finds_the_numbers_that_made_the_damage():
-    truth = DamageModel(any_weapon=10, by_strength=5, half_range=2000, unseen=8, out_of_sight=0.3)
-    rng, count = np.random.default_rng(0), 20_000
+def made_by(model, count, seed=0):
+    rng = np.random.default_rng(seed)
     scales = {"ahead": 8, "gap_squared": 3000**2, "rise": 50, "age": 1, "watched": 0.4}
     columns = {name: rng.random(count) * scales.get(name, 1) for name in Samples._fields}
     samples = Samples(**columns | {"sample": np.arange(count), "reach": np.full(count, 1e6)})
-    samples = samples._replace(damage=samples.expected_damage(truth))
+    return samples._replace(damage=samples.expected_damage(model))
+
+
+def test_a_fit_to_noise_loses_to_the_true_model_on_replays_that_were_held_out():
+    replays = [made_by(DamageModel(), 60, seed) for seed in range(4)]
+    rng = np.random.default_rng(0)
+    noisy = [r._replace(damage=10.0 * rng.poisson(r.damage / 10)) for r in replays]
+    own, built_in = held_out_scores(noisy)
+    assert own < built_in
+
+
+def test_the_fit_finds_the_numbers_that_made_the_damage():
+    truth = DamageModel(any_weapon=10, by_strength=5, half_range=2000, unseen=8, out_of_sight=0.3)
+    samples = made_by(truth, 20_000)
     found = fitted(samples)
     for name in ("any_weapon", "by_strength", "half_range", "unseen", "out_of_sight"):
         assert getattr(found, name) == pytest.approx(getattr(truth, name), rel=0.1)
@@ -51,6 +64,25 @@ def test_the_command_writes_the_starting_profile_with_the_new_model(
     assert written.damage.out_of_sight < 0.5  # In the arena, walls stop shots.
 
 
+def test_the_command_replaces_no_file(run, quick_map, played, tmp_path):
+    (mine := tmp_path / "mine.toml").write_text("# Weeks of tuning.")
+    assert run("fit", quick_map, "--matches", played.report.parent, "-o", mine)[0] != 0
+    assert mine.read_text() == "# Weeks of tuning."
+
+
+def test_a_request_from_off_the_map_is_left_out(quick_map, played):
+    world, match = defilade.load_map(quick_map), read_calls(played.replays[1])
+    falling = replace(match.calls[9], state=replace(match.calls[9].state, position=(0, 0, -9000)))
+    with_fall = match._replace(calls=[*match.calls[:9], falling, *match.calls[9:]])
+    lengths = [list(map(len, lives_in(world, each))) for each in (match, with_fall)]
+    assert lengths[0] == lengths[1]
+
+
+def test_a_profiles_damage_must_be_a_model():
+    with pytest.raises(DefiladeError, match="DamageModel"):
+        defilade.Profile(damage={"unseen": 3})
+
+
 def test_what_cannot_be_fitted_says_why(quick_map, played, tmp_path):
     text = played.replays[1].read_text(encoding="utf-8")
     (tmp_path / "cut.html").write_text(text.replace('stream">e', 'stream">'), encoding="utf-8")
@@ -61,6 +93,7 @@ def test_what_cannot_be_fitted_says_why(quick_map, played, tmp_path):
         (quick_map, played.report, "--replay all"),
         (quick_map, quick_map, "not a replay|not text"),
         (quick_map, tmp_path / "cut.html", "damaged"),
+        (quick_map, [played.replays[1]] * 2, "two replays"),
     ):
         with pytest.raises(DefiladeError, match=message):
             defilade.fit(maps, matches)
@@ -78,6 +111,8 @@ def test_a_runner_is_told_of_the_guards_only_if_they_are_known(
     result = defilade.match(quick_map, mode="extraction", guards=guards, out=tmp_path, **short)
     first = next(call for call in read_calls(result.replays[1]).calls if call.state.team == 0)
     assert len(first.state.enemies) == known_at_once
+    assert result.summary["guards"] == guards
+    assert ("unknown guards" in result.verdict) == (guards == "unknown")
 
 
 def test_the_damage_saved_is_the_mean_gap_between_the_two_runs_of_a_scenario(quick_map, short):
