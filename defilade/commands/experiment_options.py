@@ -50,7 +50,9 @@ SetOption = Annotated[list[str] | None, setting("set", _SET_HELP, metavar="NAME=
 ModeOption = Annotated[Mode | None, setting("mode", case_sensitive=False)]
 GuardsOption = Annotated[
     Guards | None,
-    setting("guards", "In extraction, whether the runner is told of the guards.", case_sensitive=False),
+    setting(
+        "guards", "In extraction, whether the runner is told of the guards.", case_sensitive=False
+    ),
 ]
 PairsOption = Annotated[int | None, setting("pairs", "For each map. By default 20.")]
 SeedOption = Annotated[int | None, setting("seed")]
