@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from bridge.gamebots.commands import Jump
-from bridge.movement import riding
+from bridge.movement import riding, teleporting
 from bridge.movement.hopping import Hopping
 from bridge.movement.latency import Latency
 from bridge.movement.steering import Steering, jump_command
@@ -233,6 +233,17 @@ class Follower:
             self._is_under_way |= not riding.must_ride_on(senses, center, step.position)
         return self._run(step) if self._is_under_way else self._wait()
 
+    def _teleport(self, step: Step) -> Steering:
+        """Runs on from the far end. A bot that is still at the near one enters it afresh."""
+        here, entrance = self._senses.position, self._start_of(self.next)
+        if not self.link or math.dist(here, step.position) < math.dist(here, entrance):
+            return self._run(step)
+        self._is_under_way |= flat_distance(here, entrance) > teleporting.CLEAR_OF_IT
+        way_off = teleporting.way_off(self._senses.graph, self.link[0])
+        if way_off and not self._is_under_way:
+            return Steering(way_off, entrance)
+        return Steering(entrance, self._onward())
+
     def _wait(self) -> Steering:
         """Stay at the start of the link."""
         return Steering(self._start_of(self.next))
@@ -262,5 +273,5 @@ _HANDLERS: dict[LinkKind, Callable[[Follower, Step], Steering]] = {
     LinkKind.JUMP: Follower._hop,
     LinkKind.LIFT: Follower._ride,
     LinkKind.PAD: Follower._run,
-    LinkKind.TELEPORT: Follower._run,
+    LinkKind.TELEPORT: Follower._teleport,
 }

@@ -1,4 +1,5 @@
 import logging
+import math
 from dataclasses import replace
 
 import pytest
@@ -41,6 +42,21 @@ def test_every_special_link_of_the_built_in_map_is_followed():
         before = next(k.start for k in graph.links if k.end == link.start and k.start != link.end)
         after = next(k.end for k in graph.links if k.start == link.end and k.end != link.start)
         assert make_trip(world, planner, ids[before], ids[after]).is_completed, link
+
+
+@pytest.mark.parametrize("has_physics", [True, False])
+def test_bot_that_has_come_out_of_a_teleporter_can_go_straight_back(has_physics):
+    world = built_in() if has_physics else on_links(built_in())
+    ids, links = world.waypoint_ids, world.graph.links
+    there = next(link for link in links if link.kind == "teleport")
+    before = next(k.start for k in links if k.end == there.start and k.kind == "walk")
+    match, pilot, life = send(world, ids[before], ids[there.end])
+    while math.dist(life.body.position, world.positions[there.end]) > 100:
+        match.play(0.05)
+    pilot.bot.goal = ids[before]
+    match.play(world.travel_seconds(ids[there.end], ids[before]) + 1.5)
+    assert math.dist(life.body.position, world.positions[before]) < 50
+    assert pilot.navigator.failures == 0
 
 
 @pytest.mark.parametrize("name", ["DM-Cloisters", "CTF-Bastions"])
