@@ -115,7 +115,9 @@ class Scorer:
         elif type(event) is Hit and entrant.side is not None and event.id != senses.id:
             self.sides[entrant.side].damage += event.damage
         elif type(event) is Damaged and entrant.side is not None:
-            self.sides[entrant.side].damage_taken += event.damage
+            # A fall out of the level deals 1,000, and a few of those would swamp a mean.
+            had = max(senses.me.health, 0) + senses.me.armor
+            self.sides[entrant.side].damage_taken += min(event.damage, had)
 
     def _take_batch(self, entrant: Entrant, senses: Perception) -> None:
         now = senses.time
