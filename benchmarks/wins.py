@@ -41,6 +41,7 @@ LINES = {
     "flags": Line("balanced", "shortest", "ctf", (*FLAG_TEST, "CTF-Maul", JOUST), 20),
     "pickups": Line("balanced", "pickups-only", "team", REAL, 40),
     "extraction": Line("cautious", "shortest", "extraction", TEST, 200),
+    "aggressive": Line("aggressive", "shortest", "duel", TEST, 20),
     "team-sight": Line("balanced", "balanced-blind", "team", TEST, 20),
     "duel-sight": Line("balanced", "balanced-blind", "duel", TEST, 20),
     "flags-sight": Line("balanced", "balanced-blind", "ctf", FLAG_TEST, 30),
