@@ -37,15 +37,15 @@ class Line(NamedTuple):
 
 LINES = {
     "team": Line("balanced", "shortest", "team", (*TEST, *TUNED_ON, JOUST), 25),
-    "duel": Line("balanced", "shortest", "duel", (*TEST, *TUNED_ON, JOUST), 25),
+    "duel": Line("balanced", "shortest", "duel", (*TEST, *TUNED_ON), 20),
     "flags": Line("balanced", "shortest", "ctf", (*FLAG_TEST, "CTF-Maul", JOUST), 20),
-    "pickups": Line("balanced", "pickups-only", "team", REAL, 40),
+    "pickups": Line("balanced", "pickups-only", "team", REAL, 25),
     "extraction": Line("cautious", "shortest", "extraction", TEST, 200),
     "aggressive": Line("aggressive", "shortest", "duel", TEST, 20),
     "team-sight": Line("balanced", "balanced-blind", "team", TEST, 20),
     "duel-sight": Line("balanced", "balanced-blind", "duel", TEST, 20),
-    "flags-sight": Line("balanced", "balanced-blind", "ctf", FLAG_TEST, 30),
-    "extraction-sight": Line("cautious", "cautious-blind", "extraction", TEST, 400),
+    "flags-sight": Line("balanced", "balanced-blind", "ctf", FLAG_TEST, 20),
+    "extraction-sight": Line("cautious", "cautious-blind", "extraction", TEST, 200),
 }
 
 

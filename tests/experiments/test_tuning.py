@@ -41,11 +41,11 @@ def test_the_zero_vector_is_the_start_and_only_moves_what_it_names():
     assert moved.pickups["armor"] == pytest.approx(2.5 * np.e, rel=0.01)
 
 
-@given(st.lists(st.floats(-1000, 1000), min_size=22, max_size=22))
-def test_every_vector_is_a_valid_profile_that_survives_saving(vector):
-    profile = (
-        Space(Contender(CURVED), ["weights", "pickups", "settings"]).contender(vector, "").profile
-    )
+@given(st.data())
+def test_every_vector_is_a_valid_profile_that_survives_saving(data):
+    space = Space(Contender(CURVED), ["weights", "pickups", "settings"])
+    vector = data.draw(st.lists(st.floats(-1000, 1000), min_size=space.size, max_size=space.size))
+    profile = space.contender(vector, "").profile
     assert to_document(parse_profile(profile_text(profile), "")) == to_document(profile)
 
 
