@@ -33,17 +33,18 @@ class Line(NamedTuple):
     maps: tuple[str, ...]
     pairs: int
     """For each map."""
+    seed: int = 2029
 
 
 LINES = {
-    "team": Line("balanced", "shortest", "team", (*TEST, *TUNED_ON, JOUST), 25),
-    "duel": Line("balanced", "shortest", "duel", (*TEST, *TUNED_ON), 20),
+    "team": Line("balanced", "shortest", "team", (*TEST, *TUNED_ON, JOUST), 25, 2030),
+    "duel": Line("balanced", "shortest", "duel", (*TEST, *TUNED_ON), 20, 2030),
     "flags": Line("balanced", "shortest", "ctf", (*FLAG_TEST, "CTF-Maul", JOUST), 20),
-    "pickups": Line("balanced", "pickups-only", "team", REAL, 25),
+    "pickups": Line("balanced", "pickups-only", "team", REAL, 25, 2030),
     "extraction": Line("cautious", "shortest", "extraction", TEST, 200),
     "aggressive": Line("aggressive", "shortest", "duel", TEST, 20),
-    "team-sight": Line("balanced", "balanced-blind", "team", TEST, 20),
-    "duel-sight": Line("balanced", "balanced-blind", "duel", TEST, 20),
+    "team-sight": Line("balanced-hiding", "balanced-blind", "team", TEST, 20),
+    "duel-sight": Line("balanced-hiding", "balanced-blind", "duel", TEST, 20),
     "flags-sight": Line("balanced", "balanced-blind", "ctf", FLAG_TEST, 20),
     "extraction-sight": Line("cautious", "cautious-blind", "extraction", TEST, 200),
 }
@@ -91,7 +92,7 @@ def play(name: str, options: argparse.Namespace) -> None:
         mode=line.mode,
         guards="unknown" if line.mode == "extraction" else "known",
         pairs=options.pairs or line.pairs,
-        seed=options.seed,
+        seed=line.seed if options.seed is None else options.seed,
         out=options.out / name,
         replay="none",
         workers=options.workers,
@@ -108,7 +109,7 @@ def main() -> None:
     parser.add_argument("lines", nargs="+", choices=LINES, metavar="LINE", help=", ".join(LINES))
     parser.add_argument("--maps", type=Path, default=SHARED_MAPS, help="one folder a map")
     parser.add_argument("--pairs", type=int, help="for each map, in place of the line's own")
-    parser.add_argument("--seed", type=int, default=2029)
+    parser.add_argument("--seed", type=int, help="in place of the line's own")
     parser.add_argument("--workers", type=int)
     parser.add_argument("--out", type=Path, default=Path("defilade-match"))
     options = parser.parse_args()
