@@ -35,8 +35,9 @@ def test_analyze_then_inspect(run, tmp_path):
 
 def test_plan_prints_and_draws_the_route(run, tacmap, tmp_path):
     question = ("plan", tacmap, "--from", "-5,440,44", "--to", "C", "--enemy", "X", "--health", 20)
-    assert "DM-Test.E" in run(*question, "--plot", tmp_path / "route.png")[1]
-    assert (tmp_path / "route.png").read_bytes().startswith(PNG)
+    picture = tmp_path / "route.png"
+    assert "DM-Test.E" in run(*question, "--profile", "cautious", "--plot", picture)[1]
+    assert picture.read_bytes().startswith(PNG)
     reply = json.loads(run(*question, "--profile", "shortest", "--json")[1])
     assert (reply["ok"], reply["status"], reply["seconds"]) == (True, "found", 3)
 
@@ -93,7 +94,7 @@ def test_help_imports_nothing_heavy():
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ("--to C --enemy X:Minigun --health 20 --explain", "line_of_fire"),
+        ("--to C --enemy X:Minigun --profile cautious --explain", "line_of_fire"),
         ("--to C --zone B:300", "DM-Test.E"),
         ("--to C --exclude B:50 --weapon Minigun --ammo 3 --has-flag", "DM-Test.E"),
         ("--to F --set budget=1", "partial"),
