@@ -8,10 +8,11 @@ import numba
 from numba.extending import overload, register_jitable
 
 from planner.compiled.cache import CachedKernel
+from planner.compiled.linking import SubroutineCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SUBROUTINE = {"_nrt": False, "error_model": "numpy"}
+_SUBROUTINE = {"_nrt": False, "error_model": "numpy", "pipeline_class": SubroutineCompiler}
 _INLINED = {**_SUBROUTINE, "forceinline": True}
 
 

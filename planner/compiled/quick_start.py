@@ -1,7 +1,7 @@
 """Lets the planner answer at once on a machine that has not compiled it yet.
 
-Compiling takes about a minute, and an interpreted request a fiftieth of a second. So a kernel that
-is not in the cache runs as plain Python, until one of three things happens:
+Compiling takes most of a minute, and an interpreted request a fiftieth of a second. So a kernel
+that is not in the cache runs as plain Python, until one of three things happens:
 
 - interpreting has taken a second in all, which shows that there is more work to come;
 - `compile_now` is called, before work that needs the speed;

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import msgspec
+import numba
 import pytest
 
 from benchmarks.recorded_requests import record
@@ -13,6 +14,7 @@ from defilade import Planner
 from planner import pipeline
 from planner.compiled import by_index, pin
 from planner.compiled.cache import files_imported_by
+from planner.compiled.linking import SubroutineCompiler
 from planner.compiled.records import Row, row_reader, row_writer, table
 from planner.maps.network import build_network
 from tests.support import ROOT, two_ways
@@ -135,6 +137,17 @@ recorded_requests.main()"""
 def test_cache_key_covers_the_files_that_a_kernel_imports():
     imported = {file.name for file in files_imported_by(Path(pipeline.__file__))}
     assert {"legs.py", "pinning.py", "situational_terms.py", "settings.py"} <= imported
+
+
+@pytest.mark.skipif(numba.config.DISABLE_JIT, reason="Nothing is compiled.")
+def test_subroutine_becomes_machine_code_only_inside_its_kernel():
+    link_only = numba.njit(pipeline_class=SubroutineCompiler, no_cpython_wrapper=True)
+    square = link_only(lambda x: x * x)
+    sum_of_squares = link_only(lambda x, y: square(x) + square(y))
+    assert numba.njit(lambda x, y: sum_of_squares(x, y))(3, 4) == 25
+    for function in (square, sum_of_squares):
+        (compiled,) = function.overloads.values()
+        assert list(compiled.library.get_defined_functions()) == []
 
 
 def test_function_with_the_wrong_parameters_cannot_be_registered():
