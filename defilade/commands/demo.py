@@ -15,6 +15,7 @@ from planner.files import write_or_keep_beside
 
 if TYPE_CHECKING:
     from experiments.match_result import MatchResult
+    from offline_analysis.sources import Sources
     from planner.maps.tactical_map import TacticalMap
     from planner.route import Route
 
@@ -41,6 +42,7 @@ def demo(
         from planner.maps.tacmap import read_tacmap, write_tacmap
 
         sources = read_sources([Path(_MAP)])
+        _compile_the_planner_meanwhile(sources)
         progress("Building a map", 1, 1)
         write_map = partial(write_tacmap, analyze(sources, progress))
         tacmap = write_or_keep_beside(write_map, out / f"{_MAP}.tacmap")
@@ -70,6 +72,14 @@ def demo(
     )
     print(f"\nPicture: {picture}\nReport:  {result.report}\nMap:     {tacmap}")
     _tell_of_the_runs(result, replays)
+
+
+def _compile_the_planner_meanwhile(sources: "Sources") -> None:
+    """Compiled code suits every map, so another core can make it while this one is analysed."""
+    from planner.maps.sight import open_sight
+
+    if graph := sources.graph:
+        defilade.Planner(defilade.TacticalMap(graph, open_sight(graph))).warm_up(wait=False)
 
 
 def _serve_and_walk(world: "TacticalMap", progress: Progress) -> dict[str, "Route"]:
