@@ -42,11 +42,12 @@ LINES = {
     "flags": Line("balanced", "shortest", "ctf", (*FLAG_TEST, "CTF-Maul", JOUST), 20),
     "pickups": Line("balanced", "pickups-only", "team", REAL, 25, 2030),
     "extraction": Line("cautious", "shortest", "extraction", TEST, 200),
+    "runner": Line("cautious-runner", "shortest", "extraction", TEST, 200),
     "aggressive": Line("aggressive", "shortest", "duel", TEST, 20),
     "team-sight": Line("balanced-hiding", "balanced-blind", "team", TEST, 20),
     "duel-sight": Line("balanced-hiding", "balanced-blind", "duel", TEST, 20),
     "flags-sight": Line("balanced", "balanced-blind", "ctf", FLAG_TEST, 20),
-    "extraction-sight": Line("cautious", "cautious-blind", "extraction", TEST, 200),
+    "extraction-sight": Line("cautious-runner", "cautious-blind", "extraction", TEST, 800, 2031),
 }
 
 
