@@ -55,6 +55,9 @@ def demo(
         plot = partial(plot_routes, world, shortest, tactical, "cautious", _ENEMIES)
         picture = write_or_keep_beside(plot, out / "routes.png")
         progress("Drawing", 1, 1)
+        progress(stage := "Compiling the planner (only the first run has to wait)", 0, 1)
+        defilade.Planner(world).warm_up()
+        progress(stage, 1, 1)
     result = defilade.match(
         world,
         a="cautious",
@@ -75,7 +78,7 @@ def demo(
 
 
 def _compile_the_planner_meanwhile(sources: "Sources") -> None:
-    """Compiled code suits every map, so another core can make it while this one is analysed."""
+    """Compiled code suits every map, so a stand-in without walls lets it start before analysis."""
     from planner.maps.sight import open_sight
 
     if graph := sources.graph:
@@ -88,7 +91,7 @@ def _serve_and_walk(world: "TacticalMap", progress: Progress) -> dict[str, "Rout
     from planner.service.server import Server
     from planner.state import BotState
 
-    stage = "Starting the planner (the first run compiles it)"
+    stage = "Starting the planner"
     progress(stage, 0, 1)
     handler = Handler([world])
     progress(stage, 1, 1)
@@ -130,7 +133,7 @@ def _compare(world: "TacticalMap", routes: dict[str, "Route"]) -> None:
     from offline_analysis.in_view import length_in_view, watched_points
 
     watched = watched_points(world, _ENEMIES)
-    print(f"\nAcross {_MAP}, past {len(_ENEMIES)} enemies:\n")
+    print(f"\nOne route across {_MAP}, past {len(_ENEMIES)} enemies (uu are Unreal units):\n")
     rows = [
         (
             name,
@@ -156,8 +159,8 @@ def _replay_the_widest_gap(result: "MatchResult", out: Path) -> list[Path]:
 def _tell_of_the_runs(result: "MatchResult", replays: list[Path]) -> None:
     summary = result.summary
     print(
-        f"\nIn the simulated arena, one bot ran {_SCENARIOS} times by each kind of route, "
-        "past three guards that it was told of:\n"
+        f"\nThen, in the simulated arena, one bot made {_SCENARIOS} random trips by each kind of "
+        "route, past three guards that it was told of:\n"
     )
     rows = [
         (title, *(format(summary["measures"][name][side][0], form) for side in "ba"))
@@ -169,5 +172,5 @@ def _tell_of_the_runs(result: "MatchResult", replays: list[Path]) -> None:
     ]
     print_table([("", "shortest", "cautious"), *rows], "<>>")
     saved, low, high = summary["damage_saved"]
-    print(f"\ncautious saved {saved:.1f} points a run (95% interval {low:.1f} to {high:.1f}).")
+    print(f"\ncautious saved {saved:.1f} health a run (95% interval {low:.1f} to {high:.1f}).")
     print("Watch the run in which it saved most:", " and ".join(map(str, replays)))

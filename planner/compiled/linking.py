@@ -22,7 +22,7 @@ class _LinkOnly(codegen.JITCodeLibrary):
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.external:
                 function.linkage = llvm.Linkage.linkonce_odr  # It may be dropped if unused.
-        self._shared_module = self._final_module.clone()
+        self._shared_module = self._final_module.clone()  # This is what numba links into callers.
         passes = llvm.create_new_module_pass_manager()
         passes.add_global_dead_code_eliminate_pass()
         passes.run(self._final_module, self._codegen._pass_builder())

@@ -8,13 +8,13 @@ from pathlib import Path
 import msgspec
 import numba
 import pytest
+from numba.core.codegen import JITCodeLibrary
 
 from benchmarks.recorded_requests import record
 from defilade import Planner
 from planner import pipeline
-from planner.compiled import by_index, pin
+from planner.compiled import by_index, inlined, pin, subroutine
 from planner.compiled.cache import files_imported_by
-from planner.compiled.linking import SubroutineCompiler
 from planner.compiled.records import Row, row_reader, row_writer, table
 from planner.maps.network import build_network
 from tests.support import ROOT, two_ways
@@ -140,14 +140,27 @@ def test_cache_key_covers_the_files_that_a_kernel_imports():
 
 
 @pytest.mark.skipif(numba.config.DISABLE_JIT, reason="Nothing is compiled.")
-def test_subroutine_becomes_machine_code_only_inside_its_kernel():
-    link_only = numba.njit(pipeline_class=SubroutineCompiler, no_cpython_wrapper=True)
-    square = link_only(lambda x: x * x)
-    sum_of_squares = link_only(lambda x, y: square(x) + square(y))
-    assert numba.njit(lambda x, y: sum_of_squares(x, y))(3, 4) == 25
-    for function in (square, sum_of_squares):
-        (compiled,) = function.overloads.values()
-        assert list(compiled.library.get_defined_functions()) == []
+def test_subroutine_becomes_machine_code_only_inside_its_kernel(monkeypatch):
+    @inlined
+    def square(x):
+        return x * x
+
+    @subroutine
+    def sum_of_squares(x, y):
+        return square(x) + square(y)
+
+    def outer(x, y):
+        return sum_of_squares(x, y)
+
+    has_code, make_code = {}, JITCodeLibrary._finalize_specific
+
+    def spy(library):
+        has_code[library.name.rpartition(".")[2]] = any(library.get_defined_functions())
+        make_code(library)
+
+    monkeypatch.setattr(JITCodeLibrary, "_finalize_specific", spy)
+    assert numba.njit(outer)(3, 4) == 25
+    assert has_code.items() >= {("square", False), ("sum_of_squares", False), ("outer", True)}
 
 
 def test_function_with_the_wrong_parameters_cannot_be_registered():
