@@ -26,6 +26,12 @@ final class Fields {
     }
   }
 
+  List<String> keys() {
+    List<String> keys = new ArrayList<>();
+    values.keySet().forEach(key -> keys.add(key.asStringValue().asString()));
+    return keys;
+  }
+
   boolean has(String key) {
     return !get(key).isNilValue();
   }

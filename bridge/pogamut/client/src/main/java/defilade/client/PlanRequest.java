@@ -20,7 +20,7 @@ public final class PlanRequest {
     request.set("position", waypoint).set("goals", new ArrayList<>(Arrays.asList(goals)));
   }
 
-  /** Adds a goal that need not be a waypoint. See {@link #exact}. */
+  /** Adds a goal that need not be a waypoint. The route leads to the spot itself. */
   public PlanRequest goal(Vector position) {
     return add(request, "goals", position);
   }
@@ -40,11 +40,16 @@ public final class PlanRequest {
   }
 
   /**
-   * Ends the route at the goal's position itself. It may then have more steps than waypoints, or no
-   * waypoints at all.
+   * With false, a route to a position ends at the waypoint nearest to it. By default it ends at the
+   * position itself, and so may have more steps than waypoints, or no waypoints at all.
    */
   public PlanRequest exact(boolean isExact) {
     return set(request, "exact", isExact);
+  }
+
+  /** Whether a found route comes with its {@link Route#explanation}. The default is false. */
+  public PlanRequest explain(boolean isWanted) {
+    return set(request, "explain", isWanted ? true : null);
   }
 
   public PlanRequest profile(String name) {
@@ -99,7 +104,7 @@ public final class PlanRequest {
     return set(state, "has_flag", true);
   }
 
-  /** One of fight, arrive and escape. The planner infers it otherwise. */
+  /** One of fight, arrive, escape and roam. The planner infers it otherwise. */
   public PlanRequest intent(String intent) {
     return set(state, "intent", intent);
   }
@@ -158,6 +163,14 @@ public final class PlanRequest {
     if (!restrictions.values.isEmpty()) {
       message.put("restrictions", restrictions.values);
     }
+    return message;
+  }
+
+  /** Returns a message for another op, without the keys that only a plan has. */
+  Map<String, Object> toQuery(String op) {
+    Map<String, Object> message = toMessage();
+    message.keySet().removeAll(Arrays.asList("goals", "exact", "explain"));
+    message.put("op", op);
     return message;
   }
 

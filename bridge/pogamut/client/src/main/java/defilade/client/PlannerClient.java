@@ -45,6 +45,10 @@ public final class PlannerClient implements AutoCloseable {
     socket = connect();
   }
 
+  public String getEndpoint() {
+    return endpoint;
+  }
+
   /** The names of the maps on offer. The service answers once it is warm. */
   public List<String> ping() throws PlannerException {
     return call(Collections.singletonMap("op", "ping"), reply -> reply.texts("maps"));
@@ -56,8 +60,7 @@ public final class PlannerClient implements AutoCloseable {
 
   /** {@code bot} says where and how the bot is. Its goals are not used. */
   public Places findPlaces(PlanRequest bot, PlaceQuery query) throws PlannerException {
-    Map<String, Object> message = bot.toMessage();
-    message.put("op", "places");
+    Map<String, Object> message = bot.toQuery("places");
     message.putAll(query.toKeys());
     return call(message, Places::new);
   }
@@ -68,8 +71,7 @@ public final class PlannerClient implements AutoCloseable {
    */
   public Interception intercept(PlanRequest bot, Vector enemy, double margin, String... enemyGoals)
       throws PlannerException {
-    Map<String, Object> message = bot.toMessage();
-    message.put("op", "intercept");
+    Map<String, Object> message = bot.toQuery("intercept");
     message.put("enemy", enemy);
     message.put("goals", Arrays.asList(enemyGoals));
     message.put("margin", margin);

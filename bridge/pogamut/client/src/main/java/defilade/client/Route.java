@@ -6,15 +6,26 @@ import java.util.List;
 public final class Route {
   /** One of found, partial and unreachable. */
   public final String status;
-  /** Full ids, both ends included. Empty when the goal is unreachable. */
+  /** Full ids, both ends included. Empty if the goal is unreachable, or a straight run away. */
   public final List<String> waypoints;
-  /** One for each waypoint. The first leads from the bot's position onto the graph. */
+  /**
+   * One for each waypoint. The first leads from the bot's position onto the graph. A route to a
+   * position has one or two more, which lead to the spot itself.
+   */
   public final List<Step> steps;
   public final double length;
   public final double seconds;
   public final double cost;
   /** The health and armour that the bot can expect to lose. 0 from a service of version 0.1.0. */
   public final double expectedDamage;
+  /** How far a partial route ends from the nearest goal, in uu. It is 0 for any other route. */
+  public final double shortfall;
+  /** The pickups that the route stops for, in order. */
+  public final List<Stop> stops;
+  /** The intent that the request gave, or else the intent that the planner inferred. */
+  public final String intent;
+  /** Null unless the route was found and the request asked to {@link PlanRequest#explain}. */
+  public final Explanation explanation;
   /** False when this is the remainder of the bot's last route. */
   public final boolean changed;
 
@@ -26,6 +37,10 @@ public final class Route {
     seconds = fields.number("seconds");
     cost = fields.number("cost");
     expectedDamage = fields.has("expected_damage") ? fields.number("expected_damage") : 0;
+    shortfall = fields.has("shortfall") ? fields.number("shortfall") : 0;
+    stops = fields.list("stops", stop -> new Stop(new Fields(stop)));
+    intent = fields.text("intent");
+    explanation = fields.has("explanation") ? new Explanation(fields.map("explanation")) : null;
     changed = fields.flag("changed");
   }
 

@@ -64,6 +64,10 @@ class SamplesTest {
     assertEquals(
         Arrays.asList(306.75, 0.75, 2.0), Arrays.asList(route.length, route.seconds, route.cost));
 
+    assertEquals("arrive", route.intent);
+    assertEquals(0, route.shortfall);
+    assertNull(route.explanation);
+
     Step first = route.steps.get(0);
     assertEquals(new Vector(0, 0.5, 44), first.position);
     assertFalse(first.hints.jump || first.hints.crouch);

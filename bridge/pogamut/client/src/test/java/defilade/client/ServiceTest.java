@@ -57,6 +57,48 @@ class ServiceTest {
   }
 
   @Test
+  void aPositionMeansTheSpotItselfUnlessExactIsOff() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      PlanRequest request = new PlanRequest("PathNode40").goal(new Vector(-1728, 600, 44));
+      assertEquals(new Vector(-1728, 600, 44), endOf(client.plan(request)));
+      assertEquals(new Vector(-1728, 512, 44), endOf(client.plan(request.exact(false))));
+    }
+  }
+
+  @Test
+  void aRouteToASpotInTheAirIsPartialAndSaysHowFarOffItEnds() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      Route route = client.plan(new PlanRequest("PathNode40").goal(new Vector(-1728, 512, 244)));
+      assertEquals("partial", route.status);
+      assertEquals(200, route.shortfall, 1);
+    }
+  }
+
+  @Test
+  void explainsTheDetourOfARoamingBot() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      Route route = client.plan(to("PathNode40").health(20).intent("roam").explain(true));
+      assertEquals("roam", route.intent);
+      assertFalse(route.stops.isEmpty());
+      Route shortest = client.plan(to("PathNode40").profile("shortest"));
+      assertEquals(shortest.waypoints, route.explanation.shortest);
+      assertEquals(route.seconds - shortest.seconds, route.explanation.extraSeconds, 0.01);
+    }
+  }
+
+  @Test
+  void queriesWithEveryFieldOfARequestHaveNoUnknownKey() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      PlanRequest bot = SamplesTest.wholeRequest().match("queries").shortcuts();
+      bot.exact(false).explain(true);
+      Vector enemy = new Vector(512, -1728, 44);
+      PlaceQuery near = PlaceQuery.custom().weight("near", 1).require("near", 0).withinSeconds(60);
+      assertEquals(1, client.findPlaces(bot, near.target(enemy).count(1)).spots.size());
+      assertNull(client.intercept(bot, enemy, 600, "PathNode1"));
+    }
+  }
+
+  @Test
   void aBotIsRememberedOnlyInItsOwnMatch() throws PlannerException {
     try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
       assertTrue(client.plan(to("PathNode40").bot("twin").time(1).match("one")).changed);
@@ -172,6 +214,10 @@ class ServiceTest {
 
   private static String lastOf(Route route) {
     return route.waypoints.get(route.waypoints.size() - 1);
+  }
+
+  private static Vector endOf(Route route) {
+    return route.steps.get(route.steps.size() - 1).position;
   }
 
   private static String codeOf(PlannerClient client, PlanRequest request) {

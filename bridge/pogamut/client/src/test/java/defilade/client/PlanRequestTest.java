@@ -1,0 +1,32 @@
+package defilade.client;
+
+import static java.util.Arrays.asList;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import java.util.HashSet;
+import org.junit.jupiter.api.Test;
+
+class PlanRequestTest {
+  private final PlanRequest request = new PlanRequest("PathNode1").goal(new Vector(1, 2, 3));
+
+  @Test
+  void leavesExactToTheServiceUnlessItIsTurnedOff() {
+    assertFalse(request.toMessage().containsKey("exact"));
+    assertEquals(false, request.exact(false).toMessage().get("exact"));
+  }
+
+  @Test
+  void asksForAnExplanationOnlyWhileItIsWanted() {
+    assertEquals(true, request.explain(true).toMessage().get("explain"));
+    assertFalse(request.explain(false).toMessage().containsKey("explain"));
+  }
+
+  @Test
+  void aQueryHasNoKeyThatOnlyAPlanTakes() {
+    request.exact(false).explain(true).bot("red-1").time(4);
+    assertEquals(
+        new HashSet<>(asList("op", "position", "bot", "time", "state")),
+        request.toQuery("places").keySet());
+  }
+}
