@@ -2,7 +2,6 @@ package defilade.pogamut;
 
 import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
 import cz.cuni.amis.pogamut.base3d.worldview.object.Location;
-import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
 import defilade.client.Hints;
 import defilade.client.Route;
 import defilade.client.Vector;
@@ -15,9 +14,9 @@ final class Course {
   final List<Hints> hints = new ArrayList<>();
 
   /** The last step of an exact route is left out, since the path ends with the goal itself. */
-  Course(Route route, List<NavPoint> waypoints, Location start) {
+  Course(Route route, List<ILocated> waypoints, Location start) {
     for (int i = 0; i < waypoints.size(); i++) {
-      NavPoint waypoint = waypoints.get(i);
+      ILocated waypoint = waypoints.get(i);
       Hints advice = route.steps.get(i).hints;
       Location before = i == 0 ? start : waypoints.get(i - 1).getLocation();
       boolean goesOn = i + 1 < waypoints.size();
@@ -37,8 +36,8 @@ final class Course {
   }
 
   /** Drops the start, which the path has already. */
-  Course after(NavPoint start) {
-    if (!elements.isEmpty() && elements.get(0) == start) {
+  Course after(ILocated start) {
+    if (!elements.isEmpty() && elements.get(0).equals(start)) {
       elements.remove(0);
       hints.remove(0);
     }

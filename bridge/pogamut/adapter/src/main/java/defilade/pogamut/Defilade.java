@@ -27,7 +27,9 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.logging.Level;
+import java.util.stream.Stream;
 
 /** Tactical routes for one Pogamut bot. Call {@code Defilade.install(this)} in its prepareBot. */
 public final class Defilade {
@@ -41,6 +43,7 @@ public final class Defilade {
   private final BotSenses senses;
   private final PlainPaths plain;
   private final Notices notices;
+  private final Reasons reasons;
   private final Map<IUT2004Navigation, Rerouter> rerouters = new IdentityHashMap<>();
   /** If not, the bot moves as it would without Defilade, and only its queries are answered. */
   final boolean givesRoutes = Options.flag("routes", true);
@@ -82,8 +85,11 @@ public final class Defilade {
     senses = new BotSenses(controller, events);
     plain = new PlainPaths(controller);
     notices = new Notices(controller.getLog());
+    reasons = new Reasons(controller.getLog());
     planner = new TacticalPathPlanner(this, controller, senses, client);
     setProfile(Options.text("profile", null));
+    setIntent(Intents.checked("defilade.intent", Options.text("intent", null)));
+    setExplain(Options.flag("explain", false));
     setMatchKey(Options.text("match", keyOfServer()));
     setExactGoals(Options.flag("exact", true));
     setShortcuts(Options.flag("shortcuts", false));
@@ -102,6 +108,23 @@ public final class Defilade {
   /** A name that the service offers, or null for its default. It may change at any time. */
   public Defilade setProfile(String name) {
     planner.setProfile(name);
+    return this;
+  }
+
+  /**
+   * Says what the bot means by its trips: fight, arrive, escape or roam. With null the planner infers
+   * the intent. It may change at any time, and is sent with the next request.
+   *
+   * @throws IllegalArgumentException for any other word
+   */
+  public Defilade setIntent(String intent) {
+    planner.setIntent(Intents.checked("The intent", intent));
+    return this;
+  }
+
+  /** Whether the bot's log says why, each time that it takes a route other than the shortest. */
+  public Defilade setExplain(boolean isWanted) {
+    planner.setExplain(isWanted);
     return this;
   }
 
@@ -132,7 +155,7 @@ public final class Defilade {
   public Defilade attach(IUT2004Navigation other) {
     if (givesRoutes && other != null && !rerouters.containsKey(other)) {
       IUT2004PathExecutor<ILocated> executor = other.getPathExecutor();
-      Rerouter rerouter = new Rerouter(executor, planner, plain, notices);
+      Rerouter rerouter = new Rerouter(executor, planner, plain, notices, reasons);
       rerouters.put(other, rerouter);
       senses.watch(executor);
       executor.getState().addStrongListener(change -> {
@@ -171,8 +194,13 @@ public final class Defilade {
   /** The best place of a preset, such as cover, or null. {@code target} may be null. */
   public NavPoint findPlace(String preset, ILocated target) {
     Vector seen = target == null ? null : BotSenses.vector(target.getLocation());
-    Places places = findPlaces(PlaceQuery.preset(preset).target(seen).count(1));
-    return places == null || places.spots.isEmpty() ? null : waypoint(places.spots.get(0).waypoint);
+    Places places = findPlaces(PlaceQuery.preset(preset).target(seen));
+    if (places == null) {
+      return null;
+    }
+    // With shortcuts, the best place may be a waypoint that the analysis added.
+    Stream<NavPoint> ranked = places.spots.stream().map(spot -> waypoint(spot.waypoint));
+    return ranked.filter(Objects::nonNull).findFirst().orElse(null);
   }
 
   /** Where the bot can first meet an enemy that makes for one of these waypoints, or null. */
@@ -183,7 +211,7 @@ public final class Defilade {
     return meeting == null ? null : waypoint(meeting.waypoint);
   }
 
-  /** Pogamut's own object for an id in one of the planner's answers. */
+  /** Pogamut's own object for an id in an answer. Null for a waypoint that the analysis added. */
   public NavPoint waypoint(String id) {
     return planner.waypoint(id);
   }

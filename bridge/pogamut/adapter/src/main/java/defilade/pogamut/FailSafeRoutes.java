@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
 
-/** Asks the service, says once when it fails, and rests from one that is slow or gone. */
+/** Asks the service, logs its first answer and each new fault, and rests if it is slow or gone. */
 final class FailSafeRoutes {
   interface Service {
     Route plan(PlanRequest request) throws PlannerException;
@@ -30,14 +30,18 @@ final class FailSafeRoutes {
 
   private final Service service;
   private final Logger log;
+  private final Supplier<String> greeting;
   private final LongSupplier nanoClock;
   private final Set<String> loggedFaults = new HashSet<>();
+  private boolean hasAnswered;
   private boolean isDown;
   private long restsUntil;
 
-  FailSafeRoutes(Service service, Logger log, LongSupplier nanoClock) {
+  /** {@code greeting} gives the line to log when the service first answers. */
+  FailSafeRoutes(Service service, Logger log, Supplier<String> greeting, LongSupplier nanoClock) {
     this.service = service;
     this.log = log;
+    this.greeting = greeting;
     this.nanoClock = nanoClock;
   }
 
@@ -57,10 +61,15 @@ final class FailSafeRoutes {
     }
     try {
       T answer = call.make();
+      if (!hasAnswered) {
+        hasAnswered = true;
+        log.info(greeting.get());
+      } else if (isDown) {
+        log.info("Defilade's routes are in use again.");
+      }
       if (isDown) {
         isDown = false;
         loggedFaults.retainAll(FAULTS_OF_ONE_REQUEST);
-        log.info("Defilade's routes are in use.");
       }
       return answer;
     } catch (PlannerException fault) {

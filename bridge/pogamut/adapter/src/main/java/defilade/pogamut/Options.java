@@ -28,11 +28,15 @@ final class Options {
   }
 
   static String choice(String name, String usual, String... choices) {
-    String text = text(name, usual).trim().toLowerCase(Locale.ROOT);
+    return oneOf("defilade." + name, text(name, usual), choices);
+  }
+
+  /** Returns the word in lower case, or throws an error that names its source and the choices. */
+  static String oneOf(String source, String word, String... choices) {
+    String text = word.trim().toLowerCase(Locale.ROOT);
     if (!Arrays.asList(choices).contains(text)) {
       throw new IllegalArgumentException(
-          "defilade." + name + " must be one of " + Arrays.toString(choices) + ", not '" + text
-              + "'.");
+          source + " must be one of " + Arrays.toString(choices) + ", not '" + text + "'.");
     }
     return text;
   }

@@ -43,7 +43,7 @@ final class Overshoot implements ILocated {
   /** From whichever side, so that a path does not seem new as the bot moves. */
   @Override
   public boolean equals(Object other) {
-    return other instanceof Overshoot && target == ((Overshoot) other).target;
+    return other instanceof Overshoot && target.equals(((Overshoot) other).target);
   }
 
   @Override

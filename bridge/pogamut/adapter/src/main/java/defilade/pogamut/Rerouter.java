@@ -4,7 +4,6 @@ import cz.cuni.amis.pogamut.base.agent.navigation.IPathFuture;
 import cz.cuni.amis.pogamut.base.agent.navigation.impl.PrecomputedPathFuture;
 import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004PathExecutor;
-import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
 import defilade.client.Hints;
 import defilade.client.Route;
 import java.util.ArrayList;
@@ -21,6 +20,7 @@ final class Rerouter {
   private final TacticalPathPlanner planner;
   private final PlainPaths plain;
   private final Notices notices;
+  private final Reasons reasons;
   /** The executor's helper that steers, or null for one that we do not know how to tell. */
   private final Object navigator;
   private Trip trip;
@@ -29,11 +29,13 @@ final class Rerouter {
       IUT2004PathExecutor<ILocated> executor,
       TacticalPathPlanner planner,
       PlainPaths plain,
-      Notices notices) {
+      Notices notices,
+      Reasons reasons) {
     this.executor = executor;
     this.planner = planner;
     this.plain = plain;
     this.notices = notices;
+    this.reasons = reasons;
     Object own = Internals.has(executor, "navigator") ? Internals.read(executor, "navigator") : null;
     navigator = own != null && Internals.has(own, "navigIterator") ? own : null;
   }
@@ -88,14 +90,16 @@ final class Rerouter {
     boolean hasSetOut = heading >= 0;
     int seam = hasSetOut ? Seam.find(trip.path, heading) : 0;
     ILocated start = seam < 0 ? null : trip.path.get(seam);
-    Route route = start == null ? null : planner.routeForBot(() -> trip.requestFrom(start));
+    Route route = start == null ? null : trip.routeFrom(start, planner);
     if (route == null) {
       return;
     }
-    Course course = new Course(route, planner.pathOf(route), start.getLocation());
+    reasons.note(route);
+    Course course = new Course(route, planner.placesOf(route), start.getLocation());
     if (!hasSetOut) {
-      trip.replaceFrom(0, course);
-    } else if (trip.replaceFrom(seam + 1, course.after((NavPoint) start))) {
+      // A route with no waypoints is a straight run from the start, where the bot may not be yet.
+      trip.replaceFrom(route.waypoints.isEmpty() ? 1 : 0, course);
+    } else if (trip.replaceFrom(seam + 1, course.after(start))) {
       // The navigator has read one element ahead, and the time allowed was for the old path.
       Internals.assign(navigator, "navigIterator", trip.path.listIterator(heading + 1));
       Internals.assign(navigator, "navigNextNode", null);

@@ -18,7 +18,7 @@ final class Seam {
     for (int i = heading; i < path.size(); i++) {
       ILocated element = path.get(i);
       boolean isStop = i + 1 < path.size() && Overshoot.isPast(path.get(i + 1), element);
-      if (element instanceof NavPoint && !isStop && !carriesOff((NavPoint) element)) {
+      if (!isStop && canLeave(element)) {
         return i;
       }
     }
@@ -27,6 +27,11 @@ final class Seam {
 
   static boolean isTeleporter(Object element) {
     return element instanceof NavPoint && ((NavPoint) element).isTeleporter();
+  }
+
+  private static boolean canLeave(ILocated element) {
+    return element instanceof AddedWaypoint
+        || element instanceof NavPoint && !carriesOff((NavPoint) element);
   }
 
   private static boolean carriesOff(NavPoint waypoint) {

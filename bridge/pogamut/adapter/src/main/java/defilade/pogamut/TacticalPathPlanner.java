@@ -2,6 +2,7 @@ package defilade.pogamut;
 
 import cz.cuni.amis.pogamut.base.agent.navigation.IPathFuture;
 import cz.cuni.amis.pogamut.base.agent.navigation.IPathPlanner;
+import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.UT2004EdgeChecker;
 import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
@@ -33,8 +34,10 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
   private final BarredLinks barred = new BarredLinks(this::isUsable);
   private final Map<String, NavPoint> waypoints = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private volatile String profile;
+  private volatile String intent;
   private volatile String matchKey;
   private volatile boolean takesShortcuts;
+  private volatile boolean explains;
   private volatile Route route;
 
   TacticalPathPlanner(
@@ -45,7 +48,8 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
     this.owner = owner;
     this.controller = controller;
     this.senses = senses;
-    routes = new FailSafeRoutes(client::plan, controller.getLog(), System::nanoTime);
+    Supplier<String> greeting = () -> greeting(client.getEndpoint());
+    routes = new FailSafeRoutes(client::plan, controller.getLog(), greeting, System::nanoTime);
   }
 
   @Override
@@ -75,7 +79,7 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
 
   /** Null if the service has no route that the bot can follow. */
   synchronized Route routeForBot(Supplier<PlanRequest> ends) {
-    route = ask(() -> senses.report(ends.get()));
+    route = ask(() -> senses.report(ends.get()).explain(explains));
     return route;
   }
 
@@ -85,6 +89,14 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
 
   void setProfile(String name) {
     profile = name;
+  }
+
+  void setIntent(String word) {
+    intent = word;
+  }
+
+  void setExplain(boolean isWanted) {
+    explains = isWanted;
   }
 
   void setMatchKey(String key) {
@@ -104,15 +116,24 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
     return routes.query(() -> query.askFor(withSettings(senses.report(here))));
   }
 
+  private String greeting(String endpoint) {
+    return String.format(
+        "Defilade is active%s: service %s, level %s, %s.",
+        owner.givesRoutes ? "" : " for queries only",
+        endpoint,
+        controller.getGame().getMapName(),
+        profile == null ? "the service's default profile" : "profile " + profile);
+  }
+
   private PlanRequest withSettings(PlanRequest request) {
-    barred.restrict(request).profile(profile).match(matchKey);
+    barred.restrict(request).profile(profile).intent(intent).match(matchKey);
     return takesShortcuts ? request.shortcuts() : request;
   }
 
   private synchronized Route ask(Supplier<PlanRequest> request) {
     for (int tries = 0; owner.givesRoutes && tries < MOST_TRIES; tries++) {
       Route answer = routes.plan(() -> withSettings(request.get()));
-      if (answer == null || !answer.isFound() || pathOf(answer).contains(null)) {
+      if (answer == null || !Routes.canFollow(answer, id -> waypoint(id) != null)) {
         return null;
       }
       if (barred.admit(answer.waypoints, step -> answer.steps.get(step).hints.shortcut)) {
@@ -122,13 +143,28 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
     return null;
   }
 
-  synchronized List<NavPoint> pathOf(Route answer) {
+  /** Returns a place for each waypoint: Pogamut's own object, or else a bare location. */
+  List<ILocated> placesOf(Route answer) {
+    List<ILocated> places = new ArrayList<>();
+    for (int i = 0; i < answer.waypoints.size(); i++) {
+      String id = answer.waypoints.get(i);
+      NavPoint known = waypoint(id);
+      places.add(known != null ? known : new AddedWaypoint(id, answer.steps.get(i).position));
+    }
+    return places;
+  }
+
+  /**
+   * Returns null for a route through an added waypoint, which a list of NavPoints cannot hold. The
+   * trip then begins with Pogamut's path, and {@link Rerouter} replaces it before the bot moves.
+   */
+  private List<NavPoint> pathOf(Route answer) {
     if (answer == null) {
       return null;
     }
     List<NavPoint> path = new ArrayList<>();
     answer.waypoints.forEach(id -> path.add(waypoint(id)));
-    return path;
+    return path.contains(null) ? null : path;
   }
 
   private boolean isUsable(String fromId, String toId) {

@@ -7,6 +7,7 @@ import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoin
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.Player;
 import defilade.client.Hints;
 import defilade.client.PlanRequest;
+import defilade.client.Route;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,7 +22,7 @@ final class Trip {
   private final List<Hints> hints = new ArrayList<>();
   private final NavPoint goal;
   /** Null if the route is to end at the goal's waypoint. */
-  private final Location exactGoal;
+  private Location exactGoal;
   /** 1 if the path ends with a target that is no waypoint, which then stays as it is. */
   private final int tail;
 
@@ -37,13 +38,22 @@ final class Trip {
     exactGoal = isExact && staysPut && isApart ? target.getLocation() : null;
   }
 
-  PlanRequest requestFrom(ILocated start) {
-    String[] goals = exactGoal == null ? new String[] {Names.of(goal)} : new String[0];
-    PlanRequest request =
-        start instanceof NavPoint
-            ? new PlanRequest(Names.of((NavPoint) start), goals)
-            : new PlanRequest(BotSenses.vector(start.getLocation()), goals);
-    return exactGoal == null ? request : request.goal(BotSenses.vector(exactGoal)).exact(true);
+  /**
+   * Returns the route for the rest of the trip, or null. If the planner cannot reach the exact goal,
+   * the trip is routed to the goal's waypoint from then on, and Pogamut runs the last stretch.
+   */
+  Route routeFrom(ILocated start, TacticalPathPlanner planner) {
+    if (exactGoal != null) {
+      Route exact = planner.routeForBot(() -> request(start).goal(BotSenses.vector(exactGoal)));
+      if (exact != null) {
+        return exact;
+      }
+    }
+    Route toWaypoint = planner.routeForBot(() -> request(start, Names.of(goal)));
+    if (toWaypoint != null) {
+      exactGoal = null;
+    }
+    return toWaypoint;
   }
 
   /** Puts the course in the path from that index on. Returns whether the path has changed. */
@@ -64,5 +74,15 @@ final class Trip {
 
   Hints hintsAt(int index) {
     return index >= 0 && index < hints.size() ? hints.get(index) : null;
+  }
+
+  private static PlanRequest request(ILocated start, String... goals) {
+    if (start instanceof NavPoint) {
+      return new PlanRequest(Names.of((NavPoint) start), goals);
+    }
+    if (start instanceof AddedWaypoint) {
+      return new PlanRequest(((AddedWaypoint) start).id, goals);
+    }
+    return new PlanRequest(BotSenses.vector(start.getLocation()), goals);
   }
 }

@@ -14,10 +14,22 @@ import org.junit.jupiter.api.Test;
 
 class FailSafeRoutesTest {
   private final List<String> logged = new ArrayList<>();
-  private final FailSafeRoutes routes = new FailSafeRoutes(this::answer, logger(), this::nanos);
+  private final List<String> messages = new ArrayList<>();
+  private final FailSafeRoutes routes =
+      new FailSafeRoutes(this::answer, logger(), () -> "Active.", this::nanos);
   private String fault;
   private int requests;
   private int batches;
+
+  @Test
+  void saysThatItIsActiveOnlyOnceAndOnlyWhenTheServiceHasAnswered() {
+    play("timeout", 2);
+    play(null, 5);
+    play("timeout", 2);
+    play(null, 5);
+    messages.removeIf(message -> message.endsWith("goes on without the answer."));
+    assertEquals(asList("Active.", "Defilade's routes are in use again."), messages);
+  }
 
   @Test
   void anAbsentServiceIsLoggedOnceAndAskedEveryTwoSeconds() {
@@ -63,7 +75,11 @@ class FailSafeRoutesTest {
 
   private Logger logger() {
     Logger log = Logger.getAnonymousLogger();
-    log.setFilter(record -> !logged.add(record.getLevel().getName()));
+    log.setFilter(record -> {
+      logged.add(record.getLevel().getName());
+      messages.add(record.getMessage());
+      return false;
+    });
     return log;
   }
 }

@@ -6,24 +6,27 @@ import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.Player;
 import cz.cuni.amis.pogamut.ut2004.utils.UT2004BotRunner;
 import defilade.client.Hints;
-import defilade.client.Route;
 import defilade.pogamut.Defilade;
 
-/** Runs from waypoint to waypoint, out of its enemies' sight, and shoots at those that it sees. */
+/** Roams for pickups, shoots at the enemies that it sees, and escapes from them when hurt. */
 public class TacticalBot extends UT2004BotModuleController<UT2004Bot<?, ?, ?>> {
+  private static final int BADLY_HURT = 40;
+
   private Defilade defilade;
 
   @Override
   public void prepareBot(UT2004Bot<?, ?, ?> bot) {
-    defilade = Defilade.install(this).setProfile("cautious"); // The only line that a bot needs.
+    defilade = Defilade.install(this); // The only line that a bot needs.
+    defilade.setExplain(true);
   }
 
   @Override
   public void logic() {
+    Player enemy = getPlayers().getNearestVisibleEnemy();
+    defilade.setIntent(intent(enemy));
     if (!getNavigation().isNavigating()) {
       getNavigation().navigate(getNavPoints().getRandomNavPoint());
     }
-    Player enemy = getPlayers().getNearestVisibleEnemy();
     if (enemy != null) {
       getShoot().shoot(enemy);
     } else if (Boolean.TRUE.equals(getInfo().isShooting())) {
@@ -31,11 +34,13 @@ public class TacticalBot extends UT2004BotModuleController<UT2004Bot<?, ?, ?>> {
     }
     Hints hints = defilade.getHints();
     getNavigation().setFocus(enemy != null ? enemy : lookAt(hints));
-    Route route = defilade.getRoute();
-    if (route != null && route.changed) {
-      String news = enemy == null ? "New route: " : "Enemy in sight, new route: ";
-      getLog().info(news + route.waypoints);
+  }
+
+  private String intent(Player enemy) {
+    if (enemy == null) {
+      return "roam";
     }
+    return getInfo().getHealth() < BADLY_HURT ? "escape" : "fight";
   }
 
   private static Location lookAt(Hints hints) {

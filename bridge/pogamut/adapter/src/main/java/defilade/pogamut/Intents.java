@@ -1,0 +1,13 @@
+package defilade.pogamut;
+
+/** What a bot may mean by a trip. */
+final class Intents {
+  private Intents() {}
+
+  /** Returns the intent in lower case, or null for null. {@code source} names it in an error. */
+  static String checked(String source, String intent) {
+    return intent == null
+        ? null
+        : Options.oneOf(source, intent, "fight", "arrive", "escape", "roam");
+  }
+}
