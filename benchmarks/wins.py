@@ -15,7 +15,7 @@ from experiments.match_table import Row
 from experiments.statistics import paired_risk_ratio, score_estimate
 from experiments.summary import as_text
 
-PROFILES = Path(__file__).resolve().parents[1] / "configs" / "profiles"
+OPPONENTS = Path(__file__).resolve().parent / "profiles"
 SERPENTINE = "DM-1on1-Serpentine"
 JOUST = "CTF-1on1-Joust"
 """It is too small to route on, so it counts in no mean."""
@@ -60,6 +60,11 @@ def load(name: str, maps: Path) -> defilade.TacticalMap:
     return defilade.load_map(name)
 
 
+def profile(name: str) -> Path | str:
+    """Returns the file of a profile that serves only as an opponent, or else its shipped name."""
+    return file if (file := OPPONENTS / f"{name}.toml").is_file() else name
+
+
 def figures(rows: list[Row], mode: str) -> str:
     """Returns the cells for these matches, of which each two in a row are a pair."""
     firsts, seconds = rows[::2], rows[1::2]
@@ -88,8 +93,8 @@ def play(name: str, options: argparse.Namespace) -> None:
     line = LINES[name]
     result = defilade.match(
         [load(map_name, options.maps) for map_name in line.maps],
-        a=PROFILES / f"{line.a}.toml",
-        b=PROFILES / f"{line.b}.toml",
+        a=profile(line.a),
+        b=profile(line.b),
         mode=line.mode,
         guards="unknown" if line.mode == "extraction" else "known",
         pairs=options.pairs or line.pairs,

@@ -6,7 +6,7 @@ from inspect import isfunction
 from typing import Any, Generic, TypeVar
 
 from bridge.flags import Flag
-from bridge.gamebots.commands import ChangeWeapon, Respawn, Shoot, StopShooting
+from bridge.gamebots.commands import ChangeWeapon, Respawn
 from bridge.gamebots.messages import Player
 from bridge.goals import Where, checked_trip, place_of, places_of, position_of
 from bridge.rig import Rig
@@ -203,8 +203,7 @@ class Bot:
     def pickups(self) -> list[Pickup]:
         """The pickups that can be reached and left, and are not known to be gone."""
         back_at, now = self._rig.senses.back_at, self._rig.senses.time
-        spots = self._rig.known_map.pickups.items()
-        return [each for spot, pickups in spots if back_at.get(spot, 0) <= now for each in pickups]
+        return [each for spot, each in self._rig.known_map.pickups if back_at.get(spot, 0) <= now]
 
     @assignable
     def weapon_stay(self) -> bool:
@@ -227,7 +226,7 @@ class Bot:
         restrictions: Restrictions | None = None,
     ) -> None:
         """Head for a place, or for the best of several. Asking the same again changes nothing."""
-        goals, weights = places_of(place, self._rig.senses), self._rig.profile_from(profile)
+        goals, weights = places_of(place, self._rig.known_map), self._rig.profile_from(profile)
         self._rig.navigator.go_to(checked_trip(Trip(goals, weights, intent, restrictions)))
 
     def stop(self) -> None:
@@ -260,7 +259,7 @@ class Bot:
     def face(self, place: Where | None) -> None:
         """Keep facing a place, except while shooting. With None, it looks where its route hints."""
         self._rig.navigator.controls.face(
-            None if place is None else position_of(place, self._rig.senses)
+            None if place is None else position_of(place, self._rig.known_map)
         )
 
     def crouch(self, down: bool = True) -> None:
@@ -281,11 +280,10 @@ class Bot:
     # Fighting
 
     def shoot(self, enemy: Player | None) -> None:
-        """Keep firing at an enemy, and facing it. None holds fire."""
-        controls, target = self._rig.navigator.controls, enemy.id if enemy else None
-        if target != controls.target or (target and not self._rig.senses.me.shooting):
-            self._rig.outbox.append(Shoot(enemy.id, enemy.location) if enemy else StopShooting())
-        controls.target = target
+        """Face an enemy and fire at it whenever it is in sight, until it dies. None holds fire."""
+        if not isinstance(enemy, Player | None):
+            raise wrong_type("`enemy`", "a Player or None", enemy)
+        self._rig.trigger.order(enemy)
 
     def choose_weapon(self, distance: float = 800.0) -> None:
         """Draw the strongest loaded weapon for that distance. A hurt bot avoids rockets."""
@@ -308,8 +306,8 @@ class Bot:
         """As `Planner.find_places`, for this bot and all that its team knows."""
         return self._rig.queries.find_places(
             query,
-            target=None if target is None else place_of(target, self._rig.senses),
-            among=None if among is None else places_of(among, self._rig.senses),
+            target=None if target is None else place_of(target, self._rig.known_map),
+            among=None if among is None else places_of(among, self._rig.known_map),
             count=count,
             profile=self._rig.profile_from(profile),
             restrictions=restrictions,
@@ -324,7 +322,7 @@ class Bot:
         restrictions: Restrictions | None = None,
     ) -> Interception | None:
         """As `Planner.intercept`: where to meet an enemy that is heading for any of `goals`."""
-        start, ends = place_of(enemy, self._rig.senses), places_of(goals, self._rig.senses)
+        start, ends = place_of(enemy, self._rig.known_map), places_of(goals, self._rig.known_map)
         queries = self._rig.queries
         return queries.intercept(start, ends, margin=margin, restrictions=restrictions)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from bridge.flags import Flag
 from bridge.gamebots.messages import Player
-from bridge.perception import Perception
+from bridge.known_map import KnownMap
 from bridge.route_source import Trip
 from planner import limits
 from planner.errors import DefiladeError, wrong_type
@@ -21,47 +21,44 @@ from planner.state import Enemy, intent_number
 Where = Place | Pickup | Player | Enemy | Flag | Spot | Interception
 
 
-def place_of(where: Where, senses: Perception) -> str | Vector:
+def place_of(where: Where, level: KnownMap) -> str | Vector:
     """Returns a full waypoint id, or a position that has been checked."""
-    graph = senses.graph
     match where:
         case str():
-            return graph.ids[graph.index_of(where)]
+            return level.place_named(where)
         case Pickup():
-            return senses.waypoint_of(where) or checked_position(where.position)
+            return place_of(level.senses.spot_of(where), level)
         case Spot() | Interception():
-            return place_of(where.waypoint, senses)
+            return place_of(where.waypoint, level)
         case Player() | Enemy() | Flag():
             if where.position is None:
                 message = f"The bot does not know where that {type(where).__name__.lower()} is."
                 raise DefiladeError("bad_position", f"{message} Test its `position` for None.")
-            return place_of(where.position, senses)
+            return place_of(where.position, level)
     return checked_position(where)
 
 
-def position_of(where: Where, senses: Perception) -> Vector:
-    place, graph = place_of(where, senses), senses.graph
+def position_of(where: Where, level: KnownMap) -> Vector:
+    place, graph = place_of(where, level), level.senses.graph
     return graph.waypoints[graph.index_of(place)].position if isinstance(place, str) else place
 
 
-def places_of(where: Where | Iterable[Where], senses: Perception) -> list[Place]:
+def places_of(where: Where | Iterable[Where], level: KnownMap) -> list[Place]:
     """Returns one place or several as a list. Three numbers are one place."""
     if isinstance(where, str) or not isinstance(where, Iterable):
-        return [place_of(where, senses)]
+        return [place_of(where, level)]
     parts: list[Any] = list(where)
     if parts and isinstance(parts[0], Number):
         return [checked_position(parts)]
     if not parts:
         raise DefiladeError("no_goals", "The list of places is empty.")
     limits.check_count(len(parts), limits.WAYPOINTS, "places")
-    return [place_of(part, senses) for part in parts]
+    return [place_of(part, level) for part in parts]
 
 
 def checked_trip(trip: Trip) -> Trip:
     """Refuses a bad trip now, while the traceback still leads to the line that made it."""
     limits.check_count(len(trip.goals), limits.GOALS, "goals")
-    positions = sum(not isinstance(goal, str) for goal in trip.goals)
-    limits.check_count(positions, limits.EXACT_GOALS, "positions among a bot's goals")
     if trip.intent is not None:
         intent_number(trip.intent)
     if not isinstance(trip.restrictions, Restrictions | None):

@@ -73,7 +73,9 @@ class Navigator:
             case Bare("SPW"):
                 self._begin_life()
             case Damaged(caused_by_world=False):
-                self._hit_at = self._senses.time
+                senses, self._hit_at = self._senses, self._senses.time
+                if event.instigator is None:  # The attacker is not in view.
+                    self.controls.look_behind(senses.position, senses.me.rotation, senses.time)
             case Pong():
                 self._latency.on_pong(event.time)
             case TraceResult():
@@ -130,6 +132,7 @@ class Navigator:
     def on_batch(self) -> None:
         self._latency.on_batch(self._senses.time)
         self._survey.on_batch(self._senses.time)
+        self.controls.on_batch(self._senses.time)
         self._is_due = True
         if not self.has_arrived:
             self.collect()  # With no `UPD` the answer waits until now, and asking again drops it.

@@ -21,6 +21,9 @@ from planner.state import BotState, Enemy, Zone
 _REPEAT_SECONDS = 2.0  # How often unchanged news of a pickup is passed on.
 _FRIEND_SECONDS = 2.0
 
+PickupSpot = str | Vector
+"""The id of a pickup's waypoint, or the position of a pickup that has none."""
+
 
 class Perception:
     """Keeps what one bot knows of the game.
@@ -45,20 +48,23 @@ class Perception:
         self.flags: dict[int, Flag] = {}
         self.lifts: dict[str, tuple[Vector, float]] = {}
         """By its centre's id: where each was last seen, and when."""
-        self.back_at: dict[int, float] = {}
-        """By waypoint: when a pickup that is known to be gone should return."""
+        self.back_at: dict[PickupSpot, float] = {}
+        """By `spot_of` a pickup that is known to be gone: when it should return."""
+        self.dead: set[str] = set()
+        """The players that have died or left since the bot last saw them."""
         self._teams: dict[str, int | None] = dict(entered.teams)
         """Of the other players. None for one that joined later and has not been seen."""
         self._inventory = Inventory(entered.item_classes)
         self._gunfire = Gunfire()
         self._weapons_seen: set[str] = set()
         self._friends: dict[str, tuple[Vector, float]] = {}
-        self._by_name = {p.name.lower(): p for p in self.graph.pickups if p.waypoint is not None}
-        self._by_spot = {self.graph.ids[p.waypoint or 0]: p for p in self._by_name.values()}
-        self._told: dict[str, tuple[bool, float]] = {}
+        self._by_name = {pickup.name.lower(): pickup for pickup in self.graph.pickups}
+        self._spots = set(map(self.spot_of, self.graph.pickups))
+        self._has_loose = any(pickup.waypoint is None for pickup in self.graph.pickups)
+        self._told: dict[PickupSpot, tuple[bool, float]] = {}
         self._zones: list[Zone] = []
         self._sensed: dict[str, Enemy] = {}
-        self._news: dict[str, list[str]] = {}
+        self._news: dict[str, list[Any]] = {}
         self._ever_killed: set[str] = set()
         self._has_died = self._has_reported = self._has_just_spawned = False
 
@@ -68,7 +74,6 @@ class Perception:
         self._sensed = {player: replace(news, visible=False) for player, news in unreported}
         self._has_reported = self._has_just_spawned = False
         for message in batch.messages:
-            # `INV` has no reader: its spot's `NAV` says as much, and also when it is missing.
             if reader := _READERS.get(type(message)):
                 reader(self, message)
 
@@ -85,6 +90,7 @@ class Perception:
                 self._friends.pop(victim, None)
                 self._gunfire.forget(victim)
                 self._ever_killed.add(victim)
+                self.dead.add(victim)
                 if isinstance(event, messages.Left):
                     self._teams.pop(victim, None)
                 if self.last_known.pop(victim, None) and isinstance(event, messages.Killed):
@@ -139,10 +145,12 @@ class Perception:
             position, _ = self.last_known.get(enemy.id, (enemy.position, 0))
             self._sensed[enemy.id] = Enemy(position, enemy.id, enemy.weapon)
 
-    def waypoint_of(self, pickup: Pickup) -> str | None:
-        """The id of the waypoint at which the level places this pickup, if it does."""
+    def spot_of(self, pickup: Pickup) -> PickupSpot:
+        """Returns the id of the game's waypoint for this pickup, or else its position."""
         placed = self._by_name.get(pickup.name.lower())
-        return self.graph.ids[placed.waypoint or 0] if placed else None
+        if placed is None or placed.waypoint is None:
+            return (placed or pickup).position
+        return self.graph.ids[placed.waypoint]
 
     def is_starting_weapon(self, taken: messages.PickedUp) -> bool:
         """The server tells of those as if they had been picked up."""
@@ -167,7 +175,7 @@ class Perception:
     def has_flag(self) -> bool:
         return bool(self.flags) and any(flag.holder == self.id for flag in self.flags.values())
 
-    def _note(self, kind: str, what: str) -> None:
+    def _note(self, kind: str, what: PickupSpot) -> None:
         listed = self._news.setdefault(kind, [])
         listed.append(what)
         del listed[:-64]  # A bot with no goal asks nothing, and its news must not pile up.
@@ -185,6 +193,7 @@ class Perception:
         if player.spectator or (position := player.location) is None:
             return
         self._teams[player.id] = player.team
+        self.dead.discard(player.id)
         self._gunfire.place(player.id, position, player.weapon)
         if player.weapon:
             self._weapons_seen.add(class_key(player.weapon))
@@ -213,6 +222,12 @@ class Perception:
             self._see_spot(node.id, node.item_spawned)
         elif node.location:
             self.lifts[node.id] = (node.location, self.time)
+
+    def _see_item(self, item: messages.Item) -> None:
+        """Notes a pickup that has no waypoint. For any other, its waypoint's `NAV` says more."""
+        pickup = self._by_name.get(pickup_name(item.id).lower()) if self._has_loose else None
+        if pickup and pickup.waypoint is None and not item.dropped:
+            self._see_spot(pickup.position, True)
 
     def _see_projectile(self, shot: messages.Projectile) -> None:
         # There is no owner field, but the origin is where the shooter is now.
@@ -268,25 +283,24 @@ class Perception:
             self.last_known[player] = (position, self.time)
             self._sensed[player] = Enemy(position, player, weapon, time=max(self.time, 0))
 
-    def _see_spot(self, spot: str, is_there: bool) -> None:
+    def _see_spot(self, spot: PickupSpot, is_there: bool) -> None:
         was_there, told_at = self._told.get(spot, (None, 0.0))
-        if (
-            was_there is is_there and self.time < told_at + _REPEAT_SECONDS
-        ) or spot not in self._by_spot:
+        is_repeated = was_there is is_there and self.time < told_at + _REPEAT_SECONDS
+        if is_repeated or spot not in self._spots:
             return
-        self._told[spot], waypoint = (is_there, self.time), self._by_spot[spot].waypoint or 0
+        self._told[spot] = (is_there, self.time)
         self._note("present" if is_there else "absent", spot)
         if is_there:
-            self.back_at.pop(waypoint, None)
-        elif self.back_at.get(waypoint, 0) < self.time:
-            self.back_at[waypoint] = self.time + 15
+            self.back_at.pop(spot, None)
+        elif self.back_at.get(spot, 0) < self.time:
+            self.back_at[spot] = self.time + 15
 
     def _lose_pickup(self, item_id: str) -> None:
         pickup = self._by_name.get(pickup_name(item_id).lower())
         item = pickup and item_of(pickup.type)
         if pickup and item and not (item.kind is ItemKind.WEAPON and self.info.weapon_stay):
-            spot = self.graph.ids[pickup.waypoint or 0]
-            self.back_at[pickup.waypoint or 0] = self.time + item.respawn_seconds
+            spot = self.spot_of(pickup)
+            self.back_at[spot] = self.time + item.respawn_seconds
             self._told.pop(spot, None)
             self._note("taken", spot)
 
@@ -297,6 +311,7 @@ _READERS: dict[type, Callable[[Perception, Any], None]] = {
     messages.Flag: Perception._see_flag,
     messages.PlayerScore: Perception._see_score,
     messages.NavPoint: Perception._see_waypoint,
+    messages.Item: Perception._see_item,
     messages.Projectile: Perception._see_projectile,
     messages.Noise: Perception._hear_noise,
     messages.PickupSound: Perception._hear_pickup,

@@ -93,9 +93,11 @@ class Pilot:
             elif senses.is_alive:
                 hooks.on_batch()
                 self.bot.think()
+                self.bot._rig.trigger.on_batch()
                 navigator.on_batch()
         elif isinstance(event, Message):
             senses.take_event(event)
+            self.bot._rig.trigger.on_event(event)
             navigator.on_event(event)
             hooks.on_event(event)
         else:

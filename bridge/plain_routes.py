@@ -58,16 +58,25 @@ class PlainRoutes:
             return False
         return bool(np.linalg.norm(self._network.position - place, axis=1).min() > FARTHEST_SNAP)
 
+    def is_beside(self, position: Vector) -> bool:
+        """Whether the position is a short step from a waypoint or a walk."""
+        to_waypoints = np.linalg.norm(self._network.position - position, axis=1)
+        gaps = np.append(to_waypoints, gaps_to_walks(self._network, position))
+        return bool(gaps.min() < _LONGEST_LAST_STEP)
+
     def nearest_way_to(self, waypoint: str, position: Vector, also_from: Sequence[str] = ()) -> str:
         """The start of the link into `waypoint` that passes nearest to `position`."""
-        graph, end = self._graph, self._graph.index_of(waypoint)
+        graph = self._graph
+        if (end := graph.find(waypoint)) is None:  # Only the analysis knows this waypoint.
+            return also_from[0] if also_from else graph.ids[self.nearest(position)]
 
         def gap(start: int) -> float:
             a, b = graph.waypoints[start].position, graph.waypoints[end].position
             return math.dist(position, between(a, b, share_along(a, b, position)))
 
         starts = [link.start for link in graph.links if link.end == end]
-        return graph.ids[min([*map(graph.index_of, also_from), *starts], key=gap, default=end)]
+        known = [start for start in map(graph.find, also_from) if start is not None]
+        return graph.ids[min([*known, *starts], key=gap, default=end)]
 
     def route(
         self, position: Vector, goals: Sequence[Place], avoided: Collection[tuple[str, str]]

@@ -25,6 +25,20 @@ _RETHINK_SECONDS = 2.0
 _RETRY_SECONDS = 10.0
 _TRAPPED_SECONDS = 3.0
 _NO_FOOTING = ("teleporter", "jump_pad", "lift_center")
+_INTENTS = {
+    "bring the flag home": "escape",
+    "return the flag": "arrive",
+    "take the flag": "arrive",
+    "heal": "arrive",
+    "guard": "arrive",
+    "chase the thief": "fight",
+    "attack": "fight",
+    "close in": "fight",
+    "pursue": "fight",
+    "sidestep": "fight",
+    "collect": "roam",
+}
+"""What the bot tells the planner that it means, on each errand."""
 
 
 class ReferenceBot(Bot):
@@ -39,7 +53,8 @@ class ReferenceBot(Bot):
         self._errand = ""
         self._quarry: str | None = None
         self._found_nothing_at: dict[str, float] = {}
-        self._tried_at: dict[str, float] = {}
+        self._tried_at: dict[Place, float] = {}
+        self._failed_at: dict[Place, float] = {}
         self._chosen_at = self._free_at = 0.0
 
     def think(self) -> None:
@@ -48,6 +63,7 @@ class ReferenceBot(Bot):
         self.choose_weapon(self._distance_to(enemy))
         self.shoot(enemy)
         self._leave_a_trap()
+        self._give_up_failed_trip()
         self.choose_goal(enemy)
 
     def choose_target(self) -> Player | None:
@@ -65,13 +81,15 @@ class ReferenceBot(Bot):
         if self._run_for_a_flag() or (self.health < _HURT and self._fetch("heal", "health")):
             return
         is_armed, distance = self._is_armed(), self._distance_to(enemy)
-        if self.flags and not self.defends and is_armed:
-            self._run_near("attack", self._base(is_own=False))
-        elif enemy and enemy.position and (is_armed or distance < _CLOSE_ENOUGH / 2):
-            if distance < _CLOSE_ENOUGH:
+        is_attacker = bool(self.flags) and not self.defends and is_armed
+        if is_attacker and self._run_near("attack", self._base(is_own=False)):
+            return
+        if enemy and enemy.position and (is_armed or distance < _CLOSE_ENOUGH / 2):
+            is_closing_in = distance >= _CLOSE_ENOUGH and (
+                self._is_busy_with("close in") or self._run_near("close in", enemy.position)
+            )
+            if not is_closing_in:
                 self._sidestep()
-            elif not self._is_busy_with("close in"):
-                self._run_near("close in", enemy.position)
         elif not (is_armed and self._pursue()) and not self._fetch("collect"):
             self._sidestep()
 
@@ -92,21 +110,19 @@ class ReferenceBot(Bot):
         return 60.0 if item.kind == "double_damage" else 0.5
 
     def _run_for_a_flag(self) -> bool:
-        """Runs home with the flag, or to a flag that is astray. False if there is no need."""
+        """Runs home with the flag, or to a flag that is astray. False if it does neither."""
         if self.team is None or len(self.flags) < 2:
             return False
         own, other = self.flags[self.team], self.flags[1 - self.team]
         if self.has_flag:
-            self._run_near("bring the flag home", own.home)
-        elif own.state == "dropped" and own.position:
-            self._run("return the flag", own.position)
-        elif own.state != "home" and (own.position or self.defends):
-            self._run_near("chase the thief", own.position or other.home)
-        elif other.state == "dropped" and other.position:
-            self._run("take the flag", other.position)
-        else:
-            return False
-        return True
+            return self._run_near("bring the flag home", own.home)
+        if own.state == "dropped" and own.position:
+            return self._run("return the flag", own.position)
+        if own.state != "home" and (own.position or self.defends):
+            return self._run_near("chase the thief", own.position or other.home)
+        if other.state == "dropped" and other.position:
+            return self._run("take the flag", other.position)
+        return False
 
     def _sidestep(self) -> None:
         """Runs to a random waypoint nearby, since a bot that stands still is easy to hit."""
@@ -127,8 +143,7 @@ class ReferenceBot(Bot):
             return False
         if self.time - (known[0].time or 0) > _PURSUIT_SECONDS:
             return False
-        self._run_near("pursue", known[0].position)
-        return True
+        return self._run_near("pursue", known[0].position)
 
     def _fetch(self, errand: str, kind: str | None = None) -> bool:
         """Heads for the best pickup, or else a defender for its post. False if it does neither."""
@@ -137,18 +152,16 @@ class ReferenceBot(Bot):
         if self._is_recent(self._found_nothing_at.get(errand), _RETHINK_SECONDS):
             return False
         if not self.is_travelling:  # A pickup that it has come to may have been of no use.
-            self._tried_at |= {goal: self.time for goal in self.goals if isinstance(goal, str)}
-        if best := self._best_pickup(kind):
-            self._run(errand, best)
+            self._tried_at |= dict.fromkeys(self.goals, self.time)
+        if (best := self._best_pickup(kind)) and self._run(errand, best):
             return True
         if self.defends and self.flags and kind is None:
-            self._run_near("guard", self._base(is_own=True))
-            return self.is_travelling
+            return self._run_near("guard", self._base(is_own=True)) and self.is_travelling
         self._found_nothing_at[errand] = self.time
         return False
 
-    def _best_pickup(self, kind: str | None) -> Pickup | None:
-        """Returns the one with the most value for its distance. The present goal is favoured."""
+    def _best_pickup(self, kind: str | None) -> Place | None:
+        """Returns where the most value for its distance lies. The present goal is favoured."""
         world, goals, pickups = self.world, self.goals, self.pickups
         seconds = world.seconds_from(self.waypoint).tolist()
         is_far = np.zeros(len(seconds), np.bool_)
@@ -158,14 +171,22 @@ class ReferenceBot(Bot):
         values = {name: self.pickup_value(sample) for name, sample in samples.items()}
         best, most = None, 0.0
         for pickup in pickups:
-            if pickup.waypoint is None or not values.get(pickup.type) or is_far[pickup.waypoint]:
+            if not values.get(pickup.type):
                 continue
-            spot = world.waypoint_ids[pickup.waypoint]
-            merit = values[pickup.type] * (1.5 if spot in goals else 1)
-            merit /= seconds[pickup.waypoint] + 2
-            if merit > most and not self._is_recent(self._tried_at.get(spot), _RETRY_SECONDS):
-                best, most = pickup, merit
+            spot, waypoint = self._spot_and_waypoint(pickup)
+            merit = values[pickup.type] * (1.5 if spot in goals else 1) / (seconds[waypoint] + 2)
+            is_better = merit > most and not is_far[waypoint]
+            if is_better and not self._is_recent(self._tried_at.get(spot), _RETRY_SECONDS):
+                best, most = spot, merit
         return best
+
+    def _spot_and_waypoint(self, pickup: Pickup) -> tuple[Place, int]:
+        """Returns the pickup as `goals` would list it, and the index of a waypoint at or by it."""
+        world, waypoint = self.world, pickup.waypoint
+        if waypoint is None:
+            return pickup.position, world.locate(pickup.position)[1]
+        is_added = world.graph.waypoints[waypoint].is_added
+        return pickup.position if is_added else world.waypoint_ids[waypoint], waypoint
 
     def _leave_a_trap(self) -> None:
         if not self.is_trapped:
@@ -173,16 +194,30 @@ class ReferenceBot(Bot):
         elif self.time > self._free_at + _TRAPPED_SECONDS:
             self.respawn()
 
-    def _run(self, errand: str, goal: Place | Pickup) -> None:
+    def _give_up_failed_trip(self) -> None:
+        """Leaves alone for a while a goal that it could not reach. A trapped bot respawns."""
+        if self.is_travelling or self.is_trapped:
+            return
+        # A bot that has come to a dropped flag, and still wants it, cannot touch it from there.
+        dropped = [flag.position for flag in self.flags.values() if flag.state == "dropped"]
+        failed = [goal for goal in self.goals if goal in dropped or not self.has_arrived]
+        self._failed_at |= dict.fromkeys(failed, self.time)
+        self._tried_at |= dict.fromkeys(failed, self.time)
+
+    def _run(self, errand: str, goal: Place) -> bool:
+        """Sets off on the errand. False if a trip to that goal has lately failed."""
+        if self._is_recent(self._failed_at.get(goal), _RETRY_SECONDS):
+            return False
         self._errand, self._chosen_at = errand, self.time
         self.note(errand)
-        self.go_to(goal)
+        self.go_to(goal, intent=_INTENTS[errand])
+        return True
 
-    def _run_near(self, errand: str, position: Place) -> None:
+    def _run_near(self, errand: str, position: Place) -> bool:
         """A waypoint will do, and stays the same while an enemy moves about near it."""
         with suppress(DefiladeError):  # The enemy is falling out of the level.
             position = self.world.nearest_waypoint(position)
-        self._run(errand, position)
+        return self._run(errand, position)
 
     def _is_busy_with(self, errand: str, seconds: float = _RETHINK_SECONDS) -> bool:
         is_under_way = errand == self._errand and self.is_travelling

@@ -11,6 +11,7 @@ from bridge.navigator import Navigator
 from bridge.perception import Perception
 from bridge.queries import Queries
 from bridge.route_source import RouteSource
+from bridge.trigger import Trigger
 from planner.costs.profile import Profile
 from planner.costs.profile_file import ProfileSource, load_profile
 
@@ -24,8 +25,9 @@ class Rig:
         self.shared: dict[Any, Any] = {}
         self.senses = Perception(entered)
         self.navigator = Navigator(self.senses, routes, outbox, draws=draws_route)
+        self.trigger = Trigger(self.senses, self.navigator.controls, outbox)
         self.queries = Queries(self.senses, routes)
-        self.known_map = KnownMap(entered.graph, self.navigator.plain, routes)
+        self.known_map = KnownMap(self.senses, self.navigator.plain, routes)
         self._load_once = lru_cache(maxsize=64)(load_profile)
 
     def profile_from(self, source: ProfileSource | None) -> Profile | None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from planner.calls import Call, Sighting, Watcher
+from planner.calls import Call
 from planner.costs.profile import Profile
 from planner.errors import DefiladeError
 from planner.maps.places import Place
@@ -21,6 +21,7 @@ from planner.restrictions import Restrictions
 from planner.route import Route
 from planner.service.client import Client, PollingClient, request_from
 from planner.state import BotState
+from planner.watcher import Sighting, Watcher
 
 Answer = TypeVar("Answer")
 
@@ -79,7 +80,6 @@ class LocalRoutes(RouteSource):
             bot=bot,
             profile=trip.profile or self.profile,
             restrictions=trip.restrictions,
-            exact=True,
         )
 
     def take(self) -> Route | None:
@@ -107,7 +107,7 @@ class RemoteRoutes(RouteSource):
     ) -> None:
         self.profile = profile
         self._client = routes
-        self._options: dict[str, Any] = {"match": match_key, "exact": True}
+        self._options: dict[str, Any] = {"match": match_key}
         self._adviser = ServiceAdviser(queries, match_key)
 
     def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from planner.calls import Watcher
 from planner.costs.terms import Term
 from planner.maps.tactical_map import TacticalMap
 from planner.planner import Planner
 from planner.watched import planner_maker
+from planner.watcher import Watcher
 
 
 class LevelPlanners:

@@ -14,7 +14,8 @@ class Planner(planner.Planner):
     """Plans on one map for any number of bots, and remembers those that give their name.
 
     `world` is a map, or anything that `load_map` takes. Threads may share a planner: their calls
-    take turns. With `shortcuts=False`, routes keep to the level's own links.
+    take turns. With `shortcuts=False`, routes keep to the level's own links, unless a call says
+    otherwise.
     """
 
     def __init__(
@@ -26,4 +27,4 @@ class Planner(planner.Planner):
         shortcuts: bool = True,
     ) -> None:
         loaded = world if isinstance(world, TacticalMap) else load_map(world)
-        super().__init__(loaded if shortcuts else loaded.without_shortcuts, profile, terms)
+        super().__init__(loaded, profile, terms, shortcuts=shortcuts)

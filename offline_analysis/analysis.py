@@ -18,12 +18,13 @@ from offline_analysis.shortcuts.adding import with_shortcuts
 from offline_analysis.shortcuts.keep_out import KeepOut
 from offline_analysis.sight_points import lay_out
 from offline_analysis.sources import Sources
+from offline_analysis.spurs import with_spurs
 from planner.errors import DefiladeError
 from planner.limits import check_amount
 from planner.maps.geometry import Blocks
 from planner.maps.graph import Graph, Way
 from planner.maps.network import all_pairs, build_network
-from planner.maps.sight import Sight
+from planner.maps.sight import Sight, open_sight
 from planner.maps.tactical_map import TacticalMap
 
 
@@ -56,6 +57,11 @@ def analyze(
         raise DefiladeError("missing_source", message)
     _check_fit(graph, sources)
     graph, ways = _with_players_ways(graph, sources, options)
+    if any(pickup.waypoint is None for pickup in graph.pickups):
+        bare = TacticalMap(
+            graph, open_sight(graph), geometry=sources.geometry, hazards=sources.hazards
+        )
+        graph = with_spurs(bare)
     caster = None
     if sources.geometry and not (sources.matrix or server):
         caster = best_caster(*sources.geometry.facing(Blocks.SIGHT))
@@ -82,6 +88,9 @@ def analyze(
     scores, link_scores = scored(world, sources, options.traffic_exponent, progress)
     missing = _missing_geometry(sources, has_engines_sight=bool(sources.matrix or server))
     warnings = (*missing, *sources.warnings, *_geometry_warnings(world.without_shortcuts, sources))
+    if stranded := [pickup.name for pickup in graph.pickups if pickup.waypoint is None]:
+        warning = f"Pickups that no run from the graph leads to: {len(stranded)}"
+        warnings += (f"{warning}, such as {stranded[0]}. No route stops for them.",)
     return replace(world, scores=scores, link_scores=link_scores, warnings=warnings)
 
 

@@ -19,9 +19,12 @@ _MOVED = 20.0
 def sight_from_matrix(graph: Graph, matrix: VisibilityMatrix) -> Sight:
     """The graph's sight, read from the engine's matrix.
 
-    A link on which the matrix has no points borrows the nearest that it does have.
+    A link on which the matrix has no points borrows the nearest that it does have, and so does a
+    waypoint that the analysis added.
     """
-    order = _waypoint_rows(graph, matrix)
+    order = _waypoint_rows(graph.as_in_game, matrix)
+    added = [waypoint.position for waypoint in graph.waypoints if waypoint.is_added]
+    order += [int(np.linalg.norm(matrix.points - spot, axis=1).argmin()) for spot in added]
     owners = [(index, index) for index in range(len(order))]
     on_link: dict[tuple[int, int], list[int]] = defaultdict(list)
     for row, (first, second) in enumerate(matrix.between):
@@ -31,6 +34,8 @@ def sight_from_matrix(graph: Graph, matrix: VisibilityMatrix) -> Sight:
             order.append(row)
             owners.append((a, b))
     points = matrix.points[order]
+    for index, position in enumerate(added, start=len(graph.as_in_game.waypoints)):
+        points[index] = position
     nearest = KDTree(points)
     inner: dict[tuple[int, int], Sequence[int]] = {}
     for link in graph.links:

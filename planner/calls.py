@@ -1,27 +1,24 @@
-"""A named bot's calls to a planner, as data, and whoever watches them.
+"""A bot's calls to a planner, as data.
 
 A route depends on what the planner remembers, and that depends only on the team's earlier calls.
 So a list of calls gives the same route again, on any machine.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Sequence
 
 from msgspec import Struct
 
-from planner.costs.profile import Profile
 from planner.maps.places import Place
 from planner.positions.queries import PlaceQuery
 from planner.restrictions import Restrictions
-from planner.route import Explanation, Route
 from planner.state import BotState
 
-Sighting = tuple[int, float]
-"""A sight point where an enemy is believed to be, and the chance of that."""
 
+class Call(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """The arguments of `Planner.plan`, or with a `query` those of `Planner.find_places`.
 
-class Call(Struct, omit_defaults=True, gc=False):
-    """The arguments of `Planner.plan`, or with a `query` those of `Planner.find_places`."""
+    Replays and saved requests leave out the defaults, so those are part of their formats.
+    """
 
     state: BotState
     goals: Sequence[Place] = ()
@@ -37,17 +34,3 @@ class Call(Struct, omit_defaults=True, gc=False):
     shortcuts: bool = True
     profile: str = ""
     """A name. The watcher fills it in."""
-
-
-class Watcher(Protocol):
-    def on_call(self, call: Call, profile: Profile | None) -> None:
-        """The profile is None if it is a service's default."""
-
-    def on_route(
-        self,
-        call: Call,
-        route: Route,
-        explain: Callable[[], Explanation | None],
-        enemies: Callable[[], list[Sighting]],
-    ) -> None:
-        """The two functions take time, and may be called only before this returns."""

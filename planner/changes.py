@@ -18,12 +18,14 @@ class Change(StrEnum):
     """A pickup on the old route is gone, or of no more use."""
     STRAYED = "strayed"
     FAILED_LINK = "failed_link"
+    NEW_INTENT = "new_intent"
     NEW_GOAL = "new_goal"
     RESPAWNED = "respawned"
 
 
 CHANGES = tuple(Change)
 # Compiled code knows each by its index.
-KEPT, FIRST, DIRECT, BETTER, BARRED, STOP_LOST, STRAYED, FAILED_LINK, NEW_GOAL, RESPAWNED = range(
-    len(CHANGES)
-)
+(
+    KEPT, FIRST, DIRECT, BETTER, BARRED, STOP_LOST, STRAYED, FAILED_LINK, NEW_INTENT, NEW_GOAL,
+    RESPAWNED,
+) = range(len(CHANGES))  # fmt: skip

@@ -18,8 +18,8 @@ COORDINATE = 1e7
 AMOUNT = 1e12
 """Any number that has no limit of its own."""
 GOALS = 256
-EXACT_GOALS = 4
-"""Positions among the goals of an exact route. Each takes thousands of rays."""
+STRETCHES = 15
+"""The last stretches that are kept for one position."""
 ENEMIES = 64
 REPORTS = 512
 """Team-mates, zones, deaths, pickups, failed links or areas in one request."""

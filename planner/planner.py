@@ -12,17 +12,21 @@ import numpy as np
 from msgspec.structs import replace
 
 from planner import limits
+from planner.calls import Call
 from planner.compiled.quick_start import compile_in_background, compile_now
 from planner.compiled.snapshots import restoring
 from planner.costs.profile import Profile
 from planner.costs.profile_file import ProfileSource, load_profile
 from planner.costs.terms import Term, TermSet
 from planner.errors import DefiladeError, unknown, wrong_type
+from planner.items import weapon_of
 from planner.limits import check_amount
+from planner.maps.path import NO_PATH
 from planner.maps.places import Place, off_map
+from planner.maps.runs import Runs
 from planner.maps.tactical_map import TacticalMap
 from planner.memory.layout import BotMemory, TeamMemory
-from planner.memory.roster import Roster, Teammate
+from planner.memory.roster import Remembered, Roster, Teammate
 from planner.memory.threat_list import Threat, threat_list
 from planner.memory.tracking import whereabouts
 from planner.pipeline import Workspace, cost_every_waypoint, find_route, new_workspace
@@ -30,6 +34,7 @@ from planner.positions.interception import Interception, earliest_meeting
 from planner.positions.queries import ESCAPE, PRESETS, PlaceQuery, Places
 from planner.positions.ranking import check_query, rank_places
 from planner.positions.route_checks import trials_for
+from planner.positions.staying import Staying
 from planner.positions.survey import Survey
 from planner.positions.ways import Way, Ways
 from planner.pricing.static_costs import static_costs
@@ -39,7 +44,7 @@ from planner.request.checks import refusal
 from planner.request.exact_goals import Endings, ExactGoals
 from planner.request.writer import RequestWriter, enemy_key
 from planner.restrictions import Restrictions
-from planner.route import Route
+from planner.route import Route, Status
 from planner.route_building.builder import RouteBuilder
 from planner.route_building.explanation import Explainer
 from planner.state import BotState
@@ -56,9 +61,16 @@ class Planner:
     """Plans on one map for any number of bots, and remembers those that give their name."""
 
     def __init__(
-        self, world: TacticalMap, profile: ProfileSource = "balanced", terms: Sequence[Term] = ()
+        self,
+        world: TacticalMap,
+        profile: ProfileSource = "balanced",
+        terms: Sequence[Term] = (),
+        *,
+        shortcuts: bool = True,
     ) -> None:
         self.world = world
+        self._shortcuts = shortcuts
+        self._exact_goals = cache(partial(ExactGoals, world))
         self._terms = TermSet(terms)
         self._static = static_costs(world, self._terms.static)
         work = self._work = new_workspace(world.tables, self._static.tables, self._terms)
@@ -87,24 +99,21 @@ class Planner:
         restrictions: Restrictions | None = None,
         seed: int = 0,
         explain: bool = False,
-        exact: bool = False,
+        exact: bool = True,
+        shortcuts: bool | None = None,
     ) -> Route:
         """Returns the best route to any of `goals`. If none can be reached, its status says so.
 
         With `bot`, the planner remembers that bot, and keeps to its last route unless another is
-        clearly better. Bots and teams under different `match` keys share nothing. With `exact`, a
-        route to a position ends there, and not at a waypoint.
+        clearly better. Bots and teams under different `match` keys share nothing. With
+        `exact=False`, a route to a position ends at the nearest waypoint.
         """
         if isinstance(goals, str) or not hasattr(goals, "__len__") or not len(goals):
             raise DefiladeError("no_goals", "`goals` must be a list of one or more places.")
+        call = Call(state, goals, bot, match, restrictions, seed, bool(exact))
+        call.shortcuts = bool(self._shortcuts if shortcuts is None else shortcuts)
         with self._lock:
-            ends = self._endings(state, goals, restrictions) if exact else None
-            aims = ends.goals if ends else goals
-            self._run(find_route.run, state, aims, bot, match, profile, restrictions, seed, ends)
-            route = self._builder.exact_route(ends) if ends else self._builder.route()
-            if explain and route.found:
-                return replace(route, explanation=self._explainer.explain(route))
-        return route
+            return self._answer_plan(call, profile, explain)
 
     def find_places(
         self,
@@ -118,38 +127,23 @@ class Planner:
         match: str | None = None,
         profile: ProfileSource | None = None,
         restrictions: Restrictions | None = None,
+        shortcuts: bool | None = None,
     ) -> Places:
         """Returns the best waypoints for a `PlaceQuery`, or for a preset such as `cover`.
 
         With `bot`, its team-mates take the bot to be heading for the first of them.
         """
-        if isinstance(query, str):
-            if query not in PRESETS:
-                raise unknown("query", query, PRESETS)
-            query = ESCAPE if query == "exit" and among is None else PRESETS[query]
-        if not isinstance(count, int) or count < 1:
-            raise DefiladeError("bad_value", f"`count` must be a whole number from 1, not {count}.")
-        check_query(query, has_target=target is not None)
-        candidates = np.full(len(self.world.waypoint_ids), among is None)
-        if isinstance(among, str):
-            raise wrong_type("`among`", "a list", among)
-        if among is not None:
-            limits.check_count(len(among), limits.WAYPOINTS, "places")
-            candidates[[self.world.locate(place)[1] for place in among]] = True
+        call = Call(state, (), bot, match, restrictions, query=query, target=target, among=among)
+        call.count = count
+        call.shortcuts = bool(self._shortcuts if shortcuts is None else shortcuts)
         with self._lock:  # Team-mates that ask at once must not be given the same place.
-            survey = self._survey(state, target, bot, match, profile, restrictions)
-            places = rank_places(survey, query, candidates, count)
-            if bot is not None and places.spots:
-                best = places.spots[0]
-                self._roster.give_place(
-                    (match, bot), self.world.locate(best.waypoint)[1], best.seconds
-                )
-        return places
+            return self._answer_query(call, profile)
 
-    def predict(self, enemy: Place, goals: Sequence[Place]) -> Route:
+    def predict(
+        self, enemy: Place, goals: Sequence[Place], *, shortcuts: bool | None = None
+    ) -> Route:
         """Returns an enemy's likely route: the quickest, leaning to players' ways if known."""
-        profile = _AS_PLAYERS_GO if "rarity" in self.world.link_scores else _QUICKEST
-        return self.plan(BotState(enemy), goals, profile=profile)
+        return self.plan(BotState(enemy), goals, profile=self._enemy_profile, shortcuts=shortcuts)
 
     def intercept(
         self,
@@ -159,13 +153,20 @@ class Planner:
         *,
         margin: float = 0.0,
         restrictions: Restrictions | None = None,
+        shortcuts: bool | None = None,
     ) -> Interception | None:
         """Returns the first waypoint on the enemy's way that the bot reaches `margin` s sooner."""
         check_amount("margin", margin)
         if not isinstance(state, BotState):
             raise wrong_type("`state`", "a BotState", state)
-        survey = self._survey(BotState(state.position), None, None, None, _QUICKEST, restrictions)
-        return earliest_meeting(survey, self.predict(enemy, goals), margin)
+        call = Call(BotState(state.position, zones=state.zones), restrictions=restrictions)
+        call.shortcuts = bool(self._shortcuts if shortcuts is None else shortcuts)
+        with self._lock:
+            survey = self._survey(call, _QUICKEST)
+        route = self.plan(
+            BotState(enemy), goals, profile=self._enemy_profile, exact=False, shortcuts=shortcuts
+        )
+        return earliest_meeting(survey, route, margin)
 
     def belief(self, bot: str, enemy: str, *, match: str | None = None) -> list[str]:
         """Returns the waypoints where the enemy may be, as of the last request of `bot`'s team."""
@@ -198,7 +199,9 @@ class Planner:
         """Calls every kernel once."""
         position = self.world.position_of(self.world.waypoint_ids[0])
         self.plan(BotState(position), [position], profile=_QUICKEST, explain=True)
-        self.plan(BotState(position), [position], profile=_QUICKEST, exact=True)
+        if self.world.geometry:
+            runs = Runs(self.world)
+            runs.can_run(position, runs.standing_under(position))
         self.find_places(BotState(position), "exit", among=[position], profile=_QUICKEST)
         self.world.can_see(position, position)
         self.world.is_clear(position, position)
@@ -208,66 +211,97 @@ class Planner:
         return Explainer(self.world, self._work.search, self._terms)
 
     @cached_property
-    def _exact_goals(self) -> ExactGoals:
-        return ExactGoals(self.world)
+    def _staying(self) -> Staying:
+        return Staying(self.world)
 
-    def _endings(
-        self, state: BotState, goals: Sequence[Place], restrictions: Restrictions | None
-    ) -> Endings | None:
-        if all(isinstance(goal, str) for goal in goals):
+    @property
+    def _enemy_profile(self) -> Profile:
+        return _AS_PLAYERS_GO if "rarity" in self.world.link_scores else _QUICKEST
+
+    def _answer_plan(self, call: Call, profile: ProfileSource | None, explain: bool) -> Route:
+        endings = self._endings(call) if call.exact else None
+        self._run(find_route.run, call, profile, endings)
+        route = self._builder.exact_route(endings) if endings else self._builder.route()
+        if explain and route.found:
+            route = replace(route, explanation=self._explainer.explain(route))
+        if route.status is Status.PARTIAL or (endings and endings.falls_short and route.found):
+            return self._builder.with_shortfall(route, call.goals)
+        return route
+
+    def _answer_query(self, call: Call, profile: ProfileSource | None) -> Places:
+        query, among, count = call.query, call.among, call.count
+        if isinstance(query, str):
+            if query not in PRESETS:
+                raise unknown("query", query, PRESETS)
+            query = ESCAPE if query == "exit" and among is None else PRESETS[query]
+        if not isinstance(query, PlaceQuery):
+            raise wrong_type("`query`", "a name or a PlaceQuery", query)
+        if not isinstance(count, int) or count < 1:
+            raise DefiladeError("bad_value", f"`count` must be a whole number from 1, not {count}.")
+        check_query(query, has_target=call.target is not None)
+        candidates = np.full(len(self.world.waypoint_ids), among is None)
+        if isinstance(among, str):
+            raise wrong_type("`among`", "a list", among)
+        if among is not None:
+            limits.check_count(len(among), limits.WAYPOINTS, "places")
+            candidates[[self.world.locate(place)[1] for place in among]] = True
+        places = rank_places(self._survey(call, profile), query, candidates, count)
+        if call.bot is not None and places.spots:
+            best = places.spots[0]
+            waypoint = self.world.locate(best.waypoint)[1]
+            self._roster.give_place((call.match, call.bot), waypoint, best.seconds)
+        return places
+
+    def _endings(self, call: Call) -> Endings | None:
+        for goal in call.goals:
+            if not isinstance(goal, str):
+                break
+        else:
             return None
+        exact_goals = self._exact_goals(uses_shortcuts=call.shortcuts)
         try:
-            return self._exact_goals.endings(state.position, goals, restrictions)
+            return exact_goals.endings(call.state.position, call.goals, call.restrictions)
         except (TypeError, AttributeError) as error:
-            raise refusal(state, goals, error) from error
+            raise refusal(call.state, call.goals, error) from error
 
     def _run(
         self,
         kernel: _Kernel,
-        state: BotState,
-        goals: Sequence[Place],
-        bot: str | None,
-        match: str | None,
+        call: Call,
         profile: ProfileSource | None,
-        restrictions: Restrictions | None,
-        seed: int,
         endings: Endings | None = None,
     ) -> None:
         """Writes the request, and runs the kernel on it with the bot's memory."""
         prepared = self._default if profile is None else self._prepare(load_profile(profile))
         if prepared.functions or self._has_users_factors or self._terms.per_request:
-            threats = partial(self._threats, state, bot, match, prepared)
-            self._run_users_code(state, prepared, cache(threats))
+            threats = partial(self._threats, call, prepared)
+            self._run_users_code(call.state, prepared, cache(threats))
+        remembered = self._write(call, prepared, endings)
+        verdict = kernel(self._work, prepared.tables, remembered.bot, remembered.team.memory)
+        if verdict != ADMITTED:
+            raise self._refusal(verdict, call.state, endings.goals if endings else call.goals)
+        if call.bot is not None:
+            self._roster.keep((call.match, call.bot), remembered, call.state.time)
+
+    def _write(self, call: Call, profile: PreparedProfile, endings: Endings | None) -> Remembered:
         try:
-            self._writer.write(state, goals, bot, restrictions, seed, endings)
-            team = state.team if prepared.shares_with_team else None
-            own, shared = self._roster.find(match, bot, team)
+            self._writer.write(call, endings)
+            return self._roster.find(call, profile.shares_with_team)
         except _MALFORMED as error:
-            raise refusal(state, goals, error) from error
-        if (verdict := kernel(self._work, prepared.tables, own, shared)) != ADMITTED:
-            raise self._refusal(verdict, state, goals)
-        if bot is not None:
-            self._roster.keep((match, bot), team, own, shared)
+            raise refusal(call.state, call.goals, error) from error
 
     def _refusal(self, verdict: int, state: BotState, goals: Sequence[Place]) -> DefiladeError:
         if verdict == OUT_OF_RANGE:
             return refusal(state, goals, None)
         return off_map(self.world.position_of((state.position, *goals)[verdict]), self.world.name)
 
-    def _threats(
-        self, state: BotState, bot: str | None, match: str | None, profile: PreparedProfile
-    ) -> list[Threat]:
+    def _threats(self, call: Call, profile: PreparedProfile) -> list[Threat]:
         """Returns the threats as this request will leave them, and remembers nothing."""
-        try:
-            self._writer.write(state, (), bot, None, 0, None)
-            team = state.team if profile.shares_with_team else None
-            memory = self._roster.find(match, bot, team)
-        except _MALFORMED as error:
-            raise refusal(state, (), error) from error
-        with restoring(*memory):
-            verdict = cost_every_waypoint.run(self._work, profile.tables, *memory)
+        bot, team = self._write(Call(call.state, (), call.bot, call.match), profile, None)
+        with restoring(bot, team.memory):
+            verdict = cost_every_waypoint.run(self._work, profile.tables, bot, team.memory)
         if verdict != ADMITTED:
-            raise self._refusal(verdict, state, ())
+            raise self._refusal(verdict, call.state, ())
         return threat_list(self._work.scene)
 
     def _run_users_code(
@@ -289,58 +323,44 @@ class Planner:
         prices.users_factors[:] = factors
         self._has_users_factors = bool(profile.functions)
 
-    def _survey(
-        self,
-        state: BotState,
-        target: Place | None,
-        bot: str | None,
-        match: str | None,
-        profile: ProfileSource | None,
-        restrictions: Restrictions | None,
-    ) -> Survey:
-        world, work = self.world, self._work
-        aimed_at = None if target is None else world.position_of(target)
+    def _survey(self, call: Call, profile: ProfileSource | None) -> Survey:
+        world, work, state = self.world, self._work, call.state
+        aimed_at = None if call.target is None else world.position_of(call.target)
         profile = None if profile is None else load_profile(profile)  # A file is read only once.
-        plan_to = partial(self._trial_way, state, bot, match, profile, restrictions)
-        with self._lock:
-            self._run(cost_every_waypoint.run, state, (), bot, match, profile, restrictions, 0)
-            threats = np.array(work.scene.threats[: work.scene.summary.threat_count])
-            cost = work.search.nodes.cost.copy()
-            seconds = world.travel_table[work.request.location.waypoint]
-            position, point = world.position_of(state.position), work.request.location.point
-            trials = trials_for(state)
-            via = work.search.nodes.via.copy()
-            ways = Ways(world, threats, position, point, via, np.isfinite(cost), plan_to, trials)
-            if world.harm.most:
-                cost[(ways.harm > 0) & (ways.harm >= state.health)] = np.inf
-            teammates = [Teammate(at, at) for at in map(world.position_of, state.teammates)]
-            if bot is not None:
-                teammates += self._roster.teammates_of((match, bot), world.network.position)
-            if restrictions:
-                alone = BotState(state.position)
-                self._run(
-                    cost_every_waypoint.run, alone, (), None, None, _QUICKEST, restrictions, 0
-                )
-                seconds = work.search.nodes.cost.copy()
-            return Survey(world, threats, seconds, cost, aimed_at, ways, teammates)
+        self._run(cost_every_waypoint.run, call, profile)
+        location, summary = work.request.location, work.scene.summary
+        threats = np.array(work.scene.threats[: summary.threat_count])
+        cost, via = work.search.nodes.cost.copy(), work.search.nodes.via.copy()
+        seconds = world.travel_table[location.waypoint]
+        position, plan_to = world.position_of(state.position), partial(self._trial, call, profile)
+        is_reached, trials = np.isfinite(cost), trials_for(state)
+        ways = Ways(world, threats, position, location.point, via, is_reached, plan_to, trials)
+        if world.harm.most:
+            cost[(ways.harm > 0) & (ways.harm >= state.health)] = np.inf
+        teammates = [Teammate(at, at) for at in map(world.position_of, state.teammates)]
+        if call.bot is not None:
+            teammates += self._roster.teammates_of((call.match, call.bot), world.network.position)
+        is_open = world.harm.by_link < max(state.health, 1)
+        is_open &= ~world.network.is_shortcut | call.shortcuts
+        if call.restrictions:
+            is_open &= ~work.request.is_impassable
+        zones = work.scene.zones[: summary.zone_count]
+        can_stay = self._staying.can_stay(location.waypoint, zones, is_open)
+        if call.restrictions or (world.tables.has_shortcuts and not call.shortcuts):
+            alone = replace(call, state=BotState(state.position), bot=None)
+            self._run(cost_every_waypoint.run, alone, _QUICKEST)
+            seconds = work.search.nodes.cost.copy()
+        reach = weapon_of(state.weapon).reach
+        return Survey(world, threats, seconds, cost, aimed_at, ways, teammates, can_stay, reach)
 
-    def _trial_way(
-        self,
-        state: BotState,
-        bot: str | None,
-        match: str | None,
-        profile: ProfileSource | None,
-        restrictions: Restrictions | None,
-        waypoint: int,
-    ) -> Way | None:
+    def _trial(self, query: Call, profile: ProfileSource | None, waypoint: int) -> Way | None:
         """Returns the way that `plan` would now give to the waypoint, and remembers nothing."""
-        goals, path = [self.world.waypoint_ids[waypoint]], self._work.search.best
-        with nullcontext() if bot is None else self._roster.on_trial((match, bot)):
-            route = self.plan(
-                state, goals, bot=bot, match=match, profile=profile, restrictions=restrictions
-            )
+        call = replace(query, goals=[self.world.waypoint_ids[waypoint]])
+        path = self._work.search.best
+        with nullcontext() if call.bot is None else self._roster.on_trial((call.match, call.bot)):
+            self._run(find_route.run, call, profile)
         links = path.links[path.summary.links_begun : path.summary.link_count]
-        return Way(path.summary.first, links.copy()) if route.waypoints else None
+        return None if path.summary.status == NO_PATH else Way(path.summary.first, links.copy())
 
     def _prepare(self, profile: Profile) -> PreparedProfile:
         if (prepared := self._prepared.get(profile)) is None:

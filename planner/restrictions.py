@@ -23,7 +23,7 @@ TRESPASS_WEIGHT = 20.0
 _PIECES = 16  # A link is cut into this many, to say where along it an obstacle lies.
 
 
-class Area(Struct, frozen=True, omit_defaults=True):
+class Area(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A ball of `radius` round `center`, or a box that reaches `extent` from it on each axis."""
 
     center: str | Vector
@@ -31,7 +31,7 @@ class Area(Struct, frozen=True, omit_defaults=True):
     extent: Vector | None = None
 
 
-class Restrictions(Struct, frozen=True, omit_defaults=True):
+class Restrictions(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A bot's size, the kinds of link that it cannot take, and the ground that it must keep off."""
 
     radius: float = 0.0

@@ -104,6 +104,8 @@ class Route(Struct, frozen=True, gc=False):
     explanation: Explanation | None = None
     expected_damage: float = 0.0
     """The health and armour that the bot can expect to lose on the way, up to all it has."""
+    shortfall: float = 0.0
+    """How far from the nearest goal a `partial` route ends, in uu. It is 0 for any other."""
 
     def __repr__(self) -> str:
         """One line, such as `<Route found: A > B > C, 3 waypoints, 2.0 s, cost 2.5>`."""
@@ -114,6 +116,8 @@ class Route(Struct, frozen=True, gc=False):
         shown = names if len(names) <= 4 else [*names[:2], "...", names[-1]]
         count = "1 waypoint" if len(self.waypoints) == 1 else f"{len(self.waypoints)} waypoints"
         facts = [" > ".join(shown), count, f"{self.seconds:.1f} s", f"cost {self.cost:.1f}"]
+        if self.status is Status.PARTIAL:
+            facts.append(f"{self.shortfall:.0f} uu short")
         if self.stops:
             facts.append(f"stops for {' and '.join(stop.pickup for stop in self.stops)}")
         return f"<Route {self.status}: {', '.join(facts)}>"

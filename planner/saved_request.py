@@ -15,6 +15,7 @@ from planner.errors import DefiladeError, unknown
 from planner.files import read_text
 from planner.planner import Planner
 from planner.route import Route
+from planner.unknown_keys import unknown_key
 
 FORMAT_VERSION = 1
 
@@ -74,6 +75,8 @@ def read_request(path: Path) -> SavedRequest:
             raise DefiladeError("unsupported_version", message)
         saved = msgspec.json.decode(text, type=SavedRequest)
     except (msgspec.DecodeError, RecursionError) as error:
+        if isinstance(error, msgspec.ValidationError) and (key := unknown_key(error, SavedRequest)):
+            raise DefiladeError(key.code, f"{path}: {key}") from error
         message = f"{path} is not a request as the viewer saves it: {error}."
         raise DefiladeError("bad_request", message) from error
     limits.check_count(len(saved.earlier), limits.EARLIER_CALLS, "earlier requests")
@@ -81,5 +84,5 @@ def read_request(path: Path) -> SavedRequest:
 
 
 def _shared_options(call: Call, profile: Profile) -> dict[str, Any]:
-    who = {"bot": call.bot, "match": call.match}
-    return who | {"profile": profile, "restrictions": call.restrictions}
+    names = ("bot", "match", "restrictions", "shortcuts")
+    return {"profile": profile} | {name: getattr(call, name) for name in names}

@@ -33,6 +33,8 @@ class Settings:
     share_with_team: bool = True
     effective_range: float = 0.0
     flag_game_stretch: float = 0.0
+    roam_stretch: float = 0.0
+    escape_stop_stretch: float = 0.0
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -47,9 +49,9 @@ class Settings:
         check_amount("max_stops", self.max_stops, limits.STOPS)
         if self.heuristic_weight < 1:
             raise DefiladeError("bad_value", "`heuristic_weight` starts at 1.")
-        for name in ("max_stretch", "flag_game_stretch"):
+        for name in ("max_stretch", "flag_game_stretch", "roam_stretch", "escape_stop_stretch"):
             if 0 < getattr(self, name) < 1:
-                raise DefiladeError("bad_value", f"`{name}` starts at 1, or is 0 for no limit.")
+                raise DefiladeError("bad_value", f"`{name}` starts at 1, or is 0 for none.")
 
 
 SETTINGS = tuple(setting.name for setting in fields(Settings))

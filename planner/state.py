@@ -14,9 +14,12 @@ class Intent(StrEnum):
     FIGHT = "fight"
     ARRIVE = "arrive"
     ESCAPE = "escape"
+    ROAM = "roam"
 
 
 INTENTS = tuple(Intent)
+FIGHT, ARRIVE, ESCAPE, ROAM = range(len(INTENTS))
+"""Compiled code knows each intent by its index."""
 _INTENT_NUMBERS = {intent.value: number for number, intent in enumerate(INTENTS)}
 
 
@@ -27,7 +30,14 @@ def intent_number(name: str) -> int:
     return number
 
 
-class Enemy(Struct, frozen=True, omit_defaults=True, gc=False):
+def team_label(team: object) -> str | None:
+    """Returns one spelling for all that mean one team, such as `0`, `0.0` and `"0"`."""
+    if team is None:
+        return None
+    return str(team).strip().lower().removesuffix(".0")
+
+
+class Enemy(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """Where an enemy was seen, heard or reported."""
 
     position: Place
@@ -40,7 +50,7 @@ class Enemy(Struct, frozen=True, omit_defaults=True, gc=False):
     """When it was there, if not now."""
 
 
-class Zone(Struct, frozen=True, omit_defaults=True, gc=False):
+class Zone(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """A ball to keep out of. With a `velocity` it is a projectile, and the ball is its splash."""
 
     position: Place
@@ -48,7 +58,7 @@ class Zone(Struct, frozen=True, omit_defaults=True, gc=False):
     velocity: Vector | None = None
 
 
-class BotState(Struct, frozen=True, omit_defaults=True, gc=False):
+class BotState(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     position: Place
     health: float = 100.0
     armor: float = 0.0

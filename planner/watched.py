@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
-from planner.calls import Call, Sighting, Watcher
+from planner.calls import Call
 from planner.costs.profile_file import ProfileSource, load_profile
 from planner.costs.terms import Term
-from planner.maps.places import Place
+from planner.maps.path import FOUND
 from planner.maps.tactical_map import TacticalMap
 from planner.planner import Planner
-from planner.positions.queries import PlaceQuery, Places
+from planner.positions.queries import Places
 from planner.route import Explanation, Route
-from planner.state import BotState
+from planner.watcher import Sighting, Watcher
 
 
 class WatchedPlanner(Planner):
@@ -23,8 +22,6 @@ class WatchedPlanner(Planner):
     ) -> None:
         super().__init__(world, profile, terms)
         self._watcher = watcher
-        self._has_shortcuts = bool(world.graph.shortcuts)
-        self._is_trying_routes = False
 
     @property
     def weights(self) -> dict[str, float]:
@@ -32,47 +29,25 @@ class WatchedPlanner(Planner):
         values = self._work.prices.weights.all.tolist()
         return dict(zip(self._terms.weight_names, values, strict=True))
 
-    def plan(
-        self,
-        state: BotState,
-        goals: Sequence[Place],
-        *,
-        profile: ProfileSource | None = None,
-        explain: bool = False,
-        **options: Any,
-    ) -> Route:
-        with self._lock:
-            route = super().plan(state, goals, profile=profile, explain=explain, **options)
-            if options.get("bot") is not None and not self._is_trying_routes:
-                call = Call(state, goals, shortcuts=self._has_shortcuts, **options)
-                self._tell(call, profile)
-                self._watcher.on_route(call, route, partial(self._explain, route), self._sightings)
+    def _answer_plan(self, call: Call, profile: ProfileSource | None, explain: bool) -> Route:
+        route = super()._answer_plan(call, profile, explain)
+        if call.bot is not None:
+            self._tell(call, profile)
+            self._watcher.on_route(call, route, partial(self._explain, route), self._sightings)
         return route
 
-    def find_places(
-        self,
-        state: BotState,
-        query: str | PlaceQuery,
-        *,
-        profile: ProfileSource | None = None,
-        **options: Any,
-    ) -> Places:
-        with self._lock:
-            self._is_trying_routes = True
-            try:
-                places = super().find_places(state, query, profile=profile, **options)
-            finally:
-                self._is_trying_routes = False
-            if options.get("bot") is not None:
-                call = Call(state, query=query, shortcuts=self._has_shortcuts, **options)
-                self._tell(call, profile)
+    def _answer_query(self, call: Call, profile: ProfileSource | None) -> Places:
+        places = super()._answer_query(call, profile)
+        if call.bot is not None:
+            self._tell(call, profile)
         return places
 
     def _tell(self, call: Call, profile: ProfileSource | None) -> None:
         self._watcher.on_call(call, self.profile if profile is None else load_profile(profile))
 
     def _explain(self, route: Route) -> Explanation | None:
-        return route.explanation or (self._explainer.explain(route) if route.found else None)
+        is_whole = self._work.search.best.summary.status == FOUND
+        return route.explanation or (self._explainer.explain(route) if is_whole else None)
 
     def _sightings(self) -> list[Sighting]:
         return [(threat.point, threat.presence) for threat in self._explainer.threats()]

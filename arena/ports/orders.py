@@ -139,7 +139,11 @@ def _quickest_path(game: Game, start: int, goal: int) -> list[int]:
     to_goal, links = level.travel_table[:, goal], level.graph.links_from
     path = [start] if math.isfinite(to_goal[start]) else []
     while path and path[-1] != goal and len(path) < _MOST_PATH_NODES:
-        onward = [link for link in links[path[-1]].values() if link.end not in path]
+        onward = [
+            link
+            for link in links[path[-1]].values()
+            if link.end not in path and not level.network.is_added[link.end]
+        ]
         if not onward:
             break
         path.append(min(onward, key=lambda link: link.seconds + to_goal[link.end]).end)

@@ -32,7 +32,7 @@ class Port(ABC):
             case commands.GetNavs():
                 self.outbox += self._waypoints()
             case commands.GetItems():
-                self.outbox += level_export.item_block(self._game.world.graph)
+                self.outbox += level_export.item_block(self._game.world.graph.as_in_game)
             case commands.GetPlayers():
                 self.outbox += (Bare("SPLR"), *self._players(), Bare("EPLR"))
             case commands.Quit():
@@ -59,7 +59,7 @@ class Port(ABC):
     def _players(self) -> list[Message]: ...
 
     def _send_handshake(self, *, with_waypoints: bool) -> None:
-        graph = self._game.world.graph
+        graph = self._game.world.graph.as_in_game
         self.outbox += (
             *(Bare("SHS"), game_info(self._game)),
             *(Bare("SMUT"), Bare("EMUT")),
@@ -73,7 +73,7 @@ class Port(ABC):
     def _waypoints(self) -> Iterator[Message]:
         game = self._game
         bare = {pickup.spot for pickup in game.pickups.placed if game.time < pickup.back_at}
-        return level_export.waypoint_block(game.world.graph, bare)
+        return level_export.waypoint_block(game.world.graph.as_in_game, bare)
 
     def _guard(self, command: Command) -> None:
         if isinstance(command, commands.Ready):

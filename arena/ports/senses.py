@@ -79,7 +79,7 @@ class Senses:
         near = self._placed_in_sight(point) + [d for d in game.pickups.dropped if seen[d.point]]
         in_view = life.those_in_cone(near)
         lines += [
-            messages.Item(k.id, k.position, k.reported_amount, k.spot is None, k.type, True)
+            messages.Item(k.id, k.position, k.reported_amount, k.is_dropped, k.type, True)
             for k in in_view
             if game.time >= k.back_at
         ]

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import product
 
+import numpy as np
+
 from arena.pawn import Life
 from arena.rules.modes import Mode
 from arena.rules.sounds import Sounds
@@ -32,11 +34,16 @@ class PlacedItem:
     amount: int
     point: int
     spot: str | None
+    """The id of its waypoint, if the game has one for it."""
     back_at: float = 0.0
     gone_at: float = float("inf")
     """Finite for a dropped weapon."""
     hides_amount: bool = False
     """A weapon that has no pickup base and was never carried reports 0, and is loaded."""
+
+    @property
+    def is_dropped(self) -> bool:
+        return self.gone_at < float("inf")
 
     @property
     def reported_amount(self) -> int:
@@ -60,18 +67,9 @@ class Pickups:
         self._sounds = sounds
         self._tally = tally
         self.placed = [
-            PlacedItem(
-                graph.full_id(p.name),
-                p.type,
-                p.position,
-                item,
-                item.amount,
-                p.waypoint,
-                graph.ids[p.waypoint],
-                hides_amount=item.kind is ItemKind.WEAPON and not _has_base(p, world),
-            )
-            for p in graph.pickups
-            if p.waypoint is not None and (item := item_of(p.type))
+            _placed(pickup, item, world)
+            for pickup in graph.as_in_game.pickups
+            if (item := item_of(pickup.type))
         ]
         self.dropped: list[PlacedItem] = []
         self._cells: dict[tuple[float, float], list[PlacedItem]] = defaultdict(list)
@@ -122,7 +120,7 @@ class Pickups:
                 and self.give(life, pickup)
             ):
                 stays = self._has_teams and pickup.item.kind is ItemKind.WEAPON
-                if pickup.spot is None:
+                if pickup.is_dropped:
                     self._remove(pickup)
                 elif not stays:
                     pickup.back_at = self._clock.time + pickup.item.respawn_seconds
@@ -148,8 +146,7 @@ class Pickups:
         ids = life.weapons if item.kind is ItemKind.WEAPON else life.ammo_ids
         inventory = ids.get(item.weapon.name) if item.weapon else None
         second = 0 if item.kind is ItemKind.WEAPON else None
-        is_dropped = pickup.gone_at < float("inf")
-        amount = pickup.reported_amount
+        amount, is_dropped = pickup.reported_amount, pickup.is_dropped
         life.pawn.outbox.append(
             PickedUp(pickup.id, inventory, pickup.position, amount, second, is_dropped, pickup.type)
         )
@@ -173,7 +170,7 @@ class Pickups:
             life.pawn.outbox.append(
                 InventoryAdded(ammo_id, class_of(weapon.ammo_name), pickup.type)
             )
-        elif (is_weapon and self._has_teams and pickup.spot) or (
+        elif (is_weapon and self._has_teams and not pickup.is_dropped) or (
             not is_weapon and rounds >= weapon.most_ammo
         ):
             return False
@@ -196,6 +193,18 @@ class Pickups:
             return None
         name = self._ids.new(f"{pickup_class.rpartition('.')[2]}id")
         return PlacedItem(name, pickup_class, life.body.position, item, item.amount, 0, None)
+
+
+def _placed(pickup: Pickup, item: Item, world: TacticalMap) -> PlacedItem:
+    point, spot = pickup.waypoint, None
+    if point is None:
+        point = int(np.linalg.norm(world.sight.points - pickup.position, axis=1).argmin())
+    else:
+        spot = world.graph.ids[point]
+    name = world.graph.full_id(pickup.name)
+    placed = PlacedItem(name, pickup.type, pickup.position, item, item.amount, point, spot)
+    placed.hides_amount = item.kind is ItemKind.WEAPON and not _has_base(pickup, world)
+    return placed
 
 
 def _has_base(pickup: Pickup, world: TacticalMap) -> bool:

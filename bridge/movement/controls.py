@@ -1,12 +1,15 @@
 """Turns steering, and a bot's wishes about its body, into commands that are not repeated."""
 
 from bridge.gamebots.commands import Command, Dodge, Move, SetCrouch, Stop, TurnTo
+from bridge.gamebots.values import Rotator
 from bridge.movement.steering import Steering, jump_command
 from planner.errors import unknown
 from planner.game import Vector
 from planner.jumps import DOUBLE_JUMP, SINGLE_JUMP
 
 _RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus moves.
+_GLANCE_SECONDS = 1.2  # Half a turn takes 0.55 s, and the bot then needs a batch to see.
+_FAR = 10_000.0
 _DODGES: dict[str, Vector] = {
     "left": (0.0, -1.0, 0.0),
     "right": (0.0, 1.0, 0.0),
@@ -16,20 +19,22 @@ _DODGES: dict[str, Vector] = {
 
 
 class Controls:
-    """A bot faces its target, or else what it has asked to, or else where its route hints."""
+    """A bot faces the first that it has of: a target, a glance, a place to face, a route's hint."""
 
     def __init__(self, outbox: list[Command]) -> None:
         self.target: str | None = None
         """A player to keep facing. A `MOVE` without it would turn the bot away."""
         self.hinted_look: Vector | None = None
         self._facing: Vector | None = None
+        self._glance: Vector | None = None
+        self._glance_ends_at = 0.0
         self._outbox = outbox
         self._is_crouched = self._stays_crouched = False
         self._sent: tuple[Vector | None, Vector | None, str | None, Vector | None] | None = None
         self._sent_at = 0.0
 
     def begin_life(self) -> None:
-        self._facing = self._sent = None
+        self._facing = self._glance = self._sent = None
         self._is_crouched = self._stays_crouched = False
 
     def repeat_steering(self) -> None:
@@ -40,18 +45,36 @@ class Controls:
         first, second, jump = steering
         if first and not self._stays_crouched:
             self._set_crouched(False)
-        wanted = (first, second, self.target, self._facing)
+        facing = self._glance or self._facing
+        wanted = (first, second, self.target, facing)
         if wanted != self._sent or (first and now > self._sent_at + _RESEND_SECONDS):
             self._sent, self._sent_at = wanted, now
-            look = None if self.target else self._facing or self.hinted_look
+            look = None if self.target else facing or self.hinted_look
             self._outbox.append(Move(first, second, self.target, look) if first else Stop())
         if jump:
             self._outbox.append(jump)
 
     def face(self, position: Vector | None) -> None:
-        if position and position != self._facing and not self.target:
+        if position and position != self._facing and not (self.target or self._glance):
             self._outbox.append(TurnTo(location=position))
         self._facing = position
+
+    def look_behind(self, position: Vector, rotation: Rotator, now: float) -> None:
+        """Turns the bot round for a moment, unless it is in a fight or is turning already.
+
+        The server does not say where a hit came from. A bot sees over half of what is round it, so
+        this shows it all the rest.
+        """
+        if not (self.target or self._glance):
+            (x, y, z), (ahead_x, ahead_y, _) = position, Rotator(0, rotation.yaw).direction
+            self._glance = (x - ahead_x * _FAR, y - ahead_y * _FAR, z)
+            self._glance_ends_at = now + _GLANCE_SECONDS
+            self._outbox.append(TurnTo(location=self._glance))
+
+    def on_batch(self, now: float) -> None:
+        if self._glance and (self.target or now >= self._glance_ends_at):
+            facing, self._facing, self._glance = self._facing, None, None
+            self.face(facing)
 
     def crouch(self, is_wanted: bool) -> None:
         self._stays_crouched = is_wanted

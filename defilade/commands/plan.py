@@ -20,7 +20,7 @@ from planner.errors import DefiladeError, unknown
 from planner.items import WEAPONS, weapon_of
 
 _FLAGS = {"--json", "--explain", "--exact", "--flag-game", "--has-flag", "--help"}
-_FLAGS |= {"--shortcuts", "--no-shortcuts"}
+_FLAGS |= {"--shortcuts", "--no-shortcuts", "--no-exact"}
 _BOT, _AROUND, _LIMITS, _WHERE = "The bot", "Around it", "Restrictions", "Where to go"
 _NOW = 1000.0  # Well into a match, when every pickup has appeared.
 Many = list[str] | None
@@ -68,8 +68,8 @@ def plan(
         bool, typer.Option(help="Use the straight walks that the analysis added.")
     ] = True,
     exact: Annotated[
-        bool, typer.Option("--exact", help="End at the position itself, not at a waypoint.")
-    ] = False,
+        bool, typer.Option(help="End at a position itself, and not at its nearest waypoint.")
+    ] = True,
     as_json: JsonOption = False,
     plot: Annotated[
         Path | None, _option("--plot", "FILE.png", "Draw it, and the shortest.")
@@ -81,7 +81,7 @@ def plan(
     flag_game: Annotated[bool, typer.Option("--flag-game", rich_help_panel=_BOT)] = False,
     has_flag: Annotated[bool, typer.Option("--has-flag", rich_help_panel=_BOT)] = False,
     intent: Annotated[
-        str | None, _option("--intent", "WORD", "fight, arrive, escape.", _BOT)
+        str | None, _option("--intent", "WORD", "fight, arrive, escape or roam.", _BOT)
     ] = None,
     enemies: Annotated[
         Many, _option("--enemy", "PLACE[:WEAPON]", "Once for each.", _AROUND)

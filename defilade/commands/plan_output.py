@@ -41,6 +41,8 @@ def _show_places(places: "Places") -> None:
 def _show_route(route: "Route") -> None:
     totals = f"{route.length:,.0f} uu, {route.seconds:.1f} s, cost {route.cost:.1f}"
     print(f"{route.status}: {totals}, intent {route.intent}")
+    if not route.found:
+        print(f"It ends {route.shortfall:,.0f} uu from the nearest goal.")
     print(f"It expects to lose {route.expected_damage:.0f} health and armour on the way.")
     names = route.waypoints + ["(no waypoint)"] * (len(route.steps) - len(route.waypoints))
     rows = [

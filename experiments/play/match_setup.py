@@ -12,12 +12,12 @@ from bridge.route_source import LocalRoutes, Trip
 from experiments.match_spec import MatchSpec
 from experiments.play.extraction import Guard, Runner, Scenario
 from experiments.results import Side
-from planner.calls import Watcher
 from planner.costs.profile import Profile
 from planner.errors import DefiladeError
 from planner.planner import Planner
 from planner.state import BotState
 from planner.watched import planner_maker
+from planner.watcher import Watcher
 
 _TEAM_SIZE = 3
 

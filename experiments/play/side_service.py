@@ -13,9 +13,9 @@ import msgspec
 from arena.lock_step import HOST
 from experiments.match_spec import MatchSpec
 from experiments.results import Side
-from planner.calls import Watcher
 from planner.service.handler import Handler
 from planner.service.server import Server
+from planner.watcher import Watcher
 
 _FAULTS_OF_ONE_REQUEST = ("off_map", "unknown_waypoint")
 

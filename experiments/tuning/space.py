@@ -31,6 +31,8 @@ SETTING_RANGES: dict[str, tuple[float, float]] = {
     "forget_seconds": (1.0, 60.0),
     "effective_range": (0.0, 4000.0),
     "flag_game_stretch": (1.0, 12.0),
+    "roam_stretch": (1.0, 12.0),
+    "escape_stop_stretch": (1.0, 3.0),
 }
 
 
@@ -108,6 +110,8 @@ def _setting_range(start: Contender, name: str) -> Tunable[Any]:
     """The usual range, widened to hold a starting value beyond it."""
     value, (low, high) = getattr(start.profile.settings, name), SETTING_RANGES[name]
     value = type(low)(value)
+    if name == "roam_stretch" and not value:
+        value = start.profile.settings.max_stretch
     if name.endswith("_stretch") and not value:  # It is off, which is like the most.
         value = high
     return Tunable(value, min(low, value), max(high, value))
@@ -141,7 +145,7 @@ def _moved(factor: Factor, steps: Iterator[float]) -> Factor:
     weights = [_scaled(y, next(steps)) for _, y in factor.points]
     if _slides(factor):
         inputs = _slid([x for x, _ in factor.numbers], steps)
-    return Curve(factor.by, tuple(zip(inputs, weights, strict=True)))
+    return replace(factor, points=tuple(zip(inputs, weights, strict=True)))
 
 
 def _scaled(weight: float, step: float) -> float:

@@ -10,9 +10,10 @@ from experiments.viewer.knowledge_recorder import KnowledgeRecorder
 from experiments.viewer.story import Story
 from experiments.viewer.streams import Stream
 from experiments.viewer.thought_recorder import ThoughtRecorder
-from planner.calls import Call, Sighting
+from planner.calls import Call
 from planner.costs.profile import Profile
 from planner.route import Explanation, Route
+from planner.watcher import Sighting
 
 _NEW_MATCH_SECONDS = 5.0  # A clock that goes back further than this has been started again.
 

@@ -10,8 +10,9 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from planner.calls import Call, Sighting
+from planner.calls import Call
 from planner.game import Vector
+from planner.watcher import Sighting
 
 FORMAT_VERSION = 1
 

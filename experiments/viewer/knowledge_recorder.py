@@ -28,11 +28,6 @@ class KnowledgeRecorder:
         self._frags: dict[str, int] = {}
         self._team_scores: dict[int, int] = {}
         self._side_of_team = {team: side_of_team(team) or 0 for team in (0, 1)}
-        self._pickups: dict[str, list[int]] = {}
-        for index, pickup in enumerate(story.world.pickups):
-            if pickup.waypoint is not None:
-                spot = story.world.waypoint_ids[pickup.waypoint].lower()
-                self._pickups.setdefault(spot, []).append(index)
 
     def on_event(self, senses: Perception, event: Event) -> None:
         if isinstance(event, Batch):
@@ -117,8 +112,9 @@ class KnowledgeRecorder:
             )
 
     def _gone(self, senses: Perception) -> list[int]:
-        spots = (senses.graph.ids[w] for w, time in senses.back_at.items() if time > senses.time)
-        return [index for spot in spots for index in self._pickups.get(spot.lower(), ())]
+        gone = {spot for spot, time in senses.back_at.items() if time > senses.time}
+        pickups = enumerate(self._story.world.pickups) if gone else ()
+        return [index for index, pickup in pickups if senses.spot_of(pickup) in gone]
 
     def _flags(self, living: Sequence[Perception]) -> list[Flag]:
         """Each as the bot with the latest news has it, and of those one that knows where it is."""

@@ -20,11 +20,13 @@ from experiments.viewer.events import (
 from experiments.viewer.level import spots_of
 from experiments.viewer.story import Story
 from offline_analysis.plots.words import in_words
-from planner.calls import Call, Sighting
+from planner.calls import Call
 from planner.costs.profile import Profile
 from planner.costs.profile_file import to_document
 from planner.errors import DefiladeError
 from planner.route import Explanation, Route
+from planner.state import team_label
+from planner.watcher import Sighting
 
 _BELIEF_SECONDS = 1.0
 
@@ -48,8 +50,8 @@ class ThoughtRecorder:
     def on_call(self, call: Call, profile: Profile | None) -> None:
         if profile:
             call.profile = self._profile_names.get(profile) or self._name(profile)
-        team = call.state.team
-        key = (call.match, call.shortcuts, (call.bot,) if team is None else team)
+        team = team_label(call.state.team)
+        key = (call.match, (call.bot,) if team is None else team)
         number = next(self._numbers)  # Each side's service calls from a thread of its own.
         if call.query is None:
             self._latest_request[call.bot] = number

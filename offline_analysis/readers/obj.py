@@ -21,6 +21,8 @@ MOST_CORNERS = 2_000
 
 _VERTEX = re.compile(r"^[ \t]*+v([ \t]++[-+.\d]|[ \t]*+\\[ \t]*+$)", re.MULTILINE)
 _MOST_UNUSED_SHARE = 0.002
+_DRAWINGS = {"p": 0, "l": 0, "curv": 2, "surf": 4}
+"""Statements that use vertices and block nothing, with the count of numbers before the vertices."""
 _SIDE_FILES = {".scale": 1, ".centre": 3}
 
 
@@ -77,13 +79,17 @@ def _parse(path: Path) -> tuple[Doubles, list[NDArray[np.intp]]]:
     limits.check_count(text.count("\nf "), limits.TRIANGLES, "triangles")
     vertices: list[tuple[float, float, float]] = []
     corners_by_size: dict[int, list[int]] = defaultdict(list)
-    triangle_count = 0
+    triangle_count, last_drawn = 0, -1
     for number, statement in _statements(text, path):
         kind, *words = statement.split()
         try:
             if kind == "v":
                 x, y, z = map(float, words[:3])
                 vertices.append((x, y, z))
+            elif kind in _DRAWINGS or (kind == "f" and len(words) == 2 and text.endswith("\n")):
+                # Some modellers write a loose edge as a face with two corners.
+                corners = (_corner(word, len(vertices)) for word in words[_DRAWINGS.get(kind, 0) :])
+                last_drawn = max([last_drawn, *corners])
             elif kind == "f":
                 if len(words) < 3:
                     raise ValueError(statement)
@@ -101,10 +107,9 @@ def _parse(path: Path) -> tuple[Doubles, list[NDArray[np.intp]]]:
     last_used = max(map(max, corners_by_size.values()))
     if last_used >= len(vertices):
         raise DefiladeError("bad_mesh", f"A face in {path} names a vertex that is not there.")
-    if len(vertices) - last_used > _MOST_UNUSED_SHARE * len(vertices) + 8:
-        raise DefiladeError(
-            "bad_mesh", f"No face uses the last vertices of {path}. Is it cut short?"
-        )
+    if len(vertices) - max(last_used, last_drawn) > _MOST_UNUSED_SHARE * len(vertices) + 8:
+        message = f"No face, line or point uses the last vertices of {path}. Is it cut short?"
+        raise DefiladeError("bad_mesh", f"{message} If not, delete its loose vertices.")
     faces = [np.reshape(corners, (-1, size)) for size, corners in corners_by_size.items()]
     return np.array(vertices), faces
 

@@ -6,6 +6,8 @@ from itertools import pairwise
 from types import MappingProxyType
 from typing import Any
 
+import numpy as np
+
 from planner import limits
 from planner.costs.weight_inputs import WEIGHT_INPUTS
 from planner.damage_model import DamageModel
@@ -13,22 +15,30 @@ from planner.errors import DefiladeError, unknown, wrong_type
 from planner.items import ItemKind
 from planner.limits import check_amount
 from planner.settings import SETTINGS, Settings
-from planner.state import BotState, Intent, intent_number
+from planner.state import ARRIVE, ESCAPE, FIGHT, ROAM, BotState, Intent, intent_number
 
 
 @dataclass(frozen=True)
 class Curve:
     """Straight lines through `points`, as (input, weight), and level beyond the two ends.
 
-    A curve by `intent` may name its points, as in `("escape", 4)`.
+    A curve by `intent` may name its points, as in `("escape", 4)`. If it has no point for `roam`,
+    it gives `roam` the weight of `arrive`.
     """
 
     by: str
     points: tuple[tuple[float | str, float], ...]
+    intents: tuple[str, ...] = ()
+    """If any are given, the curve counts only for these intents, and is 1 for the others."""
 
     def __post_init__(self) -> None:
         if self.by not in WEIGHT_INPUTS:
             raise unknown("curve input", self.by, WEIGHT_INPUTS)
+        if isinstance(self.intents, str):
+            raise wrong_type("`intents`", "a list", self.intents)
+        limits.check_count(len(self.intents), len(Intent), "intents of a curve")
+        for intent in self.intents:
+            intent_number(intent)
         if not self.points:
             raise DefiladeError("bad_profile", "A curve needs at least one point.")
         for value, weight in self.numbers:
@@ -44,6 +54,15 @@ class Curve:
         return [
             (intent_number(x) if named and isinstance(x, str) else x, y) for x, y in self.points
         ]
+
+    @property
+    def applied_points(self) -> list[tuple[Any, float]]:
+        """The points that the planner interpolates between."""
+        points = self.numbers
+        if self.by != "intent" or points[-1][0] >= ROAM:
+            return points
+        inputs, weights = zip(*points, strict=True)
+        return list(enumerate(np.interp([FIGHT, ARRIVE, ESCAPE, ARRIVE], inputs, weights).tolist()))
 
 
 Factor = float | Curve | Callable[[BotState], float]

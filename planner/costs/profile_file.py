@@ -18,7 +18,7 @@ from planner.errors import DefiladeError, unknown, wrong_type
 from planner.files import checked_path, parse_toml, read_text
 from planner.settings import Settings
 
-SHIPPED_PROFILES = ("shortest", "balanced", "cautious", "aggressive")
+SHIPPED_PROFILES = ("shortest", "balanced", "cautious", "cautious-runner", "aggressive")
 
 ProfileSource = Profile | str | os.PathLike[str] | Mapping[str, Any]
 _Section = TypeVar("_Section", Settings, DamageModel)
@@ -61,6 +61,11 @@ def to_document(profile: Profile) -> dict[str, Any]:
     except TypeError as error:
         message = f"{profile.name} has a Python function, so only its plugin can hold it."
         raise DefiladeError("bad_profile", message) from error
+    for table in tables:
+        for weight in document[table].values():
+            for factor in factors_of(weight):
+                if isinstance(factor, dict) and not factor["intents"]:
+                    del factor["intents"]
     if profile.damage != DamageModel():
         document["damage"] = msgspec.to_builtins(profile.damage)
     return {"format": 1, **document}
@@ -128,7 +133,7 @@ def _factor(value: object) -> Factor:
         return float(value)
     if not isinstance(value, Mapping):
         return msgspec.convert(value, float)
-    _check_keys(value, ("by", "points"))
+    _check_keys(value, ("by", "points", "intents"))
     return msgspec.convert(value, Curve)
 
 

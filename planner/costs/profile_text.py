@@ -24,5 +24,5 @@ def _entry(value: Any) -> str:
     if isinstance(value, list | tuple):
         return "[\n" + "".join(f"    {_entry(factor)},\n" for factor in value) + "]"
     if isinstance(value, dict):
-        return f'{{ by = "{value["by"]}", points = {json.dumps(value["points"])} }}'
+        return f"{{ {', '.join(f'{key} = {json.dumps(part)}' for key, part in value.items())} }}"
     return json.dumps(value)

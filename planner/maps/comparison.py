@@ -9,10 +9,14 @@ _MOVED = 20.0
 
 
 def difference(known: Graph, other: Graph) -> str | None:
-    """The first way in which `other` differs from `known`. It may lack added links."""
+    """The first way in which `other` differs from `known`, or None.
+
+    What the analysis added to either does not count.
+    """
     if known.name.lower() != other.name.lower():
         return f"it is {other.name}, not {known.name}"
     version = f"it is another version of {known.name}"
+    known, other = known.as_in_game, other.as_in_game
     if len(known.waypoints) != len(other.waypoints):
         return f"{version}, with {len(other.waypoints)} waypoints and not {len(known.waypoints)}"
     indices = []

@@ -8,6 +8,7 @@ from enum import IntEnum, StrEnum
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from planner.errors import unknown
 from planner.game import Vector
@@ -69,6 +70,8 @@ class Waypoint(Struct, frozen=True, omit_defaults=True):
     """A lift exit that is reached only by jumping off the moving lift."""
     launch_velocity: Vector | None = None
     """What a jump pad gives, where the source tells."""
+    is_added: bool = False
+    """The analysis added it, for a pickup that lies beside the graph. The game does not know it."""
 
 
 class Hop(Struct, frozen=True, gc=False):
@@ -189,7 +192,21 @@ class Graph:
 
     @cached_property
     def shortcut_ends(self) -> frozenset[tuple[int, int]]:
-        return frozenset((link.start, link.end) for link in self.shortcuts)
+        """The ends of each link that the game lacks: shortcuts, and links of added waypoints."""
+        added = {index for index, waypoint in enumerate(self.waypoints) if waypoint.is_added}
+        spurs = (link for link in self.all_links if link.start in added or link.end in added)
+        return frozenset((link.start, link.end) for link in (*self.shortcuts, *spurs))
+
+    @cached_property
+    def as_in_game(self) -> "Graph":
+        """The graph without the waypoints and shortcuts that the analysis added."""
+        count = sum(not waypoint.is_added for waypoint in self.waypoints)  # They come last.
+        links = tuple(link for link in self.all_links if max(link.start, link.end) < count)
+        pickups = tuple(
+            pickup if (pickup.waypoint or 0) < count else replace(pickup, waypoint=None)
+            for pickup in self.pickups
+        )
+        return Graph(self.name, self.waypoints[:count], links, pickups, self.movers)
 
     def full_id(self, name: str) -> str:
         return f"{self.name}.{name}"

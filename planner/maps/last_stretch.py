@@ -7,22 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from planner import limits
 from planner.arrays import Doubles, Floats
-from planner.compiled import QuickStart, pin
-from planner.game import BODY_RADIUS, Vector, between, flat_distance, share_along
-from planner.maps.box_tree import BoxTree
+from planner.game import BODY_RADIUS, Vector, between, share_along
 from planner.maps.graph import WaypointKind
-from planner.maps.harm import pain_on_run
 from planner.maps.locator import AT_WAYPOINT, FARTHEST_SNAP
+from planner.maps.runs import Runs
 from planner.maps.tactical_map import TacticalMap
-from planner.maps.triggers import touches, trigger_waypoints
-from planner.maps.walking import fall_on_run
+from planner.maps.triggers import trigger_waypoints
 from planner.maps.walks import gaps_to_walks
 
 ON_THE_LINK = 2 * BODY_RADIUS
-_MOST_TRIED, _MOST_KEPT = 12, 3
-_DEEPEST_DROP = 300.0
-_SAME_FLOOR = 150.0
+AT_THE_SPOT = 50.0
+"""A route that ends this near to a position has reached it."""
+_MOST_STRAIGHT = 3
+_MOST_TRIED = limits.STRETCHES - _MOST_STRAIGHT
 
 
 class LastStretch(NamedTuple):
@@ -41,46 +40,36 @@ class LastStretch(NamedTuple):
 
 
 class LastStretches:
-    def __init__(self, world: TacticalMap) -> None:
-        self._world = world
-        self._solids = pin(world.solids) if world.geometry else None
-        triggers = trigger_waypoints(world.graph)
-        self._triggers = world.network.position[triggers]
-        self._can_leave_on_foot = np.ones(len(world.graph.waypoints), np.bool_)
-        self._can_leave_on_foot[triggers + world.graph.of_kind(WaypointKind.LIFT_CENTER)] = False
-        self.to = lru_cache(maxsize=256)(self._find)
-        """Returns the stretches that end at a spot. There are none if no pawn can run there."""
+    def __init__(self, world: TacticalMap, *, uses_shortcuts: bool) -> None:
+        network = world.network
+        self._world, self.runs = world, Runs(world)
+        self._is_barred = network.is_shortcut & (not uses_shortcuts)
+        self._can_leave_on_foot = ~network.is_added | uses_shortcuts
+        lifts = world.graph.of_kind(WaypointKind.LIFT_CENTER)
+        self._can_leave_on_foot[trigger_waypoints(world.graph) + lifts] = False
+        self.to = lru_cache(maxsize=4 * limits.GOALS)(self._find)
+        """Returns the stretches to a spot. There are none if no pawn can run there.
 
-    def can_run(self, start: Vector, end: Vector) -> bool:
-        """Returns whether a pawn can run straight there unhurt, as far as the map can tell."""
-        if not self._is_harmless(start, end):
-            return False
-        if self._solids is None:
-            return abs(end[2] - start[2]) < _SAME_FLOOR + flat_distance(start, end)
-        return bool(0 <= _fall_on_run.run(self._solids, start, end) <= _DEEPEST_DROP)
-
-    def _is_harmless(self, start: Vector, end: Vector) -> bool:
-        ends = np.array([start]), np.array([end])
-        for trigger in self._triggers:
-            if touches(trigger, *ends)[0] and not touches(trigger, ends[0], ends[0])[0]:
-                return False
-        return not pain_on_run(self._world.hazards, start, end)
+        For a spot that is high in the air, they end on the floor under it.
+        """
 
     def _find(self, spot: Vector) -> list[LastStretch]:
         point, nearest = self._world.locate(spot)
+        standing = self.runs.standing_under(spot)
+        spot = standing if spot[2] - standing[2] > AT_THE_SPOT else spot
         found = self._along_links(spot)
-        if self._solids is None:  # Nothing can be checked, so the run is kept short.
-            under = self._by_way_of_link(point, spot)
-            return found or under or [self._straight_from(nearest, spot)]
+        if self._world.geometry is None:  # Only heights can be checked, so the run is kept short.
+            if found or not self.runs.can_run(self._sight_point(point), spot):
+                return found
+            return self._by_way_of_link(point, spot) or [self._straight_from(nearest, spot)]
         gaps = _gaps(self._world.positions, spot)
         gaps[~self._can_leave_on_foot] = np.inf
         # A run from either end of a link through the spot must keep that link's rules.
         links = [stretch.link for stretch in found]
         gaps[self._world.network.start[links]] = gaps[self._world.network.end[links]] = np.inf
         for waypoint in _nearest(gaps):
-            if len(found) < len(links) + _MOST_KEPT and self.can_run(
-                self._position(waypoint), spot
-            ):
+            has_room = len(found) < len(links) + _MOST_STRAIGHT
+            if has_room and self.runs.can_run(self._position(waypoint), spot):
                 found.append(self._straight_from(waypoint, spot))
                 if gaps[waypoint] < AT_WAYPOINT:
                     break
@@ -88,7 +77,7 @@ class LastStretches:
             link_under = self._world.locator.link_under  # It leaves out the points of shortcuts.
             gaps = _gaps(self._world.sight.points[: len(link_under)], spot)
             for point in _nearest(np.where(link_under >= 0, gaps, np.inf)):
-                if self.can_run(self._sight_point(point), spot):
+                if self.runs.can_run(self._sight_point(point), spot):
                     return self._by_way_of_link(point, spot)
         return found
 
@@ -97,10 +86,10 @@ class LastStretches:
         network = self._world.network
         gaps = gaps_to_walks(network, spot)
         found = []
-        for link in _nearest(np.where(gaps < ON_THE_LINK, gaps, np.inf)):
+        for link in _nearest(np.where((gaps < ON_THE_LINK) & ~self._is_barred, gaps, np.inf)):
             start, end = self._world.graph.ends_of(self._world.graph.links[link])
             beside = between(start, end, share_along(start, end, spot))
-            if self._is_harmless(start, beside) and self.can_run(beside, spot):
+            if self.runs.is_harmless(start, beside) and self.runs.can_run(beside, spot):
                 found.append(LastStretch(int(network.start[link]), (start, spot), link, True))
         return found
 
@@ -113,7 +102,7 @@ class LastStretches:
         return [
             LastStretch(start, (self._position(start), corner, spot), each, True)
             for start, each in zip(starts, links, strict=True)
-            if self._is_harmless(self._position(start), corner)
+            if not self._is_barred[each] and self.runs.is_harmless(self._position(start), corner)
         ]
 
     def _straight_from(self, waypoint: int, spot: Vector) -> LastStretch:
@@ -138,8 +127,3 @@ def _gaps(points: Floats, spot: Vector) -> Doubles:
 def _nearest(gaps: Doubles) -> list[int]:
     order = np.argsort(gaps, kind="stable")[:_MOST_TRIED].tolist()
     return [index for index in order if gaps[index] <= FARTHEST_SNAP]
-
-
-@QuickStart
-def _fall_on_run(solids: BoxTree, start: Vector, end: Vector) -> float:
-    return fall_on_run(solids, start, end, 0.8 * BODY_RADIUS)

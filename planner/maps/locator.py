@@ -42,9 +42,11 @@ class Locator(NamedTuple):
 
 def build_locator(network: Network, sight: Sight, walls: BoxTree) -> Locator:
     ends = zip(network.start.tolist(), network.end.tolist(), strict=True)
-    walks = {frozenset(pair): link for link, pair in enumerate(ends) if network.on_foot[link]}
+    # Every bot may use the game's own links, so only those are snapped to.
+    is_own_walk = network.on_foot & ~network.is_shortcut
+    walks = {frozenset(pair): link for link, pair in enumerate(ends) if is_own_walk[link]}
     under = np.array([walks.get(frozenset(pair), -1) for pair in sight.between.tolist()], np.int32)
-    points = np.flatnonzero((under >= 0) | (sight.between[:, 0] == sight.between[:, 1]))
+    points = np.append(np.flatnonzero(~network.is_added), np.flatnonzero(under >= 0))
     flat = sight.points[points, :2].astype(np.float64)
     corner = flat.min(axis=0)
     cell = max(_CELL, float(np.ptp(flat, axis=0).max()) / _MOST_CELLS_ACROSS)
@@ -132,7 +134,9 @@ def _floor_distance_squared(position: Vector, point: Vector) -> float:
 
 
 @subroutine
-def link_at(network: Network, locator: Locator, point: int, position: Vector) -> int:
+def link_at(
+    network: Network, locator: Locator, point: int, position: Vector, uses_shortcuts: bool
+) -> int:
     """The link that a pawn near `point` is walking, or -1 if it should head for that waypoint."""
     if point >= len(network.position):
         return int(locator.link_under[point])
@@ -143,7 +147,8 @@ def link_at(network: Network, locator: Locator, point: int, position: Vector) ->
             way = minus(row(network.position, network.end[link]), waypoint)
             share = dot(minus(position, waypoint), way) / max(dot(way, way), 1.0)
             gap = distance(position, moved(waypoint, way, share))
-            if network.on_foot[link] and 0 < share < 1 and gap < best_gap:
+            is_usable = network.on_foot[link] and (uses_shortcuts or not network.is_shortcut[link])
+            if is_usable and 0 < share < 1 and gap < best_gap:
                 best, best_gap = link, gap
     return best
 

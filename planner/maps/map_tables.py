@@ -34,6 +34,7 @@ class MapTables(NamedTuple):
     brushes_at: Floats
     """How far along each link it passes through a pad or a teleporter, or 0."""
     has_brushes: int
+    has_shortcuts: int
     starts: Indices
     shuffled: Indices
     """All waypoints in a fixed random order, so that a sample of a belief changes little."""
@@ -62,6 +63,7 @@ def map_tables(
         usual_threat=usual_threat,
         brushes_at=brushes,
         has_brushes=int(brushes.any()),
+        has_shortcuts=int(network.is_shortcut.any()),
         starts=np.array(graph.of_kind(WaypointKind.START), np.int32),
         shuffled=np.random.default_rng(0).permutation(len(graph.waypoints)).astype(np.int32),
     )

@@ -28,6 +28,12 @@ class Network(NamedTuple):
     enters_teleporter: Flags
     """Whether the link leads into a teleporter, so that a bot cannot stay at its end."""
     is_teleport: Flags
+    is_lift: Flags
+    is_pad: Flags
+    is_shortcut: Flags
+    """Whether the game lacks the link. A request may leave such links out."""
+    is_added: Flags
+    """Whether the game lacks each waypoint."""
 
 
 def build_network(graph: Graph) -> Network:
@@ -37,7 +43,11 @@ def build_network(graph: Graph) -> Network:
     end = np.array([link.end for link in links], np.int32)
     on_foot = [link.kind in (LinkKind.WALK, LinkKind.DOOR) for link in links]
     walks = {(link.start, link.end): index for index, link in enumerate(links) if on_foot[index]}
-    is_teleport = np.array([link.kind is LinkKind.TELEPORT for link in links], np.bool_)
+    is_teleport, is_lift, is_pad = (
+        np.array([link.kind is kind for link in links], np.bool_)
+        for kind in (LinkKind.TELEPORT, LinkKind.LIFT, LinkKind.PAD)
+    )
+    is_shortcut = [(link.start, link.end) in graph.shortcut_ends for link in links]
     return Network(
         position=position,
         first_link=offsets(start, len(position)),
@@ -50,6 +60,10 @@ def build_network(graph: Graph) -> Network:
         way_back=np.array([walks.get((link.end, link.start), -1) for link in links], np.int32),
         enters_teleporter=np.isin(end, start[is_teleport]) & ~is_teleport,
         is_teleport=is_teleport,
+        is_lift=is_lift,
+        is_pad=is_pad,
+        is_shortcut=np.array(is_shortcut, np.bool_),
+        is_added=np.array([waypoint.is_added for waypoint in graph.waypoints], np.bool_),
     )
 
 
@@ -66,12 +80,22 @@ def all_pairs(network: Network, link_costs: Floats) -> Floats:
     return table
 
 
-def regions(network: Network) -> Indices:
-    """A label for each waypoint, shared by those that can reach each other. 0 is the largest."""
-    _, labels = csgraph.connected_components(_sparse(network, network.seconds), connection="strong")
+def regions(network: Network, is_open: Flags | None = None) -> Indices:
+    """A label for each waypoint, shared by those that can reach each other. 0 is the largest.
+
+    With `is_open`, only the links that it marks count.
+    """
+    _, labels = csgraph.connected_components(_adjacency(network, is_open), connection="strong")
     by_size = np.argsort(-np.bincount(labels), kind="stable")
     ranked: Indices = np.argsort(by_size)[labels].astype(np.int32)
     return ranked
+
+
+def leads_to(network: Network, goal: int, is_open: Flags) -> Flags:
+    """Returns whether each waypoint has a route to `goal` over the links that are open."""
+    backward = _adjacency(network, is_open).T.tocsr()
+    reached = csgraph.breadth_first_order(backward, goal, return_predecessors=False)
+    return np.isin(np.arange(len(network.position)), reached)
 
 
 def _least_from(graph: csr_matrix, teleporters: Indices, starts: Longs) -> Floats:
@@ -101,8 +125,7 @@ def _with_entrances(network: Network, link_costs: Floats) -> tuple[csr_matrix, I
     return csr_matrix(parts, shape=(size, size)), teleporters
 
 
-def _sparse(network: Network, link_costs: Floats) -> csr_matrix:
-    # Built from its parts, the matrix keeps explicit zeros, and so keeps teleporters.
-    count = len(network.position)
-    parts = (link_costs.astype(np.float64), network.end, network.first_link)
-    return csr_matrix(parts, shape=(count, count))
+def _adjacency(network: Network, is_open: Flags | None) -> csr_matrix:
+    count, kept = len(network.position), slice(None) if is_open is None else is_open
+    starts, ends = network.start[kept], network.end[kept]
+    return csr_matrix((np.ones(len(starts)), (starts, ends)), shape=(count, count))

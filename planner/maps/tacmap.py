@@ -241,7 +241,9 @@ def _checked_graph(manifest: _Manifest) -> Graph:
     limits.check_count(count, limits.WAYPOINTS, "waypoints")
     links = (*manifest.links, *manifest.shortcuts)
     limits.check_count(len(links), limits.LINKS, "links")
-    _require(count > 0, "no waypoints")
+    is_added = [waypoint.is_added for waypoint in manifest.waypoints]
+    _require(count > 0 and not is_added[0], "no waypoints")
+    _require(is_added == sorted(is_added), "added waypoints out of order")
     for waypoint in manifest.waypoints:
         _require(math.hypot(*waypoint.position) < 2 * limits.COORDINATE, "bad position")
     for link in links:

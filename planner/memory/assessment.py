@@ -8,12 +8,8 @@ from planner.maps.sight import sees
 from planner.memory.layout import BotSummary
 from planner.memory.scene import Scene
 from planner.request.tables import Request
-from planner.state import Intent, intent_number
+from planner.state import ARRIVE, ESCAPE, FIGHT
 from planner.vectors import distance, position_of
-
-_FIGHT = intent_number(Intent.FIGHT)
-_ARRIVE = intent_number(Intent.ARRIVE)
-_ESCAPE = intent_number(Intent.ESCAPE)
 
 _USUAL_VITALITY = 100.0  # GameBots tells nobody's health but the bot's own.
 _USUAL_POWER = _USUAL_VITALITY * 0.6
@@ -81,9 +77,8 @@ def _involvement(seconds_away: float) -> float:
 @subroutine
 def _likely_intent(scene: Scene) -> int:
     request, threats = scene.request, scene.threats[: scene.summary.threat_count]
-    is_hopeless = scene.summary.odds < _HOPELESS_ODDS
-    if request.header.has_flag or (is_hopeless and len(threats) > 0):
-        return _ESCAPE
+    if scene.summary.odds < _HOPELESS_ODDS and len(threats) > 0:
+        return ESCAPE
     for goal in request.goals[: request.header.goal_count]:
         presence = 0.0
         for threat in threats:
@@ -91,8 +86,8 @@ def _likely_intent(scene: Scene) -> int:
             if is_near and not threat.is_duplicate:
                 presence += threat.presence
         if presence > 0.5:
-            return _FIGHT
-    return _ARRIVE
+            return FIGHT
+    return ARRIVE
 
 
 @subroutine

@@ -13,6 +13,8 @@ from planner.maps.path import NO_PATH, Path, empty_path
 NEVER = -1e18
 """A time before all others."""
 MOST_FAILED_LINKS = 32
+RESTART_SECONDS = 5.0
+"""A clock that goes back further than this belongs to a new match."""
 
 
 class Track(Row):
@@ -87,6 +89,8 @@ class BotSummary(Row):
     has_news: bool
     """Whether something since the last search calls for another."""
     goal: int
+    stated_intent: int
+    """The intent that the bot gave for this trip, or -1."""
     trips: int
     trip_deadline: float
     """When this trip's time for stops is up. Infinite before its first search."""
@@ -145,7 +149,7 @@ def wipe_team(team: TeamMemory, time: float) -> None:
 def wipe_bot(bot: BotMemory, time: float) -> None:
     summary = bot.summary
     summary.time = time
-    summary.waypoint = summary.goal = -1
+    summary.waypoint = summary.goal = summary.stated_intent = -1
     summary.trips = 0
     summary.vitality = summary.frustration = summary.stalled_seconds = 0.0
     summary.armor = summary.small_armor = np.inf  # Armour of unknown origin counts as small.

@@ -3,7 +3,7 @@
 import math
 
 from planner.compiled import copy, inlined, subroutine
-from planner.game import RUN_SPEED, Vector
+from planner.game import DOUBLE_JUMP_HEIGHT, RUN_SPEED, STEEPEST_FLOOR_NORMAL, Vector
 from planner.maps.locator import AT_WAYPOINT
 from planner.maps.network import Network
 from planner.maps.path import NO_PATH, Path
@@ -16,6 +16,9 @@ _TOUCH = 50.0
 _STANDING_STILL = 5.0
 _ROUNDING = 1.0
 _SPARE_SECONDS = 0.5
+_SHAFT = 100.0  # A bot that is this near to a lift's centre, seen from above, is in its shaft.
+_SAME_FLOOR = 75.0
+_STEEPEST_SLOPE = math.tan(math.acos(STEEPEST_FLOOR_NORMAL))
 
 
 @subroutine
@@ -63,6 +66,8 @@ def trim(network: Network, route: Path, passed: int, at: Vector) -> None:
         link = route.links[0]
         start, end = _ends(network, link)
         is_under_way = share_along(start, end, at) * network.length[link] > _UNDER_WAY
+        if network.is_lift[link] and _is_waiting_to_ride(start, end, at):
+            is_under_way = False
         summary.links_begun = 1 if is_under_way else 0
         summary.first = network.end[link] if is_under_way else network.start[link]
     made = stops_made(route, passed)
@@ -93,6 +98,8 @@ def _gap_to_link(network: Network, link: int, at: Vector) -> float:
         return distance(at, start)
     gap = distance(at, moved(start, minus(end, start), share_along(start, end, at)))
     if not network.on_foot[link]:
+        if _has_left(network, link, at):
+            return math.inf
         # Jumps, falls and rides leave the straight line, but only upward or downward.
         above, below = at[2] - max(start[2], end[2]), min(start[2], end[2]) - at[2]
         slack = _OFF_THE_LINE + max(above / 2, 2 * below, 0.0)
@@ -100,3 +107,27 @@ def _gap_to_link(network: Network, link: int, at: Vector) -> float:
         flat = distance(at, moved(start, minus(end, start), share_along(start, end, at)))
         gap = min(gap, flat + slack)
     return gap
+
+
+@subroutine
+def _has_left(network: Network, link: int, at: Vector) -> bool:
+    """Returns whether the bot is under or over a jump, ride or flight, and cannot be making it."""
+    start, end = _ends(network, link)
+    from_start = math.hypot(at[0] - start[0], at[1] - start[1])
+    to_end = math.hypot(at[0] - end[0], at[1] - end[1])
+    if network.is_lift[link]:
+        # The shaft is at the lower end of a lift that rises, so the walk is on the upper floor.
+        is_upward = end[2] > start[2]
+        in_shaft = (from_start if is_upward else to_end) < _SHAFT
+        is_level = abs(end[2] - start[2]) < 2 * _SAME_FLOOR
+        return not (is_level or in_shaft or abs(at[2] - max(start[2], end[2])) < _SAME_FLOOR)
+    if network.is_pad[link]:  # A flight keeps above the straight line.
+        line = start[2] + (end[2] - start[2]) * from_start / max(from_start + to_end, 1.0)
+        return from_start > _SHAFT and at[2] < line - _SAME_FLOOR
+    return end[2] - at[2] > to_end * _STEEPEST_SLOPE + DOUBLE_JUMP_HEIGHT + _SAME_FLOOR
+
+
+@inlined
+def _is_waiting_to_ride(start: Vector, end: Vector, at: Vector) -> bool:
+    """Returns whether the bot is still at the foot of a ride up."""
+    return end[2] - start[2] > 2 * _SAME_FLOOR and at[2] - start[2] < _SAME_FLOOR / 2

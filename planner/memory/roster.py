@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from planner import limits
 from planner.arrays import Floats
+from planner.calls import Call
 from planner.compiled.snapshots import restoring
 from planner.game import Vector
 from planner.limits import check_name
 from planner.maps.path import NO_PATH
+from planner.memory.clocks import TeamClock
 from planner.memory.layout import BotMemory, TeamMemory, new_bot_memory, new_team_memory
+from planner.state import team_label
 
 BotKey = tuple[str | None, str]
 """The match and the bot's name."""
@@ -30,38 +33,53 @@ class _GivenPlace(NamedTuple):
     seconds: float
 
 
+class _Team(NamedTuple):
+    key: Hashable
+    memory: TeamMemory
+    clock: TeamClock
+
+
+class Remembered(NamedTuple):
+    bot: BotMemory
+    team: _Team
+
+
 class Roster:
     """A request first `find`s its memory, and has it kept only once it has been answered."""
 
     def __init__(self, waypoint_count: int, pickup_count: int) -> None:
         self._counts = (waypoint_count, pickup_count)
         self._bots: OrderedDict[BotKey, BotMemory] = OrderedDict()
-        self._teams: OrderedDict[Hashable, TeamMemory] = OrderedDict()
+        self._teams: OrderedDict[Hashable, _Team] = OrderedDict()
         self._team_keys: dict[BotKey, Hashable] = {}
         self._given_places: dict[BotKey, _GivenPlace] = {}
-        self._anonymous_memory = new_bot_memory(*self._counts), new_team_memory(*self._counts)
+        no_team = _Team(None, new_team_memory(*self._counts), TeamClock())
+        self._anonymous = Remembered(new_bot_memory(*self._counts), no_team)
         """It is wiped for each request that names no bot."""
 
     def __len__(self) -> int:
         return len(self._bots)
 
-    def find(
-        self, match: str | None, name: str | None, team: int | str | None
-    ) -> tuple[BotMemory, TeamMemory]:
+    def find(self, call: Call, shares_with_team: bool) -> Remembered:
         """Returns what the bot and its team remember, or blank memory for a newcomer."""
-        if name is None:
-            return self._anonymous_memory
-        key = (match, name)
-        bot, shared = self._bots.get(key), self._teams.get(_team_key(key, team))
-        if bot is None or shared is None:
-            for label in (*key, team):
-                if isinstance(label, str):
-                    check_name(label, "the name of a bot, a team or a match")
-        return bot or new_bot_memory(*self._counts), shared or new_team_memory(*self._counts)
+        if call.bot is None:
+            return self._anonymous
+        key, label = (call.match, call.bot), team_label(call.state.team)
+        team_key = (key,) if label is None or not shares_with_team else (call.match, label)
+        bot, team = self._bots.get(key), self._teams.get(team_key)
+        if bot is None or team is None:
+            for name in (*key, label):
+                if isinstance(name, str):
+                    check_name(name, "the name of a bot, a team or a match")
+        team = team or _Team(team_key, new_team_memory(*self._counts), TeamClock())
+        team.clock.check(call.bot, call.state.time)
+        return Remembered(bot or new_bot_memory(*self._counts), team)
 
-    def keep(self, key: BotKey, team: int | str | None, bot: BotMemory, shared: TeamMemory) -> None:
-        team_key = self._team_keys[key] = _team_key(key, team)
-        self._bots[key], self._teams[team_key] = bot, shared
+    def keep(self, key: BotKey, remembered: Remembered, now: float | None) -> None:
+        bot, team = remembered
+        team_key = self._team_keys[key] = team.key
+        self._bots[key], self._teams[team_key] = bot, team
+        team.clock.note(key[1], now)
         self._given_places.pop(key, None)
         self._bots.move_to_end(key)
         self._teams.move_to_end(team_key)
@@ -73,7 +91,8 @@ class Roster:
             self._teams.popitem(last=False)
 
     def team_of(self, key: BotKey) -> TeamMemory | None:
-        return self._teams.get(self._team_keys.get(key))
+        team = self._teams.get(self._team_keys.get(key))
+        return team.memory if team else None
 
     def give_place(self, key: BotKey, waypoint: int, seconds: float) -> None:
         """Notes that the bot is heading for a place `seconds` away, until its next request."""
@@ -103,7 +122,7 @@ class Roster:
 
     def on_trial(self, key: BotKey) -> AbstractContextManager[None]:
         """Within this context, the bot's requests leave no trace in its or its team's memory."""
-        return restoring(self._bots[key], self._teams[self._team_keys[key]])
+        return restoring(self._bots[key], self._teams[self._team_keys[key]].memory)
 
     def forget(self, key: BotKey) -> None:
         """What the bot told its team stays until the team's last bot is gone."""
@@ -112,7 +131,3 @@ class Roster:
         team_key = self._team_keys.pop(key, None)
         if team_key not in self._team_keys.values():
             self._teams.pop(team_key, None)
-
-
-def _team_key(key: BotKey, team: int | str | None) -> Hashable:
-    return (key,) if team is None else (key[0], team)

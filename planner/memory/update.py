@@ -11,14 +11,20 @@ from planner.maps.path import NO_PATH
 from planner.maps.rays import cast
 from planner.memory import circling, danger, progress, respawns
 from planner.memory.assessment import assess
-from planner.memory.layout import NEVER, BotMemory, TeamMemory, wipe_bot, wipe_team
+from planner.memory.layout import (
+    NEVER,
+    RESTART_SECONDS,
+    BotMemory,
+    TeamMemory,
+    wipe_bot,
+    wipe_team,
+)
 from planner.memory.scene import Scene
 from planner.memory.threats import list_threats
 from planner.memory.tracking import track_enemies
 from planner.request.tables import Request
 from planner.vectors import dot, minus, moved, position_of
 
-_RESTART_SECONDS = 5.0  # A clock that goes back further than this belongs to a new match.
 _IDLE_SECONDS = 5.0
 _FLIGHT_SECONDS = 3.0
 
@@ -52,9 +58,9 @@ def update_memory(scene: Scene, bot: BotMemory, team: TeamMemory) -> None:
 def _advance_clocks(request: Request, bot: BotMemory, team: TeamMemory) -> float:
     """Returns the seconds since the bot's last request."""
     now, is_remembered = request.header.time, request.header.is_remembered
-    if not is_remembered or now < team.summary.time - _RESTART_SECONDS:
+    if not is_remembered or now < team.summary.time - RESTART_SECONDS:
         wipe_team(team, now)
-    if not is_remembered or now < bot.summary.time - _RESTART_SECONDS:
+    if not is_remembered or now < bot.summary.time - RESTART_SECONDS:
         wipe_bot(bot, now)
     team.summary.time = max(team.summary.time, now)
     return max(now - bot.summary.time, 0.0)
@@ -149,14 +155,19 @@ def _follow_route(scene: Scene, bot: BotMemory, team: TeamMemory, elapsed: float
 
 @subroutine
 def _note_goal(scene: Scene, bot: BotMemory, elapsed: float) -> None:
-    """A new goal or a new life begins a new trip. A query for places has no goal, and does not."""
+    """Begins a new trip on a new goal, a new stated intent or a new life.
+
+    A query for places has no goal, and does not begin one.
+    """
     request, own = scene.request, bot.summary
     has_same_goal = request.header.goal_count == 0
+    has_same_intent = has_same_goal or request.header.intent == own.stated_intent
     for goal in request.goals[: request.header.goal_count]:
         has_same_goal |= goal == own.goal
-    is_new_trip = request.header.died or not has_same_goal
+    is_new_trip = request.header.died or not (has_same_goal and has_same_intent)
     if is_new_trip:
-        _drop_route(scene, bot, changes.NEW_GOAL)
+        _drop_route(scene, bot, changes.NEW_INTENT if has_same_goal else changes.NEW_GOAL)
+        own.stated_intent = request.header.intent
         bot.route.summary.is_direct = False
         own.least_seconds_left = np.inf
         own.trips += 1

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from planner.arrays import Doubles
 from planner.errors import DefiladeError
 from planner.game import BODY_HALF_HEIGHT, Vector
 from planner.positions.survey import Survey
@@ -31,8 +32,16 @@ def sees_target(survey: Survey) -> ArrayLike:
 
 
 def near_target(survey: Survey) -> ArrayLike:
-    gaps = np.linalg.norm(survey.world.network.position - _target(survey), axis=1)
-    return np.asarray(np.maximum(1 - gaps / _NEAR_TARGET, 0))
+    return np.maximum(1 - _gaps_to_target(survey) / _NEAR_TARGET, 0)
+
+
+def in_reach(survey: Survey) -> ArrayLike:
+    """It is 1 where the bot's weapon reaches the target."""
+    return _gaps_to_target(survey) <= survey.weapon_reach
+
+
+def can_stay(survey: Survey) -> ArrayLike:
+    return survey.can_stay
 
 
 def near(survey: Survey) -> ArrayLike:
@@ -88,6 +97,8 @@ CRITERIA: dict[str, Criterion] = {
     "hidden": hidden,
     "sees_target": sees_target,
     "near_target": near_target,
+    "in_reach": in_reach,
+    "can_stay": can_stay,
     "near": near,
     "safe_way": safe_way,
     "clear_way": clear_way,
@@ -99,7 +110,11 @@ CRITERIA: dict[str, Criterion] = {
         name: _score(name) for name in ("open_sky", "visibility", "sniping", "ambush", "chokepoint")
     },
 }
-NEED_A_TARGET = frozenset({"sees_target", "near_target"})
+NEED_A_TARGET = frozenset({"sees_target", "near_target", "in_reach"})
+
+
+def _gaps_to_target(survey: Survey) -> Doubles:
+    return np.asarray(np.linalg.norm(survey.world.network.position - _target(survey), axis=1))
 
 
 def _target(survey: Survey) -> Vector:

@@ -24,7 +24,8 @@ def earliest_meeting(survey: Survey, route: Route, margin: float) -> Interceptio
     legs = [graph.links_from[start][end].seconds for start, end in pairwise(path)]
     arrivals = accumulate(legs, initial=max(route.seconds - sum(legs), 0.0))
     for waypoint, arrival in zip(path, arrivals, strict=False):
-        if (seconds := float(survey.cost[waypoint])) + margin <= arrival + 1e-4:
+        seconds = float(survey.cost[waypoint])
+        if seconds + margin <= arrival + 1e-4 and survey.can_stay[waypoint]:
             return Interception(
                 graph.ids[waypoint], graph.waypoints[waypoint].position, seconds, arrival
             )

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from planner.game import Vector
 
 
-class PlaceQuery(Struct, frozen=True, omit_defaults=True):
+class PlaceQuery(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Among the waypoints that meet `require`, rank by the weighted mean of `weights`."""
 
     weights: Mapping[str, float]
     require: Mapping[str, float] = field(default_factory=dict)
-    """The least value of each of these criteria."""
+    """The least value of each of these criteria. That of `can_stay` is 1 unless it is given."""
     within_seconds: float | None = None
     fallback: "PlaceQuery | None" = None
     """Tried when no waypoint qualifies."""
@@ -37,7 +37,7 @@ class Places(Struct, frozen=True):
 
 
 _HIDDEN = {"hidden": 0.75}
-_ON_TARGET = {"sees_target": 1.0}
+_ON_TARGET = {"sees_target": 1.0, "in_reach": 1.0}
 _COVER = {"safe_way": 3.0, "near": 3.0, "far_from_enemies": 1.0, "hidden": 1.0}
 _FIRING = {"safe_way": 2.0, "quick_cover": 1.0, "hidden": 2.0}
 _AMBUSH = {"ambush": 2.0, "near_target": 1.0, "quick_cover": 1.0, "safe_way": 1.0}
@@ -81,7 +81,8 @@ PRESETS = {
         PlaceQuery(_AMBUSH, _ON_TARGET | _HIDDEN | _NEAR_TARGET),
         PlaceQuery(_AMBUSH, _HIDDEN | _NEAR_TARGET),
     ),
-    "exit": _preset(PlaceQuery({"safe_way": 1.0})),
+    # An exit that the bot names is a way off the scene, such as a teleporter.
+    "exit": _preset(PlaceQuery({"safe_way": 1.0}, {"can_stay": 0.0})),
     "open": _preset(
         PlaceQuery(_OPEN, {"room": 0.5, "open_sky": 0.75} | _NEAR_TARGET),
         PlaceQuery(_OPEN, {"room": 0.5} | _NEAR_TARGET),

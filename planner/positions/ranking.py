@@ -73,6 +73,8 @@ def _ranked(
     values = {name: value for name in names if (value := criterion(name)) is not None}
     limit = math.inf if query.within_seconds is None else query.within_seconds
     qualifies = among & np.isfinite(survey.cost) & (survey.seconds <= limit)
+    if "can_stay" not in query.require:
+        qualifies &= survey.can_stay
     # Baked sight is a standing bot's. With geometry, rays decide, and may find cover for a crouch.
     for name, least in query.require.items():
         if not (name == "hidden" and rays.are_complete):

@@ -29,6 +29,9 @@ class Survey:
     target: Vector | None
     ways: Ways
     teammates: Sequence[Teammate]
+    can_stay: Flags
+    weapon_reach: float
+    """That of the bot's own weapon."""
 
     @cached_property
     def threat_positions(self) -> Floats:

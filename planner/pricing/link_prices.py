@@ -77,7 +77,8 @@ def new_prices(scene: Scene, static: StaticTables, terms: TermSet) -> Prices:
 @subroutine
 def set_prices(prices: Prices, profile: ProfileTables) -> None:
     read_inputs(prices.scene, prices.inputs)
-    evaluate_weights(profile, prices.inputs, prices.users_factors, prices.weights.all)
+    intent = prices.scene.summary.intent
+    evaluate_weights(profile, prices.inputs, intent, prices.users_factors, prices.weights.all)
     fade_seconds = profile.settings.fade_seconds
     prices.settings.fade_rate = 1 / max(fade_seconds, 1e-3) if fade_seconds else 0.0
     prices.scene.stretch.exists = False  # A faulty term may have raised while it was set.

@@ -17,7 +17,7 @@ from planner.damage_model import DamageModel, DamageRow
 from planner.errors import unknown
 from planner.memory.scene import Scene
 from planner.settings import Settings, SettingsRow, settings_row
-from planner.state import BotState
+from planner.state import INTENTS, BotState, intent_number
 
 _read_input = by_index(WEIGHT_INPUTS.values(), "scene")
 
@@ -42,6 +42,8 @@ class CurveRow(Row, kw_only=True):
     input: int
     first_point: int
     last_point: int
+    intents: int
+    """A bit for each intent that the curve counts for."""
 
 
 class ProfileTables(NamedTuple):
@@ -91,11 +93,12 @@ def _profile_tables(
     write = row_writer(rows)
     for index, (weight, curve) in enumerate(curves):
         first = len(points)
-        points += curve.numbers
+        points += curve.applied_points
         by = list(WEIGHT_INPUTS).index(curve.by)
-        write(
-            index, CurveRow(weight=weight, input=by, first_point=first, last_point=len(points) - 1)
-        )
+        intents = sum({1 << intent_number(intent) for intent in curve.intents or INTENTS})
+        last = len(points) - 1
+        row = CurveRow(weight=weight, input=by, first_point=first, last_point=last, intents=intents)
+        write(index, row)
     settings_record = record(SettingsRow)
     row_writer(settings_record)(0, settings_row(settings))
     damage_record = record(DamageRow)
@@ -120,13 +123,14 @@ def read_inputs(scene: Scene, inputs: Doubles) -> None:
 
 @subroutine
 def evaluate_weights(
-    profile: ProfileTables, inputs: Doubles, factors: Doubles, weights: Floats
+    profile: ProfileTables, inputs: Doubles, intent: int, factors: Doubles, weights: Floats
 ) -> None:
     for index in range(len(weights)):
         weights[index] = min(profile.base[index] * factors[index], limits.WEIGHT)
     for curve in profile.curves:
-        factor = _interpolate(profile.points, curve, inputs[curve.input])
-        weights[curve.weight] = min(weights[curve.weight] * factor, limits.WEIGHT)
+        if curve.intents >> intent & 1:
+            factor = _interpolate(profile.points, curve, inputs[curve.input])
+            weights[curve.weight] = min(weights[curve.weight] * factor, limits.WEIGHT)
 
 
 @inlined

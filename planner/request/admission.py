@@ -29,7 +29,8 @@ def admit_request(request: Request) -> int:
     )
     if gap > FARTHEST_SNAP:
         return 0
-    location.link = link_at(network, locator, location.point, position)
+    uses_shortcuts = request.header.uses_shortcuts
+    location.link = link_at(network, locator, location.point, position, uses_shortcuts)
     _put_on_failed_link(request)
     location.origin = network.end[location.link] if location.link >= 0 else location.waypoint
     for index in range(request.header.goal_count):

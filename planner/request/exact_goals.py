@@ -1,6 +1,7 @@
 """Turns goals that are to be reached exactly into waypoints, each with a last stretch."""
 
 import math
+import struct
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from planner import limits
 from planner.game import Vector, between, share_along
-from planner.maps.last_stretch import ON_THE_LINK, LastStretch, LastStretches
+from planner.maps.last_stretch import AT_THE_SPOT, ON_THE_LINK, LastStretch, LastStretches
 from planner.maps.places import Place, checked_position
 from planner.maps.tactical_map import TacticalMap
 from planner.restrictions import Restrictions, allows_run
@@ -24,38 +25,71 @@ class Endings(NamedTuple):
     stretches: list[LastStretch | None]
     """What follows each. None for a goal that is a waypoint, or that no run leads to."""
     falls_short: bool
-    """Whether no run leads to any of the spots, so that a route can only come near."""
+    """Whether no goal can be reached, so that a route can only come near."""
     direct: LastStretch | None
     """The rest of a last stretch that the bot is already on. It begins at the bot."""
 
 
 class ExactGoals:
-    def __init__(self, world: TacticalMap) -> None:
+    def __init__(self, world: TacticalMap, *, uses_shortcuts: bool) -> None:
         self._world = world
-        self._stretches = LastStretches(world)
+        self._stretches = LastStretches(world, uses_shortcuts=uses_shortcuts)
+        self._waypoint_at = {
+            _in_float32(waypoint.position): name
+            for waypoint, name in zip(world.graph.waypoints, world.waypoint_ids, strict=True)
+            if uses_shortcuts or not waypoint.is_added
+        }
 
     def endings(self, start: Place, goals: Sequence[Place], rules: Restrictions | None) -> Endings:
-        world = self._world
-        spots = [checked_position(goal) for goal in goals if not isinstance(goal, str)]
-        limits.check_count(len(spots), limits.EXACT_GOALS, "positions among exact goals")
-        named = [goal for goal in goals if isinstance(goal, str)]
-        stretches = [stretch for spot in spots for stretch in self._stretches.to(spot)]
-        direct = self._direct(world.position_of(start), stretches, rules)
-        allowed = [stretch for stretch in stretches if self._is_allowed(stretch, rules)]
-        if not all(map(self._stretches.to, spots)):
-            # A spot that can be neared is a better aim than one that no route leads to.
-            seconds = world.travel_table[world.locate(start)[1]]
-            allowed = [each for each in allowed if math.isfinite(seconds[each.waypoint])]
-        if not (named or allowed):  # The bot can still get as near as the graph goes.
-            return Endings(list(spots), [None] * len(spots), True, direct)
-        aims: list[Place] = [*named, *(world.waypoint_ids[each.waypoint] for each in allowed)]
-        return Endings(aims, [*(None for _ in named), *allowed], False, direct)
+        limits.check_count(len(goals), limits.GOALS, "goals")
+        world, places = self._world, [self._as_waypoint(goal) for goal in goals]
+        named = [place for place in places if isinstance(place, str)]
+        spots = [place for place in places if not isinstance(place, str)]
+        seconds, position = world.seconds_from(start), world.position_of(start)
+
+        def usable(stretches: list[LastStretch]) -> list[LastStretch]:
+            reachable = (each for each in stretches if math.isfinite(seconds[each.waypoint]))
+            return [each for each in reachable if self._is_allowed(each, rules)]
+
+        found = [(spot, stretch) for spot in spots for stretch in self._stretches.to(spot)]
+        whole = [stretch for spot, stretch in found if stretch.points[-1] == spot]
+        direct, allowed = self._direct(position, whole, rules), usable(whole)
+        if allowed or any(math.isfinite(seconds[world.graph.index_of(name)]) for name in named):
+            return self._aiming_at(named, allowed, direct, falls_short=False)
+        # The bot can still get under a spot in the air, or as near to a spot as the graph goes.
+        beneath = [stretch for spot, stretch in found if stretch.points[-1] != spot]
+        direct, allowed = direct or self._direct(position, beneath, rules), usable(beneath)
+        return self._aiming_at([] if allowed else list(places), allowed, direct, falls_short=True)
+
+    def _as_waypoint(self, goal: Place) -> str | Vector:
+        """Returns a waypoint's id in place of a position that only that waypoint leads to."""
+        if isinstance(goal, str):
+            return goal
+        spot = checked_position(goal)
+        if name := self._waypoint_at.get(_in_float32(spot)):
+            return name
+        if any(stretch.points[-1] == spot for stretch in self._stretches.to(spot)):
+            return spot
+        # No run may end on a pad, a teleporter or a waypoint in the air, yet a link does.
+        nearest = self._world.nearest_waypoint(spot)
+        return nearest if math.dist(self._world.position_of(nearest), spot) <= AT_THE_SPOT else spot
+
+    def _aiming_at(
+        self,
+        places: Sequence[Place],
+        stretches: list[LastStretch],
+        direct: LastStretch | None,
+        *,
+        falls_short: bool,
+    ) -> Endings:
+        aims = [*places, *(self._world.waypoint_ids[each.waypoint] for each in stretches)]
+        return Endings(aims, [*(None for _ in places), *stretches], falls_short, direct)
 
     def _direct(
         self, position: Vector, stretches: list[LastStretch], rules: Restrictions | None
     ) -> LastStretch | None:
         rests = [rest for stretch in stretches if (rest := _rest_of(stretch, position))]
-        is_open = cache(self._stretches.can_run)
+        is_open = cache(self._stretches.runs.can_run)
         for rest in sorted(rests, key=lambda rest: rest.length):
             can_run = rest.is_on_link or is_open(*rest.points[:2])
             if can_run and self._is_allowed(rest, rules):
@@ -65,6 +99,11 @@ class ExactGoals:
     def _is_allowed(self, stretch: LastStretch, rules: Restrictions | None) -> bool:
         link = stretch.link if stretch.is_on_link else None
         return rules is None or allows_run(self._world, rules, stretch.points, link)
+
+
+def _in_float32(position: Vector) -> bytes:
+    """Returns one key for a waypoint's position, from `position_of` or from `world.positions`."""
+    return struct.pack("3f", *position)
 
 
 def _rest_of(stretch: LastStretch, position: Vector) -> LastStretch | None:

@@ -12,6 +12,8 @@ from planner.maps.map_tables import MapTables
 from planner.settings import Settings, SettingsRow
 
 PRESENT, ABSENT, TAKEN = range(3)
+_MOST_AIMS = limits.GOALS * limits.STRETCHES
+"""The search aims at the first waypoint of each last stretch to each goal."""
 
 
 class Header(Row, kw_only=True):
@@ -25,6 +27,7 @@ class Header(Row, kw_only=True):
     intent: int
     """-1 to have it inferred."""
     has_barriers: bool
+    uses_shortcuts: bool
     goal_count: int
     enemy_count: int
 
@@ -161,7 +164,7 @@ def empty_request(world: MapTables) -> Request:
         header=record(Header),
         counts=record(ReportCounts),
         bot=record(BotRow),
-        goal_places=table(PlaceRow, limits.GOALS),
+        goal_places=table(PlaceRow, _MOST_AIMS),
         enemies=table(EnemyRow, limits.ENEMIES),
         teammates=table(PlaceRow, limits.REPORTS),
         zones=table(ZoneRow, limits.REPORTS),
@@ -171,11 +174,11 @@ def empty_request(world: MapTables) -> Request:
         barrier_costs=np.zeros_like(world.network.seconds),
         is_impassable=np.zeros(len(world.network.seconds), np.bool_),
         way_in_costs=np.zeros(len(world.network.position), np.float32),
-        last_stretches=table(StretchRow, limits.GOALS),
+        last_stretches=table(StretchRow, _MOST_AIMS),
         direct=record(StretchRow),
         armament=record(Armament),
         location=record(BotLocation),
-        goals=np.zeros(limits.GOALS, np.int32),
-        is_walled_off=np.zeros(limits.GOALS, np.bool_),
+        goals=np.zeros(_MOST_AIMS, np.int32),
+        is_walled_off=np.zeros(_MOST_AIMS, np.bool_),
     )
     return pin(request)

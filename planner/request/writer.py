@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 
 from planner import limits
+from planner.calls import Call
 from planner.compiled.records import row_writer
 from planner.errors import DefiladeError, wrong_type
 from planner.game import GAME_SECONDS_PER_REAL_SECOND
@@ -36,7 +37,7 @@ from planner.request.tables import (
     ZoneRow,
 )
 from planner.restrictions import Restrictions, barriers, way_in_costs
-from planner.state import BotState, Enemy, Zone, intent_number
+from planner.state import BotState, Enemy, Intent, Zone, intent_number
 from planner.weapon_table import weapon_number
 
 _LONG_INTO_THE_MATCH = 1e6
@@ -67,15 +68,11 @@ class RequestWriter:
         self._waypoints = [(*waypoint.position, i) for i, waypoint in enumerate(graph.waypoints)]
         self._barriers = lru_cache(maxsize=64)(lambda rules: barriers(world, rules))
 
-    def write(
-        self,
-        state: BotState,
-        goals: Sequence[Place],
-        bot: str | None,
-        restrictions: Restrictions | None,
-        seed: int,
-        endings: Endings | None,
-    ) -> None:
+    def write(self, call: Call, endings: Endings | None) -> None:
+        """Writes the call, with the goals of `endings` in place of its own if those are given."""
+        state, bot, restrictions = call.state, call.bot, call.restrictions
+        if len(call.goals) > limits.GOALS:
+            check_count(len(call.goals), limits.GOALS, "goals")
         now = state.time
         if now is None:
             now = _LONG_INTO_THE_MATCH
@@ -84,17 +81,22 @@ class RequestWriter:
         self._write_reports(state, endings)
         if restrictions is not None:
             self._write_restrictions(_hashable(restrictions), state.position)
+        intent = state.intent
+        if intent is None and state.has_flag:
+            intent = Intent.ESCAPE
+        seed = int(call.seed) * 1_000_003 + (zlib.crc32(bot.encode()) if bot else 0)
         header = Header(
             time=now,
-            seed=(int(seed) * 1_000_003 + (zlib.crc32(bot.encode()) if bot else 0)) & _SEED_MASK,
+            seed=seed & _SEED_MASK,
             is_remembered=bot is not None,
             weapon_stay=state.weapon_stay,
             flag_game=state.flag_game or state.has_flag,
             has_flag=state.has_flag,
             died=state.died,
-            intent=-1 if state.intent is None else intent_number(state.intent),
+            intent=-1 if intent is None else intent_number(intent),
             has_barriers=restrictions is not None,
-            goal_count=self._write_places(self._goal, goals, limits.GOALS, "goals"),
+            uses_shortcuts=call.shortcuts,
+            goal_count=self._write_places(self._goal, endings.goals if endings else call.goals),
             enemy_count=self._write_enemies(state.enemies, now, state.time is not None),
         )
         self._header(0, header)
@@ -126,11 +128,7 @@ class RequestWriter:
         )
         self._bot(0, row)
 
-    def _write_places(
-        self, write: Callable[[int, PlaceRow], None], places: Sequence[Place], most: int, what: str
-    ) -> int:
-        if len(places) > most:
-            check_count(len(places), most, what)
+    def _write_places(self, write: Callable[[int, PlaceRow], None], places: Sequence[Place]) -> int:
         for index, place in enumerate(places):
             write(index, PlaceRow(*self._place(place)))
         return len(places)
@@ -168,8 +166,9 @@ class RequestWriter:
         failed = state.failed_links
         counts = _NO_REPORTS
         if endings or any(map(len, (mates, zones, killed, taken, absent, present, failed))):
+            check_count(len(mates), limits.REPORTS, "team-mates")
             counts = ReportCounts(
-                teammates=self._write_places(self._teammate, mates, limits.REPORTS, "team-mates"),
+                teammates=self._write_places(self._teammate, mates),
                 zones=len(zones) and self._write_zones(zones),
                 deaths=len(killed) and self._write_deaths(killed),
                 pickups=self._write_pickup_reports(taken, absent, present),
@@ -189,7 +188,6 @@ class RequestWriter:
         request.way_in_costs[:] = way_in_costs(self._world, rules, self._position_of(place))
 
     def _write_endings(self, endings: Endings) -> None:
-        check_count(len(endings.stretches), limits.GOALS, "goals")
         for index, stretch in enumerate(endings.stretches):
             self._last_stretch(index, _stretch_row(stretch))
         self._direct(0, _stretch_row(endings.direct))
@@ -235,9 +233,8 @@ class RequestWriter:
 @lru_cache(maxsize=1024)
 def enemy_key(name: str) -> int:
     """Returns the number, never negative, by which compiled code knows an enemy with this id."""
-    if isinstance(name, str):
-        check_name(name, "an enemy's id")
-    return hash(name) & (2**63 - 1)
+    check_name(text := str(name), "an enemy's id")
+    return hash(text) & (2**63 - 1)
 
 
 def _stretch_row(stretch: LastStretch | None) -> StretchRow:

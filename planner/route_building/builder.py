@@ -1,6 +1,7 @@
 """From the path that compiled code found to a `Route`."""
 
 import math
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -8,8 +9,10 @@ from planner.arrays import Indices
 from planner.compiled.records import position_reader, row_reader
 from planner.game import Vector
 from planner.maps.graph import LinkKind
+from planner.maps.last_stretch import AT_THE_SPOT
 from planner.maps.path import FOUND, NO_PATH, PARTIAL, Path, PathSummary, StopRow
 from planner.maps.pickup_table import stoppable
+from planner.maps.places import Place
 from planner.maps.tactical_map import TacticalMap
 from planner.memory.scene import Scene
 from planner.request.exact_goals import Endings
@@ -91,13 +94,19 @@ class RouteBuilder:
             route = replace(route, status=Status.FOUND, changed=path.is_new, **totals)
         elif not (route := self.route()).found:
             return route
-        elif endings.falls_short:
-            return replace(route, status=Status.PARTIAL)
         else:
             stretch = endings.stretches[path.goal]
         for point in stretch.points[1:] if stretch else ():
             route.steps.append(Step(point, LinkKind.WALK, NO_HINTS))
         return route
+
+    def with_shortfall(self, route: Route, goals: Sequence[Place]) -> Route:
+        """Returns the route as `partial`, with its distance from a goal, unless it ends at one."""
+        end = route.steps[-1].position
+        shortfall = min(math.dist(end, self._world.position_of(goal)) for goal in goals)
+        if route.found and shortfall <= AT_THE_SPOT:
+            return route
+        return replace(route, status=Status.PARTIAL, shortfall=shortfall)
 
     def _hides_when_crouched(self, waypoint: int, threat: Vector) -> bool:
         x, y, _ = self._first_steps[waypoint].position

@@ -12,6 +12,7 @@ from planner.search.astar import NO_BUDGET
 from planner.search.heuristic import EXACT, aim_at_goals, heuristic_weight
 from planner.search.legs import begin_path, entries
 from planner.search.tables import Search
+from planner.state import ROAM
 
 _ROUNDING_SECONDS = 1e-3
 _HARM_ABOVE_ALL = 100.0
@@ -24,7 +25,7 @@ def search_directly(search: Search) -> float:
     settings, prices, best = search.request.settings, search.prices, search.best
     weight = heuristic_weight(search, as_int64(search.request.goals[0]))
     _search_for_a_survivable_path(search, best, weight, settings.budget or as_int64(NO_BUDGET))
-    stretch = _most_stretch(search.request)
+    stretch = _most_stretch(search.request, prices.scene.summary.intent)
     if best.summary.status != FOUND or stretch == np.inf:
         return np.inf
     longest = stretch * _least_seconds(search) + _ROUNDING_SECONDS
@@ -44,9 +45,11 @@ def search_shortest(search: Search, path: Path) -> None:
 
 
 @inlined
-def _most_stretch(request: Request) -> float:
+def _most_stretch(request: Request, intent: int) -> float:
     settings = request.settings
     stretch = settings.max_stretch if settings.max_stretch > 0 else np.inf
+    if intent == ROAM and settings.roam_stretch > 0:
+        stretch = settings.roam_stretch
     if request.header.flag_game and settings.flag_game_stretch > 0:
         return min(stretch, settings.flag_game_stretch)
     return stretch

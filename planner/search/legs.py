@@ -19,6 +19,8 @@ def entries(search: Search) -> tuple[Entry, Entry]:
         return onward, NO_ENTRY
     behind = as_int64(network.start[location.link])
     back = as_int64(network.way_back[location.link])
+    if network.is_shortcut[back] and not search.request.header.uses_shortcuts:
+        return onward, NO_ENTRY
     to_behind = approach(search.prices, back, behind)
     return onward, Entry(behind, to_behind.cost, to_behind.seconds, back)
 

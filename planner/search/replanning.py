@@ -11,6 +11,7 @@ from planner.pricing.path_costs import cost_path
 from planner.search.direct import is_survivable, search_directly
 from planner.search.stops import add_stops, value_stops
 from planner.search.tables import Search
+from planner.state import ESCAPE
 
 _LEAST_SWITCH_SECONDS = 0.2
 
@@ -43,7 +44,7 @@ def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
         copy_path(bot.route, search.best)
     if search.request.counts.is_exact and _goes_directly(search):
         is_new = not was_direct
-        if scene.change < changes.NEW_GOAL:
+        if scene.change < changes.NEW_INTENT:
             scene.change = changes.DIRECT
         bot.route.summary.is_direct = True
         bot.route.summary.status = NO_PATH
@@ -89,7 +90,10 @@ def _search(search: Search, bot: BotMemory, team: TeamMemory) -> None:
     own.searched_at = own.time
     own.has_news = False
     longest = search_directly(search)
-    if search.best.summary.status == FOUND and search.request.settings.max_stops:
+    settings = search.request.settings
+    if search.best.summary.status == FOUND and settings.max_stops:
+        if search.prices.scene.summary.intent == ESCAPE and settings.escape_stop_stretch > 0:
+            longest = min(longest, settings.escape_stop_stretch * search.best.summary.seconds)
         # Each search would allow a new detour, so the first one's limit holds for the whole trip.
         if own.trip_deadline == np.inf:
             own.trip_deadline = own.time + longest

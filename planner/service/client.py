@@ -81,8 +81,8 @@ class Client:
     def find_places(self, state: BotState, query: str | PlaceQuery, **options: Any) -> Places:
         return self._call(request_from(state, "places", query=query, **options), Places)
 
-    def predict(self, enemy: Place, goals: Sequence[Place], *, map: str | None = None) -> Route:
-        return self._call({"op": "predict", "enemy": enemy, "goals": goals, "map": map}, Route)
+    def predict(self, enemy: Place, goals: Sequence[Place], **options: Any) -> Route:
+        return self._call({**options, "op": "predict", "enemy": enemy, "goals": goals}, Route)
 
     def intercept(
         self, state: BotState, enemy: Place, goals: Sequence[Place], **options: Any
@@ -201,8 +201,7 @@ class PollingClient(Client):
 
 def request_from(state: BotState, op: str, **options: Any) -> dict[str, Any]:
     """The message for an operation that takes a bot's state, without its version and id."""
-    # The service ignores keys that it does not know, so a slip of the pen is caught here.
-    known = _REQUESTS[op].__struct_fields__
+    known = [key for key in _REQUESTS[op].__struct_fields__ if key not in ("id", "v", "op")]
     for name in options:
         if name not in known:
             raise unknown("option", name, known)

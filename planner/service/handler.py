@@ -5,15 +5,13 @@ import logging
 import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.msgpack import decode
 from msgspec.structs import asdict
 
 from planner import limits
-from planner.calls import Watcher
 from planner.costs.profile import Profile
 from planner.costs.profile_file import SHIPPED_PROFILES, from_document, load_profile
 from planner.costs.terms import Term
@@ -21,26 +19,21 @@ from planner.errors import DefiladeError, unknown
 from planner.maps.tactical_map import TacticalMap
 from planner.planner import Planner
 from planner.service import wire
-from planner.service.wire import VERSION, Header, PlanRequest, RequestId
+from planner.service.wire import VERSION, Header, RequestId
+from planner.unknown_keys import unknown_key
 from planner.watched import planner_maker
+from planner.watcher import Watcher
 
 _log = logging.getLogger("defilade")
 _encode = msgspec.msgpack.Encoder().encode
 _decode_header = msgspec.msgpack.Decoder(Header).decode
-_decode_plan = msgspec.msgpack.Decoder(PlanRequest).decode
 
 Reply = dict[str, Any]
-
-
-class _Planners(NamedTuple):
-    """For one map. If it has no shortcuts, both are the same."""
-
-    with_shortcuts: Planner
-    without_shortcuts: Planner
+Decoded = TypeVar("Decoded", bound=wire.AnyRequest)
 
 
 class Handler:
-    """Answers requests, with a planner for each map, and another for it without its shortcuts.
+    """Answers requests, with one planner for each map.
 
     `profiles` are offered by name beside the shipped ones, and the first is the default.
     """
@@ -59,7 +52,7 @@ class Handler:
         self._default_profile = offered[0]
         self._profiles = {profile.name.lower(): profile for profile in reversed(offered)}
         self._profile_from = lru_cache(maxsize=256)(self._parse_profile)
-        self._planners: dict[str, _Planners] = {}
+        self._planners: dict[str, Planner] = {}
         self._operations: dict[str, Callable[[bytes], Reply]] = {
             "plan": self._plan,
             "places": self._places,
@@ -111,11 +104,12 @@ class Handler:
             raise unknown("op", name, self._operations)
         return operation
 
-    def _ping(self, _: bytes) -> Reply:
+    def _ping(self, data: bytes) -> Reply:
+        _decode(data, wire.AnyRequest)
         return {"v": VERSION, "maps": self._served(), "profiles": sorted(self._profiles)}
 
     def _plan(self, data: bytes) -> Reply:
-        request = _decode_plan(data)
+        request = _decode(data, wire.PlanRequest)
         route = self._planner(request).plan(
             request.bot_state(),
             request.goals,
@@ -126,11 +120,12 @@ class Handler:
             seed=request.seed,
             explain=request.explain,
             exact=request.exact,
+            shortcuts=request.shortcuts,
         )
         return asdict(route)
 
     def _places(self, data: bytes) -> Reply:
-        request = decode(data, type=wire.PlacesRequest)
+        request = _decode(data, wire.PlacesRequest)
         places = self._planner(request).find_places(
             request.bot_state(),
             request.query,
@@ -141,64 +136,55 @@ class Handler:
             match=request.match,
             profile=self._profile_from(bytes(request.profile)),
             restrictions=request.restrictions,
+            shortcuts=request.shortcuts,
         )
         return asdict(places)
 
     def _predict(self, data: bytes) -> Reply:
-        request = decode(data, type=wire.PredictRequest)
-        return asdict(self._planner(request).predict(request.enemy, request.goals))
+        request = _decode(data, wire.PredictRequest)
+        planner = self._planner(request)
+        return asdict(planner.predict(request.enemy, request.goals, shortcuts=request.shortcuts))
 
     def _intercept(self, data: bytes) -> Reply:
-        request = decode(data, type=wire.InterceptRequest)
+        request = _decode(data, wire.InterceptRequest)
         meeting = self._planner(request).intercept(
             request.bot_state(),
             request.enemy,
             request.goals,
             margin=request.margin,
             restrictions=request.restrictions,
+            shortcuts=request.shortcuts,
         )
         return {"interception": meeting}
 
     def _belief(self, data: bytes) -> Reply:
-        request = decode(data, type=wire.BeliefRequest)
-        # The bot is remembered by the planner that its routes came from, whichever this asks for.
-        planners = (self._planner(request), *self._planners_for(request.map))
-        beliefs = (
-            each.belief(request.bot, request.enemy, match=request.match) for each in planners
-        )
-        return {"waypoints": next(filter(None, beliefs), [])}
+        request = _decode(data, wire.BeliefRequest)
+        planner = self._planner(request)
+        return {"waypoints": planner.belief(request.bot, request.enemy, match=request.match)}
 
     def _forget(self, data: bytes) -> Reply:
-        request = decode(data, type=wire.ForgetRequest)
-        for planner in chain.from_iterable(self._planners.values()):
+        request = _decode(data, wire.ForgetRequest)
+        for planner in self._planners.values():
             planner.forget(request.bot, match=request.match)
         return {}
 
     def _add(self, world: TacticalMap) -> None:
         if world.name.lower() in self._planners:
             raise DefiladeError("duplicate_map", f"Two of the maps are both {world.name}.")
-        whole = self._new_planner(world)
-        plain = self._new_planner(world.without_shortcuts) if world.graph.shortcuts else whole
-        self._planners[world.name.lower()] = _Planners(whole, plain)
-
-    def _new_planner(self, world: TacticalMap) -> Planner:
         planner = self._make_planner(world, self._default_profile, self._terms)
         planner.check(self._profiles.values())
         planner.warm_up(wait=False)
-        return planner
+        self._planners[world.name.lower()] = planner
 
     def _served(self) -> list[str]:
-        return [planners.with_shortcuts.world.name for planners in self._planners.values()]
+        return [planner.world.name for planner in self._planners.values()]
 
-    def _planner(self, request: wire.OnMap) -> Planner:
-        planners = self._planners_for(request.map)
-        return planners.with_shortcuts if request.shortcuts else planners.without_shortcuts
-
-    def _planners_for(self, name: str | None) -> _Planners:
+    def _planner(self, request: wire.AnyRequest) -> Planner:
+        name = request.map
         if name is None and len(self._planners) == 1:
             return next(iter(self._planners.values()))
-        if name is not None and (planners := self._planners.get(name.lower())):
-            return planners
+        if name is not None and (planner := self._planners.get(name.lower())):
+            return planner
         if name is not None and self._find_map:
             limits.check_name(name, "a map's name")
             if (world := self._find_map(name)) is None:
@@ -221,6 +207,13 @@ class Handler:
         if (profile := self._profiles.get(_as_name(value).lower())) is None:
             raise unknown("profile", _as_name(value), self._profiles)
         return profile
+
+
+def _decode(data: bytes, kind: type[Decoded]) -> Decoded:
+    try:
+        return decode(data, type=kind)
+    except msgspec.ValidationError as error:
+        raise (unknown_key(error, kind) or DefiladeError("bad_request", f"{error}.")) from error
 
 
 def _as_name(value: object) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from planner.errors import DefiladeError
 from planner.maps.places import Place
 from planner.positions.queries import PlaceQuery
 from planner.restrictions import Restrictions
@@ -15,6 +16,7 @@ VERSION = 1
 DEFAULT_ENDPOINT = "tcp://127.0.0.1:5770"
 
 RequestId = int | str | float | None
+_UNSET: tuple[object, ...] = (None, "", (), [])
 
 
 class Header(Struct):
@@ -29,13 +31,13 @@ class _Body(BotState, frozen=True):
     position: Place = ""
 
 
-class OnMap(Struct, kw_only=True):
+class AnyRequest(Header, kw_only=True, forbid_unknown_fields=True):
     map: str | None = None
     shortcuts: bool = False
     """Off unless asked for, since Pogamut follows only the links that the game has."""
 
 
-class FromBot(OnMap, kw_only=True):
+class FromBot(AnyRequest, kw_only=True):
     position: Place
     bot: str | None = None
     match: str | None = None
@@ -48,26 +50,34 @@ class FromBot(OnMap, kw_only=True):
 
     def bot_state(self) -> BotState:
         state = self.state
+        for key in ("position", "time", "enemies"):
+            outer, inner = getattr(self, key), getattr(state, key)
+            if outer not in _UNSET and inner not in _UNSET and outer != inner:
+                message = f"`{key}` is given at the top and in `state`, with different values."
+                raise DefiladeError("bad_request", message)
         enemies = self.enemies or state.enemies
         time = state.time if self.time is None else self.time
         return msgspec.structs.replace(state, position=self.position, enemies=enemies, time=time)
 
 
-class PlanRequest(FromBot, kw_only=True):
-    goals: list[Place]
+class _Planning(FromBot, kw_only=True):
     seed: int = 0
     explain: bool = False
-    exact: bool = False
+    exact: bool = True
 
 
-class PlacesRequest(FromBot, kw_only=True):
+class PlanRequest(_Planning, kw_only=True):
+    goals: list[Place]
+
+
+class PlacesRequest(_Planning, kw_only=True):
     query: str | PlaceQuery
     target: Place | None = None
     among: list[Place] | None = None
     count: int = 3
 
 
-class PredictRequest(OnMap, kw_only=True):
+class PredictRequest(AnyRequest, kw_only=True):
     enemy: Place
     goals: list[Place]
 
@@ -78,13 +88,13 @@ class InterceptRequest(FromBot, kw_only=True):
     margin: float = 0.0
 
 
-class BeliefRequest(OnMap, kw_only=True):
+class BeliefRequest(AnyRequest, kw_only=True):
     bot: str
     enemy: str
     match: str | None = None
 
 
-class ForgetRequest(Struct):
+class ForgetRequest(AnyRequest, kw_only=True):
     bot: str
     match: str | None = None
 

@@ -9,6 +9,7 @@ const CHANGES = new Map(Object.entries({
   stop_lost: "the pickup on its old route was gone, or of no more use",
   strayed: "it had been pushed off its old route, or had left it",
   failed_link: "it had got stuck on its old route",
+  new_intent: "it had changed its intent",
   new_goal: "it had a new goal",
   respawned: "it had just respawned",
 }));

@@ -69,10 +69,9 @@ def _read(package: Package, game_folder: Path | None) -> Level:
     warnings = []
     if collision.undecided:
         warnings.append(f"Meshes of unknown classes, taken as not solid: {collision.undecided}.")
-    graph = read_graph(package.path.stem, nodes, movers)
-    if empty := sum(
-        "myPickupBase" in n.properties or "markedItem" in n.properties for n in nodes
-    ) - len(graph.pickups):
+    graph = read_graph(package.path.stem, actors, nodes, movers)
+    spots = sum("myPickupBase" in n.properties or "markedItem" in n.properties for n in nodes)
+    if empty := spots - sum(pickup.waypoint is not None for pickup in graph.pickups):
         warnings.append(f"Item spots whose item the map does not name: {empty}.")
     if package.version not in _CONFIRMED_VERSIONS:
         warnings.append(

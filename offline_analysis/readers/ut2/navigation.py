@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from offline_analysis.readers.ut2.package import Export
 from planner.game import Vector
-from planner.items import stock_amount
+from planner.items import item_of, stock_amount
 from planner.maps.graph import Graph, Link, Mover, Pickup, Reach, Waypoint, WaypointKind
 from planner.maps.link_rules import build_graph
 
@@ -50,13 +50,15 @@ def find_movers(actors: Sequence[Export], nodes: Sequence[Export]) -> list[Expor
     return [actor for actor in actors if actor.class_name.endswith("mover") or actor.ref in served]
 
 
-def read_graph(name: str, nodes: Sequence[Export], movers: Sequence[Export]) -> Graph:
+def read_graph(
+    name: str, actors: Sequence[Export], nodes: Sequence[Export], movers: Sequence[Export]
+) -> Graph:
     indices = {node.ref: index for index, node in enumerate(nodes)}
     return build_graph(
         name,
         [_waypoint(node) for node in nodes],
         [link for node in nodes for link in _links(node, indices)],
-        [pickup for index, node in enumerate(nodes) if (pickup := _pickup(node, index))],
+        list(_pickups(actors, nodes)),
         [_mover(mover) for mover in movers],
     )
 
@@ -124,35 +126,38 @@ def _carries_to(node: Export, end: Export) -> bool:
     return is_named or node.properties.ref("JumpTarget") == end.ref
 
 
-def _pickup(node: Export, waypoint: int) -> Pickup | None:
-    package = node.package
-    if holder := node.follow("myPickupBase"):
+def _pickups(actors: Sequence[Export], nodes: Sequence[Export]) -> Iterator[Pickup]:
+    """Yields the pickups of the item spots, and then those placed since the paths were built."""
+    marked = set()
+    for index, node in enumerate(nodes):
+        base = node.follow("myPickupBase")
+        if holder := base or node.follow("markedItem"):
+            marked.add(holder.ref)
+            if pickup := _pickup(holder, index, is_base=base is not None):
+                yield pickup
+    for actor in actors:
+        is_base = actor.class_name.removeprefix("new") in (*_BASES, "xweaponbase", "weaponbase")
+        is_loose = actor.ref not in marked and (is_base or item_of(actor.class_name))
+        if is_loose and (pickup := _pickup(actor, None, is_base=is_base)):
+            yield pickup
+
+
+def _pickup(holder: Export, waypoint: int | None, *, is_base: bool) -> Pickup | None:
+    package, properties = holder.package, holder.properties
+    x, y, z = properties.vector("Location")
+    if is_base:
         item, rise = _BASES.get(holder.class_name.removeprefix("new"), ("", 50))
-        if weapon := package.path_of(holder.properties.ref("WeaponType")):
-            item = ".".join(
-                [*weapon[:-1], _ODD_WEAPON_PICKUPS.get(weapon[-1], f"{weapon[-1]}Pickup")]
-            )
-        else:
-            item = (
-                ".".join(
-                    package.path_of(
-                        holder.properties.ref("PowerUp") or holder.properties.ref("PickupClasses")
-                    )
-                )
-                or item
-            )
-        x, y, z = holder.properties.vector("Location")
-        position = (x, y, z + holder.properties.number("SpawnHeight", rise))
-    elif holder := node.follow("markedItem"):
-        item = ".".join(package.path_of(holder.class_ref))
-        position = holder.properties.vector("Location")
+        z += properties.number("SpawnHeight", rise)
+        if weapon := package.path_of(properties.ref("WeaponType")):
+            pickup_class = _ODD_WEAPON_PICKUPS.get(weapon[-1], f"{weapon[-1]}Pickup")
+            item = ".".join([*weapon[:-1], pickup_class])
+        elif held := package.path_of(properties.ref("PowerUp") or properties.ref("PickupClasses")):
+            item = ".".join(held)
     else:
+        item = ".".join(package.path_of(holder.class_ref))
+    if not item:
         return None
-    return (
-        Pickup(holder.name, item, _rounded(position), waypoint, stock_amount(item))
-        if item
-        else None
-    )
+    return Pickup(holder.name, item, _rounded((x, y, z)), waypoint, stock_amount(item))
 
 
 def _mover(mover: Export) -> Mover:

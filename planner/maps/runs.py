@@ -1,0 +1,55 @@
+"""Whether a pawn can run straight between two positions on a map, and come to no harm."""
+
+import math
+
+import numpy as np
+
+from planner.compiled import QuickStart, pin
+from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, flat_distance
+from planner.maps.box_tree import BoxTree
+from planner.maps.harm import pain_on_run
+from planner.maps.tactical_map import TacticalMap
+from planner.maps.triggers import touches, trigger_waypoints
+from planner.maps.walking import fall_on_run, floor_depth
+
+_DEEPEST_DROP = 300.0
+_SAME_FLOOR = 150.0
+
+
+class Runs:
+    def __init__(self, world: TacticalMap) -> None:
+        self._hazards = world.hazards
+        self._solids = pin(world.solids) if world.geometry else None
+        self._triggers = world.network.position[trigger_waypoints(world.graph)]
+
+    def can_run(self, start: Vector, end: Vector, deepest_drop: float = _DEEPEST_DROP) -> bool:
+        """Returns whether a pawn can run straight there unhurt, as far as the map can tell."""
+        if not self.is_harmless(start, end):
+            return False
+        if self._solids is None:
+            return abs(end[2] - start[2]) < _SAME_FLOOR + flat_distance(start, end)
+        return bool(0 <= _fall_on_run.run(self._solids, start, end) <= deepest_drop)
+
+    def is_harmless(self, start: Vector, end: Vector) -> bool:
+        """Returns whether the run keeps out of pads, teleporters and whatever hurts."""
+        ends = np.array([start]), np.array([end])
+        for trigger in self._triggers:
+            if touches(trigger, *ends)[0] and not touches(trigger, ends[0], ends[0])[0]:
+                return False
+        return not pain_on_run(self._hazards, start, end)
+
+    def standing_under(self, spot: Vector) -> Vector:
+        """Returns the centre of a pawn on the floor under the spot. With no floor, the spot."""
+        depth = math.inf if self._solids is None else _floor_depth.run(self._solids, spot)
+        x, y, z = spot
+        return (x, y, float(z - depth + BODY_HALF_HEIGHT)) if math.isfinite(depth) else spot
+
+
+@QuickStart
+def _fall_on_run(solids: BoxTree, start: Vector, end: Vector) -> float:
+    return fall_on_run(solids, start, end, 0.8 * BODY_RADIUS)
+
+
+@QuickStart
+def _floor_depth(solids: BoxTree, point: Vector) -> float:
+    return floor_depth(solids, point)

@@ -1,0 +1,44 @@
+"""Names the key that a message or a saved request has in the wrong place, or has misspelt."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import inspect
+
+from planner.errors import DefiladeError, unknown
+
+_REFUSAL = re.compile(r"Object contains unknown field `(.*?)`(?: - at `\$\.(.*)`)?", re.DOTALL)
+
+
+def unknown_key(error: msgspec.MsgspecError, kind: type) -> DefiladeError | None:
+    """Returns the error `unknown_key`, or None if decoding `kind` failed for another reason."""
+    if not (refusal := _REFUSAL.fullmatch(str(error))):
+        return None
+    key, path = refusal[1], refusal[2] or ""
+    keys_under = dict(_keys_by_parent(inspect.type_info(kind), "", set()))
+    parent = re.sub(r"\[\d+\]", "", path).rpartition(".")[2]
+    where = f"in `{path}`" if path else "at the top"
+    for other, keys in keys_under.items():
+        if key in keys:
+            home = f"in `{other}`" if other else "at the top"
+            return DefiladeError("unknown_key", f"The key {key!r} is {where}, and belongs {home}.")
+    refused = unknown("key", key, keys_under.get(parent, ()))
+    return DefiladeError(refused.code, refused.message.replace("'.", f"' {where}.", 1))
+
+
+def _keys_by_parent(
+    kind: inspect.Type, parent: str, seen: set[str]
+) -> Iterator[tuple[str, list[str]]]:
+    """Yields each key that holds a map, or a list of maps, with the keys that such a map takes."""
+    match kind:
+        case inspect.StructType() if parent not in seen:
+            seen.add(parent)
+            yield parent, [field.encode_name for field in kind.fields]
+            for field in kind.fields:
+                yield from _keys_by_parent(field.type, field.encode_name, seen)
+        case inspect.UnionType():
+            for choice in kind.types:
+                yield from _keys_by_parent(choice, parent, seen)
+        case inspect.CollectionType():
+            yield from _keys_by_parent(kind.item_type, parent, seen)
