@@ -78,7 +78,9 @@ class HeavyRequests:
 
     def _query(self, query: object, **changes: object) -> Request:
         keys = {"target": self._places(1)[0], "count": limits.WAYPOINTS, "enemies": self._enemies()}
-        return self._plan(op="places", query=query, **(keys | changes))
+        request = self._plan(op="places", query=query, **(keys | changes))
+        del request["goals"]
+        return request
 
     def _intercept(self) -> Request:
         return self._plan(

@@ -53,8 +53,8 @@ class ReferenceBot(Bot):
         self._errand = ""
         self._quarry: str | None = None
         self._found_nothing_at: dict[str, float] = {}
-        self._tried_at: dict[Place, float] = {}
-        self._failed_at: dict[Place, float] = {}
+        self._goal: Place | Pickup | None = None
+        self._given_up_at: dict[Place | Pickup | None, float] = {}
         self._chosen_at = self._free_at = 0.0
 
     def think(self) -> None:
@@ -151,8 +151,6 @@ class ReferenceBot(Bot):
             return True
         if self._is_recent(self._found_nothing_at.get(errand), _RETHINK_SECONDS):
             return False
-        if not self.is_travelling:  # A pickup that it has come to may have been of no use.
-            self._tried_at |= dict.fromkeys(self.goals, self.time)
         if (best := self._best_pickup(kind)) and self._run(errand, best):
             return True
         if self.defends and self.flags and kind is None:
@@ -160,9 +158,9 @@ class ReferenceBot(Bot):
         self._found_nothing_at[errand] = self.time
         return False
 
-    def _best_pickup(self, kind: str | None) -> Place | None:
-        """Returns where the most value for its distance lies. The present goal is favoured."""
-        world, goals, pickups = self.world, self.goals, self.pickups
+    def _best_pickup(self, kind: str | None) -> Pickup | None:
+        """Returns the one with the most value for its distance. The present goal is favoured."""
+        world, pickups = self.world, self.pickups
         seconds = world.seconds_from(self.waypoint).tolist()
         is_far = np.zeros(len(seconds), np.bool_)
         if self.defends and self.flags and self._is_armed():
@@ -173,20 +171,13 @@ class ReferenceBot(Bot):
         for pickup in pickups:
             if not values.get(pickup.type):
                 continue
-            spot, waypoint = self._spot_and_waypoint(pickup)
-            merit = values[pickup.type] * (1.5 if spot in goals else 1) / (seconds[waypoint] + 2)
-            is_better = merit > most and not is_far[waypoint]
-            if is_better and not self._is_recent(self._tried_at.get(spot), _RETRY_SECONDS):
-                best, most = spot, merit
+            if (waypoint := pickup.waypoint) is None:
+                waypoint = world.waypoint_ids.index(world.nearest_waypoint(pickup.position))
+            merit = values[pickup.type] * (1.5 if pickup == self._goal else 1)
+            merit /= seconds[waypoint] + 2
+            if merit > most and not is_far[waypoint] and not self._has_given_up(pickup):
+                best, most = pickup, merit
         return best
-
-    def _spot_and_waypoint(self, pickup: Pickup) -> tuple[Place, int]:
-        """Returns the pickup as `goals` would list it, and the index of a waypoint at or by it."""
-        world, waypoint = self.world, pickup.waypoint
-        if waypoint is None:
-            return pickup.position, world.locate(pickup.position)[1]
-        is_added = world.graph.waypoints[waypoint].is_added
-        return pickup.position if is_added else world.waypoint_ids[waypoint], waypoint
 
     def _leave_a_trap(self) -> None:
         if not self.is_trapped:
@@ -196,19 +187,22 @@ class ReferenceBot(Bot):
 
     def _give_up_failed_trip(self) -> None:
         """Leaves alone for a while a goal that it could not reach. A trapped bot respawns."""
-        if self.is_travelling or self.is_trapped:
+        if self._goal is None or self.is_travelling or self.is_trapped:
             return
-        # A bot that has come to a dropped flag, and still wants it, cannot touch it from there.
+        # A pickup or a flag that is still there when the bot has come to it cannot be taken.
         dropped = [flag.position for flag in self.flags.values() if flag.state == "dropped"]
-        failed = [goal for goal in self.goals if goal in dropped or not self.has_arrived]
-        self._failed_at |= dict.fromkeys(failed, self.time)
-        self._tried_at |= dict.fromkeys(failed, self.time)
+        if not self.has_arrived or isinstance(self._goal, Pickup) or self._goal in dropped:
+            self._given_up_at[self._goal], self._goal = self.time, None
+            self.stop()  # The next trip starts afresh, even if it has the same goal.
 
-    def _run(self, errand: str, goal: Place) -> bool:
-        """Sets off on the errand. False if a trip to that goal has lately failed."""
-        if self._is_recent(self._failed_at.get(goal), _RETRY_SECONDS):
+    def _has_given_up(self, goal: Place | Pickup) -> bool:
+        return self._is_recent(self._given_up_at.get(goal), _RETRY_SECONDS)
+
+    def _run(self, errand: str, goal: Place | Pickup) -> bool:
+        """Sets off on the errand. False if it has lately given up that goal."""
+        if self._has_given_up(goal):
             return False
-        self._errand, self._chosen_at = errand, self.time
+        self._errand, self._goal, self._chosen_at = errand, goal, self.time
         self.note(errand)
         self.go_to(goal, intent=_INTENTS[errand])
         return True

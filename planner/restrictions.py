@@ -14,6 +14,7 @@ from planner.errors import DefiladeError, unknown
 from planner.game import RUN_SPEED, Vector
 from planner.limits import check_amount
 from planner.maps.graph import LinkKind
+from planner.maps.last_stretch import LastStretch
 from planner.maps.link_rules import needs_double_jump
 from planner.maps.places import checked_position
 from planner.maps.tactical_map import TacticalMap
@@ -85,16 +86,27 @@ def way_in_costs(world: TacticalMap, rules: Restrictions, position: Vector) -> D
     return _trespass_costs(is_forbidden[-1:], share, seconds)
 
 
-def allows_run(
-    world: TacticalMap, rules: Restrictions, points: Sequence[Vector], link: int | None
-) -> bool:
-    """Returns whether a bot may run through these points, which follow `link` if one is given."""
+def allowed_stretches(
+    world: TacticalMap, rules: Restrictions | None, stretches: list[LastStretch]
+) -> list[LastStretch]:
+    """Returns those that the bot may run. One that starts on forbidden ground may leave it."""
+    if rules is None or not stretches:
+        return stretches
     _check(rules)
-    if link is not None and _impassable_links(world, rules)[link]:
-        return False
-    starts = np.arange(len(points) - 1, dtype=np.int32)
-    is_forbidden, share = forbidden_ground(world, rules, np.array(points), starts, starts + 1)
-    return not is_forbidden[-1] and bool(is_forbidden[0] or not share.any())
+    impassable = _impassable_links(world, rules)
+    points = np.array([point for stretch in stretches for point in stretch.points])
+    ends = np.cumsum([len(stretch.points) for stretch in stretches], dtype=np.int32)
+    starts = np.setdiff1d(np.arange(len(points), dtype=np.int32), ends - 1)
+    is_forbidden, share = forbidden_ground(world, rules, points, starts, starts + 1)
+    trespasses = np.zeros(len(points), np.bool_)
+    trespasses[starts] = share > 0
+    return [
+        stretch
+        for stretch, first, end in zip(stretches, [0, *ends[:-1]], ends, strict=True)
+        if not (stretch.is_on_link and impassable[stretch.link])
+        and not is_forbidden[end - 1]
+        and (is_forbidden[first] or not trespasses[first:end].any())
+    ]
 
 
 def _trespass_costs(starts_inside: Flags, share: Doubles, seconds: Floats | Doubles) -> Doubles:

@@ -64,8 +64,8 @@ def to_document(profile: Profile) -> dict[str, Any]:
     for table in tables:
         for weight in document[table].values():
             for factor in factors_of(weight):
-                if isinstance(factor, dict) and not factor["intents"]:
-                    del factor["intents"]
+                if isinstance(factor, dict) and not factor.get("intents"):
+                    factor.pop("intents", None)
     if profile.damage != DamageModel():
         document["damage"] = msgspec.to_builtins(profile.damage)
     return {"format": 1, **document}

@@ -33,8 +33,9 @@ class Runs:
     def is_harmless(self, start: Vector, end: Vector) -> bool:
         """Returns whether the run keeps out of pads, teleporters and whatever hurts."""
         ends = np.array([start]), np.array([end])
-        for trigger in self._triggers:
-            if touches(trigger, *ends)[0] and not touches(trigger, ends[0], ends[0])[0]:
+        if len(self._triggers):
+            starts_inside = touches(self._triggers, ends[0], ends[0])
+            if (touches(self._triggers, *ends) & ~starts_inside).any():
                 return False
         return not pain_on_run(self._hazards, start, end)
 

@@ -16,7 +16,10 @@ def trigger_waypoints(graph: Graph) -> list[int]:
 
 
 def touches(trigger: Floats | Doubles, starts: Floats | Doubles, ends: Floats | Doubles) -> Flags:
-    """Returns whether a pawn that runs each segment touches the trigger at this position."""
+    """Returns whether a pawn that runs each segment touches the trigger at this position.
+
+    It also takes one segment, and a row for each of several triggers.
+    """
     ways, offsets = ends - starts, trigger - starts
     along = (offsets * ways)[:, :2].sum(axis=1) / np.maximum((ways * ways)[:, :2].sum(axis=1), 1)
     gaps = offsets - ways * np.clip(along, 0, 1)[:, None]

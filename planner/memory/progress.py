@@ -16,6 +16,7 @@ _TOUCH = 50.0
 _STANDING_STILL = 5.0
 _ROUNDING = 1.0
 _SPARE_SECONDS = 0.5
+_RIGHT_ANGLE = math.sqrt(2)  # The most that a run round a square corner exceeds the straight line.
 _SHAFT = 100.0  # A bot that is this near to a lift's centre, seen from above, is in its shaft.
 _SAME_FLOOR = 75.0
 _STEEPEST_SLOPE = math.tan(math.acos(STEEPEST_FLOOR_NORMAL))
@@ -43,7 +44,17 @@ def links_passed(network: Network, route: Path, was_at: Vector, at: Vector, seco
         seconds_ahead += network.seconds[link] if index else 0.0
         if seconds_ahead > 2 * seconds + _SPARE_SECONDS or gap_to_beat < 0:
             break  # It cannot have come so far, and a route may come back this way later.
+        is_on_this_walk = passed == index and network.on_foot[link]
+        if is_on_this_walk and not _may_have_met(end, was_at, at, seconds):
+            break  # The way out to a stop is short, and the way back must not be taken for it.
     return passed
+
+
+@inlined
+def _may_have_met(end: Vector, was_at: Vector, at: Vector, seconds: float) -> bool:
+    """Returns whether the bot can have come by `end` since its last request."""
+    longest = max(RUN_SPEED * seconds, _RIGHT_ANGLE * distance(was_at, at)) + 2 * _TOUCH
+    return distance(was_at, end) + distance(end, at) <= longest
 
 
 @inlined

@@ -81,7 +81,7 @@ PRESETS = {
         PlaceQuery(_AMBUSH, _ON_TARGET | _HIDDEN | _NEAR_TARGET),
         PlaceQuery(_AMBUSH, _HIDDEN | _NEAR_TARGET),
     ),
-    # An exit that the bot names is a way off the scene, such as a teleporter.
+    # An exit that the bot names may well be a drop with no way back.
     "exit": _preset(PlaceQuery({"safe_way": 1.0}, {"can_stay": 0.0})),
     "open": _preset(
         PlaceQuery(_OPEN, {"room": 0.5, "open_sky": 0.75} | _NEAR_TARGET),

@@ -12,7 +12,7 @@ from planner.game import Vector, between, share_along
 from planner.maps.last_stretch import AT_THE_SPOT, ON_THE_LINK, LastStretch, LastStretches
 from planner.maps.places import Place, checked_position
 from planner.maps.tactical_map import TacticalMap
-from planner.restrictions import Restrictions, allows_run
+from planner.restrictions import Restrictions, allowed_stretches
 
 _UNDERFOOT = 150.0
 
@@ -48,8 +48,8 @@ class ExactGoals:
         seconds, position = world.seconds_from(start), world.position_of(start)
 
         def usable(stretches: list[LastStretch]) -> list[LastStretch]:
-            reachable = (each for each in stretches if math.isfinite(seconds[each.waypoint]))
-            return [each for each in reachable if self._is_allowed(each, rules)]
+            reachable = [each for each in stretches if math.isfinite(seconds[each.waypoint])]
+            return allowed_stretches(world, rules, reachable)
 
         found = [(spot, stretch) for spot in spots for stretch in self._stretches.to(spot)]
         whole = [stretch for spot, stretch in found if stretch.points[-1] == spot]
@@ -89,16 +89,12 @@ class ExactGoals:
         self, position: Vector, stretches: list[LastStretch], rules: Restrictions | None
     ) -> LastStretch | None:
         rests = [rest for stretch in stretches if (rest := _rest_of(stretch, position))]
+        rests = allowed_stretches(self._world, rules, rests)
         is_open = cache(self._stretches.runs.can_run)
         for rest in sorted(rests, key=lambda rest: rest.length):
-            can_run = rest.is_on_link or is_open(*rest.points[:2])
-            if can_run and self._is_allowed(rest, rules):
+            if rest.is_on_link or is_open(*rest.points[:2]):
                 return rest
         return None
-
-    def _is_allowed(self, stretch: LastStretch, rules: Restrictions | None) -> bool:
-        link = stretch.link if stretch.is_on_link else None
-        return rules is None or allows_run(self._world, rules, stretch.points, link)
 
 
 def _in_float32(position: Vector) -> bytes:

@@ -166,7 +166,7 @@ def test_trip_follows_its_options(goal, options, expected):
     [
         ([], {}, "empty"),
         (None, {}, "three finite numbers"),
-        ([(0, 0, 44)] * 5, {}, "limit is 4"),
+        ([(0, 0, 44)] * 257, {}, "limit is 256"),
         ("C", {"intent": "run"}, "Unknown intent"),
         ("C", {"profile": "balanse"}, "balanced"),
         ("C", {"restrictions": ["B"]}, "Restrictions"),
@@ -292,7 +292,7 @@ def test_bot_uses_public_names_alone(path):
         for node in attributes
         if not (isinstance(node.value, ast.Name) and node.value.id in ("np", "math"))
     }
-    not_ours = {"choice", "get", "items", "tolist", "values", "hurt"}
+    not_ours = {"choice", "get", "index", "items", "tolist", "values", "hurt"}
     undocumented = {
         name
         for name in used - own - not_ours

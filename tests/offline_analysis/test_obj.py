@@ -21,6 +21,16 @@ def read(tmp_path):
     return read
 
 
+@pytest.mark.parametrize(
+    "drawing", ["l 5 24", "l 23/1 24/2", "l -1 -2", "p 24", "f 23 24", "curv 0.0 1.0 21 22 23 24"]
+)
+def test_lines_and_points_after_the_last_face_block_nothing(read, drawing):
+    guide = "".join(f"v {x} 9 9\n" for x in range(20))
+    assert read(f"{SQUARE}f 1 2 3 4\n{guide}{drawing}\n").tolist() == SQUARE_TRIANGLES
+    with pytest.raises(DefiladeError, match="cut short"):
+        read(f"{SQUARE}f 1 2 3 4\n{guide}")
+
+
 def face_text(corners):
     vertices = "".join(f"v {x:.6f} {y:.6f} {z:.6f}\n" for x, y, z in corners)
     return f"{vertices}f {' '.join(map(str, range(-len(corners), 0)))}\n"

@@ -5,16 +5,15 @@ import random
 
 import pytest
 
-from defilade import Area, BotState, Client, DefiladeError, Planner, Restrictions
+from defilade import Area, BotState, Client, DefiladeError, Planner, Profile, Restrictions
 from offline_analysis.generator.level_builder import LevelBuilder, Pen
-from planner import limits
 from planner.maps.graph import Link, Waypoint
 from tests.support import CELL, bare_map, built_in, drawn_map, letters, on_links, two_ways
 
 
 def exact(world, start, *goals, **options):
     planner = Planner(world, "shortest")
-    return planner.plan(BotState(start), goals, exact=True, **options)
+    return planner.plan(BotState(start), goals, **options)
 
 
 @pytest.mark.parametrize("form", [lambda world: world, on_links], ids=["geometry", "links"])
@@ -46,6 +45,45 @@ def test_last_stretch_does_not_cross_a_low_wall():
 def test_spot_that_no_run_leads_to_gives_a_partial_route_to_the_nearest_waypoint():
     route = exact(drawn_map("A...B\n...._", "A-B"), "A", (4 * CELL, CELL, 72 + 44))
     assert (route.status, letters(route), len(route.steps)) == ("partial", "AB", 2)
+    assert route.shortfall == pytest.approx(math.hypot(220, 72))
+    assert "231 uu short" in repr(route)
+
+
+def test_route_to_a_spot_in_the_air_ends_under_it_and_is_partial():
+    route = exact(drawn_map("A...B", "A-B"), "A", (500, 100, 344), explain=True)
+    assert (route.status, route.shortfall) == ("partial", pytest.approx(300))
+    assert route.steps[-1].position == pytest.approx((500, 100, 44))
+    assert route.explanation.terms["travel"].route == pytest.approx(route.seconds)
+
+
+def test_with_no_geometry_a_spot_far_overhead_is_not_found():
+    route = exact(on_links(drawn_map("A...B", "A-B")), "A", (880, 0, 644))
+    assert (route.status, letters(route), route.shortfall) == ("partial", "AB", 600)
+
+
+def test_search_that_runs_out_of_budget_says_how_far_off_it_ends():
+    planner = Planner(drawn_map("A.B.C.D", "A-B-C-D"), Profile().with_settings(budget=1))
+    route = planner.plan(BotState("A"), ["D"])
+    assert (route.status, letters(route), route.shortfall) == ("partial", "AB", 4 * CELL)
+
+
+@pytest.mark.parametrize("offset", [0, 20])
+def test_position_of_a_teleporter_is_found(offset):
+    world = drawn_map("A.B#C.D", "A-B B~C C-D")
+    route = exact(world, "A", (2 * CELL + offset, 0, 44))
+    assert (route.status, letters(route), len(route.steps)) == ("found", "AB", 2)
+
+
+def test_position_of_a_waypoint_needs_no_extra_step():
+    world = built_in()
+    route = exact(world, "PathNode1", world.positions[40])
+    assert (route.waypoints[-1], len(route.steps)) == (world.waypoint_ids[40], len(route.waypoints))
+
+
+def test_spot_that_can_be_neared_beats_a_named_goal_that_has_no_route():
+    world = drawn_map("A...B..#..C\n...._..#...", "A-B")
+    route = exact(world, "A", "C", (4 * CELL, CELL, 72 + 44))
+    assert (route.status, letters(route)) == ("partial", "AB")
 
 
 def test_last_stretch_keeps_out_of_an_excluded_area():
@@ -87,24 +125,33 @@ def test_spots_anywhere_near_a_map_with_shortcuts_get_an_answer():
     world, rng = built_in(), random.Random(0)
     planner, statuses = Planner(world, "shortest"), set()
     for position in rng.sample(world.positions.tolist(), 150):
-        spot = (position[0] + rng.uniform(-400, 400), position[1] + rng.uniform(-400, 400), 150)
-        route = planner.plan(BotState("PathNode1"), [spot], exact=True)
+        x, y = (at + rng.uniform(-400, 400) for at in position[:2])
+        spot = (x, y, rng.choice([44, 150]))
+        route = planner.plan(BotState("PathNode1"), [spot])
         statuses.add(route.status)
-        assert not route.found or route.steps[-1].position == spot
+        gap = math.dist(route.steps[-1].position, spot) if route.steps else 0
+        assert gap <= 50 if route.found else route.shortfall == gap
     assert {"found", "partial"} <= statuses
 
 
-def test_exact_goals_have_a_limit():
-    with pytest.raises(DefiladeError, match="Too many positions among exact goals"):
-        exact(two_ways(), "A", *[(0, 440, 44)] * (limits.EXACT_GOALS + 1))
+def test_all_of_256_goals_may_be_positions():
+    world = drawn_map("A.........B", "A-B")
+    spots = [(2000 - 5 * number, 100, 44) for number in range(256)]
+    assert exact(world, "A", *spots).steps[-1].position == (725, 100, 44)
+    with pytest.raises(DefiladeError, match="Too many goals"):
+        exact(world, "A", *spots, "B")
 
 
-def test_exact_over_the_wire_and_on_the_command_line(service, run):
+def test_routes_are_exact_by_default_over_the_wire_and_on_the_command_line(service, run):
     with Client(service) as client:
-        route = client.plan(BotState("D"), [(300, 440, 44)], map="DM-Test", exact=True)
+        route = client.plan(BotState("D"), [(300, 440, 44)], map="DM-Test")
     assert route.steps[-1].position == (300, 440, 44)
     places = ("--from", "-1728,512,44", "--to", "512,-1700,44")
-    assert "(no waypoint)" in run("plan", "DM-Cloisters", *places, "--exact")[1]
+    assert "(no waypoint)" in run("plan", "DM-Cloisters", *places)[1]
+    assert "(no waypoint)" not in run("plan", "DM-Cloisters", *places, "--no-exact")[1]
+    overhead = run("plan", "DM-Cloisters", *places[:3], "512,-1700,244")[1]
+    assert overhead.startswith("partial")
+    assert "It ends 200 uu from the nearest goal." in overhead
 
 
 def two_storeys(thickness):

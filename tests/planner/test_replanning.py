@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from benchmarks.whole_trip import moved
-from defilade import BotState, Enemy, Planner, Profile, Settings, Term, Zone, load_profile
+from defilade import BotState, Enemy, Planner, Profile, Settings, Term, Zone
 from tests.support import CELL, built_in, drawn_map, letters, two_ways
 
 WARY = Profile({"line_of_fire": 9, "danger": 40}).with_settings(replan_seconds=60)
@@ -104,11 +104,10 @@ def test_bot_in_mid_jump_keeps_to_its_link():
 @pytest.mark.parametrize("step", [0.05, 0.25, 0.7])
 def test_bot_that_reports_no_pickups_still_arrives_by_way_of_its_stops(step):
     world, dice, stops = built_in(), random.Random(1), 0
-    stretch = load_profile("balanced").settings.max_stretch
     for _ in range(30 if step > 0.1 else 6):
         start, goal = dice.sample(world.waypoint_ids, 2)
         routes = travel(Planner(world), start, goal, step, health=30, weapon="AssaultRifle")
-        assert len(routes) * step < (stretch + 1.5) * world.travel_seconds(start, goal) + 2
+        assert len(routes) * step < 2 * world.travel_seconds(start, goal) + 2
         stops += len(routes[0].stops)
     assert stops > 5
 

@@ -44,7 +44,14 @@ AT_SIZE = {
 @pytest.fixture(scope="module")
 def ask():
     handler = Handler([two_ways()])
-    return lambda change: msgpack.unpackb(handler.answer(msgpack.packb(PLAN | change)))
+
+    def ask(change):
+        request = PLAN | change
+        if request["op"] == "places":
+            del request["goals"]
+        return msgpack.unpackb(handler.answer(msgpack.packb(request)))
+
+    return ask
 
 
 @pytest.mark.parametrize("name", AT_SIZE)

@@ -227,3 +227,11 @@ def test_pickup_hint_is_on_the_stops_own_step_for_a_bot_in_mid_link():
     route = Planner(corridor(SHIELD), GREEDY).plan(BotState((2 * CELL, 0, 44)), ["D"])
     assert letters(route) == "BHBCD"
     assert [step.hints.pickup for step in route.steps] == [None, "DM-Test.PickupH", *[None] * 3]
+
+
+@pytest.mark.parametrize("x", [410, 440, 450])
+def test_bot_at_the_foot_of_a_short_side_trip_has_not_made_it_yet(x):
+    planner = Planner(drawn_map("A.B.C\n..P..", "A-B-C B-P", {"P": "XPickups.SuperShieldPack"}))
+    for step, at in enumerate((0, 110, 220, 330, x)):
+        route = planner.plan(BotState((at, 0, 44), time=50 + step / 4), ["C"], bot="me")
+    assert (letters(route)[-3:], len(route.stops), route.changed) == ("PBC", 1, False)

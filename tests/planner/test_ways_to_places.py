@@ -208,7 +208,7 @@ def test_bot_keeps_the_place_that_it_reached_first():
 def test_teammates_are_never_sent_to_one_place(preset):
     world, rng, checked = built_in("CTF-Bastions"), random.Random(preset), 0
     planner = Planner(world)
-    for match in map(str, range(30)):
+    for match in map(str, range(60)):
         me, enemy = meeting(world, rng)
         options = {"target": enemy if preset != "cover" else None, "match": match}
         alone = planner.find_places(BotState(me, enemies=[enemy]), preset, **options)
