@@ -28,7 +28,9 @@ import java.util.IdentityHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 
 /** Tactical routes for one Pogamut bot. Call {@code Defilade.install(this)} in its prepareBot. */
@@ -69,7 +71,8 @@ public final class Defilade {
     }
     String keyFile = Options.text("key", null);
     ClientKey key = keyFile == null ? null : ClientKey.read(Paths.get(keyFile));
-    return new Defilade(controller, new PlannerClient(endpoint, timeoutMillis, key));
+    return loggingRefusal(
+        () -> new Defilade(controller, new PlannerClient(endpoint, timeoutMillis, key)));
   }
 
   private Defilade(UT2004BotModuleController<?> controller, PlannerClient client) {
@@ -118,7 +121,7 @@ public final class Defilade {
    * @throws IllegalArgumentException for any other word
    */
   public Defilade setIntent(String intent) {
-    planner.setIntent(Intents.checked("The intent", intent));
+    planner.setIntent(loggingRefusal(() -> Intents.checked("The intent", intent)));
     return this;
   }
 
@@ -214,6 +217,19 @@ public final class Defilade {
   /** Pogamut's own object for an id in an answer. Null for a waypoint that the analysis added. */
   public NavPoint waypoint(String id) {
     return planner.waypoint(id);
+  }
+
+  /**
+   * Guice runs prepareBot, and can hide an exception from there behind an exception of its own. The
+   * bot's log prints nothing that early, so the refusal goes to Java's own log.
+   */
+  private static <T> T loggingRefusal(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (IllegalArgumentException refusal) {
+      Logger.getLogger("defilade").severe("Defilade: " + refusal.getMessage());
+      throw refusal;
+    }
   }
 
   /** The key of the bot's game server, or null if the bot does not reach it by a socket. */

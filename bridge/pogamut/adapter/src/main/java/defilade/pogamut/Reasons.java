@@ -37,20 +37,21 @@ final class Reasons {
     if (reasons.isEmpty() && explanation.extraSeconds < LEAST_SECONDS) {
       return; // Two routes tie for the shortest.
     }
-    String goal = shortName(route.waypoints.get(route.waypoints.size() - 1));
     String why = reasons.isEmpty() ? "" : ": it " + String.join(" and ", reasons);
     log.info(
         String.format(
             Locale.ROOT,
             "Defilade: the route to %s (intent %s) takes %.1f s longer than the shortest%s.",
-            goal, route.intent, Math.max(explanation.extraSeconds, 0), why));
+            shortName(goalOf(route)), route.intent, Math.max(explanation.extraSeconds, 0), why));
   }
 
   private static List<String> reasonsFor(Route route) {
     List<String> reasons = new ArrayList<>();
     List<String> stops = new ArrayList<>();
     for (Stop stop : route.stops) {
-      stops.add(shortName(stop.type) + " at " + shortName(stop.waypoint));
+      if (!stop.waypoint.equals(goalOf(route))) { // A pickup at the goal is no reason to turn aside.
+        stops.add(shortName(stop.type) + " at " + shortName(stop.waypoint));
+      }
     }
     if (!stops.isEmpty()) {
       reasons.add("stops for " + String.join(", ", stops));
@@ -71,6 +72,10 @@ final class Reasons {
         .max(Map.Entry.comparingByValue())
         .map(Map.Entry::getKey)
         .orElse(null);
+  }
+
+  private static String goalOf(Route route) {
+    return route.waypoints.get(route.waypoints.size() - 1);
   }
 
   private static boolean endsWith(List<String> whole, List<String> end) {

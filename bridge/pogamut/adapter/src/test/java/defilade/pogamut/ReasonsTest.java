@@ -39,6 +39,16 @@ class ReasonsTest {
   }
 
   @Test
+  void aPickupAtTheGoalIsNoReason() {
+    reasons.note(explained(5, OUT_OF_FIRE, "L.A", "L.E", "L.C").with(SHIELD).route());
+    assertEquals(
+        asList(
+            "Defilade: the route to C (intent arrive) takes 1.0 s longer than the shortest:"
+                + " it avoids line_of_fire."),
+        logged);
+  }
+
+  @Test
   void logsEachChangeOfRouteAndNotTheRemainderOfARoute() {
     reasons.note(explained(6, OUT_OF_FIRE, "L.A", "L.C", "L.D").route());
     reasons.note(explained(6, OUT_OF_FIRE, "L.A", "L.C", "L.D").route());
