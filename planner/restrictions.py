@@ -133,6 +133,10 @@ def _impassable_links(world: TacticalMap, rules: Restrictions) -> Flags:
     for ability in rules.cannot:
         impassable |= needs.ability[ability]
     named = {(index_of(start), index_of(end)) for start, end in rules.excluded_links}
+    # A spur's junction lies on a walk, and its links cover that walk's ground.
+    for added in np.flatnonzero(world.network.is_added).tolist():
+        halves = [((start, added), (added, end)) for start, end in named & needs.by_ends.keys()]
+        named.update(*(both for both in halves if needs.by_ends.keys() >= set(both)))
     impassable[[needs.by_ends[ends] for ends in named if ends in needs.by_ends]] = True
     return impassable
 

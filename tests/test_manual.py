@@ -1,9 +1,11 @@
 """What the README and the docs tell a user to type."""
 
+import json
 import re
 import runpy
 import shlex
 
+import msgpack
 import pytest
 
 import defilade
@@ -12,6 +14,7 @@ from defilade.playing import play
 from planner.costs.plugin import load_plugin, read_plugin
 from planner.costs.terms import TermSet
 from planner.costs.weight_inputs import WEIGHT_INPUTS
+from planner.service.handler import Handler
 from planner.settings import SETTINGS
 from tests.support import ROOT, arena, built_in
 
@@ -76,3 +79,10 @@ def test_every_link_leads_somewhere(page):
             headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
     assert page.name in README or page.name == "README.md"
+
+
+def test_wire_page_shows_the_services_whole_reply():
+    page = (ROOT / "docs" / "wire-protocol.md").read_text(encoding="utf-8")
+    request, shown, _ = map(json.loads, re.findall(r"```json\n(.*?)```", page, re.DOTALL))
+    reply = msgpack.unpackb(Handler([built_in()]).answer(msgpack.packb(request)))
+    assert json.loads(json.dumps(reply), parse_float=lambda text: round(float(text), 2)) == shown

@@ -71,6 +71,8 @@ class PlanRequest(_Planning, kw_only=True):
 
 
 class PlacesRequest(_Planning, kw_only=True):
+    goals: tuple[()] = ()
+    """A client may send the keys of `plan` with no goals. Candidates go in `among`."""
     query: str | PlaceQuery
     target: Place | None = None
     among: list[Place] | None = None

@@ -104,3 +104,8 @@ def test_pickups_that_were_placed_after_the_paths_were_built_are_read(level, sav
         "XPickups.MiniHealthPack": (0, 150, 44),
         "XPickups.HealthPack": (100, -150, 44),
     }
+
+
+def test_excluded_link_is_not_taken_by_way_of_its_junction():
+    rules = defilade.Restrictions(excluded_links=(("A", "B"),))
+    assert Planner(in_the_niche()).plan(UNARMED, ["B"], restrictions=rules).status == "unreachable"

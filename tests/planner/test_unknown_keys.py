@@ -65,3 +65,8 @@ def test_unknown_key_in_a_saved_request_is_refused(run, tmp_path, change, advice
     code, _, errors = run("plan", tmp_path / "r.json")
     assert code == 2
     assert advice in " ".join(errors.split())
+
+
+def test_query_for_places_takes_no_goals_but_an_empty_list(ask):
+    assert ask(PLACES | {"goals": []})["ok"]
+    assert "goals" in ask(PLACES | {"goals": ["C"]})["error"]["message"]

@@ -119,7 +119,7 @@ def test_each_route_of_a_match_comes_again_from_the_calls_before_it(
         ({"defilade_request": 2}, [], "has format 2"),
         ({"map": "../secret.tacmap"}, [], "Give its map"),
         ({"request": {"state": {"position": "PathNode1"}, "profile": "a.toml"}}, [], "profile"),
-        ({"reqest": 1}, [], "unknown field `reqest`"),
+        ({"reqest": 1}, [], "Did you mean 'request'?"),
         ({}, ["--health", "5"], "takes no --health"),
         ({"waypoints": []}, [], "The bot was given another route"),
     ],
