@@ -37,6 +37,7 @@ class Line(NamedTuple):
 
 
 LINES = {
+    "real": Line("balanced", "shortest", "team", (*REAL, JOUST), 15, 2032),
     "team": Line("balanced", "shortest", "team", (*TEST, *TUNED_ON, JOUST), 25, 2030),
     "duel": Line("balanced", "shortest", "duel", (*TEST, *TUNED_ON), 20, 2030),
     "flags": Line("balanced", "shortest", "ctf", (*FLAG_TEST, "CTF-Maul", JOUST), 20),
