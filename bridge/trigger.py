@@ -1,4 +1,4 @@
-"""Keeps up a bot's order to shoot, and ends it with its reason.
+"""Keeps up a bot's order to shoot, and stops the fire when the target is dead or out of sight.
 
 The server holds the trigger until it is told to let go, whatever has become of the target.
 """

@@ -89,7 +89,7 @@ def way_in_costs(world: TacticalMap, rules: Restrictions, position: Vector) -> D
 def allowed_stretches(
     world: TacticalMap, rules: Restrictions | None, stretches: list[LastStretch]
 ) -> list[LastStretch]:
-    """Returns those that the bot may run. One that starts on forbidden ground may leave it."""
+    """Returns the stretches that the bot may run. A stretch may lead out of forbidden ground."""
     if rules is None or not stretches:
         return stretches
     _check(rules)
@@ -133,10 +133,7 @@ def _impassable_links(world: TacticalMap, rules: Restrictions) -> Flags:
     for ability in rules.cannot:
         impassable |= needs.ability[ability]
     named = {(index_of(start), index_of(end)) for start, end in rules.excluded_links}
-    # A spur's junction lies on a walk, and its links cover that walk's ground.
-    for added in np.flatnonzero(world.network.is_added).tolist():
-        halves = [((start, added), (added, end)) for start, end in named & needs.by_ends.keys()]
-        named.update(*(both for both in halves if needs.by_ends.keys() >= set(both)))
+    named.update(*[world.overlapping_links.get(ends, ()) for ends in named])
     impassable[[needs.by_ends[ends] for ends in named if ends in needs.by_ends]] = True
     return impassable
 

@@ -19,10 +19,11 @@ def unknown_key(error: msgspec.MsgspecError, kind: type) -> DefiladeError | None
     keys_under = dict(_keys_by_parent(inspect.type_info(kind), "", set()))
     parent = re.sub(r"\[\d+\]", "", path).rpartition(".")[2]
     where = f"in `{path}`" if path else "at the top"
-    for other, keys in keys_under.items():
-        if key in keys:
-            home = f"in `{other}`" if other else "at the top"
-            return DefiladeError("unknown_key", f"The key {key!r} is {where}, and belongs {home}.")
+    # A key in an entry of a list, such as an enemy's `health`, was not meant for another map.
+    homes = [] if path.endswith("]") else [at for at, keys in keys_under.items() if key in keys]
+    if homes:
+        home = " or ".join(f"in `{at}`" if at else "at the top" for at in homes)
+        return DefiladeError("unknown_key", f"The key {key!r} is {where}, and belongs {home}.")
     refused = unknown("key", key, keys_under.get(parent, ()))
     return DefiladeError(refused.code, refused.message.replace("'.", f"' {where}.", 1))
 

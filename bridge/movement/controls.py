@@ -19,7 +19,7 @@ _DODGES: dict[str, Vector] = {
 
 
 class Controls:
-    """A bot faces the first that it has of: a target, a glance, a place to face, a route's hint."""
+    """A bot faces its target, or else a glance, a place that it was given, or the route's hint."""
 
     def __init__(self, outbox: list[Command]) -> None:
         self.target: str | None = None

@@ -10,7 +10,7 @@ from planner.errors import DefiladeError
 from planner.game import Vector
 
 MAP_HELP = "A .tacmap file, or a built-in map such as DM-Cloisters or CTF-Bastions."
-PROFILE_HELP = "A TOML file, or shortest, balanced, cautious or aggressive."
+PROFILE_HELP = "A TOML file, or shortest, balanced, cautious, cautious-runner or aggressive."
 BOT_HELP = "FILE.py, FILE.py:Class, or reference, which is the default."
 
 MapArgument = Annotated[str, typer.Argument(metavar="MAP", help=MAP_HELP, show_default=False)]

@@ -87,7 +87,8 @@ def _parse(path: Path) -> tuple[Doubles, list[NDArray[np.intp]]]:
                 x, y, z = map(float, words[:3])
                 vertices.append((x, y, z))
             elif kind in _DRAWINGS or (kind == "f" and len(words) == 2 and text.endswith("\n")):
-                # Some modellers write a loose edge as a face with two corners.
+                # Some modellers write a loose edge as a face with two corners. With no line end
+                # after it, such a face is a triangle that was cut short.
                 corners = (_corner(word, len(vertices)) for word in words[_DRAWINGS.get(kind, 0) :])
                 last_drawn = max([last_drawn, *corners])
             elif kind == "f":
@@ -105,8 +106,9 @@ def _parse(path: Path) -> tuple[Doubles, list[NDArray[np.intp]]]:
     if not corners_by_size:
         raise DefiladeError("bad_mesh", f"{path} has no faces. Is it cut short?")
     last_used = max(map(max, corners_by_size.values()))
-    if last_used >= len(vertices):
-        raise DefiladeError("bad_mesh", f"A face in {path} names a vertex that is not there.")
+    if max(last_used, last_drawn) >= len(vertices):
+        message = f"A face, line or point in {path} names a vertex that is not there."
+        raise DefiladeError("bad_mesh", message)
     if len(vertices) - max(last_used, last_drawn) > _MOST_UNUSED_SHARE * len(vertices) + 8:
         message = f"No face, line or point uses the last vertices of {path}. Is it cut short?"
         raise DefiladeError("bad_mesh", f"{message} If not, delete its loose vertices.")

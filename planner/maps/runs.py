@@ -8,6 +8,7 @@ from planner.compiled import QuickStart, pin
 from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, flat_distance
 from planner.maps.box_tree import BoxTree
 from planner.maps.harm import pain_on_run
+from planner.maps.places import checked_position
 from planner.maps.tactical_map import TacticalMap
 from planner.maps.triggers import touches, trigger_waypoints
 from planner.maps.walking import fall_on_run, floor_depth
@@ -28,7 +29,9 @@ class Runs:
             return False
         if self._solids is None:
             return abs(end[2] - start[2]) < _SAME_FLOOR + flat_distance(start, end)
-        return bool(0 <= _fall_on_run.run(self._solids, start, end) <= deepest_drop)
+        # The first call fixes a kernel's types, so a whole number must become a float.
+        fall = _fall_on_run.run(self._solids, checked_position(start), checked_position(end))
+        return bool(0 <= fall <= deepest_drop)
 
     def is_harmless(self, start: Vector, end: Vector) -> bool:
         """Returns whether the run keeps out of pads, teleporters and whatever hurts."""
@@ -41,8 +44,8 @@ class Runs:
 
     def standing_under(self, spot: Vector) -> Vector:
         """Returns the centre of a pawn on the floor under the spot. With no floor, the spot."""
+        x, y, z = spot = checked_position(spot)
         depth = math.inf if self._solids is None else _floor_depth.run(self._solids, spot)
-        x, y, z = spot
         return (x, y, float(z - depth + BODY_HALF_HEIGHT)) if math.isfinite(depth) else spot
 
 

@@ -17,6 +17,7 @@ from planner.maps.geometry import Blocks, Geometry
 from planner.maps.graph import Graph, Pickup, Way, WaypointKind
 from planner.maps.harm import Harm, find_harm
 from planner.maps.hazards import Hazards
+from planner.maps.junctions import Ends, overlapping_links
 from planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, snap
 from planner.maps.map_tables import MapTables, map_tables
 from planner.maps.network import Network, all_pairs, build_network
@@ -120,6 +121,10 @@ class TacticalMap:
         added = {(link.start, link.end) for link in self.graph.shortcuts}
         flags = [(link.start, link.end) not in added for link in self.graph.links]
         return _read_only(np.array(flags, np.bool_))
+
+    @cached_property
+    def overlapping_links(self) -> dict[Ends, list[Ends]]:
+        return overlapping_links(self.graph)
 
     @cached_property
     def _own_links_only(self) -> "TacticalMap":

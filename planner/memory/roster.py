@@ -72,14 +72,14 @@ class Roster:
                 if isinstance(name, str):
                     check_name(name, "the name of a bot, a team or a match")
         team = team or _Team(team_key, new_team_memory(*self._counts), TeamClock())
-        team.clock.check(call.bot, call.state.time)
+        team.clock.check(call.bot, bot, call.state.time)
         return Remembered(bot or new_bot_memory(*self._counts), team)
 
     def keep(self, key: BotKey, remembered: Remembered, now: float | None) -> None:
         bot, team = remembered
         team_key = self._team_keys[key] = team.key
         self._bots[key], self._teams[team_key] = bot, team
-        team.clock.note(key[1], now)
+        team.clock.note(now)
         self._given_places.pop(key, None)
         self._bots.move_to_end(key)
         self._teams.move_to_end(team_key)

@@ -7,7 +7,7 @@ from planner.compiled import fill, inlined, subroutine
 from planner.failed_links import FAILED_LINK_AVOID_SECONDS
 from planner.items import MOST_ARMOR, MOST_SMALL_ARMOR
 from planner.maps.locator import FARTHEST_SNAP, snap
-from planner.maps.path import NO_PATH
+from planner.maps.path import NO_PATH, Path
 from planner.maps.rays import cast
 from planner.memory import circling, danger, progress, respawns
 from planner.memory.assessment import assess
@@ -138,6 +138,8 @@ def _follow_route(scene: Scene, bot: BotMemory, team: TeamMemory, elapsed: float
     network, route, now = request.world.network, bot.route, request.header.time
     position = position_of(request.bot)
     passed = progress.links_passed(network, route, position_of(bot.summary), position, elapsed)
+    if not request.header.uses_shortcuts and _takes_a_shortcut(request, route):
+        passed = -1
     circling.note_passes(request, bot, passed)
     if passed < 0:
         if route.summary.status != NO_PATH:
@@ -151,6 +153,15 @@ def _follow_route(scene: Scene, bot: BotMemory, team: TeamMemory, elapsed: float
     # Where links overlap, the route knows better than the locator which one the bot is on.
     request.location.link = route.links[0] if route.summary.links_begun else -1
     request.location.origin = route.summary.first
+
+
+@subroutine
+def _takes_a_shortcut(request: Request, route: Path) -> bool:
+    network = request.world.network
+    for link in route.links[: route.summary.link_count]:
+        if network.is_shortcut[link]:
+            return True
+    return bool(network.is_added[route.summary.first])
 
 
 @subroutine

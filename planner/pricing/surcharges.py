@@ -14,11 +14,11 @@ def has_obstacles(scene: Scene) -> bool:
     """Returns whether the bot may be unable to take the map's quickest routes."""
     is_hindered = scene.request.header.has_barriers or scene.summary.failed_link_count > 0
     can_be_hurt = scene.world.harm.most > 0
-    return is_hindered or can_be_hurt or scene.world.has_brushes > 0 or _bars_shortcuts(scene)
+    return is_hindered or can_be_hurt or scene.world.has_brushes > 0 or bars_shortcuts(scene)
 
 
 @inlined
-def _bars_shortcuts(scene: Scene) -> bool:
+def bars_shortcuts(scene: Scene) -> bool:
     return scene.world.has_shortcuts > 0 and not scene.request.header.uses_shortcuts
 
 
@@ -33,7 +33,7 @@ def set_surcharges(scene: Scene, variety: float, harm_cost: float, surcharges: F
     if scene.request.header.has_barriers:
         for link in range(len(surcharges)):
             surcharges[link] += scene.request.barrier_costs[link]
-    if _bars_shortcuts(scene):
+    if bars_shortcuts(scene):
         for link in range(len(surcharges)):
             if world.network.is_shortcut[link]:
                 surcharges[link] = np.inf

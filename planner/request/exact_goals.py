@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from planner import limits
+from planner.arrays import Floats
 from planner.game import Vector, between, share_along
 from planner.maps.last_stretch import AT_THE_SPOT, ON_THE_LINK, LastStretch, LastStretches
 from planner.maps.places import Place, checked_position
@@ -57,9 +58,19 @@ class ExactGoals:
         if allowed or any(math.isfinite(seconds[world.graph.index_of(name)]) for name in named):
             return self._aiming_at(named, allowed, direct, falls_short=False)
         # The bot can still get under a spot in the air, or as near to a spot as the graph goes.
-        beneath = [stretch for spot, stretch in found if stretch.points[-1] != spot]
+        beneath = [
+            stretch
+            for spot, stretch in found
+            if 0 < math.dist(stretch.points[-1], spot) < self._gap_to_graph(spot, seconds)
+        ]
         direct, allowed = direct or self._direct(position, beneath, rules), usable(beneath)
         return self._aiming_at([] if allowed else list(places), allowed, direct, falls_short=True)
+
+    def _gap_to_graph(self, spot: Vector, seconds: Floats) -> float:
+        """Returns how far off the spot's nearest waypoint is, if the bot can get to that."""
+        nearest = self._world.locate(spot)[1]
+        is_reached = math.isfinite(seconds[nearest])
+        return math.dist(self._world.positions[nearest], spot) if is_reached else math.inf
 
     def _as_waypoint(self, goal: Place) -> str | Vector:
         """Returns a waypoint's id in place of a position that only that waypoint leads to."""

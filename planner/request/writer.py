@@ -63,6 +63,7 @@ class RequestWriter:
         self._last_stretch = row_writer(request.last_stretches)
         self._direct = row_writer(request.direct)
         self._written_counts = _NO_REPORTS
+        self._overlaps = world.overlapping_links
         self._links = {(link.start, link.end): index for index, link in enumerate(graph.links)}
         self._pickups = PickupNames(graph)
         self._waypoints = [(*waypoint.position, i) for i, waypoint in enumerate(graph.waypoints)]
@@ -223,9 +224,10 @@ class RequestWriter:
     def _write_failures(self, failed: Sequence[tuple[str, str]]) -> int:
         check_count(len(failed), limits.REPORTS, "failed links")
         index_of = self._graph.index_of
-        pairs = ((index_of(start), index_of(end)) for start, end in failed)
+        named = [(index_of(start), index_of(end)) for start, end in failed]
+        pairs = [pair for ends in named for pair in (*self._overlaps.get(ends, ()), ends)]
         # A bot may fail on its way onto the graph, where there is no link to blame.
-        links = [self._links[pair] for pair in pairs if pair in self._links]
+        links = [self._links[pair] for pair in pairs if pair in self._links][-limits.REPORTS :]
         self._request.failures[: len(links)] = links
         return len(links)
 

@@ -6,7 +6,7 @@ from planner.compiled import as_int64, inlined, subroutine
 from planner.maps.path import FOUND, NO_PATH, Path
 from planner.pricing.link_prices import Prices, scale_prices
 from planner.pricing.path_costs import cost_path, ending
-from planner.pricing.surcharges import can_refuse, has_obstacles
+from planner.pricing.surcharges import bars_shortcuts, can_refuse, has_obstacles
 from planner.request.tables import Request
 from planner.search.astar import NO_BUDGET
 from planner.search.heuristic import EXACT, aim_at_goals, heuristic_weight
@@ -29,7 +29,9 @@ def search_directly(search: Search) -> float:
     if best.summary.status != FOUND or stretch == np.inf:
         return np.inf
     longest = stretch * _least_seconds(search) + _ROUNDING_SECONDS
-    if best.summary.seconds > longest and has_obstacles(prices.scene):
+    # The travel table takes shortcuts, so by itself it would leave too little time for stops.
+    is_too_tight = settings.max_stops > 0 and bars_shortcuts(prices.scene)
+    if is_too_tight or (best.summary.seconds > longest and has_obstacles(prices.scene)):
         search_shortest(search, search.trial)
         longest = stretch * search.trial.summary.seconds + _ROUNDING_SECONDS
     for scale in _WEAKER_WEIGHTS:

@@ -12,7 +12,7 @@ from bridge.pilot import Entry, Pilot
 from bridge.plain_routes import PlainRoutes
 from bridge.reference_bot import ReferenceBot
 from bridge.route_source import LocalRoutes
-from defilade import Planner
+from defilade import BotState, Planner
 from planner.route import no_route
 from planner.state import Intent
 from tests.bridge.test_following import set_out
@@ -77,3 +77,10 @@ def test_plain_route_goes_round_a_teleporter_that_it_does_not_use():
 def test_bot_in_mid_shortcut_blames_the_shortcut():
     plain, midway = PlainRoutes(drawn_map("A...C\n..B..", "A-B-C").graph), (2 * CELL, 0, 44)
     assert plain.nearest_way_to("C", midway, ["A"]).endswith(".A")
+
+
+@needs_game
+def test_bot_stays_on_its_ledge_for_a_pickup_that_is_sunk_in_it():
+    planner = Planner(real_level("DM-Antalus"))
+    route = planner.plan(BotState("InventorySpot101"), [(2239.46, 497.98, -100)])
+    assert route.shortfall < 70

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import msgpack
+import msgspec
 import pytest
 
 import defilade
@@ -109,3 +110,26 @@ def test_pickups_that_were_placed_after_the_paths_were_built_are_read(level, sav
 def test_excluded_link_is_not_taken_by_way_of_its_junction():
     rules = defilade.Restrictions(excluded_links=(("A", "B"),))
     assert Planner(in_the_niche()).plan(UNARMED, ["B"], restrictions=rules).status == "unreachable"
+
+
+@pytest.mark.parametrize("failed", [("A", "B"), ("A", "Flak0Junction")])
+def test_failed_ground_costs_more_both_by_its_walk_and_by_its_junction(failed):
+    route = Planner(in_the_niche()).plan(BotState("A", failed_links=[failed]), ["B"])
+    assert route.cost > 60
+
+
+def test_remembered_bot_on_a_spur_may_ask_without_shortcuts():
+    planner = Planner(in_the_niche())
+    assert planner.plan(msgspec.structs.replace(UNARMED, time=0), ["B"], bot="y").stops
+    state = BotState((CELL, 0, 44), time=0.25)
+    route = planner.plan(state, ["B"], bot="y", shortcuts=False)
+    assert (route.status, route.waypoints) == ("found", ["DM-Test.B"])
+
+
+def test_time_for_stops_without_shortcuts_goes_by_the_levels_own_links():
+    world, state = defilade.load_map("DM-Cloisters"), BotState("PathNode63")
+    filtered = Planner(world).plan(state, ["PathNode89"], shortcuts=False)
+    assert filtered.stops
+    assert (
+        filtered.waypoints == Planner(world.without_shortcuts).plan(state, ["PathNode89"]).waypoints
+    )

@@ -89,6 +89,20 @@ def test_team_mate_whose_clock_stays_behind_is_refused():
         planner.plan(BotState("B", team=0, time=20.25), ["C"], bot="mate")
 
 
+@pytest.mark.parametrize("order", ["abac", "abc"])
+def test_two_team_mates_that_stay_behind_do_not_wipe_the_memory_again(order):
+    planner, refused = Planner(two_ways()), []
+    for beat in range(4):
+        for bot in order:
+            now, enemies = (100 + beat / 4, [FOE]) if bot == "a" else (3 + beat / 4, [])
+            try:
+                planner.plan(BotState("B", enemies=enemies, team=0, time=now), ["C"], bot=bot)
+            except DefiladeError:
+                refused.append(bot)
+    assert refused == ["b", "c"] * 3
+    assert planner.belief("a", "foe") == ["DM-Test.X"]
+
+
 def test_new_matches_set_the_clocks_back_without_a_refusal():
     planner = Planner(two_ways())
     for now in (0, 300, 1, 2, 200, 0.5, 100, 3):

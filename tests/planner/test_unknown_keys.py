@@ -24,6 +24,8 @@ def ask():
         (PLAN | {"state": {"helth": 10}}, "'helth' in `state`. Did you mean 'health'?"),
         (PLAN | {"health": 10}, "'health' is at the top, and belongs in `state`"),
         (PLAN | {"state": {"profile": "cautious"}}, "is in `state`, and belongs at the top"),
+        (PLAN | {"state": {"radius": 9}}, "in `restrictions`"),
+        (PLAN | {"enemies": [{"position": "X", "health": 5}]}, "key 'health' in `enemies[0]`"),
         (PLAN | {"enemys": []}, "Did you mean 'enemies'?"),
         (PLAN | {"enemies": [{"position": "X", "visable": True}]}, "Did you mean 'visible'?"),
         (PLAN | {"state": {"zones": [{"position": "X", "raduis": 9}]}}, "Did you mean 'radius'?"),
