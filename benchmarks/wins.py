@@ -47,7 +47,6 @@ LINES = {
     "aggressive": Line("aggressive", "shortest", "duel", TEST, 20),
     "team-sight": Line("balanced-hiding", "balanced-blind", "team", TEST, 20),
     "duel-sight": Line("balanced-hiding", "balanced-blind", "duel", TEST, 20),
-    "flags-sight": Line("balanced", "balanced-blind", "ctf", FLAG_TEST, 20),
     "extraction-sight": Line("cautious-runner", "cautious-blind", "extraction", TEST, 800, 2031),
 }
 
