@@ -52,6 +52,11 @@ def missing_floors(world: TacticalMap) -> MissingFloors | None:
     return MissingFloors(world.name, floorless, _notice(world, floorless))
 
 
+def missing_meshes(world: TacticalMap) -> list[str]:
+    """Returns what the analysis said of mesh packages that it could not find."""
+    return [warning for warning in world.warnings if warning.startswith("Geometry is missing")]
+
+
 def warn_of_missing_floors(world: TacticalMap) -> None:
     if missing := missing_floors(world):
         logging.getLogger("defilade").warning("%s", missing.notice)
@@ -74,7 +79,7 @@ def _notice(world: TacticalMap, floorless: list[str]) -> str:
     sentences = [
         f"{world.name} is played without physics, on its links, since {len(floorless):,} of its"
         f" {len(world.graph.waypoints):,} waypoints have no floor: {names}.",
-        *(warning for warning in world.warnings if warning.startswith("Geometry is missing")),
+        *missing_meshes(world),
     ]
     if world.origin.get("sight", "").startswith("rays cast with"):
         sentences.append(

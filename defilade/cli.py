@@ -25,6 +25,7 @@ from defilade.commands import (
     tune,
 )
 from defilade.commands.terminal import log_to_terminal
+from defilade.provenance import typed_arguments
 from planner.errors import DefiladeError
 
 _INTERRUPTED = 130
@@ -83,8 +84,10 @@ def main(arguments: list[str] | None = None) -> None:
             # A pipe on Windows has a narrow code page, and a reader should not wait for a buffer.
             stream.reconfigure(errors="replace", line_buffering=True)
     log_to_terminal()
+    words = sys.argv[1:] if arguments is None else arguments
+    typed = typed_arguments.set(words)
     try:
-        app(plan.spread_goals(sys.argv[1:] if arguments is None else arguments), "defilade")
+        app(plan.spread_goals(words), "defilade")
     except (DefiladeError, OSError, MemoryError) as error:
         # The last two are the machine's faults, such as a full disk under a library's cache.
         print(f"Error: {str(error) or 'Out of memory.'}", file=sys.stderr)
@@ -93,3 +96,5 @@ def main(arguments: list[str] | None = None) -> None:
         if leaving.code == _INTERRUPTED:
             print("Interrupted.", file=sys.stderr)
         raise
+    finally:
+        typed_arguments.reset(typed)

@@ -1,9 +1,11 @@
 """Sorts and checks the arguments that every kind of experiment takes."""
 
+import inspect
 import logging
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,7 +13,13 @@ import numpy as np
 import typer
 
 from defilade.commands.terminal import showing_progress
+from defilade.provenance import origin
 from experiments.experiment import Experiment, experiment_from
+from experiments.journal import FORMAT_VERSION, Heading
+from experiments.replays import Replays
+from experiments.run import Run, RunRequest, open_run
+from experiments.running import plan_of, play_into
+from experiments.series import Series
 from experiments.series_setup import rules_of
 from experiments.venue import Venue
 from experiments.workers import Player
@@ -20,13 +28,17 @@ from planner.costs.plugin_import import is_being_imported
 from planner.errors import DefiladeError, unknown, wrong_type
 from planner.files import checked_path
 
-_OWN_OPTIONS = ("terms", "out", "replay", "progress")
+_OWN_OPTIONS = ("terms", "out", "replay", "progress", "resume")
 _OPTIONS = (*Experiment.__struct_fields__, *Venue.__struct_fields__, *_OWN_OPTIONS)
+
+
+Call = tuple[Callable[..., object], Mapping[str, Any]]
+"""A public function, and its parameters as `locals()` gives them."""
 
 
 class Setup:
     def __init__(
-        self, options: Mapping[str, Any], refused: Collection[str] = (), **own: Any
+        self, call: Call, options: Mapping[str, Any], refused: Collection[str] = (), **own: Any
     ) -> None:
         """`refused` are the options that this kind of experiment lacks. `own` are not checked."""
         if is_being_imported():  # Each worker would load that file too, and start more workers.
@@ -45,8 +57,10 @@ class Setup:
         except msgspec.ValidationError as error:
             raise DefiladeError("bad_value", f"{error}.") from error
         self.rules = rules_of(self.experiment, given.get("terms", ()), self._venue)
-        self.folder = checked_path(given["out"], "`out`") if "out" in given else None
-        self.replay = given.get("replay")
+        folder = checked_path(given["out"], "`out`") if "out" in given else None
+        heading = Heading(FORMAT_VERSION, seed=self.experiment.seed, **origin(*_as_given(call)))
+        self.request = RunRequest(folder, heading, bool(given.get("resume")))
+        self._replay = given.get("replay")
         self._shows_progress = given.get("progress", True)
 
     @contextmanager
@@ -56,10 +70,35 @@ class Setup:
         with self._venue.open(self._confirm) as player, display as progress:
             yield player, progress
 
+    @contextmanager
+    def played(
+        self, every_series: Sequence[Series], files: Sequence[str]
+    ) -> Iterator[tuple[Run, dict[int, Path]]]:
+        """Plays the series, and yields the run and its replays while `files` are written."""
+        if self.request.resume and self.request.folder is None:
+            raise DefiladeError("bad_value", "`resume` needs `out`, the folder of the run.")
+        replays = Replays(every_series, self._replay, has_folder=self.request.folder is not None)
+        with open_run(self.request, plan_of(every_series, files)) as run:
+            with self.playing() as (player, progress):
+                paths = play_into(run, every_series, replays, player, progress)
+            yield run, paths
+
     def _confirm(self, change: str) -> None:
         logging.getLogger("defilade").warning("%s", change)
         if not (self._venue.yes or (sys.stdin.isatty() and typer.confirm("Go on?", err=True))):
             raise DefiladeError("not_confirmed", "It was not changed. Give --yes to allow that.")
+
+
+def _as_given(call: Call) -> tuple[str, dict[str, Any]]:
+    """Returns the function's name, and those of its arguments that are not the defaults."""
+    function, values = call
+    given: dict[str, Any] = {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            given |= values[name]
+        elif values[name] is not parameter.default:
+            given[name] = values[name]
+    return function.__name__, given
 
 
 def listed(given: Any) -> list[Any]:

@@ -12,13 +12,17 @@ from experiments.match_result import MatchResult
 from experiments.match_spec import MapSource, MatchMap
 from experiments.replays import ReplayWish
 from experiments.round_robin import Entrant, RoundRobinResult, round_robin_series
-from experiments.running import play_into, run_experiment
+from experiments.run import REPORT, open_run
+from experiments.running import reported
 from experiments.series_setup import series_of
+from experiments.summary import summarize
 from experiments.sweep import SweepResult, sweep_series
 from experiments.tuning.job import Search, TuningJob, split_maps
 from experiments.tuning.result import TuningResult
+from experiments.tuning.space import checked_ranges
 from experiments.user_code.bot_command import CommandSource
 from experiments.user_code.bots import BotSource
+from experiments.user_code.own_imports import own_imports
 from planner import limits
 from planner.costs.profile_file import ProfileSource
 from planner.costs.terms import Term
@@ -33,6 +37,7 @@ _SIDES = ("a", "b", "a_bot", "b_bot", "a_command", "b_command", "lock_step", "se
 _SERVER = ("server", "control_port", "password", "game_speed", "yes")
 
 
+@own_imports()
 def match(
     maps: Maps,
     *,
@@ -60,6 +65,7 @@ def match(
     ablate: bool = False,
     think_seconds: float = 20.0,
     out: PathLike | None = None,
+    resume: bool = False,
     progress: bool = True,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -74,27 +80,32 @@ def match(
     `a` and `b` are profiles: by default `balanced` and `shortest`, or the same one if the bots
     differ. A bot is a class, a function that makes one, "FILE.py" or "reference". A command
     starts an outside bot in its place. Nothing is written unless `out` names a folder, from which
-    the same call then resumes.
+    the same call then resumes. With code of yours it does so only if `resume` is true.
     """
-    setup = Setup(dict(locals()))
+    options = dict(locals())
+    setup = Setup((match, options), options)
     every_series = series_of(setup.experiment, setup.rules)
-    with setup.playing() as (player, report):
-        return run_experiment(every_series, setup.folder, player, report, replay=replay)
+    with setup.played(every_series, [REPORT]) as (run, replays):
+        return reported(run, every_series, summarize(every_series, run.heading), replays)
 
 
+@own_imports()
 def sweep(maps: Maps, name: str, values: Iterable[Any], **options: Any) -> SweepResult:
     """Play A against B with each value for a weight, a setting or a `Tunable` of A's.
 
     The options are those of `match`, but for `sprt` and `ablate`.
     """
-    setup = Setup(options | {"maps": maps}, refused=_STOPPING)
+    setup = Setup((sweep, locals()), options | {"maps": maps}, refused=_STOPPING)
     swept = [plain(value) for value in listed(values)]
     every_series = sweep_series(setup.experiment, setup.rules, name, swept)
-    with setup.playing() as (player, report):
-        play_into(setup.folder, every_series, player, report, setup.replay)
-    return SweepResult(every_series, name).saved_in(setup.folder, "sweep")
+    with setup.played(every_series, SweepResult.FILES) as (run, _):
+        result = SweepResult(every_series, name)
+        if run.folder:
+            result.save_in(run.folder)
+    return result
 
 
+@own_imports()
 def round_robin(
     maps: Maps, entrants: Iterable[Entrant] | Mapping[str, Entrant], **options: Any
 ) -> RoundRobinResult:
@@ -102,13 +113,16 @@ def round_robin(
 
     A dict gives them names. The options are those of `match` that do not describe A or B.
     """
-    setup = Setup(options | {"maps": maps}, refused=(*_STOPPING, *_SIDES))
+    setup = Setup((round_robin, locals()), options | {"maps": maps}, refused=(*_STOPPING, *_SIDES))
     every_series = round_robin_series(setup.experiment, setup.rules, entrants)
-    with setup.playing() as (player, report):
-        play_into(setup.folder, every_series, player, report, setup.replay)
-    return RoundRobinResult(every_series).saved_in(setup.folder, "round-robin")
+    with setup.played(every_series, RoundRobinResult.FILES) as (run, _):
+        result = RoundRobinResult(every_series)
+        if run.folder:
+            result.save_in(run.folder)
+    return result
 
 
+@own_imports()
 def tune(
     maps: Maps,
     *,
@@ -120,29 +134,38 @@ def tune(
     test_maps: Maps = (),
     test_pairs: int = 50,
     output: PathLike | None = None,
+    ranges: Mapping[str, tuple[float, float]] | None = None,
+    force: bool = False,
     **options: Any,
 ) -> TuningResult:
     """Tune A's weights, settings or bot's numbers by CMA-ES, as `defilade tune` does.
 
-    `output` is a file for the profile. The other options are those of `match`, such as `a_bot`.
+    `ranges` has the lowest and highest value to try, by name. `output` is a file for the profile,
+    which `force` lets it replace. The other options are those of `match`, such as `a_bot`.
     """
+    call = tune, dict(locals())
     tuned_on, tested_on = listed(maps), listed(test_maps)
     if not tested_on:
         tuned_on, tested_on = split_maps(tuned_on)
     own = {"maps": tuned_on, "a": start, "b": against, "pairs": pairs}
-    setup = Setup(options, refused=(*_STOPPING, *_SERVER, *own, "replay"), **own)
+    setup = Setup(call, options, refused=(*_STOPPING, *_SERVER, *own, "replay"), **own)
     names = listed(only)
     for name in names:
         limits.check_name(name, "each name in `only`")
     search = Search(
-        names, whole_number("budget", budget), tested_on, whole_number("test_pairs", test_pairs)
+        names,
+        checked_ranges({} if ranges is None else ranges),
+        whole_number("budget", budget),
+        tested_on,
+        whole_number("test_pairs", test_pairs),
     )
     file = None if output is None else checked_path(output, "`output`")
-    folder = setup.folder or (file and file.with_name(f"{file.stem}-tuning"))
-    job = TuningJob(setup.experiment, setup.rules, search, file, folder)
-    logging.getLogger("defilade").info("%s", job.plan)
-    with setup.playing() as (player, report):
-        return job.run(player, report)
+    folder = setup.request.folder or (file and file.with_name(f"{file.stem}-tuning"))
+    job = TuningJob(setup.experiment, setup.rules, search, file, force=force)
+    with open_run(setup.request._replace(folder=folder), job.plan) as run:
+        logging.getLogger("defilade").info("%s", job.outline)
+        with setup.playing() as (player, progress):
+            return job.play(run, player, progress)
 
 
 def fit(maps: Maps, matches: PathLike | Iterable[PathLike], *, blind: bool = False) -> DamageModel:

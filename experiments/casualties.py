@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from experiments.journal import JOURNAL, read_results
+from experiments.journal import read_results
+from experiments.output.run_folder import JOURNAL
 from experiments.results import Side
 from offline_analysis.scores.from_wounds import Casualties
 from planner import limits
@@ -24,16 +25,22 @@ def read_casualties(paths: Sequence[Path], graph: Graph) -> Casualties:
     for path in paths:
         journal = path / JOURNAL if path.is_dir() else path
         results = read_results(read_bytes(journal), journal).values()
-        own = [result for result in results if result.map.lower() == graph.name.lower()]
+        own = [
+            result
+            for result in results
+            if result.sides and result.map.lower() == graph.name.lower()
+        ]
         if not own:
             message = f"{journal} holds no finished match on {graph.name}."
             raise DefiladeError("mismatched_sources", message)
         for result in own:
-            for side in () if result.key in counted else result.sides or ():
+            # Two versions of a user's bot have one key, so the tracks tell their matches apart.
+            match = f"{result.key} {[side.visits for side in result.sides or ()]}"
+            for side in () if match in counted else result.sides or ():
                 _check_fit(side, graph, journal)
                 visits += np.array(side.visits, np.float64)
                 np.add.at(deaths, side.died_at, 1)
-            counted.add(result.key)
+            counted.add(match)
     return Casualties(visits, deaths, len(counted))
 
 

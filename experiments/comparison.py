@@ -4,21 +4,23 @@ import os
 from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
 from experiments import measures
 from experiments.match_result import Played
 from experiments.match_table import Row
+from experiments.notices import crash_notices, map_notices
+from experiments.output.run_folder import RunFolder
 from experiments.report.display import Table
 from experiments.report.pictures import data_url
 from experiments.running import write_table
 from experiments.series import Series
 from experiments.statistics import Estimate
-from experiments.summary import as_text, crash_notice, floorless_maps, sample_text
+from experiments.summary import as_text, sample_text
 from offline_analysis.plots.canvas import save
-from planner.files import checked_path, write_or_keep_beside
+from planner.files import checked_path
 
 
 class Standing(NamedTuple):
@@ -33,6 +35,8 @@ class Standing(NamedTuple):
 
 
 class Comparison(Played):
+    FILES: tuple[str, ...]
+    """The names of its table, its plot and any other files."""
     _heading: str
     """What the first column holds."""
 
@@ -49,8 +53,8 @@ class Comparison(Played):
         return [
             {
                 self._heading: standing.name,
-                **_columns("score", standing.score),
-                **_columns(finer, standing.finer),
+                **estimate_columns("score", standing.score),
+                **estimate_columns(finer, standing.finer),
                 "matches": standing.matches,
             }
             for standing in self._standings
@@ -63,14 +67,9 @@ class Comparison(Played):
             save(figure, checked_path(path, "`path`"))
         return figure
 
-    def saved_in(self, folder: Path | None, stem: str) -> Self:
-        """Writes the table and the plot, if there is a folder."""
-        if folder:
-            write_table(self.table, folder / f"{stem}.csv")
-            self.plot_file = write_or_keep_beside(
-                partial(save, self._draw()), folder / f"{stem}.png"
-            )
-        return self
+    def save_in(self, folder: RunFolder) -> None:
+        write_table(self.table, folder, self.FILES[0])
+        self.plot_file = folder.write(self.FILES[1], partial(save, self._draw()))
 
     def _draw(self) -> Figure:
         raise NotImplementedError
@@ -88,8 +87,8 @@ class Comparison(Played):
         first = self._every_series[0]
         return [
             f"{self._title}, in {self._sample}. Brackets are 95% intervals.",
-            *(missing.notice for missing in floorless_maps(first.rules, first.match_maps)),
-            *crash_notice(sum(row["crash"] is not None for row in self.rows)),
+            *crash_notices(self._every_series),
+            *map_notices(first.rules, first.match_maps),
         ]
 
     def _tables(self) -> list[Table]:
@@ -102,6 +101,6 @@ class Comparison(Played):
         return data_url(self._draw())
 
 
-def _columns(name: str, estimate: Estimate | None) -> Row:
+def estimate_columns(name: str, estimate: Estimate | None) -> Row:
     names = (name, f"{name}_low", f"{name}_high")
     return dict(zip(names, estimate or (None, None, None), strict=True))

@@ -6,9 +6,10 @@ from functools import cached_property
 from numbers import Real
 from typing import Any, Self
 
+from experiments.output.digests import digest_of_facts
 from experiments.user_code.bots import REFERENCE, BotKind
-from experiments.user_code.fingerprint import fingerprint
-from planner.costs.profile import Profile
+from experiments.user_code.names import name_of
+from planner.costs.profile import Factor, Profile, factors_of
 from planner.errors import DefiladeError, unknown
 from planner.items import ItemKind
 from planner.settings import SETTINGS
@@ -39,12 +40,24 @@ class Contender:
 
     @cached_property
     def digest(self) -> str:
-        """A digest of all that decides how it plays."""
+        """A digest of its numbers, and of the names of its code."""
         profile, bot = self.profile, self.bot
-        tables = sorted(profile.weights.items()), sorted(profile.pickups.items())
-        player = (bot.command.words, bot.command.code_digest) if bot.command else bot.maker
+        tables = [
+            {
+                name: [name_of(f) if callable(f) else f for f in factors_of(t[name])]
+                for name in sorted(t)
+            }
+            for t in (profile.weights, profile.pickups)
+        ]
+        player = (bot.command.words, bot.command.folder) if bot.command else name_of(bot.maker)
         values = sorted(bot.values.items())
-        return fingerprint((tables, profile.settings, profile.damage, player, values))
+        return digest_of_facts(tables, profile.settings, profile.damage, player, values)
+
+    @property
+    def functions(self) -> list[Factor]:
+        """The factors of its weights that are the user's code."""
+        weights = (*self.profile.weights.values(), *self.profile.pickups.values())
+        return [factor for weight in weights for factor in factors_of(weight) if callable(factor)]
 
     def ablated(self, part: str) -> Self:
         weights = {term: weight for term, weight in self.profile.weights.items() if term != part}
@@ -104,12 +117,12 @@ def named(contenders: Sequence[Contender]) -> list[Contender]:
     )
     profiles_differ = any(c.profile.name != first.profile.name for c in contenders)
 
-    def name_of(contender: Contender) -> str:
+    def label_of(contender: Contender) -> str:
         bot, profile = contender.bot.name, contender.profile.name
         if bots_differ:
             return f"{bot} ({profile})" if profiles_differ else bot
         return profile if profiles_differ or contender.bot.is_reference else bot
 
     return [
-        replace(contender, name=contender.name or name_of(contender)) for contender in contenders
+        replace(contender, name=contender.name or label_of(contender)) for contender in contenders
     ]

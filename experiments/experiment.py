@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from arena.rules.modes import Mode
 from experiments.guards import Guards
+from experiments.user_code.bot_command import CommandInFile
 from planner import limits
 from planner.errors import DefiladeError, unknown
 from planner.files import parse_toml, read_text
@@ -15,6 +16,7 @@ from planner.limits import check_amount
 
 _TEXT_IN_A_FILE = {"maps": list[str]} | dict.fromkeys(("a", "b", "a_bot", "b_bot", "plugin"), str)
 """From Python, these may be objects instead."""
+_COMMANDS = ("a_command", "b_command")
 
 
 class Experiment(Struct, frozen=True):
@@ -103,8 +105,10 @@ def read_experiment(path: Path) -> Experiment:
         return str(path.parent / name.replace("\\", "/")) if Path(name).suffix else name
 
     named = {key: getattr(experiment, key) for key in _TEXT_IN_A_FILE}
+    commands = {key: getattr(experiment, key) for key in _COMMANDS}
     return msgspec.structs.replace(
         experiment,
+        **{key: CommandInFile(words, path.parent) for key, words in commands.items() if words},
         maps=[beside(name) for name in experiment.maps],
         **{key: beside(name) for key, name in named.items() if isinstance(name, str)},
     )

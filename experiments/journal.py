@@ -1,6 +1,5 @@
 """Results on disk, a line each as they finish, so that an interrupted run loses none."""
 
-import logging
 import os
 from pathlib import Path
 from typing import Self
@@ -10,75 +9,75 @@ import msgspec
 from experiments.match_spec import MatchSpec
 from experiments.results import Result
 from planner.errors import DefiladeError
-from planner.files import open_to_append, unwritable
+from planner.files import open_to_append, unwritable, write_text
 
 FORMAT_VERSION = 1
-JOURNAL = "journal.jsonl"
-"""Its name in an experiment's folder."""
 
 
-class _Heading(msgspec.Struct):
+class Heading(msgspec.Struct, frozen=True):
+    """A journal's first line. Those of Defilade 0.1.0 have only the format."""
+
     defilade_journal: int
+    version: str = ""
+    seed: int | None = None
+    command: str = ""
+    started: str = ""
+    run: str = ""
+    """A digest of the settings that make it this run, and no other."""
+
+
+_BLANK = Heading(FORMAT_VERSION)
 
 
 class Results:
     """Keeps each result under its match's key, in memory alone."""
 
-    def __init__(self) -> None:
+    def __init__(self, heading: Heading = _BLANK) -> None:
+        self.heading = heading
         self.results: dict[str, Result] = {}
+        self.spare: dict[str, Result] = {}
+        """An earlier run's. One that this run has a match for is taken over when it is sought."""
 
     def add(self, result: Result) -> None:
-        self.results[result.key] = result
+        self.results[result.key] = _without_files(result)
 
     def find(self, spec: MatchSpec) -> Result | None:
         """The match's result, unless it lacks events that are now wanted."""
-        result = self.results.get(spec.key)
-        lacks_events = result and result.sides and result.events is None
-        return None if spec.rules.records_events and lacks_events else result
+        key = spec.key
+        result = self.results.get(key) or self.spare.get(key)
+        if result is None or (spec.rules.records_events and result.sides and result.events is None):
+            return None
+        if key not in self.results:
+            self.add(result)
+        return result
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, fault: type[BaseException] | None, *_: object) -> None:
+    def __exit__(self, *_: object) -> None:
         """Has nothing to close."""
 
 
 class Journal(Results):
-    """Also appends them to a file, which may serve many experiments and never loses a line."""
+    """Also appends them to a file, which never loses a line. `heading` is for a new file."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__()
-        if path.parent.is_file():
-            raise DefiladeError("unwritable_file", f"{path.parent} is a file, not a folder.")
-        if path.exists() and not path.is_file():
-            raise DefiladeError("unwritable_file", f"Cannot write {path}: it is not a plain file.")
+    def __init__(self, path: Path, heading: Heading = _BLANK) -> None:
+        super().__init__(heading)
         self.path = path
+        if data := journal_bytes(path):
+            self.heading, self.results = read_heading(data, path), read_results(data, path)
+        else:
+            write_text(f"{msgspec.json.encode(heading).decode()}\n", path)
         self._file = open_to_append(path)
-        try:
-            self._resume(path.read_bytes())  # With no limit, since it is we who made it so long.
-        except (DefiladeError, OSError):
-            self._file.close()
-            raise
+        if data and not data.endswith(b"\n"):
+            self._write(b"\n")
 
     def add(self, result: Result) -> None:
-        self._write(msgspec.json.encode(result) + b"\n")
+        self._write(msgspec.json.encode(_without_files(result)) + b"\n")
         super().add(result)
 
-    def __exit__(self, fault: type[BaseException] | None, *_: object) -> None:
+    def __exit__(self, *_: object) -> None:
         self._file.close()
-        if fault and any(result.sides for result in self.results.values()):
-            logging.getLogger("defilade").info(
-                "Finished matches are kept. To go on, run the same command again."
-            )
-
-    def _resume(self, data: bytes) -> None:
-        heading = msgspec.json.encode(_Heading(FORMAT_VERSION))
-        if heading.startswith(data):
-            self._write(heading[len(data) :] + b"\n")
-            return
-        self.results = read_results(data, self.path)
-        if not data.endswith(b"\n"):
-            self._write(b"\n")
 
     def _write(self, data: bytes) -> None:
         try:
@@ -89,28 +88,40 @@ class Journal(Results):
             raise unwritable(self.path, error) from error
 
 
-def open_journal(folder: Path | None) -> Results:
-    """The folder's journal. With no folder, nothing is read or written."""
-    return Journal(folder / JOURNAL) if folder else Results()
+def _without_files(result: Result) -> Result:
+    return msgspec.structs.replace(result, recording=b"", output={})
 
 
-def read_results(data: bytes, path: Path) -> dict[str, Result]:
-    """Returns the finished matches by their keys. `data` is what the journal at `path` holds."""
-    heading, *lines = data.removeprefix(b"\xef\xbb\xbf").splitlines() or [b""]
+def journal_bytes(path: Path) -> bytes:
+    """Returns nothing if there is no journal. It has no limit, since we made it so long."""
+    if path.exists() and not path.is_file():
+        raise DefiladeError("unwritable_file", f"Cannot write {path}: it is not a plain file.")
+    return path.read_bytes() if path.exists() else b""
+
+
+def read_heading(data: bytes, path: Path) -> Heading:
+    """`data` is what the journal at `path` holds."""
+    line = data.removeprefix(b"\xef\xbb\xbf").partition(b"\n")[0]
     try:
-        version = msgspec.json.decode(heading, type=_Heading).defilade_journal
+        heading = msgspec.json.decode(line, type=Heading)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         message = f"{path} is not a journal of matches. Choose another folder."
         raise DefiladeError("bad_journal", message) from None
-    if version != FORMAT_VERSION:
+    if (version := heading.defilade_journal) != FORMAT_VERSION:
         message = f"{path} has format {version}, and this Defilade reads {FORMAT_VERSION}."
         raise DefiladeError("unsupported_version", message)
+    return heading
+
+
+def read_results(data: bytes, path: Path) -> dict[str, Result]:
+    """Returns the decided matches by their keys. The others are to be played again."""
+    read_heading(data, path)
     results = {}
-    for line in lines:
+    for line in data.splitlines()[1:]:
         try:
             result = msgspec.json.decode(line, type=Result)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
-            continue  # Cut short by a crash or a full disk. That match is played again.
-        if result.sides:  # The cause of a crash may have been mended since.
+            continue  # Cut short by a crash or a full disk.
+        if result.is_decided:
             results[result.key] = result
     return results

@@ -75,7 +75,7 @@ class MatchResult(Played):
 
     def _tables(self) -> list[Table]:
         summary = self._summary
-        tables: list[Table] = [[("", summary.a, summary.b), *measure_rows(summary)]]
+        tables: list[Table] = [[("", summary.a, summary.b, "A less B"), *measure_rows(summary)]]
         if len(summary.maps) > 1:
             tables.append([("", "Score"), *((n, as_text(s)) for n, s in summary.maps.items())])
         if summary.ablation:

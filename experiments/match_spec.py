@@ -1,6 +1,5 @@
 """Describes one match completely, so that any machine can play it to the same result."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,8 +10,8 @@ import msgspec
 from arena.rules.modes import Mode
 from experiments.contender import Contender
 from experiments.guards import Guards
+from experiments.output.digests import digest, digest_of_facts
 from experiments.results import Result
-from experiments.user_code.fingerprint import fingerprint
 from experiments.user_code.versions import PLATFORM, SOURCE_DIGEST
 from offline_analysis.loading import load_map
 from planner.costs.plugin import load_plugin
@@ -22,10 +21,6 @@ from planner.maps.tacmap import decode_tacmap, encode_tacmap
 from planner.maps.tactical_map import TacticalMap
 
 MapSource = TacticalMap | str | Path
-
-
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
 
 
 class MatchMap(NamedTuple):
@@ -70,10 +65,15 @@ class Rules:
 
     @cached_property
     def digest(self) -> str:
-        """A digest of those that decide a result, and of the code that plays by them."""
+        """A digest of those that decide a result, and of our code that plays by them."""
         game = (self.mode.value, self.skill, self.minutes, self.server, self.guards.value)
         pace = (self.game_speed, self.lock_step)
-        return fingerprint((SOURCE_DIGEST, PLATFORM, game, pace, self.plugin, self.extra_terms))
+        own = self.plugin and self.plugin.path, [term.name for term in self.extra_terms]
+        return digest_of_facts(SOURCE_DIGEST, PLATFORM, game, pace, own)
+
+    def runs_users_code(self, side: Contender) -> bool:
+        has_terms = self.plugin or self.extra_terms
+        return bool(has_terms or side.functions or not side.bot.is_reference)
 
 
 class MatchSpec(NamedTuple):
@@ -87,7 +87,7 @@ class MatchSpec(NamedTuple):
 
     @property
     def key(self) -> str:
-        """A digest of all that decides the result, by which a journal finds the match."""
+        """A digest of its settings, by which a journal finds the match."""
         sides = [(side.label, side.digest) for side in self.contenders]
         facts = (self.match_map.digest, self.rules.digest, sides, self.seed, self.leg)
         return digest(msgspec.json.encode(facts))

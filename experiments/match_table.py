@@ -25,7 +25,7 @@ def match_rows(every_series: Sequence[Series]) -> list[Row]:
 
 
 def timed_match_rows(every_series: Sequence[Series]) -> Iterator[Row]:
-    """A row for each match. It has no `score` if it or the other of its pair crashed."""
+    """A row for each match. It has no `score` if its pair met a fault of ours."""
     for series, specs in zip(every_series, numbered(every_series), strict=True):
         numbers = {spec.key: number for number, spec in specs.items()}
         is_extraction = series.rules.mode is Mode.EXTRACTION
@@ -44,6 +44,7 @@ def timed_match_rows(every_series: Sequence[Series]) -> Iterator[Row]:
                 "a_profile": a.profile.name,
                 "b_profile": b.profile.name,
                 "match": numbers[result.key],
+                "forfeit": None if result.forfeit is None else "ab"[result.forfeit],
             }
 
 
@@ -83,7 +84,7 @@ def write_rows(rows: Iterable[Row], path: Path) -> None:
 
 def _results(series: Series) -> Iterator[tuple[Result, bool]]:
     """Each result, and whether it is scored."""
-    for is_scored, pairs in ((True, series.pairs), (False, series.crashed_pairs)):
+    for is_scored, pairs in ((True, series.pairs), (False, series.unscored_pairs)):
         yield from ((result, is_scored) for pair in pairs for result in pair)
 
 

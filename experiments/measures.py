@@ -1,6 +1,7 @@
 """The figures that are reported of a series, each as one sum over another."""
 
 from collections.abc import Callable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from arena.rules.modes import Mode
@@ -26,6 +27,8 @@ class Measure(NamedTuple):
     """From one match, given a side and its opponent."""
     modes: Sequence[Mode] = tuple(Mode)
     is_share: bool = False
+    is_split: bool = False
+    """Whether it is a share of what both sides got."""
 
 
 def _damage_sums(side: Side, opponent: Side) -> tuple[float, float]:
@@ -34,9 +37,15 @@ def _damage_sums(side: Side, opponent: Side) -> tuple[float, float]:
     return dealt, dealt + opponent.damage + _LIFE * side.suicides
 
 
+def _frag_sums(side: Side, opponent: Side) -> tuple[float, float]:
+    """A suicide counts as a frag for the other side."""
+    taken = side.frags + opponent.suicides
+    return taken, taken + opponent.frags + side.suicides
+
+
 MEASURES = {
-    "frag_share": Measure("Frag share", lambda s, o: (s.frags, s.frags + o.frags), _FIGHTS, True),
-    "damage_share": Measure("Damage share", _damage_sums, _FIGHTS, True),
+    "frag_share": Measure("Frag share", _frag_sums, _FIGHTS, is_share=True, is_split=True),
+    "damage_share": Measure("Damage share", _damage_sums, _FIGHTS, is_share=True, is_split=True),
     "escapes": Measure("Got out", lambda s, _: (s.points, s.lives), _RUNS, True),
     "deaths": Measure("Deaths a match", lambda s, _: (s.deaths, s.lives > 0)),
     "damage": Measure("Damage dealt a match", lambda s, _: (s.damage, s.lives > 0)),
@@ -51,7 +60,10 @@ MEASURES = {
     ),
 }
 _CAPTURE_SHARE = Measure(
-    "Capture share", lambda s, o: (s.captures, s.captures + o.captures), is_share=True
+    "Capture share",
+    lambda s, o: (s.captures, s.captures + o.captures),
+    is_share=True,
+    is_split=True,
 )
 
 
@@ -61,11 +73,20 @@ def pair_scores(pairs: Sequence[Pair], mode: Mode) -> list[float]:
 
 
 def pair_sums(pairs: Sequence[Pair], measure: Measure, side: int) -> list[tuple[float, float]]:
-    sums = []
-    for pair in pairs:
-        first, second = (measure.sums(r.sides[side], r.sides[1 - side]) for r in pair if r.sides)
-        sums.append((first[0] + second[0], first[1] + second[1]))
-    return sums
+    """A forfeit is a failed run, or a mean match's frags, damage or captures for the other side."""
+    played = (result.sides for pair in pairs for result in pair if result.sides)
+    totals = [measure.sums(sides[side], sides[1 - side])[1] for sides in played]
+    whole = max(fmean(totals or [0]), 1.0)
+
+    def sums_of(result: Result) -> tuple[float, float]:
+        if result.sides:
+            return measure.sums(result.sides[side], result.sides[1 - side])
+        if measure.is_split:
+            return whole * (result.forfeit != side), whole
+        return 0, measure is MEASURES["escapes"] and result.forfeit == side
+
+    both = (map(sums_of, pair) for pair in pairs)
+    return [(first[0] + second[0], first[1] + second[1]) for first, second in both]
 
 
 def score(pairs: Sequence[Pair], mode: Mode) -> Estimate:
@@ -95,9 +116,20 @@ def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
     return paired_risk_ratio(*failures)
 
 
-def saving(pairs: Sequence[Pair], measure: Measure) -> Estimate | None:
-    """How much lower the measure is for A than for B, from the same pairs."""
-    return share_change(pair_sums(pairs, measure, A), pair_sums(pairs, measure, B))
+def lead(pairs: Sequence[Pair], measure: Measure, side: int = A) -> Estimate | None:
+    """How much higher the measure is for this side than for the other, from the same pairs."""
+    return share_change(pair_sums(pairs, measure, 1 - side), pair_sums(pairs, measure, side))
+
+
+def changes(
+    before: Sequence[Pair], after: Sequence[Pair], mode: Mode
+) -> tuple[Estimate | None, Estimate | None]:
+    """How A's score and its finest measure change between two series, on the seeds of both."""
+    old, new = ({(pair[0].map, pair[0].seed): pair for pair in each} for each in (before, after))
+    shared = [[each[key] for key in old if key in new] for each in (old, new)]
+    scores = ([(score, 1.0) for score in pair_scores(pairs, mode)] for pairs in shared)
+    sums = (pair_sums(pairs, finest_measure(mode), A) for pairs in shared)
+    return share_change(*scores), share_change(*sums)
 
 
 def finest_measure(mode: Mode) -> Measure:

@@ -1,4 +1,4 @@
-"""An experiment's replays: which matches get one, and where each is kept.
+"""Which of an experiment's matches get a replay, and where those and programs' output are kept.
 
 A match of Python bots in the arena can be played again whenever its replay is wanted. One with a
 program or a server cannot, so by default all of those are recorded as they are played.
@@ -6,25 +6,26 @@ program or a server cannot, so by default all of those are recorded as they are 
 
 import logging
 import re
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Collection, Generator, Iterable, Sequence
 from contextlib import closing
-from functools import partial
+from functools import cached_property, partial
 from numbers import Integral
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from arena.rules.modes import Mode
 from experiments.match_spec import MatchSpec
-from experiments.results import Result, Side, score_of
+from experiments.output.run_folder import RunFolder
+from experiments.results import Result, score_of
 from experiments.series import Series, numbered
+from experiments.user_code.own_imports import own_imports
 from experiments.viewer.pages import write_replay
 from experiments.workers import Player, play_here
 from planner.errors import DefiladeError, wrong_type
-from planner.files import write_or_keep_beside
+from planner.files import write_text
 
 ReplayWish = str | int | Iterable[int] | None
-FOLDER = "replays"
+FOLDER, _OUTPUT = "replays", "output"
+_NAME = re.compile(r"(?P<kind>\w+)/\d+-(?P<rest>.*-(?P<key>[0-9a-f]{16})\.[\w.-]+)")
 _WORDS = ("first", "all", "lost", "none")
 _MAPS_WITH_A_REPLAY = 12
 _log = logging.getLogger("defilade")
@@ -32,42 +33,48 @@ _log = logging.getLogger("defilade")
 
 class Replays:
     def __init__(
-        self, every_series: Sequence[Series], folder: Path | None, wish: ReplayWish
+        self, every_series: Sequence[Series], wish: ReplayWish, *, has_folder: bool
     ) -> None:
-        self._every_series, self._folder = every_series, folder
+        self._every_series = every_series
         self._specs = dict(pair for matches in numbered(every_series) for pair in matches.items())
         self._wish = _checked(wish, len(self._specs))
         if self._wish is None:
-            repeats = all(spec.repeats for spec in self._specs.values())
-            self._wish = "none" if folder is None else "first" if repeats else "all"
-        elif folder is None and self._wish != "none":
+            self._wish = "first" if all(spec.repeats for spec in self._specs.values()) else "all"
+        elif not has_folder and self._wish != "none":
             raise DefiladeError("bad_value", "`replay` needs `out`, the folder for the replays.")
 
-    @property
-    def files(self) -> dict[int, Path]:
-        """Those that are there, by their matches' numbers."""
-        if self._folder is None:
-            return {}
-        by_key = {p.stem.rpartition("-")[2]: p for p in (self._folder / FOLDER).glob("*.html")}
-        keys = {number: spec.key for number, spec in self._specs.items()} if by_key else {}
-        return {number: by_key[key] for number, key in keys.items() if key in by_key}
+    def files_in(self, folder: RunFolder) -> dict[int, Path]:
+        """Returns those that are there, by their matches' numbers."""
+        found = (match for match in map(_NAME.fullmatch, folder.names) if match)
+        paths = {match["key"]: folder.path / match[0] for match in found if match["kind"] == FOLDER}
+        return {number: paths[key] for key, number in self._numbers.items() if key in paths}
 
-    def recording(self, player: Player) -> Player:
-        """Returns a player that also writes the replays that are wanted."""
-        return partial(self._play, player, {self._specs[n].key: n for n in self._wanted()})
+    def renumber(self, folder: RunFolder) -> None:
+        """More pairs shift the numbers of every series but the first."""
+        for found in map(_NAME.fullmatch, folder.names):
+            if found and (number := self._numbers.get(found["key"])):
+                folder.rename(found[0], f"{found['kind']}/{number}-{found['rest']}")
 
-    def add_missing(self, player: Player) -> None:
+    def recording(self, player: Player, folder: RunFolder) -> Player:
+        """Returns a player that also writes the replays that are wanted, and programs' output."""
+        return partial(self._play, player, folder, {self._specs[n].key for n in self._wanted()})
+
+    def add_missing(self, player: Player, folder: RunFolder) -> None:
         """Plays again each finished match whose replay is wanted, and is not there."""
-        known = {r.key: r for series in self._every_series for pair in series.pairs for r in pair}
-        files, missing = self.files, {}
-        for number in self._wanted(known):
-            if number not in files and (spec := self._specs[number]).key in known:
-                missing[spec.key] = number
-        specs = [self._specs[number] for number in missing.values()]
-        if not all(spec.repeats for spec in specs):
-            _log.warning("%s", _cannot_repeat(next(iter(missing.values()))))
-        for result in self._play(player, missing, (spec for spec in specs if spec.repeats)):
-            _compare(missing[result.key], result, known[result.key])
+        pairs = (pair for series in self._every_series for pair in series.pairs)
+        known = {result.key: result for pair in pairs for result in pair if result.sides}
+        files = self.files_in(folder)
+        wanted = (self._specs[number] for number in self._wanted(known) if number not in files)
+        missing = {spec.key: spec for spec in wanted if spec.key in known}
+        if lost := [key for key, spec in missing.items() if not spec.repeats]:
+            _log.warning("%s", _cannot_repeat(self._numbers[lost[0]]))
+        specs = (spec for spec in missing.values() if spec.repeats)
+        for result in self._play(player, folder, missing, specs):
+            _compare(self._numbers[result.key], result, known[result.key])
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {spec.key: number for number, spec in self._specs.items()}
 
     def _wanted(self, known: dict[str, Result] | None = None) -> list[int]:
         specs, first = self._specs, self._every_series[0]
@@ -87,19 +94,20 @@ class Replays:
         return self._wish if isinstance(self._wish, list) else []
 
     def _play(
-        self, player: Player, wanted: dict[str, int], specs: Iterable[MatchSpec]
+        self, player: Player, folder: RunFolder, wanted: Collection[str], specs: Iterable[MatchSpec]
     ) -> Generator[Result, None, None]:
         marked = (spec._replace(records_replay=spec.key in wanted) for spec in specs)
-        with closing(player(marked if wanted else specs)) as results:
+        with closing(player(marked)) as results:
             for result in results:
-                if result.recording and self._folder:
-                    number = wanted[result.key]
-                    name = f"{number}-{_for_a_file(result.map)}-{result.key}.html"
-                    write = partial(
-                        write_replay, self._specs[number].match_map.world, result.recording
-                    )
-                    write_or_keep_beside(write, self._folder / FOLDER / name)
-                yield replace(result, recording=b"")
+                number = self._numbers[result.key]
+                stem = f"{number}-{_for_a_file(result.map)}-{result.key}"
+                if result.recording:
+                    world = self._specs[number].match_map.world
+                    write = partial(write_replay, world, result.recording)
+                    folder.write(f"{FOLDER}/{stem}.html", write)
+                for bot, text in result.output.items():
+                    folder.write(f"{_OUTPUT}/{stem}.{bot}.log", partial(write_text, text))
+                yield result
 
 
 def write_one_replay(every_series: Sequence[Series], number: int, path: Path) -> None:
@@ -108,7 +116,8 @@ def write_one_replay(every_series: Sequence[Series], number: int, path: Path) ->
     _check_numbers([number], len(specs))
     if not (spec := specs[number]).repeats:
         raise DefiladeError("bad_value", _cannot_repeat(number))
-    (result,) = play_here([spec._replace(records_replay=True)])
+    with own_imports():
+        (result,) = play_here([spec._replace(records_replay=True)])
     for earlier in (r for series in every_series for pair in series.pairs for r in pair):
         if earlier.key == result.key:
             _compare(number, result, earlier)
@@ -140,10 +149,7 @@ def _check_numbers(numbers: Sequence[object], count: int) -> list[int]:
 
 
 def _compare(number: int, again: Result, earlier: Result) -> None:
-    def outcome(sides: Sequence[Side] | None) -> list[Side]:
-        return [replace(side, planner_seconds=0.0) for side in sides or ()]
-
-    if outcome(again.sides) != outcome(earlier.sides):
+    if again.outcome != earlier.outcome:
         advice = "A bot must take its random numbers from `self.random`"
         _log.warning("Match %d went otherwise when it was played again. %s.", number, advice)
 

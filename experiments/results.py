@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 A, B = 0, 1
 
@@ -62,11 +63,25 @@ class Result(Struct, omit_defaults=True):
     """None unless they were asked for."""
     recording: bytes = b""
     """For a replay, if one was asked for. No journal gets it."""
+    forfeit: int | None = None
+    """The side whose own code crashed or hung. With none, a crash is ours or the machine's."""
+    output: dict[str, str] = {}
+    """What each outside program wrote. No journal gets it."""
+
+    @property
+    def outcome(self) -> list[Side]:
+        """The sides' totals, without what differs each time that one match is played."""
+        return [replace(side, planner_seconds=0.0) for side in self.sides or ()]
+
+    @property
+    def is_decided(self) -> bool:
+        return self.sides is not None or self.forfeit is not None
 
 
 def score_of(result: Result, *, is_extraction: bool) -> float:
     """A's score: 1 for a win, a half for a draw, or 0. In extraction A loses if B gets out."""
-    assert result.sides is not None
+    if result.sides is None:
+        return float(result.forfeit == B)
     a, b = result.sides[A].points, result.sides[B].points
     if is_extraction:
         return a if result.leg == A else 1 - b

@@ -90,6 +90,7 @@ def _contender(name: str, entrant: Any, rules: Rules) -> Contender:
 class RoundRobinResult(Comparison):
     """How each entrant did against all the others, with the best first."""
 
+    FILES = ("round-robin.csv", "round-robin.png")
     _heading = "entrant"
 
     def __init__(self, every_series: Sequence[Series]) -> None:
@@ -134,10 +135,14 @@ def _standing(entrant: Contender, every_series: Sequence[Series]) -> Standing:
     finest = measures.finest_measure(mode)
     scores = defaultdict(list)
     sums = defaultdict[tuple[str, int], list[tuple[float, float]]](list)
-    for pair, side in _pairs_of(entrant, every_series):
-        (score,), seed = measures.pair_scores([pair], mode), (pair[0].map, pair[0].seed)
-        scores[seed].append(score if side == A else 1 - score)
-        sums[seed] += measures.pair_sums([pair], finest, side)
+    for pairs, side in _pairs_of(entrant, every_series):
+        own_scores, own_sums = (
+            measures.pair_scores(pairs, mode),
+            measures.pair_sums(pairs, finest, side),
+        )
+        for (first, _), score, both in zip(pairs, own_scores, own_sums, strict=True):
+            scores[first.map, first.seed].append(score if side == A else 1 - score)
+            sums[first.map, first.seed].append(both)
     score_in_all = score_estimate([sum(each) / len(each) for each in scores.values()])
     means = [
         (sum(top for top, _ in each) / len(each), sum(bottom for _, bottom in each) / len(each))
@@ -150,9 +155,9 @@ def _standing(entrant: Contender, every_series: Sequence[Series]) -> Standing:
 
 def _pairs_of(
     entrant: Contender, every_series: Sequence[Series]
-) -> Iterator[tuple[measures.Pair, int]]:
-    """Each pair that the entrant played, with the side that it had."""
+) -> Iterator[tuple[list[measures.Pair], int]]:
+    """The pairs of each series that the entrant played, with the side that it had."""
     for series in every_series:
         for side in (A, B):
             if series.contenders[side] is entrant:
-                yield from ((pair, side) for pair in series.pairs)
+                yield series.pairs, side

@@ -2,75 +2,80 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
 from arena.rules.modes import Mode
-from experiments.journal import Results, open_journal
+from experiments.journal import Results
 from experiments.match_result import MatchResult
-from experiments.match_spec import MatchMap
+from experiments.match_spec import Rules
 from experiments.match_table import Row, event_rows, timed_match_rows, write_rows
-from experiments.replays import Replays, ReplayWish
+from experiments.output.digests import digest_of_facts
+from experiments.output.run_folder import RunFolder
+from experiments.replays import Replays
 from experiments.report.page import write_report
+from experiments.run import EVENTS, REPORT, TABLE, Run, RunPlan
 from experiments.series import Series, play_out
-from experiments.summary import summarize
+from experiments.summary import Summary
 from experiments.workers import Player
 from offline_analysis.progress import Progress
-from planner.files import write_or_keep_beside
 
-TABLE, EVENTS, REPORT = "matches.csv", "events.csv", "report.html"
 _log = logging.getLogger("defilade")
 _EXTRACTION_MINUTES = 0.5
 
 
-def run_experiment(
-    every_series: Sequence[Series],
-    folder: Path | None,
-    player: Player,
-    progress: Progress,
-    tuned_on: Sequence[MatchMap] = (),
-    replay: ReplayWish = None,
-) -> MatchResult:
-    """Plays A against B and its ablations, and reports on them.
+def plan_of(every_series: Sequence[Series], files: Sequence[str]) -> RunPlan:
+    """`files` are those that this kind of experiment writes beside its tables."""
+    rules = every_series[0].rules
+    # A series' first pair on each map stands for its seed, its rules and its sides.
+    firsts = [
+        ([first.key for first, _ in series.schedule[: len(series.match_maps)]], series.sprt)
+        for series in every_series
+    ]
+    sides = [side for series in every_series for side in series.contenders]
+    return RunPlan(
+        identity=digest_of_facts(firsts, files),
+        files=[*tables_of(rules), *files],
+        has_users_code=any(map(rules.runs_users_code, sides)),
+        keys=[spec.key for series in every_series for pair in series.schedule for spec in pair],
+    )
 
-    `tuned_on` are the maps on which A was made, if that was part of this job.
-    """
-    replays = play_into(folder, every_series, player, progress, replay)
-    summary = summarize(every_series, tuned_on)
-    write = partial(write_report, every_series[0], summary, replays)
-    report = write_or_keep_beside(write, folder / REPORT) if folder else None
-    return MatchResult(every_series, summary, report, replays)
+
+def tables_of(rules: Rules) -> list[str]:
+    return [TABLE, EVENTS] if rules.records_events else [TABLE]
 
 
 def play_into(
-    folder: Path | None,
-    every_series: Sequence[Series],
-    player: Player,
-    progress: Progress,
-    replay: ReplayWish,
+    run: Run, every_series: Sequence[Series], replays: Replays, player: Player, progress: Progress
 ) -> dict[int, Path]:
     """Plays the series to their ends, and writes their matches and events. Returns the replays."""
-    rules, replays = every_series[0].rules, Replays(every_series, folder, replay)
-    with open_journal(folder) as journal:
-        _tell_of_reuse(every_series, journal)
-        if rules.server:
-            _tell_duration(every_series, journal)
-        play_out(every_series, journal, replays.recording(player), progress)
-    if folder:
-        write_table(timed_match_rows(every_series), folder / TABLE)
-    if folder and rules.records_events:
-        write_table(event_rows(every_series), folder / EVENTS)
-    elif folder:  # An earlier run's would pass for this one's. Its journal still has them.
-        with suppress(OSError):
-            (folder / EVENTS).unlink()
-    replays.add_missing(player)
-    return replays.files
+    rules, folder = every_series[0].rules, run.folder
+    _tell_of_reuse(every_series, run.journal)
+    if rules.server:
+        _tell_duration(every_series, run.journal)
+    if folder is None:
+        play_out(every_series, run.journal, player, progress)
+        return {}
+    replays.renumber(folder)
+    play_out(every_series, run.journal, replays.recording(player, folder), progress)
+    write_table(timed_match_rows(every_series), folder, TABLE)
+    if rules.records_events:
+        write_table(event_rows(every_series), folder, EVENTS)
+    replays.add_missing(player, folder)
+    return replays.files_in(folder)
 
 
-def write_table(rows: Iterable[Row], path: Path) -> Path:
-    return write_or_keep_beside(partial(write_rows, rows), path)
+def reported(
+    run: Run, every_series: Sequence[Series], summary: Summary, replays: dict[int, Path]
+) -> MatchResult:
+    write = partial(write_report, every_series[0], summary, replays)
+    report = run.folder.write(REPORT, write) if run.folder else None
+    return MatchResult(every_series, summary, report, replays)
+
+
+def write_table(rows: Iterable[Row], folder: RunFolder, name: str) -> Path:
+    return folder.write(name, partial(write_rows, rows))
 
 
 def _count_unplayed(every_series: Sequence[Series], journal: Results) -> int:

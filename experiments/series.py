@@ -35,9 +35,9 @@ class Series:
     schedule: list[tuple[MatchSpec, MatchSpec]]
     sprt: Sprt | None = None
     pairs: list[Pair] = field(default_factory=list)
-    """Those with both matches played to their end, in the schedule's order."""
-    crashed_pairs: list[Pair] = field(default_factory=list)
-    """Those with a crashed match."""
+    """Those with both matches decided, in the schedule's order."""
+    unscored_pairs: list[Pair] = field(default_factory=list)
+    """Those with a match that met a fault of ours or of the machine's."""
     is_better: bool | None = None
     """The sequential test's decision."""
 
@@ -55,12 +55,15 @@ class Series:
 
     @property
     def is_hopeless(self) -> bool:
-        """Whether it has no pair to score, and so many crashes that it is no use to go on."""
-        if self.pairs or not self.crashed_pairs:
+        """Whether no match that counts has reached its end, and it is no use to go on."""
+        if not self._taken or any(result.sides for pair in self.pairs for result in pair):
             return False
-        results = [result for pair in self.crashed_pairs for result in pair]
-        all_crash = len(results) >= _HOPELESS_MATCHES and not any(r.sides for r in results)
-        return all_crash or len(self.crashed_pairs) >= _HOPELESS_PAIRS or not self.pairs_left
+        all_crash = 2 * self._taken >= _HOPELESS_MATCHES and not any(r.sides for r in self.results)
+        return all_crash or self._taken >= _HOPELESS_PAIRS or not self.pairs_left
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for pair in (*self.pairs, *self.unscored_pairs) for result in pair]
 
     def catch_up(self, journal: Results) -> None:
         """Takes newly finished pairs from the journal, and updates the sequential test.
@@ -71,7 +74,7 @@ class Series:
             first, second = map(journal.find, self.schedule[self._taken])
             if not (first and second):
                 return
-            pairs = self.pairs if first.sides and second.sides else self.crashed_pairs
+            pairs = self.pairs if first.is_decided and second.is_decided else self.unscored_pairs
             pairs.append((first, second))
             if self.sprt and len(self.pairs) >= self.sprt.least_pairs:
                 scores = pair_scores(self.pairs, self.rules.mode)
@@ -85,7 +88,7 @@ class Series:
 
     @property
     def _taken(self) -> int:
-        return len(self.pairs) + len(self.crashed_pairs)
+        return len(self.pairs) + len(self.unscored_pairs)
 
 
 def new_series(
@@ -159,6 +162,6 @@ def _show_a_new_crash(result: Result, journal: Results) -> None:
 
 def _no_results(series: Series) -> DefiladeError:
     a, b = (contender.label for contender in series.contenders)
-    cause = next(result.crash for result in series.crashed_pairs[0] if result.crash)
+    cause = next(result.crash for result in series.results if result.crash)
     message = f"No pair of {a} against {b} was played to its end. The first crash: {cause}"
     return DefiladeError("no_results", message)

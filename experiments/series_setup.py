@@ -13,6 +13,7 @@ from experiments.results import A, B
 from experiments.series import Series, Sprt, new_series
 from experiments.user_code.bots import BOT_FILE, REFERENCE, BotKind, bot_in, load_bot, outside_bot
 from experiments.user_code.from_files import portable_profile
+from experiments.user_code.own_imports import check_for_namesakes
 from experiments.venue import Venue
 from planner.costs.plugin import load_plugin, read_plugin
 from planner.costs.profile import Profile
@@ -91,7 +92,7 @@ def sides_of(
     for side, name, value in values:
         sides[side] = sides[side].with_value(name, value, terms)
     a, b = sides
-    if a.label == b.label and a.digest != b.digest:
+    if a.label == b.label and (a.digest, a.bot, a.functions) != (b.digest, b.bot, b.functions):
         return replace(a, name=f"{a.name} (A)"), replace(b, name=f"{b.name} (B)")
     return a, b
 
@@ -106,6 +107,7 @@ def usual_bot(rules: Rules) -> BotKind:
 def load_match_maps(
     maps: Sequence[MapSource], rules: Rules, contenders: Sequence[Contender]
 ) -> list[MatchMap]:
+    check_for_namesakes([contender.bot for contender in contenders], rules.plugin)
     match_maps = [MatchMap.load(source) for source in maps]
     profiles = [contender.profile for contender in contenders]
     for index, match_map in enumerate(match_maps):

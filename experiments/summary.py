@@ -1,18 +1,21 @@
 """An experiment's outcome, as the terminal, `--json` and the report all give it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
 
-from arena.missing_floors import MissingFloors, missing_floors
+from arena.missing_floors import MissingFloors
 from arena.rules.modes import Mode
 from experiments import measures
 from experiments.guards import Guards
+from experiments.journal import Heading
 from experiments.match_spec import MatchMap, Rules
 from experiments.measures import MEASURES
-from experiments.results import A, B
+from experiments.notices import count_faults, crash_notices, floorless_maps, map_notices
+from experiments.results import A, B, score_of
 from experiments.series import Series
-from experiments.statistics import Estimate, share_change
+from experiments.statistics import Estimate
 
 ARENA = "in the simulated arena"
 
@@ -52,13 +55,31 @@ class Summary(Struct):
     """In extraction: what B's runner lost in a run, less what A's did."""
     guards: Guards | None
     """In extraction: what the runner was told."""
+    a_less_b: dict[str, Estimate | None]
+    """For each measure, from the same pairs."""
+    wins: int
+    draws: int
+    losses: int
+    forfeits: dict[str, int]
+    """For `a` and `b`: the matches that it lost by a crash or a hang of its own code."""
+    faults: int
+    """The matches that met a fault of ours or of the machine's. Their pairs are not scored."""
+    map_notices: list[str]
+    version: str
+    seed: int | None
+    command: str
+    gain: str | None = None
+    """After a tuning: the verdict on A against its own start."""
 
     @property
     def score_estimate(self) -> Estimate:
         return Estimate(self.score, *self.score_interval)
 
 
-def summarize(every_series: Sequence[Series], tuned_on: Sequence[MatchMap] = ()) -> Summary:
+def summarize(
+    every_series: Sequence[Series], heading: Heading, tuned_on: Sequence[MatchMap] = ()
+) -> Summary:
+    """`tuned_on` are the maps on which A was made, if that was part of this run."""
     series, *variants = every_series
     pairs, mode = series.pairs, series.rules.mode
     a, b = series.contenders
@@ -66,22 +87,27 @@ def summarize(every_series: Sequence[Series], tuned_on: Sequence[MatchMap] = ())
     is_unnamed = not a.bot.is_reference and a.bot.name not in a.label
     sample = sample_text(2 * len(pairs), series.rules, a.bot.name if is_unnamed else "")
     score = measures.score(pairs, mode)
-    unscored = [result for each in every_series for pair in each.crashed_pairs for result in pair]
-    is_extraction = mode is Mode.EXTRACTION
+    is_extraction, match_maps = mode is Mode.EXTRACTION, [*tuned_on, *series.match_maps]
+    results = [result for pair in pairs for result in pair]
+    outcomes = Counter(score_of(result, is_extraction=is_extraction) for result in results)
+    forfeits = Counter(result.forfeit for result in results)
     decisions = {True: "better", False: "not better", None: "undecided"}
     return Summary(
-        verdict=_verdict(a.label, b.label, score, sample),
+        verdict=" ".join([_verdict(a.label, b.label, score, sample), *crash_notices(every_series)]),
         a=a.label,
         b=b.label,
         mode=mode,
         skill=series.rules.skill,
         played_on=_played_on(series.rules),
         matches=2 * len(pairs),
-        crashed=sum(result.crash is not None for result in unscored),
+        crashed=sum(result.crash is not None for each in every_series for result in each.results),
         score=score.value,
         score_interval=(score.low, score.high),
         measures={
-            name: {"a": measures.estimate(pairs, m, A), "b": measures.estimate(pairs, m, B)}
+            name: {
+                "a": measures.estimate(pairs, m, A),
+                "b": measures.estimate(pairs, m, B),
+            }
             for name, m in MEASURES.items()
             if mode in m.modes
         },
@@ -93,14 +119,24 @@ def summarize(every_series: Sequence[Series], tuned_on: Sequence[MatchMap] = ())
         sprt=decisions[series.is_better] if series.sprt else None,
         ablation_measure=measures.finest_measure(mode).title,
         ablation=[_ablation(series, variant) for variant in variants],
-        without_physics=floorless_maps(series.rules, [*tuned_on, *series.match_maps]),
+        without_physics=floorless_maps(series.rules, match_maps),
         a_bot=a.bot.name,
         b_bot=b.bot.name,
         a_profile=a.profile.name,
         b_profile=b.profile.name,
         has_outside_bots=bool(a.bot.command or b.bot.command),
-        damage_saved=measures.saving(pairs, MEASURES["damage_taken"]) if is_extraction else None,
+        damage_saved=measures.lead(pairs, MEASURES["damage_taken"], B) if is_extraction else None,
         guards=series.rules.guards if is_extraction else None,
+        a_less_b={name: measures.lead(pairs, m) for name, m in MEASURES.items() if mode in m.modes},
+        wins=outcomes[1],
+        draws=outcomes[0.5],
+        losses=outcomes[0],
+        forfeits={"a": forfeits[A], "b": forfeits[B]},
+        faults=count_faults(every_series),
+        map_notices=map_notices(series.rules, match_maps),
+        version=heading.version,
+        seed=heading.seed,
+        command=heading.command,
     )
 
 
@@ -118,16 +154,18 @@ def as_text(estimate: Estimate | None, form: str = ".1%") -> str:
     return f"{value} ({low} to {high})" if estimate.high < float("inf") else value
 
 
-def measure_rows(summary: Summary) -> list[tuple[str, str, str]]:
+def measure_rows(summary: Summary) -> list[tuple[str, str, str, str]]:
     rows = []
     for name, sides in summary.measures.items():
         form = ".1%" if MEASURES[name].is_share else ",.0f" if name == "damage" else ".2f"
-        rows.append((MEASURES[name].title, as_text(sides["a"], form), as_text(sides["b"], form)))
+        a, b = (as_text(sides[side], form) for side in "ab")
+        rows.append((MEASURES[name].title, a, b, as_text(summary.a_less_b[name], f"+{form}")))
     return rows
 
 
 def remarks(summary: Summary) -> list[str]:
-    found = [missing.notice for missing in summary.without_physics]
+    record = f"won {summary.wins:,}, drew {summary.draws:,} and lost {summary.losses:,}"
+    found = [f"{summary.a} {record}.", *filter(None, [summary.gain]), *summary.map_notices]
     # An outside bot is only offered its profile, and may never ask for a route.
     bots_differ = summary.a_bot != summary.b_bot and not summary.has_outside_bots
     if bots_differ and summary.a_profile == summary.b_profile:
@@ -142,17 +180,7 @@ def remarks(summary: Summary) -> list[str]:
         advice = "Stopping early flatters a score, so measure that on a fixed number of pairs."
         advice = "Raise --pairs to go on." if summary.sprt == "undecided" else advice
         found.append(f"The sequential test's finding for {summary.a}: {summary.sprt}. {advice}")
-    return found + crash_notice(summary.crashed)
-
-
-def crash_notice(count: int) -> list[str]:
-    notice = f"{count} crashed, and their pairs are not scored. See each match's `crash`."
-    return [notice] if count else []
-
-
-def floorless_maps(rules: Rules, match_maps: Sequence[MatchMap]) -> list[MissingFloors]:
-    in_arena = [] if rules.server else match_maps
-    return [missing for match_map in in_arena if (missing := missing_floors(match_map.world))]
+    return found
 
 
 def _played_on(rules: Rules) -> str:
@@ -169,9 +197,6 @@ def _verdict(a: str, b: str, score: Estimate, sample: str) -> str:
 
 
 def _ablation(whole: Series, variant: Series) -> Ablation:
-    mode, finest = whole.rules.mode, measures.finest_measure(whole.rules.mode)
-    before, after = ({(p[0].map, p[0].seed): p for p in s.pairs} for s in (whole, variant))
-    shared = [key for key in before if key in after]
-    sums = (measures.pair_sums([s[key] for key in shared], finest, A) for s in (before, after))
-    part = variant.contenders[A].without or ""
-    return Ablation(part, measures.score(variant.pairs, mode), share_change(*sums))
+    mode, part = whole.rules.mode, variant.contenders[A].without or ""
+    _, change = measures.changes(whole.pairs, variant.pairs, mode)
+    return Ablation(part, measures.score(variant.pairs, mode), change)

@@ -3,21 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 from matplotlib.figure import Figure
 
 from experiments import measures
-from experiments.comparison import Comparison, Standing
+from experiments.comparison import Comparison, Standing, estimate_columns
 from experiments.contender import value_text
 from experiments.experiment import Experiment
 from experiments.match_spec import Rules
 from experiments.match_table import Row, match_rows
+from experiments.output.run_folder import RunFolder
 from experiments.report.comparison_plots import sweep_plot
+from experiments.report.display import Table
 from experiments.results import A
+from experiments.running import write_table
 from experiments.series import Series, new_series
 from experiments.series_setup import load_match_maps, sides_of
 from experiments.statistics import Estimate
+from experiments.summary import as_text
 from planner import limits
 from planner.costs.terms import TermSet
 from planner.errors import DefiladeError, wrong_type
@@ -48,6 +53,8 @@ def sweep_series(
 class SweepResult(Comparison):
     """How A did against B with each value."""
 
+    FILES = ("sweep.csv", "sweep.png", "differences.csv")
+
     def __init__(self, every_series: Sequence[Series], name: str) -> None:
         self._heading = name
         super().__init__(every_series, [self._standing(series) for series in every_series])
@@ -60,6 +67,33 @@ class SweepResult(Comparison):
             for series, standing in zip(self._every_series, self._standings, strict=True)
             for row in match_rows([series])
         ]
+
+    @cached_property
+    def differences(self) -> list[Row]:
+        """One flat dict for each two values: the later one's figures less the earlier one's."""
+        finer, rows = self._finer.lower().replace(" ", "_"), []
+        for earlier, later in combinations(range(len(self._standings)), 2):
+            score, change = self._changes(earlier, later)
+            values = {"value": self._standings[later].name, "less": self._standings[earlier].name}
+            rows.append(values | estimate_columns("score", score) | estimate_columns(finer, change))
+        return rows
+
+    def save_in(self, folder: RunFolder) -> None:
+        super().save_in(folder)
+        write_table(self.differences, folder, self.FILES[2])
+
+    def _changes(self, earlier: int, later: int) -> tuple[Estimate | None, Estimate | None]:
+        before, after = self._every_series[earlier], self._every_series[later]
+        return measures.changes(before.pairs, after.pairs, before.rules.mode)
+
+    def _tables(self) -> list[Table]:
+        first, *others = (standing.label for standing in self._standings)
+        rows = [
+            (f"{label} less {first}", *(as_text(c, "+.1%") for c in self._changes(0, index)))
+            for index, label in enumerate(others, 1)
+        ]
+        paired = [("On the same seeds", "Score", self._finer), *rows]
+        return [*super()._tables(), *([paired] if rows else [])]
 
     def _standing(self, series: Series) -> Standing:
         value, mode = series.contenders[A].changes[self._heading], series.rules.mode

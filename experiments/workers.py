@@ -9,8 +9,8 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
-from contextlib import contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache, partial
 from itertools import islice
 from types import ModuleType
 from typing import Any
@@ -19,6 +19,7 @@ from arena.warm_up import warm_up
 from experiments.match_spec import MatchSpec
 from experiments.play.in_arena import play_in_arena
 from experiments.results import Result
+from experiments.user_code.own_imports import own_imports
 from experiments.user_code.packing import pack
 from experiments.user_code.versions import SOURCE_DIGEST
 from planner.errors import DefiladeError
@@ -30,6 +31,7 @@ Player = Callable[[Iterable[MatchSpec]], Generator[Result, None, None]]
 _WAKE_SECONDS = 0.5  # Windows delivers Ctrl-C only between blocking calls.
 _CONNECT_SECONDS = 15
 _OBJECTS_A_COLLECTION = 50_000  # A match makes few cycles, so frequent looks for them are wasted.
+_imports = ExitStack()
 
 
 def play_here(specs: Iterable[MatchSpec]) -> Generator[Result, None, None]:
@@ -54,7 +56,7 @@ def local_workers(count: int | None = None) -> Iterator[Player]:
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
     try:
-        play = partial(_play_on, partial(_submit_without_main, pool), lambda: count)
+        play = partial(_play_on, partial(_submit_without_main, pool), lambda: count, "local")
         yield lambda specs: play(_compiled_for(specs))
     except BrokenExecutor as error:
         raise DefiladeError("worker_lost", "A worker was killed.") from error
@@ -83,7 +85,9 @@ def dask_workers(scheduler: str) -> Iterator[Player]:
         try:
             client.wait_for_workers(1, _CONNECT_SECONDS)
             submit = client.get_executor(pure=False).submit
-            yield partial(_play_on, submit, lambda: max(sum(client.nthreads().values()), 1))
+            yield partial(
+                _play_on, submit, lambda: max(sum(client.nthreads().values()), 1), client.id
+            )
         except (distributed.KilledWorker, distributed.CancelledError, OSError, ImportError) as e:
             message = f"The cluster at {scheduler} failed: {e!r:.300}."
             raise DefiladeError("worker_lost", message) from e
@@ -92,13 +96,14 @@ def dask_workers(scheduler: str) -> Iterator[Player]:
 def _play_on(
     submit: Callable[..., "Future[Result]"],
     worker_count: Callable[[], int],
+    run: str,
     specs: Iterable[MatchSpec],
 ) -> Generator[Result, None, None]:
     waiting, running = iter(specs), set[Future[Result]]()
     try:
         while True:
             for spec in islice(waiting, max(2 * worker_count() - len(running), 0)):
-                running.add(submit(_play_packed, pack(spec), SOURCE_DIGEST))
+                running.add(submit(_play_packed, pack(spec), SOURCE_DIGEST, run))
             if not running:
                 return
             done, running = wait(running, _WAKE_SECONDS, FIRST_COMPLETED)
@@ -109,15 +114,23 @@ def _play_on(
             future.cancel()
 
 
-def _play_packed(packed: bytes, source_digest: str) -> Result:
+def _play_packed(packed: bytes, source_digest: str, run: str) -> Result:
     if source_digest != SOURCE_DIGEST:
         message = "A worker has another version of Defilade. Install one version, and restart."
         raise DefiladeError("mismatched_worker", message)
+    _begin(run)
     try:
         spec = pickle.loads(packed)
     except Exception as error:
         raise DefiladeError("bad_bot", f"A worker cannot load your code: {error!r}.") from error
     return play_in_arena(spec)
+
+
+@lru_cache(maxsize=1)
+def _begin(run: str) -> None:
+    """A cluster's worker outlives a run, and must not keep what that run's bots imported."""
+    _imports.close()
+    _imports.enter_context(own_imports())
 
 
 def _submit_without_main(pool: ProcessPoolExecutor, *call: Any) -> "Future[Result]":

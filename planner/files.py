@@ -90,7 +90,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         if not _try_to_move(temporary, path):
-            spare = _unused_name_beside(path)
+            spare = unused_name_beside(path, "new")
             kept_at = spare if _try_to_move(temporary, spare) else temporary
             raise HeldFileError(path, kept_at)
     except OSError as error:
@@ -99,6 +99,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if kept_at is None:
             with suppress(OSError):
                 temporary.unlink()
+
+
+def write_text(text: str, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
 
 
 def write_or_keep_beside(write: Callable[[Path], object], path: Path) -> Path:
@@ -164,7 +169,7 @@ def _try_to_move(source: Path, target: Path) -> bool:
     return False
 
 
-def _unused_name_beside(path: Path) -> Path:
+def unused_name_beside(path: Path, word: str) -> Path:
     """Returns such as `matches.new-1.csv`, which opens in the same program as `matches.csv`."""
-    names = (path.with_stem(f"{path.stem}.new-{number}") for number in itertools.count(1))
-    return next(name for name in names if not name.exists())
+    names = (path.with_stem(f"{path.stem}.{word}-{number}") for number in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(name))

@@ -49,7 +49,7 @@ WEIGHT = 1e6
 TOML_BYTES = 256 * 2**10
 COMMAND_LENGTH = 30_000
 """Of an outside bot's command. Windows allows little more."""
-COMMAND_FILES = 50_000
+PROGRAM_OUTPUT_BYTES = 2**20
 LIVE_BYTES = 12 * 2**20
 """Of the latest events that a live view holds."""
 LASTING_EVENTS = 20_000

@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 
@@ -12,6 +13,8 @@ from tests.support import SAMPLES, built_in, two_ways
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+# A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 WARM_UPS = (
     "defilade.Planner(defilade.load_map(sys.argv[1])).warm_up()",

@@ -6,6 +6,9 @@ import pytest
 
 import defilade
 from defilade import Curve
+from experiments.casualties import read_casualties
+from experiments.fitting.recorded_calls import read_calls
+from experiments.fitting.samples import lives_in
 from experiments.journal import Journal
 from tests.support import SAMPLES
 
@@ -50,3 +53,11 @@ def test_journal_of_format_1(tmp_path):
     assert (a.visits, a.died_at, b.points) == ([9, 0, 4, 1, 0], [2], 0)
     assert played.film[0]["frames"][1][1] == [220, 0, 44]
     assert (tmp_path / "j").read_bytes() == (SAMPLES / "journal-1.jsonl").read_bytes()
+
+
+def test_run_of_the_first_release():
+    world, folder = defilade.load_map(SAMPLES / "map-1.tacmap"), SAMPLES / "run-1"
+    assert read_casualties([folder], world.graph).matches == 2
+    (replay,) = (folder / "replays").iterdir()
+    moments = [moment for life in lives_in(world, read_calls(replay)) for moment in life]
+    assert sum(moment.damage for moment in moments) > 0

@@ -27,8 +27,18 @@ class Death(NamedTuple):
     position: Vector
 
 
+class Wound(NamedTuple):
+    victim: Pawn
+    attacker: Pawn | None
+    amount: float
+    """The health and armour that it cost."""
+
+
+Entry = Beam | Burst | Death | Wound
+
+
 @dataclass(slots=True)
 class Chronicle:
     is_kept: bool = False
     """Whoever sets this must empty `entries`."""
-    entries: list[Beam | Burst | Death] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from arena.pawn import Life, Pawn
-from arena.rules.chronicle import Chronicle, Death
+from arena.rules.chronicle import Chronicle, Death, Wound
 from arena.rules.damage_types import armor_stops, is_caused_by_world
 from arena.rules.flags import TeamFlag
 from arena.rules.knock_back import knock_back
@@ -62,7 +62,13 @@ class Damage:
         if attacker and attacker.double_damage_until > self._clock.time:
             damage *= 2
         kind = f"XWeapons.DamType{cause}" if attacker else cause
-        lost = victim.vitals.absorb(damage) if armor_stops(kind) else victim.vitals.lose(damage)
+        vitals = victim.vitals
+        had = vitals.health + int(vitals.armor)
+        lost = vitals.absorb(damage) if armor_stops(kind) else vitals.lose(damage)
+        if self._chronicle.is_kept:
+            left = vitals.health + int(vitals.armor) if vitals.health > 0 else 0
+            dealer = attacker.pawn if attacker else None
+            self._chronicle.entries.append(Wound(pawn, dealer, had - left))
         told = messages.Damaged(lost, kind, caused_by_world=is_caused_by_world(kind))
         if attacker:
             victim.last_attacker = attacker.pawn if attacker is not victim else victim.last_attacker

@@ -266,6 +266,11 @@ class Damaged(Message, tag="DAM"):
     instigator: str | None = None
     """Named only if the attacker is in the bot's cone of view."""
 
+    @property
+    def is_by_a_weapon(self) -> bool:
+        """The game's weapons have classes such as `DamTypeRocket`, and the world such as `Fell`."""
+        return "damtype" in self.damage_type.lower()
+
 
 class FastTraceResult(Message, tag="FTR"):
     id: str = ""

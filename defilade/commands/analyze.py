@@ -2,14 +2,14 @@
 
 import logging
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from defilade.commands.options import ForceOption, output_writer
 from defilade.commands.terminal import showing_progress
-from planner.errors import DefiladeError
-from planner.files import check_writable
 
 if TYPE_CHECKING:
     from planner.maps.tactical_map import TacticalMap
@@ -23,6 +23,7 @@ _MATCHES_HELP = "Learn `danger` from the matches in this folder. Once for each f
 
 
 def analyze(
+    context: typer.Context,
     output: Annotated[Path, typer.Option("--output", "-o", help="The .tacmap file to write.")],
     sources: Annotated[
         list[Path] | None, typer.Argument(metavar="SOURCE...", help=_SOURCES_HELP)
@@ -48,6 +49,7 @@ def analyze(
     shortcuts: Annotated[
         bool, typer.Option(help="Add straight walks between waypoints, where there is geometry.")
     ] = True,
+    force: ForceOption = False,
 ) -> None:
     """Work out what can see what in a level, and score its waypoints."""
     from bridge.connection import CONTROL_PORT, Address
@@ -56,7 +58,7 @@ def analyze(
     from offline_analysis.sources import read_sources
     from planner.maps.tacmap import write_tacmap
 
-    _check_output(output)
+    write = output_writer(output, context)
     options = analysis.Options(waypoints_only, add_ways, traffic_exponent, shortcuts)
     with showing_progress() as progress:
         progress("Reading", 0, 1)
@@ -67,7 +69,7 @@ def analyze(
             world = analysis.analyze(found, progress, options, control)
     if matches:
         world = _with_matches(world, matches)
-    write_tacmap(world, output)
+    write(partial(write_tacmap, world))
     for warning in world.warnings:
         logging.getLogger("defilade").warning(warning)
     graph = world.without_shortcuts.graph
@@ -87,11 +89,3 @@ def _with_matches(world: "TacticalMap", folders: list[Path]) -> "TacticalMap":
     from offline_analysis.scores.from_wounds import with_casualties
 
     return with_casualties(world, read_casualties(folders, world.graph))
-
-
-def _check_output(output: Path) -> None:
-    """Before the work, which may take hours. A slip such as `-o DM-Foo.ut2` must cost nothing."""
-    if output.is_file() and output.stat().st_size and output.suffix.lower() != ".tacmap":
-        message = f"{output} exists and is not a .tacmap file. Choose another output."
-        raise DefiladeError("bad_value", message)
-    check_writable(output)

@@ -10,8 +10,8 @@ import typer
 import defilade
 from defilade.commands.background import running
 from defilade.commands.terminal import print_table, showing_progress
+from experiments.output.run_folder import RunFolder
 from offline_analysis.progress import Progress
-from planner.files import write_or_keep_beside
 
 if TYPE_CHECKING:
     from experiments.match_result import MatchResult
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from planner.route import Route
 
 _MAP = "DM-Cloisters"
+_TACMAP, _PICTURE, _REPLAYS = f"{_MAP}.tacmap", "routes.png", ("cautious.html", "shortest.html")
 _START, _GOAL = (-1728, 512, 44), (512, -1728, 44)
 _ENEMIES = [(0, 0, 44), (0, 1728, 44)]
 _GOALS_TO_WALK = 3
@@ -35,26 +36,21 @@ def demo(
     seed: Annotated[int, typer.Option(help="Chooses the starts, exits and guards.")] = 0,
 ) -> None:
     """Analyse a built-in map, serve it, walk a bot through it, and test a route past guards."""
+    with RunFolder(out) as folder:
+        folder.check([_TACMAP, _PICTURE, *_REPLAYS, "report.html", "matches.csv"])
     with showing_progress() as progress:
         progress("Building a map", 0, 1)
         from offline_analysis.analysis import analyze
         from offline_analysis.sources import read_sources
-        from planner.maps.tacmap import read_tacmap, write_tacmap
+        from planner.maps.tacmap import write_tacmap
 
         sources = read_sources([Path(_MAP)])
         _compile_the_planner_meanwhile(sources)
         progress("Building a map", 1, 1)
-        write_map = partial(write_tacmap, analyze(sources, progress))
-        tacmap = write_or_keep_beside(write_map, out / f"{_MAP}.tacmap")
-        world = read_tacmap(tacmap)
+        world = analyze(sources, progress)
         routes = _serve_and_walk(world, progress)
-        progress("Drawing", 0, 1)
         from offline_analysis.plots.routes import plot_routes
 
-        shortest, tactical = routes.values()
-        plot = partial(plot_routes, world, shortest, tactical, "cautious", _ENEMIES)
-        picture = write_or_keep_beside(plot, out / "routes.png")
-        progress("Drawing", 1, 1)
         progress(stage := "Compiling the planner (only the first run has to wait)", 0, 1)
         defilade.Planner(world).warm_up()
         progress(stage, 1, 1)
@@ -68,7 +64,12 @@ def demo(
         replay="none",
         workers=min(os.cpu_count() or 1, _MOST_WORKERS),
     )
-    replays = _replay_the_widest_gap(result, out)
+    shortest, tactical = routes.values()
+    with RunFolder(out) as folder:
+        tacmap = folder.write(_TACMAP, partial(write_tacmap, world))
+        plot = partial(plot_routes, world, shortest, tactical, "cautious", _ENEMIES)
+        picture = folder.write(_PICTURE, plot)
+        replays = _replay_the_widest_gap(result, folder)
     _compare(world, routes)
     print(
         f"\nA bot reached {_GOALS_TO_WALK} goals in the simulated arena, over GameBots and ZeroMQ."
@@ -146,13 +147,13 @@ def _compare(world: "TacticalMap", routes: dict[str, "Route"]) -> None:
     print_table([("", "time", "length", "in enemy view"), *rows], "<>>>")
 
 
-def _replay_the_widest_gap(result: "MatchResult", out: Path) -> list[Path]:
+def _replay_the_widest_gap(result: "MatchResult", folder: RunFolder) -> list[Path]:
     """Returns replays of both runs of the scenario in which the tactical route saved most."""
     pairs = zip(result.rows[::2], result.rows[1::2], strict=True)
     runs = max(pairs, key=lambda pair: pair[1]["b_damage_taken"] - pair[0]["a_damage_taken"])
     return [
-        write_or_keep_beside(partial(result.replay, run["match"]), out / f"{run[side]}.html")
-        for run, side in zip(runs, "ab", strict=True)
+        folder.write(name, partial(result.replay, run["match"]))
+        for run, name in zip(runs, _REPLAYS, strict=True)
     ]
 
 

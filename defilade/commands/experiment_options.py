@@ -1,5 +1,6 @@
 """Arguments that the commands for experiments share. One that is not given is None."""
 
+import logging
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,9 +12,11 @@ from arena.rules.modes import Mode
 from defilade.commands.options import BOT_HELP, MAP_HELP, PROFILE_HELP
 from experiments.experiment import Experiment, read_experiment
 from experiments.guards import Guards
+from experiments.user_code.bot_command import CommandInFile
 from planner.errors import DefiladeError
 
 _USUAL = Experiment()
+_CODE = ("a_bot", "b_bot", "a_command", "b_command", "plugin")
 _SERVER = "On a server"
 _COMMAND_HELP = "Starts an outside bot for each of A's seats. It may hold {port}, {team} and more."
 _SET_HELP = "A weight, setting or bot's number for A, or for B as b.NAME. Once for each."
@@ -68,7 +71,12 @@ _REPLAY_HELP = (
     "Matches' numbers such as 3,7, or lost, all, none, or first, which is one on each map."
 )
 ReplayOption = Annotated[str | None, typer.Option("--replay", metavar="WHICH", help=_REPLAY_HELP)]
-OutOption = Annotated[Path, typer.Option("--out", metavar="DIR", help="A run resumes from it.")]
+OutOption = Annotated[
+    Path, typer.Option("--out", metavar="DIR", help="For the results of one run.")
+]
+ResumeOption = Annotated[
+    bool, typer.Option("--resume", help="Reuse finished matches, since your code is unchanged.")
+]
 WorkersOption = Annotated[
     int | None, typer.Option("--workers", min=1, help="Processes. By default one for each core.")
 ]
@@ -100,6 +108,10 @@ def given_options(arguments: dict[str, Any], *left_out: str) -> dict[str, Any]:
     given["maps"] = rest or settings["maps"]
     if "set" in given:
         given["set"] = settings["set"] | given["set"]
+    for name in _CODE:
+        if name in filed and name not in given and filed[name] != "reference":
+            code = filed[name].words if isinstance(filed[name], CommandInFile) else filed[name]
+            logging.getLogger("defilade").info("%s runs, as its `%s`: %r", first, name, code)
     return filed | given
 
 

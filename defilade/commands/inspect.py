@@ -1,12 +1,20 @@
 """`defilade inspect`"""
 
 import time
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from defilade.commands.options import JsonOption, MapArgument, PluginOption, ViewOption
+from defilade.commands.options import (
+    ForceOption,
+    JsonOption,
+    MapArgument,
+    PluginOption,
+    ViewOption,
+    output_writer,
+)
 from defilade.commands.terminal import print_json, print_table
 
 if TYPE_CHECKING:
@@ -24,6 +32,7 @@ _MOST_LISTED = 8
 
 def inspect(
     source: MapArgument,
+    context: typer.Context,
     as_json: JsonOption = False,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE.png", help="Draw a score, floor by floor.")
@@ -35,6 +44,7 @@ def inspect(
         str | None, typer.Option("--profile", metavar="PROFILE", help="For --view to begin with.")
     ] = None,
     plugin: PluginOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Describe an analysed map, and list what a mapper should mend."""
     from offline_analysis.loading import load_map
@@ -47,14 +57,13 @@ def inspect(
         raise DefiladeError("bad_value", "--profile and --plugin need --view.")
     world = load_map(source)
     meaning_of(world, score)
-    if csv and csv.is_file() and csv.suffix.lower() != ".csv":
-        raise DefiladeError("bad_value", f"{csv} exists and is not a .csv file.")
-    if plot:
+    write_plot, write_csv = (path and output_writer(path, context) for path in (plot, csv))
+    if write_plot:
         from offline_analysis.plots.scores import plot_score
 
-        plot_score(world, score, plot)
-    if csv:
-        write_scores(world, csv)
+        write_plot(partial(plot_score, world, score))
+    if write_csv:
+        write_csv(partial(write_scores, world))
     if view is not None:
         _show(world, view, profile or "balanced", plugin)
     summary = summarize(world)

@@ -43,6 +43,7 @@ def match(
     replay: shared.ReplayOption = None,
     think_seconds: shared.ThinkSecondsOption = None,
     out: shared.OutOption = Path("defilade-match"),
+    resume: shared.ResumeOption = False,
     as_json: JsonOption = False,
     workers: shared.WorkersOption = None,
     scheduler: shared.SchedulerOption = None,

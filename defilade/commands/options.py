@@ -1,11 +1,14 @@
 """Arguments that several commands share."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from experiments.output.output_file import OutputFile
 from planner.errors import DefiladeError
 from planner.game import Vector
 
@@ -25,10 +28,18 @@ _VIEW_HELP = "Show it in a browser, at this port of this machine. 0 picks one."
 ViewOption = Annotated[
     int | None, typer.Option("--view", metavar="PORT", min=0, max=65535, help=_VIEW_HELP)
 ]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]
 PluginOption = Annotated[
     Path | None,
     typer.Option("--plugin", metavar="FILE.py", help="Your own terms, profiles or bot."),
 ]
+
+
+def output_writer(path: Path, context: typer.Context) -> Callable[[Callable[[Path], object]], None]:
+    """Refuses now a file that the command may not replace. Returns a function that writes it."""
+    arguments = {name: value for name, value in context.params.items() if name != "force"}
+    output = OutputFile(path, str(context.command.name), force=context.params["force"])
+    return partial(output.write, arguments=sorted(arguments.items()))
 
 
 def parse_ball(text: str) -> tuple[str | Vector, float]:

@@ -1,5 +1,6 @@
 """`defilade plan`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,10 +9,12 @@ import typer
 
 from defilade.commands import plan_output
 from defilade.commands.options import (
+    ForceOption,
     JsonOption,
     MapArgument,
     PluginOption,
     ProfileOption,
+    output_writer,
     parse_ball,
     parse_place,
 )
@@ -20,7 +23,7 @@ from planner.errors import DefiladeError, unknown
 from planner.items import WEAPONS, weapon_of
 
 _FLAGS = {"--json", "--explain", "--exact", "--flag-game", "--has-flag", "--help"}
-_FLAGS |= {"--shortcuts", "--no-shortcuts", "--no-exact"}
+_FLAGS |= {"--shortcuts", "--no-shortcuts", "--no-exact", "--force"}
 _BOT, _AROUND, _LIMITS, _WHERE = "The bot", "Around it", "Restrictions", "Where to go"
 _NOW = 1000.0  # Well into a match, when every pickup has appeared.
 Many = list[str] | None
@@ -74,6 +77,7 @@ def plan(
     plot: Annotated[
         Path | None, _option("--plot", "FILE.png", "Draw it, and the shortest.")
     ] = None,
+    force: ForceOption = False,
     health: Annotated[float, _option("--health", "N", panel=_BOT)] = 100,
     armor: Annotated[float, _option("--armor", "N", panel=_BOT)] = 0,
     weapon: Annotated[str | None, _option("--weapon", "CLASS", "Such as Minigun.", _BOT)] = None,
@@ -173,7 +177,8 @@ def plan(
             if places
             else route
         )
-        plot_routes(world, shortest, route, weights.name, threats, plot)
+        write = output_writer(plot, context)
+        write(partial(plot_routes, world, shortest, route, weights.name, threats))
     if as_json:
         print_json(reply | msgspec.structs.asdict(route))
     else:

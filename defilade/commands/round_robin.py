@@ -29,6 +29,7 @@ def round_robin(
     replay: shared.ReplayOption = None,
     think_seconds: shared.ThinkSecondsOption = None,
     out: shared.OutOption = Path("defilade-round-robin"),
+    resume: shared.ResumeOption = False,
     as_json: JsonOption = False,
     workers: shared.WorkersOption = None,
     scheduler: shared.SchedulerOption = None,

@@ -1,6 +1,7 @@
 """`defilade plan` for a request that the viewer saved."""
 
 import logging
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -8,13 +9,14 @@ import typer
 
 import defilade
 from defilade.commands import plan_output
+from defilade.commands.options import output_writer
 from defilade.commands.terminal import print_json
 from offline_analysis.generator.catalog import is_built_in
 from planner.costs.plugin import load_plugin, read_plugin
 from planner.errors import DefiladeError
 from planner.saved_request import plan_call, read_request
 
-_ALLOWED = ("source", "request", "profile", "plugin", "explain", "as_json", "plot")
+_ALLOWED = ("source", "request", "profile", "plugin", "explain", "as_json", "plot", "force")
 
 
 def plan_saved(context: typer.Context) -> None:
@@ -46,7 +48,8 @@ def plan_saved(context: typer.Context) -> None:
         )
         believed = route.explanation.enemies if route.explanation else []
         enemies = [enemy.position for enemy in believed if enemy.chance > 0.5]
-        plot_routes(world, shortest, route, profile.name, enemies, Path(options["plot"]))
+        write = output_writer(Path(options["plot"]), context)
+        write(partial(plot_routes, world, shortest, route, profile.name, enemies))
     if not options["explain"]:
         route = msgspec.structs.replace(route, explanation=None)
     if options["as_json"]:

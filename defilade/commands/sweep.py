@@ -36,6 +36,7 @@ def sweep(
     replay: shared.ReplayOption = None,
     think_seconds: shared.ThinkSecondsOption = None,
     out: shared.OutOption = Path("defilade-sweep"),
+    resume: shared.ResumeOption = False,
     as_json: JsonOption = False,
     workers: shared.WorkersOption = None,
     scheduler: shared.SchedulerOption = None,
@@ -51,6 +52,6 @@ def sweep(
     values = [shared.parse_value(text) for text in listed.split(",")]
     result = defilade.sweep(name=name, values=values, **options)
     if as_json:
-        print_json({"table": result.table})
+        print_json({"table": result.table, "differences": result.differences})
     else:
         print(f"{result}\n\nPlot: {result.plot_file}")

@@ -1,13 +1,13 @@
 """`defilade tune`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import defilade
 from defilade.commands import experiment_options as shared
-from defilade.commands.options import MAP_HELP, PluginOption
+from defilade.commands.options import MAP_HELP, ForceOption, PluginOption
 
 _START_HELP = "To begin from. By default balanced."
 _AGAINST_HELP = "By default shortest. If the bots differ, one profile serves both."
@@ -15,6 +15,8 @@ _ONLY_HELP = (
     "Weights, settings or bot's numbers, or all `weights`, `pickups`, `settings` or `bot`."
     " By default all but the settings."
 )
+_RANGE_FORM = "NAME=LOW,HIGH"
+_RANGE_HELP = "The values to try for one number. Once for each."
 _TEST_HELP = "For the final test. By default the last third of the maps is kept back for it."
 
 
@@ -31,6 +33,9 @@ def tune(
     b_command: shared.BCommandOption = None,
     set: shared.SetOption = None,
     only: Annotated[list[str] | None, typer.Option(metavar="NAME,...", help=_ONLY_HELP)] = None,
+    ranges: Annotated[
+        list[str] | None, typer.Option("--range", metavar=_RANGE_FORM, help=_RANGE_HELP)
+    ] = None,
     budget: Annotated[int, typer.Option(min=1, help="Matches, before the final test.")] = 2400,
     pairs: Annotated[int, typer.Option(min=1, help="For each candidate and map.")] = 1,
     seed: shared.SeedOption = None,
@@ -43,12 +48,24 @@ def tune(
     plugin: PluginOption = None,
     events: shared.EventsOption = None,
     think_seconds: shared.ThinkSecondsOption = None,
+    resume: shared.ResumeOption = False,
+    force: ForceOption = False,
     workers: shared.WorkersOption = None,
     scheduler: shared.SchedulerOption = None,
 ) -> None:
     """Tune a profile or a bot by CMA-ES in the arena, and test it on maps that it has not seen."""
-    options = shared.given_options(locals(), "only")
+    options = shared.given_options(locals(), "only", "ranges")
     names = [name.strip() for listed in only or () for name in listed.split(",")]
-    result = defilade.tune(only=names, **options)
+    result = defilade.tune(only=names, ranges=_parse_ranges(ranges or []), **options)
     print(f"{result}\n\nReport: {result.test.report}")
     print(f"Learning curve: {result.curve_file}\nProfile: {result.profile_file}")
+
+
+def _parse_ranges(texts: list[str]) -> dict[str, Any]:
+    ranges = {}
+    for text in texts:
+        name, ends = shared.split_assignment(text, f"{_RANGE_FORM}, such as cover=0,8")
+        if name in ranges:
+            raise defilade.DefiladeError("bad_value", f"`{name}` is given twice.")
+        ranges[name] = tuple(map(shared.parse_value, ends.split(",")))
+    return ranges

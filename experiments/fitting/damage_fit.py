@@ -73,7 +73,7 @@ def _read_samples(
         if (part := samples_of(world, match)) and part.damage.any():
             parts.append(part)
     if (damage := sum(part.damage.sum() for part in parts)) < _LEAST_DAMAGE:
-        message = f"Bots that use the planner lost {damage:.0f} health in these replays,"
+        message = f"Bots that use the planner lost {damage:.0f} health to enemies in these replays,"
         raise DefiladeError("bad_value", f"{message} and a fit needs {_LEAST_DAMAGE:,}.")
     if len(parts) == 1:
         raise DefiladeError("bad_value", "A fit needs two replays, so that one can test it.")

@@ -1,16 +1,27 @@
 """Reads the planner's calls back from replays."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
+from arena.rules.modes import Mode
+from experiments.viewer.game_recorder import GAMES
 from experiments.viewer.pages import read_replay
 from planner.calls import Call
 from planner.costs.profile import Profile
 from planner.costs.profile_file import from_document
 from planner.errors import DefiladeError
+
+
+class Harm(NamedTuple):
+    """What had happened to a bot since its call before."""
+
+    by_mishaps: float = 0.0
+    was_fragged: bool = False
+    """Whether an enemy had killed it."""
 
 
 class RecordedMatch(NamedTuple):
@@ -19,6 +30,8 @@ class RecordedMatch(NamedTuple):
     calls: list[Call]
     profiles: dict[str, Profile]
     """By name. Only their settings are kept, since those decide what the planner remembers."""
+    harm: dict[tuple[str | None, float | None], Harm]
+    """By a call's bot and time."""
 
 
 class _Line(msgspec.Struct):
@@ -26,6 +39,14 @@ class _Line(msgspec.Struct):
     name: str = ""
     call: Call | None = None
     document: dict[str, Any] | None = None
+    title: str = ""
+    number: int = 0
+    request: int = 0
+    player: int | None = None
+    side: int | None = None
+    amount: float = 0.0
+    victim: int | None = None
+    killer: int | None = None
 
 
 def replay_files(paths: Sequence[Path]) -> Iterator[Path]:
@@ -36,6 +57,10 @@ def replay_files(paths: Sequence[Path]) -> Iterator[Path]:
         if not (files := [file for file in files if file.name != "report.html"]):
             message = f"{path} holds no replay. Play the matches with --replay all."
             raise DefiladeError("bad_value", message)
+        numbers = Counter(file.name.partition("-")[0] for file in files)
+        if folder != path and max(numbers.values()) > 1:
+            message = f"{path} holds the replays of several runs, under the same numbers."
+            raise DefiladeError("bad_value", f"{message} To fit to them all, give {folder}.")
         yield from files
 
 
@@ -44,10 +69,33 @@ def read_calls(path: Path) -> RecordedMatch:
         lines = msgspec.json.Decoder(_Line).decode_lines(read_replay(path))
     except (msgspec.DecodeError, RecursionError) as error:
         raise DefiladeError("bad_value", f"{path} is a damaged replay: {error}.") from error
+    if any(line.title == GAMES[Mode.EXTRACTION] for line in lines if line.kind == "match"):
+        message = f"{path} is an extraction, which ends at a death that no call shows."
+        raise DefiladeError("bad_value", f"{message} Fit to matches of another mode.")
     profiles = {
         line.name: from_document({"settings": (line.document or {}).get("settings", {})}, line.name)
         for line in lines
         if line.kind == "profile"
     }
     level = next((line.name for line in lines if line.kind == "level"), "")
-    return RecordedMatch(path, level, [line.call for line in lines if line.call], profiles)
+    calls = [line.call for line in lines if line.call]
+    return RecordedMatch(path, level, calls, profiles, _harm_by_call(lines))
+
+
+def _harm_by_call(lines: Sequence[_Line]) -> dict[tuple[str | None, float | None], Harm]:
+    bots = {line.number: line.call.bot for line in lines if line.call}
+    players = {bots.get(line.request): line.player for line in lines if line.kind == "route"}
+    sides = {line.player: line.side for line in lines if line.kind == "player"}
+    found, since = {}, defaultdict[int | None, Harm](Harm)
+    for line in lines:
+        if line.kind == "mishap":
+            harm = since[line.player]
+            since[line.player] = harm._replace(by_mishaps=harm.by_mishaps + line.amount)
+        elif line.kind == "kill" and line.killer not in (None, line.victim):
+            is_enemy = sides.get(line.killer) is None or sides[line.killer] != sides.get(
+                line.victim
+            )
+            since[line.victim] = since[line.victim]._replace(was_fragged=is_enemy)
+        elif line.call and players.get(line.call.bot) in since:
+            found[line.call.bot, line.call.state.time] = since.pop(players[line.call.bot])
+    return found

@@ -2,13 +2,13 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from experiments.fitting.recorded_calls import RecordedMatch
+from experiments.fitting.recorded_calls import Harm, RecordedMatch
 from planner.arrays import Doubles, Indices
 from planner.costs.profile import Profile
 from planner.damage_model import DamageModel, damage_rate, rate_from_enemy
@@ -28,7 +28,7 @@ class Moment(NamedTuple):
     time: float
     seconds: float
     damage: float
-    """The health and armour that it lost."""
+    """The health and armour that enemies took from it."""
     outlook: Outlook
 
 
@@ -61,7 +61,9 @@ def lives_in(world: TacticalMap, match: RecordedMatch) -> Iterator[list[Moment]]
     plain = Profile()
     planner = ObservedPlanner(world, plain)
     planner.warm_up()
-    requests: dict[Hashable, list[tuple[BotState, Outlook]]] = defaultdict(list)
+    requests: dict[tuple[str | None, str | None], list[tuple[BotState, Outlook]]] = defaultdict(
+        list
+    )
     for call in match.calls:
         goals = call.goals or [call.state.position]
         profile = match.profiles.get(call.profile, plain)
@@ -73,14 +75,20 @@ def lives_in(world: TacticalMap, match: RecordedMatch) -> Iterator[list[Moment]]
             message = f"{match.path} does not fit this {world.name}: {error}"
             raise DefiladeError("mismatched_sources", message) from error
         requests[call.match, call.bot].append((call.state, planner.outlook()))
-    for own in requests.values():
+    for (_, bot), own in requests.items():
         life: list[Moment] = []
+        unexplained = 0.0
         for (state, outlook), (later, _) in pairwise(own):
             seconds = (later.time or 0) - (state.time or 0)
+            harm = match.harm.get((bot, later.time), Harm())
             left = 0 if later.died else later.health + later.armor
+            lost = max(state.health + state.armor - left, 0)
+            damage = max(lost - harm.by_mishaps - unexplained, 0)
+            # A bot may be told of a mishap just before it is told of its lower health.
+            unexplained = 0.0 if later.died else max(harm.by_mishaps - lost, 0)
             if 0 < seconds <= _LONGEST_GAP and outlook.link >= 0:
-                damage = max(state.health + state.armor - left, 0)
-                life.append(Moment(state.time or 0, seconds, damage, outlook))
+                is_enemies = harm.was_fragged or not later.died
+                life.append(Moment(state.time or 0, seconds, damage * is_enemies, outlook))
             if later.died:
                 yield life
                 life = []

@@ -1,15 +1,19 @@
-"""Turns an exception in a match into its result."""
+"""Turns an exception in a match into its result, and finds whose code it came from."""
 
 import traceback
+from collections.abc import Sequence
+from types import FrameType
 
 from msgspec.structs import replace
 
 from bridge.bot import Bot
+from bridge.pilot import Pilot
 from experiments.match_spec import MatchSpec
+from experiments.play.match_setup import RefusedError
 from experiments.play.program import ProgramError
 from experiments.play.watchdog import StuckError
-from experiments.results import Result
-from planner.costs.local_imports import is_local
+from experiments.results import A, B, Result
+from planner.costs.local_imports import OUR_PACKAGES, is_local
 from planner.costs.plugin_import import from_users_code, users_traceback
 
 _CAUSE_LENGTH, _TRACEBACK_LENGTH = 500, 8_000
@@ -29,12 +33,50 @@ def crashed(spec: MatchSpec, error: BaseException) -> Result:
         cause = f"{type(error).__name__}: {error} (in {where.name}, line {where.lineno})"
         text = users_traceback(error)
     cause, text = _encodable(cause[:_CAUSE_LENGTH]), _encodable(text[-_TRACEBACK_LENGTH:])
-    return replace(spec.blank_result(), crash=cause, traceback=text)
+    return replace(spec.blank_result(), crash=cause, traceback=text, forfeit=_culprit(spec, error))
 
 
 def is_from_a_bot(error: BaseException) -> bool:
-    frames = traceback.walk_tb(error.__traceback__)
-    return any(isinstance(frame.f_locals.get("self"), Bot) for frame, _ in frames)
+    return any(isinstance(frame.f_locals.get("self"), Bot) for frame in _frames_of(error))
+
+
+def _culprit(spec: MatchSpec, error: BaseException) -> int | None:
+    """Returns the side whose own code is at fault, or None if it is ours or the machine."""
+    if isinstance(error, ProgramError):
+        return error.side
+    if isinstance(error, MemoryError):
+        return None
+    frames = _frames_of(error)
+    for depth, frame in enumerate(frames):
+        if (side := _side_of(spec, frame.f_locals.get("self"))) is not None:
+            is_own = isinstance(error, RefusedError) or any(map(_is_users, frames[depth:]))
+            return side if is_own and spec.rules.runs_users_code(spec.contenders[side]) else None
+    return None
+
+
+def _frames_of(error: BaseException) -> Sequence[FrameType]:
+    """Returns them from the outermost."""
+    if isinstance(error, StuckError):
+        return error.frames
+    return [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+
+
+def _side_of(spec: MatchSpec, owner: object) -> int | None:
+    """Returns the side that a seat plays for, or that alone has this kind of bot."""
+    if isinstance(owner, Pilot):
+        return {"A": A, "B": B}.get(owner.entry.name.partition("-")[0])
+    sides = [side for side in (A, B) if spec.contenders[side].bot is owner]
+    return sides[0] if len(sides) == 1 else None
+
+
+def _is_users(frame: FrameType) -> bool:
+    """A bot of the user's may be installed as a library, so its class tells as well as its file."""
+    owner, package = frame.f_locals.get("self"), str(frame.f_globals.get("__name__"))
+    if isinstance(owner, Bot) and type(owner).__module__.partition(".")[0] not in OUR_PACKAGES:
+        return True
+    file = frame.f_code.co_filename
+    is_pythons_or_ours = file.startswith("<frozen") or package.partition(".")[0] in OUR_PACKAGES
+    return is_local(file) and not is_pythons_or_ours
 
 
 def _encodable(text: str) -> str:

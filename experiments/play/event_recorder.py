@@ -24,7 +24,7 @@ class EventRecorder:
             # The attacker's word counts, since a victim is not told who is behind it.
             case Hit(damage=damage, damage_type=cause) if damage:
                 self._add_attack(time, "damage", senses.id, message.id, damage, cause)
-            case Damaged(damage=damage, damage_type=cause) if damage and not _is_a_weapons(cause):
+            case Damaged(damage=damage, damage_type=cause) if damage and not message.is_by_a_weapon:
                 self._add_attack(time, "damage", None, senses.id, damage, cause)
             case PickedUp() if not senses.is_starting_weapon(message):
                 name, place = self._seats[senses.id][0], _rounded(message.location)
@@ -66,11 +66,6 @@ class EventRecorder:
             return None, None
         name, senses = self._seats[player]
         return name, _rounded(senses.position)
-
-
-def _is_a_weapons(damage_type: str) -> bool:
-    """The game's weapons have classes such as `DamTypeRocket`, and the world such as `Fell`."""
-    return "damtype" in damage_type.lower()
 
 
 def _rounded(position: Vector) -> list[int]:

@@ -2,26 +2,34 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from arena.game import Game
 from arena.in_process import Match
 from experiments.match_spec import MatchSpec
 from experiments.play.crashes import crashed
+from experiments.play.program import Program
 from experiments.play.scorer import Scorer
 from experiments.play.watchdog import run_watched
 from experiments.play.with_programs import play_with_programs
 from experiments.results import Result
 from experiments.user_code.leftovers import checking_for_leftovers
+from experiments.user_code.own_imports import check_for_namesakes
 
 _STRIDE_SECONDS = 0.5
 
 
 def play_in_arena(spec: MatchSpec) -> Result:
-    play = play_with_programs if any(side.bot.command for side in spec.contenders) else _play
+    bots, programs = [side.bot for side in spec.contenders], list[Program]()
+    has_programs = any(bot.command for bot in bots)
+    play = partial(play_with_programs, spec, programs) if has_programs else partial(_play, spec)
     try:
-        with checking_for_leftovers(side.bot for side in spec.contenders):
-            return run_watched(partial(play, spec), spec.rules.think_seconds)
+        with checking_for_leftovers(bots):
+            result = run_watched(play, spec.rules.think_seconds)
     except (Exception, SystemExit) as error:  # A user's bot or term may raise anything.
-        return crashed(spec, error)
+        result = crashed(spec, error)
+    check_for_namesakes(bots, spec.rules.plugin)
+    return replace(result, output={program.name: program.output for program in programs})
 
 
 def _play(spec: MatchSpec) -> Result:

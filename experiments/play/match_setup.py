@@ -28,6 +28,10 @@ class Entrant(NamedTuple):
     """None for a guard."""
 
 
+class RefusedError(Exception):
+    """The planner refused a side's request. It is no `DefiladeError`, which a bot would outlive."""
+
+
 class _TimedRoutes(LocalRoutes):
     def __init__(self, planner: Planner, profile: Profile, side: Side) -> None:
         super().__init__(planner, profile)
@@ -41,7 +45,7 @@ class _TimedRoutes(LocalRoutes):
             if error.code == "off_map":  # A bot that is falling out of the level.
                 raise
             # The bot would go on by plain routes, and the profile would be scored for them.
-            raise RuntimeError(error.message) from error
+            raise RefusedError(error.message) from error
         self._side.planner_seconds += time.perf_counter() - began
         self._side.requests += 1
 

@@ -17,6 +17,7 @@ from experiments.play.crashes import crashed, is_from_a_bot
 from experiments.play.scorer import Scorer
 from experiments.play.watchdog import run_watched
 from experiments.results import Result
+from experiments.user_code.own_imports import check_for_namesakes
 from planner.errors import DefiladeError, unknown
 from planner.maps.comparison import check_same_level
 
@@ -44,6 +45,7 @@ class ServerPlayer:
                 self._lift_limits(server, spec)
                 with _at_speed(server, spec.rules.game_speed):
                     result = self._play(spec, server)
+            check_for_namesakes([side.bot for side in spec.contenders], spec.rules.plugin)
             yield result
 
     def _load_level(self, spec: MatchSpec) -> None:

@@ -1,7 +1,6 @@
 """One running outside bot, or team of them."""
 
 import os
-import shutil
 import subprocess
 import sys
 import threading
@@ -10,8 +9,9 @@ from typing import Self
 
 from experiments.play import tether
 from experiments.user_code.bot_command import BotCommand
+from planner import limits
 
-_KEPT_OUTPUT_BYTES = 6_000
+_SHOWN_OUTPUT = 6_000
 _ENDING_SECONDS = 10.0
 _POGAMUT_PROPERTIES = {
     "pogamut.ut2004.bot.host": "host",
@@ -19,14 +19,14 @@ _POGAMUT_PROPERTIES = {
     "pogamut.ut2004.server.host": "host",
     "pogamut.ut2004.server.port": "control_port",
 }
-"""Pogamut reads these from the environment, so its bots need no placeholder."""
+"""Pogamut reads these as variables or as Java properties, so its bots need no placeholder."""
 _PLANNER_MILLISECONDS = "10000"  # The game waits for a bot, so the bot may wait for its route.
 
 
 class ProgramError(Exception):
-    def __init__(self, fault: str, output: str) -> None:
+    def __init__(self, fault: str, output: str, side: int | None) -> None:
         super().__init__(fault)
-        self.output = output
+        self.output, self.side = output, side
 
 
 class Program:
@@ -34,14 +34,20 @@ class Program:
         self, command: BotCommand, facts: Mapping[str, object], *, in_lock_step: bool
     ) -> None:
         """`facts` has a value for each placeholder."""
-        self._label = f"{facts['name']} ({command.name})"
+        self.name = str(facts["name"])
+        self.side: int | None = None
+        """The side that loses if it fails, once the match has begun."""
+        self._label = f"{self.name} ({command.name})"
         environment = {f"DEFILADE_{name.upper()}": str(value) for name, value in facts.items()}
-        environment |= {key: str(facts[name]) for key, name in _POGAMUT_PROPERTIES.items()}
+        properties = {key: str(facts[name]) for key, name in _POGAMUT_PROPERTIES.items()}
+        # A shell such as dash drops variables with dots in their names, and every JVM reads this.
+        options = (f"-D{key}={value}" for key, value in properties.items())
+        java = " ".join([os.environ.get("JAVA_TOOL_OPTIONS", ""), *options]).strip()
+        environment |= properties | {"JAVA_TOOL_OPTIONS": java}
         if in_lock_step:
             environment |= {"DEFILADE_LOCK_STEP": "1", "DEFILADE_TIMEOUT": _PLANNER_MILLISECONDS}
-        program, *arguments = command.filled_in(facts)
         self._process = subprocess.Popen(
-            [sys.executable, "-I", tether.__file__, shutil.which(program) or program, *arguments],
+            [sys.executable, "-I", tether.__file__, *command.filled_in(facts)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -59,12 +65,16 @@ class Program:
     def has_ended(self) -> bool:
         return self._process.poll() is not None
 
+    @property
+    def output(self) -> str:
+        return self._output.decode(errors="replace")
+
     def end_with(self, fault: str, dying_seconds: float = 0.0) -> ProgramError:
         """Ends the program, after so long for its last words, and returns the error to raise."""
         self._reader.join(dying_seconds)
         self.__exit__()
-        output = self._output.decode(errors="replace").strip() or "[It wrote nothing.]"
-        return ProgramError(f"{self._label} {fault}", output)
+        output = self.output[-_SHOWN_OUTPUT:].strip() or "[It wrote nothing.]"
+        return ProgramError(f"{self._label} {fault}", output, self.side)
 
     def __enter__(self) -> Self:
         return self
@@ -80,4 +90,4 @@ class Program:
         with self._process.stdout as stream:
             while data := os.read(stream.fileno(), 1 << 16):
                 self._output += data
-                del self._output[:-_KEPT_OUTPUT_BYTES]
+                del self._output[: -limits.PROGRAM_OUTPUT_BYTES]

@@ -26,9 +26,10 @@ _EXCUSED = ("numba.core", "planner.compiled.cache", "bdb", "_pydevd_bundle")
 
 
 class StuckError(Exception):
-    def __init__(self, seconds: float, frame: FrameType) -> None:
+    def __init__(self, seconds: float, frames: list[FrameType]) -> None:
         super().__init__(f"A bot's turn did not end within {seconds:g} s")
-        self.stack = traceback.extract_stack(frame)
+        self.stack = traceback.extract_stack(frames[0])
+        self.frames = frames[::-1]
 
 
 class _Abandoned(BaseException):
@@ -57,7 +58,7 @@ def run_watched(play: Callable[[], Outcome], seconds: float) -> Outcome:
             elif not any(str(f.f_globals.get("__name__")).startswith(_EXCUSED) for f in frames):
                 waited += _LOOK_SECONDS  # And not the clock's time, which runs while a PC sleeps.
             if waited >= seconds:
-                raise StuckError(seconds, frames[0])
+                raise StuckError(seconds, frames)
     finally:
         if not outcome.done():
             _abandon(thread)

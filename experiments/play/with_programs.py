@@ -29,16 +29,18 @@ class _Player(NamedTuple):
     program: Program
     entrance: Entrance
     service: Service
+    side: int
 
 
-def play_with_programs(spec: MatchSpec) -> Result:
+def play_with_programs(spec: MatchSpec, started: list[Program]) -> Result:
+    """Adds each program to `started`, so that the caller has its output however the match ends."""
     with ExitStack() as stack:
-        return _MatchOfPrograms(spec, stack).play()
+        return _MatchOfPrograms(spec, stack, started).play()
 
 
 class _MatchOfPrograms:
-    def __init__(self, spec: MatchSpec, stack: ExitStack) -> None:
-        self._spec, self._rules = spec, spec.rules
+    def __init__(self, spec: MatchSpec, stack: ExitStack, started: list[Program]) -> None:
+        self._spec, self._rules, self._started = spec, spec.rules, started
         self._scorer = Scorer(spec)
         self._game = Game(spec.match_map.world, spec.rules.mode, spec.seed)
         self._sockets = stack.enter_context(GuestSockets(self._game))
@@ -50,6 +52,8 @@ class _MatchOfPrograms:
 
     def play(self) -> Result:
         self._await_players()
+        for player in self._players:  # A slow start may be the machine's fault, and loses no match.
+            player.program.side = player.side
         self._game.restart()  # Those that came first have had the level to themselves.
         self._sockets.send()
         shadows = [guest.shadow for player in self._players for guest in player.entrance.guests]
@@ -90,7 +94,8 @@ class _MatchOfPrograms:
                 "planner": service.endpoint,
             }
             program = Program(command, facts, in_lock_step=self._rules.lock_step)
-            yield _Player(stack.enter_context(program), entrance, service)
+            self._started.append(program)
+            yield _Player(stack.enter_context(program), entrance, service, side)
 
     def _await_players(self) -> None:
         """Runs the game at its own pace until every bot has joined, and has begun to act."""
@@ -121,7 +126,7 @@ class _MatchOfPrograms:
     def _check_players(self) -> None:
         """Raises if a program has ended, left or hung, or is playing without the planner."""
         waited, limit = time.perf_counter() - self._tick_began, self._rules.think_seconds
-        for program, entrance, service in self._players:
+        for program, entrance, service, _ in self._players:
             if program.has_ended:
                 raise program.end_with("ended before its match did", _DYING_SECONDS)
             if service.refusals:  # It would go on by its own routes, and be scored for ours.

@@ -21,7 +21,7 @@ _TEMPLATES = jinja2.Environment(
 
 
 def write_report(series: Series, summary: Summary, replays: Mapping[int, Path], path: Path) -> None:
-    results = [result for pair in series.pairs for result in pair]
+    results = [result for pair in series.pairs for result in pair if result.sides]
     match_maps = {match_map.name: match_map for match_map in series.match_maps}
     worlds = [match_maps[name].world for name in summary.maps]
     names = (f"{summary.a} (A)", f"{summary.b} (B)")
@@ -42,6 +42,7 @@ def write_report(series: Series, summary: Summary, replays: Mapping[int, Path], 
                 world, [r for r in results if r.map == world.name], names
             )
             for world in worlds
+            if any(result.map == world.name for result in results)
         },
         replays=list(_replay_rows(series, replays)),
     )

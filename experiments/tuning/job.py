@@ -1,6 +1,7 @@
 """One tuning: its checks, its files and its final test."""
 
 import os
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,25 +12,33 @@ import msgspec
 
 from experiments.contender import Contender, value_text
 from experiments.experiment import Experiment
-from experiments.journal import open_journal
+from experiments.match_result import MatchResult
 from experiments.match_spec import MapSource, Rules
 from experiments.measures import finest_measure
-from experiments.running import run_experiment, write_table
+from experiments.notices import counted
+from experiments.output.digests import digest_of_facts
+from experiments.output.output_file import OutputFile
+from experiments.replays import Replays
+from experiments.run import REPORT, Run, RunPlan
+from experiments.running import play_into, reported, tables_of, write_table
 from experiments.series import new_series
 from experiments.series_setup import load_match_maps, sides_of
+from experiments.summary import summarize
 from experiments.tuning.learning_curve import learning_curve
 from experiments.tuning.result import TuningResult
-from experiments.tuning.space import Space
+from experiments.tuning.space import Ranges, Space
 from experiments.tuning.tuner import Generation, Tuning, generations
 from experiments.workers import Player
 from offline_analysis.plots.canvas import save
 from offline_analysis.progress import Progress
 from planner import limits
 from planner.costs.profile_text import profile_text
+from planner.costs.terms import TermSet
 from planner.errors import DefiladeError
-from planner.files import check_writable, replacing, write_or_keep_beside, write_unless_held
+from planner.files import write_or_keep_beside, write_text, write_unless_held
 
 CURVE, CANDIDATES = "learning-curve.png", "candidates.csv"
+_DRAWING_SECONDS = 10.0
 _SPARE_MAP = "DM-Generated-3-2004"
 
 
@@ -43,6 +52,7 @@ class Search(NamedTuple):
     """What a tuning needs beyond an experiment's settings."""
 
     only: Sequence[str]
+    ranges: Ranges
     budget: int
     test_maps: list[MapSource]
     test_pairs: int
@@ -55,18 +65,21 @@ class TuningJob:
         rules: Rules,
         search: Search,
         output: Path | None,
-        folder: Path | None,
+        *,
+        force: bool,
     ) -> None:
-        """`output` is the file for the profile, and `folder` is for all else."""
-        only, budget, test_maps, self._test_pairs = search
+        """`output` is the file for the profile, which `force` lets it replace."""
+        self._search = search
+        only, ranges, budget, test_maps, self._test_pairs = search
         msgspec.structs.replace(setting, maps=test_maps, pairs=search.test_pairs).check()
         limits.check_count(budget // 2, limits.PAIRS, "pairs")
         start, against = sides_of(setting, rules)
-        space = Space(start, only)
+        terms = TermSet(rules.terms).names
+        space = Space(start, only, ranges, terms)
         if space.moves_the_bot:
             # Then the two bots differ, even if their class does not.
             start, against = sides_of(setting, rules, bots_differ=True)
-            space = Space(start, only)
+            space = Space(start, only, ranges, terms)
         # Loaded together, so that a map which is on both lists is refused.
         match_maps = load_match_maps([*setting.maps, *test_maps], rules, (start, against))
         tuned_on, self._test_maps = match_maps[: -len(test_maps)], match_maps[-len(test_maps) :]
@@ -77,63 +90,102 @@ class TuningJob:
         if output:
             profile_text(start.profile)  # Refuses now a profile that could not be written.
             _check_output(output, (setting.a, setting.b))
-        self._output, self._folder = output, folder
+        self._output = OutputFile(output, "tune", force=force) if output else None
 
     @property
-    def plan(self) -> str:
+    def plan(self) -> RunPlan:
+        tuning, (only, ranges, budget, _, test_pairs) = self._tuning, self._search
+        sides = tuning.space.start, tuning.against
+        identity = digest_of_facts(
+            [(side.label, side.digest) for side in sides],
+            [[each.digest for each in maps] for maps in (tuning.match_maps, self._test_maps)],
+            (tuning.rules.digest, tuning.rules.records_events, tuning.pairs, tuning.seed),
+            (only, ranges, budget, test_pairs, self._output and self._output.path.stem),
+        )
+        files = [*tables_of(tuning.rules), REPORT, CURVE, CANDIDATES]
+        return RunPlan(identity, files, any(map(tuning.rules.runs_users_code, sides)))
+
+    @property
+    def outline(self) -> str:
         tuning, each = self._tuning, self._tuning.matches_a_generation
         tuned_on, tested_on = (
             ", ".join(match_map.name for match_map in match_maps)
             for match_maps in (tuning.match_maps, self._test_maps)
         )
         return (
-            f"Tuning {_counted(tuning.space.size, 'number')} on {tuned_on}, in "
-            f"{_counted(tuning.budget // each, 'generation')} of {each} matches. "
+            f"Tuning {counted(tuning.space.size, 'number')} on {tuned_on}, in "
+            f"{counted(tuning.budget // each, 'generation')} of {each} matches. "
             f"The final test is on {tested_on}."
         )
 
-    def run(self, player: Player, progress: Progress) -> TuningResult:
-        tuning, folder = self._tuning, self._folder
+    def play(self, run: Run, player: Player, progress: Progress) -> TuningResult:
+        tuning, folder = self._tuning, run.folder
         history: list[Generation] = []
 
         def plot(path: Path) -> None:
             save(learning_curve(history, finest_measure(tuning.rules.mode).title), path)
 
-        with open_journal(folder) as journal:
-            for generation in generations(tuning, journal, player, progress):
-                history.append(generation)
-                if folder:
-                    write_unless_held(plot, folder / CURVE)
-        curve_file = folder and write_or_keep_beside(plot, folder / CURVE)
+        drawn_at = time.monotonic()
+        for generation in generations(tuning, run.journal, player, progress):
+            history.append(generation)
+            if folder and time.monotonic() > drawn_at + _DRAWING_SECONDS:
+                folder.write(CURVE, partial(write_unless_held, plot))
+                drawn_at = time.monotonic()
+        curve_file = folder.write(CURVE, plot) if folder else None
         center = history[-1].center
         tuned = self._tuned(center)
-        profile_file = _write_profile(tuned, tuning.against, "Not tested yet.", self._output)
-        test = new_series(
-            self._test_maps,
-            tuning.rules,
-            (tuned, tuning.against),
-            self._test_pairs,
-            f"testing {tuning.seed}",
-        )
-        outcome = run_experiment([test], folder, player, progress, tuning.match_maps)
-        result = TuningResult(tuned, tuning.space.values(center), history, outcome)
-        remark = f"On maps and seeds that it had not seen: {outcome.verdict}"
-        result.profile_file = _write_profile(tuned, tuning.against, remark, profile_file)
+        self._write_profile(run, tuned, [])
+        test, gain = self._test(run, tuned, player, progress)
+        result = TuningResult(tuned, tuning.space.values(center), history, test, gain)
+        verdicts = list(dict.fromkeys([test.verdict, gain.verdict]))
+        result.profile_file = self._write_profile(run, tuned, verdicts)
         result.curve_file = curve_file
         if folder:
-            write_table(result.candidates, folder / CANDIDATES)
+            write_table(result.candidates, folder, CANDIDATES)
         return result
 
+    def _test(
+        self, run: Run, tuned: Contender, player: Player, progress: Progress
+    ) -> tuple[MatchResult, MatchResult]:
+        """Plays the tuned side against its opponent, and against its own start."""
+        tuning = self._tuning
+        start = replace(
+            tuning.space.start, name=f"its start, {tuning.space.start.label}", changes={}
+        )
+        is_own_opponent = (start.digest, start.bot) == (tuning.against.digest, tuning.against.bot)
+        seed = f"testing {tuning.seed}"
+        tests = [
+            new_series(self._test_maps, tuning.rules, (tuned, other), self._test_pairs, seed)
+            for other in ([tuning.against] if is_own_opponent else [tuning.against, start])
+        ]
+        replays = Replays(tests, None, has_folder=run.folder is not None)
+        paths = play_into(run, tests, replays, player, progress)
+        summary, gain = (summarize([tests[i]], run.heading, tuning.match_maps) for i in (0, -1))
+        summary.gain = None if is_own_opponent else f"What tuning gained: {gain.verdict}"
+        return reported(run, tests[:1], summary, paths), MatchResult(tests[-1:], gain, None, {})
+
     def _tuned(self, center: Sequence[float]) -> Contender:
-        name = self._output.stem if self._output else "tuned"
+        name = self._output.path.stem if self._output else "tuned"
         tuned = self._tuning.space.contender(center, name)
         return (
             tuned if tuned.bot.is_reference else replace(tuned, name=f"{tuned.bot.name} ({name})")
         )
 
+    def _write_profile(self, run: Run, tuned: Contender, verdicts: list[str]) -> Path | None:
+        """Returns where the profile is. A held file is skipped until there are verdicts."""
+        if self._output is None:
+            return None
+        remarks = [f"On maps and seeds that it had not seen: {verdict}" for verdict in verdicts]
+        text = _profile_text(tuned, self._tuning.against, remarks or ["Not tested yet."])
+        output, started = self._output, run.journal.heading.started
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+        def write(_: Path) -> None:
+            output.write(partial(write_text, text), arguments=started)
+
+        if verdicts:
+            return write_or_keep_beside(write, output.path)
+        write_unless_held(write, output.path)
+        return None
 
 
 def _check_output(output: Path, inputs: Sequence[object]) -> None:
@@ -141,26 +193,17 @@ def _check_output(output: Path, inputs: Sequence[object]) -> None:
     if output.exists() and any(file.exists() and output.samefile(file) for file in files):
         message = f"{output} is an input, which a resumed run would need. Choose another -o."
         raise DefiladeError("bad_value", message)
-    check_writable(output)
 
 
-def _write_profile(
-    tuned: Contender, against: Contender, remark: str, path: Path | None
-) -> Path | None:
-    """Returns where the profile is. A profile has no place for a bot's numbers but a comment."""
-    if path is None:
-        return None
-    remarks = [" ".join(remark.split())]
+def _profile_text(tuned: Contender, against: Contender, remarks: list[str]) -> str:
+    """A profile has no place for a bot's numbers but a comment."""
     if values := tuned.bot.values:
         options = " ".join(f"--set bot.{name}={value_text(v)}" for name, v in values.items())
-        remarks.append(f"With the bot {tuned.bot.name}, give: {options}")
-        remarks.append(
-            f"It was tuned against the profile {against.profile.name}: give that as --b."
-        )
-    text = "".join(f"# {line}\n" for line in remarks) + profile_text(tuned.profile)
-    return write_or_keep_beside(partial(_write_text, text), path)
-
-
-def _write_text(text: str, path: Path) -> None:
-    with replacing(path) as file:
-        file.write(text.encode())
+        remarks = [
+            *remarks,
+            f"With the bot {tuned.bot.name}, give: {options}",
+            f"It was tuned against the profile {against.profile.name}: give that as --b.",
+        ]
+    return "".join(f"# {' '.join(line.split())}\n" for line in remarks) + profile_text(
+        tuned.profile
+    )

@@ -1,6 +1,7 @@
 """What `defilade.tune` returns."""
 
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,12 +13,12 @@ from experiments.contender import Contender, short_name, value_text
 from experiments.match_result import MatchResult, Played
 from experiments.match_table import Row
 from experiments.measures import finest_measure
+from experiments.notices import counted
 from experiments.report.display import Table
 from experiments.report.pictures import data_url
 from experiments.results import A
-from experiments.summary import crash_notice
 from experiments.tuning.learning_curve import learning_curve
-from experiments.tuning.tuner import Generation
+from experiments.tuning.tuner import Generation, Lesson
 from offline_analysis.plots.canvas import save
 from planner.files import checked_path
 
@@ -31,6 +32,7 @@ class TuningResult(Played):
         values: Mapping[str, Any],
         history: Sequence[Generation],
         test: MatchResult,
+        gain: MatchResult,
     ) -> None:
         super().__init__([trial for generation in history for trial in generation.trials])
         self._history = history
@@ -42,6 +44,8 @@ class TuningResult(Played):
         """Each tuned number by its full name, as `set` takes them."""
         self.test = test
         """The final test, on maps and seeds that the search has not seen."""
+        self.gain = gain
+        """The same test against its own start."""
         self.profile_file: Path | None = None
         self.curve_file: Path | None = None
 
@@ -65,7 +69,15 @@ class TuningResult(Played):
 
     def _paragraphs(self) -> list[str]:
         crashes = sum(row["crash"] is not None for row in self.rows)
-        return [*self.test._paragraphs(), *(f"In the search, {n}" for n in crash_notice(crashes))]
+        found = self.test._paragraphs()
+        if crashes:
+            found.append(f"In the search, {counted(crashes, 'match')} crashed.")
+        lessons = Counter(generation.lesson for generation in self._history)
+        for lesson in (Lesson.ALIKE, Lesson.TIE):
+            if lessons[lesson] > len(self._history) / 2:
+                share = f"{lessons[lesson]} of {counted(len(self._history), 'generation')}"
+                found.append(f"In {share}, {lesson.value}")
+        return found
 
     def _tables(self) -> list[Table]:
         rows = [

@@ -1,23 +1,22 @@
 """A contender's numbers as one vector: 0 is where it starts, and a step of 1 is large."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 from bridge.tunable import Tunable
 from experiments.contender import PICKUPS, Contender, short_name
+from experiments.tuning.axes import Axis, FixedAxis, RangeAxis, WeightAxis
 from planner import limits
-from planner.costs.profile import Curve, Factor, Weight, factors_of
-from planner.errors import DefiladeError, unknown
+from planner.arrays import Doubles
+from planner.costs.profile import factors_of
+from planner.errors import DefiladeError, unknown, wrong_type
 from planner.settings import SETTINGS
 
-_SMALL_WEIGHT = 0.1
-"""Above this a step multiplies a weight. Below it a step adds, so 0 can be reached and left."""
-_POINT_SHIFT = 0.15  # Of a curve's span.
-_RANGE_SHIFT = 0.3  # Of the range of a setting or of a bot's number.
-_LONGEST_STEP = 20.0
-_WHOLE_INPUTS = ("intent", "flag_game", "has_flag")
+Ranges = Mapping[str, tuple[float, float]]
+
+_USUAL_WEIGHT, _USUAL_WORTH = 1.0, 4.0  # A pickup's worth is in seconds.
 SETTING_RANGES: dict[str, tuple[float, float]] = {
     "heuristic_weight": (1.0, 3.0),
     "heuristic_growth_seconds": (0.0, 20.0),
@@ -37,31 +36,57 @@ SETTING_RANGES: dict[str, tuple[float, float]] = {
 
 
 class Space:
-    def __init__(self, start: Contender, only: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        start: Contender,
+        only: Sequence[str] = (),
+        ranges: Ranges | None = None,
+        terms: Sequence[str] = (),
+    ) -> None:
         """`only` names numbers, or the groups `weights`, `pickups`, `settings` and `bot`.
 
-        By default all are tuned but the settings.
+        By default all are tuned but the settings. A number with a range is always tuned.
         """
         self.start, profile = start, start.profile
-        axes: dict[str, Weight | Tunable[Any]] = {
-            **{f"weights.{term}": weight for term, weight in profile.weights.items()},
-            **{f"{PICKUPS}.{kind}": weight for kind, weight in profile.pickups.items()},
-            **{f"settings.{name}": _setting_range(start, name) for name in SETTING_RANGES},
+        self._terms = list(dict.fromkeys([*terms, *profile.weights]))
+        axes: dict[str, list[Axis]] = {
             **{
-                f"bot.{name}": replace(tunable, default=start.bot.values.get(name, tunable.default))
-                for name, tunable in start.bot.tunables.items()
+                f"weights.{term}": [WeightAxis(f, _USUAL_WEIGHT) for f in factors_of(weight)]
+                for term, weight in profile.weights.items()
+            },
+            **{
+                f"{PICKUPS}.{kind}": [
+                    WeightAxis(factor, _USUAL_WEIGHT if index else _USUAL_WORTH)
+                    for index, factor in enumerate(factors_of(weight))
+                ]
+                for kind, weight in profile.pickups.items()
+            },
+            **{
+                f"settings.{name}": [RangeAxis(_setting_range(start, name))]
+                for name in SETTING_RANGES
+            },
+            **{
+                f"bot.{name}": [
+                    RangeAxis(replace(own, default=start.bot.values.get(name, own.default)))
+                ]
+                for name, own in start.bot.tunables.items()
             },
         }
+        ranged = set()
+        for name, ends in (ranges or {}).items():
+            if (full := start.full_name(name, self._terms)) in ranged:
+                raise DefiladeError("bad_value", f"`{full}` has two ranges.")
+            for end in ends:
+                start.with_value(full, end, self._terms)  # Refuses one that it may not take.
+            axes[full] = _within(full, axes.get(full, [WeightAxis(0.0, _USUAL_WEIGHT)]), *ends)
+            ranged.add(full)
         chosen = {full for name in only for full in _named(name, list(axes))}
-        self._axes = {
-            name: axis
-            for name, axis in axes.items()
-            if (name in chosen if only else not name.startswith("settings."))
-        }
-        self.size = sum(
-            1 if isinstance(axis, Tunable) else sum(map(_size, factors_of(axis)))
-            for axis in self._axes.values()
-        )
+        chosen = chosen or {name for name in axes if not name.startswith("settings.")}
+        self._axes = {name: own for name, own in axes.items() if name in chosen | ranged}
+        self._coordinates = [
+            (axis, ends) for own in self._axes.values() for axis in own for ends in axis.limits
+        ]
+        self.size = len(self._coordinates)
         if not self.size:
             message = f"{profile.name} has no weights. List those to tune in it, even at 0."
             raise DefiladeError("bad_value", message)
@@ -73,20 +98,56 @@ class Space:
     def values(self, vector: Sequence[float]) -> dict[str, Any]:
         """The value of each tuned number at this point, by its full name."""
         steps = iter(map(float, vector))
-        values: dict[str, Any] = {}
-        for name, axis in self._axes.items():
-            if isinstance(axis, Tunable):
-                values[name] = _shifted(axis, next(steps))
-            else:
-                factors = [_moved(factor, steps) for factor in factors_of(axis)]
-                values[name] = factors if len(factors) > 1 else factors[0]
-        return values
+        moved = {name: [axis.moved(steps) for axis in own] for name, own in self._axes.items()}
+        return {name: parts if len(parts) > 1 else parts[0] for name, parts in moved.items()}
+
+    def spread(self, vectors: Doubles) -> Doubles:
+        """Returns a generation within the limits, in which each whole number takes two values.
+
+        Past a limit nothing changes, so a search that drifted there would learn no more. Nor would
+        one whose steps had grown too short to reach the next whole number.
+        """
+        vectors = vectors.copy()
+        for index, (axis, (low, high)) in enumerate(self._coordinates):
+            steps = vectors[:, index]
+            steps.clip(low, high, out=steps)
+            if isinstance(axis, RangeAxis) and axis.number.is_whole:
+                value, *others = {axis.moved(iter([step])) for step in steps.tolist()}
+                if not others:
+                    goes_up = steps.mean() * axis.shift + axis.number.default >= value
+                    goes_up = value == axis.number.low or (goes_up and value < axis.number.high)
+                    neighbour = value + (1 if goes_up else -1)
+                    steps[-1 - index % len(steps)] = (neighbour - axis.number.default) / axis.shift
+        return vectors
 
     def contender(self, vector: Sequence[float], name: str) -> Contender:
-        moved, terms = self.start, list(self.start.profile.weights)
+        moved = self.start
         for number, value in self.values(vector).items():
-            moved = moved.with_value(number, value, terms)
+            moved = moved.with_value(number, value, self._terms)
         return replace(moved, profile=replace(moved.profile, name=name), name=name, changes={})
+
+
+def checked_ranges(ranges: object) -> Ranges:
+    if not isinstance(ranges, Mapping):
+        raise wrong_type("`ranges`", "a dict such as {'cover': (0, 8)}", ranges)
+    for name, ends in ranges.items():
+        limits.check_name(name, "each name in `ranges`")
+        is_pair = isinstance(ends, list | tuple) and len(ends) == 2
+        if not (is_pair and all(isinstance(end, Real) for end in ends) and ends[0] < ends[1]):
+            raise wrong_type(f"the range of `{name}`", "a lower number and a higher one", ends)
+    return ranges
+
+
+def _within(name: str, axes: list[Axis], low: float, high: float) -> list[Axis]:
+    """Returns the axes of a number that has a range. Of a weight, only its plain number moves."""
+    first, *rest = axes
+    start = first.number.default if isinstance(first, RangeAxis) else first.factor
+    if not isinstance(start, int | float):
+        message = f"`{name}` is a curve. Put a number before it, as in [1.0, CURVE], for the range."
+        raise DefiladeError("bad_value", message)
+    kind = int if isinstance(first, RangeAxis) and first.number.is_whole else float
+    number = Tunable(kind(min(max(start, low), high)), kind(low), kind(high))
+    return [RangeAxis(number), *(FixedAxis(a.factor) for a in rest if isinstance(a, WeightAxis))]
 
 
 def _named(name: str, known: list[str]) -> list[str]:
@@ -115,51 +176,3 @@ def _setting_range(start: Contender, name: str) -> Tunable[Any]:
     if name.endswith("_stretch") and not value:  # It is off, which is like the most.
         value = high
     return Tunable(value, min(low, value), max(high, value))
-
-
-def _shifted(number: Tunable[Any], step: float) -> float:
-    span = number.high - number.low
-    digits = None if number.is_whole else 3 - math.floor(math.log10(span))
-    shifted = round(number.default + _RANGE_SHIFT * span * step, digits)
-    value: float = min(max(shifted, number.low), number.high)
-    return value
-
-
-def _slides(curve: Curve) -> bool:
-    return curve.by not in _WHOLE_INPUTS and len(curve.points) > 1
-
-
-def _size(factor: Factor) -> int:
-    if isinstance(factor, Curve):
-        return len(factor.points) * (1 + _slides(factor))
-    if callable(factor):
-        raise DefiladeError("bad_profile", "A weight that is a Python function cannot be tuned.")
-    return 1
-
-
-def _moved(factor: Factor, steps: Iterator[float]) -> Factor:
-    if not isinstance(factor, Curve):
-        assert not callable(factor)
-        return _scaled(factor, next(steps))
-    inputs: Sequence[float | str] = [x for x, _ in factor.points]
-    weights = [_scaled(y, next(steps)) for _, y in factor.points]
-    if _slides(factor):
-        inputs = _slid([x for x, _ in factor.numbers], steps)
-    return replace(factor, points=tuple(zip(inputs, weights, strict=True)))
-
-
-def _scaled(weight: float, step: float) -> float:
-    scaled = _SMALL_WEIGHT * math.sinh(
-        math.asinh(weight / _SMALL_WEIGHT) + min(max(step, -_LONGEST_STEP), _LONGEST_STEP)
-    )
-    return float(f"{min(scaled, limits.WEIGHT):.3g}") if scaled > 1e-3 else 0.0
-
-
-def _slid(inputs: list[float], steps: Iterator[float]) -> list[float]:
-    """A curve's inputs, each moved by one step. They stay in order, and never meet."""
-    span = inputs[-1] - inputs[0]
-    digits = 2 - math.floor(math.log10(span))
-    slid: list[float] = []
-    for value in sorted(max(x + _POINT_SHIFT * span * next(steps), 0.0) for x in inputs):
-        slid.append(round(max(value, slid[-1] + 10.0**-digits) if slid else value, digits))
-    return slid

@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from enum import Enum
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 from cmaes import CMA
 
+from arena.rules.modes import Mode
 from experiments import measures
 from experiments.contender import Contender
 from experiments.journal import Results
@@ -22,6 +24,19 @@ from planner.errors import DefiladeError
 
 POPULATION = 12
 _FIRST_STEP = 0.6
+_IDLE_GENERATIONS = 3
+"""One tie is common by chance. So many in a row draw a warning."""
+
+
+class Lesson(Enum):
+    """What a generation taught the search."""
+
+    SOME = "some candidates did better than others."
+    TIE = "the candidates played differently, and tied. Try longer matches, or more --pairs."
+    ALIKE = (
+        "all the candidates played exactly alike. Their numbers made no difference in those"
+        " matches, so try a wider --range, or other numbers or maps."
+    )
 
 
 class Generation(NamedTuple):
@@ -31,6 +46,7 @@ class Generation(NamedTuple):
     """Each candidate's, on the maps and seeds that then choose among them."""
     trials: list[Series]
     center: list[float]
+    lesson: Lesson
 
 
 class Tuning(NamedTuple):
@@ -61,12 +77,13 @@ def generations(
     # The library needs two dimensions, and a space ignores one too many.
     center = np.zeros(max(space.size, 2))
     search = CMA(center, _FIRST_STEP, seed=tuning.seed % 2**32, population_size=POPULATION)
+    idle = 0
     for number in range(count):
 
         def report(stage: str, done: float, total: float, before: int = number) -> None:
             progress(stage, before + done / total, count)
 
-        vectors = [search.ask() for _ in range(POPULATION)]
+        vectors = space.spread(np.array([search.ask() for _ in range(POPULATION)]))
         seed = f"tuning {tuning.seed} {number}"
         candidates = (_candidate(space, v, number + 1, n + 1) for n, v in enumerate(vectors))
         trials = [
@@ -75,14 +92,16 @@ def generations(
         ]
         play_out(trials, journal, player, report, "Tuning", gives_up=all)
         merits = [_merit(trial) for trial in trials]
-        if len(set(merits)) > 1:
-            search.tell([(vector, -merit) for vector, merit in zip(vectors, merits, strict=True)])
-        else:  # The search would rank them by the order in which they were drawn.
-            logging.getLogger("defilade").warning(
-                "Generation %d was a tie, and teaches nothing. Try longer matches.", number + 1
-            )
+        standings = list(zip(merits, map(_tie_break, trials), strict=True))
+        order = sorted(set(standings), reverse=True)
+        if len(order) > 1:  # Otherwise the search would go by the order in which they were drawn.
+            search.tell(list(zip(vectors, map(order.index, standings), strict=True)))
+        lesson = Lesson.SOME if len(order) > 1 else _why_tied(trials)
+        idle = 0 if lesson is Lesson.SOME else idle + 1
+        if idle == min(_IDLE_GENERATIONS, count):
+            logging.getLogger("defilade").warning("In generation %d, %s", number + 1, lesson.value)
         # The best candidate is mostly the luckiest. The center averages that luck away.
-        yield Generation((number + 1) * each, merits, trials, search.mean.tolist())
+        yield Generation((number + 1) * each, merits, trials, search.mean.tolist(), lesson)
 
 
 def _candidate(space: Space, vector: Sequence[float], generation: int, number: int) -> Contender:
@@ -96,3 +115,16 @@ def _merit(trial: Series) -> float:
         return 0.0
     estimate = measures.estimate(trial.pairs, measures.finest_measure(trial.rules.mode), A)
     return estimate.value if estimate else 0.5
+
+
+def _tie_break(trial: Series) -> float:
+    """Most runs of an extraction end alike, so the damage taken decides among those that tie."""
+    if trial.rules.mode is not Mode.EXTRACTION:
+        return 0.0
+    sums = measures.pair_sums(trial.pairs, measures.MEASURES["damage_taken"], A)
+    return -sum(damage for damage, _ in sums)
+
+
+def _why_tied(trials: Sequence[Series]) -> Lesson:
+    first, *others = ([result.outcome for result in trial.results] for trial in trials)
+    return Lesson.ALIKE if all(other == first for other in others) else Lesson.TIE

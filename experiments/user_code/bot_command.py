@@ -1,27 +1,33 @@
 """The command that starts an outside bot, and the facts that it is told."""
 
-import hashlib
 import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import Formatter
+from typing import NamedTuple
 
 from planner import limits
 from planner.errors import DefiladeError, unknown, wrong_type
 
-CommandSource = str | Sequence[str | os.PathLike[str]]
+
+class CommandInFile(NamedTuple):
+    """A command that an experiment's file holds. It runs in that file's folder."""
+
+    words: str | Sequence[str]
+    folder: Path
+
+
+CommandSource = str | Sequence[str | os.PathLike[str]] | CommandInFile
 
 PLACEHOLDERS = (
     *("host", "port", "control_port", "team", "name", "seed", "skill", "count"),
     *("map", "profile", "planner"),
 )
-_CODE_SUFFIXES = (".class", ".jar", ".py", ".js", ".dll")
-_FILE_SUFFIXES = (*_CODE_SUFFIXES, ".exe", ".bat", ".cmd", ".sh")
+_FILE_SUFFIXES = (".class", ".jar", ".py", ".js", ".dll", ".exe", ".bat", ".cmd", ".sh")
 
 
 @dataclass(frozen=True)
@@ -29,8 +35,8 @@ class BotCommand:
     words: tuple[str, ...]
     folder: str
     """Where it is run."""
-    code_digest: str
-    """Of the files that it names, so that a bot that was built again is played again."""
+    program: str
+    """The path at which its first word was found."""
 
     @property
     def starts_a_team(self) -> bool:
@@ -48,12 +54,13 @@ class BotCommand:
         ]
 
     def filled_in(self, facts: Mapping[str, object]) -> list[str]:
-        return [word.format_map(facts) for word in self.words]
+        return [self.program, *(word.format_map(facts) for word in self.words[1:])]
 
 
 def load_command(source: CommandSource, option: str) -> BotCommand:
     """The command in a line of text, or in a list of words. No shell ever reads it."""
-    words = _words_of(source, option)
+    source, folder = source if isinstance(source, CommandInFile) else (source, Path())
+    words, folder = _words_of(source, option), folder.absolute()
     limits.check_count(sum(map(len, words)), limits.COMMAND_LENGTH, f"characters in `{option}`")
     if not words or "\0" in "".join(words):
         raise DefiladeError("bad_command", f"`{option}` names no program.")
@@ -61,13 +68,17 @@ def load_command(source: CommandSource, option: str) -> BotCommand:
         for placeholder in _placeholders_in(word):
             if placeholder not in PLACEHOLDERS:
                 raise unknown("placeholder", placeholder, PLACEHOLDERS)
-    if (program := shutil.which(words[0])) is None:
+    beside = shutil.which(str(folder / words[0]))
+    # As in a shell, a bare name is sought in the folder only on Windows.
+    is_path = Path(words[0]).name != words[0]
+    program = beside if is_path or (beside and os.name == "nt") else shutil.which(words[0])
+    if program is None:
         message = f"A bot's command runs {words[0]!r:.200}, and there is no such program."
         raise DefiladeError("bad_command", f"{message} Put a path that has spaces in quotes.")
-    return BotCommand(tuple(words), str(Path.cwd()), _digest_of_files([program, *words[1:]]))
+    return BotCommand(tuple(words), str(folder), str(Path(program).absolute()))
 
 
-def _words_of(source: CommandSource, option: str) -> list[str]:
+def _words_of(source: str | Sequence[str | os.PathLike[str]], option: str) -> list[str]:
     if not isinstance(source, str):
         if isinstance(source, Sequence) and all(isinstance(w, str | os.PathLike) for w in source):
             return [os.fspath(word) for word in source]
@@ -97,29 +108,3 @@ def _placeholders_in(word: str) -> list[str]:
 
 def _names_code(word: str) -> bool:
     return bool(re.fullmatch(r"[^-].*\.[A-Za-z]\w*|[A-Z]\w+", word))
-
-
-def _digest_of_files(words: Sequence[str]) -> str:
-    whole = hashlib.sha256()
-    for count, path in enumerate(path for word in words for path in _files_named_by(word)):
-        limits.check_count(count, limits.COMMAND_FILES, "files of code that a command names")
-        try:
-            with path.open("rb") as file:
-                whole.update(hashlib.file_digest(file, "sha256").digest())
-        except OSError:  # Such as the stubs by which Windows offers a store's programs.
-            whole.update(os.fsencode(path))
-    return whole.hexdigest()[:16]
-
-
-def _files_named_by(word: str) -> Iterator[Path]:
-    """The files in a word such as `bot.jar`, `--config=a.ini` or the class path `classes;lib/*`."""
-    for part in filter(None, word.rpartition("=")[2].split(os.pathsep)):
-        with suppress(OSError):  # Most words are no path, and some are too long to be one.
-            path = Path(part.removesuffix("*"))
-            yield from [path] if path.is_file() else _code_in(path)
-
-
-def _code_in(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(names) if name.endswith(_CODE_SUFFIXES))

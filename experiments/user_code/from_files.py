@@ -22,7 +22,7 @@ class NameInFile:
 
 
 @dataclass(frozen=True)
-class _WeightFunction:
+class WeightFunction:
     profile: NameInFile
     table: str
     weight: str
@@ -45,7 +45,7 @@ def portable_profile(source: ProfileSource, file: PluginFile | None) -> Profile:
     def portable(table: str, weights: Mapping[str, Weight]) -> dict[str, Weight]:
         return {
             name: [
-                _WeightFunction(origin, table, name, index) if callable(factor) else factor
+                WeightFunction(origin, table, name, index) if callable(factor) else factor
                 for index, factor in enumerate(factors_of(weight))
             ]
             for name, weight in weights.items()

@@ -1,12 +1,15 @@
 """Warns of a bot that carries something from one match into the next."""
 
 import logging
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from types import FunctionType
+from typing import Any
 
 from experiments.user_code.bots import BotKind
-from experiments.user_code.fingerprint import fingerprint_if_possible
 from experiments.user_code.from_files import NameInFile
+from planner.costs.local_imports import OUR_PACKAGES
 
 _checked: set[str] = set()
 
@@ -19,7 +22,7 @@ def checking_for_leftovers(bots: Iterable[BotKind]) -> Iterator[None]:
     before = list(map(_state_of, new))
     yield
     for bot, state in zip(new, before, strict=True):
-        if state and _state_of(bot) != state:
+        if _state_of(bot) != state:
             logging.getLogger("defilade").warning(
                 "%s changed its class or a global in a match. Unless that is a cache, results will "
                 "depend on the order of matches. Keep a team's notes in `self.shared`.",
@@ -27,6 +30,17 @@ def checking_for_leftovers(bots: Iterable[BotKind]) -> Iterator[None]:
             )
 
 
-def _state_of(bot: BotKind) -> str | None:
-    maker = bot.maker.value if isinstance(bot.maker, NameInFile) else bot.maker
-    return fingerprint_if_possible(maker)
+def _state_of(bot: BotKind) -> list[dict[str, str]]:
+    """Returns the plain values and the containers in the bot's classes and in their globals."""
+    maker: Any = bot.maker.value if isinstance(bot.maker, NameInFile) else bot.maker
+    kinds = getattr(maker, "__mro__", ())
+    spaces = [vars(kind) for kind in kinds if kind.__module__.partition(".")[0] not in OUR_PACKAGES]
+    members = (maker, *(member for space in spaces for member in space.values()))
+    spaces += {
+        id(m.__globals__): m.__globals__ for m in members if type(m) is FunctionType
+    }.values()
+    plain = (int, float, str, type(None), tuple, list, set, dict, deque)
+    return [
+        {name: repr(v) for name, v in space.items() if isinstance(v, plain) and name[:2] != "__"}
+        for space in spaces
+    ]

@@ -11,7 +11,7 @@ from typing import Any
 
 import cloudpickle
 
-from experiments.user_code.fingerprint import is_users
+from planner.costs.local_imports import is_users
 from planner.errors import DefiladeError
 
 _CACHED_FUNCTION = type(lru_cache(print))

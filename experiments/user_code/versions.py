@@ -1,9 +1,7 @@
-"""Says which Defilade this is, and which version of each library."""
+"""Says which Defilade this is, and which version of each library that it computes with."""
 
 import hashlib
 import sys
-from collections.abc import Mapping
-from functools import cache
 from importlib import metadata
 
 from planner.costs.local_imports import OUR_PACKAGES, ROOT
@@ -24,16 +22,3 @@ def digest_of_source() -> str:
 SOURCE_DIGEST = digest_of_source()
 PLATFORM = (sys.version_info[:2], *map(metadata.version, ("numba", "numpy", "scipy")))
 """The versions of what Defilade computes with."""
-
-
-@cache
-def library_version(package: str) -> list[str]:
-    """The versions of the distributions that provide a top-level name."""
-    if package in sys.stdlib_module_names or package in OUR_PACKAGES:
-        return []
-    return sorted(map(metadata.version, _distributions().get(package, ())))
-
-
-@cache
-def _distributions() -> Mapping[str, list[str]]:
-    return metadata.packages_distributions()

@@ -106,6 +106,14 @@ class Kill(Event):
     position: Point | None
 
 
+class Mishap(Event):
+    """Damage that no enemy dealt, such as by a fall or by the player's own rocket."""
+
+    time: float
+    player: int
+    amount: float
+
+
 class FlagMove(Event, tag="flag"):
     time: float
     side: int

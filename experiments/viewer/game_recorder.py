@@ -5,11 +5,22 @@ from collections.abc import Mapping, Sequence
 
 from arena.game import Game
 from arena.pawn import Life, Pawn
-from arena.rules.chronicle import Beam, Burst, Death
+from arena.rules.chronicle import Beam, Burst, Death, Entry, Wound
 from arena.rules.flags import TeamFlag
 from arena.rules.modes import Mode
 from bridge.pilot import Pilot
-from experiments.viewer.events import Body, Flag, Frame, Kill, Match, Missile, Shot, Splash, rounded
+from experiments.viewer.events import (
+    Body,
+    Flag,
+    Frame,
+    Kill,
+    Match,
+    Mishap,
+    Missile,
+    Shot,
+    Splash,
+    rounded,
+)
 from experiments.viewer.story import Story, side_of_team
 from experiments.viewer.streams import Stream
 from offline_analysis.plots.words import in_words
@@ -71,13 +82,15 @@ class GameRecorder:
         )
         self._story.add_frame(frame, self._pilots)
 
-    def _record(self, entry: Beam | Burst | Death) -> None:
+    def _record(self, entry: Entry) -> None:
         story = self._story
         if type(entry) is Beam:
             shooter = self._number(entry.shooter)
             story.add(Shot(story.time, shooter, rounded(entry.start), rounded(entry.end)))
         elif type(entry) is Burst:
             story.add(Splash(story.time, rounded(entry.center), int(entry.radius)))
+        elif type(entry) is Wound and entry.attacker in (None, entry.victim):
+            story.add(Mishap(story.time, self._number(entry.victim), entry.amount))
         elif type(entry) is Death:
             victim = self._number(entry.victim)
             killer = self._number(entry.killer) if entry.killer else None

@@ -8,7 +8,7 @@ from bridge.gamebots.session import Batch, Event
 from bridge.gamebots.values import FULL_TURN, Rotator
 from bridge.perception import Perception
 from bridge.pilot import Pilot
-from experiments.viewer.events import Body, Flag, Frame, Kill, Missile, Shot, rounded
+from experiments.viewer.events import Body, Flag, Frame, Kill, Mishap, Missile, Shot, rounded
 from experiments.viewer.story import Story, side_of_team
 from offline_analysis.plots.words import in_words
 from planner.game import Vector
@@ -36,6 +36,12 @@ class KnowledgeRecorder:
             self._add_kill(senses.id, event.killer, event.damage_type, senses.position)
         elif isinstance(event, messages.Killed) and event.id not in self._own():
             self._add_kill(event.id, event.killer, event.damage_type or "", None)
+        elif isinstance(event, messages.Damaged | messages.Hit):
+            is_own_shot = isinstance(event, messages.Hit) and event.id == senses.id
+            is_by_the_level = isinstance(event, messages.Damaged) and not event.is_by_a_weapon
+            if (is_own_shot or is_by_the_level) and event.damage:
+                player = self._number(senses.id, senses.me.name, senses.team)
+                self._story.add(Mishap(self._story.time, player, event.damage))
 
     def _own(self) -> dict[str, Perception]:
         return {pilot.senses.id: pilot.senses for pilot in self._pilots if pilot.senses}

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 from planner import limits
@@ -49,6 +50,16 @@ def is_local(path: str) -> bool:
     file = Path(path).resolve()
     is_installed = {"site-packages", "dist-packages"} & set(file.parts)
     return not (is_installed or any(map(file.is_relative_to, _SHIPPED)))
+
+
+def is_users(module: ModuleType | None) -> bool:
+    """Whether the module is a script, a notebook, or a file of the user's own."""
+    if module is None or module.__name__ == "__main__":
+        return True
+    file = getattr(module, "__file__", None)
+    if file is None:
+        return not is_installed(module.__name__.partition(".")[0])
+    return file.endswith(".py") and is_local(file)
 
 
 def is_installed(package: str) -> bool:

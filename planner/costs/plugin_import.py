@@ -33,19 +33,27 @@ class PluginFile:
 
 @cache
 def import_file(file: PluginFile) -> ModuleType:
-    """The module that the file makes. It is run once in each process."""
+    """The module that the file makes. It is run once, until `forget_files`."""
     if (folder := str(Path(file.path).parent)) not in sys.path:
         sys.path.append(folder)  # For what no import statement names, such as a pickle's classes.
     importer = _Importer(file)
     sys.modules[importer.package] = module_from_spec(
         ModuleSpec(importer.package, None, is_package=True)
     )
-    sys.meta_path.insert(0, importer)
+    if importer.package not in (getattr(finder, "package", None) for finder in sys.meta_path):
+        sys.meta_path.insert(0, importer)
     try:
         return import_module(f"{importer.package}.{_MAIN}")
     except (Exception, SystemExit) as error:
         message = f"{file.path} failed to load: {error!r}\n{users_traceback(error)}"
         raise DefiladeError("bad_plugin", message) from error
+
+
+def forget_files() -> None:
+    """Makes `import_file` run each file again, since what it reads as it loads may have changed."""
+    import_file.cache_clear()
+    for name in [name for name in sys.modules if name.startswith(_PREFIX) and "." in name]:
+        del sys.modules[name]
 
 
 def is_being_imported() -> bool:

@@ -151,6 +151,13 @@ class TacticalMap:
             return self.sight.sees(self.locate(a)[0], self.locate(b)[0])
         return bool(_can_see.run(self._lookup, self.position_of(a), self.position_of(b)))
 
+    @cached_property
+    def sight_matrix(self) -> Flags:
+        """Whether each waypoint sees each other one, by the baked sight."""
+        count = len(self.graph.waypoints)
+        bits = np.unpackbits(self.sight.bits[:count], axis=1, count=count, bitorder="little")
+        return _read_only(bits.view(np.bool_))
+
     def is_clear(self, start: Vector, end: Vector) -> bool:
         """Whether one ray passes the geometry, as it always does on a map that has none."""
         return bool(_is_clear.run(self._lookup, checked_position(start), checked_position(end)))

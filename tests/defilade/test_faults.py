@@ -42,7 +42,7 @@ def test_a_full_disk_is_named_and_the_old_file_stays(run, tmp_path, monkeypatch,
 
     (tmp_path / name).write_text("old")
     monkeypatch.setattr(os, "fsync", fail)
-    code, _, errors = run(*command, tmp_path / name)
+    code, _, errors = run(*command, tmp_path / name, "--force")
     assert (code, f"{name}: No space left on device" in errors) == (2, True)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "old")]
 

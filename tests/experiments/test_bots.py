@@ -297,5 +297,6 @@ def test_two_bots_files_each_get_their_own_helper_of_one_name(tmp_path):
 def test_events_of_an_earlier_run_do_not_stay_beside_later_results(quick_map, short, tmp_path):
     defilade.match(quick_map, out=tmp_path, events=True, **short)
     assert (tmp_path / "events.csv").exists()
-    defilade.match(quick_map, out=tmp_path, seed=2, **short)
+    defilade.match(quick_map, out=tmp_path, **short | {"pairs": 2})
+    assert (tmp_path / "earlier-run-1" / "events.csv").exists()
     assert not (tmp_path / "events.csv").exists()

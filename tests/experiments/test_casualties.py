@@ -8,7 +8,8 @@ import pytest
 import defilade
 from defilade import BotState, DefiladeError, Planner, Profile, Term
 from experiments.casualties import read_casualties
-from experiments.journal import JOURNAL, Journal
+from experiments.journal import Journal
+from experiments.output.run_folder import JOURNAL
 from experiments.results import Result, Side
 from offline_analysis.scores.from_wounds import with_casualties
 from tests.support import built_in, drawn_map, letters, two_ways

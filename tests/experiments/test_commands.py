@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -144,10 +145,37 @@ def test_a_bad_command_is_refused_before_any_match(rest, message):
         load_command(f'"{sys.executable}" {rest}', "--a-command")
 
 
-def test_a_bot_that_was_built_again_is_played_again(tmp_path):
-    (tmp_path / "lib").mkdir()
-    digests = set()
-    for version in (b"1", b"2"):
-        (tmp_path / "lib" / "bot.jar").write_bytes(version)
-        digests.add(load_command([sys.executable, "-cp", tmp_path / "lib" / "*"], "").code_digest)
-    assert len(digests) == 2
+@not_on_windows
+def test_a_java_bot_gets_its_port_through_a_shell(quick_map, short, tmp_path, monkeypatch):
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-Xmx1g")
+    command = ["sh", "-c", 'echo "$JAVA_TOOL_OPTIONS" "$0"', "given={port}"]
+    with pytest.raises(DefiladeError, match="ended before"):
+        defilade.match(quick_map, a_command=command, out=tmp_path, **short | {"mode": "duel"})
+    words = next((tmp_path / "output").glob("1-*.A-1.log")).read_text().splitlines()[0].split()
+    # Pogamut's JVMOptionsProvider reads this property.
+    assert f"-Dpogamut.ut2004.bot.port={words[-1].removeprefix('given=')}" in words
+    assert words[0] == "-Xmx1g"
+
+
+def test_a_program_that_crashes_in_its_match_loses_it(quick_map, short, outside, tmp_path):
+    options = short | {"mode": "duel", "out": tmp_path / "out"}
+    with pytest.raises(DefiladeError, match="No pair"):
+        defilade.match(quick_map, b_command=outside("crashes"), **options)
+    lines = (tmp_path / "out" / "journal.jsonl").read_text().splitlines()[1:]
+    assert [json.loads(line)["forfeit"] for line in lines] == [1, 1]
+    logs = list((tmp_path / "out" / "output").iterdir())
+    assert ["Out of cheese" in log.read_text() for log in logs] == [True, True]
+
+
+def test_an_experiments_file_shows_its_command_and_runs_it_beside_itself(
+    match, quick_map, tmp_path
+):
+    (tmp_path / "study").mkdir()
+    shutil.copy(PROGRAM, tmp_path / "study" / "mine.py")
+    command = json.dumps([sys.executable, "mine.py", "log", "plays"])
+    file = tmp_path / "study" / "trial.toml"
+    file.write_text(f"maps = ['{quick_map}']\nmode = 'duel'\na_command = {command}")
+    code, _, errors = match("--pairs", 1, "--minutes", 0.02, source=file)
+    assert (code, (tmp_path / "study" / "log").exists()) == (0, True)
+    assert "`a_command`" in errors.splitlines()[0]
+    assert "mine.py" in errors.splitlines()[0]

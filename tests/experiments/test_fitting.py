@@ -1,17 +1,22 @@
 """Fitting the damage model, and the measures and modes that go with it."""
 
+import shutil
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
 from scipy import stats
 
 import defilade
+from arena.game import Game
 from defilade import DamageModel, DefiladeError
 from experiments.fitting.damage_fit import deviance_explained, fitted, held_out_scores
 from experiments.fitting.recorded_calls import read_calls
 from experiments.fitting.samples import Samples, lives_in
 from experiments.measures import MEASURES
 from experiments.results import Side
+from tests.support import built_in, on_links
+from tests.viewer.conftest import events_in
 
 
 @pytest.fixture(scope="module")
@@ -109,8 +114,9 @@ def test_a_runner_is_told_of_the_guards_only_if_they_are_known(
     quick_map, short, tmp_path, guards, known_at_once
 ):
     result = defilade.match(quick_map, mode="extraction", guards=guards, out=tmp_path, **short)
-    first = next(call for call in read_calls(result.replays[1]).calls if call.state.team == 0)
-    assert len(first.state.enemies) == known_at_once
+    calls = [request["call"] for request in events_in(result.replays[1], "request")]
+    first = next(call for call in calls if call["state"].get("team") == 0)
+    assert len(first["state"].get("enemies", ())) == known_at_once
     assert result.summary["guards"] == guards
     assert ("unknown guards" in result.verdict) == (guards == "unknown")
 
@@ -128,3 +134,41 @@ def test_the_damage_saved_is_the_mean_gap_between_the_two_runs_of_a_scenario(qui
 def test_guards_are_refused_in_other_modes(quick_map, short):
     with pytest.raises(DefiladeError, match="for extraction"):
         defilade.match(quick_map, guards="unknown", **short)
+
+
+def test_a_fall_a_respawn_and_a_bots_own_shot_are_not_blamed_on_enemies(short, tmp_path):
+    class Reckless(defilade.Bot):
+        def think(self):
+            if not self.is_travelling:
+                self.go_to(self.random.choice(self.world.waypoint_ids))
+            if self.random.random() < 0.02:
+                self.respawn()
+
+    def hurt_everyone(game):
+        tick(game)
+        for number, life in enumerate(list(game.lives) if round(game.time * 20) % 41 == 0 else ()):
+            game.damage.hurt(life, 30, *((life, "Rocket") if number else (None, "Engine.Fell")))
+
+    tick, world = Game.tick, on_links(built_in())
+    options = short | {"mode": "duel", "minutes": 1, "out": tmp_path}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Game, "tick", hurt_everyone)
+        result = defilade.match(world, a_bot=Reckless, b_bot=Reckless, **options)
+    assert min(result.rows[0][f"{side}_damage_taken"] for side in "ab") > 200
+    moments = [moment for life in lives_in(world, read_calls(result.replays[1])) for moment in life]
+    assert len(moments) > 200
+    assert sum(moment.damage for moment in moments) == 0
+
+
+def test_an_extraction_is_refused(quick_map, short, tmp_path):
+    defilade.match(quick_map, mode="extraction", out=tmp_path, **short)
+    with pytest.raises(DefiladeError, match="is an extraction"):
+        defilade.fit(quick_map, tmp_path)
+
+
+def test_replays_of_two_runs_in_one_folder_are_not_pooled(quick_map, played, tmp_path):
+    (tmp_path / "replays").mkdir()
+    for number, replay in played.replays.items():
+        shutil.copy(replay, tmp_path / "replays" / f"1-DM-Cloisters-{number}.html")
+    with pytest.raises(DefiladeError, match="several runs"):
+        defilade.fit(quick_map, tmp_path)

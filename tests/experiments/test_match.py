@@ -18,6 +18,7 @@ import pytest
 from experiments import workers
 from experiments.experiment import read_experiment
 from experiments.journal import Journal
+from tests.support import ROOT
 from tests.windows import hold_open
 
 
@@ -62,25 +63,6 @@ def test_an_interrupted_run_resumes_and_a_torn_line_is_played_again(match, tmp_p
     assert (len(played), rows(tmp_path / "out")) == (1, whole)
     match("--skill", 5)
     assert len(played) == 5, "Another experiment was answered from the journal."
-
-
-def test_a_crashed_match_is_recorded_and_its_pair_is_not_scored(match, tmp_path):
-    options = plugin(
-        tmp_path,
-        """
-        class Fragile(defilade.Bot):
-            made = 0
-            def __init__(self):
-                Fragile.made += 1
-                self.number = Fragile.made
-            def think(self):
-                assert self.number != 7, "=broken"
-        """,
-    )
-    summary, table = json.loads(match("--json", *options)[1]), rows(tmp_path / "out")
-    assert (summary["matches"], summary["crashed"]) == (2, 1)
-    assert [row["score"] for row in table] == ["0.5", "0.5", "", ""]
-    assert "AssertionError: =broken (in think, line 9)" in table[-1]["crash"]
 
 
 def test_a_bot_that_always_crashes_is_an_error_with_its_cause(match, tmp_path):
@@ -178,9 +160,28 @@ def test_a_fault_leaves_no_process_and_loses_no_match(fault, quick_map, tmp_path
     errors = run.communicate(timeout=60)[1]
     assert all(c.status() == "zombie" for c in psutil.wait_procs(children, 2)[1])
     assert "Traceback" not in errors
-    assert fault == "parent killed" or "run the same command again" in errors
+    assert fault == "parent killed" or "run the same command again." in errors
     with Journal(journal) as kept:
         assert len(kept.results) >= 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("end", ["SIGINT", "SIGKILL"])
+def test_a_users_bot_that_is_stopped_resumes_to_the_same_table(
+    end, match, quick_map, tmp_path, start_process
+):
+    options = ["--a-bot", ROOT / "examples" / "collector.py", "--pairs", "8", "--minutes", "0.3"]
+    command = [sys.executable, "-m", "defilade", "match", quick_map, *options, "--workers", "1"]
+    journal = tmp_path / "out" / "journal.jsonl"
+    run = start_process([*command, "--out", journal.parent], stderr=subprocess.PIPE)
+    while not (journal.exists() and journal.read_bytes().count(b"\n") > 3):
+        assert run.poll() is None
+        time.sleep(0.02)
+    run.send_signal(getattr(signal, end))
+    assert "--resume" in run.communicate(timeout=60)[1] or end == "SIGKILL"
+    assert "Reusing" in match(*options, "--resume")[2]
+    match(*options, "--out", tmp_path / "whole")
+    assert rows(tmp_path / "out") == rows(tmp_path / "whole")
 
 
 def test_an_experiments_file_is_overridden_by_the_command_line(match, quick_map, tmp_path):

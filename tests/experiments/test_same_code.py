@@ -16,7 +16,6 @@ from defilade import DefiladeError
 from experiments import match_spec, workers
 from experiments.contender import Contender
 from experiments.user_code import versions
-from experiments.user_code.fingerprint import fingerprint
 from experiments.user_code.packing import pack
 from tests.support import ROOT, SAMPLES
 
@@ -156,9 +155,8 @@ def test_a_think_that_never_returns_ends_its_match_on_dask(quick_map, short, clu
 
 
 def test_a_script_needs_no_main_guard_and_resumes_in_another_process(quick_map, tmp_path):
-    call = (
-        f"defilade.match({str(quick_map)!r}, a_bot=Mine, pairs=1, minutes=0.1, workers=2, out='.')"
-    )
+    options = "a_bot=Mine, pairs=1, minutes=0.1, workers=2, out='.', resume=True"
+    call = f"defilade.match({str(quick_map)!r}, {options})"
     outputs = []
     for number in range(2):
         script = f"{'#' * number}\n" * number + f"{NOTEBOOK}\nprint({call}.rows)"
@@ -168,50 +166,15 @@ def test_a_script_needs_no_main_guard_and_resumes_in_another_process(quick_map, 
         outputs.append(subprocess.check_output(command, cwd=tmp_path, env=environment, text=True))
     assert (outputs[0], outputs[0].count("\n")) == (outputs[1], 1)
     assert ["sides" in json.loads(line) for line in lines(tmp_path)[1:]] == [True, True]
+    assert not (tmp_path / "earlier-run-1").exists()
     with pytest.raises(DefiladeError, match='under `if __name__ == "__main__"'):
         defilade.match(quick_map, a_bot=tmp_path / "trial.py")
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ('"ammo"', '"shield"'),
-        ('"adrenaline"', '"combo"'),
-        ("arange(4.0)", "arange(5.0)"),
-        ("CALM = 1", "CALM = 2"),
-        ("0.25", "0.5"),
-        ("default_factory=list", "default_factory=set"),
-        ("sqrt(7)", "sqrt(8)"),
-        ("math.sqrt", "math.log"),
-        ("value=11", "value=12"),
-        ("return 13", "return 14"),
-        ("scaled(17)", "scaled(18)"),
-        ("Tunable(45", "Tunable(46"),
-        ("return Plan()", "return Plan([1])"),
-        ("if not self.is_t", "if self.is_t"),
-    ],
-)
-def test_any_change_to_what_a_notebooks_bot_uses_changes_its_fingerprint(old, new):
-    assert fingerprint(in_a_notebook(NOTEBOOK.replace(old, new))) != fingerprint(
-        in_a_notebook(NOTEBOOK)
-    )
-
-
-def test_a_fingerprint_survives_comments_other_cells_and_play(quick_map, short):
-    bot = in_a_notebook(NOTEBOOK)
-    before = fingerprint(bot)
-    defilade.match(quick_map, a_bot=bot, **short)
-    pack(bot)
-    edited = in_a_notebook("# A note.\n" + NOTEBOOK.replace("UNUSED = 1", "UNUSED = 2"))
-    assert before == fingerprint(bot) == fingerprint(edited)
-
-
-def test_what_cannot_be_compared_or_sent_is_never_reused_and_is_named(quick_map, short, caplog):
+def test_what_cannot_be_sent_is_named():
     class Locked(defilade.Bot):
         lock = threading.Lock()
 
-    assert fingerprint(Locked) != fingerprint(Locked)
-    assert "No result will be reused" in caplog.text
     with pytest.raises(DefiladeError, match=r"cannot be sent to workers.*lock"):
         pack(Locked)
 
@@ -224,7 +187,7 @@ def test_an_edit_to_an_imported_file_is_played_anew(quick_map, short, tmp_path, 
         return defilade.match(quick_map, **options).rows
 
     assert rows() == rows() != rows(**edit)
-    assert len(lines(tmp_path)) == 1 + 2 + 2
+    assert len(lines(tmp_path)) == len(lines(tmp_path / "earlier-run-2")) == 1 + 2
 
 
 def test_two_bots_may_have_neighbours_of_the_same_name(quick_map, short, tmp_path):
@@ -234,15 +197,11 @@ def test_two_bots_may_have_neighbours_of_the_same_name(quick_map, short, tmp_pat
     assert defilade.match(quick_map, a_bot=old, **short).summary["crashed"] == 0
 
 
-def test_an_imported_bot_is_what_is_in_memory_and_not_on_disk(importable, tmp_path):
-    before = fingerprint(importable.Picky)
+def test_an_imported_bot_is_what_is_in_memory_and_not_on_disk(importable):
     importable.choices.FIRST = 3
-    changed = fingerprint(importable.Picky)
     copy = pickle.loads(pack(importable.Picky.think))
     assert copy.__globals__["choices"] is not importable.choices
     assert copy.__globals__["choices"].FIRST == 3
-    write_bot(tmp_path / "own", more=1)  # A worker reads this one when `think` imports it.
-    assert len({before, changed, fingerprint(importable.Picky)}) == 3
 
 
 def test_a_sent_module_shares_its_names_with_its_functions(importable):
@@ -258,7 +217,8 @@ def test_another_defilade_plays_anew_and_old_lines_stay(quick_map, short, tmp_pa
     defilade.match(quick_map, out=tmp_path, **short)
     monkeypatch.setattr(match_spec, "SOURCE_DIGEST", "an upgrade")
     defilade.match(quick_map, out=tmp_path, **short)
-    assert (lines(tmp_path)[:3], len(lines(tmp_path))) == (old.splitlines(), 3 + 2 + 2)
+    assert lines(tmp_path / "earlier-run-1") == old.splitlines()
+    assert not {*lines(tmp_path)} & {*lines(tmp_path / "earlier-run-2")}
 
 
 @pytest.mark.parametrize(
@@ -290,3 +250,83 @@ def test_a_worker_with_another_defilade_is_refused(quick_map, short, cluster, mo
     monkeypatch.setattr(workers, "SOURCE_DIGEST", "an upgrade")
     with pytest.raises(DefiladeError, match="another version of Defilade"):
         defilade.match(quick_map, **short | cluster)
+
+
+CHOOSER = """
+import importlib, sys
+from pathlib import Path
+import defilade
+
+HERE = Path(__file__).parent
+{at_the_top}
+
+class Mine(defilade.ReferenceBot):
+    def think(self):
+        if {plays}:
+            super().think()
+"""
+LIBRARY = "sys.path.insert(0, str(HERE / 'lib'))"
+WAYS_TO_CHOOSE = {
+    "sys.path": ("lib/brain.py", f"{LIBRARY}; import brain", "brain.PLAYS"),
+    "import_module": ("brain.py", "brain = importlib.import_module('brain')", "brain.PLAYS"),
+    "in a turn": ("brain.py", "", "importlib.import_module('brain').PLAYS"),
+    "data": ("brain.txt", "exec((HERE / 'brain.txt').read_text())", "PLAYS"),
+}
+
+
+def write_chooser(folder, way, plays):
+    helper, at_the_top, condition = WAYS_TO_CHOOSE[way]
+    (folder / helper).parent.mkdir(parents=True, exist_ok=True)
+    (folder / helper).write_text(f"PLAYS = {plays}")
+    (folder / "bot.py").write_text(CHOOSER.format(at_the_top=at_the_top, plays=condition))
+    return folder / "bot.py"
+
+
+@pytest.mark.parametrize("way", ["sys.path", "import_module", "in a turn"])
+@pytest.mark.parametrize("workers", [1, 2])
+def test_two_bots_that_would_share_a_module_are_refused(quick_map, short, tmp_path, way, workers):
+    old, new = (write_chooser(tmp_path / str(plays), way, plays) for plays in (True, False))
+    with pytest.raises(DefiladeError, match="The module `brain` is both"):
+        defilade.match(quick_map, a_bot=old, b_bot=new, **short | {"workers": workers})
+
+
+@pytest.mark.parametrize("way", WAYS_TO_CHOOSE)
+def test_a_second_run_in_one_process_has_what_its_bot_now_reads(quick_map, short, tmp_path, way):
+    def requests(plays):
+        bot = write_chooser(tmp_path, way, plays)
+        return defilade.match(quick_map, a_bot=bot, out=tmp_path / "out", **short).rows[0][
+            "a_requests"
+        ]
+
+    assert requests(True) > requests(False) == 0
+
+
+def test_a_clusters_workers_keep_no_module_of_an_earlier_run(quick_map, short, cluster, tmp_path):
+    def requests(plays):
+        bot = write_chooser(tmp_path / str(plays), "sys.path", plays)
+        rows = defilade.match(quick_map, a_bot=bot, **short | cluster | {"pairs": 3}).rows
+        return sum(row["a_requests"] for row in rows)
+
+    assert requests(True) > requests(False) == 0
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        {"a_bot": ROOT / "examples" / "collector.py"},
+        {"plugin": ROOT / "examples" / "high_ground.py"},
+        {"a": defilade.Profile({"cover": lambda state: 1.0})},
+        {"terms": [defilade.Term("slow", lambda world, state: world.links.seconds)]},
+    ],
+    ids=["bot", "plugin", "weight", "term"],
+)
+def test_users_code_plays_afresh_unless_it_is_resumed(
+    quick_map, short, tmp_path, monkeypatch, code
+):
+    played, play = [], workers.play_in_arena
+    monkeypatch.setattr(workers, "play_in_arena", lambda spec: played.append(spec) or play(spec))
+    counts = []
+    for resume in (False, False, True):
+        defilade.match(quick_map, out=tmp_path, resume=resume, **code, **short | {"minutes": 0.02})
+        counts.append(len(played))
+    assert counts == [2, 4, 4]

@@ -47,18 +47,19 @@ def test_points_and_deaths_are_the_games_own(mode, leg):
 
 
 def test_events_agree_with_the_games_own_counts(monkeypatch):
-    lost, hurt = Counter(), Damage.hurt
+    hits, hurt = [], Damage.hurt
 
     def counted(self, victim, *arguments, **options):
         before = victim.vitals.health
         hurt(self, victim, *arguments, **options)
-        if self._clock.time < 4 * 66:  # The tick that ends the match is not a part of it.
-            lost[victim.pawn.name] += before - victim.vitals.health
+        hits.append((self._clock.time, victim.pawn.name, before - victim.vitals.health))
 
     monkeypatch.setattr(Damage, "hurt", counted)
     result, game, scores = played(Mode.CTF, minutes=4.0)
     kinds = Counter(event.kind for event in result.events)
-    wounds = Counter()
+    wounds, lost = Counter(), Counter()
+    for time, victim, amount in hits:
+        lost[victim] += amount * (time < game.time)  # The tick that ends the match is not in it.
     for event in result.events:
         wounds[event.target] += event.amount if event.kind == "damage" else 0
     assert +wounds == +lost

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import defilade
 from arena.rules.modes import Mode
+from experiments import workers
 from experiments.contender import Contender
 from experiments.journal import Journal
 from experiments.match_spec import MatchMap, Rules
@@ -84,8 +85,10 @@ def test_tune_writes_a_tested_profile_and_resumes_to_the_same(run, quick_map, tm
 
     lines, text = journal.read_text().splitlines(keepends=True), output.read_text()
     maps = [json.loads(line)["map"] for line in lines[1:]]
-    assert maps[-4:] == ["CTF-Bastions"] * 4
-    assert set(maps[:-4]) == {"DM-Cloisters"}
+    assert maps[-8:] == ["CTF-Bastions"] * 8
+    assert "What tuning gained" in out
+    assert "its start, balanced" in text
+    assert set(maps[:-8]) == {"DM-Cloisters"}
     journal.write_text("".join(lines[:-12]))
     run(*command)
     assert (output.read_text(), len(journal.read_text().splitlines())) == (text, len(lines))
@@ -137,14 +140,13 @@ def test_a_bots_number_and_a_setting_are_tuned_and_the_journal_names_each_candid
 
 def test_held_files_cost_tune_nothing_and_each_is_kept_once(run, quick_map, tmp_path, monkeypatch):
     output, curve = tmp_path / "mine.toml", tmp_path / "mine-tuning" / "learning-curve.png"
-    curve.parent.mkdir()
-    for path in (output, curve):
-        path.write_text("old")
-    hold_open(monkeypatch, output.name, curve.name)
     command = ["tune", quick_map, "CTF-Bastions", "-o", output, "--workers", 1]
     command += ["--minutes", 0.1, "--budget", 48, "--test-pairs", 1, "--only", "pickups.weapon"]
+    run(*command)
+    old = output.stat().st_mtime_ns, curve.stat().st_mtime_ns
+    hold_open(monkeypatch, output.name, curve.name)
     code, out, _ = run(*command)
-    assert (code, output.read_text(), curve.read_text()) == (0, "old", "old")
+    assert (code, output.stat().st_mtime_ns, curve.stat().st_mtime_ns) == (0, *old)
     new_curve, new_profile = sorted(tmp_path.rglob("*.new-*"))
     assert f"Learning curve: {new_curve}\nProfile: {new_profile}" in out
     assert "in 2 team matches" in new_profile.read_text()
@@ -155,6 +157,11 @@ def test_held_files_cost_tune_nothing_and_each_is_kept_once(run, quick_map, tmp_
     [
         (["--only", "pickups.armour"], "Did you mean 'pickups.armor'"),
         (["--only", "belief"], "Compare its choices in a sweep"),
+        (["--range", "cover=3,1"], "a lower number and a higher one"),
+        (["--range", "cover=-1,1"], "`cover` must be a number"),
+        (["--range", "covr=0,1"], "Did you mean 'cover'"),
+        (["--range", "max_stops=0,1.5"], "whole number"),
+        (["--range", "pickups.armor=0,9"], "is a curve"),
         (["--budget", "5"], "One generation is 24 matches"),
         (["--start", "shortest"], "has no weights"),
         (["--test-map", "DM-Cloisters"], "Two of the maps"),
@@ -163,3 +170,68 @@ def test_held_files_cost_tune_nothing_and_each_is_kept_once(run, quick_map, tmp_
 def test_a_mistake_is_named_before_any_tuning(run, quick_map, tmp_path, options, message):
     code, _, errors = run("tune", quick_map, "-o", tmp_path / "p.toml", *options)
     assert (code, message in errors) == (2, True)
+
+
+class Switched(defilade.Bot):
+    fires = defilade.Tunable(0, 0, 1)
+
+
+@pytest.fixture
+def tune_by(quick_map, monkeypatch):
+    """Tunes with made-up matches, in which each side gets the frags that a function gives it."""
+
+    def tune(frags_of, **options):
+        def play(spec):
+            result = spec.blank_result()
+            result.sides = tuple(Side(points=n, frags=n) for n in map(frags_of, spec.contenders))
+            return result
+
+        monkeypatch.setattr(workers, "play_in_arena", play)
+        usual = {"budget": 120, "test_pairs": 9, "workers": 1, "progress": False}
+        return defilade.tune([quick_map, "CTF-Bastions"], **usual | options)
+
+    return tune
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_weight_of_zero_is_tried_at_sizes_that_matter(tune_by, seed):
+    def frags(side):
+        return 1 + 2 * (side.profile.weights.get("cover", 0) >= 2)
+
+    tuned = tune_by(frags, start=defilade.Profile({"cover": 0}), seed=seed)
+    assert tuned.values["weights.cover"] >= 2
+    assert (tuned.gain.score, tuned.gain.summary["b"][:9]) == (1, "its start")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_switch_is_flipped_in_every_generation(tune_by, seed):
+    tuned = tune_by(
+        lambda side: 1 + side.bot.make().fires,
+        a_bot=Switched,
+        b_bot=Switched,
+        only="bot",
+        seed=seed,
+    )
+    assert (tuned.values, tuned.gain.score) == ({"bot.fires": 1}, 1)
+    assert len({(row["generation"], row["bot.fires"]) for row in tuned.candidates}) == 2 * 5
+
+
+def test_a_range_bounds_a_number_and_adds_a_term(tune_by):
+    ranges = {"cover": (20, 40), "line_of_fire": (0, 5), "max_stops": (2, 4)}
+    tuned = tune_by(lambda side: 1, ranges=ranges, only="cover")
+    covers = [row["weights.cover"] for row in tuned.candidates]
+    assert min(covers) == 20
+    assert 30 < max(covers) <= 40
+    assert {row["settings.max_stops"] for row in tuned.candidates} == {2, 3, 4}
+    curves = defilade.load_profile("balanced").weights["line_of_fire"][1:]
+    assert tuned.profile.weights["line_of_fire"] == (5, *curves)
+
+
+def test_candidates_that_play_alike_are_told_from_those_that_tie(tune_by, caplog):
+    assert "In 5 of 5 generations, all the candidates played exactly alike" in str(
+        tune_by(lambda side: 1)
+    )
+    assert "exactly alike" in caplog.text
+    assert "played differently, and tied" in str(
+        tune_by(lambda side: int(100 * side.profile.weights.get("fire_zone", 0)), only="fire_zone")
+    )

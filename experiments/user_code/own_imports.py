@@ -1,0 +1,81 @@
+"""Keeps one bot, or one run, from playing with a module that another has imported.
+
+Import statements beside a bot's file give it private copies. What it imports by way of `sys.path`
+or `importlib` is shared by the whole process, under its plain name.
+"""
+
+import importlib
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from experiments.user_code.bots import BotKind
+from experiments.user_code.from_files import NameInFile
+from planner.costs.local_imports import is_local
+from planner.costs.plugin import load_plugin
+from planner.costs.plugin_import import PluginFile, forget_files
+from planner.errors import DefiladeError
+
+_before_runs: list[tuple[list[str], set[str]]] = []
+"""For each run that is under way: `sys.path` and the modules' names as it found them."""
+
+
+@contextmanager
+def own_imports() -> Iterator[None]:
+    """Within it users' files are loaded afresh, and what they import is forgotten afterwards."""
+    _forget_files()
+    _before_runs.append(before := (list(sys.path), set(sys.modules)))
+    try:
+        yield
+    finally:
+        _before_runs.remove(before)
+        _forget_files()
+        for name in _local_modules().keys() - before[1]:
+            del sys.modules[name]
+        sys.path[:] = [entry for entry in sys.path if entry in before[0] or not is_local(entry)]
+
+
+def check_for_namesakes(bots: Sequence[BotKind], plugin: PluginFile | None) -> None:
+    """Refuses a shared module whose name another file in the bots' folders has too."""
+    own = [bot.maker for bot in bots if not (bot.is_reference or bot.command)]
+    files = [maker.file for maker in own if isinstance(maker, NameInFile)]
+    files += [plugin] if plugin else []
+    if not (own or files):
+        return
+    path_before, modules_before = _before_runs[0] if _before_runs else (sys.path, set())
+    modules = _local_modules()
+    classes = [modules[maker.__module__].parent for maker in own if maker.__module__ in modules]
+    folders = {Path(file.path).parent for file in files}
+    for entry in filter(is_local, sys.path):
+        folder = Path(entry).resolve()
+        if entry not in path_before or any(map(folder.is_relative_to, classes)):
+            folders.add(folder)
+    # The user's script may have its own module of a name that a bot has a private copy of.
+    private = {each.module for file in files for each in file.neighbours} & modules_before
+    for name in modules.keys() - private:
+        for folder in () if "." in name else sorted(folders):
+            spec = PathFinder.find_spec(name, [str(folder)])
+            if spec and spec.origin and Path(spec.origin).resolve() != modules[name]:
+                both = f"both {modules[name]} and {spec.origin}"
+                message = f"The module `{name}` is {both}, and every bot would get the first."
+                advice = "Rename one, or reach it from the bot's folder by an import statement"
+                raise DefiladeError("ambiguous_module", f"{message} {advice}.")
+
+
+def _local_modules() -> dict[str, Path]:
+    """Returns the file of each of the user's modules that is loaded, but for the script."""
+    # Some libraries put objects into `sys.modules` that import more on any unknown attribute.
+    files = {n: getattr(m, "__dict__", {}).get("__file__") for n, m in sys.modules.copy().items()}
+    return {
+        name: Path(file).resolve()
+        for name, file in files.items()
+        if isinstance(file, str) and file.endswith(".py") and name[:2] != "__" and is_local(file)
+    }
+
+
+def _forget_files() -> None:
+    forget_files()
+    load_plugin.cache_clear()
+    importlib.invalidate_caches()
