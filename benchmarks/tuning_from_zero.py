@@ -24,9 +24,7 @@ def main() -> None:
     options = parser.parse_args()
     tuned_on, tested_on = (list(map(stock_map, names)) for names in (TUNED_ON, TESTED_ON))
     start = defilade.Profile({"line_of_fire": 0.0}, name="zero")
-    print(
-        "| Seed | `line_of_fire` | Score against its start | Damage saved a run |\n|---|---|---|---|"
-    )
+    print("| Seed | `line_of_fire` | Score against its start | Damage saved |\n|---|---|---|---|")
     for seed in range(options.seeds):
         tuned = defilade.tune(
             tuned_on,

@@ -42,10 +42,12 @@ class Results:
         self.results[result.key] = _without_files(result)
 
     def find(self, spec: MatchSpec) -> Result | None:
-        """The match's result, unless it lacks events that are now wanted."""
+        """The match's result, unless it lacks events that are now wanted, or had less time."""
         key = spec.key
         result = self.results.get(key) or self.spare.get(key)
         if result is None or (spec.rules.records_events and result.sides and result.events is None):
+            return None
+        if result.think_seconds and result.think_seconds < spec.rules.think_seconds:
             return None
         if key not in self.results:
             self.add(result)

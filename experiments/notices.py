@@ -22,7 +22,7 @@ def crash_notices(every_series: Sequence[Series]) -> list[str]:
     ]
     if faults := count_faults(every_series):
         unscored = counted(sum(len(series.unscored_pairs) for series in every_series), "pair")
-        cause = f"{counted(faults, 'match')} met a fault of Defilade's or the machine's"
+        cause = f"{counted(faults, 'match')} met a fault of Defilade, the machine or a bot's start"
         notices.append(f"{cause}, which leaves {unscored} unscored until the run is resumed.")
     return notices
 

@@ -65,6 +65,8 @@ class Result(Struct, omit_defaults=True):
     """For a replay, if one was asked for. No journal gets it."""
     forfeit: int | None = None
     """The side whose own code crashed or hung. With none, a crash is ours or the machine's."""
+    think_seconds: float | None = None
+    """With a forfeit: how long a turn could take. A hang under a lower limit is played again."""
     output: dict[str, str] = {}
     """What each outside program wrote. No journal gets it."""
 

@@ -13,11 +13,6 @@ from experiments.output.run_folder import JOURNAL, RunFolder
 from experiments.results import Result
 
 TABLE, EVENTS, REPORT = "matches.csv", "events.csv", "report.html"
-_UNLISTED_FILES = (
-    *(TABLE, EVENTS, REPORT, "sweep.csv", "sweep.png", "round-robin.csv", "round-robin.png"),
-    *("candidates.csv", "learning-curve.png"),
-)
-"""What a run of Defilade 0.1.0, which kept no list, may have made beside its replays."""
 
 _log = logging.getLogger("defilade")
 
@@ -99,8 +94,15 @@ def _only_adds_to(folder: RunFolder, plan: RunPlan, results: dict[str, Result]) 
 
 
 def _adopt_unlisted_files(folder: RunFolder, results: dict[str, Result]) -> None:
+    """Lists the files of a run of Defilade 0.1.0, which kept no list, as its journal shows them."""
+    names, played = [TABLE, REPORT], results.values()
+    if any(result.events is not None for result in played):
+        names.append(EVENTS)
+    if any(result.candidate for result in played):
+        names += ["candidates.csv", "learning-curve.png"]
+    names += (f"{kind}.{form}" for kind in ("sweep", "round-robin") for form in ("csv", "png"))
     replays = (folder.path / "replays").glob("*.html")
     own_replays = (path for path in replays if path.stem.rpartition("-")[2] in results)
-    for path in (*(folder.path / name for name in _UNLISTED_FILES), *own_replays):
+    for path in (*(folder.path / name for name in names), *own_replays):
         if path.is_file():
             folder.adopt(path)

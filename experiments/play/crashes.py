@@ -33,7 +33,10 @@ def crashed(spec: MatchSpec, error: BaseException) -> Result:
         cause = f"{type(error).__name__}: {error} (in {where.name}, line {where.lineno})"
         text = users_traceback(error)
     cause, text = _encodable(cause[:_CAUSE_LENGTH]), _encodable(text[-_TRACEBACK_LENGTH:])
-    return replace(spec.blank_result(), crash=cause, traceback=text, forfeit=_culprit(spec, error))
+    result = replace(spec.blank_result(), crash=cause, traceback=text)
+    if (culprit := _culprit(spec, error)) is None:
+        return result
+    return replace(result, forfeit=culprit, think_seconds=spec.rules.think_seconds)
 
 
 def is_from_a_bot(error: BaseException) -> bool:
@@ -44,8 +47,6 @@ def _culprit(spec: MatchSpec, error: BaseException) -> int | None:
     """Returns the side whose own code is at fault, or None if it is ours or the machine."""
     if isinstance(error, ProgramError):
         return error.side
-    if isinstance(error, MemoryError):
-        return None
     frames = _frames_of(error)
     for depth, frame in enumerate(frames):
         if (side := _side_of(spec, frame.f_locals.get("self"))) is not None:
@@ -71,12 +72,10 @@ def _side_of(spec: MatchSpec, owner: object) -> int | None:
 
 def _is_users(frame: FrameType) -> bool:
     """A bot of the user's may be installed as a library, so its class tells as well as its file."""
-    owner, package = frame.f_locals.get("self"), str(frame.f_globals.get("__name__"))
-    if isinstance(owner, Bot) and type(owner).__module__.partition(".")[0] not in OUR_PACKAGES:
-        return True
-    file = frame.f_code.co_filename
-    is_pythons_or_ours = file.startswith("<frozen") or package.partition(".")[0] in OUR_PACKAGES
-    return is_local(file) and not is_pythons_or_ours
+    module, file = str(frame.f_globals.get("__name__")), frame.f_code.co_filename
+    if file.startswith("<frozen") or module.partition(".")[0] in OUR_PACKAGES:
+        return False
+    return is_local(file) or isinstance(frame.f_locals.get("self"), Bot)
 
 
 def _encodable(text: str) -> str:

@@ -1,6 +1,6 @@
 """Names a user's code, so that a resumed run can find its matches.
 
-A name says nothing of what the code does, which may hang on any file or module.
+A name says nothing of what the code does, which may depend on any file or module.
 """
 
 from functools import partial

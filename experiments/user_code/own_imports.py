@@ -8,14 +8,14 @@ import importlib
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib.machinery import PathFinder
+from itertools import permutations
 from pathlib import Path
 
 from experiments.user_code.bots import BotKind
 from experiments.user_code.from_files import NameInFile
 from planner.costs.local_imports import is_local
 from planner.costs.plugin import load_plugin
-from planner.costs.plugin_import import PluginFile, forget_files
+from planner.costs.plugin_import import PluginFile, forget_files, is_private
 from planner.errors import DefiladeError
 
 _before_runs: list[tuple[list[str], set[str]]] = []
@@ -32,8 +32,10 @@ def own_imports() -> Iterator[None]:
     finally:
         _before_runs.remove(before)
         _forget_files()
-        for name in _local_modules().keys() - before[1]:
-            del sys.modules[name]
+        # A folder with no `__init__.py` is a module too, and would keep those in it.
+        new = _local_modules().keys() - before[1]
+        for name in {*new, *(name.rpartition(".")[0] for name in new)} - before[1]:
+            sys.modules.pop(name, None)
         sys.path[:] = [entry for entry in sys.path if entry in before[0] or not is_local(entry)]
 
 
@@ -47,21 +49,40 @@ def check_for_namesakes(bots: Sequence[BotKind], plugin: PluginFile | None) -> N
     path_before, modules_before = _before_runs[0] if _before_runs else (sys.path, set())
     modules = _local_modules()
     classes = [modules[maker.__module__].parent for maker in own if maker.__module__ in modules]
-    folders = {Path(file.path).parent for file in files}
+    homes = {Path(file.path).parent for file in files}.union(classes)
+    folders = homes.copy()
     for entry in filter(is_local, sys.path):
         folder = Path(entry).resolve()
         if entry not in path_before or any(map(folder.is_relative_to, classes)):
             folders.add(folder)
-    # The user's script may have its own module of a name that a bot has a private copy of.
-    private = {each.module for file in files for each in file.neighbours} & modules_before
-    for name in modules.keys() - private:
-        for folder in () if "." in name else sorted(folders):
-            spec = PathFinder.find_spec(name, [str(folder)])
-            if spec and spec.origin and Path(spec.origin).resolve() != modules[name]:
-                both = f"both {modules[name]} and {spec.origin}"
+    loaded = set(modules.values())
+    for name, file in modules.items():
+        if is_private(name) or (name in modules_before and not _may_be_a_bots(name, files)):
+            continue
+        for other in _namesakes(name, file, folders, homes):
+            if other not in loaded and other.is_file():
+                both = f"both {file} and {other}"
                 message = f"The module `{name}` is {both}, and every bot would get the first."
                 advice = "Rename one, or reach it from the bot's folder by an import statement"
                 raise DefiladeError("ambiguous_module", f"{message} {advice}.")
+
+
+def _may_be_a_bots(name: str, files: Sequence[PluginFile]) -> bool:
+    """The user's script may have its own module of a name that a bot has a private copy of."""
+    return all(each.module != name for file in files for each in file.neighbours)
+
+
+def _namesakes(name: str, file: Path, folders: set[Path], homes: set[Path]) -> Iterator[Path]:
+    """Yields the places where another module of this name would be."""
+    parts = name.split(".")
+    for folder in sorted(folders):
+        stem = folder.joinpath(*parts)
+        yield from (stem.with_name(f"{stem.name}.py"), stem / "__init__.py")
+    # A bot may have taken its entry out of `sys.path` again. Two versions have the same layout.
+    root = file.joinpath(*[".."] * (len(parts) + (file.name == "__init__.py"))).resolve()
+    for home, other in permutations(sorted(homes), 2):
+        if root.is_relative_to(home):
+            yield other / file.relative_to(home)
 
 
 def _local_modules() -> dict[str, Path]:

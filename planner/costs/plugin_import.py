@@ -52,8 +52,13 @@ def import_file(file: PluginFile) -> ModuleType:
 def forget_files() -> None:
     """Makes `import_file` run each file again, since what it reads as it loads may have changed."""
     import_file.cache_clear()
-    for name in [name for name in sys.modules if name.startswith(_PREFIX) and "." in name]:
+    for name in [name for name in sys.modules if is_private(name)]:
         del sys.modules[name]
+
+
+def is_private(module: str) -> bool:
+    """Returns whether the module is a file's own copy, which no other file can import."""
+    return module.startswith(_PREFIX) and "." in module
 
 
 def is_being_imported() -> bool:

@@ -204,7 +204,8 @@ def test_a_folders_list_cannot_reach_a_file_outside_it(match, tmp_path):
 
 def test_a_folder_of_the_first_release_is_moved_aside_whole(match, tmp_path):
     shutil.copytree(SAMPLES / "run-1", tmp_path / "out")
-    assert match()[0] == 0
+    (tmp_path / "out" / "events.csv").write_text("mine")
+    assert [match("--events")[0], match()[0]] == [2, 0]
     assert contents(tmp_path / "out" / "earlier-run-1") == contents(SAMPLES / "run-1")
 
 

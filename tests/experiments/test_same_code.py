@@ -269,6 +269,8 @@ LIBRARY = "sys.path.insert(0, str(HERE / 'lib'))"
 WAYS_TO_CHOOSE = {
     "sys.path": ("lib/brain.py", f"{LIBRARY}; import brain", "brain.PLAYS"),
     "import_module": ("brain.py", "brain = importlib.import_module('brain')", "brain.PLAYS"),
+    "restored": ("lib/brain.py", f"{LIBRARY}; import brain; sys.path.pop(0)", "brain.PLAYS"),
+    "subfolder": ("lib/brain.py", "brain = importlib.import_module('lib.brain')", "brain.PLAYS"),
     "in a turn": ("brain.py", "", "importlib.import_module('brain').PLAYS"),
     "data": ("brain.txt", "exec((HERE / 'brain.txt').read_text())", "PLAYS"),
 }
@@ -282,11 +284,11 @@ def write_chooser(folder, way, plays):
     return folder / "bot.py"
 
 
-@pytest.mark.parametrize("way", ["sys.path", "import_module", "in a turn"])
+@pytest.mark.parametrize("way", [way for way in WAYS_TO_CHOOSE if way != "data"])
 @pytest.mark.parametrize("workers", [1, 2])
 def test_two_bots_that_would_share_a_module_are_refused(quick_map, short, tmp_path, way, workers):
     old, new = (write_chooser(tmp_path / str(plays), way, plays) for plays in (True, False))
-    with pytest.raises(DefiladeError, match="The module `brain` is both"):
+    with pytest.raises(DefiladeError, match=r"The module `(lib\.)?brain` is both"):
         defilade.match(quick_map, a_bot=old, b_bot=new, **short | {"workers": workers})
 
 

@@ -1,16 +1,21 @@
 """Crashes, suicides and missing geometry count in a verdict, and a result says where it is from."""
 
 import json
+import time
 from dataclasses import replace
 
 import pytest
 from scipy import stats
 
 import defilade
+from arena.rules.modes import Mode
 from bridge.navigator import Navigator
 from experiments import workers
+from experiments.contender import Contender
+from experiments.match_spec import MatchMap, MatchSpec, Rules
 from experiments.measures import MEASURES
 from experiments.results import Side
+from experiments.user_code.bots import load_bot
 from tests.support import built_in
 
 
@@ -29,6 +34,14 @@ class Fragile(defilade.ReferenceBot):
 
     def fail(self):
         raise RuntimeError("=broken")
+
+
+def duel_of(level, bot):
+    sides = (
+        Contender(defilade.Profile(), load_bot(bot)),
+        Contender(defilade.Profile(), load_bot(Idle)),
+    )
+    return MatchSpec(MatchMap.load(level), Rules(Mode.DUEL, minutes=0.05), sides, 0, 0)
 
 
 class Hanging(Fragile):
@@ -75,9 +88,38 @@ def test_our_own_fault_is_nobodys_loss_and_is_played_again(quick_map, short, tmp
     monkeypatch.setattr(Navigator, "on_batch", fail_once)
     first, second = (defilade.match(quick_map, **options) for _ in range(2))
     assert [first.summary[key] for key in ("matches", "faults", "crashed")] == [2, 1, 1]
-    assert "1 match met a fault of Defilade's or the machine's" in first.verdict
+    assert "1 match met a fault of Defilade, the machine" in first.verdict
     assert [row["score"] is None for row in first.rows] == [False, False, True, True]
     assert (second.summary["matches"], second.summary["faults"]) == (4, 0)
+
+
+def test_our_fault_under_a_users_subclass_is_not_its_loss(quick_map, short):
+    class Same(defilade.ReferenceBot):
+        pass
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(defilade.Bot, "enemies", None)
+        (result,) = workers.play_here([duel_of(quick_map, Same)])
+    assert (bool(result.crash), result.forfeit) == (True, None)
+
+
+def test_a_bot_that_asks_for_too_much_memory_loses(quick_map):
+    class Greedy(defilade.Bot):
+        def think(self):
+            raise MemoryError
+
+    assert next(workers.play_here([duel_of(quick_map, Greedy)])).forfeit == 0
+
+
+def test_a_hang_is_played_again_under_a_higher_limit(quick_map, short, tmp_path):
+    class Slow(Fragile):
+        def fail(self):
+            time.sleep(0 if self.number or hasattr(self, "has_slept") else 1.5)
+            self.has_slept = True
+
+    options = short | {"a_bot": Slow, "minutes": 0.02, "out": tmp_path, "resume": True}
+    results = (defilade.match(quick_map, think_seconds=limit, **options) for limit in (0.5, 60))
+    assert [result.summary["forfeits"]["a"] for result in results] == [1, 0]
 
 
 def test_a_suicide_is_a_frag_for_the_other_side():
