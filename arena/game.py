@@ -7,26 +7,26 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from arena.missing_floors import as_played
-from arena.pawn import Life, Pawn
-from arena.ports.tracing import Tracer
-from arena.rules.chronicle import Chronicle
-from arena.rules.combat import Combat
-from arena.rules.damage import Damage
-from arena.rules.flags import new_flags, play_flags
-from arena.rules.hazards import HazardRules
-from arena.rules.modes import Mode
-from arena.rules.pickups import Pickups
-from arena.rules.sounds import Sounds
-from arena.rules.spawning import Spawning
-from arena.rules.state import ActorIds, Clock, Players
-from arena.rules.weapons import STARTING_WEAPONS
-from arena.space import Space
-from bridge.gamebots import messages
-from bridge.gamebots.messages import NO_TEAM, Bare, Message
-from planner.errors import DefiladeError
-from planner.game import GAME_SECONDS_PER_REAL_SECOND, Vector, fall_damage
-from planner.maps.tactical_map import TacticalMap
+from defilade.arena.missing_floors import as_played
+from defilade.arena.pawn import Life, Pawn
+from defilade.arena.ports.tracing import Tracer
+from defilade.arena.rules.chronicle import Chronicle
+from defilade.arena.rules.combat.combat import Combat
+from defilade.arena.rules.combat.damage import Damage
+from defilade.arena.rules.combat.weapons import STARTING_WEAPONS
+from defilade.arena.rules.flags import new_flags, play_flags
+from defilade.arena.rules.hazards import HazardRules
+from defilade.arena.rules.modes import Mode
+from defilade.arena.rules.pickups import Pickups
+from defilade.arena.rules.sounds import Sounds
+from defilade.arena.rules.spawning import Spawning
+from defilade.arena.rules.state import ActorIds, Clock, Players
+from defilade.arena.space import Space
+from defilade.base.errors import DefiladeError
+from defilade.bridge.gamebots import messages
+from defilade.bridge.gamebots.messages import NO_TEAM, Bare, Message
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND, Vector, fall_damage
 
 TICK_SECONDS = 0.05
 _SPAWN_RETRY_SECONDS = 1.0

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from arena.game import TICK_SECONDS, Game
-from arena.ports.bot_port import BotPort
-from arena.ports.timing import USUAL_TIMING, Timing
-from bridge.pilot import Pilot
+from defilade.arena.game import TICK_SECONDS, Game
+from defilade.arena.ports.bot_port import BotPort
+from defilade.arena.ports.timing import USUAL_TIMING, Timing
+from defilade.bridge.pilot import Pilot
 
 
 class Match:

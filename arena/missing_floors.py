@@ -10,9 +10,9 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from offline_analysis.faults import geometry_faults
-from planner.maps.graph import WaypointKind
-from planner.maps.tactical_map import TacticalMap
+from defilade.offline_analysis.inspection.faults import geometry_faults
+from defilade.planner.maps.graph import WaypointKind
+from defilade.planner.maps.tactical_map import TacticalMap
 
 # Items and jump spots may hang in the air, and a lift's center has a floor only at times.
 _GROUND_KINDS = (

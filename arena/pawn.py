@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeVar
 
-from arena.bodies.body import Body
-from arena.rules.vitals import Vitals
-from bridge.gamebots.messages import NO_TEAM, Message, Noise, PickupSound
-from bridge.gamebots.values import FULL_TURN, Rotator
-from planner.game import BODY_HALF_HEIGHT, EYE_ABOVE_CENTER, Vector
+from defilade.arena.bodies.body import Body
+from defilade.arena.rules.vitals import Vitals
+from defilade.bridge.gamebots.messages import NO_TEAM, Message, Noise, PickupSound
+from defilade.bridge.gamebots.values import FULL_TURN, Rotator
+from defilade.ut2004.game import BODY_HALF_HEIGHT, EYE_ABOVE_CENTER, Vector
 
 _TURN_RATE = 60_000 * math.tau / FULL_TURN
 _CONE_COSINE = math.cos(math.radians(42.5))

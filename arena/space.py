@@ -2,19 +2,19 @@
 
 from functools import lru_cache
 
-from arena.bodies.body import Body
-from arena.bodies.link_walker import LinkWalker, Tracks
-from arena.bodies.machinery import Machinery
-from arena.bodies.physical_body import PhysicalBody
-from arena.pawn import Life
-from planner.compiled import kernel, pin
-from planner.errors import DefiladeError
-from planner.game import BODY_HALF_HEIGHT, Vector
-from planner.maps.box_tree import BoxTree, build_tree
-from planner.maps.geometry import Blocks, Geometry
-from planner.maps.rays import cast, is_clear
-from planner.maps.tactical_map import TacticalMap
-from planner.vectors import moved
+from defilade.arena.bodies.body import Body
+from defilade.arena.bodies.link_walker import LinkWalker, Tracks
+from defilade.arena.bodies.machinery import Machinery
+from defilade.arena.bodies.physical_body import PhysicalBody
+from defilade.arena.pawn import Life
+from defilade.base.compiled import kernel, pin
+from defilade.base.errors import DefiladeError
+from defilade.planner.maps.collision.box_tree import BoxTree, build_tree
+from defilade.planner.maps.collision.geometry import Blocks, Geometry
+from defilade.planner.maps.collision.rays import cast, is_clear
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import BODY_HALF_HEIGHT, Vector
+from defilade.ut2004.vectors import moved
 
 _SHORT_OF_WALL = 2.0
 _DOWN = (0.0, 0.0, -1.0)

@@ -1,7 +1,7 @@
 """Compiles the arena's kernels before a client has to wait for them."""
 
-from arena.game import Game
-from planner.maps.tactical_map import TacticalMap
+from defilade.arena.game import Game
+from defilade.planner.maps.tactical_map import TacticalMap
 
 
 def warm_up(world: TacticalMap) -> None:

@@ -4,19 +4,19 @@ import random
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from bridge.bot import Bot
-from bridge.gamebots.commands import Init
-from bridge.gamebots.messages import Message, Update
-from bridge.gamebots.session import Batch, BotSession, Entered, Event
-from bridge.hooks import Hooks
-from bridge.navigator import Navigator
-from bridge.perception import Perception
-from bridge.rig import Rig
-from bridge.route_source import RouteSource
-from bridge.tally import BotResult, Tally
-from planner.game import Vector
-from planner.maps.graph import Graph
-from planner.maps.tactical_map import TacticalMap
+from defilade.bridge.bots.bot import Bot
+from defilade.bridge.bots.hooks import Hooks
+from defilade.bridge.bots.rig import Rig
+from defilade.bridge.bots.tally import BotResult, Tally
+from defilade.bridge.gamebots.commands import Init
+from defilade.bridge.gamebots.messages import Message, Update
+from defilade.bridge.gamebots.session import Batch, BotSession, Entered, Event
+from defilade.bridge.perception.perception import Perception
+from defilade.bridge.routing.navigator import Navigator
+from defilade.bridge.routing.route_source import RouteSource
+from defilade.planner.maps.graph import Graph
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import Vector
 
 
 class Entry(NamedTuple):

@@ -1,15 +1,18 @@
 """Tactical pathfinding for Unreal Tournament 2004 bots. The names here are the public API."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from defilade._shadowing import check_not_shadowed
 
 if TYPE_CHECKING:
     from defilade._api import *  # noqa: F403
     from defilade.experimenting import fit, match, round_robin, sweep, tune
 
-__version__ = "0.1.0"
+# A checkout keeps `planner` and the other packages beside this folder, and not in it.
+if not (Path(__file__).parent / "planner").exists():
+    __path__.append(str(Path(__file__).parents[1]))  # noqa: F405
+
+__version__ = "0.2.0"
 __all__ = [  # noqa: F405
     "Area",
     "Bot",
@@ -63,7 +66,6 @@ def __getattr__(name: str) -> Any:
     # Importing numba takes a second, which `defilade --help` should not wait for.
     if name not in __all__:
         raise AttributeError(f"module 'defilade' has no attribute {name!r}")
-    check_not_shadowed()
     home = import_module("defilade.experimenting" if name in _EXPERIMENTS else "defilade._api")
     globals()[name] = getattr(home, name)
     return globals()[name]

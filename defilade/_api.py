@@ -2,45 +2,45 @@
 
 import os
 
-from bridge.bot import Bot as Bot
-from bridge.flags import Flag as Flag
-from bridge.gamebots.messages import Player as Player
-from bridge.reference_bot import ReferenceBot as ReferenceBot
-from bridge.tally import BotResult as BotResult
-from bridge.tunable import Tunable as Tunable
+from defilade.base.errors import DefiladeError as DefiladeError
+from defilade.base.errors import wrong_type
+from defilade.base.files import checked_path
+from defilade.bridge.bots.bot import Bot as Bot
+from defilade.bridge.bots.reference_bot import ReferenceBot as ReferenceBot
+from defilade.bridge.bots.tally import BotResult as BotResult
+from defilade.bridge.bots.tunable import Tunable as Tunable
+from defilade.bridge.gamebots.messages import Player as Player
+from defilade.bridge.perception.flags import Flag as Flag
+from defilade.offline_analysis.loading import load_map as load_map
+from defilade.planner.maps.graph import Pickup as Pickup
+from defilade.planner.maps.tacmap import write_tacmap
+from defilade.planner.maps.tactical_map import TacticalMap as TacticalMap
+from defilade.planner.memory.threat_list import Threat as Threat
+from defilade.planner.places.interception import Interception as Interception
+from defilade.planner.places.queries import PlaceQuery as PlaceQuery
+from defilade.planner.places.queries import Places as Places
+from defilade.planner.places.queries import Spot as Spot
+from defilade.planner.profiles.damage_model import DamageModel as DamageModel
+from defilade.planner.profiles.profile import Curve as Curve
+from defilade.planner.profiles.profile import Profile as Profile
+from defilade.planner.profiles.profile_file import load_profile as load_profile
+from defilade.planner.profiles.settings import Settings as Settings
+from defilade.planner.request.restrictions import Area as Area
+from defilade.planner.request.restrictions import Restrictions as Restrictions
+from defilade.planner.route import Explanation as Explanation
+from defilade.planner.route import Hints as Hints
+from defilade.planner.route import Route as Route
+from defilade.planner.route import Step as Step
+from defilade.planner.route import Stop as Stop
+from defilade.planner.service.client import Client as Client
+from defilade.planner.state import BotState as BotState
+from defilade.planner.state import Enemy as Enemy
+from defilade.planner.state import Zone as Zone
+from defilade.planner.terms.terms import Term as Term
 from defilade.planning import Planner as Planner
 from defilade.playing import play as play
-from offline_analysis.loading import load_map as load_map
-from planner.costs.profile import Curve as Curve
-from planner.costs.profile import Profile as Profile
-from planner.costs.profile_file import load_profile as load_profile
-from planner.costs.terms import Term as Term
-from planner.damage_model import DamageModel as DamageModel
-from planner.errors import DefiladeError as DefiladeError
-from planner.errors import wrong_type
-from planner.files import checked_path
-from planner.items import Item as Item
-from planner.items import Weapon as Weapon
-from planner.maps.graph import Pickup as Pickup
-from planner.maps.tacmap import write_tacmap
-from planner.maps.tactical_map import TacticalMap as TacticalMap
-from planner.memory.threat_list import Threat as Threat
-from planner.positions.interception import Interception as Interception
-from planner.positions.queries import PlaceQuery as PlaceQuery
-from planner.positions.queries import Places as Places
-from planner.positions.queries import Spot as Spot
-from planner.restrictions import Area as Area
-from planner.restrictions import Restrictions as Restrictions
-from planner.route import Explanation as Explanation
-from planner.route import Hints as Hints
-from planner.route import Route as Route
-from planner.route import Step as Step
-from planner.route import Stop as Stop
-from planner.service.client import Client as Client
-from planner.settings import Settings as Settings
-from planner.state import BotState as BotState
-from planner.state import Enemy as Enemy
-from planner.state import Zone as Zone
+from defilade.ut2004.items import Item as Item
+from defilade.ut2004.items import Weapon as Weapon
 
 
 def analyze(
@@ -49,8 +49,8 @@ def analyze(
     shortcuts: bool = True,
 ) -> TacticalMap:
     """Analyse one level from its files or their folder, as `defilade analyze` does."""
-    from offline_analysis import analysis
-    from offline_analysis.sources import read_sources
+    from defilade.offline_analysis import analysis
+    from defilade.offline_analysis.sources.sources import read_sources
 
     folder = None if game_dir is None else checked_path(game_dir, "`game_dir`")
     paths = [checked_path(source, "each source") for source in sources]

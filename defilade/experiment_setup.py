@@ -12,21 +12,21 @@ import msgspec
 import numpy as np
 import typer
 
-from defilade.commands.terminal import showing_progress
+from defilade.base.errors import DefiladeError, unknown, wrong_type
+from defilade.base.files import checked_path
+from defilade.base.progress import Progress, silent
+from defilade.cli.terminal import showing_progress
+from defilade.experiments.replays import Replays
+from defilade.experiments.run import Run, RunRequest, open_run
+from defilade.experiments.running import plan_of, play_into
+from defilade.experiments.schedule.journal import FORMAT_VERSION, Heading
+from defilade.experiments.schedule.series import Series
+from defilade.experiments.schedule.workers import Player
+from defilade.experiments.setup.experiment import Experiment, experiment_from
+from defilade.experiments.setup.series_setup import rules_of
+from defilade.experiments.setup.venue import Venue
+from defilade.plugins.plugin_import import is_being_imported
 from defilade.provenance import origin
-from experiments.experiment import Experiment, experiment_from
-from experiments.journal import FORMAT_VERSION, Heading
-from experiments.replays import Replays
-from experiments.run import Run, RunRequest, open_run
-from experiments.running import plan_of, play_into
-from experiments.series import Series
-from experiments.series_setup import rules_of
-from experiments.venue import Venue
-from experiments.workers import Player
-from offline_analysis.progress import Progress, silent
-from planner.costs.plugin_import import is_being_imported
-from planner.errors import DefiladeError, unknown, wrong_type
-from planner.files import checked_path
 
 _OWN_OPTIONS = ("terms", "out", "replay", "progress", "resume")
 _OPTIONS = (*Experiment.__struct_fields__, *Venue.__struct_fields__, *_OWN_OPTIONS)

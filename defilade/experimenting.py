@@ -5,29 +5,29 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from defilade.commands.terminal import showing_progress
+from defilade.base.files import checked_path
+from defilade.base.limits import check_name
+from defilade.cli.terminal import showing_progress
 from defilade.experiment_setup import Setup, listed, plain, whole_number
-from experiments.fitting.damage_fit import fit_to_replays
-from experiments.match_result import MatchResult
-from experiments.match_spec import MapSource, MatchMap
-from experiments.replays import ReplayWish
-from experiments.round_robin import Entrant, RoundRobinResult, round_robin_series
-from experiments.run import REPORT, open_run
-from experiments.running import reported
-from experiments.series_setup import series_of
-from experiments.summary import summarize
-from experiments.sweep import SweepResult, sweep_series
-from experiments.tuning.job import Search, TuningJob, split_maps
-from experiments.tuning.result import TuningResult
-from experiments.tuning.space import checked_ranges
-from experiments.user_code.bot_command import CommandSource
-from experiments.user_code.bots import BotSource
-from experiments.user_code.own_imports import own_imports
-from planner import limits
-from planner.costs.profile_file import ProfileSource
-from planner.costs.terms import Term
-from planner.damage_model import DamageModel
-from planner.files import checked_path
+from defilade.experiments.replays import ReplayWish
+from defilade.experiments.report.summary import summarize
+from defilade.experiments.run import REPORT, open_run
+from defilade.experiments.running import reported
+from defilade.experiments.schedule.match_spec import MapSource, MatchMap
+from defilade.experiments.setup.series_setup import series_of
+from defilade.experiments.studies.fitting.damage_fit import fit_to_replays
+from defilade.experiments.studies.match_result import MatchResult
+from defilade.experiments.studies.round_robin import Entrant, RoundRobinResult, round_robin_series
+from defilade.experiments.studies.sweep import SweepResult, sweep_series
+from defilade.experiments.studies.tuning.job import Search, TuningJob, split_maps
+from defilade.experiments.studies.tuning.result import TuningResult
+from defilade.experiments.studies.tuning.space import checked_ranges
+from defilade.experiments.user_code.bot_command import CommandSource
+from defilade.experiments.user_code.bots import BotSource
+from defilade.experiments.user_code.own_imports import own_imports
+from defilade.planner.profiles.damage_model import DamageModel
+from defilade.planner.profiles.profile_file import ProfileSource
+from defilade.planner.terms.terms import Term
 
 PathLike = str | os.PathLike[str]
 Maps = MapSource | Iterable[MapSource]
@@ -151,7 +151,7 @@ def tune(
     setup = Setup(call, options, refused=(*_STOPPING, *_SERVER, *own, "replay"), **own)
     names = listed(only)
     for name in names:
-        limits.check_name(name, "each name in `only`")
+        check_name(name, "each name in `only`")
     search = Search(
         names,
         checked_ranges({} if ranges is None else ranges),

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from planner.costs.terms import Term
-from planner.maps.tactical_map import TacticalMap
-from planner.planner import Planner
-from planner.watched import planner_maker
-from planner.watcher import Watcher
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.planner import Planner
+from defilade.planner.terms.terms import Term
+from defilade.planner.watching.watched import planner_maker
+from defilade.planner.watching.watcher import Watcher
 
 
 class LevelPlanners:

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Sequence
 
-from offline_analysis.loading import load_map
-from planner import planner
-from planner.costs.profile_file import ProfileSource
-from planner.costs.terms import Term
-from planner.maps.tactical_map import TacticalMap
+from defilade.offline_analysis.loading import load_map
+from defilade.planner import planner
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.profiles.profile_file import ProfileSource
+from defilade.planner.terms.terms import Term
 
 
 class Planner(planner.Planner):

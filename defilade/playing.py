@@ -8,27 +8,32 @@ from numbers import Integral, Real
 from types import UnionType
 from typing import TYPE_CHECKING, Any
 
-from bridge.bot import Bot
-from bridge.connection import BOT_PORT, Address, recording
-from bridge.pilot import Entry, Pilot, world_known_to
-from bridge.route_source import LocalRoutes, RemoteRoutes, RouteSource, WatchedRemoteRoutes
-from bridge.runner import Seat, run_seats
-from bridge.tally import BotResult
+from defilade.base.errors import DefiladeError, wrong_type
+from defilade.base.files import checked_path
+from defilade.base.limits import check_name
+from defilade.bridge.bots.bot import Bot
+from defilade.bridge.bots.tally import BotResult
+from defilade.bridge.network.connection import BOT_PORT, Address, recording
+from defilade.bridge.network.runner import Seat, run_seats
+from defilade.bridge.pilot import Entry, Pilot, world_known_to
+from defilade.bridge.routing.route_source import (
+    LocalRoutes,
+    RemoteRoutes,
+    RouteSource,
+    WatchedRemoteRoutes,
+)
 from defilade.level_planners import LevelPlanners
-from offline_analysis.loading import load_map
-from offline_analysis.provider import MapProvider
-from planner import limits
-from planner.costs.profile import Profile
-from planner.costs.profile_file import ProfileSource, load_profile, to_document
-from planner.costs.terms import Term, TermSet
-from planner.errors import DefiladeError, wrong_type
-from planner.files import checked_path
-from planner.maps.tactical_map import TacticalMap
-from planner.pricing.weights import PreparedProfile
-from planner.service.client import Client, PollingClient
+from defilade.offline_analysis.loading import load_map
+from defilade.offline_analysis.provider import MapProvider
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.pricing.weights import PreparedProfile
+from defilade.planner.profiles.profile import Profile
+from defilade.planner.profiles.profile_file import ProfileSource, load_profile, to_document
+from defilade.planner.service.client import Client, PollingClient
+from defilade.planner.terms.terms import Term, TermSet
 
 if TYPE_CHECKING:
-    from experiments.viewer.bots_watcher import BotsWatcher
+    from defilade.viewer.bots_watcher import BotsWatcher
 
 PathLike = str | os.PathLike[str]
 MapSource = TacticalMap | PathLike
@@ -75,7 +80,7 @@ def play(
     if view is not None and (type(view) is not int or not 0 <= view < 2**16):
         raise wrong_type("`view`", "a port, such as 8000", view)
     if match_key is not None:
-        limits.check_name(match_key, "`match_key`")
+        check_name(match_key, "`match_key`")
     if until is not None and not callable(until):
         raise wrong_type("`until`", "a function", until)
     if isinstance(maps, str) or not isinstance(maps, Iterable):
@@ -139,9 +144,9 @@ def play(
 
 @contextmanager
 def _watching(port: int, server: Address) -> Iterator["BotsWatcher"]:
-    from experiments.viewer.bots_watcher import BotsWatcher
-    from experiments.viewer.server import serving
-    from experiments.viewer.streams import LiveStream
+    from defilade.viewer.bots_watcher import BotsWatcher
+    from defilade.viewer.server import serving
+    from defilade.viewer.streams import LiveStream
 
     with serving(stream := LiveStream(), port):
         yield BotsWatcher(stream, str(server))

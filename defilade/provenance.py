@@ -18,7 +18,7 @@ typed_arguments = ContextVar[Sequence[str] | None]("typed_arguments", default=No
 
 def origin(function: str, arguments: Mapping[str, Any]) -> dict[str, str]:
     """Returns the fields of a journal's heading that say so. None holds the server's password."""
-    from experiments.user_code.versions import SOURCE_DIGEST
+    from defilade.experiments.user_code.versions import SOURCE_DIGEST
 
     if (words := typed_arguments.get()) is None:
         given = {n: _HIDDEN if n == "password" else value for n, value in arguments.items()}

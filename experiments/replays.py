@@ -12,16 +12,16 @@ from functools import cached_property, partial
 from numbers import Integral
 from pathlib import Path
 
-from arena.rules.modes import Mode
-from experiments.match_spec import MatchSpec
-from experiments.output.run_folder import RunFolder
-from experiments.results import Result, score_of
-from experiments.series import Series, numbered
-from experiments.user_code.own_imports import own_imports
-from experiments.viewer.pages import write_replay
-from experiments.workers import Player, play_here
-from planner.errors import DefiladeError, wrong_type
-from planner.files import write_text
+from defilade.arena.rules.modes import Mode
+from defilade.base.errors import DefiladeError, wrong_type
+from defilade.base.files import write_text
+from defilade.base.output.run_folder import RunFolder
+from defilade.experiments.schedule.match_spec import MatchSpec
+from defilade.experiments.schedule.results import Result, score_of
+from defilade.experiments.schedule.series import Series, numbered
+from defilade.experiments.schedule.workers import Player, play_here
+from defilade.experiments.user_code.own_imports import own_imports
+from defilade.viewer.pages import write_replay
 
 ReplayWish = str | int | Iterable[int] | None
 FOLDER, _OUTPUT = "replays", "output"

@@ -8,9 +8,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from experiments.journal import Heading, Journal, Results, journal_bytes, read_heading, read_results
-from experiments.output.run_folder import JOURNAL, RunFolder
-from experiments.results import Result
+from defilade.base.output.run_folder import JOURNAL, RunFolder
+from defilade.experiments.schedule.journal import (
+    Heading,
+    Journal,
+    Results,
+    journal_bytes,
+    read_heading,
+    read_results,
+)
+from defilade.experiments.schedule.results import Result
 
 TABLE, EVENTS, REPORT = "matches.csv", "events.csv", "report.html"
 

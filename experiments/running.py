@@ -6,20 +6,20 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
-from arena.rules.modes import Mode
-from experiments.journal import Results
-from experiments.match_result import MatchResult
-from experiments.match_spec import Rules
-from experiments.match_table import Row, event_rows, timed_match_rows, write_rows
-from experiments.output.digests import digest_of_facts
-from experiments.output.run_folder import RunFolder
-from experiments.replays import Replays
-from experiments.report.page import write_report
-from experiments.run import EVENTS, REPORT, TABLE, Run, RunPlan
-from experiments.series import Series, play_out
-from experiments.summary import Summary
-from experiments.workers import Player
-from offline_analysis.progress import Progress
+from defilade.arena.rules.modes import Mode
+from defilade.base.output.digests import digest_of_facts
+from defilade.base.output.run_folder import RunFolder
+from defilade.base.progress import Progress
+from defilade.experiments.replays import Replays
+from defilade.experiments.report.match_table import Row, event_rows, timed_match_rows, write_rows
+from defilade.experiments.report.page import write_report
+from defilade.experiments.report.summary import Summary
+from defilade.experiments.run import EVENTS, REPORT, TABLE, Run, RunPlan
+from defilade.experiments.schedule.journal import Results
+from defilade.experiments.schedule.match_spec import Rules
+from defilade.experiments.schedule.series import Series, play_out
+from defilade.experiments.schedule.workers import Player
+from defilade.experiments.studies.match_result import MatchResult
 
 _log = logging.getLogger("defilade")
 _EXTRACTION_MINUTES = 0.5

@@ -4,28 +4,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bridge.control import ControlClient
-from offline_analysis import traffic
-from offline_analysis.cast_sight import cast_sight
-from offline_analysis.faults import geometry_faults
-from offline_analysis.matrix_sight import sight_from_matrix
-from offline_analysis.progress import Progress, silent
-from offline_analysis.raycast import Caster, best_caster
-from offline_analysis.scores.leaps import with_hops
-from offline_analysis.scores.scoring import scored
-from offline_analysis.server_sight import bake_sight
-from offline_analysis.shortcuts.adding import with_shortcuts
-from offline_analysis.shortcuts.keep_out import KeepOut
-from offline_analysis.sight_points import lay_out
-from offline_analysis.sources import Sources
-from offline_analysis.spurs import with_spurs
-from planner.errors import DefiladeError
-from planner.limits import check_amount
-from planner.maps.geometry import Blocks
-from planner.maps.graph import Graph, Way
-from planner.maps.network import all_pairs, build_network
-from planner.maps.sight import Sight, open_sight
-from planner.maps.tactical_map import TacticalMap
+from defilade.base.errors import DefiladeError
+from defilade.base.limits import check_amount
+from defilade.base.progress import Progress, silent
+from defilade.bridge.network.control import ControlClient
+from defilade.offline_analysis.inspection.faults import geometry_faults
+from defilade.offline_analysis.scores import traffic
+from defilade.offline_analysis.scores.leaps import with_hops
+from defilade.offline_analysis.scores.scoring import scored
+from defilade.offline_analysis.shortcuts.adding import with_shortcuts
+from defilade.offline_analysis.shortcuts.keep_out import KeepOut
+from defilade.offline_analysis.shortcuts.spurs import with_spurs
+from defilade.offline_analysis.sight.cast_sight import cast_sight
+from defilade.offline_analysis.sight.matrix_sight import sight_from_matrix
+from defilade.offline_analysis.sight.raycast import Caster, best_caster
+from defilade.offline_analysis.sight.server_sight import bake_sight
+from defilade.offline_analysis.sight.sight_points import lay_out
+from defilade.offline_analysis.sources.sources import Sources
+from defilade.planner.maps.collision.geometry import Blocks
+from defilade.planner.maps.graph import Graph, Way
+from defilade.planner.maps.network import all_pairs, build_network
+from defilade.planner.maps.sight.sight import Sight, open_sight
+from defilade.planner.maps.tactical_map import TacticalMap
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import os
 from importlib import resources
 from pathlib import Path
 
-from planner.errors import unknown
-from planner.files import checked_path
-from planner.maps.tacmap import decode_tacmap, read_tacmap
-from planner.maps.tactical_map import TacticalMap
+from defilade.base.errors import unknown
+from defilade.base.files import checked_path
+from defilade.planner.maps.tacmap import decode_tacmap, read_tacmap
+from defilade.planner.maps.tactical_map import TacticalMap
 
 
 def load_map(source: str | os.PathLike[str]) -> TacticalMap:
@@ -16,7 +16,7 @@ def load_map(source: str | os.PathLike[str]) -> TacticalMap:
     if path.is_file() or path.suffix or len(path.parts) > 1:
         return read_tacmap(path)
     # The named maps come analysed, since an analysis would have to wait for the compiler.
-    for file in (resources.files("configs") / "maps").iterdir():
+    for file in (resources.files("defilade.configs") / "maps").iterdir():
         if file.name.lower() == f"{path.name.lower()}.tacmap":
             return decode_tacmap(file.read_bytes(), file.name)
     return analyze_built_in(path.name)
@@ -24,9 +24,9 @@ def load_map(source: str | os.PathLike[str]) -> TacticalMap:
 
 def analyze_built_in(name: str) -> TacticalMap:
     # Imported here, so that a program that only reads files starts sooner.
-    from offline_analysis.analysis import analyze
-    from offline_analysis.generator.catalog import NAMED_MAPS, built_in_level
-    from offline_analysis.sources import Sources
+    from defilade.offline_analysis.analysis import analyze
+    from defilade.offline_analysis.generator.catalog import NAMED_MAPS, built_in_level
+    from defilade.offline_analysis.sources.sources import Sources
 
     if (level := built_in_level(name)) is None:
         nearby = [file.name for file in Path().glob("*.tacmap")]

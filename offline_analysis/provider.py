@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from bridge.connection import Address
-from bridge.control import ControlClient
-from offline_analysis.analysis import Options, analyze
-from offline_analysis.level_folder import map_in_game
-from offline_analysis.sources import Sources, read_sources
-from planner.errors import DefiladeError
-from planner.files import cache_folder, write_unless_held
-from planner.maps.comparison import difference
-from planner.maps.graph import Graph
-from planner.maps.tacmap import age_warning, read_tacmap, write_tacmap
-from planner.maps.tactical_map import TacticalMap
+from defilade.base.errors import DefiladeError
+from defilade.base.files import cache_folder, write_unless_held
+from defilade.bridge.network.connection import Address
+from defilade.bridge.network.control import ControlClient
+from defilade.offline_analysis.analysis import Options, analyze
+from defilade.offline_analysis.sources.level_folder import map_in_game
+from defilade.offline_analysis.sources.sources import Sources, read_sources
+from defilade.planner.maps.comparison import difference
+from defilade.planner.maps.graph import Graph
+from defilade.planner.maps.tacmap import age_warning, read_tacmap, write_tacmap
+from defilade.planner.maps.tactical_map import TacticalMap
 
 _log = logging.getLogger("defilade")
 

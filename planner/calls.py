@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from planner.maps.places import Place
-from planner.positions.queries import PlaceQuery
-from planner.restrictions import Restrictions
-from planner.state import BotState
+from defilade.planner.maps.places import Place
+from defilade.planner.places.queries import PlaceQuery
+from defilade.planner.request.restrictions import Restrictions
+from defilade.planner.state import BotState
 
 
 class Call(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):

@@ -30,32 +30,32 @@ ones, and no folder imports a later one.
 compiled, allocates nothing, and reads a map that never changes. All that lasts from one request to
 the next is in the two memories: the `Workspace` is overwritten each time.
 
-`planner.compiled` explains the decorators, and docs/contributing.md how to step through all this.
+`base.compiled` explains the decorators, and docs/contributing.md how to step through all this.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from planner.arrays import Indices
-from planner.compiled import QuickStart, as_int64, fill, pin, subroutine
-from planner.compiled.records import copy_record
-from planner.costs.damage_ahead import damage_on_path
-from planner.costs.terms import TermSet
-from planner.maps.map_tables import MapTables
-from planner.memory.layout import BotMemory, TeamMemory
-from planner.memory.scene import Scene, empty_scene
-from planner.memory.update import update_memory
-from planner.pricing.link_prices import Prices, new_prices, set_prices
-from planner.pricing.static_costs import StaticTables
-from planner.pricing.weights import ProfileTables
-from planner.request.admission import ADMITTED, admit_request
-from planner.request.tables import Request, empty_request
-from planner.route_building.looks import choose_looks
-from planner.search.astar import NO_BUDGET, a_star
-from planner.search.legs import entries
-from planner.search.replanning import choose_path
-from planner.search.tables import Search, new_search
+from defilade.base.arrays import Indices
+from defilade.base.compiled import QuickStart, as_int64, fill, pin, subroutine
+from defilade.base.compiled.records import copy_record
+from defilade.planner.maps.map_tables import MapTables
+from defilade.planner.memory.layout import BotMemory, TeamMemory
+from defilade.planner.memory.scene import Scene, empty_scene
+from defilade.planner.memory.update import update_memory
+from defilade.planner.pricing.link_prices import Prices, new_prices, set_prices
+from defilade.planner.pricing.static_costs import StaticTables
+from defilade.planner.pricing.weights import ProfileTables
+from defilade.planner.request.admission import ADMITTED, admit_request
+from defilade.planner.request.tables import Request, empty_request
+from defilade.planner.route_building.looks import choose_looks
+from defilade.planner.search.astar import NO_BUDGET, a_star
+from defilade.planner.search.legs import entries
+from defilade.planner.search.replanning import choose_path
+from defilade.planner.search.tables import Search, new_search
+from defilade.planner.terms.damage_ahead import damage_on_path
+from defilade.planner.terms.terms import TermSet
 
 
 class Workspace(NamedTuple):

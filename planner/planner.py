@@ -1,4 +1,4 @@
-"""The planner's Python face. `planner.pipeline` explains what happens behind it."""
+"""The planner's Python face. `defilade.planner.pipeline` explains what happens behind it."""
 
 import logging
 import struct
@@ -11,43 +11,43 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from msgspec.structs import replace
 
-from planner import limits
-from planner.calls import Call
-from planner.compiled.quick_start import compile_in_background, compile_now
-from planner.compiled.snapshots import restoring
-from planner.costs.profile import Profile
-from planner.costs.profile_file import ProfileSource, load_profile
-from planner.costs.terms import Term, TermSet
-from planner.errors import DefiladeError, unknown, wrong_type
-from planner.items import weapon_of
-from planner.limits import check_amount
-from planner.maps.path import NO_PATH
-from planner.maps.places import Place, off_map
-from planner.maps.runs import Runs
-from planner.maps.tactical_map import TacticalMap
-from planner.memory.layout import BotMemory, TeamMemory
-from planner.memory.roster import Remembered, Roster, Teammate
-from planner.memory.threat_list import Threat, threat_list
-from planner.memory.tracking import whereabouts
-from planner.pipeline import Workspace, cost_every_waypoint, find_route, new_workspace
-from planner.positions.interception import Interception, earliest_meeting
-from planner.positions.queries import ESCAPE, PRESETS, PlaceQuery, Places
-from planner.positions.ranking import check_query, rank_places
-from planner.positions.route_checks import trials_for
-from planner.positions.staying import Staying
-from planner.positions.survey import Survey
-from planner.positions.ways import Way, Ways
-from planner.pricing.static_costs import static_costs
-from planner.pricing.weights import PreparedProfile, ProfileTables
-from planner.request.admission import ADMITTED, OUT_OF_RANGE
-from planner.request.checks import refusal
-from planner.request.exact_goals import Endings, ExactGoals
-from planner.request.writer import RequestWriter, enemy_key
-from planner.restrictions import Restrictions
-from planner.route import Route, Status
-from planner.route_building.builder import RouteBuilder
-from planner.route_building.explanation import Explainer
-from planner.state import BotState
+from defilade.base.compiled.quick_start import compile_in_background, compile_now
+from defilade.base.compiled.snapshots import restoring
+from defilade.base.errors import DefiladeError, unknown, wrong_type
+from defilade.base.limits import check_amount, check_count
+from defilade.planner import limits
+from defilade.planner.calls import Call
+from defilade.planner.maps.collision.runs import Runs
+from defilade.planner.maps.path import NO_PATH
+from defilade.planner.maps.places import Place, off_map
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.memory.layout import BotMemory, TeamMemory
+from defilade.planner.memory.roster import Remembered, Roster, Teammate
+from defilade.planner.memory.threat_list import Threat, threat_list
+from defilade.planner.memory.tracking import whereabouts
+from defilade.planner.pipeline import Workspace, cost_every_waypoint, find_route, new_workspace
+from defilade.planner.places.interception import Interception, earliest_meeting
+from defilade.planner.places.queries import ESCAPE, PRESETS, PlaceQuery, Places
+from defilade.planner.places.ranking import check_query, rank_places
+from defilade.planner.places.route_checks import trials_for
+from defilade.planner.places.staying import Staying
+from defilade.planner.places.survey import Survey
+from defilade.planner.places.ways import Way, Ways
+from defilade.planner.pricing.static_costs import static_costs
+from defilade.planner.pricing.weights import PreparedProfile, ProfileTables
+from defilade.planner.profiles.profile import Profile
+from defilade.planner.profiles.profile_file import ProfileSource, load_profile
+from defilade.planner.request.admission import ADMITTED, OUT_OF_RANGE
+from defilade.planner.request.checks import refusal
+from defilade.planner.request.exact_goals import Endings, ExactGoals
+from defilade.planner.request.restrictions import Restrictions
+from defilade.planner.request.writer import RequestWriter, enemy_key
+from defilade.planner.route import Route, Status
+from defilade.planner.route_building.builder import RouteBuilder
+from defilade.planner.route_building.explanation import Explainer
+from defilade.planner.state import BotState
+from defilade.planner.terms.terms import Term, TermSet
+from defilade.ut2004.items import weapon_of
 
 _Kernel = Callable[[Workspace, ProfileTables, BotMemory, TeamMemory], int]
 
@@ -243,7 +243,7 @@ class Planner:
         if isinstance(among, str):
             raise wrong_type("`among`", "a list", among)
         if among is not None:
-            limits.check_count(len(among), limits.WAYPOINTS, "places")
+            check_count(len(among), limits.WAYPOINTS, "places")
             candidates[[self.world.locate(place)[1] for place in among]] = True
         places = rank_places(self._survey(call, profile), query, candidates, count)
         if call.bot is not None and places.spots:

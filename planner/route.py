@@ -4,11 +4,11 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from planner.changes import Change
-from planner.game import Vector
-from planner.maps.graph import Graph, Hop, Link, LinkKind, WaypointKind
-from planner.maps.link_rules import needs_double_jump
-from planner.state import Intent
+from defilade.planner.changes import Change
+from defilade.planner.maps.graph import Graph, Hop, Link, LinkKind, WaypointKind
+from defilade.planner.maps.links.link_rules import needs_double_jump
+from defilade.planner.state import Intent
+from defilade.ut2004.game import Vector
 
 
 class Status(StrEnum):

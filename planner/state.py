@@ -5,9 +5,9 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from planner.errors import unknown
-from planner.game import Vector
-from planner.maps.places import Place
+from defilade.base.errors import unknown
+from defilade.planner.maps.places import Place
+from defilade.ut2004.game import Vector
 
 
 class Intent(StrEnum):

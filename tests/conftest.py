@@ -6,9 +6,9 @@ import pytest
 from hypothesis import settings
 
 from defilade.cli import main
-from defilade.commands.background import running
-from planner.service.handler import Handler
-from planner.service.server import Server
+from defilade.cli.background import running
+from defilade.planner.service.handler import Handler
+from defilade.planner.service.server import Server
 from tests.support import SAMPLES, built_in, two_ways
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)

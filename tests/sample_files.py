@@ -5,15 +5,15 @@ from functools import cache
 import msgspec
 
 import defilade
-from experiments.experiment import read_experiment
-from experiments.journal import Journal
-from offline_analysis.readers.handshake import read_handshake
-from offline_analysis.readers.obj import read_obj
-from offline_analysis.readers.recording import read_wounds
-from offline_analysis.readers.trace import read_trace
-from offline_analysis.readers.visibility_matrix import read_matrix
-from planner.costs.profile_file import to_document
-from planner.service.keys import client_keys
+from defilade.experiments.schedule.journal import Journal
+from defilade.experiments.setup.experiment import read_experiment
+from defilade.offline_analysis.sources.readers.handshake import read_handshake
+from defilade.offline_analysis.sources.readers.obj import read_obj
+from defilade.offline_analysis.sources.readers.recording import read_wounds
+from defilade.offline_analysis.sources.readers.trace import read_trace
+from defilade.offline_analysis.sources.readers.visibility_matrix import read_matrix
+from defilade.planner.profiles.profile_file import to_document
+from defilade.planner.service.keys import client_keys
 from tests.offline_analysis.formats import handshake_text, matrix_bytes
 from tests.support import SAMPLES, drawn_map
 

@@ -13,17 +13,17 @@ import numpy as np
 import pytest
 
 import defilade
-from arena.game import Game
-from arena.rules.modes import Mode
-from arena.server import ArenaServer, Listening
-from benchmarks.real_levels import GAME_DIR, analyze_level
-from defilade.commands.background import running
-from offline_analysis.analysis import Options, analyze
-from offline_analysis.generator.level_builder import LevelBuilder, Pen
-from offline_analysis.sources import Sources
-from planner.maps.geometry import Geometry
-from planner.maps.graph import Link, Pickup, Reach, Waypoint, WaypointKind
-from planner.maps.link_rules import build_graph
+from benchmarks.common.real_levels import GAME_DIR, analyze_level
+from defilade.arena.game import Game
+from defilade.arena.network.server import ArenaServer, Listening
+from defilade.arena.rules.modes import Mode
+from defilade.cli.background import running
+from defilade.offline_analysis.analysis import Options, analyze
+from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
+from defilade.offline_analysis.sources.sources import Sources
+from defilade.planner.maps.collision.geometry import Geometry
+from defilade.planner.maps.graph import Link, Pickup, Reach, Waypoint, WaypointKind
+from defilade.planner.maps.links.link_rules import build_graph
 
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLES = ROOT / "tests" / "samples"

@@ -9,13 +9,13 @@ import msgpack
 import pytest
 
 import defilade
-from arena.rules.modes import Mode
+from defilade.arena.rules.modes import Mode
+from defilade.planner.profiles.settings import SETTINGS
+from defilade.planner.service.handler import Handler
+from defilade.planner.terms.terms import TermSet
+from defilade.planner.terms.weight_inputs import WEIGHT_INPUTS
 from defilade.playing import play
-from planner.costs.plugin import load_plugin, read_plugin
-from planner.costs.terms import TermSet
-from planner.costs.weight_inputs import WEIGHT_INPUTS
-from planner.service.handler import Handler
-from planner.settings import SETTINGS
+from defilade.plugins.plugin import load_plugin, read_plugin
 from tests.support import ROOT, arena, built_in
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")

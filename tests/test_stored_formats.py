@@ -6,10 +6,10 @@ import pytest
 
 import defilade
 from defilade import Curve
-from experiments.casualties import read_casualties
-from experiments.fitting.recorded_calls import read_calls
-from experiments.fitting.samples import lives_in
-from experiments.journal import Journal
+from defilade.experiments.schedule.journal import Journal
+from defilade.experiments.studies.casualties import read_casualties
+from defilade.experiments.studies.fitting.recorded_calls import read_calls
+from defilade.experiments.studies.fitting.samples import lives_in
 from tests.support import SAMPLES
 
 

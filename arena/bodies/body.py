@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from planner.game import Vector
+from defilade.ut2004.game import Vector
 
 
 class Body(ABC):

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from arena.bodies.body import Body
-from planner.game import RUN_SPEED, Vector, between, flat_distance, share_along
-from planner.maps.graph import LinkKind, WaypointKind
-from planner.maps.tactical_map import TacticalMap
+from defilade.arena.bodies.body import Body
+from defilade.planner.maps.graph import LinkKind, WaypointKind
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import RUN_SPEED, Vector, between, flat_distance, share_along
 
 _SAME_GROUND = 150.0
 _SAME_STOP = 50.0

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from arena.bodies.physics import Solids
-from arena.bodies.planks import planks
-from planner.compiled import pin
-from planner.game import GRAVITY, Vector, fall_seconds, flat_distance
-from planner.maps.box_tree import build_tree
-from planner.maps.geometry import Blocks, Geometry
-from planner.maps.graph import Link, LinkKind, Mover, WaypointKind
-from planner.maps.tactical_map import TacticalMap
-from planner.maps.triggers import TOUCH_HEIGHT, TOUCH_RADIUS
+from defilade.arena.bodies.physics import Solids
+from defilade.arena.bodies.planks import planks
+from defilade.base.compiled import pin
+from defilade.planner.maps.collision.box_tree import build_tree
+from defilade.planner.maps.collision.geometry import Blocks, Geometry
+from defilade.planner.maps.graph import Link, LinkKind, Mover, WaypointKind
+from defilade.planner.maps.links.triggers import TOUCH_HEIGHT, TOUCH_RADIUS
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import GRAVITY, Vector, fall_seconds, flat_distance
 
 AT_REST = (0.0, 0.0, 0.0)
 _SHORTEST_RIDE_SECONDS = 0.05

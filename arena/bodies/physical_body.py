@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 
-from arena.bodies.body import Body
-from arena.bodies.machinery import AT_REST, Lift, Machinery
-from arena.bodies.physics import step
-from planner.errors import DefiladeError
-from planner.game import GRAVITY, RUN_SPEED, Vector, flat_distance
-from planner.maps.graph import Link, LinkKind
+from defilade.arena.bodies.body import Body
+from defilade.arena.bodies.machinery import AT_REST, Lift, Machinery
+from defilade.arena.bodies.physics import step
+from defilade.base.errors import DefiladeError
+from defilade.planner.maps.graph import Link, LinkKind
+from defilade.ut2004.game import GRAVITY, RUN_SPEED, Vector, flat_distance
 
 _ACCELERATION, _AIR_CONTROL, _FRICTION = 2048.0, 0.35, 8.0
 _TERMINAL_SPEED = 2500.0

@@ -3,11 +3,17 @@
 import math
 from typing import NamedTuple
 
-from planner.compiled import kernel, subroutine
-from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, STEEPEST_FLOOR_NORMAL, STEP_HEIGHT, Vector
-from planner.maps.box_tree import BoxTree
-from planner.maps.rays import cast, may_touch_box, unit_normal
-from planner.vectors import dot, minus, moved, raised
+from defilade.base.compiled import kernel, subroutine
+from defilade.planner.maps.collision.box_tree import BoxTree
+from defilade.planner.maps.collision.rays import cast, may_touch_box, unit_normal
+from defilade.ut2004.game import (
+    BODY_HALF_HEIGHT,
+    BODY_RADIUS,
+    STEEPEST_FLOOR_NORMAL,
+    STEP_HEIGHT,
+    Vector,
+)
+from defilade.ut2004.vectors import dot, minus, moved, raised
 
 _STRIDE = 12.0
 _FOOTPRINT = 0.8 * BODY_RADIUS

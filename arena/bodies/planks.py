@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from offline_analysis.faults import geometry_faults
-from planner.game import BODY_HALF_HEIGHT, Vector, flat_distance
-from planner.maps.geometry import Blocks, Geometry
-from planner.maps.graph import LinkKind
-from planner.maps.tactical_map import TacticalMap
+from defilade.offline_analysis.inspection.faults import geometry_faults
+from defilade.planner.maps.collision.geometry import Blocks, Geometry
+from defilade.planner.maps.graph import LinkKind
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import BODY_HALF_HEIGHT, Vector, flat_distance
 
 _HALF_WIDTH = 48.0
 _UNDER_A_WAYPOINT = BODY_HALF_HEIGHT + 3  # The editor sets waypoints this high.

@@ -1,11 +1,11 @@
 """The rays that a bot fixes to its body, and that each of its batches then reports."""
 
-from arena.game import Game
-from arena.pawn import Life
-from bridge.gamebots.commands import AddRay
-from bridge.gamebots.messages import ORIGIN, Message, RayResult
-from bridge.gamebots.values import Rotator
-from planner.game import Vector
+from defilade.arena.game import Game
+from defilade.arena.pawn import Life
+from defilade.bridge.gamebots.commands import AddRay
+from defilade.bridge.gamebots.messages import ORIGIN, Message, RayResult
+from defilade.bridge.gamebots.values import Rotator
+from defilade.ut2004.game import Vector
 
 MOST_RAYS = 256
 

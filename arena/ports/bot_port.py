@@ -6,23 +6,23 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from arena.game import Game
-from arena.pawn import Life, Pawn
-from arena.ports.body_rays import BodyRays
-from arena.ports.chat import control_message, pass_on_chat
-from arena.ports.class_export import describe_class
-from arena.ports.ignored import log_ignored
-from arena.ports.orders import obey
-from arena.ports.port import Port
-from arena.ports.senses import Senses
-from arena.ports.timing import USUAL_TIMING, Timing
-from bridge.gamebots import commands, messages
-from bridge.gamebots.commands import Command
-from bridge.gamebots.messages import ORIGIN, Message
-from bridge.gamebots.values import FULL_TURN
-from planner.errors import DefiladeError
-from planner.game import Vector
-from planner.items import item_of
+from defilade.arena.game import Game
+from defilade.arena.pawn import Life, Pawn
+from defilade.arena.ports.body_rays import BodyRays
+from defilade.arena.ports.chat import control_message, pass_on_chat
+from defilade.arena.ports.class_export import describe_class
+from defilade.arena.ports.ignored import log_ignored
+from defilade.arena.ports.orders import obey
+from defilade.arena.ports.port import Port
+from defilade.arena.ports.senses import Senses
+from defilade.arena.ports.timing import USUAL_TIMING, Timing
+from defilade.base.errors import DefiladeError
+from defilade.bridge.gamebots import commands, messages
+from defilade.bridge.gamebots.commands import Command
+from defilade.bridge.gamebots.messages import ORIGIN, Message
+from defilade.bridge.gamebots.values import FULL_TURN
+from defilade.ut2004.game import Vector
+from defilade.ut2004.items import item_of
 
 _SCORES_EVERY = 5
 _WALL_SECONDS = 0.5

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from arena.game import Game
-from arena.pawn import Pawn
-from bridge.gamebots import commands, messages
-from bridge.gamebots.values import CONTROL_VALUES
+from defilade.arena.game import Game
+from defilade.arena.pawn import Pawn
+from defilade.bridge.gamebots import commands, messages
+from defilade.bridge.gamebots.values import CONTROL_VALUES
 
 _NO_BRACES = str.maketrans("{}", "__")
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from arena.rules.weapons import MODES, STARTING_WEAPONS, class_of
-from bridge.gamebots.messages import Bare, ItemClass, Message
-from planner.items import ItemKind, Weapon, item_of
-from planner.maps.graph import Graph
+from defilade.arena.rules.combat.weapons import MODES, STARTING_WEAPONS, class_of
+from defilade.bridge.gamebots.messages import Bare, ItemClass, Message
+from defilade.planner.maps.graph import Graph
+from defilade.ut2004.items import ItemKind, Weapon, item_of
 
 _CATEGORIES = {ItemKind.ARMOR: "Shield", ItemKind.DOUBLE_DAMAGE: "Other"}
 _FULL_HEALTH = 100

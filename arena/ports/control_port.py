@@ -2,14 +2,14 @@
 
 import math
 
-from arena.game import Game, Limits
-from arena.ports import senses
-from arena.ports.chat import control_message, pass_on_chat
-from arena.ports.ignored import log_ignored
-from arena.ports.port import Port
-from bridge.gamebots import commands, messages
-from bridge.gamebots.commands import Command
-from bridge.gamebots.messages import Bare, Message
+from defilade.arena.game import Game, Limits
+from defilade.arena.ports import senses
+from defilade.arena.ports.chat import control_message, pass_on_chat
+from defilade.arena.ports.ignored import log_ignored
+from defilade.arena.ports.port import Port
+from defilade.bridge.gamebots import commands, messages
+from defilade.bridge.gamebots.commands import Command
+from defilade.bridge.gamebots.messages import Bare, Message
 
 _BATCH_SECONDS, _ALIVE_SECONDS = 0.1, 1.0
 

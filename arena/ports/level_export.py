@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator
 
-from bridge.gamebots.level import MARKERS
-from bridge.gamebots.messages import (
+from defilade.bridge.gamebots.level import MARKERS
+from defilade.bridge.gamebots.messages import (
     LEVEL,
     Bare,
     Item,
@@ -13,8 +13,8 @@ from bridge.gamebots.messages import (
     NavLink,
     NavPoint,
 )
-from planner.game import GRAVITY
-from planner.maps.graph import Graph, Link, Mover, Pickup, WaypointKind
+from defilade.planner.maps.graph import Graph, Link, Mover, Pickup, WaypointKind
+from defilade.ut2004.game import GRAVITY
 
 _JUMP_KINDS = (WaypointKind.JUMP_SPOT, WaypointKind.JUMP_DESTINATION, WaypointKind.FLAG_BASE)
 

@@ -2,15 +2,15 @@
 
 import math
 
-from arena.game import Game
-from arena.pawn import Life
-from bridge.gamebots import commands, messages
-from bridge.gamebots.commands import Command
-from bridge.gamebots.messages import ORIGIN, Bare
-from bridge.gamebots.values import FULL_TURN, Rotator
-from planner.errors import DefiladeError
-from planner.game import BODY_RADIUS, JUMP_SPEED, SECOND_JUMP_SPEED, Vector
-from planner.maps.walking import BLOCKED, deepest_fall
+from defilade.arena.game import Game
+from defilade.arena.pawn import Life
+from defilade.base.errors import DefiladeError
+from defilade.bridge.gamebots import commands, messages
+from defilade.bridge.gamebots.commands import Command
+from defilade.bridge.gamebots.messages import ORIGIN, Bare
+from defilade.bridge.gamebots.values import FULL_TURN, Rotator
+from defilade.planner.maps.collision.walking import BLOCKED, deepest_fall
+from defilade.ut2004.game import BODY_RADIUS, JUMP_SPEED, SECOND_JUMP_SPEED, Vector
 
 _SLOW_PACE = 0.4
 _MOST_PATH_NODES = 16

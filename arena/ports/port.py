@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from arena.game import Game
-from arena.ports import level_export
-from arena.ports.class_export import class_block
-from arena.ports.senses import game_info
-from bridge.gamebots import commands
-from bridge.gamebots.commands import Command
-from bridge.gamebots.messages import Bare, Message, PasswordWanted
+from defilade.arena.game import Game
+from defilade.arena.ports import level_export
+from defilade.arena.ports.class_export import class_block
+from defilade.arena.ports.senses import game_info
+from defilade.bridge.gamebots import commands
+from defilade.bridge.gamebots.commands import Command
+from defilade.bridge.gamebots.messages import Bare, Message, PasswordWanted
 
 
 class Port(ABC):

@@ -3,14 +3,14 @@
 import math
 from functools import lru_cache
 
-from arena.game import Game
-from arena.pawn import Life
-from arena.rules.pickups import PlacedItem
-from arena.rules.sounds import report_sounds
-from arena.rules.weapons import class_of
-from bridge.gamebots import messages
-from bridge.gamebots.messages import Message
-from planner.game import BODY_HALF_HEIGHT
+from defilade.arena.game import Game
+from defilade.arena.pawn import Life
+from defilade.arena.rules.combat.weapons import class_of
+from defilade.arena.rules.pickups import PlacedItem
+from defilade.arena.rules.sounds import report_sounds
+from defilade.bridge.gamebots import messages
+from defilade.bridge.gamebots.messages import Message
+from defilade.ut2004.game import BODY_HALF_HEIGHT
 
 _PLAYER_RANGE, _PERIPHERAL_COSINE = 12_000.0, -0.3
 _AT_LIFT = 500.0

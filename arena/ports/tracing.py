@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from arena.pawn import Life
-from bridge.gamebots.commands import FastTrace, Trace
-from bridge.gamebots.messages import FastTraceResult, Message, TraceResult
-from offline_analysis.raycast import best_caster
-from planner.compiled import kernel
-from planner.errors import DefiladeError
-from planner.game import BODY_RADIUS, Vector, between
-from planner.maps.box_tree import BoxTree
-from planner.maps.geometry import Blocks
-from planner.maps.rays import cast, trimmed, unit_normal
-from planner.maps.tactical_map import TacticalMap
-from planner.vectors import dot, minus, moved
+from defilade.arena.pawn import Life
+from defilade.base.compiled import kernel
+from defilade.base.errors import DefiladeError
+from defilade.bridge.gamebots.commands import FastTrace, Trace
+from defilade.bridge.gamebots.messages import FastTraceResult, Message, TraceResult
+from defilade.offline_analysis.sight.raycast import best_caster
+from defilade.planner.maps.collision.box_tree import BoxTree
+from defilade.planner.maps.collision.geometry import Blocks
+from defilade.planner.maps.collision.rays import cast, trimmed, unit_normal
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import BODY_RADIUS, Vector, between
+from defilade.ut2004.vectors import dot, minus, moved
 
 
 class Tracer:

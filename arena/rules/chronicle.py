@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from arena.pawn import Pawn
-from planner.game import Vector
+from defilade.arena.pawn import Pawn
+from defilade.ut2004.game import Vector
 
 
 class Beam(NamedTuple):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.pawn import Life
-from arena.rules.state import Players
-from planner.game import BODY_HALF_HEIGHT, Vector, flat_distance
-from planner.maps.graph import WaypointKind
-from planner.maps.hazards import Hazards
-from planner.maps.network import regions
-from planner.maps.tactical_map import TacticalMap
+from defilade.arena.pawn import Life
+from defilade.arena.rules.state import Players
+from defilade.planner.maps.collision.hazards import Hazards
+from defilade.planner.maps.graph import WaypointKind
+from defilade.planner.maps.network import regions
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import BODY_HALF_HEIGHT, Vector, flat_distance
 
 _RETURN_SECONDS = 25.0
 _FLAG_RADIUS = 24.0  # CTFFlag, when dropped

@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass, field
 
-from arena.pawn import Life
-from arena.rules.damage import Damage
-from arena.rules.state import Clock
-from bridge.gamebots.messages import VolumeChanged
-from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector
-from planner.maps.hazards import Volume
-from planner.maps.tactical_map import TacticalMap
+from defilade.arena.pawn import Life
+from defilade.arena.rules.combat.damage import Damage
+from defilade.arena.rules.state import Clock
+from defilade.bridge.gamebots.messages import VolumeChanged
+from defilade.planner.maps.collision.hazards import Volume
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector
 
 _PAIN_SECONDS = 1.0  # VolumeTimer
 _FULL_HEALTH = 100  # Pawn.HealthMax

@@ -6,16 +6,16 @@ from itertools import product
 
 import numpy as np
 
-from arena.pawn import Life
-from arena.rules.modes import Mode
-from arena.rules.sounds import Sounds
-from arena.rules.state import ActorIds, Clock
-from arena.rules.weapons import MODES, class_of
-from bridge.gamebots.messages import InventoryAdded, PickedUp
-from planner.game import Vector, flat_distance
-from planner.items import Item, ItemKind, class_key, item_of
-from planner.maps.graph import Pickup
-from planner.maps.tactical_map import TacticalMap
+from defilade.arena.pawn import Life
+from defilade.arena.rules.combat.weapons import MODES, class_of
+from defilade.arena.rules.modes import Mode
+from defilade.arena.rules.sounds import Sounds
+from defilade.arena.rules.state import ActorIds, Clock
+from defilade.bridge.gamebots.messages import InventoryAdded, PickedUp
+from defilade.planner.maps.graph import Pickup
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import Vector, flat_distance
+from defilade.ut2004.items import Item, ItemKind, class_key, item_of
 
 _TOUCH_RADIUS, _TOUCH_HEIGHT = 25.0 + 32.0, 44.0 + 32.0
 _CELL = 64

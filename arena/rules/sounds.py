@@ -7,12 +7,12 @@ every hand. Each sound's range is in its audio file, so the ranges here are gues
 import math
 from collections.abc import Hashable
 
-from arena.pawn import Life, Sound
-from arena.rules.state import Clock
-from arena.rules.weapons import class_of
-from bridge.gamebots.messages import Message, Noise, PickupSound
-from bridge.gamebots.values import Rotator
-from planner.game import Vector
+from defilade.arena.pawn import Life, Sound
+from defilade.arena.rules.combat.weapons import class_of
+from defilade.arena.rules.state import Clock
+from defilade.bridge.gamebots.messages import Message, Noise, PickupSound
+from defilade.bridge.gamebots.values import Rotator
+from defilade.ut2004.game import Vector
 
 _SHOT_RANGE, _PICKUP_RANGE, _BODY_RANGE = 2000.0, 1100.0, 1100.0
 _REPEAT_SECONDS = 1.0

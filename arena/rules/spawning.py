@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
-from arena.pawn import Life, Pawn
-from arena.rules.flags import TeamFlag
-from arena.rules.state import Players
-from arena.space import Space
-from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, flat_distance
-from planner.maps.graph import Graph, WaypointKind
+from defilade.arena.pawn import Life, Pawn
+from defilade.arena.rules.flags import TeamFlag
+from defilade.arena.rules.state import Players
+from defilade.arena.space import Space
+from defilade.planner.maps.graph import Graph, WaypointKind
+from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, flat_distance
 
 _MOST_LUCK = 3000.0
 _PENALTY = 10_000.0

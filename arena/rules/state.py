@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from arena.pawn import Life, Pawn
-from planner.maps.graph import Graph
+from defilade.arena.pawn import Life, Pawn
+from defilade.planner.maps.graph import Graph
 
 
 @dataclass(slots=True)

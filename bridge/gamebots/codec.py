@@ -7,12 +7,12 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hi
 
 import msgspec
 
-from bridge.gamebots import values
-from bridge.gamebots.commands import Command, Configure
-from bridge.gamebots.lines import as_argument, split_command, split_message
-from bridge.gamebots.messages import LOWER_CASE, SPELT_OUT, Bare, Message
-from planner.errors import DefiladeError
-from planner.game import Vector
+from defilade.base.errors import DefiladeError
+from defilade.bridge.gamebots import values
+from defilade.bridge.gamebots.commands import Command, Configure
+from defilade.bridge.gamebots.lines import as_argument, split_command, split_message
+from defilade.bridge.gamebots.messages import LOWER_CASE, SPELT_OUT, Bare, Message
+from defilade.ut2004.game import Vector
 
 
 class _Syntax(NamedTuple):

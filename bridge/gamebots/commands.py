@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec import Struct, defstruct, field
 
-from bridge.gamebots.values import CONTROL_VALUES, Rotator
-from planner.game import Vector
+from defilade.bridge.gamebots.values import CONTROL_VALUES, Rotator
+from defilade.ut2004.game import Vector
 
 
 class Command(Struct, rename="pascal", gc=False):

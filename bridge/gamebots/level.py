@@ -5,12 +5,13 @@ import re
 
 from msgspec.structs import replace
 
-from bridge.gamebots.messages import GameInfo, Item, Message, MoverInfo, NavLink, NavPoint
-from planner import limits
-from planner.errors import DefiladeError
-from planner.items import stock_amount
-from planner.maps.graph import Graph, Link, Mover, Pickup, Waypoint, WaypointKind
-from planner.maps.link_rules import build_graph
+from defilade.base.errors import DefiladeError
+from defilade.base.limits import check_count
+from defilade.bridge.gamebots.messages import GameInfo, Item, Message, MoverInfo, NavLink, NavPoint
+from defilade.planner import limits
+from defilade.planner.maps.graph import Graph, Link, Mover, Pickup, Waypoint, WaypointKind
+from defilade.planner.maps.links.link_rules import build_graph
+from defilade.ut2004.items import stock_amount
 
 MARKERS = {
     WaypointKind.DOMINATION_POINT: "dom_point",
@@ -49,10 +50,10 @@ class LevelReader:
                 # A lift's centre comes again in batches, without its marker.
                 self._nodes.setdefault(message.id, message)
                 self._current = message.id
-                limits.check_count(len(self._nodes), limits.WAYPOINTS, "waypoints")
+                check_count(len(self._nodes), limits.WAYPOINTS, "waypoints")
             case NavLink():
                 self._links.setdefault((self._current, message.id), message)
-                limits.check_count(len(self._links), limits.LINKS, "links")
+                check_count(len(self._links), limits.LINKS, "links")
             case Item() if message.location and not message.dropped:
                 self._items.setdefault(message.id, message)
             case MoverInfo() if message.location:

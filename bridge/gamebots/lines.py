@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from planner import limits
-from planner.errors import DefiladeError
+from defilade.base.errors import DefiladeError
+from defilade.base.limits import LINE_BYTES
 
 MOST_ARGUMENTS = 32
 
@@ -21,8 +21,8 @@ class LineBuffer:
 
     def feed(self, data: bytes) -> list[str]:
         *lines, self._unfinished = (self._unfinished + data.decode("latin-1")).split("\r")
-        if len(self._unfinished) > limits.LINE_BYTES:
-            message = f"The peer sent a line of over {limits.LINE_BYTES:,} bytes."
+        if len(self._unfinished) > LINE_BYTES:
+            message = f"The peer sent a line of over {LINE_BYTES:,} bytes."
             raise DefiladeError("protocol_error", message)
         return [line.removeprefix("\n") for line in lines]
 

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from msgspec import Struct, defstruct, field
 
-from bridge.gamebots.values import CONTROL_VALUES, Rotator
-from planner.game import Vector
+from defilade.bridge.gamebots.values import CONTROL_VALUES, Rotator
+from defilade.ut2004.game import Vector
 
 LOWER_CASE = "written in lower case when false"
 SPELT_OUT = "written as `None` when absent"

@@ -5,9 +5,10 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from bridge.gamebots.commands import Command, Init, Password, Ready
-from bridge.gamebots.level import LevelReader
-from bridge.gamebots.messages import (
+from defilade.base.errors import DefiladeError
+from defilade.bridge.gamebots.commands import Command, Init, Password, Ready
+from defilade.bridge.gamebots.level import LevelReader
+from defilade.bridge.gamebots.messages import (
     Bare,
     Begin,
     End,
@@ -21,8 +22,7 @@ from bridge.gamebots.messages import (
     Player,
     Update,
 )
-from planner.errors import DefiladeError
-from planner.maps.graph import Graph
+from defilade.planner.maps.graph import Graph
 
 _BATCH_BOUNDS = {End, Bare, Begin}
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import field
 
-from planner.game import Vector
+from defilade.ut2004.game import Vector
 
 FULL_TURN = 65536
 _LEADING_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)

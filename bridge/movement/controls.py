@@ -1,11 +1,11 @@
 """Turns steering, and a bot's wishes about its body, into commands that are not repeated."""
 
-from bridge.gamebots.commands import Command, Dodge, Move, SetCrouch, Stop, TurnTo
-from bridge.gamebots.values import Rotator
-from bridge.movement.steering import Steering, jump_command
-from planner.errors import unknown
-from planner.game import Vector
-from planner.jumps import DOUBLE_JUMP, SINGLE_JUMP
+from defilade.base.errors import unknown
+from defilade.bridge.gamebots.commands import Command, Dodge, Move, SetCrouch, Stop, TurnTo
+from defilade.bridge.gamebots.values import Rotator
+from defilade.bridge.movement.steering import Steering, jump_command
+from defilade.ut2004.game import Vector
+from defilade.ut2004.jumps import DOUBLE_JUMP, SINGLE_JUMP
 
 _RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus moves.
 _GLANCE_SECONDS = 1.2  # Half a turn takes 0.55 s, and the bot then needs a batch to see.

@@ -3,17 +3,17 @@
 import math
 from collections.abc import Callable
 
-from bridge.gamebots.commands import Jump
-from bridge.movement import riding, teleporting
-from bridge.movement.hopping import Hopping
-from bridge.movement.latency import Latency
-from bridge.movement.steering import Steering, jump_command
-from bridge.movement.survey import Survey
-from bridge.perception import Perception
-from planner.game import JUMP_SPEED, RUN_SPEED, Vector, between, flat_distance, share_along
-from planner.jumps import DOUBLE_JUMP, SINGLE_JUMP
-from planner.maps.graph import Hop, LinkKind
-from planner.route import Route, Step
+from defilade.bridge.gamebots.commands import Jump
+from defilade.bridge.movement import riding, teleporting
+from defilade.bridge.movement.hopping import Hopping
+from defilade.bridge.movement.latency import Latency
+from defilade.bridge.movement.steering import Steering, jump_command
+from defilade.bridge.movement.survey import Survey
+from defilade.bridge.perception.perception import Perception
+from defilade.planner.maps.graph import Hop, LinkKind
+from defilade.planner.route import Route, Step
+from defilade.ut2004.game import JUMP_SPEED, RUN_SPEED, Vector, between, flat_distance, share_along
+from defilade.ut2004.jumps import DOUBLE_JUMP, SINGLE_JUMP
 
 _ON_FOOT = (LinkKind.WALK, LinkKind.DOOR)
 _THROUGH_THE_AIR = (LinkKind.JUMP, LinkKind.DROP)

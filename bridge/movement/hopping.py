@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from bridge.movement.latency import Latency
-from bridge.movement.steering import Steering, jump_command
-from bridge.perception import Perception
-from planner.game import RUN_SPEED, Vector, between, flat_distance
-from planner.jumps import DOUBLE_JUMP, Arc
-from planner.maps.graph import Hop
-from planner.maps.hops import weakest_arc
+from defilade.bridge.movement.latency import Latency
+from defilade.bridge.movement.steering import Steering, jump_command
+from defilade.bridge.perception.perception import Perception
+from defilade.planner.maps.graph import Hop
+from defilade.planner.maps.links.hops import weakest_arc
+from defilade.ut2004.game import RUN_SPEED, Vector, between, flat_distance
+from defilade.ut2004.jumps import DOUBLE_JUMP, Arc
 
 _STOPS_SHORT = 20.0  # The server ends a leg about this far before its point.
 _AT_THE_BRINK = 40.0

@@ -5,7 +5,7 @@ import math
 from collections import deque
 from statistics import median
 
-from bridge.gamebots.commands import Command, Ping
+from defilade.bridge.gamebots.commands import Command, Ping
 
 _log = logging.getLogger("defilade")
 _ONE_TICK = 0.05

@@ -1,7 +1,7 @@
 """When to board a lift and when to leave it, whichever way it goes."""
 
-from bridge.perception import Perception
-from planner.game import Vector, flat_distance
+from defilade.bridge.perception.perception import Perception
+from defilade.ut2004.game import Vector, flat_distance
 
 _AT_THE_STOP = 50.0
 _AT_REST = 5.0

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from bridge.gamebots.commands import Jump
-from planner.game import DOUBLE_JUMP_DELAY, JUMP_SPEED, Vector
-from planner.jumps import Arc
+from defilade.bridge.gamebots.commands import Jump
+from defilade.ut2004.game import DOUBLE_JUMP_DELAY, JUMP_SPEED, Vector
+from defilade.ut2004.jumps import Arc
 
 
 class Steering(NamedTuple):

@@ -3,11 +3,11 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-from bridge.gamebots.commands import Command, Trace
-from bridge.gamebots.messages import TraceResult
-from planner.game import BODY_HALF_HEIGHT, STEP_HEIGHT, Vector
-from planner.maps.graph import Hop
-from planner.maps.hops import Sounding, Surface, find_hops, guess_hops, soundings
+from defilade.bridge.gamebots.commands import Command, Trace
+from defilade.bridge.gamebots.messages import TraceResult
+from defilade.planner.maps.graph import Hop
+from defilade.planner.maps.links.hops import Sounding, Surface, find_hops, guess_hops, soundings
+from defilade.ut2004.game import BODY_HALF_HEIGHT, STEP_HEIGHT, Vector
 
 # A server reads about 1 KB a tick from a socket, and later commands queue behind a flood.
 _MOST_IN_FLIGHT = 12

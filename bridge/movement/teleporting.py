@@ -2,9 +2,9 @@
 
 import math
 
-from planner.game import Vector, between
-from planner.maps.graph import Graph, LinkKind
-from planner.maps.triggers import TOUCH_RADIUS
+from defilade.planner.maps.graph import Graph, LinkKind
+from defilade.planner.maps.links.triggers import TOUCH_RADIUS
+from defilade.ut2004.game import Vector, between
 
 CLEAR_OF_IT = TOUCH_RADIUS + 20.0
 _STEP = 2 * TOUCH_RADIUS

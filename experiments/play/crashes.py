@@ -6,15 +6,15 @@ from types import FrameType
 
 from msgspec.structs import replace
 
-from bridge.bot import Bot
-from bridge.pilot import Pilot
-from experiments.match_spec import MatchSpec
-from experiments.play.match_setup import RefusedError
-from experiments.play.program import ProgramError
-from experiments.play.watchdog import StuckError
-from experiments.results import A, B, Result
-from planner.costs.local_imports import OUR_PACKAGES, is_local
-from planner.costs.plugin_import import from_users_code, users_traceback
+from defilade.bridge.bots.bot import Bot
+from defilade.bridge.pilot import Pilot
+from defilade.experiments.play.match_setup import RefusedError
+from defilade.experiments.play.programs.program import ProgramError
+from defilade.experiments.play.watchdog import StuckError
+from defilade.experiments.schedule.match_spec import MatchSpec
+from defilade.experiments.schedule.results import A, B, Result
+from defilade.plugins.local_imports import is_local
+from defilade.plugins.plugin_import import from_users_code, users_traceback
 
 _CAUSE_LENGTH, _TRACEBACK_LENGTH = 500, 8_000
 
@@ -73,7 +73,7 @@ def _side_of(spec: MatchSpec, owner: object) -> int | None:
 def _is_users(frame: FrameType) -> bool:
     """A bot of the user's may be installed as a library, so its class tells as well as its file."""
     module, file = str(frame.f_globals.get("__name__")), frame.f_code.co_filename
-    if file.startswith("<frozen") or module.partition(".")[0] in OUR_PACKAGES:
+    if file.startswith("<frozen") or module.startswith("defilade."):
         return False
     return is_local(file) or isinstance(frame.f_locals.get("self"), Bot)
 

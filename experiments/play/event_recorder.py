@@ -1,10 +1,10 @@
 """Lists a match's kills, damage, pickups and flags, from the messages that its seats are told."""
 
-from bridge.gamebots.messages import Damaged, Died, Hit, PickedUp
-from bridge.gamebots.session import Event
-from bridge.perception import Perception
-from experiments.results import MatchEvent
-from planner.game import Vector
+from defilade.bridge.gamebots.messages import Damaged, Died, Hit, PickedUp
+from defilade.bridge.gamebots.session import Event
+from defilade.bridge.perception.perception import Perception
+from defilade.experiments.schedule.results import MatchEvent
+from defilade.ut2004.game import Vector
 
 
 class EventRecorder:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bridge.bot import Bot
-from bridge.gamebots.commands import AddInventory
-from planner.errors import DefiladeError
-from planner.game import Vector, flat_distance
-from planner.maps.graph import WaypointKind
-from planner.maps.network import regions
-from planner.maps.places import Place
-from planner.maps.tactical_map import TacticalMap
+from defilade.base.errors import DefiladeError
+from defilade.bridge.bots.bot import Bot
+from defilade.bridge.gamebots.commands import AddInventory
+from defilade.planner.maps.graph import WaypointKind
+from defilade.planner.maps.network import regions
+from defilade.planner.maps.places import Place
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import Vector, flat_distance
 
 _EXITS = 3
 _GUARDS = 3

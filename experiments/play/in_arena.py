@@ -4,17 +4,17 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from arena.game import Game
-from arena.in_process import Match
-from experiments.match_spec import MatchSpec
-from experiments.play.crashes import crashed
-from experiments.play.program import Program
-from experiments.play.scorer import Scorer
-from experiments.play.watchdog import run_watched
-from experiments.play.with_programs import play_with_programs
-from experiments.results import Result
-from experiments.user_code.leftovers import checking_for_leftovers
-from experiments.user_code.own_imports import check_for_namesakes
+from defilade.arena.game import Game
+from defilade.arena.in_process import Match
+from defilade.experiments.play.crashes import crashed
+from defilade.experiments.play.programs.program import Program
+from defilade.experiments.play.programs.with_programs import play_with_programs
+from defilade.experiments.play.scorer import Scorer
+from defilade.experiments.play.watchdog import run_watched
+from defilade.experiments.schedule.match_spec import MatchSpec
+from defilade.experiments.schedule.results import Result
+from defilade.experiments.user_code.leftovers import checking_for_leftovers
+from defilade.experiments.user_code.own_imports import check_for_namesakes
 
 _STRIDE_SECONDS = 0.5
 

@@ -5,19 +5,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from arena.rules.modes import Mode
-from bridge.bot import Bot
-from bridge.pilot import Entry, Pilot
-from bridge.route_source import LocalRoutes, Trip
-from experiments.match_spec import MatchSpec
-from experiments.play.extraction import Guard, Runner, Scenario
-from experiments.results import Side
-from planner.costs.profile import Profile
-from planner.errors import DefiladeError
-from planner.planner import Planner
-from planner.state import BotState
-from planner.watched import planner_maker
-from planner.watcher import Watcher
+from defilade.arena.rules.modes import Mode
+from defilade.base.errors import DefiladeError
+from defilade.bridge.bots.bot import Bot
+from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.routing.route_source import LocalRoutes, Trip
+from defilade.experiments.play.extraction import Guard, Runner, Scenario
+from defilade.experiments.schedule.match_spec import MatchSpec
+from defilade.experiments.schedule.results import Side
+from defilade.planner.planner import Planner
+from defilade.planner.profiles.profile import Profile
+from defilade.planner.state import BotState
+from defilade.planner.watching.watched import planner_maker
+from defilade.planner.watching.watcher import Watcher
 
 _TEAM_SIZE = 3
 

@@ -6,20 +6,20 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
-from arena.rules.modes import Mode
-from bridge.connection import Address
-from bridge.control import ControlClient
-from bridge.gamebots import commands, messages
-from bridge.gamebots.session import Event, Phase
-from bridge.runner import Seat, run_seats
-from experiments.match_spec import MatchSpec
-from experiments.play.crashes import crashed, is_from_a_bot
-from experiments.play.scorer import Scorer
-from experiments.play.watchdog import run_watched
-from experiments.results import Result
-from experiments.user_code.own_imports import check_for_namesakes
-from planner.errors import DefiladeError, unknown
-from planner.maps.comparison import check_same_level
+from defilade.arena.rules.modes import Mode
+from defilade.base.errors import DefiladeError, unknown
+from defilade.bridge.gamebots import commands, messages
+from defilade.bridge.gamebots.session import Event, Phase
+from defilade.bridge.network.connection import Address
+from defilade.bridge.network.control import ControlClient
+from defilade.bridge.network.runner import Seat, run_seats
+from defilade.experiments.play.crashes import crashed, is_from_a_bot
+from defilade.experiments.play.scorer import Scorer
+from defilade.experiments.play.watchdog import run_watched
+from defilade.experiments.schedule.match_spec import MatchSpec
+from defilade.experiments.schedule.results import Result
+from defilade.experiments.user_code.own_imports import check_for_namesakes
+from defilade.planner.maps.comparison import check_same_level
 
 _NO_LIMIT = 9999
 _JOIN_SECONDS, _MAP_LOAD_SECONDS = 60.0, 120.0

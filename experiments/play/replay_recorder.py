@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from arena import in_process
-from bridge.gamebots.session import Event
-from bridge.perception import Perception
-from experiments.match_spec import MatchSpec
-from experiments.play.match_setup import Entrant
-from experiments.viewer.events import Match
-from experiments.viewer.game_recorder import GAMES, GameRecorder
-from experiments.viewer.knowledge_recorder import KnowledgeRecorder
-from experiments.viewer.story import Story
-from experiments.viewer.streams import Recording
-from experiments.viewer.thought_recorder import ThoughtRecorder
+from defilade.arena import in_process
+from defilade.bridge.gamebots.session import Event
+from defilade.bridge.perception.perception import Perception
+from defilade.experiments.play.match_setup import Entrant
+from defilade.experiments.schedule.match_spec import MatchSpec
+from defilade.viewer.events import Match
+from defilade.viewer.game_recorder import GAMES, GameRecorder
+from defilade.viewer.knowledge_recorder import KnowledgeRecorder
+from defilade.viewer.story import Story
+from defilade.viewer.streams import Recording
+from defilade.viewer.thought_recorder import ThoughtRecorder
 
 
 class ReplayRecorder:

@@ -6,20 +6,20 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.spatial import KDTree
 
-from arena.in_process import Match
-from arena.rules.modes import Mode
-from bridge.gamebots.messages import Damaged, Died, Hit
-from bridge.gamebots.session import Batch, Event
-from bridge.perception import Perception
-from experiments.guards import Guards
-from experiments.match_spec import MatchSpec
-from experiments.play.event_recorder import EventRecorder
-from experiments.play.extraction import draw_scenario
-from experiments.play.match_setup import Entrant, set_up_bots
-from experiments.play.replay_recorder import ReplayRecorder
-from experiments.results import Result, Side
-from planner.game import GAME_SECONDS_PER_REAL_SECOND, Vector
-from planner.state import Enemy
+from defilade.arena.in_process import Match
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.gamebots.messages import Damaged, Died, Hit
+from defilade.bridge.gamebots.session import Batch, Event
+from defilade.bridge.perception.perception import Perception
+from defilade.experiments.play.event_recorder import EventRecorder
+from defilade.experiments.play.extraction import draw_scenario
+from defilade.experiments.play.match_setup import Entrant, set_up_bots
+from defilade.experiments.play.replay_recorder import ReplayRecorder
+from defilade.experiments.schedule.match_spec import MatchSpec
+from defilade.experiments.schedule.results import Result, Side
+from defilade.experiments.setup.guards import Guards
+from defilade.planner.state import Enemy
+from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND, Vector
 
 _LONGEST_BATCH = 0.5
 _SEEN_SECONDS = 0.3  # A little over the time between an enemy's batches.

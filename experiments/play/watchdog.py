@@ -13,15 +13,15 @@ from concurrent.futures import Future, wait
 from types import FrameType
 from typing import TypeVar
 
-from bridge.pilot import Pilot
-from experiments.user_code.bots import BotKind
+from defilade.bridge.pilot import Pilot
+from defilade.experiments.user_code.bots import BotKind
 
 Outcome = TypeVar("Outcome")
 
 _LOOK_SECONDS = 0.25
 _TURNS = (Pilot.receive.__code__, Pilot.finish.__code__, BotKind.make.__code__)
 """All of a user's code that a match runs is called from these."""
-_EXCUSED = ("numba.core", "planner.compiled.cache", "bdb", "_pydevd_bundle")
+_EXCUSED = ("numba.core", "defilade.base.compiled.cache", "bdb", "_pydevd_bundle")
 """The clock stops while the compiler or a debugger has the thread."""
 
 

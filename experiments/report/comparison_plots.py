@@ -10,10 +10,10 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from experiments.contender import value_text
-from experiments.report.pictures import draw_intervals
-from experiments.statistics import Estimate
-from offline_analysis.plots.palette import SIDES, WALL
+from defilade.experiments.report.pictures import draw_intervals
+from defilade.experiments.schedule.contender import value_text
+from defilade.experiments.statistics.intervals import Estimate
+from defilade.offline_analysis.inspection.plots.palette import SIDES, WALL
 
 _LOSS_TO_WIN = LinearSegmentedColormap.from_list("scores", ["#f0a35e", "white", "#79aede"])
 _MOST_TICKS = 12

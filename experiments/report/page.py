@@ -6,15 +6,15 @@ from urllib.parse import quote
 
 import jinja2
 
-from arena.rules.modes import Mode
-from experiments.report import pictures
-from experiments.series import Series, numbered
-from experiments.summary import ARENA, Summary, as_text, measure_rows, remarks
-from offline_analysis.plots import palette
-from planner.files import replacing
+from defilade.arena.rules.modes import Mode
+from defilade.base.files import replacing
+from defilade.experiments.report import pictures
+from defilade.experiments.report.summary import ARENA, Summary, as_text, measure_rows, remarks
+from defilade.experiments.schedule.series import Series, numbered
+from defilade.offline_analysis.inspection.plots import palette
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("experiments.report", "."),
+    loader=jinja2.PackageLoader("defilade.experiments.report", "."),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
 )

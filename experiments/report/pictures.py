@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from experiments.results import Result
-from experiments.statistics import Estimate
-from offline_analysis.plots import palette
-from offline_analysis.plots.canvas import draw_ground, frame_map, tallness_of
-from planner.maps.tactical_map import TacticalMap
+from defilade.experiments.schedule.results import Result
+from defilade.experiments.statistics.intervals import Estimate
+from defilade.offline_analysis.inspection.plots import palette
+from defilade.offline_analysis.inspection.plots.canvas import draw_ground, frame_map, tallness_of
+from defilade.planner.maps.tactical_map import TacticalMap
 
 _LARGEST_DOT = 260.0
 

@@ -10,8 +10,9 @@ from pathlib import Path
 from string import Formatter
 from typing import NamedTuple
 
-from planner import limits
-from planner.errors import DefiladeError, unknown, wrong_type
+from defilade.base.errors import DefiladeError, unknown, wrong_type
+from defilade.base.limits import NAME_LENGTH, check_count
+from defilade.experiments import limits
 
 
 class CommandInFile(NamedTuple):
@@ -50,7 +51,7 @@ class BotCommand:
         stem = Path(fixed[last]).name
         stem = Path(stem).stem if stem.endswith(_FILE_SUFFIXES) else stem.rpartition(".")[2]
         return " ".join([stem, *(word for word in fixed[last + 1 :] if word[:1] == "-")])[
-            : limits.NAME_LENGTH // 4
+            : NAME_LENGTH // 4
         ]
 
     def filled_in(self, facts: Mapping[str, object]) -> list[str]:
@@ -61,7 +62,7 @@ def load_command(source: CommandSource, option: str) -> BotCommand:
     """The command in a line of text, or in a list of words. No shell ever reads it."""
     source, folder = source if isinstance(source, CommandInFile) else (source, Path())
     words, folder = _words_of(source, option), folder.absolute()
-    limits.check_count(sum(map(len, words)), limits.COMMAND_LENGTH, f"characters in `{option}`")
+    check_count(sum(map(len, words)), limits.COMMAND_LENGTH, f"characters in `{option}`")
     if not words or "\0" in "".join(words):
         raise DefiladeError("bad_command", f"`{option}` names no program.")
     for word in words:

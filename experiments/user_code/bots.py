@@ -9,14 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bridge.bot import Bot
-from bridge.reference_bot import ReferenceBot, reference_team
-from bridge.tunable import Tunable, tunables_of
-from experiments.user_code.bot_command import BotCommand, CommandSource, load_command
-from experiments.user_code.from_files import NameInFile
-from planner.costs.plugin import load_plugin, read_with_neighbours
-from planner.costs.plugin_import import PluginFile, import_file, users_traceback
-from planner.errors import DefiladeError, unknown, wrong_type
+from defilade.base.errors import DefiladeError, unknown, wrong_type
+from defilade.bridge.bots.bot import Bot
+from defilade.bridge.bots.reference_bot import ReferenceBot, reference_team
+from defilade.bridge.bots.tunable import Tunable, tunables_of
+from defilade.experiments.user_code.bot_command import BotCommand, CommandSource, load_command
+from defilade.experiments.user_code.from_files import NameInFile
+from defilade.plugins.plugin import load_plugin, read_with_neighbours
+from defilade.plugins.plugin_import import PluginFile, import_file, users_traceback
 
 BotSource = str | os.PathLike[str] | Callable[[], Bot]
 BOT_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>\w+))?", re.IGNORECASE)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from planner.costs.plugin import load_plugin
-from planner.costs.plugin_import import PluginFile, import_file
-from planner.costs.profile import Profile, Weight, factors_of
-from planner.costs.profile_file import ProfileSource
-from planner.state import BotState
+from defilade.planner.profiles.profile import Profile, Weight, factors_of
+from defilade.planner.profiles.profile_file import ProfileSource
+from defilade.planner.state import BotState
+from defilade.plugins.plugin import load_plugin
+from defilade.plugins.plugin_import import PluginFile, import_file
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from types import FunctionType
 from typing import Any
 
-from experiments.user_code.bots import BotKind
-from experiments.user_code.from_files import NameInFile
-from planner.costs.local_imports import OUR_PACKAGES
+from defilade.experiments.user_code.bots import BotKind
+from defilade.experiments.user_code.from_files import NameInFile
 
 _checked: set[str] = set()
 
@@ -34,7 +33,7 @@ def _state_of(bot: BotKind) -> list[dict[str, str]]:
     """Returns the plain values and the containers in the bot's classes and in their globals."""
     maker: Any = bot.maker.value if isinstance(bot.maker, NameInFile) else bot.maker
     kinds = getattr(maker, "__mro__", ())
-    spaces = [vars(kind) for kind in kinds if kind.__module__.partition(".")[0] not in OUR_PACKAGES]
+    spaces = [vars(kind) for kind in kinds if not kind.__module__.startswith("defilade.")]
     members = (maker, *(member for space in spaces for member in space.values()))
     spaces += {
         id(m.__globals__): m.__globals__ for m in members if type(m) is FunctionType

@@ -5,7 +5,7 @@ A name says nothing of what the code does, which may depend on any file or modul
 
 from functools import partial
 
-from experiments.user_code.from_files import NameInFile, WeightFunction
+from defilade.experiments.user_code.from_files import NameInFile, WeightFunction
 
 
 def name_of(code: object) -> str:

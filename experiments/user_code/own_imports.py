@@ -11,12 +11,12 @@ from contextlib import contextmanager
 from itertools import permutations
 from pathlib import Path
 
-from experiments.user_code.bots import BotKind
-from experiments.user_code.from_files import NameInFile
-from planner.costs.local_imports import is_local
-from planner.costs.plugin import load_plugin
-from planner.costs.plugin_import import PluginFile, forget_files, is_private
-from planner.errors import DefiladeError
+from defilade.base.errors import DefiladeError
+from defilade.experiments.user_code.bots import BotKind
+from defilade.experiments.user_code.from_files import NameInFile
+from defilade.plugins.local_imports import is_local
+from defilade.plugins.plugin import load_plugin
+from defilade.plugins.plugin_import import PluginFile, forget_files, is_private
 
 _before_runs: list[tuple[list[str], set[str]]] = []
 """For each run that is under way: `sys.path` and the modules' names as it found them."""

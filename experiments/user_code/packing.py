@@ -11,8 +11,8 @@ from typing import Any
 
 import cloudpickle
 
-from planner.costs.local_imports import is_users
-from planner.errors import DefiladeError
+from defilade.base.errors import DefiladeError
+from defilade.plugins.local_imports import is_users
 
 _CACHED_FUNCTION = type(lru_cache(print))
 

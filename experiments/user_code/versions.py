@@ -4,17 +4,14 @@ import hashlib
 import sys
 from importlib import metadata
 
-from planner.costs.local_imports import OUR_PACKAGES, ROOT
+from defilade.base.source_files import own_folders
 
 
 def digest_of_source() -> str:
     """Maps and profiles are the only data that decide a match, and its key holds them whole."""
-    names = sorted(
-        file.relative_to(ROOT).as_posix()
-        for package in OUR_PACKAGES
-        for file in (ROOT / package).rglob("*.py")
-    )
-    texts = (name.encode() + (ROOT / name).read_bytes().replace(b"\r\n", b"\n") for name in names)
+    # A set, since a checkout's links may lead to a file a second time.
+    files = {file.resolve() for folder in own_folders() for file in folder.rglob("*.py")}
+    texts = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
     return hashlib.sha256(b"\0".join(texts)).hexdigest()[:16]
 
 

@@ -1,9 +1,9 @@
 """Builds walls, corridors and waypoints from a floor plan."""
 
-from offline_analysis.generator.floor_plan import Cell, FloorPlan, Room
-from offline_analysis.generator.level_builder import LevelBuilder, Pen
-from offline_analysis.generator.rooms import CEILING, HALF_ROOM, RING, SLAB, UPPER_FLOOR
-from planner.maps.graph import WaypointKind
+from defilade.offline_analysis.generator.floor_plan import Cell, FloorPlan, Room
+from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
+from defilade.offline_analysis.generator.rooms import CEILING, HALF_ROOM, RING, SLAB, UPPER_FLOOR
+from defilade.planner.maps.graph import WaypointKind
 
 _HALF_PITCH = HALF_ROOM + 224.0
 _DOOR, _GATE = (112.0, 208.0), (448.0, 560.0)

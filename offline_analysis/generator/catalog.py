@@ -2,15 +2,15 @@
 
 import re
 
-from offline_analysis.generator.building import build
-from offline_analysis.generator.floor_plan import draw_plan
-from offline_analysis.generator.linking import find_links
-from offline_analysis.generator.rugged import roughen
-from planner.errors import DefiladeError
-from planner.maps.box_tree import build_tree
-from planner.maps.geometry import Blocks, Geometry
-from planner.maps.graph import Graph
-from planner.maps.link_rules import build_graph
+from defilade.base.errors import DefiladeError
+from defilade.offline_analysis.generator.building import build
+from defilade.offline_analysis.generator.floor_plan import draw_plan
+from defilade.offline_analysis.generator.linking import find_links
+from defilade.offline_analysis.generator.rugged import roughen
+from defilade.planner.maps.collision.box_tree import build_tree
+from defilade.planner.maps.collision.geometry import Blocks, Geometry
+from defilade.planner.maps.graph import Graph
+from defilade.planner.maps.links.link_rules import build_graph
 
 NAMED_MAPS = {"DM-Cloisters": (3, 7), "CTF-Bastions": (3, 1)}
 """The size and the seed of each."""

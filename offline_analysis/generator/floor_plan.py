@@ -4,8 +4,8 @@ import random
 from dataclasses import dataclass, field, replace
 from itertools import cycle, product
 
-from offline_analysis.generator import rooms
-from offline_analysis.generator.rooms import Item, RoomKind
+from defilade.offline_analysis.generator import rooms
+from defilade.offline_analysis.generator.rooms import Item, RoomKind
 
 Cell = tuple[int, int]
 

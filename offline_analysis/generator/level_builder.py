@@ -6,9 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from planner.game import BODY_HALF_HEIGHT, Vector
-from planner.maps.geometry import Geometry
-from planner.maps.graph import FLAG_BASE_CLASSES, Link, Mover, Pickup, Reach, Waypoint, WaypointKind
+from defilade.planner.maps.collision.geometry import Geometry
+from defilade.planner.maps.graph import (
+    FLAG_BASE_CLASSES,
+    Link,
+    Mover,
+    Pickup,
+    Reach,
+    Waypoint,
+    WaypointKind,
+)
+from defilade.ut2004.game import BODY_HALF_HEIGHT, Vector
 
 Span = tuple[float, float]
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from scipy.spatial import KDTree
 
-from planner.game import BODY_RADIUS, Vector, between, flat_distance, share_along
-from planner.maps.box_tree import BoxTree
-from planner.maps.graph import Link, Reach, Waypoint, WaypointKind
-from planner.maps.walking import BLOCKED, deepest_fall
+from defilade.planner.maps.collision.box_tree import BoxTree
+from defilade.planner.maps.collision.walking import BLOCKED, deepest_fall
+from defilade.planner.maps.graph import Link, Reach, Waypoint, WaypointKind
+from defilade.ut2004.game import BODY_RADIUS, Vector, between, flat_distance, share_along
 
 _LONGEST_LINK = 640.0
 _RADIUS = BODY_RADIUS + 15  # Room to spare for a bot that steers four times a second.

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from offline_analysis.generator.level_builder import Pen
-from planner.game import GRAVITY
-from planner.maps.graph import Mover, Reach, WaypointKind
+from defilade.offline_analysis.generator.level_builder import Pen
+from defilade.planner.maps.graph import Mover, Reach, WaypointKind
+from defilade.ut2004.game import GRAVITY
 
 HALF_ROOM = 640.0
 CEILING = 640.0

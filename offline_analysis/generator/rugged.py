@@ -3,9 +3,9 @@
 import random
 from dataclasses import replace
 
-from offline_analysis.generator import rooms
-from offline_analysis.generator.floor_plan import AMMUNITION, FloorPlan
-from offline_analysis.generator.rooms import Item
+from defilade.offline_analysis.generator import rooms
+from defilade.offline_analysis.generator.floor_plan import AMMUNITION, FloorPlan
+from defilade.offline_analysis.generator.rooms import Item
 
 _VIAL, _ADRENALINE = ("XPickups.MiniHealthPack", 5), ("XPickups.AdrenalinePickup", 2)
 _SUPPLIES: list[Item | None] = [*AMMUNITION * 2, *[_VIAL] * 6, *[_ADRENALINE] * 8, *[None] * 10]

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from planner.errors import DefiladeError, unknown
-from planner.maps.tactical_map import TacticalMap
+from defilade.base.errors import DefiladeError, unknown
+from defilade.planner.maps.tactical_map import TacticalMap
 
 
 class Score(NamedTuple):

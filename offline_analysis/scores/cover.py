@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from offline_analysis.raycast import Caster, best_caster
-from planner.arrays import Floats
-from planner.game import BODY_HALF_HEIGHT, EYE_ABOVE_CENTER, RUN_SPEED, Vector
-from planner.maps.geometry import Blocks, Geometry
+from defilade.base.arrays import Floats
+from defilade.offline_analysis.sight.raycast import Caster, best_caster
+from defilade.planner.maps.collision.geometry import Blocks, Geometry
+from defilade.ut2004.game import BODY_HALF_HEIGHT, EYE_ABOVE_CENTER, RUN_SPEED, Vector
 
 COVER_YAWS = range(0, 360, 45)
 _HEAD_HEIGHTS = {"standing": BODY_HALF_HEIGHT + EYE_ABOVE_CENTER, "crouched": 52.0}

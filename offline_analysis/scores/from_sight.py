@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offline_analysis.progress import on_all_cores, silent
-from planner.arrays import Bytes, Doubles, Floats, Indices
-from planner.compiled import kernel, subroutine
-from planner.maps.network import Network
-from planner.maps.sight import Sight, sees
+from defilade.base.arrays import Bytes, Doubles, Floats, Indices
+from defilade.base.compiled import kernel, subroutine
+from defilade.base.progress import on_all_cores, silent
+from defilade.planner.maps.network import Network
+from defilade.planner.maps.sight.sight import Sight, sees
 
 LONGEST_COVER_SECONDS = 10.0
 _OBSERVERS_A_JOB = 512

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offline_analysis.readers.recording import Wound
-from planner.arrays import Doubles, Floats
-from planner.errors import DefiladeError
-from planner.maps.tactical_map import TacticalMap
+from defilade.base.arrays import Doubles, Floats
+from defilade.base.errors import DefiladeError
+from defilade.offline_analysis.sources.readers.recording import Wound
+from defilade.planner.maps.tactical_map import TacticalMap
 
 _SPREAD_SECONDS = 1.5
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from planner.arrays import Doubles, Floats
-from planner.compiled import kernel
-from planner.game import RUN_SPEED, Vector, between, flat_distance
-from planner.maps.box_tree import BoxTree
-from planner.maps.graph import Graph, Link, LinkKind
-from planner.maps.hops import Surface, find_hops, soundings, weakest_arc
-from planner.maps.rays import cast, unit_normal
-from planner.vectors import row
+from defilade.base.arrays import Doubles, Floats
+from defilade.base.compiled import kernel
+from defilade.planner.maps.collision.box_tree import BoxTree
+from defilade.planner.maps.collision.rays import cast, unit_normal
+from defilade.planner.maps.graph import Graph, Link, LinkKind
+from defilade.planner.maps.links.hops import Surface, find_hops, soundings, weakest_arc
+from defilade.ut2004.game import RUN_SPEED, Vector, between, flat_distance
+from defilade.ut2004.vectors import row
 
 
 def with_hops(graph: Graph, solids: BoxTree) -> Graph:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from planner.arrays import Doubles, Floats
-from planner.compiled import kernel, subroutine
-from planner.maps.network import Network
-from planner.maps.tactical_map import TacticalMap
-from planner.search.astar import NO_BUDGET, NO_ENTRY, Entry, Nodes, a_star, new_nodes
-from planner.vectors import distance, dot, minus, moved, row
+from defilade.base.arrays import Doubles, Floats
+from defilade.base.compiled import kernel, subroutine
+from defilade.planner.maps.network import Network
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.search.astar import NO_BUDGET, NO_ENTRY, Entry, Nodes, a_star, new_nodes
+from defilade.ut2004.vectors import distance, dot, minus, moved, row
 
 _LONG_RANGE, _CLOSE_RANGE = 1500.0, 1000.0
 _GUARD_RADIUS = 150.0

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from planner.arrays import Floats
-from planner.compiled import kernel, subroutine
-from planner.game import BODY_HALF_HEIGHT, STEEPEST_FLOOR_NORMAL, Vector
-from planner.maps.box_tree import BoxTree
-from planner.maps.rays import cast, unit_normal
-from planner.vectors import moved, raised, row
+from defilade.base.arrays import Floats
+from defilade.base.compiled import kernel, subroutine
+from defilade.planner.maps.collision.box_tree import BoxTree
+from defilade.planner.maps.collision.rays import cast, unit_normal
+from defilade.ut2004.game import BODY_HALF_HEIGHT, STEEPEST_FLOOR_NORMAL, Vector
+from defilade.ut2004.vectors import moved, raised, row
 
 NO_FLOOR_DEPTH = 3 * BODY_HALF_HEIGHT
 _FARTHEST_WALL, _FARTHEST_LEDGE, _HIGHEST_CEILING = 1000.0, 512.0, 2000.0

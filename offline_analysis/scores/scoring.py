@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from offline_analysis.progress import Progress, on_all_cores
-from offline_analysis.raycast import best_caster
-from offline_analysis.scores import cover, from_sight, from_wounds, positions, room
-from offline_analysis.scores.leaps import leaps
-from offline_analysis.sources import Sources
-from offline_analysis.traffic import count_votes
-from planner.arrays import Floats
-from planner.maps.geometry import Blocks, Geometry
-from planner.maps.tactical_map import TacticalMap
+from defilade.base.arrays import Floats
+from defilade.base.progress import Progress, on_all_cores
+from defilade.offline_analysis.scores import cover, from_sight, from_wounds, positions, room
+from defilade.offline_analysis.scores.leaps import leaps
+from defilade.offline_analysis.scores.traffic import count_votes
+from defilade.offline_analysis.sight.raycast import best_caster
+from defilade.offline_analysis.sources.sources import Sources
+from defilade.planner.maps.collision.geometry import Blocks, Geometry
+from defilade.planner.maps.tactical_map import TacticalMap
 
 Scores = dict[str, Floats]
 Both = tuple[Scores, Scores]

@@ -5,21 +5,21 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from offline_analysis.cast_sight import cast_sight
-from offline_analysis.progress import Progress
-from offline_analysis.raycast import Caster
-from offline_analysis.shortcuts.choosing import choose_shortcuts
-from offline_analysis.shortcuts.keep_out import KeepOut
-from offline_analysis.shortcuts.sampling import NO_POINT, inner_samples, match_points
-from offline_analysis.shortcuts.straight_run import straight_run
-from offline_analysis.sight_points import Layout
-from planner import limits
-from planner.arrays import Doubles
-from planner.game import Vector
-from planner.maps.box_tree import BoxTree
-from planner.maps.graph import Link
-from planner.maps.locator import FARTHEST_SNAP
-from planner.maps.tactical_map import TacticalMap
+from defilade.base.arrays import Doubles
+from defilade.base.progress import Progress
+from defilade.offline_analysis.shortcuts.choosing import choose_shortcuts
+from defilade.offline_analysis.shortcuts.keep_out import KeepOut
+from defilade.offline_analysis.shortcuts.sampling import NO_POINT, inner_samples, match_points
+from defilade.offline_analysis.shortcuts.straight_run import straight_run
+from defilade.offline_analysis.sight.cast_sight import cast_sight
+from defilade.offline_analysis.sight.raycast import Caster
+from defilade.offline_analysis.sight.sight_points import Layout
+from defilade.planner import limits
+from defilade.planner.maps.collision.box_tree import BoxTree
+from defilade.planner.maps.graph import Link
+from defilade.planner.maps.locator import FARTHEST_SNAP
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import Vector
 
 _NEW_POINTS_SHARE = 0.12
 """Of the level's own points, which makes a quarter more rays."""

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.spatial import KDTree
 
-from planner import limits
-from planner.arrays import Doubles, Floats
-from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, RUN_SPEED, Vector
-from planner.maps.graph import Link
-from planner.maps.tactical_map import TacticalMap
+from defilade.base.arrays import Doubles, Floats
+from defilade.planner import limits
+from defilade.planner.maps.graph import Link
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, RUN_SPEED, Vector
 
 LONGEST = 2400.0
 _LEAST_SHARE_SAVED = 0.01

@@ -5,17 +5,17 @@ from operator import attrgetter
 
 import numpy as np
 
-from offline_analysis.shortcuts.straight_run import STRIDE
-from planner.arrays import Doubles
-from planner.compiled import kernel
-from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, between, flat_distance
-from planner.maps.box_tree import BoxTree
-from planner.maps.graph import Graph, LinkKind, WaypointKind
-from planner.maps.hazards import Volume
-from planner.maps.rays import cast
-from planner.maps.tactical_map import TacticalMap
-from planner.maps.triggers import TOUCH_RADIUS
-from planner.vectors import moved
+from defilade.base.arrays import Doubles
+from defilade.base.compiled import kernel
+from defilade.offline_analysis.shortcuts.straight_run import STRIDE
+from defilade.planner.maps.collision.box_tree import BoxTree
+from defilade.planner.maps.collision.hazards import Volume
+from defilade.planner.maps.collision.rays import cast
+from defilade.planner.maps.graph import Graph, LinkKind, WaypointKind
+from defilade.planner.maps.links.triggers import TOUCH_RADIUS
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, between, flat_distance
+from defilade.ut2004.vectors import moved
 
 Box = Doubles
 """The lowest corner and the highest."""

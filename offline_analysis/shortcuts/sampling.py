@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offline_analysis.sight_points import SPACING
-from planner.arrays import Doubles, Floats, Indices
-from planner.compiled import kernel, subroutine
-from planner.maps.box_tree import BoxTree
-from planner.maps.rays import is_clear
-from planner.vectors import row
+from defilade.base.arrays import Doubles, Floats, Indices
+from defilade.base.compiled import kernel, subroutine
+from defilade.offline_analysis.sight.sight_points import SPACING
+from defilade.planner.maps.collision.box_tree import BoxTree
+from defilade.planner.maps.collision.rays import is_clear
+from defilade.ut2004.vectors import row
 
 NO_POINT = -1
 _NEAR_ENOUGH = SPACING / 2

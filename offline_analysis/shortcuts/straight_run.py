@@ -1,18 +1,24 @@
 """Whether a pawn can run straight between two waypoints, with room to spare.
 
-It is stricter than `planner.maps.walking`, which judges walks that the game already allows.
+It is stricter than `collision.walking`, which judges walks that the game already allows.
 """
 
 import math
 
 import numpy as np
 
-from planner.arrays import Doubles, Floats
-from planner.compiled import inlined, kernel, subroutine
-from planner.game import BODY_HALF_HEIGHT, BODY_RADIUS, STEEPEST_FLOOR_NORMAL, STEP_HEIGHT, Vector
-from planner.maps.box_tree import BoxTree
-from planner.maps.rays import cast, unit_normal
-from planner.vectors import cross, distance, dot, minus, moved, raised, row
+from defilade.base.arrays import Doubles, Floats
+from defilade.base.compiled import inlined, kernel, subroutine
+from defilade.planner.maps.collision.box_tree import BoxTree
+from defilade.planner.maps.collision.rays import cast, unit_normal
+from defilade.ut2004.game import (
+    BODY_HALF_HEIGHT,
+    BODY_RADIUS,
+    STEEPEST_FLOOR_NORMAL,
+    STEP_HEIGHT,
+    Vector,
+)
+from defilade.ut2004.vectors import cross, distance, dot, minus, moved, raised, row
 
 STRIDE = 24.0
 _MARGIN = 15.0

@@ -2,8 +2,8 @@
 
 import math
 
-from planner.errors import DefiladeError
-from planner.maps.graph import Graph, WaypointKind
+from defilade.base.errors import DefiladeError
+from defilade.planner.maps.graph import Graph, WaypointKind
 
 _MOVED = 20.0
 

@@ -10,9 +10,9 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from planner.errors import unknown
-from planner.game import Vector
-from planner.items import Item, ItemKind, item_of
+from defilade.base.errors import unknown
+from defilade.ut2004.game import Vector
+from defilade.ut2004.items import Item, ItemKind, item_of
 
 FLAG_BASE_CLASSES = ("xRedFlagBase", "xBlueFlagBase")
 """By team. Bots find a level's bases by these names."""

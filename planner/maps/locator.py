@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.arrays import Floats, Indices, offsets
-from planner.compiled import as_int64, inlined, subroutine
-from planner.game import BODY_RADIUS, Vector
-from planner.maps.box_tree import BoxTree
-from planner.maps.network import Network
-from planner.maps.rays import in_sight, is_clear_either_way
-from planner.maps.sight import SECOND_RAY_RISE, Sight
-from planner.vectors import distance, dot, minus, moved, raised, row
+from defilade.base.arrays import Floats, Indices, offsets
+from defilade.base.compiled import as_int64, inlined, subroutine
+from defilade.planner.maps.collision.box_tree import BoxTree
+from defilade.planner.maps.collision.rays import in_sight, is_clear_either_way
+from defilade.planner.maps.network import Network
+from defilade.planner.maps.sight.sight import SECOND_RAY_RISE, Sight
+from defilade.ut2004.game import BODY_RADIUS, Vector
+from defilade.ut2004.vectors import distance, dot, minus, moved, raised, row
 
 FARTHEST_SNAP = 1000.0
 AT_WAYPOINT = 40.0

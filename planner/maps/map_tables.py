@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.arrays import Bytes, Floats, Indices
-from planner.compiled import pin
-from planner.compiled.records import Table
-from planner.maps.graph import Graph, WaypointKind
-from planner.maps.harm import Harm
-from planner.maps.link_views import LinkViews, new_link_views
-from planner.maps.locator import Locator
-from planner.maps.network import Network
-from planner.maps.pickup_table import PickupRow, pickup_table
-from planner.maps.sight import Sight
-from planner.maps.triggers import brushing_shares
-from planner.maps.usual_threat import UsualThreat
+from defilade.base.arrays import Bytes, Floats, Indices
+from defilade.base.compiled import pin
+from defilade.base.compiled.records import Table
+from defilade.planner.maps.graph import Graph, WaypointKind
+from defilade.planner.maps.links.harm import Harm
+from defilade.planner.maps.links.triggers import brushing_shares
+from defilade.planner.maps.locator import Locator
+from defilade.planner.maps.network import Network
+from defilade.planner.maps.pickup_table import PickupRow, pickup_table
+from defilade.planner.maps.sight.link_views import LinkViews, new_link_views
+from defilade.planner.maps.sight.sight import Sight
+from defilade.planner.maps.sight.usual_threat import UsualThreat
 
 
 class MapTables(NamedTuple):

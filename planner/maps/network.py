@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csgraph, csr_matrix
 
-from planner.arrays import Flags, Floats, Indices, Longs, offsets
-from planner.maps.graph import Graph, LinkKind
+from defilade.base.arrays import Flags, Floats, Indices, Longs, offsets
+from defilade.planner.maps.graph import Graph, LinkKind
 
 _ROWS_AT_ONCE = 256
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner import limits
-from planner.arrays import Indices
-from planner.compiled import copy, pin, subroutine
-from planner.compiled.records import Row, Table, copy_record, record, table
+from defilade.base.arrays import Indices
+from defilade.base.compiled import copy, pin, subroutine
+from defilade.base.compiled.records import Row, Table, copy_record, record, table
+from defilade.planner import limits
 
 NO_PATH, FOUND, PARTIAL = range(3)
 

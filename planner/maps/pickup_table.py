@@ -1,9 +1,9 @@
 """The pickups that a route can stop for, as compiled code reads them."""
 
-from planner.compiled.records import Row, Table, row_writer, table
-from planner.items import ItemKind, item_of
-from planner.maps.graph import Graph, Pickup
-from planner.weapon_table import weapon_number
+from defilade.base.compiled.records import Row, Table, row_writer, table
+from defilade.planner.maps.graph import Graph, Pickup
+from defilade.ut2004.items import ItemKind, item_of
+from defilade.ut2004.weapon_table import weapon_number
 
 ITEM_KINDS = tuple(ItemKind)
 

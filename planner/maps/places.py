@@ -3,10 +3,10 @@
 import reprlib
 from collections.abc import Sequence
 
-from planner import limits
-from planner.errors import DefiladeError
-from planner.game import Vector
-from planner.maps.locator import FARTHEST_SNAP
+from defilade.base.errors import DefiladeError
+from defilade.planner import limits
+from defilade.planner.maps.locator import FARTHEST_SNAP
+from defilade.ut2004.game import Vector
 
 Place = str | Sequence[float]
 

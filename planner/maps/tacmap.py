@@ -14,15 +14,16 @@ import msgspec
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from planner import limits
-from planner.errors import DefiladeError
-from planner.files import read_bytes, replacing
-from planner.maps.geometry import Geometry
-from planner.maps.graph import Graph, Link, Mover, Pickup, Way, Waypoint
-from planner.maps.hazards import Hazards
-from planner.maps.link_rules import misjudged_links
-from planner.maps.sight import Sight
-from planner.maps.tactical_map import TacticalMap
+from defilade.base.errors import DefiladeError
+from defilade.base.files import read_bytes, replacing
+from defilade.base.limits import FILE_BYTES, check_count
+from defilade.planner import limits
+from defilade.planner.maps.collision.geometry import Geometry
+from defilade.planner.maps.collision.hazards import Hazards
+from defilade.planner.maps.graph import Graph, Link, Mover, Pickup, Way, Waypoint
+from defilade.planner.maps.links.link_rules import misjudged_links
+from defilade.planner.maps.sight.sight import Sight
+from defilade.planner.maps.tactical_map import TacticalMap
 
 FORMAT_VERSION = 1
 _MOST_MANIFEST_BYTES = 64 * 2**20
@@ -144,11 +145,11 @@ class _Reader:
         self._members = _members(archive, path)
         self._array_names: list[str] = []
         unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check_count(unpacked, 2 * limits.FILE_BYTES, "bytes in the unpacked .tacmap")
+        check_count(unpacked, 2 * FILE_BYTES, "bytes in the unpacked .tacmap")
 
     def read(self, path: str) -> TacticalMap:
         size = self._members[_MANIFEST].file_size
-        limits.check_count(size, _MOST_MANIFEST_BYTES, f"bytes in the {_MANIFEST} of {path}")
+        check_count(size, _MOST_MANIFEST_BYTES, f"bytes in the {_MANIFEST} of {path}")
         text = self._archive.read(self._members[_MANIFEST])
         version = msgspec.json.decode(text, type=_Version).format
         if version != FORMAT_VERSION:
@@ -175,7 +176,7 @@ class _Reader:
     def _sight(self, graph: Graph, top: str) -> Sight:
         points = self._array("sight/points", np.float32, (None, 3))
         count, waypoint_count = len(points), len(graph.waypoints)
-        limits.check_count(count, limits.SIGHT_POINTS, "sight points")
+        check_count(count, limits.SIGHT_POINTS, "sight points")
         between = self._array("sight/between", np.int32, (count, 2))
         first = self._array(f"{top}sight/first_sample", np.int32, (len(graph.links) + 1,))
         samples = self._array(f"{top}sight/samples", np.int32, (int(first[-1]),))
@@ -196,7 +197,7 @@ class _Reader:
         if "geometry/triangles" not in self._array_names:
             return None
         triangles = self._array("geometry/triangles", np.float32, (None, 3, 3))
-        limits.check_count(len(triangles), limits.TRIANGLES, "triangles")
+        check_count(len(triangles), limits.TRIANGLES, "triangles")
         mover = self._array("geometry/mover", np.int32, (len(triangles),))
         _require(_within(mover, -1, len(graph.movers)), "bad index")
         return Geometry(triangles, self._array("geometry/blocks", np.uint8, mover.shape), mover)
@@ -238,9 +239,9 @@ def _with_age_warning(warnings: tuple[str, ...], graph: Graph) -> tuple[str, ...
 
 def _checked_graph(manifest: _Manifest) -> Graph:
     count = len(manifest.waypoints)
-    limits.check_count(count, limits.WAYPOINTS, "waypoints")
+    check_count(count, limits.WAYPOINTS, "waypoints")
     links = (*manifest.links, *manifest.shortcuts)
-    limits.check_count(len(links), limits.LINKS, "links")
+    check_count(len(links), limits.LINKS, "links")
     is_added = [waypoint.is_added for waypoint in manifest.waypoints]
     _require(count > 0 and not is_added[0], "no waypoints")
     _require(is_added == sorted(is_added), "added waypoints out of order")

@@ -9,22 +9,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.arrays import Flags, Floats, Indices
-from planner.compiled import QuickStart, as_int64, pin
-from planner.game import Vector
-from planner.maps.box_tree import BoxTree, build_tree
-from planner.maps.geometry import Blocks, Geometry
-from planner.maps.graph import Graph, Pickup, Way, WaypointKind
-from planner.maps.harm import Harm, find_harm
-from planner.maps.hazards import Hazards
-from planner.maps.junctions import Ends, overlapping_links
-from planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, snap
-from planner.maps.map_tables import MapTables, map_tables
-from planner.maps.network import Network, all_pairs, build_network
-from planner.maps.places import Place, checked_position, off_map
-from planner.maps.rays import in_sight, is_clear
-from planner.maps.sight import Sight
-from planner.maps.usual_threat import usual_threat
+from defilade.base.arrays import Flags, Floats, Indices
+from defilade.base.compiled import QuickStart, as_int64, pin
+from defilade.planner.maps.collision.box_tree import BoxTree, build_tree
+from defilade.planner.maps.collision.geometry import Blocks, Geometry
+from defilade.planner.maps.collision.hazards import Hazards
+from defilade.planner.maps.collision.rays import in_sight, is_clear
+from defilade.planner.maps.graph import Graph, Pickup, Way, WaypointKind
+from defilade.planner.maps.links.harm import Harm, find_harm
+from defilade.planner.maps.links.junctions import Ends, overlapping_links
+from defilade.planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, snap
+from defilade.planner.maps.map_tables import MapTables, map_tables
+from defilade.planner.maps.network import Network, all_pairs, build_network
+from defilade.planner.maps.places import Place, checked_position, off_map
+from defilade.planner.maps.sight.sight import Sight
+from defilade.planner.maps.sight.usual_threat import usual_threat
+from defilade.ut2004.game import Vector
 
 
 class Links(NamedTuple):

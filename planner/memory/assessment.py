@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from planner.compiled import inlined, subroutine
-from planner.game import RUN_SPEED
-from planner.maps.sight import sees
-from planner.memory.layout import BotSummary
-from planner.memory.scene import Scene
-from planner.request.tables import Request
-from planner.state import ARRIVE, ESCAPE, FIGHT
-from planner.vectors import distance, position_of
+from defilade.base.compiled import inlined, subroutine
+from defilade.planner.maps.sight.sight import sees
+from defilade.planner.memory.layout import BotSummary
+from defilade.planner.memory.scene import Scene
+from defilade.planner.request.tables import Request
+from defilade.planner.state import ARRIVE, ESCAPE, FIGHT
+from defilade.ut2004.game import RUN_SPEED
+from defilade.ut2004.vectors import distance, position_of
 
 _USUAL_VITALITY = 100.0  # GameBots tells nobody's health but the bot's own.
 _USUAL_POWER = _USUAL_VITALITY * 0.6

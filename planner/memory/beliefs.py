@@ -8,13 +8,13 @@ import math
 
 import numpy as np
 
-from planner.arrays import Doubles, Flags, Indices
-from planner.compiled import fill, subroutine
-from planner.maps.map_tables import MapTables
-from planner.maps.network import Network
-from planner.maps.sight import sees
-from planner.memory.layout import Track
-from planner.request.tables import Request
+from defilade.base.arrays import Doubles, Flags, Indices
+from defilade.base.compiled import fill, subroutine
+from defilade.planner.maps.map_tables import MapTables
+from defilade.planner.maps.network import Network
+from defilade.planner.maps.sight.sight import sees
+from defilade.planner.memory.layout import Track
+from defilade.planner.request.tables import Request
 
 _PERIPHERAL_COSINE = -0.3
 _SLIP_SECONDS = 0.5

@@ -1,12 +1,12 @@
 """Counts how often a trip has passed each waypoint, so that no choice makes a bot circle."""
 
-from planner.compiled import inlined, subroutine
-from planner.game import Vector
-from planner.maps.network import Network
-from planner.maps.path import Path
-from planner.memory.layout import BotMemory
-from planner.request.tables import Request
-from planner.vectors import distance, minus, moved, position_of, row, share_along
+from defilade.base.compiled import inlined, subroutine
+from defilade.planner.maps.network import Network
+from defilade.planner.maps.path import Path
+from defilade.planner.memory.layout import BotMemory
+from defilade.planner.request.tables import Request
+from defilade.ut2004.game import Vector
+from defilade.ut2004.vectors import distance, minus, moved, position_of, row, share_along
 
 _PASSING = 50.0
 _MOST_PASSES = 3

@@ -3,8 +3,8 @@
 import math
 import time
 
-from planner.errors import DefiladeError
-from planner.memory.layout import RESTART_SECONDS, BotMemory
+from defilade.base.errors import DefiladeError
+from defilade.planner.memory.layout import RESTART_SECONDS, BotMemory
 
 _LAPSE_SECONDS = 10.0
 """A team that has been silent for this long, in real time, may go on with any clock."""

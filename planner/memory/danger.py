@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from planner.arrays import Floats
-from planner.compiled import fill, subroutine
-from planner.maps.map_tables import MapTables
-from planner.memory.layout import NEVER, TeamMemory
+from defilade.base.arrays import Floats
+from defilade.base.compiled import fill, subroutine
+from defilade.planner.maps.map_tables import MapTables
+from defilade.planner.memory.layout import NEVER, TeamMemory
 
 DEATH_AS_DAMAGE = 100.0
 _HALF_LIFE_SECONDS = 15.0

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner import limits
-from planner.arrays import Doubles, Floats, Indices
-from planner.compiled import fill, pin, subroutine
-from planner.compiled.records import Row, Table, record, table
-from planner.maps.path import NO_PATH, Path, empty_path
+from defilade.base.arrays import Doubles, Floats, Indices
+from defilade.base.compiled import fill, pin, subroutine
+from defilade.base.compiled.records import Row, Table, record, table
+from defilade.planner import limits
+from defilade.planner.maps.path import NO_PATH, Path, empty_path
 
 NEVER = -1e18
 """A time before all others."""

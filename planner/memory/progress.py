@@ -2,12 +2,12 @@
 
 import math
 
-from planner.compiled import copy, inlined, subroutine
-from planner.game import DOUBLE_JUMP_HEIGHT, RUN_SPEED, STEEPEST_FLOOR_NORMAL, Vector
-from planner.maps.locator import AT_WAYPOINT
-from planner.maps.network import Network
-from planner.maps.path import NO_PATH, Path
-from planner.vectors import distance, minus, moved, row, share_along
+from defilade.base.compiled import copy, inlined, subroutine
+from defilade.planner.maps.locator import AT_WAYPOINT
+from defilade.planner.maps.network import Network
+from defilade.planner.maps.path import NO_PATH, Path
+from defilade.ut2004.game import DOUBLE_JUMP_HEIGHT, RUN_SPEED, STEEPEST_FLOOR_NORMAL, Vector
+from defilade.ut2004.vectors import distance, minus, moved, row, share_along
 
 _ON_ROUTE = 100.0
 _OFF_THE_LINE = 10.0

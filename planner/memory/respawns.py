@@ -1,8 +1,8 @@
 """When each pickup will be there, from what the team has seen and heard."""
 
-from planner.compiled import subroutine
-from planner.memory.layout import Respawn
-from planner.request.tables import PRESENT, TAKEN
+from defilade.base.compiled import subroutine
+from defilade.planner.memory.layout import Respawn
+from defilade.planner.request.tables import PRESENT, TAKEN
 
 _SHORTEST_PERIOD = 5.0  # Sooner than this, a sighting is just older news than the taking.
 

@@ -5,16 +5,16 @@ from collections.abc import Hashable
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from planner import limits
-from planner.arrays import Floats
-from planner.calls import Call
-from planner.compiled.snapshots import restoring
-from planner.game import Vector
-from planner.limits import check_name
-from planner.maps.path import NO_PATH
-from planner.memory.clocks import TeamClock
-from planner.memory.layout import BotMemory, TeamMemory, new_bot_memory, new_team_memory
-from planner.state import team_label
+from defilade.base.arrays import Floats
+from defilade.base.compiled.snapshots import restoring
+from defilade.base.limits import check_name
+from defilade.planner import limits
+from defilade.planner.calls import Call
+from defilade.planner.maps.path import NO_PATH
+from defilade.planner.memory.clocks import TeamClock
+from defilade.planner.memory.layout import BotMemory, TeamMemory, new_bot_memory, new_team_memory
+from defilade.planner.state import team_label
+from defilade.ut2004.game import Vector
 
 BotKey = tuple[str | None, str]
 """The match and the bot's name."""

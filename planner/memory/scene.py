@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner import limits
-from planner.arrays import Flags, Floats, Indices
-from planner.compiled import pin
-from planner.compiled.records import Row, Table, record, table
-from planner.damage_model import DamageModel, DamageRow
-from planner.maps.map_tables import MapTables
-from planner.memory.layout import MOST_FAILED_LINKS
-from planner.request.tables import Request, StretchRow
+from defilade.base.arrays import Flags, Floats, Indices
+from defilade.base.compiled import pin
+from defilade.base.compiled.records import Row, Table, record, table
+from defilade.planner import limits
+from defilade.planner.maps.map_tables import MapTables
+from defilade.planner.memory.layout import MOST_FAILED_LINKS
+from defilade.planner.profiles.damage_model import DamageModel, DamageRow
+from defilade.planner.request.tables import Request, StretchRow
 
 THREATS_PER_BELIEF = 6
 
@@ -61,7 +61,7 @@ class SceneSummary(Row):
     seed: int
     """For `variety`. It changes with each trip."""
     change: int
-    """Why the bot's last route cannot be kept, or was not. See `planner.changes`."""
+    """Why the bot's last route cannot be kept, or was not. See `defilade.planner.changes`."""
 
 
 class Scene(NamedTuple):

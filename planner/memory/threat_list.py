@@ -4,10 +4,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from planner.arrays import Floats
-from planner.game import Vector
-from planner.maps.link_views import WHOLE_VIEW
-from planner.memory.scene import Scene
+from defilade.base.arrays import Floats
+from defilade.planner.maps.sight.link_views import WHOLE_VIEW
+from defilade.planner.memory.scene import Scene
+from defilade.ut2004.game import Vector
 
 
 class Threat(Struct, frozen=True, eq=False):

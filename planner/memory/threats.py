@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from planner.compiled import as_int64, subroutine
-from planner.game import Vector
-from planner.maps.link_views import look_from
-from planner.maps.sight import sees
-from planner.memory import beliefs
-from planner.memory.layout import NEVER, TeamMemory, Track
-from planner.memory.scene import THREATS_PER_BELIEF, Scene
-from planner.memory.tracking import find_track
-from planner.settings import BELIEFS
-from planner.vectors import distance, position_of, row
+from defilade.base.compiled import as_int64, subroutine
+from defilade.planner.maps.sight.link_views import look_from
+from defilade.planner.maps.sight.sight import sees
+from defilade.planner.memory import beliefs
+from defilade.planner.memory.layout import NEVER, TeamMemory, Track
+from defilade.planner.memory.scene import THREATS_PER_BELIEF, Scene
+from defilade.planner.memory.tracking import find_track
+from defilade.planner.profiles.settings import BELIEFS
+from defilade.ut2004.game import Vector
+from defilade.ut2004.vectors import distance, position_of, row
 
 _FRESH_SECONDS = 0.3  # A team-mate's sighting holds until its next request.
 _SPREAD = BELIEFS.index("spread")

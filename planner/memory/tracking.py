@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from planner.compiled import subroutine
-from planner.maps.locator import FARTHEST_SNAP, snap
-from planner.maps.map_tables import MapTables
-from planner.memory import beliefs
-from planner.memory.layout import NEVER, TeamMemory, Track
-from planner.request.tables import EnemyRow, Request
-from planner.vectors import position_of
-from planner.weapon_table import NO_WEAPON, REACHES, STRENGTHS, weapon_number
+from defilade.base.compiled import subroutine
+from defilade.planner.maps.locator import FARTHEST_SNAP, snap
+from defilade.planner.maps.map_tables import MapTables
+from defilade.planner.memory import beliefs
+from defilade.planner.memory.layout import NEVER, TeamMemory, Track
+from defilade.planner.request.tables import EnemyRow, Request
+from defilade.ut2004.vectors import position_of
+from defilade.ut2004.weapon_table import NO_WEAPON, REACHES, STRENGTHS, weapon_number
 
 _SPAWN_WEAPON = weapon_number("AssaultRifle")
 _STALE_SECONDS = 1.0

@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from planner import changes
-from planner.compiled import fill, inlined, subroutine
-from planner.failed_links import FAILED_LINK_AVOID_SECONDS
-from planner.items import MOST_ARMOR, MOST_SMALL_ARMOR
-from planner.maps.locator import FARTHEST_SNAP, snap
-from planner.maps.path import NO_PATH, Path
-from planner.maps.rays import cast
-from planner.memory import circling, danger, progress, respawns
-from planner.memory.assessment import assess
-from planner.memory.layout import (
+from defilade.base.compiled import fill, inlined, subroutine
+from defilade.planner import changes
+from defilade.planner.maps.collision.rays import cast
+from defilade.planner.maps.locator import FARTHEST_SNAP, snap
+from defilade.planner.maps.path import NO_PATH, Path
+from defilade.planner.memory import circling, danger, progress, respawns
+from defilade.planner.memory.assessment import assess
+from defilade.planner.memory.failed_links import FAILED_LINK_AVOID_SECONDS
+from defilade.planner.memory.layout import (
     NEVER,
     RESTART_SECONDS,
     BotMemory,
@@ -19,11 +18,12 @@ from planner.memory.layout import (
     wipe_bot,
     wipe_team,
 )
-from planner.memory.scene import Scene
-from planner.memory.threats import list_threats
-from planner.memory.tracking import track_enemies
-from planner.request.tables import Request
-from planner.vectors import dot, minus, moved, position_of
+from defilade.planner.memory.scene import Scene
+from defilade.planner.memory.threats import list_threats
+from defilade.planner.memory.tracking import track_enemies
+from defilade.planner.request.tables import Request
+from defilade.ut2004.items import MOST_ARMOR, MOST_SMALL_ARMOR
+from defilade.ut2004.vectors import dot, minus, moved, position_of
 
 _IDLE_SECONDS = 5.0
 _FLIGHT_SECONDS = 3.0

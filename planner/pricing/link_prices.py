@@ -7,23 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.arrays import Doubles, Floats
-from planner.compiled import by_index, fill, inlined, pin, subroutine
-from planner.compiled.records import Row, record
-from planner.costs.situational_terms import SITUATIONAL_TERMS
-from planner.costs.terms import TermSet
-from planner.costs.weight_inputs import WEIGHT_INPUTS
-from planner.game import Vector
-from planner.memory.scene import Scene
-from planner.pricing.static_costs import StaticTables
-from planner.pricing.surcharges import has_obstacles, set_surcharges
-from planner.pricing.weights import (
+from defilade.base.arrays import Doubles, Floats
+from defilade.base.compiled import by_index, fill, inlined, pin, subroutine
+from defilade.base.compiled.records import Row, record
+from defilade.planner.memory.scene import Scene
+from defilade.planner.pricing.static_costs import StaticTables
+from defilade.planner.pricing.surcharges import has_obstacles, set_surcharges
+from defilade.planner.pricing.weights import (
     ProfileTables,
     Weights,
     evaluate_weights,
     new_weights,
     read_inputs,
 )
+from defilade.planner.terms.situational_terms import SITUATIONAL_TERMS
+from defilade.planner.terms.terms import TermSet
+from defilade.planner.terms.weight_inputs import WEIGHT_INPUTS
+from defilade.ut2004.game import Vector
 
 _UNKNOWN = -1.0
 _FARTHEST_SECONDS = 1e6

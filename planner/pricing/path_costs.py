@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.compiled import as_int64, inlined, subroutine
-from planner.game import RUN_SPEED
-from planner.maps.locator import AT_WAYPOINT
-from planner.maps.path import Path
-from planner.pricing.link_prices import Prices, price_of, price_of_stretch
-from planner.pricing.surcharges import cost_of_dangers_ahead, failure_cost, way_in_cost
-from planner.request.tables import StretchRow
-from planner.vectors import distance, position_of, row
+from defilade.base.compiled import as_int64, inlined, subroutine
+from defilade.planner.maps.locator import AT_WAYPOINT
+from defilade.planner.maps.path import Path
+from defilade.planner.pricing.link_prices import Prices, price_of, price_of_stretch
+from defilade.planner.pricing.surcharges import cost_of_dangers_ahead, failure_cost, way_in_cost
+from defilade.planner.request.tables import StretchRow
+from defilade.ut2004.game import RUN_SPEED
+from defilade.ut2004.vectors import distance, position_of, row
 
 NO_GOAL = -1
 

@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from planner.arrays import Flags, Floats
-from planner.costs.static_terms import STATIC_TERMS, StaticTerm
-from planner.maps.network import all_pairs
-from planner.maps.tactical_map import TacticalMap
+from defilade.base.arrays import Flags, Floats
+from defilade.planner.maps.network import all_pairs
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.terms.static_terms import STATIC_TERMS, StaticTerm
 
 _SMALL_MAP_WAYPOINTS = 1_000
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from planner.arrays import Floats
-from planner.compiled import fill, inlined, subroutine
-from planner.failed_links import FAILED_LINK_COST_SECONDS
-from planner.memory.scene import Scene
-from planner.restrictions import TRESPASS_WEIGHT
+from defilade.base.arrays import Floats
+from defilade.base.compiled import fill, inlined, subroutine
+from defilade.planner.memory.failed_links import FAILED_LINK_COST_SECONDS
+from defilade.planner.memory.scene import Scene
+from defilade.planner.request.restrictions import TRESPASS_WEIGHT
 
 
 @inlined

@@ -6,18 +6,18 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from planner import limits
-from planner.arrays import Doubles, Floats
-from planner.compiled import by_index, inlined, pin, subroutine
-from planner.compiled.records import Row, Table, record, row_writer, table
-from planner.costs.profile import Curve, Profile, factors_of
-from planner.costs.terms import TermSet
-from planner.costs.weight_inputs import WEIGHT_INPUTS
-from planner.damage_model import DamageModel, DamageRow
-from planner.errors import unknown
-from planner.memory.scene import Scene
-from planner.settings import Settings, SettingsRow, settings_row
-from planner.state import INTENTS, BotState, intent_number
+from defilade.base.arrays import Doubles, Floats
+from defilade.base.compiled import by_index, inlined, pin, subroutine
+from defilade.base.compiled.records import Row, Table, record, row_writer, table
+from defilade.base.errors import unknown
+from defilade.planner import limits
+from defilade.planner.memory.scene import Scene
+from defilade.planner.profiles.damage_model import DamageModel, DamageRow
+from defilade.planner.profiles.profile import Curve, Profile, factors_of
+from defilade.planner.profiles.settings import Settings, SettingsRow, settings_row
+from defilade.planner.state import INTENTS, BotState, intent_number
+from defilade.planner.terms.terms import TermSet
+from defilade.planner.terms.weight_inputs import WEIGHT_INPUTS
 
 _read_input = by_index(WEIGHT_INPUTS.values(), "scene")
 

@@ -1,12 +1,12 @@
 """Decides whether a written request can be answered, and works out what follows from it alone."""
 
-from planner.compiled import subroutine
-from planner.game import BODY_RADIUS
-from planner.maps.locator import AT_WAYPOINT, FARTHEST_SNAP, link_at, snap
-from planner.request.checks import is_in_range
-from planner.request.tables import Request
-from planner.vectors import distance, minus, moved, position_of, row, share_along
-from planner.weapon_table import FULL_LOADS, STRENGTHS
+from defilade.base.compiled import subroutine
+from defilade.planner.maps.locator import AT_WAYPOINT, FARTHEST_SNAP, link_at, snap
+from defilade.planner.request.checks import is_in_range
+from defilade.planner.request.tables import Request
+from defilade.ut2004.game import BODY_RADIUS
+from defilade.ut2004.vectors import distance, minus, moved, position_of, row, share_along
+from defilade.ut2004.weapon_table import FULL_LOADS, STRENGTHS
 
 ADMITTED, OUT_OF_RANGE = -1, -2
 _STOPS_SHORT = 20.0  # The server ends a leg about this far before its point.

@@ -8,13 +8,13 @@ from collections.abc import Sequence, Sized
 
 from msgspec.structs import fields
 
-from planner import limits
-from planner.compiled import inlined, subroutine
-from planner.errors import DefiladeError, wrong_type
-from planner.limits import check_amount
-from planner.maps.places import Place, checked_position
-from planner.request.tables import PlaceRow, Request
-from planner.state import BotState, Enemy
+from defilade.base.compiled import inlined, subroutine
+from defilade.base.errors import DefiladeError, wrong_type
+from defilade.base.limits import AMOUNT, check_amount
+from defilade.planner import limits
+from defilade.planner.maps.places import Place, checked_position
+from defilade.planner.request.tables import PlaceRow, Request
+from defilade.planner.state import BotState, Enemy
 
 _LISTS = [field.name for field in fields(BotState) if field.default == ()]
 
@@ -24,13 +24,13 @@ def is_in_range(request: Request) -> bool:
     header, bot = request.header, request.bot
     is_good = _is_position(bot) and _is_within_limits(bot.facing_x, bot.facing_y, bot.facing_z)
     for amount in (header.time, bot.health, bot.armor, bot.rounds):
-        is_good &= 0 <= amount <= limits.AMOUNT
+        is_good &= 0 <= amount <= AMOUNT
     for goal in request.goal_places[: header.goal_count]:
         is_good &= _is_position(goal)
     for teammate in request.teammates[: request.counts.teammates]:
         is_good &= _is_position(teammate)
     for enemy in request.enemies[: header.enemy_count]:
-        is_good &= _is_position(enemy) and 0 <= enemy.time <= limits.AMOUNT
+        is_good &= _is_position(enemy) and 0 <= enemy.time <= AMOUNT
     return is_good
 
 

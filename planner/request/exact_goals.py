@@ -7,13 +7,19 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from planner import limits
-from planner.arrays import Floats
-from planner.game import Vector, between, share_along
-from planner.maps.last_stretch import AT_THE_SPOT, ON_THE_LINK, LastStretch, LastStretches
-from planner.maps.places import Place, checked_position
-from planner.maps.tactical_map import TacticalMap
-from planner.restrictions import Restrictions, allowed_stretches
+from defilade.base.arrays import Floats
+from defilade.base.limits import check_count
+from defilade.planner import limits
+from defilade.planner.maps.links.last_stretch import (
+    AT_THE_SPOT,
+    ON_THE_LINK,
+    LastStretch,
+    LastStretches,
+)
+from defilade.planner.maps.places import Place, checked_position
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.request.restrictions import Restrictions, allowed_stretches
+from defilade.ut2004.game import Vector, between, share_along
 
 _UNDERFOOT = 150.0
 
@@ -42,7 +48,7 @@ class ExactGoals:
         }
 
     def endings(self, start: Place, goals: Sequence[Place], rules: Restrictions | None) -> Endings:
-        limits.check_count(len(goals), limits.GOALS, "goals")
+        check_count(len(goals), limits.GOALS, "goals")
         world, places = self._world, [self._as_waypoint(goal) for goal in goals]
         named = [place for place in places if isinstance(place, str)]
         spots = [place for place in places if not isinstance(place, str)]

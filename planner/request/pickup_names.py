@@ -4,11 +4,11 @@ import math
 from collections import defaultdict
 from itertools import product
 
-from planner.errors import unknown
-from planner.game import Vector
-from planner.maps.graph import Graph
-from planner.maps.pickup_table import stoppable
-from planner.maps.places import Place, checked_position
+from defilade.base.errors import unknown
+from defilade.planner.maps.graph import Graph
+from defilade.planner.maps.pickup_table import stoppable
+from defilade.planner.maps.places import Place, checked_position
+from defilade.ut2004.game import Vector
 
 NEVER_A_STOP = -1
 _AT_PICKUP = 150.0

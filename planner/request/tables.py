@@ -4,12 +4,12 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from planner import limits
-from planner.arrays import Flags, Floats, Indices, Longs
-from planner.compiled import pin
-from planner.compiled.records import Row, Table, record, table
-from planner.maps.map_tables import MapTables
-from planner.settings import Settings, SettingsRow
+from defilade.base.arrays import Flags, Floats, Indices, Longs
+from defilade.base.compiled import pin
+from defilade.base.compiled.records import Row, Table, record, table
+from defilade.planner import limits
+from defilade.planner.maps.map_tables import MapTables
+from defilade.planner.profiles.settings import Settings, SettingsRow
 
 PRESENT, ABSENT, TAKEN = range(3)
 _MOST_AIMS = limits.GOALS * limits.STRETCHES
@@ -61,7 +61,7 @@ class BotRow(PlaceRow, kw_only=True):
     health: float
     armor: float
     weapon: int
-    """Its number in `planner.weapon_table`."""
+    """Its number in `defilade.ut2004.weapon_table`."""
     other_weapons: int
     """A bit for the number of each."""
     rounds: float

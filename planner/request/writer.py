@@ -11,18 +11,18 @@ from functools import lru_cache
 import msgspec
 import numpy as np
 
-from planner import limits
-from planner.calls import Call
-from planner.compiled.records import row_writer
-from planner.errors import DefiladeError, wrong_type
-from planner.game import GAME_SECONDS_PER_REAL_SECOND
-from planner.limits import check_amount, check_count, check_name
-from planner.maps.last_stretch import LastStretch
-from planner.maps.places import Place, checked_position
-from planner.maps.tactical_map import TacticalMap
-from planner.request.exact_goals import Endings
-from planner.request.pickup_names import NEVER_A_STOP, PickupNames
-from planner.request.tables import (
+from defilade.base.compiled.records import row_writer
+from defilade.base.errors import DefiladeError, wrong_type
+from defilade.base.limits import check_amount, check_count, check_name
+from defilade.planner import limits
+from defilade.planner.calls import Call
+from defilade.planner.maps.links.last_stretch import LastStretch
+from defilade.planner.maps.places import Place, checked_position
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.request.exact_goals import Endings
+from defilade.planner.request.pickup_names import NEVER_A_STOP, PickupNames
+from defilade.planner.request.restrictions import Restrictions, barriers, way_in_costs
+from defilade.planner.request.tables import (
     ABSENT,
     PRESENT,
     TAKEN,
@@ -36,9 +36,9 @@ from planner.request.tables import (
     StretchRow,
     ZoneRow,
 )
-from planner.restrictions import Restrictions, barriers, way_in_costs
-from planner.state import BotState, Enemy, Intent, Zone, intent_number
-from planner.weapon_table import weapon_number
+from defilade.planner.state import BotState, Enemy, Intent, Zone, intent_number
+from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND
+from defilade.ut2004.weapon_table import weapon_number
 
 _LONG_INTO_THE_MATCH = 1e6
 _STILL = (0.0, 0.0, 0.0)

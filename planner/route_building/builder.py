@@ -5,20 +5,20 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from planner.arrays import Indices
-from planner.compiled.records import position_reader, row_reader
-from planner.game import Vector
-from planner.maps.graph import LinkKind
-from planner.maps.last_stretch import AT_THE_SPOT
-from planner.maps.path import FOUND, NO_PATH, PARTIAL, Path, PathSummary, StopRow
-from planner.maps.pickup_table import stoppable
-from planner.maps.places import Place
-from planner.maps.tactical_map import TacticalMap
-from planner.memory.scene import Scene
-from planner.request.exact_goals import Endings
-from planner.route import Hints, Route, Status, Step, Stop, no_route
-from planner.route_building.link_steps import NO_HINTS, link_steps, with_hints
-from planner.state import INTENTS
+from defilade.base.arrays import Indices
+from defilade.base.compiled.records import position_reader, row_reader
+from defilade.planner.maps.graph import LinkKind
+from defilade.planner.maps.links.last_stretch import AT_THE_SPOT
+from defilade.planner.maps.path import FOUND, NO_PATH, PARTIAL, Path, PathSummary, StopRow
+from defilade.planner.maps.pickup_table import stoppable
+from defilade.planner.maps.places import Place
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.memory.scene import Scene
+from defilade.planner.request.exact_goals import Endings
+from defilade.planner.route import Hints, Route, Status, Step, Stop, no_route
+from defilade.planner.route_building.link_steps import NO_HINTS, link_steps, with_hints
+from defilade.planner.state import INTENTS
+from defilade.ut2004.game import Vector
 
 _STATUSES = {FOUND: Status.FOUND, PARTIAL: Status.PARTIAL}
 _TOTALS = ("length", "seconds", "cost", "expected_damage")

@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from planner.arrays import Doubles
-from planner.changes import BETTER, CHANGES, Change
-from planner.compiled import QuickStart, fill, subroutine
-from planner.compiled.records import row_reader
-from planner.costs.damage_ahead import damage_on_path
-from planner.costs.terms import TermSet
-from planner.costs.weight_inputs import WEIGHT_INPUTS
-from planner.maps.path import PathSummary, copy_path
-from planner.maps.tactical_map import TacticalMap
-from planner.memory.scene import SceneSummary, Threat
-from planner.pricing.link_prices import forget_prices
-from planner.pricing.path_costs import cost_path
-from planner.route import EnemyPlace, Explanation, Route, TermCost
-from planner.search.direct import search_shortest
-from planner.search.tables import Search
+from defilade.base.arrays import Doubles
+from defilade.base.compiled import QuickStart, fill, subroutine
+from defilade.base.compiled.records import row_reader
+from defilade.planner.changes import BETTER, CHANGES, Change
+from defilade.planner.maps.path import PathSummary, copy_path
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.memory.scene import SceneSummary, Threat
+from defilade.planner.pricing.link_prices import forget_prices
+from defilade.planner.pricing.path_costs import cost_path
+from defilade.planner.route import EnemyPlace, Explanation, Route, TermCost
+from defilade.planner.search.direct import search_shortest
+from defilade.planner.search.tables import Search
+from defilade.planner.terms.damage_ahead import damage_on_path
+from defilade.planner.terms.terms import TermSet
+from defilade.planner.terms.weight_inputs import WEIGHT_INPUTS
 
 _ROUTE, _SHORTEST, _REPLACED = range(3)
 _TOTAL, _TRAVEL, _FIRST_WEIGHT = range(3)

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from planner.game import between, flat_distance
-from planner.maps.graph import LinkKind
-from planner.maps.tactical_map import TacticalMap
-from planner.route import Hints, Step, step_along
+from defilade.planner.maps.graph import LinkKind
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.route import Hints, Step, step_along
+from defilade.ut2004.game import between, flat_distance
 
 NO_HINTS = Hints()
 

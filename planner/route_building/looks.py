@@ -1,9 +1,9 @@
 """Which threat the bot should face along each link of its route."""
 
-from planner.arrays import Indices
-from planner.compiled import subroutine
-from planner.maps.path import Path
-from planner.memory.scene import Scene
+from defilade.base.arrays import Indices
+from defilade.base.compiled import subroutine
+from defilade.planner.maps.path import Path
+from defilade.planner.memory.scene import Scene
 
 
 @subroutine

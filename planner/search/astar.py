@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.arrays import Flags, Floats, Indices, Longs
-from planner.compiled import as_int64, fill, inlined, subroutine
-from planner.maps.network import Network
-from planner.pricing.link_prices import Prices, price_of
-from planner.search.heap import pop, push
+from defilade.base.arrays import Flags, Floats, Indices, Longs
+from defilade.base.compiled import as_int64, fill, inlined, subroutine
+from defilade.planner.maps.network import Network
+from defilade.planner.pricing.link_prices import Prices, price_of
+from defilade.planner.search.heap import pop, push
 
 
 class Nodes(NamedTuple):

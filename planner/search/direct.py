@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from planner.compiled import as_int64, inlined, subroutine
-from planner.maps.path import FOUND, NO_PATH, Path
-from planner.pricing.link_prices import Prices, scale_prices
-from planner.pricing.path_costs import cost_path, ending
-from planner.pricing.surcharges import bars_shortcuts, can_refuse, has_obstacles
-from planner.request.tables import Request
-from planner.search.astar import NO_BUDGET
-from planner.search.heuristic import EXACT, aim_at_goals, heuristic_weight
-from planner.search.legs import begin_path, entries
-from planner.search.tables import Search
-from planner.state import ROAM
+from defilade.base.compiled import as_int64, inlined, subroutine
+from defilade.planner.maps.path import FOUND, NO_PATH, Path
+from defilade.planner.pricing.link_prices import Prices, scale_prices
+from defilade.planner.pricing.path_costs import cost_path, ending
+from defilade.planner.pricing.surcharges import bars_shortcuts, can_refuse, has_obstacles
+from defilade.planner.request.tables import Request
+from defilade.planner.search.astar import NO_BUDGET
+from defilade.planner.search.heuristic import EXACT, aim_at_goals, heuristic_weight
+from defilade.planner.search.legs import begin_path, entries
+from defilade.planner.search.tables import Search
+from defilade.planner.state import ROAM
 
 _ROUNDING_SECONDS = 1e-3
 _HARM_ABOVE_ALL = 100.0

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from planner.arrays import Longs
-from planner.compiled import inlined
+from defilade.base.arrays import Longs
+from defilade.base.compiled import inlined
 
 
 @inlined

@@ -6,10 +6,10 @@ weighted sum of the tables never overestimates, teleporters or not. Other terms 
 
 import numpy as np
 
-from planner.arrays import Floats
-from planner.compiled import as_int64, fill, subroutine
-from planner.pricing.path_costs import ending
-from planner.search.tables import Search
+from defilade.base.arrays import Floats
+from defilade.base.compiled import as_int64, fill, subroutine
+from defilade.planner.pricing.path_costs import ending
+from defilade.planner.search.tables import Search
 
 EXACT = 1.0
 """The heuristic weight at which A* finds the cheapest path."""

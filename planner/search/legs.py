@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from planner.compiled import as_int64, subroutine
-from planner.maps.path import FOUND, NO_PATH, PARTIAL, Path
-from planner.pricing.path_costs import approach, cost_path
-from planner.search.astar import NO_BUDGET, NO_ENTRY, Entry, a_star, trace_back
-from planner.search.tables import Search
+from defilade.base.compiled import as_int64, subroutine
+from defilade.planner.maps.path import FOUND, NO_PATH, PARTIAL, Path
+from defilade.planner.pricing.path_costs import approach, cost_path
+from defilade.planner.search.astar import NO_BUDGET, NO_ENTRY, Entry, a_star, trace_back
+from defilade.planner.search.tables import Search
 
 
 @subroutine

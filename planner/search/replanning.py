@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from planner import changes
-from planner.compiled import subroutine
-from planner.maps.path import FOUND, NO_PATH, PARTIAL, PathSummary, copy_path
-from planner.memory.circling import would_circle
-from planner.memory.layout import BotMemory, TeamMemory
-from planner.pricing.path_costs import cost_path
-from planner.search.direct import is_survivable, search_directly
-from planner.search.stops import add_stops, value_stops
-from planner.search.tables import Search
-from planner.state import ESCAPE
+from defilade.base.compiled import subroutine
+from defilade.planner import changes
+from defilade.planner.maps.path import FOUND, NO_PATH, PARTIAL, PathSummary, copy_path
+from defilade.planner.memory.circling import would_circle
+from defilade.planner.memory.layout import BotMemory, TeamMemory
+from defilade.planner.pricing.path_costs import cost_path
+from defilade.planner.search.direct import is_survivable, search_directly
+from defilade.planner.search.stops import add_stops, value_stops
+from defilade.planner.search.tables import Search
+from defilade.planner.state import ESCAPE
 
 _LEAST_SWITCH_SECONDS = 0.2
 

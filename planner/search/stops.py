@@ -5,17 +5,17 @@ A path with n stops has n + 1 legs. Trying a stop searches one leg again, by way
 
 import numpy as np
 
-from planner.compiled import as_int64, copy, inlined, subroutine
-from planner.costs.pickup_needs import stays, supplies_of, take
-from planner.maps.path import FOUND, Path, copy_path
-from planner.memory.circling import would_circle
-from planner.memory.layout import BotMemory, TeamMemory
-from planner.pricing.path_costs import cost_path
-from planner.search.astar import NO_BUDGET
-from planner.search.direct import is_survivable
-from planner.search.heuristic import aim_at, heuristic_weight
-from planner.search.legs import begin_path, extend_path
-from planner.search.tables import Search
+from defilade.base.compiled import as_int64, copy, inlined, subroutine
+from defilade.planner.maps.path import FOUND, Path, copy_path
+from defilade.planner.memory.circling import would_circle
+from defilade.planner.memory.layout import BotMemory, TeamMemory
+from defilade.planner.pricing.path_costs import cost_path
+from defilade.planner.search.astar import NO_BUDGET
+from defilade.planner.search.direct import is_survivable
+from defilade.planner.search.heuristic import aim_at, heuristic_weight
+from defilade.planner.search.legs import begin_path, extend_path
+from defilade.planner.search.tables import Search
+from defilade.planner.terms.pickup_needs import stays, supplies_of, take
 
 _LEAST_GAIN_SECONDS = 0.05
 _MOST_REFUSALS = 3

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.arrays import Doubles
-from planner.compiled import pin
-from planner.maps.map_tables import MapTables
-from planner.maps.path import Path, empty_path
-from planner.pricing.link_prices import Prices
-from planner.request.tables import Request
-from planner.search.astar import Nodes, new_nodes
+from defilade.base.arrays import Doubles
+from defilade.base.compiled import pin
+from defilade.planner.maps.map_tables import MapTables
+from defilade.planner.maps.path import Path, empty_path
+from defilade.planner.pricing.link_prices import Prices
+from defilade.planner.request.tables import Request
+from defilade.planner.search.astar import Nodes, new_nodes
 
 
 class Search(NamedTuple):

@@ -12,18 +12,18 @@ import msgspec
 import numpy as np
 import zmq
 
-from planner import limits
-from planner.costs.profile_file import load_profile, to_document
-from planner.errors import DefiladeError, unknown, wrong_type
-from planner.limits import check_amount
-from planner.maps.places import Place
-from planner.positions.interception import Interception
-from planner.positions.queries import PlaceQuery, Places
-from planner.route import Route
-from planner.service import wire
-from planner.service.keys import client_keys
-from planner.service.wire import DEFAULT_ENDPOINT, VERSION, ReplyHeader
-from planner.state import BotState
+from defilade.base.errors import DefiladeError, unknown, wrong_type
+from defilade.base.limits import check_amount, check_count
+from defilade.planner import limits
+from defilade.planner.maps.places import Place
+from defilade.planner.places.interception import Interception
+from defilade.planner.places.queries import PlaceQuery, Places
+from defilade.planner.profiles.profile_file import load_profile, to_document
+from defilade.planner.route import Route
+from defilade.planner.service import wire
+from defilade.planner.service.keys import client_keys
+from defilade.planner.service.wire import DEFAULT_ENDPOINT, VERSION, ReplyHeader
+from defilade.planner.state import BotState
 
 Answer = TypeVar("Answer")
 
@@ -234,5 +234,5 @@ def _encode(request: Mapping[str, Any]) -> bytes:
     except (OverflowError, UnicodeError, RecursionError) as error:
         raise DefiladeError("bad_value", f"The request cannot be sent: {error}.") from error
     # The service would drop the connection for a huge message, and give no reason.
-    limits.check_count(len(data), limits.MESSAGE_BYTES, "bytes in a message")
+    check_count(len(data), limits.MESSAGE_BYTES, "bytes in a message")
     return data

@@ -11,18 +11,19 @@ import msgspec
 from msgspec.msgpack import decode
 from msgspec.structs import asdict
 
-from planner import limits
-from planner.costs.profile import Profile
-from planner.costs.profile_file import SHIPPED_PROFILES, from_document, load_profile
-from planner.costs.terms import Term
-from planner.errors import DefiladeError, unknown
-from planner.maps.tactical_map import TacticalMap
-from planner.planner import Planner
-from planner.service import wire
-from planner.service.wire import VERSION, Header, RequestId
-from planner.unknown_keys import unknown_key
-from planner.watched import planner_maker
-from planner.watcher import Watcher
+from defilade.base.errors import DefiladeError, unknown
+from defilade.base.limits import check_count, check_name
+from defilade.base.unknown_keys import unknown_key
+from defilade.planner import limits
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.planner import Planner
+from defilade.planner.profiles.profile import Profile
+from defilade.planner.profiles.profile_file import SHIPPED_PROFILES, from_document, load_profile
+from defilade.planner.service import wire
+from defilade.planner.service.wire import VERSION, Header, RequestId
+from defilade.planner.terms.terms import Term
+from defilade.planner.watching.watched import planner_maker
+from defilade.planner.watching.watcher import Watcher
 
 _log = logging.getLogger("defilade")
 _encode = msgspec.msgpack.Encoder().encode
@@ -79,10 +80,10 @@ class Handler:
     def _answer(self, request: bytes) -> bytes:
         request_id: RequestId = None
         try:
-            limits.check_count(len(request), limits.MESSAGE_BYTES, "bytes in a message")
+            check_count(len(request), limits.MESSAGE_BYTES, "bytes in a message")
             header = _decode_header(request)
             if isinstance(header.id, str):
-                limits.check_name(header.id, "`id`")
+                check_name(header.id, "`id`")
             request_id = header.id
             return _encode({"id": request_id, "ok": True, **self._operation(header)(request)})
         except DefiladeError as error:
@@ -186,7 +187,7 @@ class Handler:
         if name is not None and (planner := self._planners.get(name.lower())):
             return planner
         if name is not None and self._find_map:
-            limits.check_name(name, "a map's name")
+            check_name(name, "a map's name")
             if (world := self._find_map(name)) is None:
                 raise DefiladeError("unknown_map", f"The analysis of {name[:80]} is not ready.")
             self._add(world)
@@ -198,7 +199,7 @@ class Handler:
 
     def _parse_profile(self, encoded: bytes) -> Profile:
         """A request names an offered profile or brings its own. It never names a file."""
-        limits.check_count(len(encoded), limits.PROFILE_BYTES, "bytes in a request's profile")
+        check_count(len(encoded), limits.PROFILE_BYTES, "bytes in a request's profile")
         value = decode(encoded) if encoded else None
         if value is None:
             return self._default_profile

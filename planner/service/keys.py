@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import zmq
 
-from planner.errors import DefiladeError
-from planner.files import checked_path, parse_toml, read_text, replacing
+from defilade.base.errors import DefiladeError
+from defilade.base.files import checked_path, parse_toml, read_text, replacing
 
 SERVICE_FILE, CLIENT_FILE = "service.key", "client.key"
 _KEY_LENGTH = 40

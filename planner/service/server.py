@@ -7,10 +7,10 @@ from typing import Self
 import zmq
 from zmq.utils import z85
 
-from planner import limits
-from planner.errors import DefiladeError
-from planner.service.keys import Keys
-from planner.service.wire import DEFAULT_ENDPOINT
+from defilade.base.errors import DefiladeError
+from defilade.planner import limits
+from defilade.planner.service.keys import Keys
+from defilade.planner.service.wire import DEFAULT_ENDPOINT
 
 _WAKE_MILLISECONDS = 100  # Windows delivers Ctrl-C only between blocking calls.
 _ZAP_ENDPOINT = "inproc://zeromq.zap.01"

@@ -6,11 +6,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from planner.errors import DefiladeError
-from planner.maps.places import Place
-from planner.positions.queries import PlaceQuery
-from planner.restrictions import Restrictions
-from planner.state import BotState, Enemy
+from defilade.base.errors import DefiladeError
+from defilade.planner.maps.places import Place
+from defilade.planner.places.queries import PlaceQuery
+from defilade.planner.request.restrictions import Restrictions
+from defilade.planner.state import BotState, Enemy
 
 VERSION = 1
 DEFAULT_ENDPOINT = "tcp://127.0.0.1:5770"

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from arena.rules.aim import (
+from defilade.arena.rules.combat.aim import (
     Aim,
     Shooter,
     Target,
@@ -15,7 +15,7 @@ from arena.rules.aim import (
     scatter,
     take_aim,
 )
-from arena.rules.weapons import MODES
+from defilade.arena.rules.combat.weapons import MODES
 
 UNIT = math.tau / 65536
 ROCKET, SHOCK_BEAM = MODES["RocketLauncher"][0], MODES["ShockRifle"][0]

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from arena.rules.modes import Mode
-from planner.maps.bsp import BspTree, leaf
-from planner.maps.hazards import INSIDE, Hazards, KillZ, Volume
+from defilade.arena.rules.modes import Mode
+from defilade.planner.maps.collision.bsp import BspTree, leaf
+from defilade.planner.maps.collision.hazards import INSIDE, Hazards, KillZ, Volume
 from tests.arena.wire import Table
 from tests.support import CELL, drawn_map, needs_game, on_links, real_level
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.rules.modes import Mode
+from defilade.arena.rules.modes import Mode
 from tests.arena.test_rules import duel
 from tests.arena.wire import Table
 from tests.support import drawn_map, on_links

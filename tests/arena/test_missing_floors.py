@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 import defilade
-from arena.bodies.link_walker import LinkWalker
-from arena.bodies.physical_body import PhysicalBody
-from arena.game import Game
-from arena.missing_floors import missing_floors
-from arena.server import ArenaServer
-from benchmarks.real_levels import REAL_LEVELS
-from planner.maps.geometry import Geometry
-from planner.maps.graph import Link, Reach, Waypoint, WaypointKind
+from benchmarks.common.real_levels import REAL_LEVELS
+from defilade.arena.bodies.link_walker import LinkWalker
+from defilade.arena.bodies.physical_body import PhysicalBody
+from defilade.arena.game import Game
+from defilade.arena.missing_floors import missing_floors
+from defilade.arena.network.server import ArenaServer
+from defilade.planner.maps.collision.geometry import Geometry
+from defilade.planner.maps.graph import Link, Reach, Waypoint, WaypointKind
 from tests.support import arena, bare_map, built_in, needs_game, needs_shared, on_links, real_level
 
 PACKAGES = "Geometry is missing. Packages: <Floors> (not found)."

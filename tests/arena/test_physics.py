@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from offline_analysis.generator.level_builder import LevelBuilder, Pen
-from planner.maps.graph import Link, Reach, Waypoint, WaypointKind
+from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
+from defilade.planner.maps.graph import Link, Reach, Waypoint, WaypointKind
 from tests.arena.wire import Table
 from tests.support import bare_map
 

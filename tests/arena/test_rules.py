@@ -1,8 +1,8 @@
 import pytest
 
-from arena.game import Limits
-from arena.rules.modes import Mode
-from arena.rules.vitals import Vitals
+from defilade.arena.game import Limits
+from defilade.arena.rules.modes import Mode
+from defilade.arena.rules.vitals import Vitals
 from tests.arena.wire import Table
 from tests.support import drawn_map, on_links
 

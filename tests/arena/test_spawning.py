@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from msgspec import structs
 
-from arena.ports.control_port import ControlPort
-from arena.rules.modes import Mode
-from arena.rules.spawning import Onlooker, rate_start
-from planner.maps.graph import WaypointKind
+from defilade.arena.ports.control_port import ControlPort
+from defilade.arena.rules.modes import Mode
+from defilade.arena.rules.spawning import Onlooker, rate_start
+from defilade.planner.maps.graph import WaypointKind
 from tests.arena.wire import Table
 from tests.support import drawn_map, needs_game, on_links, real_level
 

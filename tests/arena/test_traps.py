@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from arena.game import Game, Limits
-from arena.ports.control_port import ControlPort
-from arena.rules.modes import Mode
-from arena.server import ArenaServer, Listening
-from bridge.gamebots.codec import decode_command
-from defilade.commands.background import running
+from defilade.arena.game import Game, Limits
+from defilade.arena.network.server import ArenaServer, Listening
+from defilade.arena.ports.control_port import ControlPort
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.gamebots.codec import decode_command
+from defilade.cli.background import running
 from tests.arena.wire import Table
 from tests.support import SHARED, drawn_map, needs_shared, two_ways
 

@@ -1,9 +1,9 @@
 """Talks to the arena in raw lines, with no socket."""
 
-from arena.game import TICK_SECONDS, Game
-from arena.ports.bot_port import BotPort
-from arena.ports.timing import Timing
-from bridge.gamebots.codec import decode_command, decode_message, encode_message
+from defilade.arena.game import TICK_SECONDS, Game
+from defilade.arena.ports.bot_port import BotPort
+from defilade.arena.ports.timing import Timing
+from defilade.bridge.gamebots.codec import decode_command, decode_message, encode_message
 
 AT_ONCE = Timing(delay_ticks=0)
 

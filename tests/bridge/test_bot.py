@@ -15,12 +15,12 @@ import runpy
 import pytest
 
 import defilade
-from arena.game import Game
-from arena.in_process import Match
-from arena.rules.modes import Mode
-from bridge.pilot import Entry, Pilot
-from bridge.route_source import LocalRoutes, RouteSource
 from defilade import Area, Bot, DefiladeError, Planner, Restrictions
+from defilade.arena.game import Game
+from defilade.arena.in_process import Match
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.routing.route_source import LocalRoutes, RouteSource
 from tests.support import CELL, ROOT, built_in, drawn_map, letters, needs_game, real_level, two_ways
 
 HOOKS = [name for name in dir(Bot) if name.startswith("on_")]

@@ -4,10 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridge.gamebots import commands, messages
-from bridge.gamebots.codec import decode_command, decode_message, encode_command, encode_message
-from bridge.gamebots.lines import LineBuffer, frame
-from planner.errors import DefiladeError
+from defilade.base.errors import DefiladeError
+from defilade.bridge.gamebots import commands, messages
+from defilade.bridge.gamebots.codec import (
+    decode_command,
+    decode_message,
+    encode_command,
+    encode_message,
+)
+from defilade.bridge.gamebots.lines import LineBuffer, frame
 
 NAV = (
     "NAV {Id DM-Foo.InventorySpot7} {Location 512.00,-64.00,-85.00} {Visible false} {InvSpot True}"

@@ -6,19 +6,19 @@ from functools import cache
 
 import pytest
 
-from arena.game import Game
-from arena.in_process import Match
-from arena.ports.timing import Timing
-from benchmarks.follower_trips import CONDITIONS, Passenger, from_handshake, make_trip, trips
-from benchmarks.real_levels import REAL_LEVELS, ROUGHINERY
-from bridge.gamebots.commands import Jump, Trace
-from bridge.movement.latency import Latency
-from bridge.pilot import Entry, Pilot
-from bridge.plain_routes import PlainRoutes
-from bridge.route_source import LocalRoutes
+from benchmarks.common.real_levels import REAL_LEVELS, ROUGHINERY
+from benchmarks.routes.follower_trips import CONDITIONS, Passenger, from_handshake, make_trip, trips
 from defilade import BotState, Planner
-from offline_analysis.generator.level_builder import LevelBuilder, Pen
-from planner.maps.graph import Link, Mover, Reach, Waypoint, WaypointKind
+from defilade.arena.game import Game
+from defilade.arena.in_process import Match
+from defilade.arena.ports.timing import Timing
+from defilade.bridge.gamebots.commands import Jump, Trace
+from defilade.bridge.movement.latency import Latency
+from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.routing.plain_routes import PlainRoutes
+from defilade.bridge.routing.route_source import LocalRoutes
+from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
+from defilade.planner.maps.graph import Link, Mover, Reach, Waypoint, WaypointKind
 from tests.support import (
     bare_map,
     built_in,

@@ -4,27 +4,20 @@ from dataclasses import replace
 
 import pytest
 
-from arena.game import Game
-from arena.in_process import Match
-from arena.ports.control_port import ControlPort
-from arena.rules.modes import Mode
-from benchmarks.follower_trips import Passenger, make_trip, trips
-from benchmarks.match_speed import new_match
-from bridge.gamebots.codec import decode_command, decode_message
-from bridge.gamebots.commands import SetRoute
-from bridge.pilot import Entry, Pilot
-from bridge.roaming_bot import RoamingBot
-from bridge.route_source import LocalRoutes
+from benchmarks.routes.follower_trips import Passenger, make_trip, trips
+from benchmarks.speed.match_speed import new_match
 from defilade import Planner
-from planner.maps.graph import WaypointKind
-from tests.support import (
-    built_in,
-    drawn_map,
-    needs_shared,
-    on_links,
-    stock_map,
-    two_ways,
-)
+from defilade.arena.game import Game
+from defilade.arena.in_process import Match
+from defilade.arena.ports.control_port import ControlPort
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.bots.roaming_bot import RoamingBot
+from defilade.bridge.gamebots.codec import decode_command, decode_message
+from defilade.bridge.gamebots.commands import SetRoute
+from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.routing.route_source import LocalRoutes
+from defilade.planner.maps.graph import WaypointKind
+from tests.support import built_in, drawn_map, needs_shared, on_links, stock_map, two_ways
 
 
 def send(world, start, goal, routes=None, **entry):

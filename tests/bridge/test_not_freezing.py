@@ -2,9 +2,9 @@
 
 import pytest
 
-from arena.rules.modes import Mode
-from bridge.route_source import LocalRoutes
 from defilade import Planner, ReferenceBot
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.routing.route_source import LocalRoutes
 from tests.bridge.test_bot import Puppet, stage
 from tests.support import CELL, drawn_map
 

@@ -5,16 +5,16 @@ import math
 import pytest
 
 import defilade
-from arena.game import Game
-from arena.in_process import Match
-from arena.rules.modes import Mode
-from bridge.bot import Bot
-from bridge.gamebots.commands import AddInventory, Init
-from bridge.gamebots.session import Batch, BotSession
-from bridge.perception import Perception
-from bridge.pilot import Entry, Pilot
-from bridge.route_source import LocalRoutes
-from planner.state import Enemy
+from defilade.arena.game import Game
+from defilade.arena.in_process import Match
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.bots.bot import Bot
+from defilade.bridge.gamebots.commands import AddInventory, Init
+from defilade.bridge.gamebots.session import Batch, BotSession
+from defilade.bridge.perception.perception import Perception
+from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.routing.route_source import LocalRoutes
+from defilade.planner.state import Enemy
 from tests.bridge.test_session import HANDSHAKE, JOINED, hear
 from tests.support import drawn_map, letters, two_ways
 

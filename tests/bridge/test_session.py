@@ -1,9 +1,9 @@
 import pytest
 
-from bridge.gamebots.codec import decode_message, encode_command
-from bridge.gamebots.commands import Init
-from bridge.gamebots.session import Batch, BotSession, Entered, Finished
-from planner.errors import DefiladeError
+from defilade.base.errors import DefiladeError
+from defilade.bridge.gamebots.codec import decode_message, encode_command
+from defilade.bridge.gamebots.commands import Init
+from defilade.bridge.gamebots.session import Batch, BotSession, Entered, Finished
 
 HANDSHAKE = """SHS
 NFO {Gametype BotCTFGame} {Level CTF-Foo} {RedBaseLocation 400.00,0.00,10.00}

@@ -4,17 +4,17 @@ from itertools import islice
 
 import pytest
 
-from arena.game import Game
-from arena.in_process import Match
-from arena.rules.modes import Mode
-from benchmarks.exact_spots import fetch_flag, random_spots
-from bridge.pilot import Entry, Pilot
-from bridge.plain_routes import PlainRoutes
-from bridge.reference_bot import ReferenceBot
-from bridge.route_source import LocalRoutes
+from benchmarks.routes.exact_spots import fetch_flag, random_spots
 from defilade import BotState, Planner
-from planner.route import no_route
-from planner.state import Intent
+from defilade.arena.game import Game
+from defilade.arena.in_process import Match
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.bots.reference_bot import ReferenceBot
+from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.routing.plain_routes import PlainRoutes
+from defilade.bridge.routing.route_source import LocalRoutes
+from defilade.planner.route import no_route
+from defilade.planner.state import Intent
 from tests.bridge.test_following import set_out
 from tests.support import CELL, built_in, drawn_map, letters, needs_game, real_level
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import defilade
-from bridge.roaming_bot import RoamingBot
 from defilade import BotState, Client, Curve, DefiladeError, Planner, load_profile
+from defilade.bridge.bots.roaming_bot import RoamingBot
 from tests.support import drawn_map, letters, two_ways
 
 HIDING = {"weights": {"line_of_fire": 9}}

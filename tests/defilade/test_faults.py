@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from experiments.play import on_server
+from defilade.experiments.play import on_server
 from tests.support import SAMPLES, arena, built_in, on_links
 
 

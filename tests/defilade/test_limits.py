@@ -6,7 +6,9 @@ import zipfile
 
 import pytest
 
-from planner import limits
+from defilade.base.limits import FILE_BYTES, LINE_BYTES, TOML_BYTES
+from defilade.offline_analysis import limits
+from defilade.planner.limits import MESSAGE_BYTES, TRIANGLES, WAYPOINTS
 
 CAPPED = """
 import resource, sys, time
@@ -34,7 +36,7 @@ for path in sorted(Path(sys.argv[1]).iterdir()):
 
 def sparse(path):
     with path.open("wb") as file:
-        file.truncate(limits.FILE_BYTES + 1)
+        file.truncate(FILE_BYTES + 1)
 
 
 def bomb(path):
@@ -50,7 +52,7 @@ def text(content):
     return lambda path: path.write_bytes(content().encode("latin-1"))
 
 
-NODES = range(limits.WAYPOINTS + 1)
+NODES = range(WAYPOINTS + 1)
 CASES = {
     "huge.txt": (sparse, "Too many bytes"),
     "endless.txt": (lambda path: path.symlink_to("/dev/zero"), "not a plain file"),
@@ -60,20 +62,20 @@ CASES = {
         "Too many waypoints",
     ),
     "triangles.txt": (
-        text(lambda: "v 0 0 0\n" + "f 1 1 1\n" * (limits.TRIANGLES + 1)),
+        text(lambda: "v 0 0 0\n" + "f 1 1 1\n" * (TRIANGLES + 1)),
         "Too many triangles",
     ),
-    "line.txt": (text(lambda: "v 0 0 0\nf" + " 1" * limits.LINE_BYTES), "Too many characters"),
+    "line.txt": (text(lambda: "v 0 0 0\nf" + " 1" * LINE_BYTES), "Too many characters"),
     "lines.txt": (text(lambda: "HELLO_BOT" + "\n" * (limits.LINES + 1)), "Too many lines"),
     "blank.txt": (text(lambda: " \n" * 500_000), "is empty"),
     "capitals.txt": (text(lambda: "HELLO_BOT\n" + f"{'A' * 60_000}x\n" * 20), "no waypoints"),
     "digits.txt": (text(lambda: "0 0 0 0\n" * 2 + f"0 0 0 {'1' * 60_000}x\n"), "line 3"),
     "nesting.toml": (text(lambda: "a = " + "[" * 100_000), "not valid TOML"),
-    "long.toml": (text(lambda: "#\n" * limits.TOML_BYTES), "Too many characters"),
+    "long.toml": (text(lambda: "#\n" * TOML_BYTES), "Too many characters"),
     "nesting.experiment": (text(lambda: "a = " + "{b = " * 30_000), "not valid TOML"),
     "nesting.message": (text(lambda: "\x81\xa1v" + "\x91" * 200_000), "bad_encoding"),
     "promise.message": (text(lambda: "\x81\xa1v\xdd\x7f\xff\xff\xff"), "bad_encoding"),
-    "long.message": (text(lambda: " " * (limits.MESSAGE_BYTES + 1)), "Too many bytes"),
+    "long.message": (text(lambda: " " * (MESSAGE_BYTES + 1)), "Too many bytes"),
 }
 
 

@@ -8,16 +8,16 @@ import msgpack
 import pytest
 
 import defilade
-from arena.game import Limits
-from arena.rules.modes import Mode
-from bridge.connection import Address
-from bridge.control import ControlClient
-from bridge.gamebots.commands import ChangeMap, Pause
-from bridge.reference_bot import ReferenceBot
-from defilade.commands.background import running
-from offline_analysis.provider import MapProvider, cached_file
-from planner.service.handler import Handler
-from planner.service.server import Server
+from defilade.arena.game import Limits
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.bots.reference_bot import ReferenceBot
+from defilade.bridge.gamebots.commands import ChangeMap, Pause
+from defilade.bridge.network.connection import Address
+from defilade.bridge.network.control import ControlClient
+from defilade.cli.background import running
+from defilade.offline_analysis.provider import MapProvider, cached_file
+from defilade.planner.service.handler import Handler
+from defilade.planner.service.server import Server
 from tests.offline_analysis.ut2_writer import Writer
 from tests.support import arena, built_in, drawn_map, on_links, two_ways
 

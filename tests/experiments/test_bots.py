@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import defilade
-from bridge.reference_bot import ReferenceBot
 from defilade import DefiladeError, Tunable
-from experiments.user_code.bots import load_bot
+from defilade.bridge.bots.reference_bot import ReferenceBot
+from defilade.experiments.user_code.bots import load_bot
 from tests.support import ROOT, built_in, on_links
 
 COLLECTOR = ROOT / "examples" / "collector.py"

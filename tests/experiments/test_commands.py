@@ -13,7 +13,7 @@ import pytest
 
 import defilade
 from defilade import DefiladeError
-from experiments.user_code.bot_command import load_command
+from defilade.experiments.user_code.bot_command import load_command
 
 PROGRAM = Path(__file__).with_name("outside_bot.py")
 not_on_windows = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")

@@ -15,9 +15,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from experiments import workers
-from experiments.experiment import read_experiment
-from experiments.journal import Journal
+from defilade.experiments.schedule import workers
+from defilade.experiments.schedule.journal import Journal
+from defilade.experiments.setup.experiment import read_experiment
 from tests.support import ROOT
 from tests.windows import hold_open
 
@@ -203,7 +203,7 @@ def test_an_experiments_file_names_bots_and_values(match, quick_map, tmp_path):
 
 
 def test_shipped_experiments_are_valid():
-    files = list((resources.files("configs") / "experiments").iterdir())
+    files = list((resources.files("defilade.configs") / "experiments").iterdir())
     for file in files:
         read_experiment(file).check()
     assert len(files) >= 3

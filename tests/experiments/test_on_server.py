@@ -5,11 +5,11 @@ import json
 import pytest
 
 import defilade
-from arena.game import Game, Limits
-from arena.peer import Peer
-from arena.rules.damage import Damage
-from arena.rules.modes import Mode
-from bridge.gamebots.messages import Died, Pong, Restarted
+from defilade.arena.game import Game, Limits
+from defilade.arena.network.peer import Peer
+from defilade.arena.rules.combat.damage import Damage
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.gamebots.messages import Died, Pong, Restarted
 from tests.support import ROOT, arena, built_in, on_links, two_ways
 
 

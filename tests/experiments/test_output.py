@@ -9,8 +9,8 @@ import pytest
 
 import defilade
 from defilade import DefiladeError
-from experiments import workers
-from experiments.output.run_folder import RunFolder
+from defilade.base.output.run_folder import RunFolder
+from defilade.experiments.schedule import workers
 from tests.support import SAMPLES
 from tests.windows import hold_open
 

@@ -13,10 +13,10 @@ import pytest
 
 import defilade
 from defilade import DefiladeError
-from experiments import match_spec, workers
-from experiments.contender import Contender
-from experiments.user_code import versions
-from experiments.user_code.packing import pack
+from defilade.experiments.schedule import match_spec, workers
+from defilade.experiments.schedule.contender import Contender
+from defilade.experiments.user_code import versions
+from defilade.experiments.user_code.packing import pack
 from tests.support import ROOT, SAMPLES
 
 BOT = """
@@ -237,7 +237,7 @@ def test_results_are_not_shared_by_profiles_that_differ_in_any_table(change):
 
 
 def test_defilades_digest_follows_its_source_but_not_its_line_ends(tmp_path, monkeypatch):
-    monkeypatch.setattr(versions, "ROOT", tmp_path)
+    monkeypatch.setattr(versions, "own_folders", lambda: [tmp_path])
     (tmp_path / "arena" / "rules").mkdir(parents=True)
     digests = []
     for text in (b"DAMAGE = 45\n", b"DAMAGE = 45\r\n", b"DAMAGE = 46\n"):

@@ -6,15 +6,15 @@ from collections import Counter
 import pytest
 
 import defilade
-from arena.game import Game
-from arena.in_process import Match
-from arena.rules.damage import Damage
-from arena.rules.modes import Mode
-from experiments.contender import Contender
-from experiments.match_spec import MatchMap, MatchSpec, Rules
-from experiments.play.extraction import draw_scenario
-from experiments.play.scorer import Scorer
-from experiments.results import A, B, score_of
+from defilade.arena.game import Game
+from defilade.arena.in_process import Match
+from defilade.arena.rules.combat.damage import Damage
+from defilade.arena.rules.modes import Mode
+from defilade.experiments.play.extraction import draw_scenario
+from defilade.experiments.play.scorer import Scorer
+from defilade.experiments.schedule.contender import Contender
+from defilade.experiments.schedule.match_spec import MatchMap, MatchSpec, Rules
+from defilade.experiments.schedule.results import A, B, score_of
 from tests.support import built_in, on_links, two_ways
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from experiments.statistics import (
+from defilade.experiments.statistics.intervals import (
     SPRT_BOUND,
     log_likelihood_ratio,
     paired_risk_ratio,

@@ -8,14 +8,14 @@ import pytest
 from scipy import stats
 
 import defilade
-from arena.rules.modes import Mode
-from bridge.navigator import Navigator
-from experiments import workers
-from experiments.contender import Contender
-from experiments.match_spec import MatchMap, MatchSpec, Rules
-from experiments.measures import MEASURES
-from experiments.results import Side
-from experiments.user_code.bots import load_bot
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.routing.navigator import Navigator
+from defilade.experiments.schedule import workers
+from defilade.experiments.schedule.contender import Contender
+from defilade.experiments.schedule.match_spec import MatchMap, MatchSpec, Rules
+from defilade.experiments.schedule.results import Side
+from defilade.experiments.statistics.measures import MEASURES
+from defilade.experiments.user_code.bots import load_bot
 from tests.support import built_in
 
 
@@ -160,7 +160,7 @@ def test_a_call_from_python_is_named_with_its_arguments(short):
 
 @pytest.mark.parametrize("words", [["--password", "hunter2"], ["--password=hunter2"]])
 def test_a_servers_password_is_not_kept(match, tmp_path, words, monkeypatch):
-    monkeypatch.setattr("experiments.running.play_out", lambda *_: 1 / 0)
+    monkeypatch.setattr("defilade.experiments.running.play_out", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         match("--server", "127.0.0.1:3000", *words)
     journal = (tmp_path / "out" / "journal.jsonl").read_text()

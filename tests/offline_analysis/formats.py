@@ -4,8 +4,8 @@ import struct
 
 import numpy as np
 
-from arena.ports import level_export
-from bridge.gamebots.codec import encode_message
+from defilade.arena.ports import level_export
+from defilade.bridge.gamebots.codec import encode_message
 
 # As Pogamut's RawNavMeshFile reads it: vertices, then polygons that count them from 0.
 NAVMESH = "v 0 0 0\nv 99 0 0\nv 0 99 0\np 0 1 2\n"

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 import defilade
-from offline_analysis.generator.catalog import built_in_level
-from planner.errors import DefiladeError
-from planner.maps.graph import WaypointKind
+from defilade.base.errors import DefiladeError
+from defilade.offline_analysis.generator.catalog import built_in_level
+from defilade.planner.maps.graph import WaypointKind
 from tests.support import built_in
 
 NAMES = [

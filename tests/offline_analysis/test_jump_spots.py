@@ -7,13 +7,13 @@ import pytest
 from msgspec.structs import replace
 
 from defilade import load_map
-from offline_analysis.analysis import analyze
-from offline_analysis.readers.handshake import read_handshake
-from offline_analysis.readers.ut2.level import read_ut2
-from offline_analysis.sources import Sources
-from planner.maps.graph import Link, Reach, Waypoint, WaypointKind
-from planner.maps.link_rules import build_graph
-from planner.maps.tacmap import write_tacmap
+from defilade.offline_analysis.analysis import analyze
+from defilade.offline_analysis.sources.readers.handshake import read_handshake
+from defilade.offline_analysis.sources.readers.ut2.level import read_ut2
+from defilade.offline_analysis.sources.sources import Sources
+from defilade.planner.maps.graph import Link, Reach, Waypoint, WaypointKind
+from defilade.planner.maps.links.link_rules import build_graph
+from defilade.planner.maps.tacmap import write_tacmap
 from tests.support import SAMPLES, needs_game, real_level, two_ways
 
 WALK, FORCED = int(Reach.WALK), int(Reach.FORCED)

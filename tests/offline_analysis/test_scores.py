@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import defilade
-from offline_analysis.generator.level_builder import LevelBuilder, Pen
-from offline_analysis.plots.floor_plans import floor_bounds
-from offline_analysis.summary import summarize
-from planner.maps.graph import Link, Waypoint
+from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
+from defilade.offline_analysis.inspection.plots.floor_plans import floor_bounds
+from defilade.offline_analysis.inspection.summary import summarize
+from defilade.planner.maps.graph import Link, Waypoint
 from tests.offline_analysis.formats import handshake_text, matrix_bytes
 from tests.support import bare_map, built_in, drawn_map, two_ways
 

@@ -3,14 +3,14 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from arena.game import Game
-from arena.server import ArenaServer, Listening
-from bridge.connection import Address
-from bridge.control import ControlClient
 from defilade import DefiladeError, load_map
-from defilade.commands.background import running
-from offline_analysis.analysis import Options, analyze
-from offline_analysis.sources import Sources
+from defilade.arena.game import Game
+from defilade.arena.network.server import ArenaServer, Listening
+from defilade.bridge.network.connection import Address
+from defilade.bridge.network.control import ControlClient
+from defilade.cli.background import running
+from defilade.offline_analysis.analysis import Options, analyze
+from defilade.offline_analysis.sources.sources import Sources
 from tests.support import drawn_map, two_ways
 
 pytestmark = pytest.mark.usefixtures("own_cache")
@@ -46,7 +46,7 @@ def bake(server, stop_at=None, **options):
 
 
 def test_interrupted_bake_resumes_and_gives_the_sight_of_local_rays(own_cache, monkeypatch):
-    monkeypatch.setattr("offline_analysis.server_sight._RECHECKED", 100)
+    monkeypatch.setattr("defilade.offline_analysis.sight.server_sight._RECHECKED", 100)
     world = drawn_map(ROOMS, "A-B-C-F-E-D-A B-E D-G-H-I-F E-H")
     with serving(world) as server:
         with pytest.raises(KeyboardInterrupt):

@@ -1,8 +1,8 @@
-from arena.game import Game
-from arena.in_process import Match
-from bridge.pilot import Entry, Pilot
-from offline_analysis.server_check import _PlainRouteSource, _ShortWalkBot
-from planner.maps.graph import WaypointKind
+from defilade.arena.game import Game
+from defilade.arena.in_process import Match
+from defilade.bridge.pilot import Entry, Pilot
+from defilade.offline_analysis.inspection.server_check import _PlainRouteSource, _ShortWalkBot
+from defilade.planner.maps.graph import WaypointKind
 from tests.support import built_in
 
 

@@ -17,25 +17,25 @@ import numpy as np
 import pytest
 
 import defilade
-from arena.ports.level_export import waypoint_block
-from benchmarks.follower_trips import make_trip
-from bridge.gamebots.codec import encode_message
+from benchmarks.routes.follower_trips import make_trip
 from defilade import BotState, Client, DefiladeError, Planner
-from offline_analysis.analysis import Options, analyze
-from offline_analysis.generator.level_builder import LevelBuilder, Pen
-from offline_analysis.readers.visibility_matrix import VisibilityMatrix
-from offline_analysis.sources import Sources
-from offline_analysis.summary import summarize
-from planner import limits
-from planner.maps.bsp import BspTree, leaf
-from planner.maps.geometry import Geometry
-from planner.maps.graph import Link, Mover, Reach, Waypoint, WaypointKind
-from planner.maps.hazards import INSIDE, Hazards, KillZ, Volume
-from planner.maps.link_rules import build_graph
-from planner.maps.tacmap import decode_tacmap, encode_tacmap
-from planner.service.handler import Handler
+from defilade.arena.ports.level_export import waypoint_block
+from defilade.bridge.gamebots.codec import encode_message
+from defilade.offline_analysis.analysis import Options, analyze
+from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
+from defilade.offline_analysis.inspection.summary import summarize
+from defilade.offline_analysis.sources.readers.visibility_matrix import VisibilityMatrix
+from defilade.offline_analysis.sources.sources import Sources
+from defilade.planner import limits
+from defilade.planner.maps.collision.bsp import BspTree, leaf
+from defilade.planner.maps.collision.geometry import Geometry
+from defilade.planner.maps.collision.hazards import INSIDE, Hazards, KillZ, Volume
+from defilade.planner.maps.graph import Link, Mover, Reach, Waypoint, WaypointKind
+from defilade.planner.maps.links.link_rules import build_graph
+from defilade.planner.maps.tacmap import decode_tacmap, encode_tacmap
+from defilade.planner.service.handler import Handler
 from tests.arena.wire import Table
-from tests.planner.test_tacmap import with_member
+from tests.planner.maps.test_tacmap import with_member
 from tests.support import built_in, letters
 
 FLOOR = ((-2000, 4000), (-2000, 2000), (-32, 0))

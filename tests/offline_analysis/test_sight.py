@@ -3,8 +3,8 @@ import sys
 import numpy as np
 import pytest
 
-from offline_analysis.raycast import CompiledCaster, EmbreeCaster, best_caster
-from planner.maps.geometry import Blocks
+from defilade.offline_analysis.sight.raycast import CompiledCaster, EmbreeCaster, best_caster
+from defilade.planner.maps.collision.geometry import Blocks
 from tests.support import CELL, built_in, drawn_map, two_ways
 
 

@@ -7,14 +7,14 @@ import msgspec
 import pytest
 
 import defilade
-from arena.rules.modes import Mode
-from bridge.route_source import LocalRoutes
 from defilade import BotState, Planner
-from offline_analysis.analysis import analyze
-from offline_analysis.sources import Sources
-from planner.maps.comparison import difference
-from planner.maps.graph import Pickup
-from planner.service.handler import Handler
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.routing.route_source import LocalRoutes
+from defilade.offline_analysis.analysis import analyze
+from defilade.offline_analysis.sources.sources import Sources
+from defilade.planner.maps.comparison import difference
+from defilade.planner.maps.graph import Pickup
+from defilade.planner.service.handler import Handler
 from tests.bridge.test_bot import stage
 from tests.offline_analysis.formats import handshake_text, matrix_bytes
 from tests.support import AS_DRAWN, CELL, drawn_map, on_links

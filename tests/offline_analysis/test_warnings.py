@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from benchmarks.real_levels import ROUGHINERY, STOCK_LEVELS
-from bridge.connection import Address
+from benchmarks.common.real_levels import ROUGHINERY, STOCK_LEVELS
 from defilade import DefiladeError, analyze, save_map
-from offline_analysis.faults import geometry_faults
-from offline_analysis.provider import MapProvider, cached_file
+from defilade.bridge.network.connection import Address
+from defilade.offline_analysis.inspection.faults import geometry_faults
+from defilade.offline_analysis.provider import MapProvider, cached_file
 from tests.offline_analysis.formats import NAVMESH
 from tests.offline_analysis.ut2_writer import SCREEN, Writer
 from tests.support import needs_game, needs_shared, real_level

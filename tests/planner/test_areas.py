@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from defilade import Area, Restrictions
-from planner.restrictions import barriers, forbidden_ground
+from defilade.planner.request.restrictions import barriers, forbidden_ground
 from tests.support import CELL, built_in, drawn_map
 
 STEPS = 16 * 64

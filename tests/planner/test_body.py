@@ -9,9 +9,9 @@ import networkx
 import pytest
 
 from defilade import BotState, Planner, Profile
-from planner.maps.bsp import BspTree, leaf
-from planner.maps.graph import Link, Reach, Waypoint, WaypointKind
-from planner.maps.hazards import INSIDE, Hazards, KillZ, Volume
+from defilade.planner.maps.collision.bsp import BspTree, leaf
+from defilade.planner.maps.collision.hazards import INSIDE, Hazards, KillZ, Volume
+from defilade.planner.maps.graph import Link, Reach, Waypoint, WaypointKind
 from tests.support import CELL, bare_map, drawn_map, letters
 
 DROP = int(Reach.WALK | Reach.JUMP)

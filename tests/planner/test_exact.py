@@ -6,8 +6,8 @@ import random
 import pytest
 
 from defilade import Area, BotState, Client, DefiladeError, Planner, Profile, Restrictions
-from offline_analysis.generator.level_builder import LevelBuilder, Pen
-from planner.maps.graph import Link, Waypoint
+from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
+from defilade.planner.maps.graph import Link, Waypoint
 from tests.support import CELL, bare_map, built_in, drawn_map, letters, on_links, two_ways
 
 

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from defilade import BotState, Enemy, Planner, Profile, Settings, TacticalMap, Zone
-from offline_analysis.sight_points import lay_out
-from planner.maps.graph import Graph, Link, LinkKind, Waypoint
+from defilade.offline_analysis.sight.sight_points import lay_out
+from defilade.planner.maps.graph import Graph, Link, LinkKind, Waypoint
 
 STATIC = ("exposure", "cover", "traffic", "clearance", "hazard")
 SITUATIONAL = ("line_of_fire", "contact", "proximity", "fire_zone", "danger", "crowding")

@@ -1,7 +1,7 @@
 import pytest
 
 from defilade import Area, BotState, DefiladeError, Planner, Restrictions
-from planner.maps.graph import Link, Waypoint
+from defilade.planner.maps.graph import Link, Waypoint
 from tests.support import CELL, bare_map, letters, two_ways
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from defilade import BotState, Curve, DefiladeError, Planner, Profile, Zone
-from offline_analysis.generator.level_builder import LevelBuilder, Pen
-from planner.maps.graph import Waypoint
+from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
+from defilade.planner.maps.graph import Waypoint
 from tests.support import CELL, bare_map, drawn_map, letters, two_ways
 
 

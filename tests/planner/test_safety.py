@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from defilade import BotState, DefiladeError, Enemy, Planner, Profile, load_map, load_profile
-from offline_analysis.generator.catalog import NAMED_MAPS
-from offline_analysis.loading import analyze_built_in
-from planner import limits
-from planner.costs.profile_file import SHIPPED_PROFILES
+from defilade.offline_analysis.generator.catalog import NAMED_MAPS
+from defilade.offline_analysis.loading import analyze_built_in
+from defilade.planner import limits
+from defilade.planner.profiles.profile_file import SHIPPED_PROFILES
 from tests.support import SAMPLES, built_in, letters, two_ways
 
 FAR = (1e6, 0, 0)

@@ -7,8 +7,8 @@ import msgspec
 import pytest
 
 from defilade import BotState, Enemy, Restrictions, Route, Zone
-from planner.service.client import request_from
-from planner.service.handler import Handler
+from defilade.planner.service.client import request_from
+from defilade.planner.service.handler import Handler
 from tests.support import SAMPLES, built_in
 
 WIRE = json.loads((SAMPLES / "wire-1.json").read_text(encoding="utf-8"))

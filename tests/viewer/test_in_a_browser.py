@@ -8,12 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 import defilade
-from arena.rules.modes import Mode
-from defilade.commands.background import running
-from experiments.viewer.game_recorder import ArenaWatcher
-from experiments.viewer.sandbox import Sandbox
-from experiments.viewer.server import serving
-from experiments.viewer.streams import LiveStream
+from defilade.arena.rules.modes import Mode
+from defilade.cli.background import running
+from defilade.viewer.game_recorder import ArenaWatcher
+from defilade.viewer.sandbox import Sandbox
+from defilade.viewer.server import serving
+from defilade.viewer.streams import LiveStream
 from tests.support import arena, built_in, needs_program, two_ways
 from tests.viewer.conftest import events_in
 

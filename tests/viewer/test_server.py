@@ -9,11 +9,11 @@ import pytest
 
 import defilade
 from defilade import DefiladeError
-from experiments.viewer.events import Match, Note, Splash
-from experiments.viewer.sandbox import Sandbox
-from experiments.viewer.server import serving
-from experiments.viewer.streams import LiveStream
-from planner import limits
+from defilade.viewer import limits
+from defilade.viewer.events import Match, Note, Splash
+from defilade.viewer.sandbox import Sandbox
+from defilade.viewer.server import serving
+from defilade.viewer.streams import LiveStream
 from tests.support import two_ways
 
 SETUP = {"start": [0, 440, 44], "goal": [1320, 440, 44], "profile": "shortest"}

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from experiments.viewer.events import Flag, Frame, Match
-from experiments.viewer.story import Story
-from experiments.viewer.streams import LiveStream
+from defilade.viewer.events import Flag, Frame, Match
+from defilade.viewer.story import Story
+from defilade.viewer.streams import LiveStream
 from tests.support import two_ways
 
 

@@ -4,7 +4,7 @@
   <parent>
     <groupId>defilade</groupId>
     <artifactId>defilade-java</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>defilade-pogamut</artifactId>
 

@@ -1,0 +1,1 @@
+"""Serves the arena over TCP."""

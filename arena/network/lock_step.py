@@ -1,0 +1,140 @@
+"""Outside bots in a game whose clock waits for them.
+
+A bot thinks on the wall clock, so a game that simply runs fast makes it slow-witted. Here a tick
+ends only when each bot that was sent a batch has answered, or a short wait is over. A bot that
+sends `DONE` after each batch is waited for as long as it takes.
+"""
+
+import math
+import selectors
+import socket
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Self
+
+from defilade.arena.game import Game
+from defilade.arena.network.guest_port import GuestPort
+from defilade.arena.network.peer import Peer
+from defilade.arena.ports.control_port import ControlPort
+from defilade.arena.ports.port import Port
+from defilade.bridge.pilot import Pilot
+
+HOST = "127.0.0.1"
+
+_ANSWER_SECONDS = 0.025
+_REST_SECONDS = 0.0042
+"""Of each tick. Pogamut skips a batch that comes within 17 ms, or four such rests, of its logic."""
+_LOOK_SECONDS = 0.1
+
+
+class Entrance:
+    """A bot port for some seats. Each connection takes the next."""
+
+    def __init__(self, game: Game, shadows: Sequence[Pilot]) -> None:
+        self.port = 0
+        self.seats = len(shadows)
+        self.guests: list[GuestPort] = []
+        self.is_overrun = False
+        """Whether more bots came than it has seats."""
+        self._game, self._shadows = game, shadows
+
+    @property
+    def is_full(self) -> bool:
+        return sum(guest.has_joined for guest in self.guests) == self.seats
+
+    def admit(self) -> Port | None:
+        # A connection that closed before it joined only looked whether the port is open.
+        self.guests = [g for g in self.guests if not g.is_closed or g.has_ever_joined]
+        if len(self.guests) == self.seats:
+            self.is_overrun = True
+            return None
+        taken = [guest.shadow for guest in self.guests]
+        shadow = next(shadow for shadow in self._shadows if shadow not in taken)
+        self.guests.append(GuestPort(self._game, shadow))
+        return self.guests[-1]
+
+
+class GuestSockets:
+    """The entrances and the control port of one game, on free ports of this machine."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._selector = selectors.DefaultSelector()
+        self._peers: list[Peer] = []
+        self._entrances: list[Entrance] = []
+        self.control_port = self._listen(partial(ControlPort, game))
+
+    def open_entrance(self, shadows: Sequence[Pilot]) -> Entrance:
+        entrance = Entrance(self._game, shadows)
+        entrance.port = self._listen(entrance.admit)
+        self._entrances.append(entrance)
+        return entrance
+
+    def after_tick(self) -> None:
+        for peer in self._peers:
+            peer.after_tick()
+        self.send()
+
+    def await_answers(self, check: Callable[[], None]) -> None:
+        """Returns when the game may move on. `check` is called meanwhile, and may raise."""
+        guests = [guest for entrance in self._entrances for guest in entrance.guests]
+        began = time.perf_counter()
+        deadline = began + _ANSWER_SECONDS
+        while thinking := [g for g in guests if g.is_thinking and not g.is_closed]:
+            left = deadline - time.perf_counter()
+            if any(guest.ends_turns for guest in thinking):
+                left = _LOOK_SECONDS
+            if left <= 0:
+                break
+            self._serve(left)
+            check()
+        # Without `DONE`, a first line may be only a part of the answer, so the rest follows it.
+        spent = time.perf_counter() - began if all(g.ends_turns for g in guests) else 0.0
+        time.sleep(max(_REST_SECONDS - spent, 0))  # On Windows it is finer than a select's timeout.
+        self._serve(0)
+        for guest in guests:
+            guest.is_thinking = False
+
+    def serve_until(self, deadline: float) -> None:
+        """Obeys commands until that time of `time.perf_counter`, and waits for nobody."""
+        self._serve(0)
+        while (left := deadline - time.perf_counter()) > 0:
+            self._serve(left)
+
+    def send(self) -> None:
+        for peer in list(self._peers):
+            peer.write()
+            if peer.port.is_closed:
+                self._peers.remove(peer)
+                self._selector.unregister(peer.socket)
+                peer.socket.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for key in self._selector.get_map().values():
+            assert isinstance(key.fileobj, socket.socket)
+            key.fileobj.close()
+        self._selector.close()
+
+    def _serve(self, seconds: float) -> None:
+        if ready := self._selector.select(seconds):
+            for key, _ in ready:
+                key.data()
+            self.send()
+
+    def _listen(self, new_port: Callable[[], Port | None]) -> int:
+        listener = socket.create_server((HOST, 0))
+        accept = partial(self._accept, listener, new_port)
+        self._selector.register(listener, selectors.EVENT_READ, accept)
+        return int(listener.getsockname()[1])
+
+    def _accept(self, listener: socket.socket, new_port: Callable[[], Port | None]) -> None:
+        connection = listener.accept()[0]
+        if (port := new_port()) is None:
+            connection.close()
+            return
+        self._peers.append(Peer(connection, port, math.inf))
+        self._selector.register(connection, selectors.EVENT_READ, self._peers[-1].read)

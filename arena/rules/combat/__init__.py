@@ -1,0 +1,1 @@
+"""Aiming, weapons and damage."""

@@ -1,0 +1,243 @@
+"""Shots and projectiles."""
+
+import math
+from dataclasses import dataclass
+from random import Random
+
+from defilade.arena.pawn import Life
+from defilade.arena.rules.chronicle import Beam, Burst, Chronicle
+from defilade.arena.rules.combat.aim import Aim, Shooter, Target, scatter, take_aim
+from defilade.arena.rules.combat.damage import Damage
+from defilade.arena.rules.combat.weapons import (
+    MODES,
+    MOST_SPEED,
+    SWITCH_SECONDS,
+    FireMode,
+    class_of,
+)
+from defilade.arena.rules.sounds import Sounds
+from defilade.arena.rules.state import ActorIds, Clock
+from defilade.arena.space import Space
+from defilade.bridge.gamebots.messages import WeaponChanged, WeaponPutAway
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector
+from defilade.ut2004.items import weapon_of
+
+_PAIN_SECONDS = 0.2
+_MELEE_UPTHRUST = 0.5
+_HEAD_ABOVE = 32.0
+_PAST_THE_AIM = 300.0  # With no geometry, where a missed projectile is taken to meet a wall.
+
+
+@dataclass(eq=False, slots=True)
+class Missile:
+    id: str
+    shooter: Life
+    weapon: str
+    mode: FireMode
+    position: Vector
+    direction: Vector
+    speed: float
+    range_left: float
+    point: int
+    """The sight point that it was fired from."""
+    flight_seconds: float = 0.0
+
+
+class Combat:
+    def __init__(
+        self,
+        world: TacticalMap,
+        space: Space,
+        clock: Clock,
+        rng: Random,
+        ids: ActorIds,
+        lives: list[Life],
+        sounds: Sounds,
+        damage: Damage,
+        chronicle: Chronicle,
+    ) -> None:
+        self._world = world
+        self._space = space
+        self._clock = clock
+        self._rng = rng
+        self._ids = ids
+        self._lives = lives
+        self._sounds = sounds
+        self._damage = damage
+        self._chronicle = chronicle
+        self.missiles: list[Missile] = []
+
+    def switch(self, life: Life, weapon: str) -> None:
+        life.trigger = 0
+        if weapon != life.weapon:
+            old = life.weapon
+            life.pawn.outbox.append(WeaponPutAway(life.weapons[old], life.ammo[old], class_of(old)))
+            life.weapon, life.is_switching = weapon, True
+            life.ready_at = self._clock.time + SWITCH_SECONDS
+
+    def switch_to_best(self, life: Life) -> None:
+        loaded = (w for w in life.weapons if life.ammo[w] >= MODES[w][0].ammo)
+        self.switch(life, max(loaded, key=lambda weapon: weapon_of(weapon).strength))
+
+    def pull_trigger(self, life: Life, is_alternate: bool) -> None:
+        if life.trigger != 1 + is_alternate:
+            life.trigger, life.burst = 1 + is_alternate, 0
+            life.ready_at = max(life.ready_at, self._clock.time + _mode(life).warm_up)
+
+    def handle_weapon(self, life: Life) -> None:
+        now = self._clock.time
+        if life.is_switching and now >= life.ready_at:
+            life.is_switching, weapon = False, life.weapon
+            life.pawn.outbox.append(
+                WeaponChanged(life.weapons[weapon], life.ammo[weapon], 0, class_of(weapon))
+            )
+        while life.trigger and now >= life.ready_at and life.pawn.life is life:
+            mode = _mode(life)
+            if life.ammo[life.weapon] < mode.ammo:
+                self.switch_to_best(life)
+                return
+            life.ammo[life.weapon] -= mode.ammo
+            life.ready_at = max(life.ready_at, now - 0.05) + mode.interval
+            self._fire(life, mode)
+            life.burst += 1
+
+    def advance_missiles(self, seconds: float) -> None:
+        flying, self.missiles = self.missiles, []
+        for missile in flying:
+            mode, (x, y, z), (dx, dy, dz) = missile.mode, missile.position, missile.direction
+            missile.speed = min(missile.speed + mode.acceleration * seconds, MOST_SPEED)
+            way = min(missile.speed * seconds, missile.range_left)
+            victim, way, _ = self._first_in_line(
+                missile.shooter, missile.position, missile.direction, way, missile.point
+            )
+            missile.position = (x + dx * way, y + dy * way, z + dz * way)
+            missile.range_left -= way
+            missile.flight_seconds += way / missile.speed
+            if not victim and missile.range_left > 0:
+                self.missiles.append(missile)
+            elif mode.splash:
+                self._splash(missile, victim)
+            elif victim:
+                damage = mode.damage_after(missile.flight_seconds)
+                impulse = _impulse(mode, missile.direction)
+                self._damage.hurt(victim, damage, missile.shooter, missile.weapon, impulse)
+
+    def _fire(self, life: Life, mode: FireMode) -> None:
+        eye = life.eye
+        aim = self._aim(life, mode)
+        point = 0 if self._world.geometry else life.body.sight_point
+        if mode.is_heard:
+            self._sounds.play_shot(life)
+        for _ in range(mode.shots):
+            direction = scatter(aim, mode, life.burst, self._rng)
+            reach = self._space.clear_distance(eye, direction, mode.range)
+            if mode.speed:
+                if not self._world.geometry:
+                    reach = min(reach, aim.distance + (0 if mode.splash else _PAST_THE_AIM))
+                name = self._ids.new(f"{mode.projectile.partition('.')[2]}ProID")
+                self.missiles.append(
+                    Missile(name, life, life.weapon, mode, eye, direction, mode.speed, reach, point)
+                )
+                continue
+            victim, reach, height = self._first_in_line(life, eye, direction, reach, point)
+            if self._chronicle.is_kept:
+                reach = reach if self._world.geometry else min(reach, aim.distance + _PAST_THE_AIM)
+                x, y, z = (at + way * reach for at, way in zip(eye, direction, strict=True))
+                self._chronicle.entries.append(Beam(life.pawn, eye, (x, y, z)))
+            if victim:
+                is_head = mode.head_bonus and height > _HEAD_ABOVE
+                damage = mode.damage * (1 + is_head)
+                self._damage.hurt(victim, damage, life, life.weapon, _impulse(mode, direction))
+
+    def _aim(self, life: Life, mode: FireMode) -> Aim:
+        body = life.body
+        pawn = life.pawn
+        shooter = Shooter(
+            position=life.center,
+            eye=life.eye,
+            velocity=body.velocity,
+            yaw=life.yaw,
+            skill=pawn.skill,
+            accuracy=pawn.accuracy,
+            leads_targets=pawn.leads_targets,
+            is_airborne=not body.is_on_ground,
+            is_in_pain=self._clock.time - life.hurt_at < _PAIN_SECONDS,
+        )
+        return take_aim(shooter, _target_of(life, mode), mode, self._space, self._rng)
+
+    def _first_in_line(
+        self, shooter: Life, start: Vector, direction: Vector, reach: float, point: int
+    ) -> tuple[Life | None, float, float]:
+        """Whom a line meets first, how far along, and how high above that pawn's centre."""
+        found, height = None, 0.0
+        (dx, dy, dz), (from_x, from_y, _) = direction, start
+        flat = dx * dx + dy * dy or 1e-9
+        for life in self._lives:
+            x, y, z = life.body.position
+            x, y = x - from_x, y - from_y
+            along = (x * dx + y * dy) / flat
+            if not 0 <= along <= reach + BODY_RADIUS or life is shooter:
+                continue
+            above = start[2] + dz * along - z
+            top = 2 * life.half_height - BODY_HALF_HEIGHT
+            if (
+                (x - dx * along) ** 2 + (y - dy * along) ** 2 <= BODY_RADIUS**2
+                and -BODY_HALF_HEIGHT <= above <= top
+                and (self._world.geometry or self._world.sight.sees(point, life.body.sight_point))
+            ):
+                found, reach, height = life, max(min(along - BODY_RADIUS, reach), 0.0), above
+        return found, reach, height
+
+    def _splash(self, missile: Missile, struck: Life | None) -> None:
+        """Hurts and pushes every pawn that a missile's burst reaches.
+
+        Even the pawn that was struck is hurt by its distance, as in Projectile.HurtRadius.
+        """
+        mode = missile.mode
+        burst = missile.position
+        if self._chronicle.is_kept:
+            self._chronicle.entries.append(Burst(burst, mode.splash))
+        for life in list(self._lives):
+            center = life.center
+            distance = max(math.dist(burst, center), 1.0)
+            share = 1 - max(distance - BODY_RADIUS, 0) / mode.splash
+            if share > 0 and (life is struck or self._space.sees_spot(life, burst)):
+                push = mode.knock_back * share / distance
+                x, y, z = (push * (to - at) for to, at in zip(center, burst, strict=True))
+                self._damage.hurt(
+                    life, mode.damage * share, missile.shooter, missile.weapon, (x, y, z)
+                )
+
+
+def _mode(life: Life) -> FireMode:
+    return MODES[life.weapon][-1 if life.trigger == 2 else 0]
+
+
+def _target_of(life: Life, mode: FireMode) -> Target:
+    """What it aims at. The server keeps aiming at a pawn that has gone out of sight."""
+    aim = life.aim
+    if aim is None:
+        x, y, z = (at + mode.range * way for at, way in zip(life.eye, life.facing, strict=True))
+        return Target((x, y, z))
+    if not isinstance(aim, Life):
+        return Target(aim)
+    if aim.pawn.life is not aim:
+        return Target(aim.center)
+    return Target(
+        position=aim.center,
+        half_height=aim.half_height,
+        radius=BODY_RADIUS,
+        velocity=aim.body.velocity,
+        yaw=aim.yaw,
+        is_airborne=not aim.body.is_on_ground,
+        is_swerving=aim.is_swerving,
+        has_melee_weapon=MODES[aim.weapon][0].is_melee,
+    )
+
+
+def _impulse(mode: FireMode, direction: Vector) -> Vector:
+    x, y, z = direction
+    if mode.is_melee:
+        z += _MELEE_UPTHRUST
+    return x * mode.knock_back, y * mode.knock_back, z * mode.knock_back

@@ -1,0 +1,118 @@
+"""What a hit does to a pawn, and who scores for a death."""
+
+import math
+from collections import Counter
+
+from defilade.arena.pawn import Life, Pawn
+from defilade.arena.rules.chronicle import Chronicle, Death, Wound
+from defilade.arena.rules.combat.damage_types import armor_stops, is_caused_by_world
+from defilade.arena.rules.combat.knock_back import knock_back
+from defilade.arena.rules.flags import TeamFlag
+from defilade.arena.rules.modes import Mode
+from defilade.arena.rules.pickups import Pickups
+from defilade.arena.rules.sounds import Sounds
+from defilade.arena.rules.state import Clock, Players
+from defilade.bridge.gamebots import messages
+from defilade.planner.maps.collision.hazards import Hazards
+from defilade.ut2004.game import Vector
+
+_NO_IMPULSE = (0.0, 0.0, 0.0)
+
+
+class Damage:
+    def __init__(
+        self,
+        mode: Mode,
+        hazards: Hazards,
+        clock: Clock,
+        players: Players,
+        flags: list[TeamFlag],
+        pickups: Pickups,
+        sounds: Sounds,
+        tally: Counter[str],
+        chronicle: Chronicle,
+    ) -> None:
+        self._mode = mode
+        self._hazards = hazards
+        self._clock = clock
+        self._players = players
+        self._flags = flags
+        self._pickups = pickups
+        self._sounds = sounds
+        self._tally = tally
+        self._chronicle = chronicle
+
+    def hurt(
+        self,
+        victim: Life,
+        damage: float,
+        attacker: Life | None,
+        cause: str,
+        impulse: Vector = _NO_IMPULSE,
+    ) -> None:
+        """Deals one hit. A team-mate's does no damage, but it still pushes and is still reported.
+
+        `cause` is the attacker's weapon, or with no attacker a damage type's class.
+        """
+        pawn = victim.pawn
+        if pawn.life is not victim:
+            return
+        if (attacker and attacker.pawn.is_teammate_of(pawn)) or self._is_in_neutral_zone(victim):
+            damage = 0
+        if attacker and attacker.double_damage_until > self._clock.time:
+            damage *= 2
+        kind = f"XWeapons.DamType{cause}" if attacker else cause
+        vitals = victim.vitals
+        had = vitals.health + int(vitals.armor)
+        lost = vitals.absorb(damage) if armor_stops(kind) else vitals.lose(damage)
+        if self._chronicle.is_kept:
+            left = vitals.health + int(vitals.armor) if vitals.health > 0 else 0
+            dealer = attacker.pawn if attacker else None
+            self._chronicle.entries.append(Wound(pawn, dealer, had - left))
+        told = messages.Damaged(lost, kind, caused_by_world=is_caused_by_world(kind))
+        if attacker:
+            victim.last_attacker = attacker.pawn if attacker is not victim else victim.last_attacker
+            told.instigator = (
+                attacker.pawn.id if victim.has_in_cone(attacker.body.position, math.inf) else None
+            )
+            attacker.pawn.outbox.append(messages.Hit(pawn.id, lost, kind, cause))
+        pawn.outbox.append(told)
+        if victim.vitals.health <= 0:
+            pusher = victim.last_attacker if told.caused_by_world else None
+            self.kill(victim, attacker.pawn if attacker else pusher, kind)
+            return
+        if any(impulse):
+            victim.body.push(knock_back(victim, attacker, impulse))
+        if lost:
+            victim.hurt_at = self._clock.time
+            self._sounds.play_pain(victim)
+
+    def kill(self, victim: Life, killer: Pawn | None, kind: str = "Engine.Suicided") -> None:
+        """Ends the life, scores the death, and tells every pawn."""
+        pawn = victim.pawn
+        killer_id = killer.id if killer else None
+        self._score_kill(victim, killer)
+        pawn.deaths += 1
+        self._tally["deaths"] += 1
+        if self._chronicle.is_kept:
+            self._chronicle.entries.append(Death(pawn, killer, kind, victim.body.position))
+        self._pickups.drop_weapon(victim)
+        self._players.end_life(pawn)
+        pawn.outbox.append(messages.Died(killer_id, kind))
+        for other in self._players.pawns:
+            if other is not pawn:
+                other.outbox.append(messages.Killed(pawn.id, pawn.id, killer_id))
+
+    def _score_kill(self, victim: Life, killer: Pawn | None) -> None:
+        pawn = victim.pawn
+        if killer and killer.is_teammate_of(pawn):  # It was pushed to its death.
+            killer.score -= self._mode is Mode.CTF
+            return
+        credited, points = (killer, 1) if killer and killer is not pawn else (pawn, -1)
+        carries_flag = any(flag.holder is victim for flag in self._flags)
+        credited.score += points + 2 * (carries_flag and points > 0)
+        if self._mode is Mode.TEAM:
+            self._players.team_scores[credited.team] += points
+
+    def _is_in_neutral_zone(self, life: Life) -> bool:
+        return self._hazards.volume_at(life.center).is_neutral

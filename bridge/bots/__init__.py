@@ -1,0 +1,1 @@
+"""The `Bot` class that users extend, and the bots that ship."""

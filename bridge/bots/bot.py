@@ -1,0 +1,340 @@
+"""The class that a bot's author writes against."""
+
+import random
+from collections.abc import Callable, Iterable, Sequence
+from inspect import isfunction
+from typing import Any, Generic, TypeVar
+
+from defilade.base.errors import wrong_type
+from defilade.bridge import limits
+from defilade.bridge.bots.goals import Where, checked_trip, place_of, places_of, position_of
+from defilade.bridge.bots.rig import Rig
+from defilade.bridge.bots.weapon_choice import best_weapon
+from defilade.bridge.gamebots.commands import ChangeWeapon, Respawn
+from defilade.bridge.gamebots.messages import Player
+from defilade.bridge.perception.flags import Flag
+from defilade.bridge.routing.route_source import Trip
+from defilade.planner.maps.graph import Pickup
+from defilade.planner.maps.places import Place
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.places.interception import Interception
+from defilade.planner.places.queries import PlaceQuery, Places
+from defilade.planner.profiles.profile_file import ProfileSource
+from defilade.planner.request.restrictions import Restrictions
+from defilade.planner.route import Route
+from defilade.planner.state import Enemy
+from defilade.ut2004.game import Vector
+
+Value = TypeVar("Value")
+
+
+class assignable(Generic[Value]):  # noqa: N801
+    """A property that an instance may replace, as bots for 0.1.0 do with their own `self.team`.
+
+    So nothing here reads a name that is marked with it, or calls a public method.
+    """
+
+    def __init__(self, read: Callable[[Any], Value]) -> None:
+        self._read, self.__doc__ = read, read.__doc__
+
+    def __get__(self, bot: object, kind: type) -> Value:
+        return self if bot is None else self._read(bot)  # type: ignore[return-value]
+
+
+def _not_in_a_game(bot: object) -> Any:
+    raise AttributeError("The bot is not in a game yet. Do this in `on_start` or `think`.")
+
+
+def _not_assigned_yet(bot: object) -> Any:
+    raise AttributeError
+
+
+def _is_set_up_lazily(kind: type, name: str) -> bool:
+    """Whether a method asks if the bot has this name, and then assigns it."""
+    methods = [member.__code__ for member in vars(kind).values() if isfunction(member)]
+    return any(
+        name in code.co_consts
+        and name in code.co_names
+        and {"hasattr", "getattr"} & {*code.co_names}
+        for code in methods
+    )
+
+
+class Bot:
+    """Override `think`, and any of the `on_` methods. The rest is there to be used from them."""
+
+    random: random.Random
+    _rig: Rig = assignable(_not_in_a_game)  # type: ignore[assignment]
+    """A `Pilot` sets it. It is the only private name here, so that a subclass has all the rest."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """A bot for 0.1.0 may say `if not hasattr(self, "route")`, and must then find none."""
+        super().__init_subclass__(**options)
+        for name, member in vars(Bot).items():
+            if isinstance(member, assignable) and _is_set_up_lazily(cls, name):
+                setattr(cls, name, vars(cls).get(name, assignable(_not_assigned_yet)))
+
+    def think(self) -> None:
+        """Called about four times a second, while the bot is alive."""
+        raise NotImplementedError("A bot needs a `think` method.")
+
+    # Being told
+
+    def on_start(self) -> None:
+        """Called as a match begins, before the first `on_spawn`."""
+
+    def on_spawn(self) -> None:
+        """Called before the first `think` of each life."""
+
+    def on_damage(self, amount: int, attacker: str | None) -> None:
+        """The bot has lost health. The attacker's id is known only if it is in view."""
+
+    def on_kill(self, victim: str) -> None:
+        """The bot has killed the player with this id."""
+
+    def on_death(self, killer: str | None) -> None:
+        """The killer is None if the level killed the bot, and its own id if it did so itself."""
+
+    def on_pickup(self, pickup: Pickup) -> None:
+        """The bot has taken this."""
+
+    def on_flag(self, flag: Flag) -> None:
+        """Either flag's `state` has changed."""
+
+    def on_end(self) -> None:
+        """Called as the match ends, or the bot leaves it."""
+
+    # Itself
+
+    @assignable
+    def id(self) -> str:
+        return self._rig.senses.id
+
+    @assignable
+    def name(self) -> str:
+        return self._rig.senses.me.name
+
+    @assignable
+    def team(self) -> int | None:
+        """0 for red, 1 for blue, or None in a game with no teams."""
+        return self._rig.senses.team
+
+    @assignable
+    def number(self) -> int:
+        """Its place among the bots that were started with it, from 0. Roles can go by it."""
+        return self._rig.number
+
+    @assignable
+    def shared(self) -> dict[Any, Any]:
+        """A dict that all those bots hold, for whatever they want to tell each other."""
+        return self._rig.shared
+
+    @property
+    def position(self) -> Vector:
+        return self._rig.senses.position
+
+    @assignable
+    def waypoint(self) -> str:
+        """The id of the nearest waypoint. There is one even when the bot is off the map."""
+        return self._rig.senses.graph.ids[
+            self._rig.navigator.plain.nearest(self._rig.senses.position)
+        ]
+
+    @property
+    def health(self) -> int:
+        return self._rig.senses.me.health
+
+    @property
+    def armor(self) -> int:
+        return self._rig.senses.me.armor
+
+    @assignable
+    def weapon(self) -> str | None:
+        """The name of the one in hand, such as `ShockRifle`."""
+        return self._rig.senses.weapon.name if self._rig.senses.weapon else None
+
+    @assignable
+    def ammo(self) -> int:
+        """The rounds for the weapon in hand."""
+        return self._rig.senses.weapon.ammo if self._rig.senses.weapon else 0
+
+    @assignable
+    def weapons(self) -> dict[str, int]:
+        """The rounds for each weapon that it carries, by name."""
+        return {name: carried.ammo for name, carried in self._rig.senses.weapons.items()}
+
+    @assignable
+    def has_flag(self) -> bool:
+        return self._rig.senses.has_flag
+
+    @assignable
+    def score(self) -> int:
+        """As the server last told it, which is about once a second."""
+        return self._rig.senses.score
+
+    # The game
+
+    @property
+    def time(self) -> float:
+        return self._rig.senses.time
+
+    @property
+    def enemies(self) -> Sequence[Player]:
+        """The enemies in sight."""
+        return self._rig.senses.enemies
+
+    @assignable
+    def teammates(self) -> Sequence[Player]:
+        """The team-mates in sight."""
+        return self._rig.senses.teammates
+
+    @assignable
+    def last_known(self) -> list[Enemy]:
+        """Where and when the bot last saw or heard each living enemy, the latest first."""
+        news = sorted(self._rig.senses.last_known.items(), key=lambda item: -item[1][1])
+        return [Enemy(position, enemy, time=time) for enemy, (position, time) in news]
+
+    @assignable
+    def flags(self) -> dict[int, Flag]:
+        """Each team's flag. Empty unless this is a flag game."""
+        return dict(self._rig.senses.flags)
+
+    @property
+    def pickups(self) -> list[Pickup]:
+        """The pickups that can be reached and left, and are not known to be gone."""
+        back_at, now = self._rig.senses.back_at, self._rig.senses.time
+        return [each for spot, each in self._rig.known_map.pickups if back_at.get(spot, 0) <= now]
+
+    @assignable
+    def weapon_stay(self) -> bool:
+        """Whether the server leaves weapons lying, so that a second of one kind gives nothing."""
+        return self._rig.senses.info.weapon_stay
+
+    @assignable
+    def world(self) -> TacticalMap:
+        """The level. While this process has no analysis of it, nothing on it blocks sight."""
+        return self._rig.known_map.world
+
+    # Moving
+
+    def go_to(
+        self,
+        place: Where | Iterable[Where],
+        *,
+        profile: ProfileSource | None = None,
+        intent: str | None = None,
+        restrictions: Restrictions | None = None,
+    ) -> None:
+        """Head for a place, or for the best of several. Asking the same again changes nothing."""
+        goals, weights = places_of(place, self._rig.known_map), self._rig.profile_from(profile)
+        self._rig.navigator.go_to(checked_trip(Trip(goals, weights, intent, restrictions)))
+
+    def stop(self) -> None:
+        self._rig.navigator.go_to(Trip([]))
+
+    @assignable
+    def goals(self) -> list[Place]:
+        """Those last given to `go_to`, as ids and positions. Empty after `stop`."""
+        return list(self._rig.navigator.trip.goals)
+
+    @assignable
+    def route(self) -> Route | None:
+        """The route that it is following, as it was last planned. None while it follows none."""
+        return self._rig.navigator.route
+
+    @property
+    def is_travelling(self) -> bool:
+        """Whether it is on its way: false with no goal, on arriving, or with no route there."""
+        return self._rig.navigator.is_travelling
+
+    @assignable
+    def has_arrived(self) -> bool:
+        return self._rig.navigator.has_arrived
+
+    @assignable
+    def is_trapped(self) -> bool:
+        """Whether it is in a dead end, or keeps getting stuck at one spot. `respawn` frees it."""
+        return self._rig.navigator.is_trapped
+
+    def face(self, place: Where | None) -> None:
+        """Keep facing a place, except while shooting. With None, it looks where its route hints."""
+        self._rig.navigator.controls.face(
+            None if place is None else position_of(place, self._rig.known_map)
+        )
+
+    def crouch(self, down: bool = True) -> None:
+        """Stay down, and move at 40% speed, until `crouch(False)` or the end of this life."""
+        self._rig.navigator.controls.crouch(bool(down))
+
+    def jump(self, *, double: bool = False) -> None:
+        self._rig.navigator.controls.jump(double=double)
+
+    def dodge(self, direction: str) -> None:
+        """Leap `left`, `right`, `forward` or `back`, at most once a second, edges or not."""
+        self._rig.navigator.controls.dodge(direction)
+
+    def respawn(self) -> None:
+        """Die and start again at a player start. It costs a death and a point."""
+        self._rig.outbox.append(Respawn())
+
+    # Fighting
+
+    def shoot(self, enemy: Player | None) -> None:
+        """Face an enemy and fire at it whenever it is in sight, until it dies. None holds fire."""
+        if not isinstance(enemy, Player | None):
+            raise wrong_type("`enemy`", "a Player or None", enemy)
+        self._rig.trigger.order(enemy)
+
+    def choose_weapon(self, distance: float = 800.0) -> None:
+        """Draw the strongest loaded weapon for that distance. A hurt bot avoids rockets."""
+        best = best_weapon(self._rig.senses, distance)
+        if best and best is not self._rig.senses.weapon:
+            self._rig.outbox.append(ChangeWeapon(best.inventory_id))
+
+    # Asking
+
+    def find_places(
+        self,
+        query: str | PlaceQuery,
+        *,
+        target: Where | None = None,
+        among: Iterable[Where] | None = None,
+        count: int = 3,
+        profile: ProfileSource | None = None,
+        restrictions: Restrictions | None = None,
+    ) -> Places:
+        """As `Planner.find_places`, for this bot and all that its team knows."""
+        return self._rig.queries.find_places(
+            query,
+            target=None if target is None else place_of(target, self._rig.known_map),
+            among=None if among is None else places_of(among, self._rig.known_map),
+            count=count,
+            profile=self._rig.profile_from(profile),
+            restrictions=restrictions,
+        )
+
+    def intercept(
+        self,
+        enemy: Where,
+        goals: Where | Iterable[Where],
+        *,
+        margin: float = 0.0,
+        restrictions: Restrictions | None = None,
+    ) -> Interception | None:
+        """As `Planner.intercept`: where to meet an enemy that is heading for any of `goals`."""
+        start, ends = place_of(enemy, self._rig.known_map), places_of(goals, self._rig.known_map)
+        queries = self._rig.queries
+        return queries.intercept(start, ends, margin=margin, restrictions=restrictions)
+
+    def belief(self, enemy: str | Player | Enemy) -> list[str]:
+        """Returns the waypoints where the team holds that the enemy may be."""
+        enemy_id = enemy.id if isinstance(enemy, Player | Enemy) else enemy
+        if not isinstance(enemy_id, str):
+            raise wrong_type("`enemy`", "a player or its id", enemy)
+        return self._rig.queries.belief(enemy_id)
+
+    # Explaining itself
+
+    def note(self, text: object) -> None:
+        """Say what the bot is up to, for whoever watches it. It stands until the next."""
+        self._rig.navigator.note = str(text)[: limits.NOTE_CHARACTERS]

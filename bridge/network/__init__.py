@@ -1,0 +1,1 @@
+"""TCP connections to a GameBots server."""

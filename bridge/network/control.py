@@ -1,0 +1,134 @@
+"""A blocking client of a server's control port."""
+
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from typing import Self
+
+from defilade.base.errors import DefiladeError
+from defilade.bridge.gamebots.commands import (
+    Command,
+    ConfigureGame,
+    EndPlayers,
+    GetItems,
+    GetMaps,
+    GetNavs,
+    GetPlayers,
+    Ping,
+    Ready,
+)
+from defilade.bridge.gamebots.level import LevelReader
+from defilade.bridge.gamebots.messages import (
+    Bare,
+    GameInfo,
+    HelloBot,
+    MapChange,
+    MapName,
+    Message,
+    Player,
+    Pong,
+    Restarted,
+)
+from defilade.bridge.gamebots.session import answer_password
+from defilade.bridge.network.connection import Address, Connection, Transcript
+from defilade.planner.maps.graph import Graph
+
+_PATIENCE_SECONDS = 20.0
+
+
+class ControlClient:
+    def __init__(
+        self, address: Address, password: str | None = None, transcript: Transcript | None = None
+    ) -> None:
+        self.address = address
+        self._connection = Connection(address, _PATIENCE_SECONDS, transcript)
+        self._unread: deque[Message] = deque()
+        self._level = LevelReader()
+        try:
+            self._shake_hands(password)
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def graph(self) -> Graph:
+        """Asks for the level's waypoints and pickups, and returns its graph.
+
+        The control handshake has no waypoints unless the server's ini says so.
+        """
+        self.send([GetNavs(), GetItems()])
+        for message in self.messages("the waypoints"):
+            self._level.take(message)
+            if message == Bare("EINV"):
+                break
+        return self._level.graph()
+
+    @property
+    def info(self) -> GameInfo:
+        return self._level.info
+
+    def maps(self) -> list[str]:
+        """The names of the maps that the server has for its game type."""
+        self.send([GetMaps()])
+        listed = takewhile(lambda message: message != Bare("EMAP"), self.messages("its maps"))
+        return [message.name for message in listed if isinstance(message, MapName)]
+
+    def players(self) -> list[str]:
+        """The names of those who are in the game, spectators aside."""
+        self.sync()  # Past any batch that is on its way.
+        self.send([GetPlayers()])
+        listed = takewhile(lambda message: message != Bare("EPLR"), self.messages("its players"))
+        return [m.name for m in listed if isinstance(m, Player) and not m.spectator]
+
+    def restart(self) -> None:
+        self.send([ConfigureGame(restart=True)])
+        next(m for m in self.messages("word of a restart") if m == Restarted(finished=True))
+
+    def sync(self) -> None:
+        """Wait until it has obeyed all that was sent."""
+        self.send([Ping()])
+        next(m for m in self.messages("an answer to PING") if isinstance(m, Pong))
+
+    def send(self, commands: Iterable[Command]) -> None:
+        self._connection.send(commands)
+
+    @property
+    def has_unread(self) -> bool:
+        return bool(self._unread)
+
+    def messages(self, awaited: str) -> Iterator[Message]:
+        """Yields the server's messages, and raises if the caller still waits after a deadline.
+
+        Until the caller stops. The server's `ALIVE` lines keep a socket from timing out.
+        """
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while self._unread or time.monotonic() < deadline:
+            if not self._unread:
+                self._unread += self._connection.receive()
+            elif isinstance(message := self._unread.popleft(), MapChange):
+                raise DefiladeError("server_lost", f"The server changed to {message.map_name}.")
+            else:
+                yield message
+        raise DefiladeError("timeout", f"{self.address} did not send {awaited}.")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._connection.close()
+
+    def _shake_hands(self, password: str | None) -> None:
+        greeting = next(self.messages("a greeting"))
+        if greeting != Bare("HELLO_CONTROL_SERVER"):
+            what = "a bot port" if isinstance(greeting, HelloBot) else "not a GameBots control port"
+            raise DefiladeError(
+                "wrong_port", f"{self.address} is {what}. By default the control port is 3001."
+            )
+        self.send([Ready()])
+        for message in self.messages("its handshake"):
+            if answer := answer_password(message, password):
+                self.send([answer])
+            self._level.take(message)
+            if message == Bare("EHS"):
+                break
+        self.send([EndPlayers()])

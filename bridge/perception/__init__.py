@@ -1,0 +1,1 @@
+"""What a bot knows of itself, the level and the other players."""

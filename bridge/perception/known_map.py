@@ -1,0 +1,64 @@
+"""The map that a bot sees: the level's analysis, or until there is one, the handshake's graph."""
+
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from defilade.bridge.perception.perception import Perception, PickupSpot
+from defilade.bridge.routing.plain_routes import PlainRoutes
+from defilade.bridge.routing.route_source import RouteSource
+from defilade.planner.maps.graph import Pickup
+from defilade.planner.maps.sight.sight import open_sight
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.ut2004.game import Vector
+
+_UNANALYSED = "This map is the server's graph alone. It has no scores, and nothing blocks sight."
+
+
+class KnownMap:
+    def __init__(self, senses: Perception, plain: PlainRoutes, routes: RouteSource) -> None:
+        self.senses, self._graph, self._plain, self._routes = senses, senses.graph, plain, routes
+        self._indexed_for: TacticalMap | None = None
+        self._pickups: list[tuple[PickupSpot, Pickup]] = []
+
+    @property
+    def world(self) -> TacticalMap:
+        return self._routes.world(self._graph.name) or self._unanalysed
+
+    @property
+    def pickups(self) -> list[tuple[PickupSpot, Pickup]]:
+        """The pickups that can be reached and left, each with its spot."""
+        if (world := self.world) is not self._indexed_for:
+            self._indexed_for = world
+            fetchable = filter(self._can_fetch, self._graph.pickups)
+            self._pickups = [(self.senses.spot_of(p), self.on_map(p)) for p in fetchable]
+        return self._pickups
+
+    def on_map(self, pickup: Pickup) -> Pickup:
+        """Returns the pickup with its waypoint's index in `world`, whose order may be another."""
+        graph = self.world.graph
+        if pickup.waypoint is not None:
+            return replace(pickup, waypoint=graph.find(self._graph.ids[pickup.waypoint]))
+        twins = (each for each in graph.pickups if each.name.lower() == pickup.name.lower())
+        return replace(pickup, waypoint=next(twins, pickup).waypoint)
+
+    def place_named(self, name: str) -> str | Vector:
+        """Returns the waypoint's full id, or its position if only the analysis knows it."""
+        if (index := self._graph.find(name)) is not None:
+            return self._graph.ids[index]
+        graph = self.world.graph
+        return graph.waypoints[graph.index_of(name)].position
+
+    def _can_fetch(self, pickup: Pickup) -> bool:
+        plain = self._plain
+        if pickup.waypoint is not None:
+            return bool(plain.is_connected[pickup.waypoint])
+        # The analysis gives a waypoint to each such pickup that a run leads to.
+        has_run = self.on_map(pickup).waypoint is not None
+        if self.world.geometry is None:
+            has_run |= plain.is_beside(pickup.position)
+        return has_run and bool(plain.is_connected[plain.nearest(pickup.position)])
+
+    @cached_property
+    def _unanalysed(self) -> TacticalMap:
+        return TacticalMap(self._graph, open_sight(self._graph), warnings=(_UNANALYSED,))

@@ -1,0 +1,1 @@
+"""Asks a planner for routes, and keeps a bot on its trip."""

@@ -1,0 +1,1 @@
+"""What every package needs: errors, files, arrays, progress and compiled code."""

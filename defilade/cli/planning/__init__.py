@@ -1,0 +1,1 @@
+"""`defilade plan`, for typed and for saved requests."""

@@ -1,0 +1,1 @@
+"""Loads a user's Python files of terms, profiles and bots."""

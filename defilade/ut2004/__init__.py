@@ -1,0 +1,1 @@
+"""Facts of the game: movement, jumps, items and weapons."""

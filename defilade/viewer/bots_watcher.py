@@ -1,0 +1,71 @@
+"""Follows our bots on a server from match to match, for a live view."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from defilade.bridge.gamebots.session import Batch, Event
+from defilade.bridge.pilot import Pilot, world_known_to
+from defilade.planner.calls import Call
+from defilade.planner.profiles.profile import Profile
+from defilade.planner.route import Explanation, Route
+from defilade.planner.watching.watcher import Sighting
+from defilade.viewer.events import Match
+from defilade.viewer.knowledge_recorder import KnowledgeRecorder
+from defilade.viewer.story import Story
+from defilade.viewer.streams import Stream
+from defilade.viewer.thought_recorder import ThoughtRecorder
+
+_NEW_MATCH_SECONDS = 5.0  # A clock that goes back further than this has been started again.
+
+
+class BotsWatcher:
+    """It is also the `Watcher` of those bots' planners."""
+
+    def __init__(self, stream: Stream, server: str) -> None:
+        self._stream, self._server = stream, server
+        self._pilots: Sequence[Pilot] = ()
+        self._time = 0.0
+        self._story: Story | None = None
+        self._knowledge: KnowledgeRecorder | None = None
+        self._thoughts: ThoughtRecorder | None = None
+
+    def watch(self, pilots: Sequence[Pilot]) -> None:
+        self._pilots = pilots
+        for pilot in pilots:
+            pilot.watcher = partial(self._on_event, pilot)
+
+    def on_call(self, call: Call, profile: Profile | None) -> None:
+        self._keep_up(next(p for p in self._pilots if p.senses and p.senses.id == call.bot))
+        assert self._thoughts is not None
+        self._thoughts.on_call(call, profile)
+
+    def on_route(
+        self,
+        call: Call,
+        route: Route,
+        explain: Callable[[], Explanation | None],
+        enemies: Callable[[], list[Sighting]],
+    ) -> None:
+        assert self._thoughts is not None
+        assert self._story is not None
+        if self._story.number_of(call.bot) is not None:
+            self._thoughts.on_route(call, route, explain, enemies)
+
+    def _on_event(self, pilot: Pilot, event: Event) -> None:
+        if isinstance(event, Batch):
+            self._keep_up(pilot)
+        if self._knowledge and pilot.senses:
+            self._knowledge.on_event(pilot.senses, event)
+
+    def _keep_up(self, pilot: Pilot) -> None:
+        """Begins a new story with a new match, and when the level's analysis becomes ready."""
+        assert pilot.senses is not None
+        world, now = world_known_to(pilot.bot), pilot.senses.time
+        shown = self._story and self._story.world
+        is_same = shown and (shown.name, bool(shown.scores)) == (world.name, bool(world.scores))
+        if not is_same or now < self._time - _NEW_MATCH_SECONDS:
+            heading = Match(f"On the server at {self._server}", "bots")
+            self._story = Story(self._stream, world, heading)
+            self._knowledge = KnowledgeRecorder(self._story, self._pilots)
+            self._thoughts = ThoughtRecorder(self._story)
+        self._time = now

@@ -1,0 +1,216 @@
+"""The stream that the page reads: a line of JSON for each event. See docs/viewer.md.
+
+It begins with a `Level` and a `Match`. Times are game seconds since then, and lengths are uu.
+"""
+
+from collections.abc import Hashable
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from defilade.planner.calls import Call
+from defilade.planner.watching.watcher import Sighting
+from defilade.ut2004.game import Vector
+
+FORMAT_VERSION = 1
+
+Point = tuple[int, int, int]
+
+
+class Event(Struct, tag_field="kind", tag=str.lower, gc=False):
+    @property
+    def subject(self) -> Hashable:
+        """An event that has one holds until the next with the same, however old it gets."""
+        return None
+
+
+class Match(Event):
+    title: str
+    source: str
+    """`arena` for all that is true, `bots` for what our bots know, or `map` for no game."""
+    sides: tuple[str, str] = ("Blue", "Red")
+    format: int = FORMAT_VERSION
+
+    @property
+    def subject(self) -> Hashable:
+        return Match
+
+
+class Player(Event):
+    player: int
+    name: str
+    side: int | None
+
+    @property
+    def subject(self) -> Hashable:
+        return Player, self.player
+
+
+class Body(Struct, array_like=True, gc=False):
+    player: int
+    position: Point
+    degrees: int
+    weapon: str
+    health: int | None = None
+    """None, like `armor`, for a player that is only seen."""
+    armor: int | None = None
+
+
+class Missile(Struct, array_like=True, gc=False):
+    position: Point
+    velocity: Point
+    splash: int
+
+
+class Flag(Struct, array_like=True, gc=False):
+    side: int
+    state: str
+    home: Point
+    position: Point | None
+    holder: int | None
+
+
+class Frame(Event):
+    time: float
+    bodies: list[Body]
+    missiles: list[Missile]
+    gone: list[int]
+    """The indices of the level's pickups that are not there."""
+    flags: list[Flag]
+    score: list[int]
+    """By side. Empty in a game that has none."""
+    frags: dict[int, int]
+    """The score of each player in the game, dead or alive."""
+
+
+class Shot(Event):
+    time: float
+    player: int
+    start: Point
+    end: Point
+
+
+class Splash(Event):
+    time: float
+    position: Point
+    radius: int
+
+
+class Kill(Event):
+    time: float
+    victim: int
+    killer: int | None
+    cause: str
+    position: Point | None
+
+
+class Mishap(Event):
+    """Damage that no enemy dealt, such as by a fall or by the player's own rocket."""
+
+    time: float
+    player: int
+    amount: float
+
+
+class FlagMove(Event, tag="flag"):
+    time: float
+    side: int
+    move: str
+    """`taken`, `dropped`, `returned` or `captured`."""
+    player: int | None
+
+
+class Note(Event):
+    time: float
+    player: int
+    text: str
+
+    @property
+    def subject(self) -> Hashable:
+        return Note, self.player
+
+
+class ProfileUsed(Event, tag="profile"):
+    name: str
+    document: dict[str, Any] | None
+
+    @property
+    def subject(self) -> Hashable:
+        return ProfileUsed, self.name
+
+
+class Request(Event):
+    number: int
+    team: int
+    """Requests with the same share the planner's memory."""
+    call: Call
+
+
+class StopMade(Struct, array_like=True, gc=False):
+    label: str
+    waypoint: int
+    worth: float
+    detour: float
+
+
+class RouteTaken(Event, tag="route"):
+    time: float
+    player: int
+    request: int
+    profile: str
+    status: str
+    start: Point
+    goals: list[Point]
+    waypoints: list[int]
+    ending: list[Point]
+    """What follows the last waypoint."""
+    stops: list[StopMade]
+    shortest: list[int] | None = None
+    """None, and the rest empty, for a route that the planner did not explain."""
+    terms: dict[str, tuple[float, float, float]] = {}
+    """Each term's weight, and its cost on this route and on the shortest."""
+    damage: tuple[float, float] | None = None
+    """What the bot expects to lose on this route, and on the shortest."""
+    change: str = ""
+    better_by: str | None = None
+    enemies: list[Sighting] = []
+    """As the bot believed when it chose the route."""
+
+    @property
+    def subject(self) -> Hashable:
+        return RouteTaken, self.player
+
+
+class Belief(Event):
+    time: float
+    player: int
+    enemies: list[Sighting]
+
+
+class View(Event):
+    """What can be seen from a sight point. It comes before the first belief that names it."""
+
+    point: int
+    position: Point
+    sees: bytes
+    """A bit for each of the level's `spots`, the lowest first. Empty if that is not known."""
+
+    @property
+    def subject(self) -> Hashable:
+        return View, self.point
+
+
+def rounded(vector: Vector) -> Point:
+    x, y, z = vector
+    return round(x), round(y), round(z)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise NotImplementedError
+
+
+ENCODER = msgspec.json.Encoder(enc_hook=_plain)

@@ -1,0 +1,137 @@
+"""Records all that is true in the arena."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from defilade.arena.game import Game
+from defilade.arena.pawn import Life, Pawn
+from defilade.arena.rules.chronicle import Beam, Burst, Death, Entry, Wound
+from defilade.arena.rules.flags import TeamFlag
+from defilade.arena.rules.modes import Mode
+from defilade.bridge.pilot import Pilot
+from defilade.offline_analysis.inspection.plots.words import in_words
+from defilade.viewer.events import (
+    Body,
+    Flag,
+    Frame,
+    Kill,
+    Match,
+    Mishap,
+    Missile,
+    Shot,
+    Splash,
+    rounded,
+)
+from defilade.viewer.story import Story, side_of_team
+from defilade.viewer.streams import Stream
+
+GAMES = {
+    Mode.DUEL: "Deathmatch",
+    Mode.TEAM: "Team deathmatch",
+    Mode.CTF: "Capture the flag",
+    Mode.EXTRACTION: "Extraction",
+}
+
+
+class GameRecorder:
+    def __init__(
+        self,
+        game: Game,
+        story: Story,
+        pilots: Sequence[Pilot] = (),
+        sides: Mapping[str, int | None] | None = None,
+    ) -> None:
+        """`sides` are by the players' ids. Without them, sides are teams."""
+        self.game = game
+        self._story, self._pilots, self._sides = story, pilots, sides
+        self._began = game.time
+        graph = story.world.graph
+        indices = {graph.full_id(pickup.name): i for i, pickup in enumerate(graph.pickups)}
+        self._pickups = [(indices[placed.id], placed) for placed in game.pickups.placed]
+        self._side_of_team = [side_of_team(team) or 0 for team in (0, 1)]
+        for pawn in game.pawns if sides and game.mode.has_teams else ():
+            self._side_of_team[pawn.team] = self._side_of(pawn) or 0
+        game.chronicle.is_kept = True
+        self.after_tick()
+
+    def after_tick(self) -> None:
+        story, entries = self._story, self.game.chronicle.entries
+        story.time = round(self.game.time - self._began, 2)
+        for entry in entries:
+            self._record(entry)
+        entries.clear()
+        if story.is_frame_due:
+            self.add_frame()
+
+    def add_frame(self) -> None:
+        game, now = self.game, self.game.time
+        numbers = {pawn: self._number(pawn) for pawn in game.pawns}
+        missiles = []
+        for missile in game.combat.missiles:
+            (x, y, z), speed = missile.direction, missile.speed
+            velocity = rounded((x * speed, y * speed, z * speed))
+            missiles.append(Missile(rounded(missile.position), velocity, int(missile.mode.splash)))
+        frame = Frame(
+            time=self._story.time,
+            bodies=[_body(numbers[life.pawn], life) for life in game.lives],
+            missiles=missiles,
+            gone=[index for index, placed in self._pickups if placed.back_at > now],
+            flags=[self._flag(flag) for flag in game.flags],
+            score=self._score(),
+            frags={number: pawn.score for pawn, number in numbers.items()},
+        )
+        self._story.add_frame(frame, self._pilots)
+
+    def _record(self, entry: Entry) -> None:
+        story = self._story
+        if type(entry) is Beam:
+            shooter = self._number(entry.shooter)
+            story.add(Shot(story.time, shooter, rounded(entry.start), rounded(entry.end)))
+        elif type(entry) is Burst:
+            story.add(Splash(story.time, rounded(entry.center), int(entry.radius)))
+        elif type(entry) is Wound and entry.attacker in (None, entry.victim):
+            story.add(Mishap(story.time, self._number(entry.victim), entry.amount))
+        elif type(entry) is Death:
+            victim = self._number(entry.victim)
+            killer = self._number(entry.killer) if entry.killer else None
+            cause = in_words(entry.damage_type)
+            story.add_kill(Kill(story.time, victim, killer, cause, rounded(entry.position)))
+
+    def _number(self, pawn: Pawn) -> int:
+        return self._story.player(pawn.id, pawn.name, self._side_of(pawn))
+
+    def _side_of(self, pawn: Pawn) -> int | None:
+        return self._sides.get(pawn.id) if self._sides else side_of_team(pawn.team)
+
+    def _flag(self, flag: TeamFlag) -> Flag:
+        holder = self._number(flag.holder.pawn) if flag.holder else None
+        places = rounded(flag.home), rounded(flag.position)
+        return Flag(self._side_of_team[flag.team], flag.state.lower(), *places, holder)
+
+    def _score(self) -> list[int]:
+        game = self.game
+        if game.mode is Mode.DUEL and self._sides:
+            return [sum(p.score for p in game.pawns if self._side_of(p) == s) for s in (0, 1)]
+        if game.mode in (Mode.DUEL, Mode.EXTRACTION):
+            return []
+        return [game.team_scores[self._side_of_team.index(side)] for side in (0, 1)]
+
+
+class ArenaWatcher:
+    """Records a server's games, one after another. Call it after each tick."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+        self._recorder: GameRecorder | None = None
+
+    def __call__(self, game: Game) -> None:
+        if self._recorder is None or self._recorder.game is not game:
+            story = Story(self._stream, game.world, Match(GAMES[game.mode], "arena"))
+            self._recorder = GameRecorder(game, story)
+        self._recorder.after_tick()
+
+
+def _body(player: int, life: Life) -> Body:
+    position, degrees = rounded(life.body.position), round(math.degrees(life.yaw)) % 360
+    vitals = life.vitals
+    return Body(player, position, degrees, in_words(life.weapon), vitals.health, int(vitals.armor))

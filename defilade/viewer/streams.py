@@ -1,0 +1,102 @@
+"""Where events go: into a recording of the whole match, or a window on a live one."""
+
+import threading
+import zlib
+from collections import deque
+from collections.abc import Hashable
+from itertools import islice
+from typing import Protocol
+
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.viewer import limits
+from defilade.viewer.events import ENCODER, Event
+from defilade.viewer.level import level_line
+
+_QUICKEST = 1
+_CHUNK_BYTES = 2**18
+
+
+class Stream(Protocol):
+    def begin(self, world: TacticalMap) -> None:
+        """Starts a match on this level."""
+
+    def add(self, event: Event) -> None:
+        """Any thread may call it."""
+
+
+class Recording:
+    """Holds one match, compressed as it comes. Whoever makes the page adds the level."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._pending = bytearray()
+        self._compressor = zlib.compressobj(_QUICKEST)
+        self._chunks: list[bytes] = []
+
+    def begin(self, world: TacticalMap) -> None:
+        """A recording has only one match."""
+
+    def add(self, event: Event) -> None:
+        with self._lock:
+            ENCODER.encode_into(event, self._pending, -1)
+            self._pending += b"\n"
+            if len(self._pending) > _CHUNK_BYTES:
+                self._chunks.append(self._compressor.compress(self._pending))
+                self._pending.clear()
+
+    def packed(self) -> bytes:
+        with self._lock:
+            compressor = self._compressor.copy()
+            return b"".join([*self._chunks, compressor.compress(self._pending), compressor.flush()])
+
+
+class LiveStream:
+    """Holds the latest events, and of the older ones those that still hold.
+
+    Pages fetch from it, and it never waits for one.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._world: TacticalMap | None = None
+        self._latest: deque[tuple[Hashable, bytes]] = deque()
+        self._lasting: dict[Hashable, bytes] = {}
+        self._bytes = self._count = 0
+
+    def begin(self, world: TacticalMap) -> None:
+        with self._lock:
+            self._world = world
+            self._latest.clear()
+            self._lasting.clear()
+            self._bytes = 0
+            self._count += 1  # No event has this number, so every page must start afresh.
+
+    def add(self, event: Event) -> None:
+        line = ENCODER.encode(event) + b"\n"
+        with self._lock:
+            self._latest.append((event.subject, line))
+            self._bytes += len(line)
+            self._count += 1
+            while self._bytes > limits.LIVE_BYTES:
+                self._drop_oldest()
+
+    def since(self, count: int) -> tuple[int, bytes]:
+        """Returns the count of events so far, and the lines for a page that has had `count`.
+
+        A page that is new, or has missed some, gets the level and all that is held.
+        """
+        with self._lock:
+            world, now, missed = self._world, self._count, self._count - count
+            if world is None:
+                return 0, b""
+            if count and 0 <= missed <= len(self._latest):
+                newest = [line for _, line in islice(reversed(self._latest), missed)]
+                return now, b"".join(reversed(newest))
+            lasting, latest = list(self._lasting.values()), list(self._latest)
+        return now, b"".join([level_line(world), *lasting, *(line for _, line in latest)])
+
+    def _drop_oldest(self) -> None:
+        subject, line = self._latest.popleft()
+        self._bytes -= len(line)
+        if subject and (subject in self._lasting or len(self._lasting) < limits.LASTING_EVENTS):
+            self._lasting[subject] = line

@@ -1,0 +1,141 @@
+"""Records what each bot asks its planner, which routes it takes, and what it believes."""
+
+import math
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from itertools import count
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from defilade.base.errors import DefiladeError
+from defilade.offline_analysis.inspection.plots.words import in_words
+from defilade.planner.calls import Call
+from defilade.planner.profiles.profile import Profile
+from defilade.planner.profiles.profile_file import to_document
+from defilade.planner.route import Explanation, Route
+from defilade.planner.state import team_label
+from defilade.planner.watching.watcher import Sighting
+from defilade.viewer.events import Belief, ProfileUsed, Request, RouteTaken, StopMade, View, rounded
+from defilade.viewer.level import spots_of
+from defilade.viewer.story import Story
+
+_BELIEF_SECONDS = 1.0
+
+
+class ThoughtRecorder:
+    """A planner's `Watcher`."""
+
+    def __init__(self, story: Story) -> None:
+        self._story, self._world = story, story.world
+        self._spots = spots_of(story.world)
+        self._waypoint = story.world.graph.index_of
+        self._numbers = count(1)
+        self._latest_request: dict[str | None, int] = {}
+        self._teams: dict[Hashable, int] = {}
+        self._profile_names: WeakKeyDictionary[Profile, str] = WeakKeyDictionary()
+        self._profiles: dict[str, ProfileUsed] = {}
+        self._routes: dict[int, list[str]] = {}
+        self._believed_at: dict[int, float] = {}
+        self._viewed: set[int] = set()
+
+    def on_call(self, call: Call, profile: Profile | None) -> None:
+        if profile:
+            call.profile = self._profile_names.get(profile) or self._name(profile)
+        team = team_label(call.state.team)
+        key = (call.match, (call.bot,) if team is None else team)
+        number = next(self._numbers)  # Each side's service calls from a thread of its own.
+        if call.query is None:
+            self._latest_request[call.bot] = number
+        self._story.add(Request(number, self._teams.setdefault(key, number), call))
+
+    def on_route(
+        self,
+        call: Call,
+        route: Route,
+        explain: Callable[[], Explanation | None],
+        enemies: Callable[[], list[Sighting]],
+    ) -> None:
+        story = self._story
+        player = story.number_of(call.bot)
+        if player is None:
+            position = self._world.position_of(call.state.position)
+            if (player := story.player_behind(call.bot or "", position)) is None:
+                return
+        if self._is_new(player, route):
+            self._routes[player], self._believed_at[player] = route.waypoints, story.time
+            taken = self._route_taken(player, call, route)
+            taken.enemies = self._shown(enemies())
+            if explanation := explain():
+                self._add_explanation(taken, explanation)
+                taken.damage = _short(route.expected_damage), _short(explanation.shortest_damage)
+            story.add(taken)
+        elif story.time >= self._believed_at.get(player, -math.inf) + _BELIEF_SECONDS:
+            self._believed_at[player] = story.time
+            story.add(Belief(story.time, player, self._shown(enemies())))
+
+    def _is_new(self, player: int, route: Route) -> bool:
+        """Compares the waypoints too, since the planner's word of a change may have been lost."""
+        last = self._routes.get(player)
+        if last is None or (route.changed and route.steps):
+            return True
+        return route.waypoints != last[-len(route.waypoints) :]
+
+    def _route_taken(self, player: int, call: Call, route: Route) -> RouteTaken:
+        position_of = self._world.position_of
+        return RouteTaken(
+            time=self._story.time,
+            player=player,
+            request=self._latest_request.get(call.bot, 0),
+            profile=call.profile,
+            status=route.status,
+            start=rounded(position_of(call.state.position)),
+            goals=[rounded(position_of(goal)) for goal in call.goals],
+            waypoints=list(map(self._waypoint, route.waypoints)),
+            ending=[rounded(step.position) for step in route.steps[len(route.waypoints) :]],
+            stops=[
+                StopMade(in_words(s.type), self._waypoint(s.waypoint), s.worth, s.detour)
+                for s in route.stops
+            ],
+        )
+
+    def _add_explanation(self, taken: RouteTaken, explanation: Explanation) -> None:
+        taken.shortest = list(map(self._waypoint, explanation.shortest))
+        taken.change, taken.better_by = explanation.change, explanation.better_by
+        taken.terms = {
+            name: (_short(term.weight), _short(term.route), _short(term.shortest))
+            for name, term in explanation.terms.items()
+            if term.weight
+        }
+
+    def _shown(self, enemies: list[Sighting]) -> list[Sighting]:
+        """Tells the page what can be seen from each place that is new to it."""
+        sight = self._world.sight
+        for point, _ in enemies:
+            if point not in self._viewed:
+                self._viewed.add(point)
+                sees = np.packbits(sight.seen_from(point)[self._spots], bitorder="little")
+                is_known = "visibility" in self._world.scores
+                position = rounded(sight.points[point].tolist())
+                self._story.add(View(point, position, sees.tobytes() if is_known else b""))
+        return [(point, _short(chance)) for point, chance in enemies]
+
+    def _name(self, profile: Profile) -> str:
+        """Two profiles of one name that differ are told apart by a number."""
+        used = ProfileUsed(profile.name, None)
+        with suppress(DefiladeError):  # It has a Python function.
+            used.document = to_document(profile)
+        number = 1
+        while (known := self._profiles.get(used.name)) and known.document != used.document:
+            number += 1
+            used.name = f"{profile.name} ({number})"
+        if not known:
+            self._profiles[used.name] = used
+            self._story.add(used)
+        self._profile_names[profile] = used.name
+        return used.name
+
+
+def _short(number: float) -> float:
+    """To two decimals. `round` takes several times as long."""
+    return (number * 100 + 0.5) // 1 / 100

@@ -1,0 +1,207 @@
+"""An experiment's outcome, as the terminal, `--json` and the report all give it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from defilade.arena.missing_floors import MissingFloors
+from defilade.arena.rules.modes import Mode
+from defilade.experiments.report.notices import (
+    count_faults,
+    crash_notices,
+    floorless_maps,
+    map_notices,
+)
+from defilade.experiments.schedule.journal import Heading
+from defilade.experiments.schedule.match_spec import MatchMap, Rules
+from defilade.experiments.schedule.results import A, B, score_of
+from defilade.experiments.schedule.series import Series
+from defilade.experiments.setup.guards import Guards
+from defilade.experiments.statistics import measures
+from defilade.experiments.statistics.intervals import Estimate
+from defilade.experiments.statistics.measures import MEASURES
+
+ARENA = "in the simulated arena"
+
+
+class Ablation(Struct):
+    without: str
+    score: Estimate
+    change: Estimate | None
+    """In `Summary.ablation_measure`. Below 0, the part helps."""
+
+
+class Summary(Struct):
+    verdict: str
+    a: str
+    b: str
+    mode: Mode
+    skill: float
+    played_on: str
+    matches: int
+    crashed: int
+    score: float
+    score_interval: tuple[float, float]
+    measures: dict[str, dict[str, Estimate | None]]
+    maps: dict[str, Estimate]
+    failure_ratio: Estimate | None
+    sprt: str | None
+    ablation_measure: str
+    ablation: list[Ablation]
+    without_physics: list[MissingFloors]
+    """The maps that the arena played on their links, because their floors are missing."""
+    a_bot: str
+    b_bot: str
+    a_profile: str
+    b_profile: str
+    has_outside_bots: bool
+    damage_saved: Estimate | None
+    """In extraction: what B's runner lost in a run, less what A's did."""
+    guards: Guards | None
+    """In extraction: what the runner was told."""
+    a_less_b: dict[str, Estimate | None]
+    """For each measure, from the same pairs."""
+    wins: int
+    draws: int
+    losses: int
+    forfeits: dict[str, int]
+    """For `a` and `b`: the matches that it lost by a crash or a hang of its own code."""
+    faults: int
+    """The matches that met a fault of ours or of the machine's. Their pairs are not scored."""
+    map_notices: list[str]
+    version: str
+    seed: int | None
+    command: str
+    gain: str | None = None
+    """After a tuning: the verdict on A against its own start."""
+
+    @property
+    def score_estimate(self) -> Estimate:
+        return Estimate(self.score, *self.score_interval)
+
+
+def summarize(
+    every_series: Sequence[Series], heading: Heading, tuned_on: Sequence[MatchMap] = ()
+) -> Summary:
+    """`tuned_on` are the maps on which A was made, if that was part of this run."""
+    series, *variants = every_series
+    pairs, mode = series.pairs, series.rules.mode
+    a, b = series.contenders
+    # Where both sides are one bot of the user's, their labels may name only the profiles.
+    is_unnamed = not a.bot.is_reference and a.bot.name not in a.label
+    sample = sample_text(2 * len(pairs), series.rules, a.bot.name if is_unnamed else "")
+    score = measures.score(pairs, mode)
+    is_extraction, match_maps = mode is Mode.EXTRACTION, [*tuned_on, *series.match_maps]
+    results = [result for pair in pairs for result in pair]
+    outcomes = Counter(score_of(result, is_extraction=is_extraction) for result in results)
+    forfeits = Counter(result.forfeit for result in results)
+    decisions = {True: "better", False: "not better", None: "undecided"}
+    return Summary(
+        verdict=" ".join([_verdict(a.label, b.label, score, sample), *crash_notices(every_series)]),
+        a=a.label,
+        b=b.label,
+        mode=mode,
+        skill=series.rules.skill,
+        played_on=_played_on(series.rules),
+        matches=2 * len(pairs),
+        crashed=sum(result.crash is not None for each in every_series for result in each.results),
+        score=score.value,
+        score_interval=(score.low, score.high),
+        measures={
+            name: {
+                "a": measures.estimate(pairs, m, A),
+                "b": measures.estimate(pairs, m, B),
+            }
+            for name, m in MEASURES.items()
+            if mode in m.modes
+        },
+        maps={
+            name: measures.score([pair for pair in pairs if pair[0].map == name], mode)
+            for name in dict.fromkeys(pair[0].map for pair in pairs)
+        },
+        failure_ratio=measures.failure_ratio(pairs) if is_extraction else None,
+        sprt=decisions[series.is_better] if series.sprt else None,
+        ablation_measure=measures.finest_measure(mode).title,
+        ablation=[_ablation(series, variant) for variant in variants],
+        without_physics=floorless_maps(series.rules, match_maps),
+        a_bot=a.bot.name,
+        b_bot=b.bot.name,
+        a_profile=a.profile.name,
+        b_profile=b.profile.name,
+        has_outside_bots=bool(a.bot.command or b.bot.command),
+        damage_saved=measures.lead(pairs, MEASURES["damage_taken"], B) if is_extraction else None,
+        guards=series.rules.guards if is_extraction else None,
+        a_less_b={name: measures.lead(pairs, m) for name, m in MEASURES.items() if mode in m.modes},
+        wins=outcomes[1],
+        draws=outcomes[0.5],
+        losses=outcomes[0],
+        forfeits={"a": forfeits[A], "b": forfeits[B]},
+        faults=count_faults(every_series),
+        map_notices=map_notices(series.rules, match_maps),
+        version=heading.version,
+        seed=heading.seed,
+        command=heading.command,
+    )
+
+
+def sample_text(matches: int, rules: Rules, bot: str = "") -> str:
+    """Such as "40 team matches in the simulated arena"."""
+    whose = f" of {bot}" if bot else ""
+    guards = " past unknown guards" if rules.guards is Guards.UNKNOWN else ""
+    return f"{matches:,} {rules.mode} matches{whose}{guards} {_played_on(rules)}"
+
+
+def as_text(estimate: Estimate | None, form: str = ".1%") -> str:
+    if estimate is None:
+        return "-"
+    value, low, high = (format(number, form) for number in estimate)
+    return f"{value} ({low} to {high})" if estimate.high < float("inf") else value
+
+
+def measure_rows(summary: Summary) -> list[tuple[str, str, str, str]]:
+    rows = []
+    for name, sides in summary.measures.items():
+        form = ".1%" if MEASURES[name].is_share else ",.0f" if name == "damage" else ".2f"
+        a, b = (as_text(sides[side], form) for side in "ab")
+        rows.append((MEASURES[name].title, a, b, as_text(summary.a_less_b[name], f"+{form}")))
+    return rows
+
+
+def remarks(summary: Summary) -> list[str]:
+    record = f"won {summary.wins:,}, drew {summary.draws:,} and lost {summary.losses:,}"
+    found = [f"{summary.a} {record}.", *filter(None, [summary.gain]), *summary.map_notices]
+    # An outside bot is only offered its profile, and may never ask for a route.
+    bots_differ = summary.a_bot != summary.b_bot and not summary.has_outside_bots
+    if bots_differ and summary.a_profile == summary.b_profile:
+        found.append(f"Both sides had the profile {summary.a_profile}.")
+    if summary.failure_ratio:
+        ratio = as_text(summary.failure_ratio, ".2f")
+        found.append(f"{summary.a} failed {ratio} times as often as {summary.b}.")
+    if summary.damage_saved:
+        saved = as_text(summary.damage_saved, ".1f")
+        found.append(f"{summary.a} saved {saved} points of damage a run, against {summary.b}.")
+    if summary.sprt:
+        advice = "Stopping early flatters a score, so measure that on a fixed number of pairs."
+        advice = "Raise --pairs to go on." if summary.sprt == "undecided" else advice
+        found.append(f"The sequential test's finding for {summary.a}: {summary.sprt}. {advice}")
+    return found
+
+
+def _played_on(rules: Rules) -> str:
+    return f"on the server at {rules.server}" if rules.server else ARENA
+
+
+def _verdict(a: str, b: str, score: Estimate, sample: str) -> str:
+    figure = f"{score.value:.1%} (95% interval {score.low:.1%} to {score.high:.1%}) in {sample}"
+    if score.low > 0.5:
+        return f"{a} beats {b}, scoring {figure}."
+    if score.high < 0.5:
+        return f"{a} loses to {b}, scoring {figure}."
+    return f"No clear difference between {a} and {b}: the first scores {figure}."
+
+
+def _ablation(whole: Series, variant: Series) -> Ablation:
+    mode, part = whole.rules.mode, variant.contenders[A].without or ""
+    _, change = measures.changes(whole.pairs, variant.pairs, mode)
+    return Ablation(part, measures.score(variant.pairs, mode), change)

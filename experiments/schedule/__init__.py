@@ -1,0 +1,1 @@
+"""Series of matches, the workers that play them, and the journal of their results."""

@@ -1,0 +1,1 @@
+"""Reads an experiment's options, and turns them into series of matches."""

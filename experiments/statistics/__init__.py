@@ -1,0 +1,1 @@
+"""Measures and their intervals, as pure functions."""

@@ -1,0 +1,142 @@
+"""The figures that are reported of a series, each as one sum over another."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from defilade.arena.rules.modes import Mode
+from defilade.experiments.schedule.results import A, B, Result, Side, score_of
+from defilade.experiments.statistics.intervals import (
+    Estimate,
+    paired_risk_ratio,
+    ratio_estimate,
+    score_estimate,
+    share_change,
+)
+
+Pair = tuple[Result, Result]
+
+_LIFE = 100
+_FIGHTS = (Mode.DUEL, Mode.TEAM, Mode.CTF)
+_RUNS = (Mode.EXTRACTION,)
+
+
+class Measure(NamedTuple):
+    title: str
+    sums: Callable[[Side, Side], tuple[float, float]]
+    """From one match, given a side and its opponent."""
+    modes: Sequence[Mode] = tuple(Mode)
+    is_share: bool = False
+    is_split: bool = False
+    """Whether it is a share of what both sides got."""
+
+
+def _damage_sums(side: Side, opponent: Side) -> tuple[float, float]:
+    """A suicide counts as a whole life's damage by the other side."""
+    dealt = side.damage + _LIFE * opponent.suicides
+    return dealt, dealt + opponent.damage + _LIFE * side.suicides
+
+
+def _frag_sums(side: Side, opponent: Side) -> tuple[float, float]:
+    """A suicide counts as a frag for the other side."""
+    taken = side.frags + opponent.suicides
+    return taken, taken + opponent.frags + side.suicides
+
+
+MEASURES = {
+    "frag_share": Measure("Frag share", _frag_sums, _FIGHTS, is_share=True, is_split=True),
+    "damage_share": Measure("Damage share", _damage_sums, _FIGHTS, is_share=True, is_split=True),
+    "escapes": Measure("Got out", lambda s, _: (s.points, s.lives), _RUNS, True),
+    "deaths": Measure("Deaths a match", lambda s, _: (s.deaths, s.lives > 0)),
+    "damage": Measure("Damage dealt a match", lambda s, _: (s.damage, s.lives > 0)),
+    "damage_taken": Measure("Damage taken a run", lambda s, _: (s.damage_taken, s.lives), _RUNS),
+    "captures": Measure("Captures a match", lambda s, _: (s.captures, 1), (Mode.CTF,)),
+    "survival": Measure("Seconds a life", lambda s, _: (s.seconds, s.lives)),
+    "in_view": Measure(
+        "Time in enemy view", lambda s, _: (s.seconds_in_view, s.seconds), is_share=True
+    ),
+    "planner_time": Measure(
+        "Planner's µs a request", lambda s, _: (1e6 * s.planner_seconds, s.requests)
+    ),
+}
+_CAPTURE_SHARE = Measure(
+    "Capture share",
+    lambda s, o: (s.captures, s.captures + o.captures),
+    is_share=True,
+    is_split=True,
+)
+
+
+def pair_scores(pairs: Sequence[Pair], mode: Mode) -> list[float]:
+    is_extraction = mode is Mode.EXTRACTION
+    return [sum(score_of(r, is_extraction=is_extraction) for r in pair) / 2 for pair in pairs]
+
+
+def pair_sums(pairs: Sequence[Pair], measure: Measure, side: int) -> list[tuple[float, float]]:
+    """A forfeit is a failed run, or a mean match's frags, damage or captures for the other side."""
+    played = (result.sides for pair in pairs for result in pair if result.sides)
+    totals = [measure.sums(sides[side], sides[1 - side])[1] for sides in played]
+    whole = max(fmean(totals or [0]), 1.0)
+
+    def sums_of(result: Result) -> tuple[float, float]:
+        if result.sides:
+            return measure.sums(result.sides[side], result.sides[1 - side])
+        if measure.is_split:
+            return whole * (result.forfeit != side), whole
+        return 0, measure is MEASURES["escapes"] and result.forfeit == side
+
+    both = (map(sums_of, pair) for pair in pairs)
+    return [(first[0] + second[0], first[1] + second[1]) for first, second in both]
+
+
+def score(pairs: Sequence[Pair], mode: Mode) -> Estimate:
+    return score_estimate(pair_scores(pairs, mode))
+
+
+def estimate(pairs: Sequence[Pair], measure: Measure, side: int) -> Estimate | None:
+    return estimate_from_sums(pair_sums(pairs, measure, side), measure)
+
+
+def estimate_from_sums(sums: Sequence[tuple[float, float]], measure: Measure) -> Estimate | None:
+    above, below = zip(*sums, strict=True)
+    if measure is MEASURES["escapes"]:
+        return score_estimate(above)
+    if not (found := ratio_estimate(above, below)):
+        return None
+    high = min(found.high, 1.0) if measure.is_share else found.high
+    return Estimate(found.value, max(found.low, 0.0), high)
+
+
+def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
+    """How often A dies or runs out of time in extraction, over how often B does."""
+    failures = [
+        [runs - escapes for escapes, runs in pair_sums(pairs, MEASURES["escapes"], side)]
+        for side in (A, B)
+    ]
+    return paired_risk_ratio(*failures)
+
+
+def lead(pairs: Sequence[Pair], measure: Measure, side: int = A) -> Estimate | None:
+    """How much higher the measure is for this side than for the other, from the same pairs."""
+    return share_change(pair_sums(pairs, measure, 1 - side), pair_sums(pairs, measure, side))
+
+
+def changes(
+    before: Sequence[Pair], after: Sequence[Pair], mode: Mode
+) -> tuple[Estimate | None, Estimate | None]:
+    """How A's score and its finest measure change between two series, on the seeds of both."""
+    old, new = ({(pair[0].map, pair[0].seed): pair for pair in each} for each in (before, after))
+    shared = [[each[key] for key in old if key in new] for each in (old, new)]
+    scores = ([(score, 1.0) for score in pair_scores(pairs, mode)] for pairs in shared)
+    sums = (pair_sums(pairs, finest_measure(mode), A) for pairs in shared)
+    return share_change(*scores), share_change(*sums)
+
+
+def finest_measure(mode: Mode) -> Measure:
+    """The measure that best tells two profiles apart in this mode.
+
+    A margin tells far more than a win does, so tuning and ablation go by it.
+    """
+    if mode is Mode.CTF:
+        return _CAPTURE_SHARE
+    return MEASURES["escapes" if mode is Mode.EXTRACTION else "frag_share"]

@@ -1,0 +1,1 @@
+"""Each kind of study, and the result that it returns."""

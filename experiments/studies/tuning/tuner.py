@@ -1,0 +1,130 @@
+"""Runs CMA-ES. It is seeded, so a second run finds the first one's matches in the journal."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from enum import Enum
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from cmaes import CMA
+
+from defilade.arena.rules.modes import Mode
+from defilade.base.errors import DefiladeError
+from defilade.base.progress import Progress
+from defilade.experiments.schedule.contender import Contender
+from defilade.experiments.schedule.journal import Results
+from defilade.experiments.schedule.match_spec import MatchMap, Rules
+from defilade.experiments.schedule.results import A
+from defilade.experiments.schedule.series import Series, new_series, play_out
+from defilade.experiments.schedule.workers import Player
+from defilade.experiments.statistics import measures
+from defilade.experiments.studies.tuning.space import Space
+
+POPULATION = 12
+_FIRST_STEP = 0.6
+_IDLE_GENERATIONS = 3
+"""One tie is common by chance. So many in a row draw a warning."""
+
+
+class Lesson(Enum):
+    """What a generation taught the search."""
+
+    SOME = "some candidates did better than others."
+    TIE = "the candidates played differently, and tied. Try longer matches, or more --pairs."
+    ALIKE = (
+        "all the candidates played exactly alike. Their numbers made no difference in those"
+        " matches, so try a wider --range, or other numbers or maps."
+    )
+
+
+class Generation(NamedTuple):
+    matches: int
+    """Played so far, in all."""
+    merits: list[float]
+    """Each candidate's, on the maps and seeds that then choose among them."""
+    trials: list[Series]
+    center: list[float]
+    lesson: Lesson
+
+
+class Tuning(NamedTuple):
+    space: Space
+    against: Contender
+    match_maps: Sequence[MatchMap]
+    rules: Rules
+    pairs: int
+    """For each candidate and map."""
+    budget: int
+    seed: int
+
+    @property
+    def matches_a_generation(self) -> int:
+        return POPULATION * len(self.match_maps) * self.pairs * 2
+
+    def check(self) -> None:
+        if self.budget < self.matches_a_generation:
+            message = f"One generation is {self.matches_a_generation} matches, over the --budget."
+            raise DefiladeError("bad_value", message)
+
+
+def generations(
+    tuning: Tuning, journal: Results, player: Player, progress: Progress
+) -> Iterator[Generation]:
+    space, each = tuning.space, tuning.matches_a_generation
+    count = tuning.budget // each
+    # The library needs two dimensions, and a space ignores one too many.
+    center = np.zeros(max(space.size, 2))
+    search = CMA(center, _FIRST_STEP, seed=tuning.seed % 2**32, population_size=POPULATION)
+    idle = 0
+    for number in range(count):
+
+        def report(stage: str, done: float, total: float, before: int = number) -> None:
+            progress(stage, before + done / total, count)
+
+        vectors = space.spread(np.array([search.ask() for _ in range(POPULATION)]))
+        seed = f"tuning {tuning.seed} {number}"
+        candidates = (_candidate(space, v, number + 1, n + 1) for n, v in enumerate(vectors))
+        trials = [
+            new_series(tuning.match_maps, tuning.rules, (c, tuning.against), tuning.pairs, seed)
+            for c in candidates
+        ]
+        play_out(trials, journal, player, report, "Tuning", gives_up=all)
+        merits = [_merit(trial) for trial in trials]
+        standings = list(zip(merits, map(_tie_break, trials), strict=True))
+        order = sorted(set(standings), reverse=True)
+        if len(order) > 1:  # Otherwise the search would go by the order in which they were drawn.
+            search.tell(list(zip(vectors, map(order.index, standings), strict=True)))
+        lesson = Lesson.SOME if len(order) > 1 else _why_tied(trials)
+        idle = 0 if lesson is Lesson.SOME else idle + 1
+        if idle == min(_IDLE_GENERATIONS, count):
+            logging.getLogger("defilade").warning("In generation %d, %s", number + 1, lesson.value)
+        # The best candidate is mostly the luckiest. The center averages that luck away.
+        yield Generation((number + 1) * each, merits, trials, search.mean.tolist(), lesson)
+
+
+def _candidate(space: Space, vector: Sequence[float], generation: int, number: int) -> Contender:
+    values = msgspec.to_builtins(space.values(vector))
+    candidate = {"generation": generation, "number": number, "values": values}
+    return replace(space.contender(vector, f"candidate {generation}.{number}"), candidate=candidate)
+
+
+def _merit(trial: Series) -> float:
+    if not trial.pairs:
+        return 0.0
+    estimate = measures.estimate(trial.pairs, measures.finest_measure(trial.rules.mode), A)
+    return estimate.value if estimate else 0.5
+
+
+def _tie_break(trial: Series) -> float:
+    """Most runs of an extraction end alike, so the damage taken decides among those that tie."""
+    if trial.rules.mode is not Mode.EXTRACTION:
+        return 0.0
+    sums = measures.pair_sums(trial.pairs, measures.MEASURES["damage_taken"], A)
+    return -sum(damage for damage, _ in sums)
+
+
+def _why_tied(trials: Sequence[Series]) -> Lesson:
+    first, *others = ([result.outcome for result in trial.results] for trial in trials)
+    return Lesson.ALIKE if all(other == first for other in others) else Lesson.TIE

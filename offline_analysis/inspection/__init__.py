@@ -1,0 +1,1 @@
+"""Describes an analysed map or a server: counts, faults, tables and pictures."""

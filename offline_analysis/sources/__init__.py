@@ -1,0 +1,1 @@
+"""Finds a level's source files, and joins what they hold."""

@@ -1,0 +1,1 @@
+"""A level's solid geometry and volumes, and the tests of rays and runs against them."""

@@ -1,0 +1,1 @@
+"""What can see what, as the analysis baked it."""

@@ -1,0 +1,1 @@
+"""Profiles: their weights, settings and damage model, and their files."""

@@ -1,0 +1,130 @@
+"""Terms that depend on the moment.
+
+Each returns the share of a link's seconds that it counts, which is never negative. To add one,
+write a function like these and list it in `SITUATIONAL_TERMS`. See docs/contributing.md.
+"""
+
+import math
+
+import numpy as np
+
+from defilade.base.compiled import inlined
+from defilade.planner.maps.sight.link_views import WHOLE_VIEW
+from defilade.planner.memory.scene import Scene, Threat
+from defilade.planner.terms.damage_ahead import rate_on_link
+from defilade.ut2004.game import Vector
+from defilade.ut2004.vectors import dot, minus, position_of, row
+
+_NEAR_ENEMY_SECONDS = 3.0
+_NEAR_TEAMMATE_SECONDS = 1.0
+_FULL_HEALTH, _LEAST_VITALITY = 100.0, 10.0
+_LEAST_THREAT = 0.2  # What an enemy counts for far beyond its weapon's reach.
+
+
+@inlined
+def line_of_fire(scene: Scene, link: int) -> float:
+    """Returns the share of the link that each threat can hit, summed over the threats."""
+    middle, total = row(scene.world.network.middle, link), 0.0
+    for threat in scene.threats[: scene.summary.threat_count]:
+        gap = minus(middle, position_of(threat))
+        in_reach = _clamp(2 - dot(gap, gap) * threat.falloff, _LEAST_THREAT)
+        total += threat.presence * in_reach * _view(scene, threat, link)
+    return total
+
+
+@inlined
+def contact(scene: Scene, link: int) -> float:
+    """Returns the share of the link that is hidden from the enemies that the bot would beat."""
+    in_view = 0.0
+    for threat in scene.threats[: scene.summary.threat_count]:
+        in_view += threat.prey * _view(scene, threat, link)
+    return _clamp(scene.summary.prey - in_view)
+
+
+@inlined
+def proximity(scene: Scene, link: int) -> float:
+    """Returns how near the link's end is to each threat, from 0 to 1, summed over the threats."""
+    end, total = scene.world.network.end[link], 0.0
+    for threat in scene.threats[: scene.summary.threat_count]:
+        if not threat.is_duplicate:
+            total += threat.presence * _nearness(scene, threat.waypoint, end, _NEAR_ENEMY_SECONDS)
+    return total
+
+
+@inlined
+def fire_zone(scene: Scene, link: int) -> float:
+    """Returns the share of the link that is inside each zone, summed over the zones."""
+    total = 0.0
+    for zone in scene.zones[: scene.summary.zone_count]:
+        start, end = _ends(scene, link)
+        way = minus(end, start)
+        to_center, length_squared = minus(position_of(zone), start), max(dot(way, way), 1e-9)
+        # The line through the link cuts the ball at `middle - half` and `middle + half`.
+        middle = dot(to_center, way) / length_squared
+        half_squared = middle**2 + (zone.radius**2 - dot(to_center, to_center)) / length_squared
+        half = math.sqrt(max(half_squared, 0.0))
+        total += _clamp(middle + half) - _clamp(middle - half)
+    return total
+
+
+@inlined
+def danger(scene: Scene, link: int) -> float:
+    """Returns the harm that the team has lately taken at the link's ends, from 0 to 1."""
+    if not scene.summary.has_danger:
+        return 0.0
+    network = scene.world.network
+    return np.float64(scene.danger[network.start[link]] + scene.danger[network.end[link]]) / 2
+
+
+@inlined
+def crowding(scene: Scene, link: int) -> float:
+    """Returns how near the link's end is to each team-mate, from 0 to 1, summed over them."""
+    end, total = scene.world.network.end[link], 0.0
+    for teammate in scene.teammates[: scene.summary.teammate_count]:
+        total += _nearness(scene, teammate, end, _NEAR_TEAMMATE_SECONDS)
+    return total
+
+
+@inlined
+def expected_damage(scene: Scene, link: int) -> float:
+    """Returns what the bot would lose in a second, as a percentage of its health and armour."""
+    world, request = scene.world, scene.request
+    ahead = np.float64(world.seconds_from[request.location.origin, world.network.start[link]])
+    vitality = max(request.bot.health + request.bot.armor, _LEAST_VITALITY)
+    return rate_on_link(scene, link, ahead) * _FULL_HEALTH / vitality
+
+
+SITUATIONAL_TERMS = {
+    "line_of_fire": line_of_fire,
+    "contact": contact,
+    "proximity": proximity,
+    "fire_zone": fire_zone,
+    "danger": danger,
+    "crowding": crowding,
+    "expected_damage": expected_damage,
+}
+
+
+@inlined
+def _ends(scene: Scene, link: int) -> tuple[Vector, Vector]:
+    """Returns those of the link, or of the part of it that is being priced."""
+    part, network = scene.stretch, scene.world.network
+    if part.exists:
+        return position_of(part), (part.end_x, part.end_y, part.end_z)
+    return row(network.position, network.start[link]), row(network.position, network.end[link])
+
+
+@inlined
+def _view(scene: Scene, threat: Threat, link: int) -> float:
+    """Returns the share of the link that the threat can see."""
+    return np.float64(scene.world.views.in_view[threat.point, link]) * (1 / WHOLE_VIEW)
+
+
+@inlined
+def _nearness(scene: Scene, start: int, end: int, far_seconds: float) -> float:
+    return _clamp(1 - np.float64(scene.world.seconds_from[start, end]) / far_seconds)
+
+
+@inlined
+def _clamp(value: float, least: float = 0.0) -> float:
+    return min(max(value, least), 1.0)

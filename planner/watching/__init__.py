@@ -1,0 +1,1 @@
+"""Planners that report their requests and beliefs, for the viewer and for fitting."""

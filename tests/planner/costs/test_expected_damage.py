@@ -1,0 +1,83 @@
+"""The damage that a route is expected to cost, as a figure and as a term."""
+
+import math
+import pickle
+from dataclasses import asdict
+
+import pytest
+
+import defilade
+from defilade import BotState, DamageModel, DefiladeError, Enemy, Profile
+from defilade.planner.profiles.profile_file import parse_profile
+from defilade.planner.profiles.profile_text import profile_text
+from tests.support import built_in
+
+START, GOAL, WATCHER = (-1728, 512, 44), (512, -1728, 44), (0, 0, 44)
+NOTHING = dict.fromkeys(asdict(DamageModel()), 0.0) | dict.fromkeys(
+    ("half_range", "news_seconds", "ahead_seconds"), 1e6
+)
+
+
+def plan(profile, goal=GOAL, **state):
+    return defilade.Planner(built_in(), profile).plan(
+        BotState(START, **state), [goal], explain=True
+    )
+
+
+def model(**numbers):
+    return Profile(damage=DamageModel(**NOTHING | numbers))
+
+
+@pytest.mark.parametrize("health", [20, 199])
+def test_an_even_rate_gives_its_seconds_worth_and_never_more_than_the_bot_has(health):
+    route = plan(model(anywhere=3), health=health)
+    assert route.expected_damage == pytest.approx(health * math.tanh(3 * route.seconds / health))
+    assert route.explanation.shortest_damage == pytest.approx(route.expected_damage)
+
+
+def test_an_enemy_deals_its_rate_for_as_long_as_it_sees_the_bot():
+    state = {"health": 199, "enemies": [WATCHER]}
+    watched = {"weights": {"line_of_fire": 1e-3}, "settings": {"fade_seconds": 0}}
+    seconds_in_view = plan(watched, **state).explanation.terms["line_of_fire"].route * 1e3
+    assert seconds_in_view > 1
+    damage = plan(model(any_weapon=1), **state).expected_damage
+    assert damage == pytest.approx(seconds_in_view, rel=0.02)
+
+
+def test_a_stronger_weapon_and_an_unseen_enemy_both_add():
+    def damage(*weapons):
+        enemies = [Enemy(WATCHER, weapon=weapon) for weapon in weapons]
+        return plan("shortest", enemies=enemies).expected_damage
+
+    assert 0 < damage() < damage("AssaultRifle") < damage("Minigun")
+
+
+def test_only_a_bot_with_little_health_finds_the_detour_worth_it():
+    profile = Profile({"expected_damage": 0.02}, damage=model(any_weapon=10).damage)
+    strong, weak = (plan(profile, health=health, enemies=[WATCHER]) for health in (199, 10))
+    assert strong.seconds < strong.explanation.terms["travel"].shortest + 0.5
+    assert weak.seconds > strong.seconds + 0.5
+    assert weak.expected_damage < weak.explanation.shortest_damage
+
+
+def test_a_users_term_of_that_name_from_the_release_replaces_ours():
+    own = defilade.Term("expected_damage", lambda world, state: world.links.seconds)
+    profile = {"weights": {"expected_damage": 2}, "settings": {"fade_seconds": 0}}
+    route = defilade.Planner(built_in(), profile, [own]).plan(BotState("PathNode1"), ["PathNode40"])
+    assert route.cost == pytest.approx(3 * route.seconds)
+
+
+def test_a_profile_keeps_its_model_in_a_file_and_in_a_worker():
+    profile = Profile(damage=DamageModel(unseen=7))
+    assert parse_profile(profile_text(profile), "mine").damage == profile.damage
+    assert pickle.loads(pickle.dumps(profile)).damage == profile.damage
+    assert "[damage]" not in profile_text(Profile())
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("lull = 2", "from 0 to 1"), ("unseen = nan", "must be a number"), ("unsen = 1", "unseen")],
+)
+def test_a_bad_number_is_named(line, message):
+    with pytest.raises(DefiladeError, match=message):
+        parse_profile(f"[damage]\n{line}", "mine")
