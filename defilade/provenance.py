@@ -13,11 +13,11 @@ from defilade import __version__
 _HIDDEN = "***"
 
 typed_arguments = ContextVar[Sequence[str] | None]("typed_arguments", default=None)
-"""The command line's, while it runs."""
+"""The words of the command line, while a command runs."""
 
 
 def origin(function: str, arguments: Mapping[str, Any]) -> dict[str, str]:
-    """Returns the fields of a journal's heading that say so. None holds the server's password."""
+    """Returns the version, the command and the time, with the server's password hidden."""
     from defilade.experiments.user_code.versions import SOURCE_DIGEST
 
     if (words := typed_arguments.get()) is None:

@@ -1,7 +1,7 @@
 """Bounds on experiments."""
 
 COMMAND_LENGTH = 30_000
-"""Of an outside bot's command. Windows allows little more."""
+"""Characters in an outside bot's command. Windows allows little more."""
 PROGRAM_OUTPUT_BYTES = 2**20
 FITTED_REPLAYS = 200
 PAIRS = 200_000

@@ -19,7 +19,7 @@ from defilade.base.output.run_folder import RunFolder
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.experiments.schedule.results import Result, score_of
 from defilade.experiments.schedule.series import Series, numbered
-from defilade.experiments.schedule.workers import Player, play_here
+from defilade.experiments.schedule.workers import MatchRunner, play_here
 from defilade.experiments.user_code.own_imports import own_imports
 from defilade.viewer.pages import write_replay
 
@@ -44,7 +44,7 @@ class Replays:
             raise DefiladeError("bad_value", "`replay` needs `out`, the folder for the replays.")
 
     def files_in(self, folder: RunFolder) -> dict[int, Path]:
-        """Returns those that are there, by their matches' numbers."""
+        """Returns the replays that exist, by their matches' numbers."""
         found = (match for match in map(_NAME.fullmatch, folder.names) if match)
         paths = {match["key"]: folder.path / match[0] for match in found if match["kind"] == FOLDER}
         return {number: paths[key] for key, number in self._numbers.items() if key in paths}
@@ -55,11 +55,11 @@ class Replays:
             if found and (number := self._numbers.get(found["key"])):
                 folder.rename(found[0], f"{found['kind']}/{number}-{found['rest']}")
 
-    def recording(self, player: Player, folder: RunFolder) -> Player:
+    def recording(self, runner: MatchRunner, folder: RunFolder) -> MatchRunner:
         """Returns a player that also writes the replays that are wanted, and programs' output."""
-        return partial(self._play, player, folder, {self._specs[n].key for n in self._wanted()})
+        return partial(self._play, runner, folder, {self._specs[n].key for n in self._wanted()})
 
-    def add_missing(self, player: Player, folder: RunFolder) -> None:
+    def add_missing(self, runner: MatchRunner, folder: RunFolder) -> None:
         """Plays again each finished match whose replay is wanted, and is not there."""
         pairs = (pair for series in self._every_series for pair in series.pairs)
         known = {result.key: result for pair in pairs for result in pair if result.sides}
@@ -69,7 +69,7 @@ class Replays:
         if lost := [key for key, spec in missing.items() if not spec.repeats]:
             _log.warning("%s", _cannot_repeat(self._numbers[lost[0]]))
         specs = (spec for spec in missing.values() if spec.repeats)
-        for result in self._play(player, folder, missing, specs):
+        for result in self._play(runner, folder, missing, specs):
             _compare(self._numbers[result.key], result, known[result.key])
 
     @cached_property
@@ -94,10 +94,14 @@ class Replays:
         return self._wish if isinstance(self._wish, list) else []
 
     def _play(
-        self, player: Player, folder: RunFolder, wanted: Collection[str], specs: Iterable[MatchSpec]
+        self,
+        runner: MatchRunner,
+        folder: RunFolder,
+        wanted: Collection[str],
+        specs: Iterable[MatchSpec],
     ) -> Generator[Result, None, None]:
         marked = (spec._replace(records_replay=spec.key in wanted) for spec in specs)
-        with closing(player(marked)) as results:
+        with closing(runner(marked)) as results:
             for result in results:
                 number = self._numbers[result.key]
                 stem = f"{number}-{_for_a_file(result.map)}-{result.key}"

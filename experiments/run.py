@@ -1,115 +1,139 @@
-"""Opens a run's folder: to go on with the run that is there, or to move that one aside."""
+"""How an experiment goes from its options to its report.
+
+An experiment compares *contenders*. A contender is a kind of bot with a profile, and in a match it
+plays one side, A or B. The unit of evidence is the *pair*: two matches on one map with one seed,
+in which the sides swap teams. A match's *leg*, 0 or 1, says which of the two it is. A *series* is
+all the pairs between two contenders. `defilade match` plays one series, a sweep plays one for each
+value, a round robin one for each two entrants, and a tuning one for each candidate.
+
+1. `setup/` declares the options, and turns them into series. It loads every map, profile and bot
+   first, so that a mistake is found before any match is played.
+2. `resuming` opens the run's folder. It goes on with the run that is there, or moves that aside.
+3. `schedule/` describes each match completely, as a `MatchSpec`, and hands it to a runner: this
+   process, a pool, a cluster or a server. Each result goes into the journal as soon as it is known,
+   under a digest of its spec. So a run that is started again plays only what the journal lacks.
+4. `play/` plays one match, and counts what its bots are told. An exception becomes a result too:
+   a loss for the side whose code raised it, or else a match to play again.
+5. `statistics/` turns pairs into estimates with intervals. It does no I/O.
+6. `studies/` and `report/` turn the estimates into the tables, plots and pages that users read.
+
+A series takes its results in the order of its schedule, and not as they finish. Matches of Python
+bots follow from their seeds. So the tables are the same on any number of workers.
+
+`user_code/` carries users' bots and terms to the workers. Nobody can tell whether such code has
+changed, so a run that has any reuses results only when the user asks it to.
+"""
 
 import logging
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from datetime import timedelta
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from defilade.base.output.run_folder import JOURNAL, RunFolder
-from defilade.experiments.schedule.journal import (
-    Heading,
-    Journal,
-    Results,
-    journal_bytes,
-    read_heading,
-    read_results,
-)
-from defilade.experiments.schedule.results import Result
-
-TABLE, EVENTS, REPORT = "matches.csv", "events.csv", "report.html"
+from defilade.arena.rules.modes import Mode
+from defilade.base.output.digests import digest_of_facts
+from defilade.base.output.run_folder import RunFolder
+from defilade.base.progress import Progress
+from defilade.bridge.network.connection import BOT_PORT, Address
+from defilade.experiments.play.on_server import ServerRunner
+from defilade.experiments.replays import Replays
+from defilade.experiments.report.match_table import Row, event_rows, timed_match_rows, write_rows
+from defilade.experiments.report.page import write_report
+from defilade.experiments.report.summary import Summary
+from defilade.experiments.resuming import EVENTS, REPORT, TABLE, Run, RunPlan
+from defilade.experiments.schedule.journal import Results
+from defilade.experiments.schedule.match_spec import Rules
+from defilade.experiments.schedule.series import Series, play_out
+from defilade.experiments.schedule.workers import MatchRunner, dask_workers, local_workers
+from defilade.experiments.setup.options import Options
+from defilade.experiments.studies.match_result import MatchResult
 
 _log = logging.getLogger("defilade")
+_EXTRACTION_MINUTES = 0.5
 
 
-class RunRequest(NamedTuple):
-    """Where the user wants a run kept."""
-
-    folder: Path | None
-    heading: Heading
-    resume: bool = False
-
-
-class RunPlan(NamedTuple):
-    identity: str
-    """A digest of its settings, but for those that only add to it."""
-    files: Sequence[str]
-    has_users_code: bool
-    keys: Collection[str] | None = None
-    """Those of its matches, if they are known beforehand."""
-
-
-class Run(NamedTuple):
-    journal: Results
-    folder: RunFolder | None
-    heading: Heading
-    """This command's. The journal has that of the command that began the run."""
+def plan_of(every_series: Sequence[Series], files: Sequence[str]) -> RunPlan:
+    """`files` are those that this kind of experiment writes beside its tables."""
+    rules = every_series[0].rules
+    # A series' first pair on each map stands for its seed, its rules and its sides.
+    firsts = [
+        ([first.key for first, _ in series.schedule[: len(series.match_maps)]], series.sprt)
+        for series in every_series
+    ]
+    sides = [side for series in every_series for side in series.contenders]
+    return RunPlan(
+        identity=digest_of_facts(firsts, files),
+        files=[*tables_of(rules), *files],
+        has_users_code=any(map(rules.runs_users_code, sides)),
+        keys=[spec.key for series in every_series for pair in series.schedule for spec in pair],
+    )
 
 
-@contextmanager
-def open_run(request: RunRequest, plan: RunPlan) -> Iterator[Run]:
-    heading = replace(request.heading, run=plan.identity)
-    if request.folder is None:
-        yield Run(Results(heading), None, heading)
-        return
-    with RunFolder(request.folder) as folder:
-        spare = _make_room(folder, plan, can_reuse=request.resume or not plan.has_users_code)
-        with Journal(folder.path / JOURNAL, heading) as journal:
-            journal.spare = spare
-            try:
-                yield Run(journal, folder, heading)
-            except BaseException:
-                if any(result.sides for result in journal.results.values()):
-                    how = "run the same command again" + " with --resume" * plan.has_users_code
-                    _log.warning("Finished matches are kept. To go on, %s.", how)
-                raise
+def tables_of(rules: Rules) -> list[str]:
+    return [TABLE, EVENTS] if rules.events else [TABLE]
 
 
-def _make_room(folder: RunFolder, plan: RunPlan, *, can_reuse: bool) -> dict[str, Result]:
-    """Moves aside any other run. Returns those of its results that this run may take over."""
-    path = folder.path / JOURNAL
-    if not (data := journal_bytes(path)):
-        folder.check(plan.files)
-        if folder.names:  # Their journal has been deleted.
-            path.touch()
-            _log.warning("The earlier run in that folder is now in %s.", folder.move_aside())
+def open_runner(
+    options: Options, confirm: Callable[[str], None]
+) -> AbstractContextManager[MatchRunner]:
+    """Starts the workers. `confirm` is told of each change that a server will save."""
+    if options.server:
+        address = Address.parse(options.server, BOT_PORT)
+        control = address.control(options.control_port)
+        return nullcontext(ServerRunner(address, control, options.password, confirm))
+    return dask_workers(options.scheduler) if options.scheduler else local_workers(options.workers)
+
+
+def play_into(
+    run: Run,
+    every_series: Sequence[Series],
+    replays: Replays,
+    runner: MatchRunner,
+    progress: Progress,
+) -> dict[int, Path]:
+    """Plays the series to their ends, and writes their matches and events. Returns the replays."""
+    rules, folder = every_series[0].rules, run.folder
+    _tell_of_reuse(every_series, run.journal)
+    if rules.server:
+        _tell_duration(every_series, run.journal)
+    if folder is None:
+        play_out(every_series, run.journal, runner, progress)
         return {}
-    earlier, results = read_heading(data, path), read_results(data, path)
-    if not (earlier.run or folder.names):
-        _adopt_unlisted_files(folder, results)
-    folder.check(plan.files)
-    is_same = earlier.run == plan.identity and _only_adds_to(folder, plan, results)
-    if is_same and can_reuse:
-        return {}
-    aside = folder.move_aside()
-    _log.warning("The earlier run in that folder is now in %s.", aside)
-    if is_same:
-        advice = "To go on with that run, give its folder and --resume."
-        _log.warning("Your code may have changed, so all is played afresh. %s", advice)
-    return results if can_reuse else {}
+    replays.renumber(folder)
+    play_out(every_series, run.journal, replays.recording(runner, folder), progress)
+    write_table(timed_match_rows(every_series), folder, TABLE)
+    if rules.events:
+        write_table(event_rows(every_series), folder, EVENTS)
+    replays.add_missing(runner, folder)
+    return replays.files_in(folder)
 
 
-def _only_adds_to(folder: RunFolder, plan: RunPlan, results: dict[str, Result]) -> bool:
-    """Returns whether the run's files will show all that they showed, and all be up to date."""
-    if plan.keys is None:
-        return True
-    leaves_events_behind = EVENTS in folder.names and EVENTS not in plan.files
-    keys = set(plan.keys)
-    return results.keys() == keys if leaves_events_behind else results.keys() <= keys
+def reported(
+    run: Run, every_series: Sequence[Series], summary: Summary, replays: dict[int, Path]
+) -> MatchResult:
+    write = partial(write_report, every_series[0], summary, replays)
+    report = run.folder.write(REPORT, write) if run.folder else None
+    return MatchResult(every_series, summary, report, replays)
 
 
-def _adopt_unlisted_files(folder: RunFolder, results: dict[str, Result]) -> None:
-    """Lists the files of a run of Defilade 0.1.0, which kept no list, as its journal shows them."""
-    names, played = [TABLE, REPORT], results.values()
-    if any(result.events is not None for result in played):
-        names.append(EVENTS)
-    if any(result.candidate for result in played):
-        names += ["candidates.csv", "learning-curve.png"]
-    names += (f"{kind}.{form}" for kind in ("sweep", "round-robin") for form in ("csv", "png"))
-    replays = (folder.path / "replays").glob("*.html")
-    own_replays = (path for path in replays if path.stem.rpartition("-")[2] in results)
-    for path in (*(folder.path / name for name in names), *own_replays):
-        if path.is_file():
-            folder.adopt(path)
+def write_table(rows: Iterable[Row], folder: RunFolder, name: str) -> Path:
+    return folder.write(name, partial(write_rows, rows))
+
+
+def _count_unplayed(every_series: Sequence[Series], journal: Results) -> int:
+    return sum(1 for series in every_series for _ in series.unplayed(journal))
+
+
+def _tell_of_reuse(every_series: Sequence[Series], journal: Results) -> None:
+    total = sum(2 * len(series.schedule) for series in every_series)
+    if reused := total - _count_unplayed(every_series, journal):
+        _log.info("Reusing the folder's results for %d of %d matches.", reused, total)
+
+
+def _tell_duration(every_series: Sequence[Series], journal: Results) -> None:
+    rules = every_series[0].rules
+    count = _count_unplayed(every_series, journal)
+    minutes = _EXTRACTION_MINUTES if rules.mode is Mode.EXTRACTION else rules.minutes
+    duration = timedelta(seconds=round(count * minutes * 60 / rules.game_speed))
+    _log.info("%d matches take about %s, plus map loads.", count, duration)

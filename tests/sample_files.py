@@ -6,7 +6,7 @@ import msgspec
 
 import defilade
 from defilade.experiments.schedule.journal import Journal
-from defilade.experiments.setup.experiment import read_experiment
+from defilade.experiments.setup.experiment_file import read_experiment
 from defilade.offline_analysis.sources.readers.handshake import read_handshake
 from defilade.offline_analysis.sources.readers.obj import read_obj
 from defilade.offline_analysis.sources.readers.recording import read_wounds

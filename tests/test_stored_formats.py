@@ -51,7 +51,6 @@ def test_journal_of_format_1(tmp_path):
     assert (a.points, a.frags, a.deaths, a.damage, a.captures, a.lives) == (2, 3, 1, 410, 1, 2)
     assert (a.seconds, a.seconds_in_view, a.requests, a.planner_seconds) == (66, 20.5, 260, 0.01)
     assert (a.visits, a.died_at, b.points) == ([9, 0, 4, 1, 0], [2], 0)
-    assert played.film[0]["frames"][1][1] == [220, 0, 44]
     assert (tmp_path / "j").read_bytes() == (SAMPLES / "journal-1.jsonl").read_bytes()
 
 

@@ -7,7 +7,7 @@ from defilade.arena.rules.modes import Mode
 from defilade.experiments.schedule.journal import Journal
 from defilade.experiments.schedule.series import play_out
 from defilade.experiments.schedule.workers import local_workers
-from defilade.experiments.setup.experiment import Experiment
+from defilade.experiments.setup.options import Options
 from defilade.experiments.setup.series_setup import rules_of, series_of
 from defilade.experiments.statistics import measures
 
@@ -20,7 +20,8 @@ def main() -> None:
     parser.add_argument("--journal", type=Path, default=Path("defilade-match/null.jsonl"))
     options = parser.parse_args()
     experiments = (
-        Experiment(options.maps, "shortest", mode=Mode.DUEL, pairs=1, seed=n) for n in range(_RUNS)
+        Options(maps=options.maps, a="shortest", mode=Mode.DUEL, pairs=1, seed=n)
+        for n in range(_RUNS)
     )
     runs = [series_of(experiment, rules_of(experiment))[0] for experiment in experiments]
     with Journal(options.journal) as journal, local_workers() as play:

@@ -12,5 +12,5 @@ Flags = NDArray[np.bool_]
 
 
 def offsets(owners: Indices, owner_count: int) -> Indices:
-    """Where each owner's run starts in a list that is sorted by owner, then the list's end."""
+    """Returns the index at which each owner's entries start in a sorted list, and then its end."""
     return np.searchsorted(owners, np.arange(owner_count + 1)).astype(np.int32)

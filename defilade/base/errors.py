@@ -19,7 +19,7 @@ class DefiladeError(Exception):
 
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> DefiladeError:
-    """The error `unknown_<kind>`, with the nearest match or, when they are few, all choices."""
+    """Returns the error `unknown_<kind>`, with the nearest match, or all of a few choices."""
     # Not difflib, which takes 50 ms over a map's waypoints while every other bot waits.
     from rapidfuzz import fuzz, process
 
@@ -37,6 +37,6 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> DefiladeError:
 
 
 def wrong_type(what: str, expected: str, value: object) -> DefiladeError:
-    """The error `bad_value`, for an argument such as "`path`" that should be such as "a path"."""
+    """Returns the error `bad_value`, which says that `what` must be `expected`, and what it is."""
     message = f"{what} must be {expected}, not {reprlib.repr(value)}."
     return DefiladeError("bad_value", message[0].upper() + message[1:])

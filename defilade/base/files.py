@@ -36,7 +36,7 @@ def cache_folder() -> Path:
 
 
 def checked_path(path: object, what: str) -> Path:
-    """A caller's argument as a `Path`. `what` names the argument in the error."""
+    """Returns a caller's argument as a `Path`. `what` names the argument in the error."""
     text = os.fspath(path) if isinstance(path, os.PathLike) else path
     if not isinstance(text, str) or "\0" in text:
         raise wrong_type(what, "a path", path)
@@ -53,18 +53,19 @@ def read_bytes(path: Path) -> bytes:
         raise DefiladeError("unreadable_file", f"Cannot read {path}: {error.strerror}.") from error
 
 
-def decode_text(data: bytes) -> str:
-    """Text in UTF-8, UTF-16 or Windows' code page, with every line end made a line feed."""
+def decode_text(data: bytes, name: object = "The file") -> str:
+    """Returns text in UTF-8, UTF-16 or Windows' code page, with every line end made a line feed."""
     import chardet  # Here, so that a program that reads no text starts sooner.
 
-    sample = data * 5 if len(data) < 10 else data  # chardet needs ten bytes to tell UTF-16.
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=FILE_BYTES + 1)
-    text = data.decode(found["encoding"] or "cp1252", errors="replace")
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=FILE_BYTES + 1)
+    if found["encoding"] is None:
+        raise DefiladeError("unreadable_file", f"{name} is not text.")
+    text = data.decode(found["encoding"], errors="replace")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def read_text(path: Path) -> str:
-    return decode_text(read_bytes(path))
+    return decode_text(read_bytes(path), path)
 
 
 def parse_toml(text: str, error_code: str) -> dict[str, Any]:
@@ -77,7 +78,7 @@ def parse_toml(text: str, error_code: str) -> dict[str, Any]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole and on the disk.
+    """Yields a file that takes the place of `path` only once it is whole and on the disk.
 
     If another program holds `path`, the file is kept beside it, and `HeldFileError` says where.
     """
@@ -127,7 +128,7 @@ def write_unless_held(write: Callable[[Path], None], path: Path) -> None:
 
 def check_writable(path: Path) -> None:
     """Finds out before a long job that a file can be made at `path`, and makes its folder."""
-    # `tempfile` will not do: on Windows it takes a refusal for a name in use, and tries billions.
+    # On Windows, `tempfile` mistakes a refusal for a name in use, and tries billions of names.
     probe = _temporary_beside(path)
     try:
         if path.is_dir():
@@ -145,7 +146,7 @@ def open_to_append(path: Path) -> BinaryIO:
     check_writable(path)
     try:
         return path.open("ab", buffering=0)
-    except PermissionError as error:  # The folder takes files, so the cause is this one.
+    except PermissionError as error:  # The folder can be written, so the file is at fault.
         raise DefiladeError("unwritable_file", f"Cannot write {path}: {_HELD}.") from error
     except OSError as error:
         raise unwritable(path, error) from error

@@ -5,9 +5,9 @@ from defilade.base.errors import DefiladeError, wrong_type
 FILE_BYTES = 512 * 2**20
 LINE_BYTES = 64 * 2**10
 AMOUNT = 1e12
-"""Any number that has no limit of its own."""
+"""The highest value of any number that has no limit of its own."""
 NAME_LENGTH = 256
-"""Of a bot, team, match, enemy, weapon, map, profile or term, or a request's id."""
+"""Characters in any name, such as a bot's, a map's or a term's, and in a request's id."""
 TOML_BYTES = 256 * 2**10
 
 

@@ -10,8 +10,8 @@ from typer.core import TyperCommand, TyperOption
 from defilade import __version__
 from defilade.base.errors import DefiladeError
 from defilade.cli import analyze, arena, bot, demo, doctor, inspect, profile, serve
-from defilade.cli.experiments import fit, match, round_robin, sweep, tune
 from defilade.cli.planning import plan
+from defilade.cli.studies import commands, fit
 from defilade.cli.terminal import log_to_terminal
 from defilade.provenance import typed_arguments
 
@@ -40,10 +40,10 @@ for command in (
     bot.bot,
     doctor.doctor,
     arena.arena,
-    match.match,
-    sweep.sweep,
-    round_robin.round_robin,
-    tune.tune,
+    commands.match,
+    commands.sweep,
+    commands.round_robin,
+    commands.tune,
     fit.fit,
     profile.profile,
 ):

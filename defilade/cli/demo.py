@@ -79,7 +79,7 @@ def demo(
 
 
 def _compile_the_planner_meanwhile(sources: "Sources") -> None:
-    """Compiled code suits every map, so a stand-in without walls lets it start before analysis."""
+    """Starts compiling on a map without walls, since compiled code suits every map."""
     from defilade.planner.maps.sight.sight import open_sight
 
     if graph := sources.graph:

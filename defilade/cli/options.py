@@ -31,7 +31,7 @@ ViewOption = Annotated[
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]
 PluginOption = Annotated[
     Path | None,
-    typer.Option("--plugin", metavar="FILE.py", help="Your own terms, profiles or bot."),
+    typer.Option("--plugin", metavar="FILE.py", help="Your own terms and profiles."),
 ]
 
 
@@ -43,7 +43,7 @@ def output_writer(path: Path, context: typer.Context) -> Callable[[Callable[[Pat
 
 
 def parse_ball(text: str) -> tuple[str | Vector, float]:
-    """`PLACE:RADIUS`."""
+    """Returns the place and the radius in `PLACE:RADIUS`."""
     place, _, radius = text.rpartition(":")
     try:
         return parse_place(place or "0"), float(radius)
@@ -53,7 +53,7 @@ def parse_ball(text: str) -> tuple[str | Vector, float]:
 
 
 def parse_place(text: str) -> str | Vector:
-    """A waypoint id, or `x,y,z`."""
+    """Returns a waypoint id, or `x,y,z`."""
     words = re.split(r"[\s,;]+", text.strip("()[] "))
     if len(words) == 1 and not re.fullmatch(r"[-+.\d]+", text):
         return text

@@ -34,7 +34,7 @@ def print_json(value: object) -> None:
 
 
 def print_table(rows: Sequence[Sequence[object]], align: str) -> None:
-    """`align` has `<` or `>` for each column."""
+    """Prints the rows in columns. `align` has `<` or `>` for each column."""
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = zip(row, align, widths, strict=True)
@@ -43,7 +43,7 @@ def print_table(rows: Sequence[Sequence[object]], align: str) -> None:
 
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
-    """A bar for each stage on a terminal, and a line every few seconds in a log."""
+    """Yields a `Progress` that shows bars on a terminal, or a line every few seconds in a log."""
     console = Console(stderr=True)
     columns = (
         bars.SpinnerColumn("line"),

@@ -1,4 +1,4 @@
 """Bounds on a user's Python files."""
 
 IMPORTED_FILES = 2_000
-"""Those of the user's own that a plugin or a bot imports."""
+"""The most files of the user's own that a plugin or a bot may import."""

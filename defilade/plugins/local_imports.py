@@ -52,7 +52,7 @@ def is_local(path: str) -> bool:
 
 
 def is_users(module: ModuleType | None) -> bool:
-    """Whether the module is a script, a notebook, or a file of the user's own."""
+    """Returns whether the module is a script, a notebook, or a file of the user's own."""
     if module is None or module.__name__ == "__main__":
         return True
     file = getattr(module, "__file__", None)
@@ -62,7 +62,7 @@ def is_users(module: ModuleType | None) -> bool:
 
 
 def is_installed(package: str) -> bool:
-    """Whether this top-level name imports a part of Python, Defilade or a library."""
+    """Returns whether this top-level name imports a part of Python, Defilade or a library."""
     try:
         spec = find_spec(package)
     except ValueError:  # It is in memory alone, as `__main__` is.
@@ -74,7 +74,7 @@ def is_installed(package: str) -> bool:
 
 
 def local_imports(modules: Iterable[str], folders: Sequence[str]) -> list[SourceFile]:
-    """Those of the modules that are in the folders, and all there that they import in turn."""
+    """Returns the files of the modules that are in the folders, and of their imports there."""
     waiting = set(modules)
     seen, found = set(waiting), []
     while waiting:
@@ -89,7 +89,7 @@ def local_imports(modules: Iterable[str], folders: Sequence[str]) -> list[Source
 
 
 def _files_of(module: str, folders: Sequence[str]) -> Iterator[SourceFile]:
-    """The files that might hold the module, in the order that Python prefers."""
+    """Yields the files that might hold the module, in the order that Python prefers."""
     stems = [Path(folder).absolute().joinpath(*module.split(".")) for folder in folders]
     for stem in stems:
         for path in (stem / "__init__.py", stem.with_suffix(".py")):

@@ -1,11 +1,11 @@
-"""A user's Python file of terms, profiles and a bot."""
+"""A user's Python file of terms and profiles."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from defilade.base.errors import DefiladeError
 from defilade.base.files import read_text
@@ -19,10 +19,9 @@ from defilade.plugins.plugin_import import PluginFile, import_file
 class Plugin(NamedTuple):
     terms: Sequence[Term] = ()
     profiles: Sequence[Profile] = ()
-    bot: Callable[[], Any] | None = None
 
     def profile(self, source: ProfileSource) -> Profile:
-        """One of its own by name, or else as `load_profile`."""
+        """Returns the plugin's profile of that name, or else what `load_profile` gives."""
         name = source.lower() if isinstance(source, str) else None
         own = [profile for profile in self.profiles if profile.name.lower() == name]
         return own[0] if own else load_profile(source)
@@ -33,7 +32,7 @@ def read_plugin(path: Path | str | None) -> PluginFile | None:
 
 
 def read_with_neighbours(path: Path) -> PluginFile:
-    """The file's text, with that of the user's other files that it imports, as a script may."""
+    """Returns the file's text, with the text of each file of the user's that it imports."""
     main = SourceFile("__main__", str(path.resolve()), read_text(path))
     neighbours = local_imports(main.imports, [str(path.resolve().parent), *sys.path])
     return PluginFile(main.path, main.source, tuple(neighbours))
@@ -41,17 +40,15 @@ def read_with_neighbours(path: Path) -> PluginFile:
 
 @lru_cache(maxsize=8)
 def load_plugin(file: PluginFile | None) -> Plugin:
-    """Runs it, and takes each `Term` and `Profile` with a global name, and its last `Bot` class."""
+    """Runs the file, and returns each `Term` and `Profile` that has a global name in it."""
     if file is None:
         return Plugin()
-    module = import_file(file)
-    names = vars(module)
+    names = vars(import_file(file))
     terms = {id(value): value for value in names.values() if isinstance(value, Term)}
     profiles = [
         replace(value, name=name) for name, value in names.items() if isinstance(value, Profile)
     ]
-    classes = [v for v in names.values() if isinstance(v, type) and v.__module__ == module.__name__]
-    bots = [kind for kind in classes if hasattr(kind, "think")]
-    if not (terms or profiles or bots):
-        raise DefiladeError("bad_plugin", f"{file.path} defines no Term, Profile or Bot.")
-    return Plugin(list(terms.values()), profiles, bots[-1] if bots else None)
+    if not (terms or profiles):
+        message = f"{file.path} defines no Term or Profile. Give a bot as --a-bot and --b-bot."
+        raise DefiladeError("bad_plugin", message)
+    return Plugin(list(terms.values()), profiles)

@@ -62,13 +62,13 @@ def is_private(module: str) -> bool:
 
 
 def is_being_imported() -> bool:
-    """Whether the caller runs from the top level of a file that `import_file` is loading."""
+    """Returns whether the caller runs at the top level of a file that is being loaded."""
     callers = traceback.walk_stack(sys._getframe())
     return any(frame.f_code is _Importer.exec_module.__code__ for frame, _ in callers)
 
 
 def users_traceback(error: BaseException) -> str:
-    """The error's traceback, from the first line of the user's own code if it has one."""
+    """Returns the error's traceback, from the first line of the user's own code if it has one."""
     report = traceback.TracebackException.from_exception(error)
     report.stack = from_users_code(report.stack)
     return "".join(report.format()).rstrip()
@@ -99,7 +99,7 @@ class _Importer:
         return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
-        """Leaves it to Python."""
+        """Returns None, so that Python makes an ordinary module."""
 
     def exec_module(self, module: ModuleType) -> None:
         file = self._files[module.__name__]
@@ -107,7 +107,7 @@ class _Importer:
         exec(compile(file.source, file.path, "exec"), vars(module))
 
     def get_source(self, name: str) -> str:
-        """The text for tracebacks, where the file is on another machine."""
+        """Returns the text for tracebacks, where the file is on another machine."""
         return self._files[name].source
 
     def _import(

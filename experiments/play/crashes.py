@@ -56,14 +56,14 @@ def _culprit(spec: MatchSpec, error: BaseException) -> int | None:
 
 
 def _frames_of(error: BaseException) -> Sequence[FrameType]:
-    """Returns them from the outermost."""
+    """Returns the frames of the error's stack, from the outermost."""
     if isinstance(error, StuckError):
         return error.frames
     return [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
 
 
 def _side_of(spec: MatchSpec, owner: object) -> int | None:
-    """Returns the side that a seat plays for, or that alone has this kind of bot."""
+    """Returns the side that a pilot plays for, or the only side that has this kind of bot."""
     if isinstance(owner, Pilot):
         return {"A": A, "B": B}.get(owner.entry.name.partition("-")[0])
     sides = [side for side in (A, B) if spec.contenders[side].bot is owner]
@@ -71,7 +71,7 @@ def _side_of(spec: MatchSpec, owner: object) -> int | None:
 
 
 def _is_users(frame: FrameType) -> bool:
-    """A bot of the user's may be installed as a library, so its class tells as well as its file."""
+    """Returns whether the frame runs the user's code: a local file, or an installed bot."""
     module, file = str(frame.f_globals.get("__name__")), frame.f_code.co_filename
     if file.startswith("<frozen") or module.startswith("defilade."):
         return False

@@ -1,4 +1,4 @@
-"""Lists a match's kills, damage, pickups and flags, from the messages that its seats are told."""
+"""Lists a match's kills, damage, pickups and flags, from the messages that its bots get."""
 
 from defilade.bridge.gamebots.messages import Damaged, Died, Hit, PickedUp
 from defilade.bridge.gamebots.session import Event
@@ -12,7 +12,7 @@ class EventRecorder:
         self.events: list[MatchEvent] = []
         self._seats: dict[str, tuple[str, Perception]] = {}
         self._dropped_at: dict[int, Vector] = {}
-        """By the team whose flag it is."""
+        """Where each dropped flag lies, by the team that owns it."""
 
     def add_seat(self, name: str, senses: Perception) -> None:
         self._seats[senses.id] = name, senses
@@ -21,7 +21,7 @@ class EventRecorder:
         match message:
             case Died():
                 self._add_attack(time, "kill", message.killer, senses.id, None, message.damage_type)
-            # The attacker's word counts, since a victim is not told who is behind it.
+            # The attacker's message is used, since a victim is not told of an unseen attacker.
             case Hit(damage=damage, damage_type=cause) if damage:
                 self._add_attack(time, "damage", senses.id, message.id, damage, cause)
             case Damaged(damage=damage, damage_type=cause) if damage and not message.is_by_a_weapon:
@@ -32,7 +32,7 @@ class EventRecorder:
                 self.events.append(event)
 
     def take_flag_move(self, time: float, senses: Perception, kind: str) -> None:
-        """Notes what a seat did with the enemy's flag."""
+        """Notes what a bot did with the enemy's flag."""
         team = 1 - senses.me.team
         if kind == "flag_dropped":
             self._dropped_at[team] = senses.position
@@ -61,7 +61,7 @@ class EventRecorder:
         self.events.append(MatchEvent(time, kind, bot, target, damage, cause, place, origin))
 
     def _find(self, player: str | None) -> tuple[str | None, list[int] | None]:
-        """A player's name, and where it was last told that it is."""
+        """Returns a player's name, and where it was last told that it is."""
         if player not in self._seats:
             return None, None
         name, senses = self._seats[player]

@@ -47,7 +47,7 @@ class Scenario(NamedTuple):
 
 
 def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
-    """A random start, exits and guard posts, which one seed always gives alike.
+    """Returns a random start, exits and guard posts. The same seed gives the same scenario.
 
     Exits are in the far half of the map. No guard sees the start, or stands at it or an exit.
     """
@@ -80,7 +80,7 @@ class _Sentry(Bot):
 
 
 class Guard(_Sentry):
-    """Walks a short beat, and shoots on sight."""
+    """Patrols near its post, and shoots on sight."""
 
     def __init__(self, post: Post) -> None:
         self.post = post

@@ -13,8 +13,8 @@ from defilade.experiments.play.scorer import Scorer
 from defilade.experiments.play.watchdog import run_watched
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.experiments.schedule.results import Result
-from defilade.experiments.user_code.leftovers import checking_for_leftovers
 from defilade.experiments.user_code.own_imports import check_for_namesakes
+from defilade.experiments.user_code.shared_state import checking_for_shared_state
 
 _STRIDE_SECONDS = 0.5
 
@@ -24,7 +24,7 @@ def play_in_arena(spec: MatchSpec) -> Result:
     has_programs = any(bot.command for bot in bots)
     play = partial(play_with_programs, spec, programs) if has_programs else partial(_play, spec)
     try:
-        with checking_for_leftovers(bots):
+        with checking_for_shared_state(bots):
             result = run_watched(play, spec.rules.think_seconds)
     except (Exception, SystemExit) as error:  # A user's bot or term may raise anything.
         result = crashed(spec, error)
@@ -35,7 +35,7 @@ def play_in_arena(spec: MatchSpec) -> Result:
 def _play(spec: MatchSpec) -> Result:
     scorer = Scorer(spec)
     game = Game(spec.match_map.world, spec.rules.mode, spec.seed)
-    match = Match(game, [entrant.pilot for entrant in scorer.entrants])
+    match = Match(game, [bot.pilot for bot in scorer.bots])
     scorer.start(match)
     while not scorer.is_over:
         match.play(_STRIDE_SECONDS)

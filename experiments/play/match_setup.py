@@ -22,14 +22,14 @@ from defilade.planner.watching.watcher import Watcher
 _TEAM_SIZE = 3
 
 
-class Entrant(NamedTuple):
+class MatchBot(NamedTuple):
     pilot: Pilot
     side: int | None
-    """None for a guard."""
+    """A or B, or None for a guard."""
 
 
 class RefusedError(Exception):
-    """The planner refused a side's request. It is no `DefiladeError`, which a bot would outlive."""
+    """The planner refused a side's request. A bot would catch a `DefiladeError` and play on."""
 
 
 class _TimedRoutes(LocalRoutes):
@@ -56,22 +56,22 @@ def set_up_bots(
     scenario: Scenario | None,
     password: str | None,
     watcher: Watcher | None,
-) -> list[Entrant]:
-    """The match's bots in the order of joining. A bot's seed follows its side, not its team."""
+) -> list[MatchBot]:
+    """Returns the match's bots in joining order. A bot's seed depends on its side, not its team."""
     rules = spec.rules
-    planner = planner_maker(watcher)(spec.match_map.world, Profile(), rules.terms)
+    planner = planner_maker(watcher)(spec.match_map.world, Profile(), rules.all_terms)
     routes = [
         _TimedRoutes(planner, contender.profile, side)
         for contender, side in zip(spec.contenders, sides, strict=True)
     ]
     shared: dict[int | None, dict[Any, Any]] = defaultdict(dict)
 
-    def enter(bot: Bot, side: int | None, number: int, entry: Entry) -> Entrant:
+    def enter(bot: Bot, side: int | None, number: int, entry: Entry) -> MatchBot:
         name = f"{'Guard' if side is None else 'AB'[side]}-{number + 1}"
         seed = spec.seed * 16 + 4 * number + (2 if side is None else side)
         entry = entry._replace(name=name, skill=rules.skill, seed=seed, password=password)
         entry = entry._replace(number=number, shared=shared[side])
-        return Entrant(
+        return MatchBot(
             Pilot(bot, entry, LocalRoutes(planner) if side is None else routes[side]), side
         )
 

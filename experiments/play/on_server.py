@@ -27,7 +27,7 @@ _RETRY_SECONDS, _LEAVING_SECONDS = 0.5, 2.0
 
 
 @dataclass
-class ServerPlayer:
+class ServerRunner:
     address: Address
     control: Address
     password: str | None
@@ -97,7 +97,7 @@ class ServerPlayer:
 
         def play() -> Result:
             scorer = Scorer(spec, self.password)
-            seats.extend(Seat(entrant.pilot, rejoins=False) for entrant in scorer.entrants)
+            seats.extend(Seat(bot.pilot, rejoins=False) for bot in scorer.bots)
             stages = self._stages(spec, scorer, seats, server)
             run_seats(self.address, seats, lambda: next(stages, True))
             return scorer.finish()
@@ -110,7 +110,7 @@ class ServerPlayer:
             return crashed(spec, error)
         finally:
             for seat in seats:
-                if connection := seat.connection:  # A blocked bot has left them in the game.
+                if connection := seat.connection:  # A hung bot leaves every connection open.
                     connection.close()
 
     def _stages(
@@ -137,7 +137,7 @@ class ServerPlayer:
 
 
 def _check_empty(server: ControlClient) -> None:
-    """Others would change the result, and a restart or a new map would spoil their game."""
+    """Refuses a server with other players, who would change the result and lose their game."""
     deadline = time.monotonic() + _LEAVING_SECONDS  # The last match's bots may still be listed.
     while names := server.players():
         if time.monotonic() > deadline:
@@ -164,7 +164,7 @@ def _read_past_restart(seats: list[Seat]) -> Iterator[bool]:
     `GAMERESTART` may not reach a bot that is dead. But the server has told of the deaths by now,
     and answers in order, so they come before the answer to a ping.
     """
-    # A seat pings a silent server by itself, so the first answer may be from before the restart.
+    # A bot pings a silent server by itself, so the first answer may be from before the restart.
     yield from _ping_all(seats)
     yield from _ping_all(seats)
 

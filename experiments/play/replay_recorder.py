@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from defilade.arena import in_process
 from defilade.bridge.gamebots.session import Event
 from defilade.bridge.perception.perception import Perception
-from defilade.experiments.play.match_setup import Entrant
+from defilade.experiments.play.match_setup import MatchBot
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.viewer.events import Match
 from defilade.viewer.game_recorder import GAMES, GameRecorder
@@ -25,9 +25,9 @@ class ReplayRecorder:
         self._game: GameRecorder | None = None
         self._knowledge: KnowledgeRecorder | None = None
 
-    def start(self, entrants: Sequence[Entrant], match: in_process.Match | None) -> None:
-        pilots = [entrant.pilot for entrant in entrants]
-        sides = {pilot.senses.id: side for pilot, side in entrants if pilot.senses}
+    def start(self, bots: Sequence[MatchBot], match: in_process.Match | None) -> None:
+        pilots = [bot.pilot for bot in bots]
+        sides = {pilot.senses.id: side for pilot, side in bots if pilot.senses}
         if match:
             self._game = GameRecorder(match.game, self._story, pilots, sides)
             match.spectator = self._game.after_tick

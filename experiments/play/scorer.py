@@ -13,11 +13,11 @@ from defilade.bridge.gamebots.session import Batch, Event
 from defilade.bridge.perception.perception import Perception
 from defilade.experiments.play.event_recorder import EventRecorder
 from defilade.experiments.play.extraction import draw_scenario
-from defilade.experiments.play.match_setup import Entrant, set_up_bots
+from defilade.experiments.play.match_setup import MatchBot, set_up_bots
 from defilade.experiments.play.replay_recorder import ReplayRecorder
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.experiments.schedule.results import Result, Side
-from defilade.experiments.setup.guards import Guards
+from defilade.experiments.setup.options import Guards
 from defilade.planner.state import Enemy
 from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND, Vector
 
@@ -36,11 +36,11 @@ class Scorer:
         self._scenario = draw_scenario(self._world, spec.seed) if is_extraction else None
         self._recorder = ReplayRecorder(spec) if spec.records_replay else None
         self.watcher = self._recorder.thoughts if self._recorder else None
-        """For the match's planners."""
-        self.entrants = set_up_bots(spec, self.sides, self._scenario, password, self.watcher)
-        self._events = EventRecorder() if spec.rules.records_events else None
+        """Records what the match's planners think, for a replay."""
+        self.bots = set_up_bots(spec, self.sides, self._scenario, password, self.watcher)
+        self._events = EventRecorder() if spec.rules.events else None
         self._time = 0.0
-        """Since the match began, by the latest batch that any seat has had."""
+        """Game seconds since the match began, by the latest batch that any bot has had."""
         self.is_over = False
         self._began: float | None = None
         self._side_of: dict[str, int | None] = {}
@@ -53,20 +53,20 @@ class Scorer:
     def start(self, match: Match | None = None) -> None:
         """Begins counting. Call it once all bots have joined. On a server there is no `match`."""
         if self._recorder:
-            self._recorder.start(self.entrants, match)
-        for entrant in self.entrants:
-            senses = entrant.pilot.senses
+            self._recorder.start(self.bots, match)
+        for bot in self.bots:
+            senses = bot.pilot.senses
             assert senses is not None
-            self._side_of[senses.id] = entrant.side
-            entrant.pilot.watcher = partial(self._watch, entrant, senses)
+            self._side_of[senses.id] = bot.side
+            bot.pilot.watcher = partial(self._watch, bot, senses)
             if self._events:
-                self._events.add_seat(entrant.pilot.entry.name, senses)
+                self._events.add_seat(bot.pilot.entry.name, senses)
         self._tell_runner_of_guards()
 
     def finish(self) -> Result:
         """Tells the bots that the match is over, and returns what was counted."""
-        for entrant in self.entrants:
-            entrant.pilot.finish()
+        for bot in self.bots:
+            bot.pilot.finish()
         spots = self._world.positions
         nearest = KDTree(spots)
         for side, positions, death_spots in zip(
@@ -87,7 +87,7 @@ class Scorer:
     def _tell_runner_of_guards(self) -> None:
         """Keeps the runner's planner aware of where each guard was last known to be."""
         if self._scenario and self._spec.rules.guards is Guards.KNOWN:
-            *guards, runner = (entrant.pilot.senses for entrant in self.entrants)
+            *guards, runner = (bot.pilot.senses for bot in self.bots)
             for guard, post in zip(guards, self._scenario.posts, strict=True):
                 assert runner is not None
                 assert guard is not None
@@ -100,26 +100,26 @@ class Scorer:
             return self._scenario.seconds
         return self._spec.rules.minutes * 60 * GAME_SECONDS_PER_REAL_SECOND
 
-    def _watch(self, entrant: Entrant, senses: Perception, event: Event) -> None:
+    def _watch(self, bot: MatchBot, senses: Perception, event: Event) -> None:
         if self.is_over:
             return
         if self._recorder:
             self._recorder.on_event(senses, event)
         if type(event) is Batch:
-            self._take_batch(entrant, senses)
+            self._take_batch(bot, senses)
             return
         if self._events:
             self._events.take_message(self._time, senses, event)
         if type(event) is Died:
-            self._take_death(entrant.side, senses, event.killer)
-        elif type(event) is Hit and entrant.side is not None and event.id != senses.id:
-            self.sides[entrant.side].damage += event.damage
-        elif type(event) is Damaged and entrant.side is not None:
+            self._take_death(bot.side, senses, event.killer)
+        elif type(event) is Hit and bot.side is not None and event.id != senses.id:
+            self.sides[bot.side].damage += event.damage
+        elif type(event) is Damaged and bot.side is not None:
             # A fall out of the level deals 1,000, and a few of those would swamp a mean.
             had = max(senses.me.health, 0) + senses.me.armor
-            self.sides[entrant.side].damage_taken += min(event.damage, had)
+            self.sides[bot.side].damage_taken += min(event.damage, had)
 
-    def _take_batch(self, entrant: Entrant, senses: Perception) -> None:
+    def _take_batch(self, bot: MatchBot, senses: Perception) -> None:
         now = senses.time
         self._began = now if self._began is None else self._began
         if now - self._began >= self.length:
@@ -128,15 +128,15 @@ class Scorer:
         self._time = max(self._time, round(now - self._began, 2))
         for enemy in senses.enemies:
             self._seen_at[enemy.id] = now
-        if entrant.side is None:
+        if bot.side is None:
             return
-        side, last = self.sides[entrant.side], self._batch_at.get(senses.id)
+        side, last = self.sides[bot.side], self._batch_at.get(senses.id)
         seconds = 0.0 if last is None else min(now - last, _LONGEST_BATCH)
         self._batch_at[senses.id] = now
         side.lives += last is None
         side.seconds += seconds
         side.seconds_in_view += seconds * (now - self._seen_at.get(senses.id, -1e9) < _SEEN_SECONDS)
-        self._positions[entrant.side].append(senses.position)
+        self._positions[bot.side].append(senses.position)
         if senses.flags:
             self._watch_flag(side, senses)
         self._tell_runner_of_guards()

@@ -20,9 +20,9 @@ Outcome = TypeVar("Outcome")
 
 _LOOK_SECONDS = 0.25
 _TURNS = (Pilot.receive.__code__, Pilot.finish.__code__, BotKind.make.__code__)
-"""All of a user's code that a match runs is called from these."""
+"""A match calls the user's code only from these functions."""
 _EXCUSED = ("numba.core", "defilade.base.compiled.cache", "bdb", "_pydevd_bundle")
-"""The clock stops while the compiler or a debugger has the thread."""
+"""Time spent in these modules does not count: they are the compiler and debuggers."""
 
 
 class StuckError(Exception):
@@ -66,7 +66,7 @@ def run_watched(play: Callable[[], Outcome], seconds: float) -> Outcome:
 
 
 def _frames_of(thread: threading.Thread) -> list[FrameType]:
-    """The thread's frames, from the innermost."""
+    """Returns the thread's frames, from the innermost."""
     frame = sys._current_frames().get(thread.ident or 0)
     return [each for each, _ in traceback.walk_stack(frame)] if frame else []
 

@@ -26,7 +26,7 @@ def sweep_plot(
     title: str,
     sample: str,
 ) -> Figure:
-    """One panel for each measure, with the swept values along the bottom."""
+    """Returns one panel for each measure, with the swept values along the bottom."""
     figure = _titled_figure((10, 4.2), title, sample)
     both_axes = figure.subplots(1, 2, sharex=True)
     for axes, (measure, estimates) in zip(both_axes, panels.items(), strict=True):
@@ -52,7 +52,7 @@ def round_robin_plot(
     title: str,
     sample: str,
 ) -> Figure:
-    """Each entrant's score in all, and beside that its score against each other one."""
+    """Returns each entrant's score in all, and beside that its score against each other one."""
     names, count = list(overall), len(overall)
     margin = 0.08 * max(map(len, names))
     figure = _titled_figure((5 + margin + 0.9 * count, 1.8 + 0.6 * count), title, sample)

@@ -16,7 +16,7 @@ class Displayed:
         raise NotImplementedError
 
     def _picture(self) -> str | None:
-        """A plot for a notebook, as a `data:` URL."""
+        """Returns a plot for a notebook, as a `data:` URL."""
         return None
 
     def __repr__(self) -> str:

@@ -19,13 +19,13 @@ _TIMINGS = ("a_planner_seconds", "b_planner_seconds")
 
 
 def match_rows(every_series: Sequence[Series]) -> list[Row]:
-    """A row for each match, with nothing that differs from run to run."""
+    """Returns a row for each match, with nothing that differs from run to run."""
     rows = timed_match_rows(every_series)
     return [{name: value for name, value in row.items() if name not in _TIMINGS} for row in rows]
 
 
 def timed_match_rows(every_series: Sequence[Series]) -> Iterator[Row]:
-    """A row for each match. It has no `score` if its pair met a fault of ours."""
+    """Yields a row for each match. It has no `score` if its pair met a fault of ours."""
     for series, specs in zip(every_series, numbered(every_series), strict=True):
         numbers = {spec.key: number for number, spec in specs.items()}
         is_extraction = series.rules.mode is Mode.EXTRACTION
@@ -83,7 +83,7 @@ def write_rows(rows: Iterable[Row], path: Path) -> None:
 
 
 def _results(series: Series) -> Iterator[tuple[Result, bool]]:
-    """Each result, and whether it is scored."""
+    """Yields each result, and whether it is scored."""
     for is_scored, pairs in ((True, series.pairs), (False, series.unscored_pairs)):
         yield from ((result, is_scored) for pair in pairs for result in pair)
 

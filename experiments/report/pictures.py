@@ -38,7 +38,7 @@ def draw_intervals(axes: Axes, rows: Mapping[str, Estimate], label: str, neutral
 
 
 def heat_maps(world: TacticalMap, results: Sequence[Result], names: Sequence[str]) -> str:
-    """A picture of where each side went and where it died. The two sides share each scale."""
+    """Returns a picture of where each side went and died. The two sides share each scale."""
     count, sides = len(world.positions), [r.sides for r in results if r.sides]
     visits = np.array([np.sum([s[side].visits for s in sides], axis=0) for side in (0, 1)])
     death_spots = [np.array([w for s in sides for w in s[side].died_at], int) for side in (0, 1)]

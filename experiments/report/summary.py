@@ -17,7 +17,7 @@ from defilade.experiments.schedule.journal import Heading
 from defilade.experiments.schedule.match_spec import MatchMap, Rules
 from defilade.experiments.schedule.results import A, B, score_of
 from defilade.experiments.schedule.series import Series
-from defilade.experiments.setup.guards import Guards
+from defilade.experiments.setup.options import Guards
 from defilade.experiments.statistics import measures
 from defilade.experiments.statistics.intervals import Estimate
 from defilade.experiments.statistics.measures import MEASURES
@@ -29,7 +29,7 @@ class Ablation(Struct):
     without: str
     score: Estimate
     change: Estimate | None
-    """In `Summary.ablation_measure`. Below 0, the part helps."""
+    """The change in `Summary.ablation_measure`. If it is below 0, the part helps."""
 
 
 class Summary(Struct):
@@ -61,7 +61,7 @@ class Summary(Struct):
     guards: Guards | None
     """In extraction: what the runner was told."""
     a_less_b: dict[str, Estimate | None]
-    """For each measure, from the same pairs."""
+    """A's figure less B's for each measure, from the same pairs."""
     wins: int
     draws: int
     losses: int
@@ -146,7 +146,7 @@ def summarize(
 
 
 def sample_text(matches: int, rules: Rules, bot: str = "") -> str:
-    """Such as "40 team matches in the simulated arena"."""
+    """Returns text such as "40 team matches in the simulated arena"."""
     whose = f" of {bot}" if bot else ""
     guards = " past unknown guards" if rules.guards is Guards.UNKNOWN else ""
     return f"{matches:,} {rules.mode} matches{whose}{guards} {_played_on(rules)}"

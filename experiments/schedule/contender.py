@@ -9,7 +9,7 @@ from typing import Any, Self
 from defilade.base.errors import DefiladeError, unknown
 from defilade.base.output.digests import digest_of_facts
 from defilade.experiments.user_code.bots import REFERENCE, BotKind
-from defilade.experiments.user_code.names import name_of
+from defilade.experiments.user_code.from_files import name_of
 from defilade.planner.profiles.profile import Factor, Profile, factors_of
 from defilade.planner.profiles.settings import SETTINGS
 from defilade.ut2004.items import ItemKind
@@ -23,7 +23,7 @@ class Contender:
     profile: Profile
     bot: BotKind = REFERENCE
     name: str = ""
-    """By default the profile's."""
+    """Its name in reports. By default the profile's name."""
     changes: Mapping[str, Any] = field(default_factory=dict)
     """The values that were set, by the names that the user gave."""
     without: str | None = None
@@ -66,7 +66,7 @@ class Contender:
         return replace(self, profile=profile, without=part)
 
     def full_name(self, name: str, terms: Sequence[str]) -> str:
-        """A number's name with its group, such as `settings.max_stops` for `max_stops`."""
+        """Returns a number's name with its group, such as `settings.max_stops` for `max_stops`."""
         known = [
             *(f"weights.{term}" for term in terms),
             *(f"{PICKUPS}.{kind}" for kind in ItemKind),
@@ -81,7 +81,7 @@ class Contender:
         return found[0]
 
     def with_value(self, name: str, value: Any, terms: Sequence[str]) -> Self:
-        """The same with another value for a weight, a setting, or a number of its bot's."""
+        """Returns the same with another value for a weight, a setting, or a number of its bot's."""
         group, _, key = self.full_name(name, terms).partition(".")
         profile, bot = self.profile, self.bot
         if group == "bot":
@@ -101,7 +101,7 @@ def short_name(full_name: str) -> str:
 
 
 def value_text(value: object) -> str:
-    """A value as a label shows it. A curve or a function is only named."""
+    """Returns a value as a label shows it. A curve or a function is only named."""
     if isinstance(value, bool | str):
         return str(value).lower()
     if isinstance(value, Real):

@@ -36,16 +36,16 @@ class Results:
         self.heading = heading
         self.results: dict[str, Result] = {}
         self.spare: dict[str, Result] = {}
-        """An earlier run's. One that this run has a match for is taken over when it is sought."""
+        """An earlier run's results. `find` copies a result into this run when it is needed."""
 
     def add(self, result: Result) -> None:
         self.results[result.key] = _without_files(result)
 
     def find(self, spec: MatchSpec) -> Result | None:
-        """The match's result, unless it lacks events that are now wanted, or had less time."""
+        """Returns the match's result, unless it lacks wanted events, or had a lower limit."""
         key = spec.key
         result = self.results.get(key) or self.spare.get(key)
-        if result is None or (spec.rules.records_events and result.sides and result.events is None):
+        if result is None or (spec.rules.events and result.sides and result.events is None):
             return None
         if result.think_seconds and result.think_seconds < spec.rules.think_seconds:
             return None
@@ -61,7 +61,7 @@ class Results:
 
 
 class Journal(Results):
-    """Also appends them to a file, which never loses a line. `heading` is for a new file."""
+    """Also appends results to a file, which never loses a line. `heading` is for a new file."""
 
     def __init__(self, path: Path, heading: Heading = _BLANK) -> None:
         super().__init__(heading)

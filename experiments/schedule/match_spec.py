@@ -1,24 +1,22 @@
 """Describes one match completely, so that any machine can play it to the same result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import msgspec
 
-from defilade.arena.rules.modes import Mode
 from defilade.base.output.digests import digest, digest_of_facts
 from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.results import Result
-from defilade.experiments.setup.guards import Guards
+from defilade.experiments.setup.options import MatchOptions, usage_of
 from defilade.experiments.user_code.versions import PLATFORM, SOURCE_DIGEST
 from defilade.offline_analysis.loading import load_map
 from defilade.planner.maps.tacmap import decode_tacmap, encode_tacmap
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.terms.terms import Term
 from defilade.plugins.plugin import load_plugin
-from defilade.plugins.plugin_import import PluginFile
 
 MapSource = TacticalMap | str | Path
 
@@ -42,38 +40,22 @@ class MatchMap(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Rules:
-    """What all the matches of an experiment share."""
-
-    mode: Mode = Mode.TEAM
-    skill: float = 4.0
-    minutes: float = 5.0
-    server: str | None = None
-    """None for the arena in process."""
-    game_speed: float = 1.0
-    plugin: PluginFile | None = None
-    extra_terms: tuple[Term, ...] = ()
-    records_events: bool = False
-    think_seconds: float = 20.0
-    lock_step: bool = True
-    """Whether the arena waits for outside bots. If not, it runs at `game_speed`."""
-    guards: Guards = Guards.KNOWN
+class Rules(MatchOptions):
+    """What all the matches of an experiment share. `plugin` is the file as it was read."""
 
     @property
-    def terms(self) -> list[Term]:
-        return [*load_plugin(self.plugin).terms, *self.extra_terms]
+    def all_terms(self) -> list[Term]:
+        return [*load_plugin(self.plugin).terms, *self.terms]
 
     @cached_property
     def digest(self) -> str:
-        """A digest of those that decide a result, and of our code that plays by them."""
-        game = (self.mode.value, self.skill, self.minutes, self.server, self.guards.value)
-        pace = (self.game_speed, self.lock_step)
-        own = self.plugin and self.plugin.path, [term.name for term in self.extra_terms]
-        return digest_of_facts(SOURCE_DIGEST, PLATFORM, game, pace, own)
+        """Covers the options that decide a result, our code, and the names of the user's code."""
+        deciding = [each.name for each in fields(self) if usage_of(each).changes_results]
+        names = self.plugin and self.plugin.path, [term.name for term in self.terms]
+        return digest_of_facts(SOURCE_DIGEST, PLATFORM, [getattr(self, n) for n in deciding], names)
 
     def runs_users_code(self, side: Contender) -> bool:
-        has_terms = self.plugin or self.extra_terms
-        return bool(has_terms or side.functions or not side.bot.is_reference)
+        return bool(self.plugin or self.terms or side.functions or not side.bot.is_reference)
 
 
 class MatchSpec(NamedTuple):
@@ -98,7 +80,7 @@ class MatchSpec(NamedTuple):
         return not (self.rules.server or any(side.bot.command for side in self.contenders))
 
     def blank_result(self) -> Result:
-        """A result that says which match this is, and not yet how it went."""
+        """Returns a result that says which match this is, and not yet how it went."""
         a, b = self.contenders
         where = (self.key, self.match_map.name, self.seed, self.leg)
         return Result(*where, a=a.label, b=b.label, candidate=a.candidate)

@@ -22,12 +22,12 @@ class Side(Struct, omit_defaults=True):
     seconds_in_view: float = 0.0
     requests: int = 0
     planner_seconds: float = 0.0
-    """Real ones. The only figure that differs from run to run."""
+    """Real seconds spent planning. It is the only figure that differs from run to run."""
     visits: list[int] = []
     """For each waypoint, the batches in which it was the nearest."""
     died_at: list[int] = []
     suicides: int = 0
-    """Those of its deaths that nobody else caused."""
+    """The deaths that no other player caused."""
     damage_taken: int = 0
 
 
@@ -35,7 +35,7 @@ class MatchEvent(Struct, array_like=True):
     time: float
     kind: str
     bot: str | None = None
-    """Who did it. None for the world."""
+    """Who did it. None if the level did it."""
     target: str | None = None
     amount: int | None = None
     type: str | None = None
@@ -52,17 +52,15 @@ class Result(Struct, omit_defaults=True):
     leg: int
     sides: tuple[Side, Side] | None = None
     crash: str | None = None
-    film: list[Any] = []
-    """The bots' tracks, in a journal of version 0.1.0."""
     traceback: str | None = None
     a: str = ""
     b: str = ""
     candidate: dict[str, Any] | None = None
     """In a tuning: A's generation, its number in that, and its values."""
     events: list[MatchEvent] | None = None
-    """None unless they were asked for."""
+    """None unless the option `events` is on."""
     recording: bytes = b""
-    """For a replay, if one was asked for. No journal gets it."""
+    """The stream for a replay, if one was asked for. The journal does not store it."""
     forfeit: int | None = None
     """The side whose own code crashed or hung. With none, a crash is ours or the machine's."""
     think_seconds: float | None = None

@@ -14,7 +14,7 @@ from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.journal import Results
 from defilade.experiments.schedule.match_spec import MatchMap, MatchSpec, Rules
 from defilade.experiments.schedule.results import Result
-from defilade.experiments.schedule.workers import Player
+from defilade.experiments.schedule.workers import MatchRunner
 from defilade.experiments.statistics.intervals import SPRT_BOUND, log_likelihood_ratio
 from defilade.experiments.statistics.measures import Pair, pair_scores
 
@@ -24,7 +24,7 @@ _TRACEBACKS_SHOWN = 5
 
 class Sprt(NamedTuple):
     better: float
-    """The score that A has if it is better. Otherwise it has a half."""
+    """The score that A is taken to have if it is better. The alternative is 0.5."""
     least_pairs: int
 
 
@@ -35,9 +35,9 @@ class Series:
     schedule: list[tuple[MatchSpec, MatchSpec]]
     sprt: Sprt | None = None
     pairs: list[Pair] = field(default_factory=list)
-    """Those with both matches decided, in the schedule's order."""
+    """The pairs with both matches decided, in the schedule's order."""
     unscored_pairs: list[Pair] = field(default_factory=list)
-    """Those with a match that met a fault of ours or of the machine's."""
+    """The pairs in which a match met a fault of Defilade or of the machine."""
     is_better: bool | None = None
     """The sequential test's decision."""
 
@@ -98,7 +98,7 @@ def new_series(
     pairs_a_map: int,
     seed: str,
 ) -> Series:
-    """A schedule with so many pairs on each map.
+    """Returns a schedule with so many pairs on each map.
 
     The maps take turns. A longer series begins with the pairs of a shorter one.
     """
@@ -112,7 +112,7 @@ def new_series(
 
 
 def numbered(every_series: Sequence[Series]) -> list[dict[int, MatchSpec]]:
-    """Each series' matches, by the numbers that tables and replays give them."""
+    """Returns each series' matches, by the numbers that tables and replays give them."""
     numbers = count(1)
     return [
         {next(numbers): spec for pair in series.schedule for spec in pair}
@@ -123,7 +123,7 @@ def numbered(every_series: Sequence[Series]) -> list[dict[int, MatchSpec]]:
 def play_out(
     every_series: Sequence[Series],
     journal: Results,
-    player: Player,
+    runner: MatchRunner,
     progress: Progress = silent,
     stage: str = "Playing",
     gives_up: Callable[[Iterable[bool]], bool] = any,
@@ -142,7 +142,7 @@ def play_out(
     catch_up()
     # The series take turns, so that one whose bot is broken is found at the start.
     turns = zip_longest(*(series.unplayed(journal) for series in every_series))
-    with closing(player(spec for turn in turns for spec in turn if spec)) as results:
+    with closing(runner(spec for turn in turns for spec in turn if spec)) as results:
         for result in results:
             _show_a_new_crash(result, journal)
             journal.add(result)

@@ -1,19 +1,19 @@
 """Where matches run: in this process, on a pool of processes, or on a Dask cluster."""
 
 import gc
-import multiprocessing
 import os
 import pickle
 import signal
-import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from itertools import islice
-from types import ModuleType
 from typing import Any
+
+import loky
+import psutil
 
 from defilade.arena.warm_up import warm_up
 from defilade.base.errors import DefiladeError
@@ -25,12 +25,12 @@ from defilade.experiments.user_code.packing import pack
 from defilade.experiments.user_code.versions import SOURCE_DIGEST
 from defilade.planner.planner import Planner
 
-Player = Callable[[Iterable[MatchSpec]], Generator[Result, None, None]]
-"""Gives results as they finish, and takes the next match only when it has room for it."""
+MatchRunner = Callable[[Iterable[MatchSpec]], Generator[Result, None, None]]
+"""Plays matches, and yields results as they finish. It takes a match only when it has room."""
 
 _WAKE_SECONDS = 0.5  # Windows delivers Ctrl-C only between blocking calls.
 _CONNECT_SECONDS = 15
-_OBJECTS_A_COLLECTION = 50_000  # A match makes few cycles, so frequent looks for them are wasted.
+_OBJECTS_A_COLLECTION = 50_000  # A match makes few reference cycles, so collect them seldom.
 _imports = ExitStack()
 
 
@@ -48,29 +48,22 @@ def _compiled_for(specs: Iterable[MatchSpec]) -> Iterator[MatchSpec]:
 
 
 @contextmanager
-def local_workers(count: int | None = None) -> Iterator[Player]:
-    count = min(count or os.cpu_count() or 1, 61)  # The most that Windows allows.
+def local_workers(count: int | None = None) -> Iterator[MatchRunner]:
+    count = min(count or loky.cpu_count(), 60)  # Windows can wait for no more.
     if count == 1:
         yield play_here
         return
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
+    pool = loky.ProcessPoolExecutor(count, initializer=_serve_parent, initargs=[os.getpid()])
     try:
-        play = partial(_play_on, partial(_submit_without_main, pool), lambda: count, "local")
-        yield lambda specs: play(_compiled_for(specs))
+        yield lambda specs: _play_on(pool.submit, lambda: count, "local", _compiled_for(specs))
     except BrokenExecutor as error:
         raise DefiladeError("worker_lost", "A worker was killed.") from error
     finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        # Before 3.11.5 a pool would wait for ever to send a large map to a dead worker (gh-94777).
-        if sys.version_info < (3, 11, 5):
-            pool._call_queue._reader.close()  # type: ignore[attr-defined]
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(kill_workers=True)
 
 
 @contextmanager
-def dask_workers(scheduler: str) -> Iterator[Player]:
+def dask_workers(scheduler: str) -> Iterator[MatchRunner]:
     try:
         import distributed
     except ImportError as error:
@@ -128,27 +121,18 @@ def _play_packed(packed: bytes, source_digest: str, run: str) -> Result:
 
 @lru_cache(maxsize=1)
 def _begin(run: str) -> None:
-    """A cluster's worker outlives a run, and must not keep what that run's bots imported."""
+    """Forgets what the last run's bots imported, since a cluster's worker outlives a run."""
     _imports.close()
     _imports.enter_context(own_imports())
 
 
-def _submit_without_main(pool: ProcessPoolExecutor, *call: Any) -> "Future[Result]":
-    """Hides the user's script, which a worker that starts now would otherwise run again."""
-    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    try:
-        return pool.submit(*call)
-    finally:
-        sys.modules["__main__"] = script
-
-
-def _serve_parent() -> None:
+def _serve_parent(parent: int) -> None:
     """Sets up a worker to leave Ctrl-C to its parent, and to end when the parent does."""
 
     def leave_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
 
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -22,7 +22,7 @@ class Estimate(NamedTuple):
 
 
 def score_estimate(scores: Sequence[float]) -> Estimate:
-    """Wilson's interval, for as many coin tosses as would vary as little as these pairs do."""
+    """Returns Wilson's interval, with the sample size scaled to the pairs' own variance."""
     mean = float(np.mean(scores))
     if len(scores) < 2:
         return Estimate(mean, 0.0, 1.0)
@@ -31,7 +31,7 @@ def score_estimate(scores: Sequence[float]) -> Estimate:
 
 
 def ratio_estimate(above: Sequence[float], below: Sequence[float]) -> Estimate | None:
-    """One sum over another, by the delta method. None if the lower is 0."""
+    """Returns one sum over another, by the delta method, or None if the divisor is 0."""
     if not (found := _linearised(np.asarray(above, float), np.asarray(below, float))):
         return None
     ratio, half = found[0], _margin(found[1])
@@ -39,7 +39,7 @@ def ratio_estimate(above: Sequence[float], below: Sequence[float]) -> Estimate |
 
 
 def paired_risk_ratio(first: Sequence[float], second: Sequence[float]) -> Estimate | None:
-    """How often one event happens over how often another does, from paired 1s and 0s.
+    """Returns how often one event happens over how often another does, from paired 1s and 0s.
 
     Rare events skew a ratio, so this joins the two shares' Wilson intervals, by the MOVER method.
     """
@@ -63,7 +63,7 @@ def paired_risk_ratio(first: Sequence[float], second: Sequence[float]) -> Estima
 def share_change(
     before: Sequence[tuple[float, float]], after: Sequence[tuple[float, float]]
 ) -> Estimate | None:
-    """How much a ratio of sums changes between two series that were played on the same seeds."""
+    """Returns the change in a ratio of sums between two series with the same seeds."""
     old, new = (_linearised(*np.reshape(series, (-1, 2)).T) for series in (before, after))
     if not (old and new):
         return None
@@ -72,13 +72,13 @@ def share_change(
 
 
 def log_likelihood_ratio(scores: Sequence[float], better: float) -> float:
-    """The evidence that A's score is `better` and not a half, with the mean taken as normal."""
+    """Returns the evidence that A's score is `better` and not 0.5, for a normal mean."""
     excess = float(np.mean(scores)) - (0.5 + better) / 2
     return len(scores) * (better - 0.5) * excess / _padded(scores)[1]
 
 
 def _linearised(tops: Doubles, bottoms: Doubles) -> tuple[float, Doubles] | None:
-    """The ratio of the sums, and each pair's residual in the delta method."""
+    """Returns the ratio of the sums, and each pair's residual in the delta method."""
     if not bottoms.sum():
         return None
     ratio = float(tops.sum() / bottoms.sum())
@@ -93,14 +93,14 @@ def _wilson(share: float, tosses: float, quantile: float) -> Estimate:
 
 
 def _padded(scores: Sequence[float]) -> tuple[float, float]:
-    """Mean and variance with half a lost and half a won pair added, so that neither is 0."""
+    """Returns the mean and variance, kept from 0 by adding half a lost and half a won pair."""
     values, weights = np.r_[scores, 0, 1], np.r_[np.ones(len(scores)), 0.5, 0.5]
     mean = float(np.average(values, weights=weights))
     return mean, float(np.average((values - mean) ** 2, weights=weights))
 
 
 def _margin(residuals: Doubles) -> float:
-    """Half the width of the 95% interval of the residuals' mean, or infinity if they do not vary.
+    """Returns the 95% margin of the residuals' mean, or infinity if they do not vary.
 
     Pairs that happen to agree exactly say nothing of how much others would differ.
     """

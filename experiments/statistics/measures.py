@@ -24,7 +24,7 @@ _RUNS = (Mode.EXTRACTION,)
 class Measure(NamedTuple):
     title: str
     sums: Callable[[Side, Side], tuple[float, float]]
-    """From one match, given a side and its opponent."""
+    """Returns one match's numerator and denominator, given a side and its opponent."""
     modes: Sequence[Mode] = tuple(Mode)
     is_share: bool = False
     is_split: bool = False
@@ -32,13 +32,13 @@ class Measure(NamedTuple):
 
 
 def _damage_sums(side: Side, opponent: Side) -> tuple[float, float]:
-    """A suicide counts as a whole life's damage by the other side."""
+    """Returns the side's damage and both sides'. A suicide is 100 damage by the other side."""
     dealt = side.damage + _LIFE * opponent.suicides
     return dealt, dealt + opponent.damage + _LIFE * side.suicides
 
 
 def _frag_sums(side: Side, opponent: Side) -> tuple[float, float]:
-    """A suicide counts as a frag for the other side."""
+    """Returns the side's frags and both sides'. A suicide is a frag for the other side."""
     taken = side.frags + opponent.suicides
     return taken, taken + opponent.frags + side.suicides
 
@@ -73,7 +73,10 @@ def pair_scores(pairs: Sequence[Pair], mode: Mode) -> list[float]:
 
 
 def pair_sums(pairs: Sequence[Pair], measure: Measure, side: int) -> list[tuple[float, float]]:
-    """A forfeit is a failed run, or a mean match's frags, damage or captures for the other side."""
+    """Returns each pair's numerator and denominator.
+
+    A forfeit counts as a failed run, or as a mean match in which the other side got everything.
+    """
     played = (result.sides for pair in pairs for result in pair if result.sides)
     totals = [measure.sums(sides[side], sides[1 - side])[1] for sides in played]
     whole = max(fmean(totals or [0]), 1.0)
@@ -108,7 +111,7 @@ def estimate_from_sums(sums: Sequence[tuple[float, float]], measure: Measure) ->
 
 
 def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
-    """How often A dies or runs out of time in extraction, over how often B does."""
+    """Returns how often A dies or runs out of time in extraction, over how often B does."""
     failures = [
         [runs - escapes for escapes, runs in pair_sums(pairs, MEASURES["escapes"], side)]
         for side in (A, B)
@@ -117,14 +120,14 @@ def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
 
 
 def lead(pairs: Sequence[Pair], measure: Measure, side: int = A) -> Estimate | None:
-    """How much higher the measure is for this side than for the other, from the same pairs."""
+    """Returns this side's figure less the other side's, from the same pairs."""
     return share_change(pair_sums(pairs, measure, 1 - side), pair_sums(pairs, measure, side))
 
 
 def changes(
     before: Sequence[Pair], after: Sequence[Pair], mode: Mode
 ) -> tuple[Estimate | None, Estimate | None]:
-    """How A's score and its finest measure change between two series, on the seeds of both."""
+    """Returns the changes in A's score and finest measure, on the seeds that both have."""
     old, new = ({(pair[0].map, pair[0].seed): pair for pair in each} for each in (before, after))
     shared = [[each[key] for key in old if key in new] for each in (old, new)]
     scores = ([(score, 1.0) for score in pair_scores(pairs, mode)] for pairs in shared)
@@ -133,7 +136,7 @@ def changes(
 
 
 def finest_measure(mode: Mode) -> Measure:
-    """The measure that best tells two profiles apart in this mode.
+    """Returns the measure that best tells two profiles apart in this mode.
 
     A margin tells far more than a win does, so tuning and ablation go by it.
     """

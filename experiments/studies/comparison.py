@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from matplotlib.figure import Figure
 
@@ -15,7 +15,7 @@ from defilade.experiments.report.match_table import Row
 from defilade.experiments.report.notices import crash_notices, map_notices
 from defilade.experiments.report.pictures import data_url
 from defilade.experiments.report.summary import as_text, sample_text
-from defilade.experiments.running import write_table
+from defilade.experiments.run import write_table
 from defilade.experiments.schedule.series import Series
 from defilade.experiments.statistics import measures
 from defilade.experiments.statistics.intervals import Estimate
@@ -30,7 +30,7 @@ class Standing(NamedTuple):
     label: str
     score: Estimate
     finer: Estimate | None
-    """In the measure that best tells two sides apart, such as frag share."""
+    """Its figure in the measure that best tells two sides apart, such as frag share."""
     matches: int
 
 
@@ -67,9 +67,11 @@ class Comparison(Played):
             save(figure, checked_path(path, "`path`"))
         return figure
 
-    def save_in(self, folder: RunFolder) -> None:
-        write_table(self.table, folder, self.FILES[0])
-        self.plot_file = folder.write(self.FILES[1], partial(save, self._draw()))
+    def saved_in(self, folder: RunFolder | None) -> Self:
+        if folder:
+            write_table(self.table, folder, self.FILES[0])
+            self.plot_file = folder.write(self.FILES[1], partial(save, self._draw()))
+        return self
 
     def _draw(self) -> Figure:
         raise NotImplementedError

@@ -31,12 +31,12 @@ class Played(Displayed):
     @cached_property
     def events(self) -> list[Row]:
         """One flat dict for each kill, wound, pickup and move of a flag."""
-        if not self._every_series[0].rules.records_events:
+        if not self._every_series[0].rules.events:
             raise DefiladeError("bad_value", "No events were recorded. Give `events=True`.")
         return list(event_rows(self._every_series))
 
     def replay(self, match: int, path: str | os.PathLike[str]) -> Path:
-        """Play again the match with that number in `rows`, and write its replay as an HTML file."""
+        """Plays the match with that number in `rows` again, and writes its replay as HTML."""
         file = checked_path(path, "`path`")
         if file.suffix.lower() != ".html":
             raise DefiladeError("bad_value", f"A replay's name must end in .html, unlike {file}.")
@@ -63,7 +63,7 @@ class MatchResult(Played):
         self.report = report
         """The HTML report, if there is a folder. It has another name if the usual one was held."""
         self.replays = replays
-        """Those in the folder, by their matches' numbers."""
+        """The replays in the folder, by their matches' numbers."""
 
     @property
     def summary(self) -> dict[str, Any]:

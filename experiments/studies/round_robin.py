@@ -23,8 +23,8 @@ from defilade.experiments.schedule.contender import Contender, named
 from defilade.experiments.schedule.match_spec import Rules
 from defilade.experiments.schedule.results import A, B
 from defilade.experiments.schedule.series import Series, new_series
-from defilade.experiments.setup.experiment import Experiment
-from defilade.experiments.setup.series_setup import USUAL_PROFILE, load_match_maps, usual_bot
+from defilade.experiments.setup.options import Options
+from defilade.experiments.setup.series_setup import USUAL_PROFILE, load_match_maps
 from defilade.experiments.statistics import measures
 from defilade.experiments.statistics.intervals import Estimate, score_estimate
 from defilade.experiments.studies.comparison import Comparison, Standing
@@ -38,13 +38,13 @@ _BOT_AT_PROFILE = re.compile(r"(reference|.+\.py(?::\w+)?)(?:@(.+))?", re.IGNORE
 
 
 def round_robin_series(
-    experiment: Experiment, rules: Rules, entrants: Iterable[Entrant] | Mapping[str, Entrant]
+    options: Options, rules: Rules, entrants: Iterable[Entrant] | Mapping[str, Entrant]
 ) -> list[Series]:
     contenders = _contenders(entrants, rules)
     pairings = list(combinations(contenders, 2))
-    pairs, seed = experiment.most_pairs, str(experiment.seed)
-    check_count(pairs * len(experiment.maps) * len(pairings), limits.PAIRS, "pairs")
-    match_maps = load_match_maps(experiment.maps, rules, contenders)
+    pairs, seed = options.most_pairs, str(options.seed)
+    check_count(pairs * len(options.maps) * len(pairings), limits.PAIRS, "pairs")
+    match_maps = load_match_maps(options.maps, rules, contenders)
     return [new_series(match_maps, rules, pairing, pairs, seed) for pairing in pairings]
 
 
@@ -77,14 +77,15 @@ def _is_text(entrant: object) -> bool:
 
 def _contender(name: str, entrant: Any, rules: Rules) -> Contender:
     check_name(name, "an entrant's name")
-    bot, profile = None, entrant
+    bot: BotSource = "reference"
+    profile = entrant
     if isinstance(entrant, tuple) and len(entrant) == 2:
         bot, profile = entrant
     elif callable(entrant) or isinstance(entrant, Bot):
         bot, profile = entrant, USUAL_PROFILE
     elif _is_text(entrant) and (found := _BOT_AT_PROFILE.fullmatch(os.fspath(entrant))):
         bot, profile = found[1], found[2] or USUAL_PROFILE
-    kind = usual_bot(rules) if bot is None else load_bot(bot)
+    kind = load_bot(bot)
     return Contender(portable_profile(profile, rules.plugin), kind, name)
 
 
@@ -131,7 +132,7 @@ class RoundRobinResult(Comparison):
 
 
 def _standing(entrant: Contender, every_series: Sequence[Series]) -> Standing:
-    """All of an entrant's pairs on one seed count as one, since they are not independent."""
+    """Returns the entrant's row. Its pairs on one seed are averaged, as they are dependent."""
     mode = every_series[0].rules.mode
     finest = measures.finest_measure(mode)
     scores = defaultdict(list)
@@ -157,7 +158,7 @@ def _standing(entrant: Contender, every_series: Sequence[Series]) -> Standing:
 def _pairs_of(
     entrant: Contender, every_series: Sequence[Series]
 ) -> Iterator[tuple[list[measures.Pair], int]]:
-    """The pairs of each series that the entrant played, with the side that it had."""
+    """Yields the pairs of each series that the entrant played, with the side that it had."""
     for series in every_series:
         for side in (A, B):
             if series.contenders[side] is entrant:

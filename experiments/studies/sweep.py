@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 from matplotlib.figure import Figure
 
@@ -16,12 +16,12 @@ from defilade.experiments.report.comparison_plots import sweep_plot
 from defilade.experiments.report.display import Table
 from defilade.experiments.report.match_table import Row, match_rows
 from defilade.experiments.report.summary import as_text
-from defilade.experiments.running import write_table
+from defilade.experiments.run import write_table
 from defilade.experiments.schedule.contender import value_text
 from defilade.experiments.schedule.match_spec import Rules
 from defilade.experiments.schedule.results import A
 from defilade.experiments.schedule.series import Series, new_series
-from defilade.experiments.setup.experiment import Experiment
+from defilade.experiments.setup.options import Options
 from defilade.experiments.setup.series_setup import load_match_maps, sides_of
 from defilade.experiments.statistics import measures
 from defilade.experiments.statistics.intervals import Estimate
@@ -29,23 +29,21 @@ from defilade.experiments.studies.comparison import Comparison, Standing, estima
 from defilade.planner.terms.terms import TermSet
 
 
-def sweep_series(
-    experiment: Experiment, rules: Rules, name: str, values: Sequence[Any]
-) -> list[Series]:
+def sweep_series(options: Options, rules: Rules, name: str, values: Sequence[Any]) -> list[Series]:
     check_name(name, "the name to sweep")
     if name.startswith("b."):
         raise DefiladeError("bad_value", "A sweep varies a number of A's. Swap the sides.")
     check_count(len(values), limits.SWEEP_VALUES, "values to sweep")
-    check_count(experiment.most_pairs * len(experiment.maps) * len(values), limits.PAIRS, "pairs")
+    check_count(options.most_pairs * len(options.maps) * len(values), limits.PAIRS, "pairs")
     for value in values:
         if not isinstance(value, int | float | str):
             raise wrong_type("each value to sweep", "a number, or a setting's choice", value)
     if not values or len(set(map(value_text, values))) < len(values):
         raise DefiladeError("bad_value", "A sweep needs one or more values, and each only once.")
-    a, b = sides_of(experiment, rules, [name])
-    variants = [a.with_value(name, value, TermSet(rules.terms).names) for value in values]
-    match_maps = load_match_maps(experiment.maps, rules, [*variants, b])
-    pairs, seed = experiment.most_pairs, str(experiment.seed)
+    a, b = sides_of(options, rules, [name])
+    variants = [a.with_value(name, value, TermSet(rules.all_terms).names) for value in values]
+    match_maps = load_match_maps(options.maps, rules, [*variants, b])
+    pairs, seed = options.most_pairs, str(options.seed)
     return [new_series(match_maps, rules, (variant, b), pairs, seed) for variant in variants]
 
 
@@ -77,9 +75,10 @@ class SweepResult(Comparison):
             rows.append(values | estimate_columns("score", score) | estimate_columns(finer, change))
         return rows
 
-    def save_in(self, folder: RunFolder) -> None:
-        super().save_in(folder)
-        write_table(self.differences, folder, self.FILES[2])
+    def saved_in(self, folder: RunFolder | None) -> Self:
+        if folder:
+            write_table(self.differences, folder, self.FILES[2])
+        return super().saved_in(folder)
 
     def _changes(self, earlier: int, later: int) -> tuple[Estimate | None, Estimate | None]:
         before, after = self._every_series[earlier], self._every_series[later]

@@ -35,7 +35,7 @@ _FILE_SUFFIXES = (".class", ".jar", ".py", ".js", ".dll", ".exe", ".bat", ".cmd"
 class BotCommand:
     words: tuple[str, ...]
     folder: str
-    """Where it is run."""
+    """The folder in which it is run."""
     program: str
     """The path at which its first word was found."""
 
@@ -59,7 +59,7 @@ class BotCommand:
 
 
 def load_command(source: CommandSource, option: str) -> BotCommand:
-    """The command in a line of text, or in a list of words. No shell ever reads it."""
+    """Returns the command in a line of text, or in a list of words. No shell ever reads it."""
     source, folder = source if isinstance(source, CommandInFile) else (source, Path())
     words, folder = _words_of(source, option), folder.absolute()
     check_count(sum(map(len, words)), limits.COMMAND_LENGTH, f"characters in `{option}`")
@@ -94,7 +94,7 @@ def _words_of(source: str | Sequence[str | os.PathLike[str]], option: str) -> li
 
 
 def _placeholders_in(word: str) -> list[str]:
-    """A placeholder with a format, such as `{port:x}`, is given whole, and so is not known."""
+    """Returns the word's placeholders. `{port:x}` keeps its format, and so is refused later."""
     try:
         parts = list(Formatter().parse(word))
     except ValueError as error:

@@ -15,7 +15,7 @@ from defilade.bridge.bots.reference_bot import ReferenceBot, reference_team
 from defilade.bridge.bots.tunable import Tunable, tunables_of
 from defilade.experiments.user_code.bot_command import BotCommand, CommandSource, load_command
 from defilade.experiments.user_code.from_files import NameInFile
-from defilade.plugins.plugin import load_plugin, read_with_neighbours
+from defilade.plugins.plugin import read_with_neighbours
 from defilade.plugins.plugin_import import PluginFile, import_file, users_traceback
 
 BotSource = str | os.PathLike[str] | Callable[[], Bot]
@@ -31,9 +31,9 @@ class BotKind:
     """A class, or a function that gives a new bot."""
     tunables: Mapping[str, Tunable[Any]] = field(default_factory=dict, compare=False)
     values: Mapping[str, float] = field(default_factory=dict)
-    """For those of its tunables that do not keep their defaults."""
+    """The value of each tunable that does not keep its default."""
     command: BotCommand | None = None
-    """With this an outside program plays, and the bots that are made here only watch."""
+    """If set, an outside program plays, and the bots that are made here only watch."""
 
     @property
     def is_reference(self) -> bool:
@@ -54,7 +54,7 @@ class BotKind:
         return bot
 
     def team(self, size: int) -> list[Bot]:
-        """So many new bots. Those that build on the reference bot get its roles, by default."""
+        """Returns `size` new bots. Subclasses of the reference bot get its roles by default."""
         bots = [self.make() for _ in range(size)]
         for bot, model in zip(bots, reference_team(size), strict=True):
             if isinstance(bot, ReferenceBot) and model.defends and not _chooses_its_role(bot):
@@ -81,7 +81,7 @@ def outside_bot(source: CommandSource, option: str) -> BotKind:
 
 
 def load_bot(source: BotSource) -> BotKind:
-    """The bot for `reference`, `FILE.py`, `FILE.py:Name`, a class, or a function that makes one."""
+    """Returns the bot for `reference`, `FILE.py`, `FILE.py:Name`, a class or a function."""
     if source is ReferenceBot or (isinstance(source, str) and source.lower() == REFERENCE.name):
         return REFERENCE
     if isinstance(kind := getattr(source, "__self__", None), BotKind):  # A tuning's `bot`.
@@ -101,12 +101,15 @@ def load_bot(source: BotSource) -> BotKind:
 
 
 def bot_in(file: PluginFile, name: str | None = None) -> BotKind:
-    """The bot with this name in the file, or else the last one that it defines."""
+    """Returns the bot with this name in the file, or else the last one that it defines."""
     names = vars(import_file(file))
     if name is None:
-        if (last := load_plugin(file).bot) is None:
+        own = [
+            n for n, v in names.items() if _is_bot_class(v) and v.__module__ == names["__name__"]
+        ]
+        if not own:
             raise DefiladeError("bad_bot", f"{file.path} defines no class of `defilade.Bot`.")
-        name = next(name for name, value in names.items() if value is last)
+        name = own[-1]
     if not callable(names.get(name)):
         raise unknown("bot", name, (name for name, value in names.items() if _is_bot_class(value)))
     return BotKind(name, NameInFile(file, name), tunables_of(_class_made_by(names[name], name)))
@@ -117,7 +120,7 @@ def _is_bot_class(value: object) -> bool:
 
 
 def _class_made_by(maker: Callable[[], Any], name: str) -> type:
-    """The class of the maker's bots. A function is tried once, since nothing else would tell."""
+    """Returns the class of the maker's bots. A function is called once to find it."""
     if isinstance(maker, type) and not _is_bot_class(maker):
         raise DefiladeError("bad_bot", f"{name} must be a subclass of `defilade.Bot`.")
     try:

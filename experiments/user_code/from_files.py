@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from defilade.planner.profiles.profile import Profile, Weight, factors_of
@@ -35,7 +36,7 @@ class WeightFunction:
 
 
 def portable_profile(source: ProfileSource, file: PluginFile | None) -> Profile:
-    """The profile, which may be a plugin's. If it is, its functions are replaced by stand-ins."""
+    """Returns the profile. A plugin's gets stand-ins for its functions, for the workers."""
     plugin = load_plugin(file)
     profile = plugin.profile(source)
     if file is None or profile not in plugin.profiles:
@@ -56,3 +57,16 @@ def portable_profile(source: ProfileSource, file: PluginFile | None) -> Profile:
         weights=portable("weights", profile.weights),
         pickups=portable("pickups", profile.pickups),
     )
+
+
+def name_of(code: object) -> str:
+    """Returns a name by which a resumed run finds its matches. It says nothing of the behaviour."""
+    match code:
+        case NameInFile():
+            return f"{code.file.path}:{code.name}"
+        case WeightFunction():
+            return name_of(code.profile)
+        case partial():
+            return f"{name_of(code.func)}{code.args!a}{code.keywords!a}"
+    named = code if hasattr(code, "__qualname__") else type(code)
+    return f"{named.__module__}.{getattr(named, '__qualname__', '')}"

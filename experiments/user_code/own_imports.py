@@ -68,7 +68,7 @@ def check_for_namesakes(bots: Sequence[BotKind], plugin: PluginFile | None) -> N
 
 
 def _may_be_a_bots(name: str, files: Sequence[PluginFile]) -> bool:
-    """The user's script may have its own module of a name that a bot has a private copy of."""
+    """Returns False if a bot has a private copy, so that the shared module is the script's."""
     return all(each.module != name for file in files for each in file.neighbours)
 
 

@@ -18,7 +18,7 @@ _CACHED_FUNCTION = type(lru_cache(print))
 
 
 def pack(value: object) -> bytes:
-    """Bytes that `pickle.loads` opens on any machine with the same Defilade and libraries."""
+    """Returns bytes that `pickle.loads` opens wherever the same libraries are installed."""
     file = io.BytesIO()
     try:
         with ExitStack() as undo:

@@ -8,7 +8,7 @@ from defilade.base.source_files import own_folders
 
 
 def digest_of_source() -> str:
-    """Maps and profiles are the only data that decide a match, and its key holds them whole."""
+    """Returns a digest of our Python files. A match's key covers its map and profiles."""
     # A set, since a checkout's links may lead to a file a second time.
     files = {file.resolve() for folder in own_folders() for file in folder.rglob("*.py")}
     texts = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)

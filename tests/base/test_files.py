@@ -93,7 +93,6 @@ def test_a_folder_that_takes_no_files_is_tried_once(write, tmp_path, monkeypatch
 
 
 TEXTS = {
-    "two digits": "50",
     "one number": "24.5\n",
     "one accent": "[weights]\n'défilé' = 1\n",
     "punctuation": "# “Größe” costs 5 €\n",

@@ -38,4 +38,4 @@ def test_nothing_relies_on_what_windows_lacks():
     files = [file for package in PACKAGES for file in (ROOT / package).rglob("*.py")]
     assert len(files) > 100
     found = [file.name for file in files if posix.search(file.read_text(encoding="utf-8"))]
-    assert found == ["tether.py"]  # It has a branch for each system.
+    assert found == ["supervisor.py"]  # It has a branch for each system.

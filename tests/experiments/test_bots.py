@@ -59,8 +59,6 @@ def test_each_side_plays_its_own_bot_and_is_named(quick_map, short, tmp_path):
             "balanced/balanced",
         ),
         ({"a_bot": lambda: Idle(), "b_bot": Idle}, "Idle (A)/Idle (B)", "balanced/balanced"),
-        ({"plugin": COLLECTOR}, "balanced/shortest", "balanced/shortest"),
-        ({"plugin": COLLECTOR, "a_bot": Idle}, "Idle/reference", "balanced/balanced"),
     ],
 )
 def test_bots_that_differ_share_a_profile(quick_map, short, options, labels, profiles):
@@ -68,12 +66,6 @@ def test_bots_that_differ_share_a_profile(quick_map, short, options, labels, pro
     row = result.rows[0]
     assert "{a}/{b} {a_profile}/{b_profile}".format(**row) == f"{labels} {profiles}"
     assert row["a_bot"] in result.verdict or row["a_bot"] == "reference"
-
-
-@pytest.mark.parametrize(("mode", "bot"), [("duel", "Collector"), ("extraction", "reference")])
-def test_a_plugins_bot_plays_both_sides_but_not_in_extraction(quick_map, short, mode, bot):
-    row = defilade.match(quick_map, plugin=COLLECTOR, mode=mode, **short).rows[0]
-    assert (row["a_bot"], row["b_bot"]) == (bot, bot)
 
 
 def test_a_users_runner_is_told_its_exits_and_judged_by_where_it_is(quick_map, short):
@@ -207,6 +199,7 @@ def test_many_slow_turns_are_not_one_that_never_ends(quick_map, short):
         ({"a_bot": Idle, "set": {"patience": 5}}, "whole number from 10 to 90"),
         ({"a_bot": Idle, "set": {"patience": 20.5}}, "whole number"),
         ({"a_bot": Idle, "set": {"cover": 1}}, "weights.cover or bot.cover"),
+        ({"plugin": COLLECTOR}, "Give a bot as --a-bot"),
         ({"set": ["cover"]}, "set"),
         ({"mode": "flags"}, "Unknown mode"),
         ({"pairs": "3"}, "pairs"),
@@ -245,22 +238,6 @@ def test_a_bot_that_keeps_notes_in_its_class_draws_a_warning(quick_map, short, c
     defilade.match(quick_map, a_bot=Hoarder, b_bot=Idle, **short | {"minutes": 0.02})
     assert "Hoarder changed its class or a global" in caplog.text
     assert "Idle changed" not in caplog.text
-
-
-def test_a_released_bots_lazy_attribute_and_its_own_hook_are_left_to_it(quick_map, short):
-    calls = []
-
-    class Old(defilade.Bot):
-        def think(self):
-            if not hasattr(self, "route"):
-                self.route = ["mine"]
-                self.on_spawn()
-
-        def on_spawn(self):
-            calls.append(self.route)
-
-    defilade.match(quick_map, a_bot=Old, mode="duel", **short | {"minutes": 0.02})
-    assert calls == [["mine"]] * 2
 
 
 def test_a_subclass_that_chooses_its_role_keeps_it():

@@ -17,7 +17,8 @@ import pytest
 
 from defilade.experiments.schedule import workers
 from defilade.experiments.schedule.journal import Journal
-from defilade.experiments.setup.experiment import read_experiment
+from defilade.experiments.setup.experiment_file import read_experiment
+from defilade.experiments.setup.options import options_of, read_options
 from tests.support import ROOT
 from tests.windows import hold_open
 
@@ -67,7 +68,7 @@ def test_an_interrupted_run_resumes_and_a_torn_line_is_played_again(match, tmp_p
 
 def test_a_bot_that_always_crashes_is_an_error_with_its_cause(match, tmp_path):
     options = plugin(tmp_path, "class Broken(defilade.Bot):\n    def think(self): exit(7)")
-    code, _, errors = match(*options, "--pairs", 500)
+    code, _, errors = match("--a-bot", options[1], "--pairs", 500)
     assert (code, "SystemExit: 7" in errors) == (2, True)
     assert (tmp_path / "out" / "journal.jsonl").read_text().count('"crash"') == 6
     assert errors.count("Traceback") == 1
@@ -154,7 +155,7 @@ def test_a_fault_leaves_no_process_and_loses_no_match(fault, quick_map, tmp_path
     if fault == "Ctrl-C":
         os.killpg(run.pid, signal.SIGINT)
     elif fault == "worker killed":
-        next(c for c in children if "spawn_main" in " ".join(c.cmdline())).kill()
+        next(c for c in children if "popen_loky" in " ".join(c.cmdline())).kill()
     else:
         run.kill()
     errors = run.communicate(timeout=60)[1]
@@ -205,7 +206,7 @@ def test_an_experiments_file_names_bots_and_values(match, quick_map, tmp_path):
 def test_shipped_experiments_are_valid():
     files = list((resources.files("defilade.configs") / "experiments").iterdir())
     for file in files:
-        read_experiment(file).check()
+        read_options(read_experiment(file), options_of("match")).check()
     assert len(files) >= 3
 
 
@@ -242,3 +243,14 @@ def test_a_file_that_is_no_journal_is_left_alone(match, tmp_path):
     (tmp_path / "out" / "journal.jsonl").write_text("my notes")
     assert "not a journal" in match()[2]
     assert (tmp_path / "out" / "journal.jsonl").read_text() == "my notes"
+
+
+def test_a_declared_option_reaches_the_command_the_file_and_the_match(
+    match, quick_map, tmp_path, monkeypatch
+):
+    skills, play = [], workers.play_in_arena
+    monkeypatch.setattr(workers, "play_in_arena", lambda s: skills.append(s.rules.skill) or play(s))
+    (tmp_path / "trial.toml").write_text(f"maps = ['{quick_map}']\nskill = 2")
+    for more in ([], ["--skill", 3]):
+        match("--pairs", 1, "--minutes", 0.01, *more, source=tmp_path / "trial.toml")
+    assert skills == [2, 2, 3, 3]

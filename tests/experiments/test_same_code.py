@@ -180,10 +180,9 @@ def test_what_cannot_be_sent_is_named():
 
 
 @pytest.mark.parametrize("edit", [{"first": 7}, {"more": 7}])
-@pytest.mark.parametrize("option", ["a_bot", "plugin"])
-def test_an_edit_to_an_imported_file_is_played_anew(quick_map, short, tmp_path, option, edit):
+def test_an_edit_to_an_imported_file_is_played_anew(quick_map, short, tmp_path, edit):
     def rows(**numbers):
-        options = short | {option: write_bot(tmp_path, **numbers), "out": tmp_path, "minutes": 0.3}
+        options = short | {"a_bot": write_bot(tmp_path, **numbers), "out": tmp_path, "minutes": 0.3}
         return defilade.match(quick_map, **options).rows
 
     assert rows() == rows() != rows(**edit)

@@ -22,9 +22,9 @@ def played(mode, leg=0, seed=1, minutes=2.0, world=None):
     contenders = tuple(Contender(defilade.load_profile(n)) for n in ("cautious", "shortest"))
     match_map = MatchMap.load(world or on_links(built_in("CTF-Bastions")))
     scorer = Scorer(
-        MatchSpec(match_map, Rules(mode, 4.0, minutes, records_events=True), contenders, seed, leg)
+        MatchSpec(match_map, Rules(mode, 4.0, minutes, events=True), contenders, seed, leg)
     )
-    match = Match(Game(match_map.world, mode, seed), [entrant.pilot for entrant in scorer.entrants])
+    match = Match(Game(match_map.world, mode, seed), [bot.pilot for bot in scorer.bots])
     scorer.start()
     while not scorer.is_over:
         scores = list(match.game.team_scores)

@@ -160,7 +160,7 @@ def test_a_call_from_python_is_named_with_its_arguments(short):
 
 @pytest.mark.parametrize("words", [["--password", "hunter2"], ["--password=hunter2"]])
 def test_a_servers_password_is_not_kept(match, tmp_path, words, monkeypatch):
-    monkeypatch.setattr("defilade.experiments.running.play_out", lambda *_: 1 / 0)
+    monkeypatch.setattr("defilade.experiments.run.play_out", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         match("--server", "127.0.0.1:3000", *words)
     journal = (tmp_path / "out" / "journal.jsonl").read_text()

@@ -9,7 +9,7 @@ def digest(data: bytes) -> str:
 
 
 def digest_of_facts(*facts: object) -> str:
-    """The facts must print alike in every process, as numbers, text and dataclasses do."""
+    """Returns a digest of the facts' `repr`, which must be the same in every process."""
     return digest(ascii(facts).encode())
 
 

@@ -20,7 +20,7 @@ _log = logging.getLogger("defilade")
 
 
 class OutputFile:
-    """Make it before the work, which may take hours, so that a refusal costs nothing."""
+    """An output path. Creating it checks the path, so do that before any long work."""
 
     def __init__(self, path: Path, command: str, *, force: bool) -> None:
         self.path, self._command = path, command

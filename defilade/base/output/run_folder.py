@@ -54,7 +54,7 @@ class RunFolder:
 
     @property
     def names(self) -> list[str]:
-        """Those of the run's files that are still there, edited or not."""
+        """The names of the run's files that still exist, edited or not."""
         return [name for name in self._digests if (self.path / name).exists()]
 
     def check(self, names: Iterable[str]) -> None:
@@ -126,7 +126,7 @@ class RunFolder:
 
 
 def _stays_inside(name: str) -> bool:
-    """A folder may come from anywhere, and its list must not reach a file outside it."""
+    """Returns False for a path that leaves the folder, which a stranger's list could hold."""
     forms = PurePosixPath(name), PureWindowsPath(name)
     return name.isprintable() and all(
         p.parts and not p.anchor and ".." not in p.parts for p in forms

@@ -59,7 +59,7 @@ def plan_saved(context: typer.Context) -> None:
 
 
 def _map_for(name: str, source: str | None) -> "defilade.TacticalMap":
-    """With no source it must be a built-in map, since a request's file names no other file."""
+    """Returns the request's map. With no source it must be a built-in map."""
     if source is None and not is_built_in(name):
         message = f"The request is on {name!r:.80}. Give its map: defilade plan MAP --request FILE."
         raise DefiladeError("unknown_map", message)

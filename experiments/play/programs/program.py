@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Self
 
 from defilade.experiments import limits
-from defilade.experiments.play.programs import tether
+from defilade.experiments.play.programs import supervisor
 from defilade.experiments.user_code.bot_command import BotCommand
 
 _SHOWN_OUTPUT = 6_000
@@ -47,13 +47,13 @@ class Program:
         if in_lock_step:
             environment |= {"DEFILADE_LOCK_STEP": "1", "DEFILADE_TIMEOUT": _PLANNER_MILLISECONDS}
         self._process = subprocess.Popen(
-            [sys.executable, "-I", tether.__file__, *command.filled_in(facts)],
+            [sys.executable, "-I", supervisor.__file__, *command.filled_in(facts)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             cwd=command.folder,
             env=os.environ | environment | {"PYTHONUNBUFFERED": "1"},
-            # Ctrl-C must not reach the tether, which would then leave its command running.
+            # Ctrl-C must not reach the supervisor, which would then leave its command running.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
@@ -70,7 +70,7 @@ class Program:
         return self._output.decode(errors="replace")
 
     def end_with(self, fault: str, dying_seconds: float = 0.0) -> ProgramError:
-        """Ends the program, after so long for its last words, and returns the error to raise."""
+        """Waits `dying_seconds` for more output, ends the program, and returns an error."""
         self._reader.join(dying_seconds)
         self.__exit__()
         output = self.output[-_SHOWN_OUTPUT:].strip() or "[It wrote nothing.]"

@@ -29,7 +29,7 @@ class Service(NamedTuple):
     profile: str
     """The name of the side's profile, which is also the service's default."""
     refusals: list[str]
-    """The messages of those that the bot's author must mend."""
+    """The messages of the refusals that the bot's author must mend."""
 
 
 @contextmanager
@@ -39,7 +39,7 @@ def side_service(
     profile = spec.contenders[side].profile
     # The name goes into a command, and Windows has a shell read the arguments of a batch file.
     profile = replace(profile, name=re.sub(r"[^\w.-]", "_", profile.name, flags=re.ASCII))
-    handler = Handler([spec.match_map.world], [profile], spec.rules.terms, watcher=watcher)
+    handler = Handler([spec.match_map.world], [profile], spec.rules.all_terms, watcher=watcher)
     refusals: list[str] = []
 
     def answer(request: bytes) -> bytes:

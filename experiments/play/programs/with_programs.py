@@ -18,7 +18,7 @@ from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND
 
 _REAL_TICK = TICK_SECONDS / GAME_SECONDS_PER_REAL_SECOND
 _STARTING_TURNS = 3
-"""A program may take as long to join as for so many turns."""
+"""The time that a program has to join, in multiples of `think_seconds`."""
 _WAKING_SECONDS, _SETTLING_SECONDS = 5.0, 0.5
 _MOST_INERT_BATCHES = 120  # Half a minute of the game.
 _MOST_DEAD_TICKS = round(30 / TICK_SECONDS)
@@ -54,10 +54,10 @@ class _MatchOfPrograms:
         self._await_players()
         for player in self._players:  # A slow start may be the machine's fault, and loses no match.
             player.program.side = player.side
-        self._game.restart()  # Those that came first have had the level to themselves.
+        self._game.restart()  # The bots that joined first have had the level to themselves.
         self._sockets.send()
         shadows = [guest.shadow for player in self._players for guest in player.entrance.guests]
-        pilots = [entrant.pilot for entrant in self._scorer.entrants]
+        pilots = [bot.pilot for bot in self._scorer.bots]
         match = Match(self._game, [pilot for pilot in pilots if pilot not in shadows])
         self._scorer.start(match)
         # A bot can turn off the batches by which the scorer tells the time.
@@ -77,7 +77,7 @@ class _MatchOfPrograms:
     def _start(self, side: int, command: BotCommand, stack: ExitStack) -> Iterator[_Player]:
         totals, watcher = self._scorer.sides[side], self._scorer.watcher
         service = stack.enter_context(side_service(self._spec, side, totals, watcher))
-        team = [entrant.pilot for entrant in self._scorer.entrants if entrant.side == side]
+        team = [bot.pilot for bot in self._scorer.bots if bot.side == side]
         for shadows in [team] if command.starts_a_team else [[shadow] for shadow in team]:
             entrance, entry = self._sockets.open_entrance(shadows), shadows[0].entry
             facts = {

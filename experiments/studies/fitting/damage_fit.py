@@ -60,7 +60,7 @@ def held_out_scores(replays: Sequence[Samples], *, blind: bool = False) -> tuple
 def _read_samples(
     worlds: Sequence[TacticalMap], paths: Sequence[Path], progress: Progress
 ) -> list[Samples]:
-    """Returns those of each replay in which a bot was hurt."""
+    """Returns the samples of each replay in which an enemy hurt a bot."""
     by_name = {world.name.lower(): world for world in worlds}
     files = list({file.resolve(): file for file in replay_files(paths)}.values())
     check_count(len(files), limits.FITTED_REPLAYS, "replays")
@@ -82,10 +82,10 @@ def _read_samples(
 
 
 def fitted(samples: Samples, *, blind: bool = False) -> DamageModel:
-    """With `blind` the model knows nothing of sight or cover, which shows what those earn."""
+    """Returns the likeliest model. With `blind`, the model leaves out sight and cover."""
     fixed = _BLIND if blind else {}
     start = {name: value for name, value in asdict(DamageModel()).items() if name not in fixed}
-    # In units of its own size, a step means as much to each number.
+    # Each number is scaled by its own size, so that the optimiser's steps suit them all.
     scales = np.maximum(np.abs(list(start.values())), _LEAST_SCALE)
     least, most = np.array([RANGES[name] for name in start]).T
 

@@ -16,7 +16,7 @@ from defilade.viewer.game_recorder import GAMES
 from defilade.viewer.pages import read_replay
 
 
-class Harm(NamedTuple):
+class HarmSinceCall(NamedTuple):
     """What had happened to a bot since its call before."""
 
     by_mishaps: float = 0.0
@@ -29,9 +29,9 @@ class RecordedMatch(NamedTuple):
     level: str
     calls: list[Call]
     profiles: dict[str, Profile]
-    """By name. Only their settings are kept, since those decide what the planner remembers."""
-    harm: dict[tuple[str | None, float | None], Harm]
-    """By a call's bot and time."""
+    """The profiles by name, with only their settings, which decide what the planner remembers."""
+    harm: dict[tuple[str | None, float | None], HarmSinceCall]
+    """The harm before each call, by the call's bot and time."""
 
 
 class _Line(msgspec.Struct):
@@ -50,7 +50,7 @@ class _Line(msgspec.Struct):
 
 
 def replay_files(paths: Sequence[Path]) -> Iterator[Path]:
-    """Each path is a replay, a folder of them, or an experiment's folder."""
+    """Yields the replays. Each path is a replay, a folder of replays, or a run's folder."""
     for path in paths:
         folder = path / "replays" if (path / "replays").is_dir() else path
         files = sorted(folder.glob("*.html")) if folder.is_dir() else [path]
@@ -82,11 +82,11 @@ def read_calls(path: Path) -> RecordedMatch:
     return RecordedMatch(path, level, calls, profiles, _harm_by_call(lines))
 
 
-def _harm_by_call(lines: Sequence[_Line]) -> dict[tuple[str | None, float | None], Harm]:
+def _harm_by_call(lines: Sequence[_Line]) -> dict[tuple[str | None, float | None], HarmSinceCall]:
     bots = {line.number: line.call.bot for line in lines if line.call}
     players = {bots.get(line.request): line.player for line in lines if line.kind == "route"}
     sides = {line.player: line.side for line in lines if line.kind == "player"}
-    found, since = {}, defaultdict[int | None, Harm](Harm)
+    found, since = {}, defaultdict[int | None, HarmSinceCall](HarmSinceCall)
     for line in lines:
         if line.kind == "mishap":
             harm = since[line.player]

@@ -10,7 +10,7 @@ import numpy as np
 
 from defilade.base.arrays import Doubles, Indices
 from defilade.base.errors import DefiladeError
-from defilade.experiments.studies.fitting.recorded_calls import Harm, RecordedMatch
+from defilade.experiments.studies.fitting.recorded_calls import HarmSinceCall, RecordedMatch
 from defilade.planner.maps.sight.link_views import WHOLE_VIEW
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.profiles.damage_model import DamageModel, damage_rate, rate_from_enemy
@@ -80,7 +80,7 @@ def lives_in(world: TacticalMap, match: RecordedMatch) -> Iterator[list[Moment]]
         unexplained = 0.0
         for (state, outlook), (later, _) in pairwise(own):
             seconds = (later.time or 0) - (state.time or 0)
-            harm = match.harm.get((bot, later.time), Harm())
+            harm = match.harm.get((bot, later.time), HarmSinceCall())
             left = 0 if later.died else later.health + later.armor
             lost = max(state.health + state.armor - left, 0)
             damage = max(lost - harm.by_mishaps - unexplained, 0)
@@ -96,7 +96,7 @@ def lives_in(world: TacticalMap, match: RecordedMatch) -> Iterator[list[Moment]]
 
 
 def samples_of(world: TacticalMap, match: RecordedMatch) -> Samples | None:
-    """Each moment is a sample, as it was foreseen at an earlier one of the same life."""
+    """Returns a sample for each moment, with what was known at a random earlier moment."""
     rng = random.Random(0)
     pairs = [
         (life[max(index - int(_MOST_REQUESTS_AHEAD * rng.random() ** 2), 0)], moment)

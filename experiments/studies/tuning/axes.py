@@ -12,10 +12,10 @@ from defilade.planner.profiles.profile import Curve, Factor
 
 _FINE_UNIT = 0.1
 _NEARLY_OFF = 0.5
-"""Of a weight's usual size. Small changes to a weight below this change no route."""
+"""A weight below this share of its usual size gets wide steps, since small ones change no route."""
 _BOLD_PACE = 2.5
-_POINT_SHIFT = 0.15  # Of a curve's span.
-_RANGE_SHIFT = 0.5  # Of the span of a range.
+_POINT_SHIFT = 0.15  # A step moves a curve's point by this share of the curve's span.
+_RANGE_SHIFT = 0.5  # A step moves a number by this share of its range.
 _LEAST_WHOLE_SHIFT = 1.5
 _LONGEST_STEP = 20.0
 _WHOLE_INPUTS = ("intent", "flag_game", "has_flag")
@@ -119,7 +119,7 @@ Axis = RangeAxis | WeightAxis | FixedAxis
 
 
 def _slid(inputs: list[float], steps: Iterator[float]) -> list[float]:
-    """A curve's inputs, each moved by one step. They stay in order, and never meet."""
+    """Returns a curve's inputs, each moved by one step. They stay in order, and never meet."""
     span = inputs[-1] - inputs[0]
     digits = 2 - math.floor(math.log10(span))
     slid: list[float] = []

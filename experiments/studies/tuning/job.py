@@ -6,12 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
-
-import msgspec
 
 from defilade.base.errors import DefiladeError
-from defilade.base.files import write_or_keep_beside, write_text, write_unless_held
+from defilade.base.files import checked_path, write_or_keep_beside, write_text
 from defilade.base.limits import check_count
 from defilade.base.output.digests import digest_of_facts
 from defilade.base.output.output_file import OutputFile
@@ -20,19 +17,19 @@ from defilade.experiments import limits
 from defilade.experiments.replays import Replays
 from defilade.experiments.report.notices import counted
 from defilade.experiments.report.summary import summarize
-from defilade.experiments.run import REPORT, Run, RunPlan
-from defilade.experiments.running import play_into, reported, tables_of, write_table
+from defilade.experiments.resuming import REPORT, Run, RunPlan
+from defilade.experiments.run import play_into, reported, tables_of, write_table
 from defilade.experiments.schedule.contender import Contender, value_text
-from defilade.experiments.schedule.match_spec import MapSource, Rules
+from defilade.experiments.schedule.match_spec import Rules
 from defilade.experiments.schedule.series import new_series
-from defilade.experiments.schedule.workers import Player
-from defilade.experiments.setup.experiment import Experiment
+from defilade.experiments.schedule.workers import MatchRunner
+from defilade.experiments.setup.options import Options
 from defilade.experiments.setup.series_setup import load_match_maps, sides_of
 from defilade.experiments.statistics.measures import finest_measure
 from defilade.experiments.studies.match_result import MatchResult
 from defilade.experiments.studies.tuning.learning_curve import learning_curve
 from defilade.experiments.studies.tuning.result import TuningResult
-from defilade.experiments.studies.tuning.space import Ranges, Space
+from defilade.experiments.studies.tuning.space import SearchSpace, checked_ranges
 from defilade.experiments.studies.tuning.tuner import Generation, Tuning, generations
 from defilade.offline_analysis.inspection.plots.canvas import save
 from defilade.planner.profiles.profile_text import profile_text
@@ -43,65 +40,45 @@ _DRAWING_SECONDS = 10.0
 _SPARE_MAP = "DM-Generated-3-2004"
 
 
-def split_maps(maps: list[MapSource]) -> tuple[list[MapSource], list[MapSource]]:
-    """The maps to tune on, and the maps to test on."""
-    kept_back = max(len(maps) // 3, 1)
-    return (maps[:-kept_back], maps[-kept_back:]) if len(maps) > 1 else (maps, [_SPARE_MAP])
-
-
-class Search(NamedTuple):
-    """What a tuning needs beyond an experiment's settings."""
-
-    only: Sequence[str]
-    ranges: Ranges
-    budget: int
-    test_maps: list[MapSource]
-    test_pairs: int
-
-
 class TuningJob:
-    def __init__(
-        self,
-        setting: Experiment,
-        rules: Rules,
-        search: Search,
-        output: Path | None,
-        *,
-        force: bool,
-    ) -> None:
-        """`output` is the file for the profile, which `force` lets it replace."""
-        self._search = search
-        only, ranges, budget, test_maps, self._test_pairs = search
-        msgspec.structs.replace(setting, maps=test_maps, pairs=search.test_pairs).check()
-        check_count(budget // 2, limits.PAIRS, "pairs")
-        start, against = sides_of(setting, rules)
-        terms = TermSet(rules.terms).names
-        space = Space(start, only, ranges, terms)
-        if space.moves_the_bot:
+    def __init__(self, options: Options, rules: Rules) -> None:
+        tuned_on, tested_on = options.maps, options.test_maps
+        if not tested_on:
+            kept_back = max(len(tuned_on) // 3, 1)
+            tuned_on = tuned_on if len(tuned_on) > 1 else [*tuned_on, _SPARE_MAP]
+            tuned_on, tested_on = tuned_on[:-kept_back], tuned_on[-kept_back:]
+        check_count(options.test_pairs * len(tested_on), limits.PAIRS, "pairs")
+        check_count(options.budget // 2, limits.PAIRS, "pairs")
+        options = self._options = replace(options, a=options.start, b=options.against)
+        choice = options.only, checked_ranges(options.ranges), TermSet(rules.all_terms).names
+        start, against = sides_of(options, rules)
+        if SearchSpace(start, *choice).moves_the_bot:
             # Then the two bots differ, even if their class does not.
-            start, against = sides_of(setting, rules, bots_differ=True)
-            space = Space(start, only, ranges, terms)
+            start, against = sides_of(options, rules, bots_differ=True)
+        space = SearchSpace(start, *choice)
         # Loaded together, so that a map which is on both lists is refused.
-        match_maps = load_match_maps([*setting.maps, *test_maps], rules, (start, against))
-        tuned_on, self._test_maps = match_maps[: -len(test_maps)], match_maps[-len(test_maps) :]
-        self._tuning = Tuning(
-            space, against, tuned_on, rules, setting.most_pairs, budget, setting.seed
-        )
+        match_maps = load_match_maps([*tuned_on, *tested_on], rules, (start, against))
+        own_maps, self._test_maps = match_maps[: len(tuned_on)], match_maps[len(tuned_on) :]
+        pairs, budget = options.pairs or 1, options.budget
+        self._tuning = Tuning(space, against, own_maps, rules, pairs, budget, options.seed)
         self._tuning.check()
-        if output:
+        self._name, self._output, self.usual_folder = "tuned", None, None
+        if options.output is not None:
+            path = checked_path(options.output, "`output`")
             profile_text(start.profile)  # Refuses now a profile that could not be written.
-            _check_output(output, (setting.a, setting.b))
-        self._output = OutputFile(output, "tune", force=force) if output else None
+            _check_output(path, (options.start, options.against))
+            self._name, self._output = path.stem, OutputFile(path, "tune", force=options.force)
+            self.usual_folder = path.with_name(f"{path.stem}-tuning")
 
     @property
     def plan(self) -> RunPlan:
-        tuning, (only, ranges, budget, _, test_pairs) = self._tuning, self._search
+        tuning, options = self._tuning, self._options
         sides = tuning.space.start, tuning.against
         identity = digest_of_facts(
             [(side.label, side.digest) for side in sides],
             [[each.digest for each in maps] for maps in (tuning.match_maps, self._test_maps)],
-            (tuning.rules.digest, tuning.rules.records_events, tuning.pairs, tuning.seed),
-            (only, ranges, budget, test_pairs, self._output and self._output.path.stem),
+            (tuning.rules.digest, tuning.rules.events, tuning.pairs, tuning.seed),
+            (options.only, options.ranges, options.budget, options.test_pairs, self._name),
         )
         files = [*tables_of(tuning.rules), REPORT, CURVE, CANDIDATES]
         return RunPlan(identity, files, any(map(tuning.rules.runs_users_code, sides)))
@@ -119,24 +96,24 @@ class TuningJob:
             f"The final test is on {tested_on}."
         )
 
-    def play(self, run: Run, player: Player, progress: Progress) -> TuningResult:
+    def play(self, run: Run, runner: MatchRunner, progress: Progress) -> TuningResult:
         tuning, folder = self._tuning, run.folder
         history: list[Generation] = []
 
         def plot(path: Path) -> None:
             save(learning_curve(history, finest_measure(tuning.rules.mode).title), path)
 
-        drawn_at = time.monotonic()
-        for generation in generations(tuning, run.journal, player, progress):
+        # If the picture is held open, later ones replace the copy that was kept beside it.
+        curve, drawn_at = CURVE, time.monotonic()
+        for generation in generations(tuning, run.journal, runner, progress):
             history.append(generation)
             if folder and time.monotonic() > drawn_at + _DRAWING_SECONDS:
-                folder.write(CURVE, partial(write_unless_held, plot))
-                drawn_at = time.monotonic()
-        curve_file = folder.write(CURVE, plot) if folder else None
+                curve, drawn_at = folder.write(curve, plot).name, time.monotonic()
+        curve_file = folder.write(curve, plot) if folder else None
         center = history[-1].center
         tuned = self._tuned(center)
         self._write_profile(run, tuned, [])
-        test, gain = self._test(run, tuned, player, progress)
+        test, gain = self._test(run, tuned, runner, progress)
         result = TuningResult(tuned, tuning.space.values(center), history, test, gain)
         verdicts = list(dict.fromkeys([test.verdict, gain.verdict]))
         result.profile_file = self._write_profile(run, tuned, verdicts)
@@ -146,7 +123,7 @@ class TuningJob:
         return result
 
     def _test(
-        self, run: Run, tuned: Contender, player: Player, progress: Progress
+        self, run: Run, tuned: Contender, runner: MatchRunner, progress: Progress
     ) -> tuple[MatchResult, MatchResult]:
         """Plays the tuned side against its opponent, and against its own start."""
         tuning = self._tuning
@@ -156,37 +133,33 @@ class TuningJob:
         is_own_opponent = (start.digest, start.bot) == (tuning.against.digest, tuning.against.bot)
         seed = f"testing {tuning.seed}"
         tests = [
-            new_series(self._test_maps, tuning.rules, (tuned, other), self._test_pairs, seed)
+            new_series(
+                self._test_maps, tuning.rules, (tuned, other), self._options.test_pairs, seed
+            )
             for other in ([tuning.against] if is_own_opponent else [tuning.against, start])
         ]
         replays = Replays(tests, None, has_folder=run.folder is not None)
-        paths = play_into(run, tests, replays, player, progress)
+        paths = play_into(run, tests, replays, runner, progress)
         summary, gain = (summarize([tests[i]], run.heading, tuning.match_maps) for i in (0, -1))
         summary.gain = None if is_own_opponent else f"What tuning gained: {gain.verdict}"
         return reported(run, tests[:1], summary, paths), MatchResult(tests[-1:], gain, None, {})
 
     def _tuned(self, center: Sequence[float]) -> Contender:
-        name = self._output.path.stem if self._output else "tuned"
+        name = self._name
         tuned = self._tuning.space.contender(center, name)
         return (
             tuned if tuned.bot.is_reference else replace(tuned, name=f"{tuned.bot.name} ({name})")
         )
 
     def _write_profile(self, run: Run, tuned: Contender, verdicts: list[str]) -> Path | None:
-        """Returns where the profile is. A held file is skipped until there are verdicts."""
+        """Returns where the profile is, which is beside the output if that is held open."""
         if self._output is None:
             return None
         remarks = [f"On maps and seeds that it had not seen: {verdict}" for verdict in verdicts]
         text = _profile_text(tuned, self._tuning.against, remarks or ["Not tested yet."])
-        output, started = self._output, run.journal.heading.started
-
-        def write(_: Path) -> None:
-            output.write(partial(write_text, text), arguments=started)
-
-        if verdicts:
-            return write_or_keep_beside(write, output.path)
-        write_unless_held(write, output.path)
-        return None
+        write = partial(self._output.write, partial(write_text, text), run.journal.heading.started)
+        self._output.path = write_or_keep_beside(lambda _: write(), self._output.path)
+        return self._output.path
 
 
 def _check_output(output: Path, inputs: Sequence[object]) -> None:
@@ -197,7 +170,7 @@ def _check_output(output: Path, inputs: Sequence[object]) -> None:
 
 
 def _profile_text(tuned: Contender, against: Contender, remarks: list[str]) -> str:
-    """A profile has no place for a bot's numbers but a comment."""
+    """Returns the profile's TOML. A bot's tuned numbers go into a comment."""
     if values := tuned.bot.values:
         options = " ".join(f"--set bot.{name}={value_text(v)}" for name, v in values.items())
         remarks = [

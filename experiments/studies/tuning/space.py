@@ -7,7 +7,6 @@ from typing import Any
 
 from defilade.base.arrays import Doubles
 from defilade.base.errors import DefiladeError, unknown, wrong_type
-from defilade.base.limits import check_name
 from defilade.bridge.bots.tunable import Tunable
 from defilade.experiments.schedule.contender import PICKUPS, Contender, short_name
 from defilade.experiments.studies.tuning.axes import Axis, FixedAxis, RangeAxis, WeightAxis
@@ -36,7 +35,7 @@ SETTING_RANGES: dict[str, tuple[float, float]] = {
 }
 
 
-class Space:
+class SearchSpace:
     def __init__(
         self,
         start: Contender,
@@ -78,7 +77,7 @@ class Space:
             if (full := start.full_name(name, self._terms)) in ranged:
                 raise DefiladeError("bad_value", f"`{full}` has two ranges.")
             for end in ends:
-                start.with_value(full, end, self._terms)  # Refuses one that it may not take.
+                start.with_value(full, end, self._terms)  # Refuses an end that is out of bounds.
             axes[full] = _within(full, axes.get(full, [WeightAxis(0.0, _USUAL_WEIGHT)]), *ends)
             ranged.add(full)
         chosen = {full for name in only for full in _named(name, list(axes))}
@@ -97,7 +96,7 @@ class Space:
         return any(name.startswith("bot.") for name in self._axes)
 
     def values(self, vector: Sequence[float]) -> dict[str, Any]:
-        """The value of each tuned number at this point, by its full name."""
+        """Returns the value of each tuned number at this point, by its full name."""
         steps = iter(map(float, vector))
         moved = {name: [axis.moved(steps) for axis in own] for name, own in self._axes.items()}
         return {name: parts if len(parts) > 1 else parts[0] for name, parts in moved.items()}
@@ -128,11 +127,8 @@ class Space:
         return replace(moved, profile=replace(moved.profile, name=name), name=name, changes={})
 
 
-def checked_ranges(ranges: object) -> Ranges:
-    if not isinstance(ranges, Mapping):
-        raise wrong_type("`ranges`", "a dict such as {'cover': (0, 8)}", ranges)
+def checked_ranges(ranges: Mapping[str, Any]) -> Ranges:
     for name, ends in ranges.items():
-        check_name(name, "each name in `ranges`")
         is_pair = isinstance(ends, list | tuple) and len(ends) == 2
         if not (is_pair and all(isinstance(end, Real) for end in ends) and ends[0] < ends[1]):
             raise wrong_type(f"the range of `{name}`", "a lower number and a higher one", ends)
@@ -152,7 +148,7 @@ def _within(name: str, axes: list[Axis], low: float, high: float) -> list[Axis]:
 
 
 def _named(name: str, known: list[str]) -> list[str]:
-    """The full names that one entry of `only` stands for."""
+    """Returns the full names that one entry of `only` stands for."""
     if group := [full for full in known if full.partition(".")[0] == name]:
         return group
     found = [full for full in known if name in (full, short_name(full))]
@@ -169,11 +165,11 @@ def _named(name: str, known: list[str]) -> list[str]:
 
 
 def _setting_range(start: Contender, name: str) -> Tunable[Any]:
-    """The usual range, widened to hold a starting value beyond it."""
+    """Returns the setting's usual range, widened to hold a starting value beyond it."""
     value, (low, high) = getattr(start.profile.settings, name), SETTING_RANGES[name]
     value = type(low)(value)
     if name == "roam_stretch" and not value:
         value = start.profile.settings.max_stretch
-    if name.endswith("_stretch") and not value:  # It is off, which is like the most.
+    if name.endswith("_stretch") and not value:  # 0 means no limit, like the highest value.
         value = high
     return Tunable(value, min(low, value), max(high, value))

@@ -18,9 +18,9 @@ from defilade.experiments.schedule.journal import Results
 from defilade.experiments.schedule.match_spec import MatchMap, Rules
 from defilade.experiments.schedule.results import A
 from defilade.experiments.schedule.series import Series, new_series, play_out
-from defilade.experiments.schedule.workers import Player
+from defilade.experiments.schedule.workers import MatchRunner
 from defilade.experiments.statistics import measures
-from defilade.experiments.studies.tuning.space import Space
+from defilade.experiments.studies.tuning.space import SearchSpace
 
 POPULATION = 12
 _FIRST_STEP = 0.6
@@ -41,21 +41,21 @@ class Lesson(Enum):
 
 class Generation(NamedTuple):
     matches: int
-    """Played so far, in all."""
+    """The matches that have been played so far."""
     merits: list[float]
-    """Each candidate's, on the maps and seeds that then choose among them."""
+    """Each candidate's frag share, capture share or escapes, by which it is ranked."""
     trials: list[Series]
     center: list[float]
     lesson: Lesson
 
 
 class Tuning(NamedTuple):
-    space: Space
+    space: SearchSpace
     against: Contender
     match_maps: Sequence[MatchMap]
     rules: Rules
     pairs: int
-    """For each candidate and map."""
+    """The pairs that each candidate plays on each map."""
     budget: int
     seed: int
 
@@ -70,11 +70,11 @@ class Tuning(NamedTuple):
 
 
 def generations(
-    tuning: Tuning, journal: Results, player: Player, progress: Progress
+    tuning: Tuning, journal: Results, runner: MatchRunner, progress: Progress
 ) -> Iterator[Generation]:
     space, each = tuning.space, tuning.matches_a_generation
     count = tuning.budget // each
-    # The library needs two dimensions, and a space ignores one too many.
+    # The library needs at least two dimensions. The space ignores a spare one.
     center = np.zeros(max(space.size, 2))
     search = CMA(center, _FIRST_STEP, seed=tuning.seed % 2**32, population_size=POPULATION)
     idle = 0
@@ -90,7 +90,7 @@ def generations(
             new_series(tuning.match_maps, tuning.rules, (c, tuning.against), tuning.pairs, seed)
             for c in candidates
         ]
-        play_out(trials, journal, player, report, "Tuning", gives_up=all)
+        play_out(trials, journal, runner, report, "Tuning", gives_up=all)
         merits = [_merit(trial) for trial in trials]
         standings = list(zip(merits, map(_tie_break, trials), strict=True))
         order = sorted(set(standings), reverse=True)
@@ -104,7 +104,9 @@ def generations(
         yield Generation((number + 1) * each, merits, trials, search.mean.tolist(), lesson)
 
 
-def _candidate(space: Space, vector: Sequence[float], generation: int, number: int) -> Contender:
+def _candidate(
+    space: SearchSpace, vector: Sequence[float], generation: int, number: int
+) -> Contender:
     values = msgspec.to_builtins(space.values(vector))
     candidate = {"generation": generation, "number": number, "values": values}
     return replace(space.contender(vector, f"candidate {generation}.{number}"), candidate=candidate)
@@ -118,7 +120,7 @@ def _merit(trial: Series) -> float:
 
 
 def _tie_break(trial: Series) -> float:
-    """Most runs of an extraction end alike, so the damage taken decides among those that tie."""
+    """Returns minus the damage taken in extraction, where most candidates tie on escapes."""
     if trial.rules.mode is not Mode.EXTRACTION:
         return 0.0
     sums = measures.pair_sums(trial.pairs, measures.MEASURES["damage_taken"], A)

@@ -115,7 +115,7 @@ def test_a_broken_entrant_is_found_at_the_start(quick_map, short, tmp_path):
         (lambda m: defilade.round_robin(m, "balanced"), "must be a list"),
         (lambda m: defilade.round_robin(m, [Idle, Idle]), "both Idle"),
         (lambda m: defilade.round_robin(m, [Idle] * 17), "Too many entrants"),
-        (lambda m: defilade.tune(m, budget=1.5), "`budget` must be a whole number"),
+        (lambda m: defilade.tune(m, budget=1.5), r"Expected `int`.*budget"),
     ],
 )
 def test_a_mistake_is_named(quick_map, call, cause):

@@ -14,7 +14,7 @@ from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.journal import Journal
 from defilade.experiments.schedule.match_spec import MatchMap, Rules
 from defilade.experiments.schedule.results import Result, Side
-from defilade.experiments.studies.tuning.space import SETTING_RANGES, Space
+from defilade.experiments.studies.tuning.space import SETTING_RANGES, SearchSpace
 from defilade.experiments.studies.tuning.tuner import Tuning, generations
 from defilade.planner.profiles.profile_file import SHIPPED_PROFILES, parse_profile, to_document
 from defilade.planner.profiles.profile_text import profile_text
@@ -34,17 +34,17 @@ def test_a_printed_profile_reads_back_the_same(run, name):
 
 
 def test_the_zero_vector_is_the_start_and_only_moves_what_it_names():
-    space = Space(Contender(CURVED))
+    space = SearchSpace(Contender(CURVED))
     assert space.size == 1 + 1 + 6 + 1 + 2
     assert to_document(space.contender([0] * space.size, "").profile) == to_document(CURVED)
-    moved = Space(Contender(CURVED), ["pickups"]).contender([1, 1, 1], "").profile
+    moved = SearchSpace(Contender(CURVED), ["pickups"]).contender([1, 1, 1], "").profile
     assert moved.weights == CURVED.weights
     assert moved.pickups["armor"] == pytest.approx(2.5 * np.e, rel=0.01)
 
 
 @given(st.data())
 def test_every_vector_is_a_valid_profile_that_survives_saving(data):
-    space = Space(Contender(CURVED), ["weights", "pickups", "settings"])
+    space = SearchSpace(Contender(CURVED), ["weights", "pickups", "settings"])
     vector = data.draw(st.lists(st.floats(-1000, 1000), min_size=space.size, max_size=space.size))
     profile = space.contender(vector, "").profile
     assert to_document(parse_profile(profile_text(profile), "")) == to_document(profile)
@@ -61,7 +61,7 @@ def test_the_search_finds_a_known_best_through_noise(tmp_path):
             yield Result(spec.key, "", spec.seed, 0, (Side(frags=won), Side(frags=200 - won)))
 
     space, against = (
-        Space(Contender(defilade.Profile({"cover": 1.0}))),
+        SearchSpace(Contender(defilade.Profile({"cover": 1.0}))),
         Contender(defilade.Profile()),
     )
     tuning = Tuning(space, against, [MatchMap.load(two_ways())], Rules(Mode.TEAM), 1, 240, 0)
