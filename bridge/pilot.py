@@ -19,7 +19,7 @@ from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import Vector
 
 
-class Entry(NamedTuple):
+class JoinOptions(NamedTuple):
     """How a bot enters a game."""
 
     name: str
@@ -39,7 +39,7 @@ class Pilot:
     def __init__(
         self,
         bot: Bot,
-        entry: Entry,
+        entry: JoinOptions,
         routes: RouteSource,
         on_level: Callable[[Graph], None] | None = None,
     ) -> None:

@@ -14,8 +14,8 @@ from defilade.base.limits import check_name
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.bots.tally import BotResult
 from defilade.bridge.network.connection import BOT_PORT, Address, recording
-from defilade.bridge.network.runner import Seat, run_seats
-from defilade.bridge.pilot import Entry, Pilot, world_known_to
+from defilade.bridge.network.runner import BotConnection, run_bots
+from defilade.bridge.pilot import JoinOptions, Pilot, world_known_to
 from defilade.bridge.routing.route_source import (
     LocalRoutes,
     RemoteRoutes,
@@ -110,11 +110,13 @@ def play(
         watcher = None if view is None else stack.enter_context(_watching(view, address))
         planners = LevelPlanners(provider.find, terms, watcher)
         transcript = stack.enter_context(recording(record_path)) if record_path else None
-        seats = []
+        connections = []
         shared: dict[int, dict[Any, Any]] = {0: {}, 1: {}} if team is None else {team: {}}
         for index, bot in enumerate(bots):
             side = index % 2 if team is None else team
-            entry = Entry(f"{name}-{index + 1}", side, skill, seed + index, password, draw_routes)
+            entry = JoinOptions(
+                f"{name}-{index + 1}", side, skill, seed + index, password, draw_routes
+            )
             number = index // 2 if team is None else index
             entry = entry._replace(number=number, shared=shared[side])
             routes: RouteSource = LocalRoutes(planners.find, weights)
@@ -126,20 +128,20 @@ def play(
                 if watcher:
                     routes = WatchedRemoteRoutes(watcher, partial(world_known_to, bot), *service)
             pilot = Pilot(bot, entry, routes, None if planner else provider.want)
-            seats.append(Seat(pilot, None if index else transcript))
+            connections.append(BotConnection(pilot, None if index else transcript))
         if watcher:
-            watcher.watch([seat.pilot for seat in seats])
+            watcher.watch([connection.pilot for connection in connections])
 
         def is_done() -> bool:
             return bool(
-                (until and until()) or (matches and min(s.matches for s in seats) >= matches)
+                (until and until()) or (matches and min(s.matches for s in connections) >= matches)
             )
 
         with suppress(KeyboardInterrupt):  # Ctrl-C is the usual way to stop playing.
-            run_seats(address, seats, is_done)
-        for seat in seats:
-            seat.pilot.finish()
-    return [seat.pilot.result for seat in seats]
+            run_bots(address, connections, is_done)
+        for connection in connections:
+            connection.pilot.finish()
+    return [connection.pilot.result for connection in connections]
 
 
 @contextmanager

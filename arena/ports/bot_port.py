@@ -28,7 +28,7 @@ _SCORES_EVERY = 5
 _WALL_SECONDS = 0.5
 _NOT_OBEYED = (
     *(commands.Pause, commands.GetMaps, commands.ChangeMap, commands.ConfigureGame),
-    *(commands.SetGameSpeed, commands.Kick, commands.Kill),
+    *(commands.SetGameSpeed, commands.Kick, commands.KillPlayer),
     *(commands.StartPlayers, commands.EndPlayers),
 )
 """`SETROUTE` is not among them: it only draws for spectators, so nobody misses it."""
@@ -148,7 +148,7 @@ class BotPort(Port):
                 pawn.name = self._settings.name = name
             case commands.GetItemClass(type=str() as pickup_class) if pawn:
                 self.outbox += [describe_class(pickup_class)] if item_of(pickup_class) else []
-            case commands.Respawn() if pawn:
+            case commands.RespawnBot() if pawn:
                 if life:
                     game.damage.kill(life, None)
                 self._spawn(pawn, command.start_location)

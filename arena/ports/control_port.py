@@ -29,7 +29,8 @@ class ControlPort(Port):
             self.outbox.append(messages.Alive(game.time))
             if self._sends_players:
                 flags = [
-                    messages.Flag(f.id, f.team, f.state, location=f.position) for f in game.flags
+                    messages.FlagInfo(f.id, f.team, f.state, location=f.position)
+                    for f in game.flags
                 ]
                 self.outbox += (messages.Begin(game.time), *senses.scores(game), *flags)
                 self.outbox += (*self._players(), messages.End(game.time))
@@ -85,7 +86,7 @@ class ControlPort(Port):
                 game.announce(Bare("PAUSED" if is_paused else "RESUMED"), senses.game_info(game))
             case commands.SetGameSpeed(speed=float() as speed) if 0.01 <= speed <= 50:
                 game.speed = max(speed, 0.1)
-            case commands.Kick() | commands.Kill():
+            case commands.Kick() | commands.KillPlayer():
                 for pawn in [pawn for pawn in game.pawns if pawn.id == command.id]:
                     if isinstance(command, commands.Kick):
                         pawn.outbox.append(Bare("FIN"))

@@ -7,7 +7,7 @@ from defilade.bridge.gamebots.level import MARKERS
 from defilade.bridge.gamebots.messages import (
     LEVEL,
     Bare,
-    Item,
+    ItemInfo,
     Message,
     MoverInfo,
     NavLink,
@@ -60,7 +60,7 @@ def item_block(graph: Graph) -> Iterator[Message]:
     for pickup in graph.pickups:
         spot = None if pickup.waypoint is None else graph.ids[pickup.waypoint]
         item_id = graph.full_id(pickup.name)
-        yield Item(item_id, pickup.position, pickup.amount, type=pickup.type, nav_point_id=spot)
+        yield ItemInfo(item_id, pickup.position, pickup.amount, type=pickup.type, nav_point_id=spot)
     yield Bare("EINV")
 
 

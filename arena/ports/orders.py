@@ -28,7 +28,7 @@ def obey(game: Game, life: Life, command: Command, pace: float) -> None:
             life.focus = (
                 (_in_sight(game, life, target) or life.focus) if target else command.focus_location
             )
-        case commands.Stop():
+        case commands.StopMoving():
             life.runs_on = False
             body.run_to([])
         case commands.RunOn():

@@ -79,7 +79,7 @@ class Senses:
         near = self._placed_in_sight(point) + [d for d in game.pickups.dropped if seen[d.point]]
         in_view = life.those_in_cone(near)
         lines += [
-            messages.Item(k.id, k.position, k.reported_amount, k.is_dropped, k.type, True)
+            messages.ItemInfo(k.id, k.position, k.reported_amount, k.is_dropped, k.type, True)
             for k in in_view
             if game.time >= k.back_at
         ]
@@ -151,7 +151,7 @@ class Senses:
             )
             holder = flag.holder.pawn.id if flag.holder else "None"
             lines.append(
-                messages.Flag(
+                messages.FlagInfo(
                     flag.id, flag.team, flag.state, is_seen, *((at, holder) if is_seen else ())
                 )
             )

@@ -20,7 +20,7 @@ from defilade.arena.game import Game
 from defilade.arena.in_process import Match
 from defilade.arena.rules.modes import Mode
 from defilade.bridge.bots.reference_bot import ReferenceBot
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import RouteSource
 from defilade.planner.profiles.profile_file import SHIPPED_PROFILES, from_document, to_document
 from defilade.planner.terms.terms import TermSet
@@ -118,7 +118,9 @@ def record(source: str, count: int, seed: int) -> Recording:
     for request in _lone_requests(world, count // 2, seed):
         recorder.plan(request)
     pilots = [
-        Pilot(ReferenceBot(), Entry(name, n % 2, seed=seed + n), _RecordedRoutes(recorder, name))
+        Pilot(
+            ReferenceBot(), JoinOptions(name, n % 2, seed=seed + n), _RecordedRoutes(recorder, name)
+        )
         for n, name in enumerate(("balanced", "cautious", "busy", "balanced"))
     ]
     match = Match(Game(world, Mode.CTF if "CTF" in world.name else Mode.TEAM, seed), pilots)

@@ -13,7 +13,7 @@ import defilade
 from defilade.arena.game import Game
 from defilade.arena.in_process import Match
 from defilade.bridge.bots.reference_bot import ReferenceBot
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes, Trip
 from defilade.planner.state import BotState
 
@@ -63,7 +63,7 @@ def trips_on(world: defilade.TacticalMap, blind: defilade.DamageModel, seed: int
     pilots = [
         Pilot(
             ReferenceBot() if n % 2 else Traveller(),
-            Entry(f"bot-{n}", n % 2, seed=10 * seed + n),
+            JoinOptions(f"bot-{n}", n % 2, seed=10 * seed + n),
             LocalRoutes(planners[0]) if n % 2 else ForecastingRoutes(planners, trips),
         )
         for n in range(6)

@@ -12,7 +12,7 @@ from defilade.arena.in_process import Match
 from defilade.arena.rules.modes import Mode
 from defilade.bridge.bots.reference_bot import ReferenceBot
 from defilade.bridge.gamebots.messages import Died
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes
 
 PROFILES = ("balanced", "shortest")
@@ -55,7 +55,9 @@ def play(world: defilade.TacticalMap, seed: int, report=lambda *fault: None) -> 
     for seat in range(6):
         profile = PROFILES[(seat + seed) % 2]
         routes = LocalRoutes(planner, defilade.load_profile(profile))
-        pilots.append(Pilot(ReferenceBot(), Entry(profile, seat % 2, seed=9 * seed + seat), routes))
+        pilots.append(
+            Pilot(ReferenceBot(), JoinOptions(profile, seat % 2, seed=9 * seed + seat), routes)
+        )
 
         def watch(event, pilot=pilots[-1], profile=profile):
             if isinstance(event, Died) and event.killer in (None, pilot.senses.id):

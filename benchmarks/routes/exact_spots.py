@@ -13,7 +13,7 @@ from benchmarks.routes.follower_trips import Passenger
 from defilade.arena.game import TICK_SECONDS, Game
 from defilade.arena.in_process import Match
 from defilade.arena.rules.modes import Mode
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes
 from defilade.planner.maps.collision.rays import cast
 from defilade.planner.maps.collision.walking import deepest_fall
@@ -52,7 +52,7 @@ def fetch_flag(world, planner: defilade.Planner, start: str, spot: Vector) -> tu
     """Returns whether the bot came within 50 uu of the spot, and whether it took the flag."""
     planned = planner.plan(defilade.BotState(start), [spot], exact=True)
     bot, game = Passenger(), Game(world, Mode.CTF)
-    match = Match(game, [Pilot(bot, Entry("runner", 0), LocalRoutes(planner))])
+    match = Match(game, [Pilot(bot, JoinOptions("runner", 0), LocalRoutes(planner))])
     planner.forget(game.pawns[0].id)
     life, bot.goal = game.spawn(game.pawns[0], world.position_of(start)), spot
     flag = game.flags[1]

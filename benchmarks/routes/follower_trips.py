@@ -15,7 +15,7 @@ from defilade.arena.ports.level_export import item_block, mover_block, waypoint_
 from defilade.arena.ports.timing import USUAL_TIMING, Timing
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.gamebots.level import LevelReader
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes
 
 
@@ -72,7 +72,7 @@ def make_trip(
     """From a standstill, as a new bot in a new game, so that it has learned of no bad link."""
     bot = Passenger()
     planned = planner.plan(defilade.BotState(start), [goal])
-    pilot = Pilot(bot, Entry("passenger"), LocalRoutes(planner))
+    pilot = Pilot(bot, JoinOptions("passenger"), LocalRoutes(planner))
     match = Match(Game(world), [pilot], timing)
     (pawn,) = match.game.pawns
     planner.forget(pawn.id)

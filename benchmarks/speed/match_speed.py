@@ -11,7 +11,7 @@ from defilade.arena.game import Game
 from defilade.arena.in_process import Match
 from defilade.arena.rules.modes import Mode
 from defilade.bridge.bots.reference_bot import ReferenceBot
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes
 from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND
 
@@ -23,7 +23,7 @@ def new_match(world: defilade.TacticalMap, mode: Mode, seed: int, count: int = 6
     pilots = [
         Pilot(
             ReferenceBot(defends=n > 3),
-            Entry(f"bot-{n}", n % 2, seed=10 * seed + n),
+            JoinOptions(f"bot-{n}", n % 2, seed=10 * seed + n),
             LocalRoutes(planner),
         )
         for n in range(count)

@@ -10,7 +10,7 @@ from benchmarks.common.real_levels import analyze_level
 from benchmarks.common.stock_maps import arguments
 from defilade.arena.game import Game
 from defilade.arena.in_process import Match
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes
 from defilade.experiments.play.in_arena import play_in_arena
 from defilade.experiments.schedule.contender import Contender
@@ -45,7 +45,7 @@ def live_megabytes(world: defilade.TacticalMap, minutes: int) -> list[float]:
     """Returns the memory that has been added after each ten minutes of a 3 v 3 game."""
     watcher = BotsWatcher(LiveStream(), "the arena")
     planner = WatchedPlanner(watcher, world, "balanced", ())
-    entries = [Entry(f"Bot-{number}", number % 2, seed=number) for number in range(6)]
+    entries = [JoinOptions(f"Bot-{number}", number % 2, seed=number) for number in range(6)]
     pilots = [Pilot(defilade.ReferenceBot(), entry, LocalRoutes(planner)) for entry in entries]
     watcher.watch(pilots)
     match = Match(Game(world), pilots)

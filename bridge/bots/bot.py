@@ -10,7 +10,7 @@ from defilade.bridge import limits
 from defilade.bridge.bots.goals import Where, checked_trip, place_of, places_of, position_of
 from defilade.bridge.bots.rig import Rig
 from defilade.bridge.bots.weapon_choice import best_weapon
-from defilade.bridge.gamebots.commands import ChangeWeapon, Respawn
+from defilade.bridge.gamebots.commands import ChangeWeapon, RespawnBot
 from defilade.bridge.gamebots.messages import Player
 from defilade.bridge.perception.flags import Flag
 from defilade.bridge.routing.route_source import Trip
@@ -275,7 +275,7 @@ class Bot:
 
     def respawn(self) -> None:
         """Die and start again at a player start. It costs a death and a point."""
-        self._rig.outbox.append(Respawn())
+        self._rig.outbox.append(RespawnBot())
 
     # Fighting
 

@@ -54,7 +54,7 @@ class Move(Command, tag="MOVE"):
     focus_location: Vector | None = None
 
 
-class Stop(Command, tag="STOP"):
+class StopMoving(Command, tag="STOP"):
     pass
 
 
@@ -64,7 +64,7 @@ class Jump(Command, tag="JUMP"):
     force: float | None = None
 
 
-class Respawn(Command, tag="RESPAWN"):
+class RespawnBot(Command, tag="RESPAWN"):
     start_location: Vector | None = None
     start_rotation: Rotator | None = None
 
@@ -267,5 +267,5 @@ class Kick(Command, tag="KICK"):
     id: str | None = None
 
 
-class Kill(Command, tag="KILL"):
+class KillPlayer(Command, tag="KILL"):
     id: str | None = None

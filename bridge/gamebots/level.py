@@ -7,7 +7,14 @@ from msgspec.structs import replace
 
 from defilade.base.errors import DefiladeError
 from defilade.base.limits import check_count
-from defilade.bridge.gamebots.messages import GameInfo, Item, Message, MoverInfo, NavLink, NavPoint
+from defilade.bridge.gamebots.messages import (
+    GameInfo,
+    ItemInfo,
+    Message,
+    MoverInfo,
+    NavLink,
+    NavPoint,
+)
 from defilade.planner import limits
 from defilade.planner.maps.graph import Graph, Link, Mover, Pickup, Waypoint, WaypointKind
 from defilade.planner.maps.links.link_rules import build_graph
@@ -38,7 +45,7 @@ class LevelReader:
         self.info = GameInfo()
         self._nodes: dict[str, NavPoint] = {}
         self._links: dict[tuple[str, str], NavLink] = {}
-        self._items: dict[str, Item] = {}
+        self._items: dict[str, ItemInfo] = {}
         self._movers: dict[str, MoverInfo] = {}
         self._current = ""
 
@@ -54,7 +61,7 @@ class LevelReader:
             case NavLink():
                 self._links.setdefault((self._current, message.id), message)
                 check_count(len(self._links), limits.LINKS, "links")
-            case Item() if message.location and not message.dropped:
+            case ItemInfo() if message.location and not message.dropped:
                 self._items.setdefault(message.id, message)
             case MoverInfo() if message.location:
                 self._movers.setdefault(message.id, message)
@@ -115,7 +122,9 @@ class LevelReader:
         # A server that exports no inventory still names each spot's item.
         for node in self._nodes.values():
             if node.item and node.item_class and node.id not in listed_spots:
-                spot = Item(node.item, node.location, type=node.item_class, nav_point_id=node.id)
+                spot = ItemInfo(
+                    node.item, node.location, type=node.item_class, nav_point_id=node.id
+                )
                 items[node.item] = spot
         return [
             Pickup(

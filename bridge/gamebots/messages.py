@@ -107,7 +107,7 @@ class MoverInfo(Message, tag="MOV"):
     nav_point_marker: str | None = None
 
 
-class Item(Message, tag="INV"):
+class ItemInfo(Message, tag="INV"):
     id: str = ""
     location: Vector | None = None
     amount: int = 0
@@ -388,7 +388,7 @@ class Projectile(Message, tag="PRJ"):
     type: str = ""
 
 
-class Flag(Message, tag="FLG"):
+class FlagInfo(Message, tag="FLG"):
     id: str = ""
     team: int = 0
     state: str = "Home"

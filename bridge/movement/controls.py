@@ -1,7 +1,7 @@
 """Turns steering, and a bot's wishes about its body, into commands that are not repeated."""
 
 from defilade.base.errors import unknown
-from defilade.bridge.gamebots.commands import Command, Dodge, Move, SetCrouch, Stop, TurnTo
+from defilade.bridge.gamebots.commands import Command, Dodge, Move, SetCrouch, StopMoving, TurnTo
 from defilade.bridge.gamebots.values import Rotator
 from defilade.bridge.movement.steering import Steering, jump_command
 from defilade.ut2004.game import Vector
@@ -50,7 +50,7 @@ class Controls:
         if wanted != self._sent or (first and now > self._sent_at + _RESEND_SECONDS):
             self._sent, self._sent_at = wanted, now
             look = None if self.target else facing or self.hinted_look
-            self._outbox.append(Move(first, second, self.target, look) if first else Stop())
+            self._outbox.append(Move(first, second, self.target, look) if first else StopMoving())
         if jump:
             self._outbox.append(jump)
 

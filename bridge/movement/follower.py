@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from defilade.bridge.gamebots.commands import Jump
 from defilade.bridge.movement import riding, teleporting
+from defilade.bridge.movement.floor_probe import FloorProbe
 from defilade.bridge.movement.hopping import Hopping
 from defilade.bridge.movement.latency import Latency
 from defilade.bridge.movement.steering import Steering, jump_command
-from defilade.bridge.movement.survey import Survey
 from defilade.bridge.perception.perception import Perception
 from defilade.planner.maps.graph import Hop, LinkKind
 from defilade.planner.route import Route, Step
@@ -29,20 +29,22 @@ _SHAFT = 100.0
 _TOUCHES_PAD = 50.0
 _LAUNCHED_SPEED = JUMP_SPEED + 150.0
 _CARRIED_OFF = 250.0
-_STEPS_SURVEYED = 3
+_STEPS_PROBED = 3
 
 
 class Follower:
     _nearest: float
     _hopping: Hopping | None
 
-    def __init__(self, route: Route, senses: Perception, latency: Latency, survey: Survey) -> None:
+    def __init__(
+        self, route: Route, senses: Perception, latency: Latency, probe: FloorProbe
+    ) -> None:
         self.route = route
         self.next = 0
         """The index of the step that is under way."""
         self._senses = senses
         self._latency = latency
-        self._survey = survey
+        self._probe = probe
         self._set_out_from = senses.position
         self._begin_step()
         self.advance()
@@ -136,7 +138,7 @@ class Follower:
         self._jumps = 0
         self._hopping = None
         self._is_under_way = self._has_been_falling = False
-        for index in range(self.next, min(self.next + _STEPS_SURVEYED, len(self.route.steps))):
+        for index in range(self.next, min(self.next + _STEPS_PROBED, len(self.route.steps))):
             self._hops_of(index)  # Asked for early, so that the bot need not wait for them.
 
     def _hops_of(self, index: int) -> tuple[Hop, ...] | None:
@@ -146,7 +148,7 @@ class Follower:
             return ()
         if step.hints.hops is not None:
             return step.hints.hops
-        return self._survey.hops_between(self._start_of(index), step.position)
+        return self._probe.hops_between(self._start_of(index), step.position)
 
     def _has_passed(self, step: Step) -> bool:
         here, there = self._senses.position, step.position

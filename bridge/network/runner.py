@@ -18,7 +18,7 @@ _RETRY_SECONDS, _GIVE_UP_SECONDS = 0.5, 120.0  # The next map loads some 34 s af
 _PASSING_FAULTS = ("no_server", "server_lost", "server_full")
 
 
-class Seat:
+class BotConnection:
     """One bot's connection, which is made again after a match or a fault."""
 
     def __init__(
@@ -95,7 +95,7 @@ class Seat:
         self._absent_since = min(self._absent_since, now)
 
 
-def run_seats(server: Address, seats: Sequence[Seat], is_done: Callable[[], bool]) -> None:
+def run_bots(server: Address, bots: Sequence[BotConnection], is_done: Callable[[], bool]) -> None:
     with selectors.DefaultSelector() as selector:
         try:
             while not is_done():
@@ -104,15 +104,15 @@ def run_seats(server: Address, seats: Sequence[Seat], is_done: Callable[[], bool
                 else:
                     ready = set()
                     time.sleep(0.1)  # Windows refuses to select on nothing.
-                for seat in seats:
+                for bot in bots:
                     now = time.monotonic()
                     try:
-                        if seat in ready:
-                            seat.exchange(selector, now)
+                        if bot in ready:
+                            bot.exchange(selector, now)
                         else:
-                            seat.tend(server, selector, now)
+                            bot.tend(server, selector, now)
                     except DefiladeError as error:
-                        seat.recover(error, selector, now)
+                        bot.recover(error, selector, now)
         finally:
-            for seat in seats:
-                seat.leave(selector, 0.0)
+            for bot in bots:
+                bot.leave(selector, 0.0)

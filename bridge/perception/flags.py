@@ -19,7 +19,7 @@ class Flag(Struct, frozen=True, gc=False):
 
 
 def updated_flag(
-    known: Flag | None, told: messages.Flag, info: messages.GameInfo, own_id: str
+    known: Flag | None, told: messages.FlagInfo, info: messages.GameInfo, own_id: str
 ) -> Flag:
     state = told.state.lower()
     base = info.blue_base_location if told.team else info.red_base_location

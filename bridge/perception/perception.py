@@ -223,7 +223,7 @@ class Perception:
         elif node.location:
             self.lifts[node.id] = (node.location, self.time)
 
-    def _see_item(self, item: messages.Item) -> None:
+    def _see_item(self, item: messages.ItemInfo) -> None:
         """Notes a pickup that has no waypoint. For any other, its waypoint's `NAV` says more."""
         pickup = self._by_name.get(pickup_name(item.id).lower()) if self._has_loose else None
         if pickup and pickup.waypoint is None and not item.dropped:
@@ -236,7 +236,7 @@ class Perception:
         if shot.location and radius > 0 and not is_own:
             self._zones.append(Zone(shot.location, radius, shot.velocity))
 
-    def _see_flag(self, flag: messages.Flag) -> None:
+    def _see_flag(self, flag: messages.FlagInfo) -> None:
         self.flags[flag.team] = updated_flag(self.flags.get(flag.team), flag, self.info, self.id)
 
     def _hear_pickup(self, sound: messages.PickupSound) -> None:
@@ -308,10 +308,10 @@ class Perception:
 _READERS: dict[type, Callable[[Perception, Any], None]] = {
     Myself: Perception._see_myself,
     Player: Perception._see_player,
-    messages.Flag: Perception._see_flag,
+    messages.FlagInfo: Perception._see_flag,
     messages.PlayerScore: Perception._see_score,
     messages.NavPoint: Perception._see_waypoint,
-    messages.Item: Perception._see_item,
+    messages.ItemInfo: Perception._see_item,
     messages.Projectile: Perception._see_projectile,
     messages.Noise: Perception._hear_noise,
     messages.PickupSound: Perception._hear_pickup,

@@ -7,10 +7,10 @@ from defilade.base.errors import DefiladeError
 from defilade.bridge.gamebots.commands import ROUTE_SLOTS, Command, SetRoute
 from defilade.bridge.gamebots.messages import Bare, Damaged, Message, Pong, TraceResult
 from defilade.bridge.movement.controls import Controls
+from defilade.bridge.movement.floor_probe import FloorProbe
 from defilade.bridge.movement.follower import Follower
 from defilade.bridge.movement.latency import Latency
 from defilade.bridge.movement.steering import STAND_STILL
-from defilade.bridge.movement.survey import Survey
 from defilade.bridge.perception.perception import Perception
 from defilade.bridge.routing.plain_routes import PlainRoutes
 from defilade.bridge.routing.route_source import PASSING_FAULTS, RouteSource, Trip
@@ -41,7 +41,7 @@ class Navigator:
         self.plain = PlainRoutes(senses.graph)
         self.failures = 0
         self._senses, self._routes, self._outbox, self._draws = senses, routes, outbox, draws
-        self._latency, self._survey = Latency(outbox), Survey(outbox)
+        self._latency, self._probe = Latency(outbox), FloorProbe(outbox)
         self._follower: Follower | None = None
         self._latest_route: Route | None = None
         self._asked_at, self._unanswered_since = -math.inf, math.inf
@@ -79,7 +79,7 @@ class Navigator:
             case Pong():
                 self._latency.on_pong(event.time)
             case TraceResult():
-                self._survey.on_result(event)
+                self._probe.on_result(event)
 
     def _begin_life(self) -> None:
         self._latency.on_spawn()
@@ -131,7 +131,7 @@ class Navigator:
 
     def on_batch(self) -> None:
         self._latency.on_batch(self._senses.time)
-        self._survey.on_batch(self._senses.time)
+        self._probe.on_batch(self._senses.time)
         self.controls.on_batch(self._senses.time)
         self._is_due = True
         if not self.has_arrived:
@@ -219,7 +219,7 @@ class Navigator:
         if follower and not follower.can_change_route:
             return
         self._last_link = (follower and follower.link) or self._last_link
-        self._follower = Follower(route, self._senses, self._latency, self._survey)
+        self._follower = Follower(route, self._senses, self._latency, self._probe)
         self._routed_goals, self._latest_route = self.trip.goals, route
         self._is_due = True
         if self._draws:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from defilade.arena.rules.modes import Mode
 from defilade.base.errors import DefiladeError
 from defilade.bridge.bots.bot import Bot
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes, Trip
 from defilade.experiments.play.extraction import Guard, Runner, Scenario
 from defilade.experiments.schedule.match_spec import MatchSpec
@@ -66,7 +66,7 @@ def set_up_bots(
     ]
     shared: dict[int | None, dict[Any, Any]] = defaultdict(dict)
 
-    def enter(bot: Bot, side: int | None, number: int, entry: Entry) -> MatchBot:
+    def enter(bot: Bot, side: int | None, number: int, entry: JoinOptions) -> MatchBot:
         name = f"{'Guard' if side is None else 'AB'[side]}-{number + 1}"
         seed = spec.seed * 16 + 4 * number + (2 if side is None else side)
         entry = entry._replace(name=name, skill=rules.skill, seed=seed, password=password)
@@ -81,13 +81,16 @@ def set_up_bots(
         vars(runner)["exits"] = list(scenario.exits)
         guards = [Guard(post) for post in scenario.posts]
         return [
-            *(enter(g, None, n, Entry("", 1, start=g.post.position)) for n, g in enumerate(guards)),
-            enter(runner, spec.leg, 0, Entry("", 0, start=scenario.start)),
+            *(
+                enter(g, None, n, JoinOptions("", 1, start=g.post.position))
+                for n, g in enumerate(guards)
+            ),
+            enter(runner, spec.leg, 0, JoinOptions("", 0, start=scenario.start)),
         ]
     size = 1 if rules.mode is Mode.DUEL else _TEAM_SIZE
     bots = [contender.bot.team(size) for contender in spec.contenders]
     return [
-        enter(bots[team ^ spec.leg][number], team ^ spec.leg, number, Entry("", team))
+        enter(bots[team ^ spec.leg][number], team ^ spec.leg, number, JoinOptions("", team))
         for number in range(size)
         for team in (0, 1)
     ]

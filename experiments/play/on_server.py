@@ -12,7 +12,7 @@ from defilade.bridge.gamebots import commands, messages
 from defilade.bridge.gamebots.session import Event, Phase
 from defilade.bridge.network.connection import Address
 from defilade.bridge.network.control import ControlClient
-from defilade.bridge.network.runner import Seat, run_seats
+from defilade.bridge.network.runner import BotConnection, run_bots
 from defilade.experiments.play.crashes import crashed, is_from_a_bot
 from defilade.experiments.play.scorer import Scorer
 from defilade.experiments.play.watchdog import run_watched
@@ -93,13 +93,13 @@ class ServerRunner:
             self._confirmed.add(setting)
 
     def _play(self, spec: MatchSpec, server: ControlClient) -> Result:
-        seats: list[Seat] = []
+        seats: list[BotConnection] = []
 
         def play() -> Result:
             scorer = Scorer(spec, self.password)
-            seats.extend(Seat(bot.pilot, rejoins=False) for bot in scorer.bots)
+            seats.extend(BotConnection(bot.pilot, rejoins=False) for bot in scorer.bots)
             stages = self._stages(spec, scorer, seats, server)
-            run_seats(self.address, seats, lambda: next(stages, True))
+            run_bots(self.address, seats, lambda: next(stages, True))
             return scorer.finish()
 
         try:
@@ -114,7 +114,7 @@ class ServerRunner:
                     connection.close()
 
     def _stages(
-        self, spec: MatchSpec, scorer: Scorer, seats: list[Seat], server: ControlClient
+        self, spec: MatchSpec, scorer: Scorer, seats: list[BotConnection], server: ControlClient
     ) -> Iterator[bool]:
         """Runs between the bots' turns, and ends when the match does."""
         is_extraction = spec.rules.mode is Mode.EXTRACTION
@@ -158,7 +158,7 @@ def _at_speed(server: ControlClient, speed: float) -> Iterator[None]:
             server.sync()
 
 
-def _read_past_restart(seats: list[Seat]) -> Iterator[bool]:
+def _read_past_restart(seats: list[BotConnection]) -> Iterator[bool]:
     """Ends once every bot has been told of the restart's deaths, which must not count.
 
     `GAMERESTART` may not reach a bot that is dead. But the server has told of the deaths by now,
@@ -169,11 +169,11 @@ def _read_past_restart(seats: list[Seat]) -> Iterator[bool]:
     yield from _ping_all(seats)
 
 
-def _ping_all(seats: list[Seat]) -> Iterator[bool]:
+def _ping_all(seats: list[BotConnection]) -> Iterator[bool]:
     waiting = set(seats)
     deadline = time.monotonic() + _JOIN_SECONDS
 
-    def watch(seat: Seat, event: Event) -> None:
+    def watch(seat: BotConnection, event: Event) -> None:
         if isinstance(event, messages.Pong):
             waiting.discard(seat)
 

@@ -10,8 +10,8 @@ from defilade.base.errors import DefiladeError
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.network.connection import Address, Transcript
 from defilade.bridge.network.control import ControlClient
-from defilade.bridge.network.runner import Seat, run_seats
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.network.runner import BotConnection, run_bots
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.navigator import Navigator
 from defilade.bridge.routing.plain_routes import PlainRoutes
 from defilade.bridge.routing.route_source import RouteSource, Trip
@@ -72,7 +72,7 @@ class ServerCheck:
             yield "control port", False, f"{error}{advice * ('password' not in error.code)}"
 
     def _play(self, levels: list[Graph]) -> Iterator[Finding]:
-        entry = Entry("Doctor", password=self.password)
+        entry = JoinOptions("Doctor", password=self.password)
         pilot, began = (
             Pilot(_ShortWalkBot(), entry, _PlainRouteSource(levels), levels.append),
             time.monotonic(),
@@ -84,7 +84,7 @@ class ServerCheck:
             return pilot.navigator.has_arrived or time.monotonic() > began + _WALK_SECONDS
 
         try:
-            run_seats(self.bot_port, [Seat(pilot, self.transcript)], is_done)
+            run_bots(self.bot_port, [BotConnection(pilot, self.transcript)], is_done)
         except DefiladeError as error:
             advice = " A busy port moves on: read BotServerPort in the server's log."
             yield "bot port", False, f"{error}{advice * (error.code == 'no_server')}"

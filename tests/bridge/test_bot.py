@@ -19,7 +19,7 @@ from defilade import Area, Bot, DefiladeError, Planner, Restrictions
 from defilade.arena.game import Game
 from defilade.arena.in_process import Match
 from defilade.arena.rules.modes import Mode
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes, RouteSource
 from tests.support import CELL, ROOT, built_in, drawn_map, letters, needs_game, real_level, two_ways
 
@@ -47,7 +47,7 @@ def stage(*places, world=None, mode=Mode.TEAM, teams=(0, 1, 0), kind=Puppet, rou
     world = world or two_ways()
     routes = routes or LocalRoutes(Planner(world, "shortest"))
     pilots = [
-        Pilot(kind(), Entry(f"bot {n}", team, 7, start=world.position_of(place)), routes)
+        Pilot(kind(), JoinOptions(f"bot {n}", team, 7, start=world.position_of(place)), routes)
         for n, (place, team) in enumerate(zip(places, teams, strict=False))
     ]
     match = Match(Game(world, mode), pilots)
@@ -315,7 +315,7 @@ def test_tutorials_bot_captures_against_the_reference_bot(level):
     world = built_in(level) if level == "CTF-Bastions" else real_level(level)
     runner, routes = runpy.run_path(path)["FlagRunner"], LocalRoutes(Planner(world))
     bots = [runner(), runner(), runner(), defilade.ReferenceBot(defends=True)]
-    pilots = [Pilot(bot, Entry("", n // 3, seed=n), routes) for n, bot in enumerate(bots)]
+    pilots = [Pilot(bot, JoinOptions("", n // 3, seed=n), routes) for n, bot in enumerate(bots)]
     match = Match(Game(world, Mode.CTF), pilots)
     while not match.game.team_scores[0] and match.game.time < 600:
         match.play(5)

@@ -14,7 +14,7 @@ from defilade.arena.in_process import Match
 from defilade.arena.ports.timing import Timing
 from defilade.bridge.gamebots.commands import Jump, Trace
 from defilade.bridge.movement.latency import Latency
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.plain_routes import PlainRoutes
 from defilade.bridge.routing.route_source import LocalRoutes
 from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
@@ -62,7 +62,7 @@ def completes(world, start, goal, conditions):
 def set_out(world, start, goal, timing=None, planned_on=None, drops=lambda command: False):
     """A match with one bot, of whose commands the server loses those that `drops` picks."""
     bot = Passenger()
-    pilot = Pilot(bot, Entry("p"), LocalRoutes(Planner(planned_on or world, "shortest")))
+    pilot = Pilot(bot, JoinOptions("p"), LocalRoutes(Planner(planned_on or world, "shortest")))
     match = Match(Game(world), [pilot], timing or Timing())
     match.game.spawn(match.game.pawns[0], world.position_of(start))
     bot.goal, port = goal, match._seats[0][0]
@@ -147,7 +147,7 @@ class LateRoutes(LocalRoutes):
 @pytest.mark.parametrize("timing", [Timing(), Timing(sends_updates=False)])
 def test_answer_that_comes_after_the_batch_is_used(timing, caplog):
     world, bot = two_ways(), Passenger()
-    pilot = Pilot(bot, Entry("p"), LateRoutes(Planner(world, "shortest")))
+    pilot = Pilot(bot, JoinOptions("p"), LateRoutes(Planner(world, "shortest")))
     match = Match(Game(world), [pilot], timing)
     match.game.spawn(match.game.pawns[0], world.position_of("X"))
     bot.goal, pilot.navigator.plain = "E", None  # So only the planner's routes can move it.

@@ -14,7 +14,7 @@ from defilade.arena.rules.modes import Mode
 from defilade.bridge.bots.roaming_bot import RoamingBot
 from defilade.bridge.gamebots.codec import decode_command, decode_message
 from defilade.bridge.gamebots.commands import SetRoute
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes
 from defilade.planner.maps.graph import WaypointKind
 from tests.support import built_in, drawn_map, needs_shared, on_links, stock_map, two_ways
@@ -22,7 +22,7 @@ from tests.support import built_in, drawn_map, needs_shared, on_links, stock_map
 
 def send(world, start, goal, routes=None, **entry):
     bot = Passenger()
-    pilot = Pilot(bot, Entry("p", **entry), routes or LocalRoutes(Planner(world, "shortest")))
+    pilot = Pilot(bot, JoinOptions("p", **entry), routes or LocalRoutes(Planner(world, "shortest")))
     match = Match(Game(world), [pilot])
     life, bot.goal = match.game.spawn(match.game.pawns[0], world.position_of(start)), goal
     return match, pilot, life
@@ -162,7 +162,8 @@ def test_bots_on_links_never_stall(name):
     world = on_links(built_in()) if name == "DM-Cloisters" else stock_map(name)
     bots, planner = [RoamingBot() for _ in range(3)], Planner(world)
     pilots = [
-        Pilot(bot, Entry("r", n % 2, seed=n), LocalRoutes(planner)) for n, bot in enumerate(bots)
+        Pilot(bot, JoinOptions("r", n % 2, seed=n), LocalRoutes(planner))
+        for n, bot in enumerate(bots)
     ]
     match = Match(Game(world), pilots)
     for _ in range(5):

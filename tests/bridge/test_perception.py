@@ -12,7 +12,7 @@ from defilade.bridge.bots.bot import Bot
 from defilade.bridge.gamebots.commands import AddInventory, Init
 from defilade.bridge.gamebots.session import Batch, BotSession
 from defilade.bridge.perception.perception import Perception
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes
 from defilade.planner.state import Enemy
 from tests.bridge.test_session import HANDSHAKE, JOINED, hear
@@ -223,7 +223,9 @@ class Idle(Bot):
 def in_arena(world, *seats):
     planner = defilade.Planner(world)
     pilots = [
-        Pilot(Idle(), Entry(place, team, start=world.position_of(place)), LocalRoutes(planner))
+        Pilot(
+            Idle(), JoinOptions(place, team, start=world.position_of(place)), LocalRoutes(planner)
+        )
         for place, team in seats
     ]
     return Match(Game(world, Mode.TEAM), pilots), pilots

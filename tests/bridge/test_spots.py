@@ -10,7 +10,7 @@ from defilade.arena.game import Game
 from defilade.arena.in_process import Match
 from defilade.arena.rules.modes import Mode
 from defilade.bridge.bots.reference_bot import ReferenceBot
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.plain_routes import PlainRoutes
 from defilade.bridge.routing.route_source import LocalRoutes
 from defilade.planner.route import no_route
@@ -29,7 +29,7 @@ def test_bot_reaches_random_spots_and_takes_the_flag_there():
 def test_reference_bot_returns_a_flag_that_lies_off_the_graph():
     world = drawn_map("A...B...C\n.........\n.........", "A-B-C")
     game = Game(world, Mode.CTF)
-    match = Match(game, [Pilot(ReferenceBot(), Entry("r", 0), LocalRoutes(Planner(world)))])
+    match = Match(game, [Pilot(ReferenceBot(), JoinOptions("r", 0), LocalRoutes(Planner(world)))])
     flag = game.flags[0]
     flag.position, flag.returns_at = (4 * CELL, 1.5 * CELL, 44.0), 1e9
     match.play(12)

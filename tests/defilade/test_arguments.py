@@ -86,7 +86,7 @@ def test_client_names_what_it_cannot_send(service, state, options, cause):
     ],
 )
 def test_play_names_an_argument_of_the_wrong_type_before_it_connects(name, monkeypatch):
-    monkeypatch.setattr("defilade.playing.run_seats", lambda *_: pytest.fail("It went on."))
+    monkeypatch.setattr("defilade.playing.run_bots", lambda *_: pytest.fail("It went on."))
     with pytest.raises(DefiladeError, match=f"`{name}` must be"):
         defilade.play(RoamingBot(), **{name: [1]})
 

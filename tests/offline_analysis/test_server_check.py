@@ -1,6 +1,6 @@
 from defilade.arena.game import Game
 from defilade.arena.in_process import Match
-from defilade.bridge.pilot import Entry, Pilot
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.offline_analysis.inspection.server_check import _PlainRouteSource, _ShortWalkBot
 from defilade.planner.maps.graph import WaypointKind
 from tests.support import built_in
@@ -8,7 +8,9 @@ from tests.support import built_in
 
 def arrives(world, start):
     levels = []
-    pilot = Pilot(_ShortWalkBot(), Entry("", start=start), _PlainRouteSource(levels), levels.append)
+    pilot = Pilot(
+        _ShortWalkBot(), JoinOptions("", start=start), _PlainRouteSource(levels), levels.append
+    )
     Match(Game(world), [pilot]).play(10)
     return pilot.navigator.has_arrived
 

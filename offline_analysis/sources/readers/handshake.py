@@ -10,7 +10,7 @@ from defilade.bridge.gamebots.level import LevelReader
 from defilade.bridge.gamebots.messages import (
     Bare,
     GameInfo,
-    Item,
+    ItemInfo,
     Message,
     MoverInfo,
     NavLink,
@@ -22,7 +22,7 @@ from defilade.planner.maps.graph import Graph
 # A message may follow a timestamp or a logger's prefix.
 _MESSAGE = re.compile(r"(?<![\w{])(?:[A-Z]{3}[A-Z_]*+ \{\w++ .*|[A-Z]{3}[A-Z_]*+\s*+$)")
 _SIGNATURE = re.compile(r"\bNAV \{Id |\bNFO \{|\bHELLO_(BOT|CONTROL_SERVER)\b")
-_BLOCKS = {"SNAV": NavPoint, "SINV": Item, "SMOV": MoverInfo}
+_BLOCKS = {"SNAV": NavPoint, "SINV": ItemInfo, "SMOV": MoverInfo}
 
 
 def looks_like_handshake(text: str) -> bool:
@@ -78,6 +78,6 @@ def read_handshake(path: Path, wanted: str | None = None) -> Graph:
 
 
 def _is_incomplete(message: Message) -> bool:
-    if isinstance(message, NavPoint | Item | MoverInfo):
+    if isinstance(message, NavPoint | ItemInfo | MoverInfo):
         return not (message.id and message.location)
     return isinstance(message, NavLink) and not message.id

@@ -24,7 +24,7 @@ class _Job:
     surfaces: list[Surface] = field(default_factory=list)
 
 
-class Survey:
+class FloorProbe:
     """Probes each link once. If the server's rays show nothing, the hops are guessed."""
 
     def __init__(self, outbox: list[Command]) -> None:
