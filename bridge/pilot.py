@@ -1,4 +1,34 @@
-"""Joins a bot's logic to a session, its senses and a navigator. It does no I/O."""
+"""How a server's messages become a bot's commands. Start reading here.
+
+A `Pilot` plays one bot. It does no I/O: its caller gives messages to `receive`, and sends whatever
+is then in `session.outbox`. `network/` does that over TCP and the arena does it in memory, so the
+same bot runs in both.
+
+    messages
+       |  1 gamebots/     follow the handshake, and group the messages
+     events
+       |  2 perception/   update what the bot knows
+    Perception
+       |  3 bots/         call the hooks and `think`, which names goals
+      Trip
+       |  4 routing/      ask for a route                <->  a planner, here or in a service
+     Route
+       |  5 movement/     steer along the route
+    commands
+
+Imports run one way: `bots/`, then `routing/`, `movement/`, `perception/` and `gamebots/`.
+
+1. `BotSession` gives three kinds of event. A *batch* is all that the bot senses at one time, and
+   comes about four times a second. An *update* is only its position and velocity, and comes about
+   five times as often. Any other message, such as a hit or a pickup, is passed on by itself.
+2. `Perception` keeps the state of the game, and collects the changes that the planner must hear of.
+3. `think` runs once a batch. Its orders stand until it gives others.
+4. `Navigator` holds the state of the trip. `RouteAsker` asks again at every batch and never waits
+   for the answer. While none comes, it falls back on the quickest route over the server's graph.
+5. `Follower` steers at every update. It reports a link that it cannot follow to the planner.
+
+The `Bot` and its `BotResult` last for the whole run. All else is made anew for each match.
+"""
 
 import random
 from collections.abc import Callable, Iterable
@@ -6,16 +36,17 @@ from typing import Any, NamedTuple
 
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.bots.hooks import Hooks
-from defilade.bridge.bots.rig import Rig
+from defilade.bridge.bots.queries import Queries
+from defilade.bridge.bots.shooting import Trigger
 from defilade.bridge.bots.tally import BotResult, Tally
 from defilade.bridge.gamebots.commands import Init
 from defilade.bridge.gamebots.messages import Message, Update
 from defilade.bridge.gamebots.session import Batch, BotSession, Entered, Event
 from defilade.bridge.perception.perception import Perception
+from defilade.bridge.routing.known_map import KnownMap
 from defilade.bridge.routing.navigator import Navigator
 from defilade.bridge.routing.route_source import RouteSource
 from defilade.planner.maps.graph import Graph
-from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import Vector
 
 
@@ -29,10 +60,10 @@ class JoinOptions(NamedTuple):
     password: str | None = None
     draws_route: bool = False
     start: Vector | None = None
-    """With this it has one life, which begins there."""
+    """If this is given, the bot has one life, which begins there."""
     number: int = 0
     shared: dict[Any, Any] | None = None
-    """One for all the bots of a side."""
+    """The dict that all the bots of a side hold as `Bot.shared`."""
 
 
 class Pilot:
@@ -48,7 +79,7 @@ class Pilot:
         self._routes, self._on_level = routes, on_level
         self.senses: Perception | None = None
         self.watcher: Callable[[Event], None] | None = None
-        """Is shown each batch and event, once the bot has sensed it."""
+        """Called with each batch and event, after the bot has handled it."""
         self.result = BotResult(entry.name)
         self._tally = Tally(self.result)
         self._hooks: Hooks | None = None
@@ -56,7 +87,7 @@ class Pilot:
         self.reconnect()
 
     def reconnect(self) -> None:
-        """Begin a new connection, on which nothing of the last match is known."""
+        """Begins a new connection, on which nothing of the last match is known."""
         self.finish()
         entry = self.entry
         init = Init(entry.name, entry.team, entry.skill, should_lead_target=True)
@@ -93,11 +124,11 @@ class Pilot:
             elif senses.is_alive:
                 hooks.on_batch()
                 self.bot.think()
-                self.bot._rig.trigger.on_batch()
+                self.bot._trigger.on_batch()
                 navigator.on_batch()
         elif isinstance(event, Message):
             senses.take_event(event)
-            self.bot._rig.trigger.on_event(event)
+            self.bot._trigger.on_event(event)
             navigator.on_event(event)
             hooks.on_event(event)
         else:
@@ -108,17 +139,21 @@ class Pilot:
             self.watcher(event)
 
     def _enter(self, entered: Entered) -> None:
-        outbox, draws_route = self.session.outbox, self.entry.draws_route
-        rig = self.bot._rig = Rig(entered, self._routes, outbox, draws_route=draws_route)
-        rig.number = self.entry.number
-        if self.entry.shared is not None:
-            rig.shared = self.entry.shared
-        self.senses, self.navigator, self._hooks = rig.senses, rig.navigator, Hooks(self.bot, rig)
+        entry, routes, outbox = self.entry, self._routes, self.session.outbox
+        self.senses = senses = Perception(entered)
+        known_map = KnownMap(senses, routes)
+        self.navigator = Navigator(known_map, routes, outbox, draws=entry.draws_route)
+        self._hooks = Hooks(self.bot, senses, known_map)
+        vars(self.bot).update(  # `Bot` refuses a plain assignment of these names.
+            _number=entry.number,
+            _shared={} if entry.shared is None else entry.shared,
+            _outbox=outbox,
+            _senses=senses,
+            _known_map=known_map,
+            _navigator=self.navigator,
+            _trigger=Trigger(senses, self.navigator.controls, outbox),
+            _queries=Queries(senses, routes),
+        )
         self._tally.begin_match()
         if self._on_level:
             self._on_level(entered.graph)
-
-
-def world_known_to(bot: Bot) -> TacticalMap:
-    """The bot's `world`, whatever its author has since assigned to that name."""
-    return bot._rig.known_map.world

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import cache
 from numbers import Integral, Real
 from types import UnionType
 from typing import TYPE_CHECKING, Any
@@ -15,22 +15,24 @@ from defilade.bridge.bots.bot import Bot
 from defilade.bridge.bots.tally import BotResult
 from defilade.bridge.network.connection import BOT_PORT, Address, recording
 from defilade.bridge.network.runner import BotConnection, run_bots
-from defilade.bridge.pilot import JoinOptions, Pilot, world_known_to
+from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import (
     LocalRoutes,
     RemoteRoutes,
     RouteSource,
     WatchedRemoteRoutes,
 )
-from defilade.level_planners import LevelPlanners
 from defilade.offline_analysis.loading import load_map
 from defilade.offline_analysis.provider import MapProvider
+from defilade.planner.maps.graph import Graph
 from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.planner import Planner
 from defilade.planner.pricing.weights import PreparedProfile
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.profiles.profile_file import ProfileSource, load_profile, to_document
 from defilade.planner.service.client import Client, PollingClient
 from defilade.planner.terms.terms import Term, TermSet
+from defilade.planner.watching.watched import planner_maker
 
 if TYPE_CHECKING:
     from defilade.viewer.bots_watcher import BotsWatcher
@@ -108,7 +110,16 @@ def play(
     with ExitStack() as stack:
         stack.callback(provider.close)
         watcher = None if view is None else stack.enter_context(_watching(view, address))
-        planners = LevelPlanners(provider.find, terms, watcher)
+
+        @cache
+        def planner_on(world: TacticalMap) -> Planner:
+            made = planner_maker(watcher)(world, "balanced", terms)
+            made.warm_up(wait=False)
+            return made
+
+        def planner_if_ready(level: str) -> Planner | None:
+            return planner_on(world) if (world := provider.find(level)) else None
+
         transcript = stack.enter_context(recording(record_path)) if record_path else None
         connections = []
         shared: dict[int, dict[Any, Any]] = {0: {}, 1: {}} if team is None else {team: {}}
@@ -119,15 +130,17 @@ def play(
             )
             number = index // 2 if team is None else index
             entry = entry._replace(number=number, shared=shared[side])
-            routes: RouteSource = LocalRoutes(planners.find, weights)
+            routes: RouteSource = LocalRoutes(planner_if_ready, weights)
+            on_level: Callable[[Graph], None] | None = provider.want
             if planner:
                 polling = stack.enter_context(PollingClient(planner, key=planner_key))
                 waiting = stack.enter_context(Client(planner, _QUERY_SECONDS, planner_key))
-                service = (polling, waiting, weights, match_key or None)
-                routes = RemoteRoutes(*service)
+                service = (polling, waiting, weights, match_key)
+                routes, on_level = RemoteRoutes(*service), None
                 if watcher:
-                    routes = WatchedRemoteRoutes(watcher, partial(world_known_to, bot), *service)
-            pilot = Pilot(bot, entry, routes, None if planner else provider.want)
+                    routes = WatchedRemoteRoutes(watcher, *service)
+                    on_level = routes.on_level
+            pilot = Pilot(bot, entry, routes, on_level)
             connections.append(BotConnection(pilot, None if index else transcript))
         if watcher:
             watcher.watch([connection.pilot for connection in connections])

@@ -1,18 +1,19 @@
 """The class that a bot's author writes against."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
-from inspect import isfunction
-from typing import Any, Generic, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from defilade.base.errors import wrong_type
-from defilade.bridge import limits
 from defilade.bridge.bots.goals import Where, checked_trip, place_of, places_of, position_of
-from defilade.bridge.bots.rig import Rig
-from defilade.bridge.bots.weapon_choice import best_weapon
-from defilade.bridge.gamebots.commands import ChangeWeapon, RespawnBot
+from defilade.bridge.bots.queries import Queries
+from defilade.bridge.bots.shooting import Trigger, best_weapon
+from defilade.bridge.gamebots.commands import ChangeWeapon, Command, RespawnBot
 from defilade.bridge.gamebots.messages import Player
 from defilade.bridge.perception.flags import Flag
+from defilade.bridge.perception.perception import Perception
+from defilade.bridge.routing.known_map import KnownMap
+from defilade.bridge.routing.navigator import Navigator, TripState
 from defilade.bridge.routing.route_source import Trip
 from defilade.planner.maps.graph import Pickup
 from defilade.planner.maps.places import Place
@@ -25,54 +26,41 @@ from defilade.planner.route import Route
 from defilade.planner.state import Enemy
 from defilade.ut2004.game import Vector
 
-Value = TypeVar("Value")
+_NOTE_CHARACTERS = 200
 
 
-class assignable(Generic[Value]):  # noqa: N801
-    """A property that an instance may replace, as bots for 0.1.0 do with their own `self.team`.
+class _NotInAGame:
+    """Stands in for a part of a bot until its `Pilot` supplies that part."""
 
-    So nothing here reads a name that is marked with it, or calls a public method.
-    """
-
-    def __init__(self, read: Callable[[Any], Value]) -> None:
-        self._read, self.__doc__ = read, read.__doc__
-
-    def __get__(self, bot: object, kind: type) -> Value:
-        return self if bot is None else self._read(bot)  # type: ignore[return-value]
+    def __get__(self, bot: object, kind: type) -> Any:
+        raise AttributeError("The bot is not in a game yet. Do this in `on_start` or `think`.")
 
 
-def _not_in_a_game(bot: object) -> Any:
-    raise AttributeError("The bot is not in a game yet. Do this in `on_start` or `think`.")
-
-
-def _not_assigned_yet(bot: object) -> Any:
-    raise AttributeError
-
-
-def _is_set_up_lazily(kind: type, name: str) -> bool:
-    """Whether a method asks if the bot has this name, and then assigns it."""
-    methods = [member.__code__ for member in vars(kind).values() if isfunction(member)]
-    return any(
-        name in code.co_consts
-        and name in code.co_names
-        and {"hasattr", "getattr"} & {*code.co_names}
-        for code in methods
-    )
+_UNSET: Any = _NotInAGame()
 
 
 class Bot:
-    """Override `think`, and any of the `on_` methods. The rest is there to be used from them."""
+    """Override `think`, and any of the `on_` methods. Call the other methods from them."""
 
     random: random.Random
-    _rig: Rig = assignable(_not_in_a_game)  # type: ignore[assignment]
-    """A `Pilot` sets it. It is the only private name here, so that a subclass has all the rest."""
+    _number: int = _UNSET
+    _shared: dict[Any, Any] = _UNSET
+    _outbox: list[Command] = _UNSET
+    _senses: Perception = _UNSET
+    _known_map: KnownMap = _UNSET
+    _navigator: Navigator = _UNSET
+    _trigger: Trigger = _UNSET
+    _queries: Queries = _UNSET
+    _assigned_world: TacticalMap | None = None
 
-    def __init_subclass__(cls, **options: Any) -> None:
-        """A bot for 0.1.0 may say `if not hasattr(self, "route")`, and must then find none."""
-        super().__init_subclass__(**options)
-        for name, member in vars(Bot).items():
-            if isinstance(member, assignable) and _is_set_up_lazily(cls, name):
-                setattr(cls, name, vars(cls).get(name, assignable(_not_assigned_yet)))
+    def __setattr__(self, name: str, value: object) -> None:
+        """Refuses to store a subclass's data under a name that `Bot` uses."""
+        ours = vars(Bot).get(name)
+        is_read_only = ours is _UNSET or (isinstance(ours, property) and ours.fset is None)
+        if is_read_only or (callable(ours) and not callable(value)):
+            message = f"`{name}` belongs to defilade.Bot, so {type(self).__name__} cannot set it."
+            raise AttributeError(f"{message} Rename your attribute.")
+        super().__setattr__(name, value)
 
     def think(self) -> None:
         """Called about four times a second, while the bot is alive."""
@@ -106,114 +94,116 @@ class Bot:
 
     # Itself
 
-    @assignable
+    @property
     def id(self) -> str:
-        return self._rig.senses.id
+        return self._senses.id
 
-    @assignable
+    @property
     def name(self) -> str:
-        return self._rig.senses.me.name
+        return self._senses.me.name
 
-    @assignable
+    @property
     def team(self) -> int | None:
         """0 for red, 1 for blue, or None in a game with no teams."""
-        return self._rig.senses.team
+        return self._senses.team
 
-    @assignable
+    @property
     def number(self) -> int:
         """Its place among the bots that were started with it, from 0. Roles can go by it."""
-        return self._rig.number
+        return self._number
 
-    @assignable
+    @property
     def shared(self) -> dict[Any, Any]:
         """A dict that all those bots hold, for whatever they want to tell each other."""
-        return self._rig.shared
+        return self._shared
 
     @property
     def position(self) -> Vector:
-        return self._rig.senses.position
+        return self._senses.position
 
-    @assignable
+    @property
     def waypoint(self) -> str:
         """The id of the nearest waypoint. There is one even when the bot is off the map."""
-        return self._rig.senses.graph.ids[
-            self._rig.navigator.plain.nearest(self._rig.senses.position)
-        ]
+        return self._senses.graph.ids[self._known_map.plain.nearest(self._senses.position)]
 
     @property
     def health(self) -> int:
-        return self._rig.senses.me.health
+        return self._senses.me.health
 
     @property
     def armor(self) -> int:
-        return self._rig.senses.me.armor
+        return self._senses.me.armor
 
-    @assignable
+    @property
     def weapon(self) -> str | None:
         """The name of the one in hand, such as `ShockRifle`."""
-        return self._rig.senses.weapon.name if self._rig.senses.weapon else None
+        return self._senses.weapon.name if self._senses.weapon else None
 
-    @assignable
+    @property
     def ammo(self) -> int:
         """The rounds for the weapon in hand."""
-        return self._rig.senses.weapon.ammo if self._rig.senses.weapon else 0
+        return self._senses.weapon.ammo if self._senses.weapon else 0
 
-    @assignable
+    @property
     def weapons(self) -> dict[str, int]:
         """The rounds for each weapon that it carries, by name."""
-        return {name: carried.ammo for name, carried in self._rig.senses.weapons.items()}
+        return {name: carried.ammo for name, carried in self._senses.weapons.items()}
 
-    @assignable
+    @property
     def has_flag(self) -> bool:
-        return self._rig.senses.has_flag
+        return self._senses.has_flag
 
-    @assignable
+    @property
     def score(self) -> int:
         """As the server last told it, which is about once a second."""
-        return self._rig.senses.score
+        return self._senses.score
 
     # The game
 
     @property
     def time(self) -> float:
-        return self._rig.senses.time
+        return self._senses.time
 
     @property
     def enemies(self) -> Sequence[Player]:
         """The enemies in sight."""
-        return self._rig.senses.enemies
+        return self._senses.enemies
 
-    @assignable
+    @property
     def teammates(self) -> Sequence[Player]:
         """The team-mates in sight."""
-        return self._rig.senses.teammates
+        return self._senses.teammates
 
-    @assignable
+    @property
     def last_known(self) -> list[Enemy]:
         """Where and when the bot last saw or heard each living enemy, the latest first."""
-        news = sorted(self._rig.senses.last_known.items(), key=lambda item: -item[1][1])
+        news = sorted(self._senses.last_known.items(), key=lambda item: -item[1][1])
         return [Enemy(position, enemy, time=time) for enemy, (position, time) in news]
 
-    @assignable
+    @property
     def flags(self) -> dict[int, Flag]:
         """Each team's flag. Empty unless this is a flag game."""
-        return dict(self._rig.senses.flags)
+        return dict(self._senses.flags)
 
     @property
     def pickups(self) -> list[Pickup]:
         """The pickups that can be reached and left, and are not known to be gone."""
-        back_at, now = self._rig.senses.back_at, self._rig.senses.time
-        return [each for spot, each in self._rig.known_map.pickups if back_at.get(spot, 0) <= now]
+        back_at, now = self._senses.back_at, self._senses.time
+        return [each for spot, each in self._known_map.pickups if back_at.get(spot, 0) <= now]
 
-    @assignable
+    @property
     def weapon_stay(self) -> bool:
         """Whether the server leaves weapons lying, so that a second of one kind gives nothing."""
-        return self._rig.senses.info.weapon_stay
+        return self._senses.info.weapon_stay
 
-    @assignable
+    @property
     def world(self) -> TacticalMap:
         """The level. While this process has no analysis of it, nothing on it blocks sight."""
-        return self._rig.known_map.world
+        return self._assigned_world or self._known_map.world
+
+    @world.setter
+    def world(self, world: TacticalMap) -> None:
+        self._assigned_world = world
 
     # Moving
 
@@ -226,56 +216,55 @@ class Bot:
         restrictions: Restrictions | None = None,
     ) -> None:
         """Head for a place, or for the best of several. Asking the same again changes nothing."""
-        goals, weights = places_of(place, self._rig.known_map), self._rig.profile_from(profile)
-        self._rig.navigator.go_to(checked_trip(Trip(goals, weights, intent, restrictions)))
+        goals, weights = places_of(place, self._known_map), self._queries.profile_from(profile)
+        self._navigator.go_to(checked_trip(Trip(goals, weights, intent, restrictions)))
 
     def stop(self) -> None:
-        self._rig.navigator.go_to(Trip([]))
+        self._navigator.go_to(Trip([]))
 
-    @assignable
+    @property
     def goals(self) -> list[Place]:
         """Those last given to `go_to`, as ids and positions. Empty after `stop`."""
-        return list(self._rig.navigator.trip.goals)
+        return list(self._navigator.trip.goals)
 
-    @assignable
+    @property
     def route(self) -> Route | None:
         """The route that it is following, as it was last planned. None while it follows none."""
-        return self._rig.navigator.route
+        return self._navigator.route
 
     @property
     def is_travelling(self) -> bool:
         """Whether it is on its way: false with no goal, on arriving, or with no route there."""
-        return self._rig.navigator.is_travelling
+        return self._navigator.state is TripState.TRAVELLING
 
-    @assignable
+    @property
     def has_arrived(self) -> bool:
-        return self._rig.navigator.has_arrived
+        return self._navigator.has_arrived
 
-    @assignable
+    @property
     def is_trapped(self) -> bool:
         """Whether it is in a dead end, or keeps getting stuck at one spot. `respawn` frees it."""
-        return self._rig.navigator.is_trapped
+        return self._navigator.is_trapped
 
     def face(self, place: Where | None) -> None:
         """Keep facing a place, except while shooting. With None, it looks where its route hints."""
-        self._rig.navigator.controls.face(
-            None if place is None else position_of(place, self._rig.known_map)
-        )
+        position = None if place is None else position_of(place, self._known_map)
+        self._navigator.controls.face(position)
 
     def crouch(self, down: bool = True) -> None:
         """Stay down, and move at 40% speed, until `crouch(False)` or the end of this life."""
-        self._rig.navigator.controls.crouch(bool(down))
+        self._navigator.controls.crouch(bool(down))
 
     def jump(self, *, double: bool = False) -> None:
-        self._rig.navigator.controls.jump(double=double)
+        self._navigator.controls.jump(double=double)
 
     def dodge(self, direction: str) -> None:
         """Leap `left`, `right`, `forward` or `back`, at most once a second, edges or not."""
-        self._rig.navigator.controls.dodge(direction)
+        self._navigator.controls.dodge(direction)
 
     def respawn(self) -> None:
         """Die and start again at a player start. It costs a death and a point."""
-        self._rig.outbox.append(RespawnBot())
+        self._outbox.append(RespawnBot())
 
     # Fighting
 
@@ -283,13 +272,13 @@ class Bot:
         """Face an enemy and fire at it whenever it is in sight, until it dies. None holds fire."""
         if not isinstance(enemy, Player | None):
             raise wrong_type("`enemy`", "a Player or None", enemy)
-        self._rig.trigger.order(enemy)
+        self._trigger.order(enemy)
 
     def choose_weapon(self, distance: float = 800.0) -> None:
         """Draw the strongest loaded weapon for that distance. A hurt bot avoids rockets."""
-        best = best_weapon(self._rig.senses, distance)
-        if best and best is not self._rig.senses.weapon:
-            self._rig.outbox.append(ChangeWeapon(best.inventory_id))
+        best = best_weapon(self._senses, distance)
+        if best and best is not self._senses.weapon:
+            self._outbox.append(ChangeWeapon(best.inventory_id))
 
     # Asking
 
@@ -304,12 +293,12 @@ class Bot:
         restrictions: Restrictions | None = None,
     ) -> Places:
         """As `Planner.find_places`, for this bot and all that its team knows."""
-        return self._rig.queries.find_places(
+        return self._queries.find_places(
             query,
-            target=None if target is None else place_of(target, self._rig.known_map),
-            among=None if among is None else places_of(among, self._rig.known_map),
+            target=None if target is None else place_of(target, self._known_map),
+            among=None if among is None else places_of(among, self._known_map),
             count=count,
-            profile=self._rig.profile_from(profile),
+            profile=self._queries.profile_from(profile),
             restrictions=restrictions,
         )
 
@@ -322,19 +311,18 @@ class Bot:
         restrictions: Restrictions | None = None,
     ) -> Interception | None:
         """As `Planner.intercept`: where to meet an enemy that is heading for any of `goals`."""
-        start, ends = place_of(enemy, self._rig.known_map), places_of(goals, self._rig.known_map)
-        queries = self._rig.queries
-        return queries.intercept(start, ends, margin=margin, restrictions=restrictions)
+        start, ends = place_of(enemy, self._known_map), places_of(goals, self._known_map)
+        return self._queries.intercept(start, ends, margin=margin, restrictions=restrictions)
 
     def belief(self, enemy: str | Player | Enemy) -> list[str]:
         """Returns the waypoints where the team holds that the enemy may be."""
         enemy_id = enemy.id if isinstance(enemy, Player | Enemy) else enemy
         if not isinstance(enemy_id, str):
             raise wrong_type("`enemy`", "a player or its id", enemy)
-        return self._rig.queries.belief(enemy_id)
+        return self._queries.belief(enemy_id)
 
     # Explaining itself
 
     def note(self, text: object) -> None:
         """Say what the bot is up to, for whoever watches it. It stands until the next."""
-        self._rig.navigator.note = str(text)[: limits.NOTE_CHARACTERS]
+        self._navigator.note = str(text)[:_NOTE_CHARACTERS]

@@ -8,7 +8,7 @@ from defilade.base.errors import DefiladeError, wrong_type
 from defilade.base.limits import check_count
 from defilade.bridge.gamebots.messages import Player
 from defilade.bridge.perception.flags import Flag
-from defilade.bridge.perception.known_map import KnownMap
+from defilade.bridge.routing.known_map import KnownMap
 from defilade.bridge.routing.route_source import Trip
 from defilade.planner import limits
 from defilade.planner.maps.graph import Pickup

@@ -2,8 +2,10 @@
 
 import logging
 import math
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from defilade.base.errors import DefiladeError
@@ -12,6 +14,8 @@ from defilade.bridge.routing.route_source import PASSING_FAULTS, RouteSource
 from defilade.planner.maps.places import Place
 from defilade.planner.places.interception import Interception
 from defilade.planner.places.queries import PlaceQuery, Places
+from defilade.planner.profiles.profile import Profile
+from defilade.planner.profiles.profile_file import ProfileSource, load_profile
 from defilade.planner.state import BotState
 
 _log = logging.getLogger("defilade")
@@ -22,6 +26,13 @@ class Queries:
     def __init__(self, senses: Perception, routes: RouteSource) -> None:
         self._senses, self._routes = senses, routes
         self._reported_at = -math.inf
+        self._load_once = lru_cache(maxsize=64)(load_profile)
+
+    def profile_from(self, source: ProfileSource | None) -> Profile | None:
+        """Returns the profile. A bot may name a file at every `think`, so each is read once."""
+        if isinstance(source, str | os.PathLike):
+            return self._load_once(os.fspath(source))
+        return None if source is None else load_profile(source)
 
     def find_places(self, query: str | PlaceQuery, **options: Any) -> Places:
         senses, routes = self._senses, self._routes

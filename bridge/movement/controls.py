@@ -1,11 +1,20 @@
 """Turns steering, and a bot's wishes about its body, into commands that are not repeated."""
 
+from typing import NamedTuple
+
 from defilade.base.errors import unknown
-from defilade.bridge.gamebots.commands import Command, Dodge, Move, SetCrouch, StopMoving, TurnTo
+from defilade.bridge.gamebots.commands import (
+    Command,
+    Dodge,
+    Jump,
+    Move,
+    SetCrouch,
+    StopMoving,
+    TurnTo,
+)
 from defilade.bridge.gamebots.values import Rotator
-from defilade.bridge.movement.steering import Steering, jump_command
-from defilade.ut2004.game import Vector
-from defilade.ut2004.jumps import DOUBLE_JUMP, SINGLE_JUMP
+from defilade.ut2004.game import DOUBLE_JUMP_DELAY, JUMP_SPEED, Vector
+from defilade.ut2004.jumps import DOUBLE_JUMP, SINGLE_JUMP, Arc
 
 _RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus moves.
 _GLANCE_SECONDS = 1.2  # Half a turn takes 0.55 s, and the bot then needs a batch to see.
@@ -16,6 +25,20 @@ _DODGES: dict[str, Vector] = {
     "forward": (1.0, 0.0, 0.0),
     "back": (-1.0, 0.0, 0.0),
 }
+
+
+class Steering(NamedTuple):
+    """The point to run to, and the point after it. With no `first`, the bot stands still."""
+
+    first: Vector | None
+    second: Vector | None = None
+    jump: Jump | None = None
+
+
+def jump_command(arc: Arc) -> Jump:
+    if arc.is_double:
+        return Jump(True, DOUBLE_JUMP_DELAY, JUMP_SPEED + arc.second_speed)
+    return Jump(False)
 
 
 class Controls:

@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable
 
 from defilade.bridge.gamebots.commands import Jump
-from defilade.bridge.movement import riding, teleporting
+from defilade.bridge.movement import riding
+from defilade.bridge.movement.controls import Steering, jump_command
 from defilade.bridge.movement.floor_probe import FloorProbe
 from defilade.bridge.movement.hopping import Hopping
 from defilade.bridge.movement.latency import Latency
-from defilade.bridge.movement.steering import Steering, jump_command
 from defilade.bridge.perception.perception import Perception
-from defilade.planner.maps.graph import Hop, LinkKind
+from defilade.planner.maps.graph import Graph, Hop, LinkKind
+from defilade.planner.maps.links.triggers import TOUCH_RADIUS
 from defilade.planner.route import Route, Step
 from defilade.ut2004.game import JUMP_SPEED, RUN_SPEED, Vector, between, flat_distance, share_along
 from defilade.ut2004.jumps import DOUBLE_JUMP, SINGLE_JUMP
@@ -29,6 +30,7 @@ _SHAFT = 100.0
 _TOUCHES_PAD = 50.0
 _LAUNCHED_SPEED = JUMP_SPEED + 150.0
 _CARRIED_OFF = 250.0
+_CLEAR_OF_TELEPORTER, _STEP_OFF = TOUCH_RADIUS + 20.0, 2 * TOUCH_RADIUS
 _STEPS_PROBED = 3
 
 
@@ -236,12 +238,12 @@ class Follower:
         return self._run(step) if self._is_under_way else self._wait()
 
     def _teleport(self, step: Step) -> Steering:
-        """Runs on from the far end. A bot that is still at the near one enters it afresh."""
+        """A teleporter acts only when first touched, so a bot still in it steps off and back on."""
         here, entrance = self._senses.position, self._start_of(self.next)
         if not self.link or math.dist(here, step.position) < math.dist(here, entrance):
             return self._run(step)
-        self._is_under_way |= flat_distance(here, entrance) > teleporting.CLEAR_OF_IT
-        way_off = teleporting.way_off(self._senses.graph, self.link[0])
+        self._is_under_way |= flat_distance(here, entrance) > _CLEAR_OF_TELEPORTER
+        way_off = _way_off(self._senses.graph, self.link[0])
         if way_off and not self._is_under_way:
             return Steering(way_off, entrance)
         return Steering(entrance, self._onward())
@@ -266,6 +268,15 @@ class Follower:
         self._jumps += 1
         is_high = step.position[2] - self._senses.position[2] > SINGLE_JUMP.height
         return jump_command(DOUBLE_JUMP if is_high or self._jumps > 1 else SINGLE_JUMP)
+
+
+def _way_off(graph: Graph, teleporter: str) -> Vector | None:
+    """Returns a spot just outside the teleporter, on a walk that leaves it."""
+    for link in graph.links_from[graph.index_of(teleporter)].values():
+        start, end = graph.ends_of(link)
+        if link.kind is LinkKind.WALK and (length := math.dist(start, end)) > _CLEAR_OF_TELEPORTER:
+            return between(start, end, min(_STEP_OFF / length, 1.0))
+    return None
 
 
 _HANDLERS: dict[LinkKind, Callable[[Follower, Step], Steering]] = {

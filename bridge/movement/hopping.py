@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from defilade.bridge.movement.controls import Steering, jump_command
 from defilade.bridge.movement.latency import Latency
-from defilade.bridge.movement.steering import Steering, jump_command
 from defilade.bridge.perception.perception import Perception
 from defilade.planner.maps.graph import Hop
 from defilade.planner.maps.links.hops import weakest_arc

@@ -11,7 +11,9 @@ from msgspec.structs import replace
 
 from defilade.base.errors import DefiladeError
 from defilade.planner.calls import Call
+from defilade.planner.maps.graph import Graph
 from defilade.planner.maps.places import Place
+from defilade.planner.maps.sight.sight import open_sight
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.places.interception import Interception
 from defilade.planner.places.queries import PlaceQuery, Places
@@ -134,11 +136,14 @@ class RemoteRoutes(RouteSource):
 class WatchedRemoteRoutes(RemoteRoutes):
     """Has the service explain each route, and tells a watcher."""
 
-    def __init__(self, watcher: Watcher, world: Callable[[], TacticalMap], *rest: Any) -> None:
+    def __init__(self, watcher: Watcher, *rest: Any) -> None:
         super().__init__(*rest)
         self._options["explain"] = True
-        self._watcher, self._world = watcher, world
+        self._watcher = watcher
         self._call: Call | None = None
+
+    def on_level(self, graph: Graph) -> None:
+        self._world = TacticalMap(graph, open_sight(graph))
 
     def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
         super().ask(level, bot, state, trip)
@@ -156,7 +161,7 @@ class WatchedRemoteRoutes(RemoteRoutes):
         sightings = []
         for enemy in route.explanation.enemies if route.explanation else ():
             with suppress(DefiladeError):  # It is off the map.
-                sightings.append((self._world().locate(enemy.position)[0], enemy.chance))
+                sightings.append((self._world.locate(enemy.position)[0], enemy.chance))
         return sightings
 
 

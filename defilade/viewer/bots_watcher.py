@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from defilade.bridge.gamebots.session import Batch, Event
-from defilade.bridge.pilot import Pilot, world_known_to
+from defilade.bridge.pilot import Pilot
 from defilade.planner.calls import Call
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.route import Explanation, Route
@@ -60,7 +60,8 @@ class BotsWatcher:
     def _keep_up(self, pilot: Pilot) -> None:
         """Begins a new story with a new match, and when the level's analysis becomes ready."""
         assert pilot.senses is not None
-        world, now = world_known_to(pilot.bot), pilot.senses.time
+        assert pilot.navigator is not None
+        world, now = pilot.navigator.known_map.world, pilot.senses.time
         shown = self._story and self._story.world
         is_same = shown and (shown.name, bool(shown.scores)) == (world.name, bool(world.scores))
         if not is_same or now < self._time - _NEW_MATCH_SECONDS:

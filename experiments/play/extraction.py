@@ -89,7 +89,7 @@ class Guard(_Sentry):
     def think(self) -> None:
         if not self.is_armed:
             self.is_armed = True
-            self._rig.outbox.append(AddInventory(f"XWeapons.{self.post.weapon}Pickup"))
+            self._outbox.append(AddInventory(f"XWeapons.{self.post.weapon}Pickup"))
         self._return_fire()
         if not self.is_travelling:
             self.go_to(self.random.choice(self.post.beat))

@@ -110,7 +110,7 @@ class ServerCheck:
 
 def _judge_walk(graph: Graph, navigator: Navigator) -> Iterator[Finding]:
     yield "handshake", True, f"{len(graph.waypoints)} waypoints, {len(graph.links)} usable links."
-    connected = navigator.plain.is_connected.mean()
+    connected = navigator.known_map.plain.is_connected.mean()
     if connected <= 0.5:
         advice = "Rebuild its paths in UnrealEd."
     elif cached_analysis(graph):

@@ -8,7 +8,6 @@ D..E..F
 """
 
 import ast
-import logging
 import math
 import runpy
 
@@ -20,6 +19,7 @@ from defilade.arena.game import Game
 from defilade.arena.in_process import Match
 from defilade.arena.rules.modes import Mode
 from defilade.bridge.pilot import JoinOptions, Pilot
+from defilade.bridge.routing.navigator import TripState
 from defilade.bridge.routing.route_source import LocalRoutes, RouteSource
 from tests.support import CELL, ROOT, built_in, drawn_map, letters, needs_game, real_level, two_ways
 
@@ -243,35 +243,55 @@ def test_bot_jumps_and_dodges_to_its_own_left():
     assert bot.position[1] < 2 * CELL - 150  # With x ahead, Unreal's y is to the right.
 
 
-def test_bot_for_the_first_release_may_use_the_new_names_for_its_own_ends(caplog):
-    released = {"time", "position", "health", "armor", "enemies", "pickups", "is_travelling"}
-    released |= {"think", "go_to", "stop", "shoot", "choose_weapon", "respawn"}
-    new_names = {name for name in dir(Bot) if not name.startswith("_")} - released
+@pytest.mark.parametrize("name", ["team", "route", "health", "note", "on_flag", "_navigator"])
+def test_bot_that_assigns_one_of_our_names_is_told_to_rename_it(name):
+    with pytest.raises(AttributeError, match=f"`{name}` belongs to .* Puppet .* Rename"):
+        setattr(Puppet(), name, "mine")
 
-    class Old(Bot):
-        def __init__(self):
-            vars(self).update(dict.fromkeys(("_senses", "_target"), "mine"))
-            for name in new_names:
-                setattr(self, name, "mine")
 
-        def on_spawn(self, where, why):
-            raise AssertionError("This is the bot's own method.")
+def test_bot_may_set_its_own_world():
+    match, bot = stage("A")
+    bot.world = own = drawn_map("A.B", "A-B")
+    bot.go_to("C")
+    match.play(5)
+    assert (bot.world, bot.has_arrived) == (own, True)
 
+
+def test_bot_may_compare_an_enemys_weapon_with_its_own():
+    class Comparer(Puppet):
         def think(self):
-            self.choose_weapon()
-            self.shoot(self.enemies[0] if self.enemies else None)
-            self.go_to(self.pickups[0] if self.pickups else "C")
+            self.is_matched = getattr(self.enemies, "weapon", None) == self.weapon
 
-    with caplog.at_level(logging.WARNING):
-        match, bot, _ = stage("A", "F", kind=Old, mode=Mode.CTF)
+    _, bot = stage("A", kind=Comparer)
+    assert (bot.is_matched, bot.weapon) == (False, "AssaultRifle")
+
+
+def test_bot_that_calls_its_own_hook_is_still_told():
+    class Resetter(Puppet):
+        def reset(self):
+            self.on_spawn()
+
+    _, bot = stage("A", kind=Resetter)
+    bot.reset()
+    assert bot.calls("on_spawn") == [(), ()]
+
+
+def test_trip_goes_through_its_states():
+    match, bot = stage("A")
+    navigator = match.pilots[0].navigator
+    assert navigator.state is TripState.IDLE
+    for goal, ending in (("C", TripState.ARRIVED), ((1e5, 0, 44), TripState.GAVE_UP)):
+        bot.go_to(goal)
+        assert navigator.state is TripState.TRAVELLING
         match.play(4)
-    assert (bot.position[0] > 4 * CELL, bot.team, bot.flags) == (True, "mine", "mine")
-    assert "write it as on_spawn(self)" in caplog.text
+        assert navigator.state is ending
+    bot.stop()
+    assert navigator.state is TripState.IDLE
 
 
 @pytest.mark.parametrize(
     "path",
-    [ROOT / "bridge" / "reference_bot.py", ROOT / "examples" / "flag_runner.py"],
+    [ROOT / "bridge" / "bots" / "reference_bot.py", ROOT / "examples" / "flag_runner.py"],
     ids=["reference", "tutorial"],
 )
 def test_bot_uses_public_names_alone(path):
@@ -280,7 +300,7 @@ def test_bot_uses_public_names_alone(path):
     imported = {
         name.name
         for node in nodes
-        if isinstance(node, ast.ImportFrom) and node.module.startswith(("bridge", "planner"))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("defilade")
         for name in node.names
     }
     assert imported - {"Place"} <= set(defilade.__all__)  # That one is only an annotation.

@@ -150,7 +150,8 @@ def test_answer_that_comes_after_the_batch_is_used(timing, caplog):
     pilot = Pilot(bot, JoinOptions("p"), LateRoutes(Planner(world, "shortest")))
     match = Match(Game(world), [pilot], timing)
     match.game.spawn(match.game.pawns[0], world.position_of("X"))
-    bot.goal, pilot.navigator.plain = "E", None  # So only the planner's routes can move it.
+    bot.goal = "E"
+    pilot.navigator._asker._plain = None  # So only the planner's routes can move it.
     with caplog.at_level(logging.WARNING):
         match.play(8)
     assert (pilot.navigator.has_arrived, caplog.messages) == (True, [])

@@ -51,7 +51,7 @@ def test_bot_stops_travelling_to_a_spot_that_it_cannot_reach(goal):
 def test_bot_stops_when_the_planner_finds_its_route_has_become_impossible():
     match, navigator = set_out(drawn_map("A.....B.....C", "A-B-C"), "A", "C")
     match.play(1)
-    navigator._routes.take = lambda: no_route(Intent.ARRIVE)
+    navigator._asker._routes.take = lambda: no_route(Intent.ARRIVE)
     match.play(6)
     assert match.game.pawns[0].life.body.position[0] < 4 * CELL
 

@@ -152,14 +152,13 @@ def test_map_file_replaces_a_cached_analysis_that_has_no_geometry(tmp_path):
         ("127.0.0.1", [], "127.0.0.1:{port}"),
         ("localhost", [], "127.0.0.1:{port}"),
         ("127.0.0.1", ["--match-key", "final"], "final"),
-        ("127.0.0.1", ["--match-key", ""], None),
     ],
 )
 def test_bots_send_their_servers_address_as_the_match_key(run, host, options, expected):
     with service([two_ways()]) as planner, arena(two_ways()) as server:
         addresses = ["--server", f"{host}:{server.port}", "--planner", planner.endpoint]
         assert run("bot", *addresses, "--count", 2, "--goals", 2, *options)[0] == 0
-    assert planner.match_keys == {expected and expected.format(port=server.port)}
+    assert planner.match_keys == {expected.format(port=server.port)}
 
 
 class Asker(defilade.Bot):

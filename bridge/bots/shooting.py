@@ -1,18 +1,22 @@
-"""Keeps up a bot's order to shoot, and stops the fire when the target is dead or out of sight.
-
-The server holds the trigger until it is told to let go, whatever has become of the target.
-"""
+"""Chooses a bot's weapon, and holds its trigger."""
 
 from defilade.bridge.gamebots.commands import Command, Shoot, StopShooting
 from defilade.bridge.gamebots.messages import Died, Killed, Left, Message, Player
 from defilade.bridge.movement.controls import Controls
+from defilade.bridge.perception.inventory import Carried
 from defilade.bridge.perception.perception import Perception
+from defilade.ut2004.items import weapon_of
 
 _BLIND_FIRE_SECONDS = 0.6
 """How long a bot goes on firing at a target that it has lost sight of."""
+_ROUNDS_A_SHOT = {"LinkGun": 2}
+_OWN_SPLASH, _OWN_SPLASH_DAMAGE = 250.0, 60
+_IN_HAND = 1.3  # Changing weapon takes time, so the weapon in hand is rated this much higher.
 
 
 class Trigger:
+    """Stops the fire when the target is dead or out of sight, since the server never does."""
+
     def __init__(self, senses: Perception, controls: Controls, outbox: list[Command]) -> None:
         self._senses, self._controls, self._outbox = senses, controls, outbox
         self._target: str | None = None
@@ -53,3 +57,24 @@ class Trigger:
         if self._controls.target:
             self._outbox.append(StopShooting())
             self._controls.target = None
+
+
+def best_weapon(senses: Perception, distance: float) -> Carried | None:
+    """Returns the strongest loaded weapon for a fight at that distance."""
+
+    def merit(name: str) -> float:
+        weapon, carried = weapon_of(name), senses.weapons[name]
+        if weapon.loaded and carried.ammo < _ROUNDS_A_SHOT.get(name, 1):
+            return 0.0
+        fit = min(weapon.reach / 2 / max(distance, 1), 1)
+        safety = _rocket_safety(senses.me.health, distance) if name == "RocketLauncher" else 1
+        return weapon.strength * fit * safety * (_IN_HAND if carried is senses.weapon else 1)
+
+    return senses.weapons[max(senses.weapons, key=merit)] if senses.weapons else None
+
+
+def _rocket_safety(health: int, distance: float) -> float:
+    """A rocket may burst on a wall nearby, whatever it was aimed at."""
+    if health <= _OWN_SPLASH_DAMAGE:
+        return 0.15
+    return 0.3 if distance < _OWN_SPLASH else 1

@@ -16,8 +16,9 @@ _UNANALYSED = "This map is the server's graph alone. It has no scores, and nothi
 
 
 class KnownMap:
-    def __init__(self, senses: Perception, plain: PlainRoutes, routes: RouteSource) -> None:
-        self.senses, self._graph, self._plain, self._routes = senses, senses.graph, plain, routes
+    def __init__(self, senses: Perception, routes: RouteSource) -> None:
+        self.senses, self._graph, self._routes = senses, senses.graph, routes
+        self.plain = PlainRoutes(senses.graph)
         self._indexed_for: TacticalMap | None = None
         self._pickups: list[tuple[PickupSpot, Pickup]] = []
 
@@ -50,7 +51,7 @@ class KnownMap:
         return graph.waypoints[graph.index_of(name)].position
 
     def _can_fetch(self, pickup: Pickup) -> bool:
-        plain = self._plain
+        plain = self.plain
         if pickup.waypoint is not None:
             return bool(plain.is_connected[pickup.waypoint])
         # The analysis gives a waypoint to each such pickup that a run leads to.
