@@ -124,7 +124,7 @@ class Bot:
     @property
     def waypoint(self) -> str:
         """The id of the nearest waypoint. There is one even when the bot is off the map."""
-        return self._senses.graph.ids[self._known_map.plain.nearest(self._senses.position)]
+        return self._senses.graph.ids[self._known_map.bare.nearest(self._senses.position)]
 
     @property
     def health(self) -> int:

@@ -28,7 +28,7 @@ class RouteAsker:
         on_route: Callable[[Route], None],
         on_bad_goal: Callable[[], None],
     ) -> None:
-        self._senses, self._plain, self._routes = known_map.senses, known_map.plain, routes
+        self._senses, self._bare, self._routes = known_map.senses, known_map.bare, routes
         self._on_route, self._on_bad_goal = on_route, on_bad_goal
         self._asked_at, self._unanswered_since = -math.inf, math.inf
         self._waiting_since = 0.0
@@ -96,14 +96,14 @@ class RouteAsker:
         is_late = now > self._waiting_since + _WAIT_SECONDS and not has_no_route
         if (self._is_planner_gone or is_late) and not trip.restrictions:
             avoided = [link for link, until in self._avoided_until.items() if until > now]
-            self._on_route(self._plain.route(self._senses.position, trip.goals, avoided))
+            self._on_route(self._bare.route(self._senses.position, trip.goals, avoided))
 
     def _on_refusal(self, error: DefiladeError, trip: Trip) -> None:
         """Raises an error that the bot's author must fix, since plain routes would hide it."""
         has_bad_restrictions = trip.restrictions and error.code not in PASSING_FAULTS
         if error.code in _PROFILE_FAULTS or has_bad_restrictions:
             raise error
-        if error.code == "off_map" and any(map(self._plain.is_off_map, trip.goals)):
+        if error.code == "off_map" and any(map(self._bare.is_off_map, trip.goals)):
             _log.warning("%s cannot go there: %s", self._senses.id, error)
             self.end_request()
             self._on_bad_goal()

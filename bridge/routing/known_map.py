@@ -1,30 +1,25 @@
 """The map that a bot sees: the level's analysis, or until there is one, the handshake's graph."""
 
-from functools import cached_property
-
 from msgspec.structs import replace
 
 from defilade.bridge.perception.perception import Perception, PickupSpot
-from defilade.bridge.routing.plain_routes import PlainRoutes
+from defilade.bridge.routing.bare_map import bare_map
 from defilade.bridge.routing.route_source import RouteSource
 from defilade.planner.maps.graph import Pickup
-from defilade.planner.maps.sight.sight import open_sight
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import Vector
-
-_UNANALYSED = "This map is the server's graph alone. It has no scores, and nothing blocks sight."
 
 
 class KnownMap:
     def __init__(self, senses: Perception, routes: RouteSource) -> None:
         self.senses, self._graph, self._routes = senses, senses.graph, routes
-        self.plain = PlainRoutes(senses.graph)
+        self.bare = bare_map(senses.graph)
         self._indexed_for: TacticalMap | None = None
         self._pickups: list[tuple[PickupSpot, Pickup]] = []
 
     @property
     def world(self) -> TacticalMap:
-        return self._routes.world(self._graph.name) or self._unanalysed
+        return self._routes.world(self._graph.name) or self.bare.world
 
     @property
     def pickups(self) -> list[tuple[PickupSpot, Pickup]]:
@@ -51,15 +46,11 @@ class KnownMap:
         return graph.waypoints[graph.index_of(name)].position
 
     def _can_fetch(self, pickup: Pickup) -> bool:
-        plain = self.plain
+        bare = self.bare
         if pickup.waypoint is not None:
-            return bool(plain.is_connected[pickup.waypoint])
+            return bool(bare.is_connected[pickup.waypoint])
         # The analysis gives a waypoint to each such pickup that a run leads to.
         has_run = self.on_map(pickup).waypoint is not None
         if self.world.geometry is None:
-            has_run |= plain.is_beside(pickup.position)
-        return has_run and bool(plain.is_connected[plain.nearest(pickup.position)])
-
-    @cached_property
-    def _unanalysed(self) -> TacticalMap:
-        return TacticalMap(self._graph, open_sight(self._graph), warnings=(_UNANALYSED,))
+            has_run |= bare.is_beside(pickup.position)
+        return has_run and bool(bare.is_connected[bare.nearest(pickup.position)])

@@ -80,9 +80,9 @@ class Navigator:
     @property
     def is_trapped(self) -> bool:
         """Whether the bot keeps getting stuck at one spot, or cannot leave a dead end."""
-        plain, position = self.known_map.plain, self._senses.position
+        bare, position = self.known_map.bare, self._senses.position
         is_cut_off = self.state in (TripState.NO_ROUTE, TripState.GAVE_UP)
-        if is_cut_off and not plain.is_connected[plain.nearest(position)]:
+        if is_cut_off and not bare.is_connected[bare.nearest(position)]:
             return True
         return self._times_stuck >= _TIMES_UNTIL_WEDGED and self._is_where_it_stuck()
 
@@ -220,7 +220,7 @@ class Navigator:
         """Returns the link that the bot is on, which a route that began in mid-link omits."""
         # The previous route's link may be a shortcut, which the server's graph lacks.
         starts = [self._last_link[0]] if self._last_link and self._last_link[1] == first else []
-        return self.known_map.plain.nearest_way_to(first, self._senses.position, starts), first
+        return self.known_map.bare.nearest_way_to(first, self._senses.position, starts), first
 
     def _is_where_it_stuck(self) -> bool:
         return math.dist(self._stuck_at, self._senses.position) < _SAME_SPOT

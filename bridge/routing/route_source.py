@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from defilade.base.errors import DefiladeError
+from defilade.bridge.routing.bare_map import bare_map
 from defilade.planner.calls import Call
 from defilade.planner.maps.graph import Graph
 from defilade.planner.maps.places import Place
-from defilade.planner.maps.sight.sight import open_sight
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.places.interception import Interception
 from defilade.planner.places.queries import PlaceQuery, Places
@@ -143,7 +143,7 @@ class WatchedRemoteRoutes(RemoteRoutes):
         self._call: Call | None = None
 
     def on_level(self, graph: Graph) -> None:
-        self._world = TacticalMap(graph, open_sight(graph))
+        self._world = bare_map(graph).world
 
     def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
         super().ask(level, bot, state, trip)

@@ -12,8 +12,8 @@ from defilade.bridge.network.connection import Address, Transcript
 from defilade.bridge.network.control import ControlClient
 from defilade.bridge.network.runner import BotConnection, run_bots
 from defilade.bridge.pilot import JoinOptions, Pilot
+from defilade.bridge.routing.bare_map import bare_map
 from defilade.bridge.routing.navigator import Navigator
-from defilade.bridge.routing.plain_routes import PlainRoutes
 from defilade.bridge.routing.route_source import RouteSource, Trip
 from defilade.offline_analysis.provider import cached_analysis
 from defilade.offline_analysis.sight.server_sight import ray_rate
@@ -48,7 +48,7 @@ class _PlainRouteSource(RouteSource):
     def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
         assert not isinstance(state.position, str)
         position = checked_position(state.position)
-        self._route = PlainRoutes(self._levels[-1]).route(position, trip.goals, state.failed_links)
+        self._route = bare_map(self._levels[-1]).route(position, trip.goals, state.failed_links)
 
     def take(self) -> Route | None:
         route, self._route = self._route, None
@@ -110,7 +110,7 @@ class ServerCheck:
 
 def _judge_walk(graph: Graph, navigator: Navigator) -> Iterator[Finding]:
     yield "handshake", True, f"{len(graph.waypoints)} waypoints, {len(graph.links)} usable links."
-    connected = navigator.known_map.plain.is_connected.mean()
+    connected = navigator.known_map.bare.is_connected.mean()
     if connected <= 0.5:
         advice = "Rebuild its paths in UnrealEd."
     elif cached_analysis(graph):

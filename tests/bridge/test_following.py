@@ -15,7 +15,7 @@ from defilade.arena.ports.timing import Timing
 from defilade.bridge.gamebots.commands import Jump, Trace
 from defilade.bridge.movement.latency import Latency
 from defilade.bridge.pilot import JoinOptions, Pilot
-from defilade.bridge.routing.plain_routes import PlainRoutes
+from defilade.bridge.routing.bare_map import BareMap
 from defilade.bridge.routing.route_source import LocalRoutes
 from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
 from defilade.planner.maps.graph import Link, Mover, Reach, Waypoint, WaypointKind
@@ -151,7 +151,7 @@ def test_answer_that_comes_after_the_batch_is_used(timing, caplog):
     match = Match(Game(world), [pilot], timing)
     match.game.spawn(match.game.pawns[0], world.position_of("X"))
     bot.goal = "E"
-    pilot.navigator._asker._plain = None  # So only the planner's routes can move it.
+    pilot.navigator._asker._bare = None  # So only the planner's routes can move it.
     with caplog.at_level(logging.WARNING):
         match.play(8)
     assert (pilot.navigator.has_arrived, caplog.messages) == (True, [])
@@ -205,7 +205,7 @@ def test_flight_from_a_pad_far_from_every_path_is_no_fault(caplog):
 
 def test_plain_route_from_mid_link_does_not_turn_back_to_a_nearer_waypoint():
     world = drawn_map("A....B\n.C....", "A-B A-C")
-    assert letters(PlainRoutes(world.graph).route((240, 0, 44), ["B"], ())) == "B"
+    assert letters(BareMap(world.graph).route((240, 0, 44), ["B"], ())) == "B"
 
 
 @in_every_condition

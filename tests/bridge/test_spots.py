@@ -11,12 +11,12 @@ from defilade.arena.in_process import Match
 from defilade.arena.rules.modes import Mode
 from defilade.bridge.bots.reference_bot import ReferenceBot
 from defilade.bridge.pilot import JoinOptions, Pilot
-from defilade.bridge.routing.plain_routes import PlainRoutes
+from defilade.bridge.routing.bare_map import BareMap
 from defilade.bridge.routing.route_source import LocalRoutes
 from defilade.planner.route import no_route
 from defilade.planner.state import Intent
 from tests.bridge.test_following import set_out
-from tests.support import CELL, built_in, drawn_map, letters, needs_game, real_level
+from tests.support import CELL, built_in, drawn_map, letters, needs_game, real_level, two_ways
 
 
 def test_bot_reaches_random_spots_and_takes_the_flag_there():
@@ -65,17 +65,28 @@ def test_bot_does_not_shuttle_beside_a_spot_on_serpentine():
 
 
 def test_plain_route_ends_at_a_spot_beside_its_last_waypoint():
-    plain, spot = PlainRoutes(drawn_map("A...B\n.....", "A-B").graph), (4 * CELL, CELL, 44.0)
+    plain, spot = BareMap(drawn_map("A...B\n.....", "A-B").graph), (4 * CELL, CELL, 44.0)
     assert plain.route((0, 0, 44), [spot], ()).steps[-1].position == spot
 
 
 def test_plain_route_goes_round_a_teleporter_that_it_does_not_use():
     world = drawn_map("A.T.B..U\n..C.....", "A-B A-C-B T~U")
-    assert letters(PlainRoutes(world.graph).route((0, 0, 44), ["B"], ())) == "ACB"
+    assert letters(BareMap(world.graph).route((0, 0, 44), ["B"], ())) == "ACB"
+
+
+def test_plain_route_goes_round_a_failed_link_and_ignores_one_that_it_does_not_know():
+    world = two_ways()
+    failed = [("DM-Test.B", "DM-Test.C"), ("DM-Test.OnlyInTheAnalysis", "DM-Test.C")]
+    assert letters(BareMap(world.graph).route(world.position_of("A"), ["C"], failed)) == "ADEFC"
+
+
+def test_plain_route_joins_two_places_that_are_off_the_map():
+    bare = BareMap(drawn_map("A..B..C", "A-B-C").graph)
+    assert letters(bare.route((-9999, 0, 44), [(9999, 0, 44)], ())) == "ABC"
 
 
 def test_bot_in_mid_shortcut_blames_the_shortcut():
-    plain, midway = PlainRoutes(drawn_map("A...C\n..B..", "A-B-C").graph), (2 * CELL, 0, 44)
+    plain, midway = BareMap(drawn_map("A...C\n..B..", "A-B-C").graph), (2 * CELL, 0, 44)
     assert plain.nearest_way_to("C", midway, ["A"]).endswith(".A")
 
 
