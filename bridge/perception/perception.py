@@ -14,12 +14,16 @@ from defilade.bridge.perception.flags import Flag, updated_flag
 from defilade.bridge.perception.gunfire import Gunfire
 from defilade.bridge.perception.inventory import Carried, Inventory
 from defilade.planner.maps.graph import Pickup
+from defilade.planner.memory.layout import NEVER, Respawn
+from defilade.planner.memory.respawns import note_pickup
+from defilade.planner.request.tables import ABSENT, PRESENT, TAKEN
 from defilade.planner.state import BotState, Enemy, Zone
 from defilade.ut2004.game import Vector
 from defilade.ut2004.items import ItemKind, class_key, item_of, splash_radius
 
 _REPEAT_SECONDS = 2.0  # How often unchanged news of a pickup is passed on.
 _FRIEND_SECONDS = 2.0
+_MOD_RESPAWN_SECONDS = 30.0  # A guess, for a pickup that is not in the stock game.
 
 PickupSpot = str | Vector
 """The id of a pickup's waypoint, or the position of a pickup that has none."""
@@ -49,7 +53,7 @@ class Perception:
         self.lifts: dict[str, tuple[Vector, float]] = {}
         """By its centre's id: where each was last seen, and when."""
         self.back_at: dict[PickupSpot, float] = {}
-        """By `spot_of` a pickup that is known to be gone: when it should return."""
+        """When each pickup is next expected, by `spot_of`. A past time means that it is there."""
         self.dead: set[str] = set()
         """The players that have died or left since the bot last saw them."""
         self._teams: dict[str, int | None] = dict(entered.teams)
@@ -59,12 +63,13 @@ class Perception:
         self._weapons_seen: set[str] = set()
         self._friends: dict[str, tuple[Vector, float]] = {}
         self._by_name = {pickup.name.lower(): pickup for pickup in self.graph.pickups}
-        self._spots = set(map(self.spot_of, self.graph.pickups))
+        self._items = {self.spot_of(pickup): pickup.item for pickup in self.graph.pickups}
+        self._timers = {spot: Respawn(NEVER, NEVER, NEVER, math.inf) for spot in self._items}
         self._has_loose = any(pickup.waypoint is None for pickup in self.graph.pickups)
         self._told: dict[PickupSpot, tuple[bool, float]] = {}
         self._zones: list[Zone] = []
         self._sensed: dict[str, Enemy] = {}
-        self._news: dict[str, list[Any]] = {}
+        self._news: dict[str | int, list[Any]] = {}
         self._ever_killed: set[str] = set()
         self._has_died = self._has_reported = self._has_just_spawned = False
 
@@ -131,9 +136,9 @@ class Perception:
             zones=self._zones[:32],
             died=self._has_died,
             killed=news.get("killed", ()),
-            pickups_present=news.get("present", ()),
-            pickups_absent=news.get("absent", ()),
-            pickups_taken=news.get("taken", ()),
+            pickups_present=news.get(PRESENT, ()),
+            pickups_absent=news.get(ABSENT, ()),
+            pickups_taken=news.get(TAKEN, ()),
             failed_links=failed_links,
         )
         self._news, self._has_died, self._has_reported = {}, False, True
@@ -175,7 +180,7 @@ class Perception:
     def has_flag(self) -> bool:
         return bool(self.flags) and any(flag.holder == self.id for flag in self.flags.values())
 
-    def _note(self, kind: str, what: PickupSpot) -> None:
+    def _note(self, kind: str | int, what: PickupSpot) -> None:
         listed = self._news.setdefault(kind, [])
         listed.append(what)
         del listed[:-64]  # A bot with no goal asks nothing, and its news must not pile up.
@@ -286,23 +291,26 @@ class Perception:
     def _see_spot(self, spot: PickupSpot, is_there: bool) -> None:
         was_there, told_at = self._told.get(spot, (None, 0.0))
         is_repeated = was_there is is_there and self.time < told_at + _REPEAT_SECONDS
-        if is_repeated or spot not in self._spots:
+        if is_repeated or spot not in self._items:
             return
         self._told[spot] = (is_there, self.time)
-        self._note("present" if is_there else "absent", spot)
-        if is_there:
-            self.back_at.pop(spot, None)
-        elif self.back_at.get(spot, 0) < self.time:
-            self.back_at[spot] = self.time + 15
+        self._note_pickup(spot, PRESENT if is_there else ABSENT)
 
     def _lose_pickup(self, item_id: str) -> None:
         pickup = self._by_name.get(pickup_name(item_id).lower())
         item = pickup and item_of(pickup.type)
         if pickup and item and not (item.kind is ItemKind.WEAPON and self.info.weapon_stay):
             spot = self.spot_of(pickup)
-            self.back_at[spot] = self.time + item.respawn_seconds
             self._told.pop(spot, None)
-            self._note("taken", spot)
+            self._note_pickup(spot, TAKEN)
+
+    def _note_pickup(self, spot: PickupSpot, report: int) -> None:
+        """Updates the bot's own timer by the planner's rule, and keeps the report to send."""
+        item, timer = self._items[spot], self._timers[spot]
+        period = item.respawn_seconds if item else _MOD_RESPAWN_SECONDS
+        note_pickup(timer, period, report, self.time)
+        self.back_at[spot] = timer.back_at
+        self._note(report, spot)
 
 
 _READERS: dict[type, Callable[[Perception, Any], None]] = {
