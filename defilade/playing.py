@@ -67,7 +67,7 @@ def play(
 ) -> list[BotResult]:
     """Play on a GameBots server, as `defilade bot` does, and return each bot's totals.
 
-    With no `team`, the bots take turns. `view` is a port at which a browser can watch.
+    With no `team`, the bots join red and blue in turn. `view` is a port for the browser viewer.
     """
     if not bots or not all(isinstance(bot, Bot) for bot in bots):
         raise DefiladeError("bad_value", "Give one or more bots, as in `play(MyBot())`.")
@@ -170,7 +170,7 @@ def _watching(port: int, server: Address) -> Iterator["BotsWatcher"]:
 def _usable_profile(
     source: ProfileSource | None, terms: Sequence[Term], *, is_served: bool
 ) -> Profile | None:
-    """Only a service knows its own terms, so there an unknown one raises at the first route."""
+    """Returns the checked profile. A service's terms are not known here, so they go unchecked."""
     profile, term_set = None if source is None else load_profile(source), TermSet(terms)
     if profile and is_served:
         to_document(profile)

@@ -23,7 +23,7 @@ from defilade.planner.places.queries import PlaceQuery, Places
 from defilade.planner.profiles.profile_file import ProfileSource
 from defilade.planner.request.restrictions import Restrictions
 from defilade.planner.route import Route
-from defilade.planner.state import Enemy
+from defilade.planner.state import BotState, Enemy
 from defilade.ut2004.game import Vector
 
 _NOTE_CHARACTERS = 200
@@ -66,7 +66,7 @@ class Bot:
         """Called about four times a second, while the bot is alive."""
         raise NotImplementedError("A bot needs a `think` method.")
 
-    # Being told
+    # Hooks
 
     def on_start(self) -> None:
         """Called as a match begins, before the first `on_spawn`."""
@@ -81,10 +81,10 @@ class Bot:
         """The bot has killed the player with this id."""
 
     def on_death(self, killer: str | None) -> None:
-        """The killer is None if the level killed the bot, and its own id if it did so itself."""
+        """The bot has died. `killer` is None if the level killed it, and its own id for suicide."""
 
     def on_pickup(self, pickup: Pickup) -> None:
-        """The bot has taken this."""
+        """The bot has taken this pickup."""
 
     def on_flag(self, flag: Flag) -> None:
         """Either flag's `state` has changed."""
@@ -92,7 +92,7 @@ class Bot:
     def on_end(self) -> None:
         """Called as the match ends, or the bot leaves it."""
 
-    # Itself
+    # The bot
 
     @property
     def id(self) -> str:
@@ -109,12 +109,12 @@ class Bot:
 
     @property
     def number(self) -> int:
-        """Its place among the bots that were started with it, from 0. Roles can go by it."""
+        """The bot's index among the bots of its side, from 0. Use it to hand out roles."""
         return self._number
 
     @property
     def shared(self) -> dict[Any, Any]:
-        """A dict that all those bots hold, for whatever they want to tell each other."""
+        """A dict that all the bots of a side hold, for whatever they want to tell each other."""
         return self._shared
 
     @property
@@ -123,7 +123,7 @@ class Bot:
 
     @property
     def waypoint(self) -> str:
-        """The id of the nearest waypoint. There is one even when the bot is off the map."""
+        """The id of the nearest waypoint. It is given even when the bot is off the map."""
         return self._senses.graph.ids[self._known_map.bare.nearest(self._senses.position)]
 
     @property
@@ -136,7 +136,7 @@ class Bot:
 
     @property
     def weapon(self) -> str | None:
-        """The name of the one in hand, such as `ShockRifle`."""
+        """The name of the weapon in hand, such as `ShockRifle`."""
         return self._senses.weapon.name if self._senses.weapon else None
 
     @property
@@ -155,7 +155,7 @@ class Bot:
 
     @property
     def score(self) -> int:
-        """As the server last told it, which is about once a second."""
+        """The bot's points in the game. The server sends them about once a second."""
         return self._senses.score
 
     # The game
@@ -177,8 +177,8 @@ class Bot:
     @property
     def last_known(self) -> list[Enemy]:
         """Where and when the bot last saw or heard each living enemy, the latest first."""
-        news = sorted(self._senses.last_known.items(), key=lambda item: -item[1][1])
-        return [Enemy(position, enemy, time=time) for enemy, (position, time) in news]
+        known = sorted(self._senses.last_known.items(), key=lambda item: -item[1][1])
+        return [Enemy(position, enemy, time=time) for enemy, (position, time) in known]
 
     @property
     def flags(self) -> dict[int, Flag]:
@@ -193,12 +193,12 @@ class Bot:
 
     @property
     def weapon_stay(self) -> bool:
-        """Whether the server leaves weapons lying, so that a second of one kind gives nothing."""
+        """Whether the server leaves weapons in place, so that a duplicate gives no ammunition."""
         return self._senses.info.weapon_stay
 
     @property
     def world(self) -> TacticalMap:
-        """The level. While this process has no analysis of it, nothing on it blocks sight."""
+        """The level's map. Until this process has an analysis, nothing on the map blocks sight."""
         return self._assigned_world or self._known_map.world
 
     @world.setter
@@ -224,12 +224,12 @@ class Bot:
 
     @property
     def goals(self) -> list[Place]:
-        """Those last given to `go_to`, as ids and positions. Empty after `stop`."""
+        """The goals last given to `go_to`, as ids and positions. Empty after `stop`."""
         return list(self._navigator.trip.goals)
 
     @property
     def route(self) -> Route | None:
-        """The route that it is following, as it was last planned. None while it follows none."""
+        """The route that it is following, as it was last planned. None if it has no route."""
         return self._navigator.route
 
     @property
@@ -259,7 +259,7 @@ class Bot:
         self._navigator.controls.jump(double=double)
 
     def dodge(self, direction: str) -> None:
-        """Leap `left`, `right`, `forward` or `back`, at most once a second, edges or not."""
+        """Leap `left`, `right`, `forward` or `back`, at most once a second, even over an edge."""
         self._navigator.controls.dodge(direction)
 
     def respawn(self) -> None:
@@ -292,7 +292,7 @@ class Bot:
         profile: ProfileSource | None = None,
         restrictions: Restrictions | None = None,
     ) -> Places:
-        """As `Planner.find_places`, for this bot and all that its team knows."""
+        """Returns the best waypoints for a query, judged by all that the bot's team knows."""
         return self._queries.find_places(
             query,
             target=None if target is None else place_of(target, self._known_map),
@@ -310,12 +310,16 @@ class Bot:
         margin: float = 0.0,
         restrictions: Restrictions | None = None,
     ) -> Interception | None:
-        """As `Planner.intercept`: where to meet an enemy that is heading for any of `goals`."""
+        """Returns where to meet an enemy that is heading for any of `goals`, or None."""
         start, ends = place_of(enemy, self._known_map), places_of(goals, self._known_map)
-        return self._queries.intercept(start, ends, margin=margin, restrictions=restrictions)
+        state = BotState(self._senses.position)
+        meeting: Interception | None = self._queries.ask(
+            "intercept", state, start, ends, margin=margin, restrictions=restrictions
+        )
+        return meeting
 
     def belief(self, enemy: str | Player | Enemy) -> list[str]:
-        """Returns the waypoints where the team holds that the enemy may be."""
+        """Returns the waypoints where the enemy may be, by what the team has seen and heard."""
         enemy_id = enemy.id if isinstance(enemy, Player | Enemy) else enemy
         if not isinstance(enemy_id, str):
             raise wrong_type("`enemy`", "a player or its id", enemy)
@@ -324,5 +328,5 @@ class Bot:
     # Explaining itself
 
     def note(self, text: object) -> None:
-        """Say what the bot is up to, for whoever watches it. It stands until the next."""
+        """Say what the bot is doing. The viewer shows the text until the next note."""
         self._navigator.note = str(text)[:_NOTE_CHARACTERS]

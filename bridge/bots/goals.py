@@ -58,7 +58,7 @@ def places_of(where: Where | Iterable[Where], level: KnownMap) -> list[Place]:
 
 
 def checked_trip(trip: Trip) -> Trip:
-    """Refuses a bad trip now, while the traceback still leads to the line that made it."""
+    """Returns the trip. A bad trip raises now, while the traceback leads to the bot's own line."""
     check_count(len(trip.goals), limits.GOALS, "goals")
     if trip.intent is not None:
         intent_number(trip.intent)

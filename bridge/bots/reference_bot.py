@@ -1,6 +1,6 @@
-"""The baseline bot, of middling skill. It chooses goals and targets, and never routes.
+"""The baseline bot, of middling skill. It chooses goals and targets, but not routes.
 
-It uses only what any `Bot` may, so it can be copied and changed.
+It uses only the public names of `Bot`, so it can be copied and changed.
 """
 
 import math
@@ -24,7 +24,7 @@ _GUARD_SECONDS = 5.0
 _RETHINK_SECONDS = 2.0
 _RETRY_SECONDS = 10.0
 _TRAPPED_SECONDS = 3.0
-_NO_FOOTING = ("teleporter", "jump_pad", "lift_center")
+_CANNOT_STAND_ON = ("teleporter", "jump_pad", "lift_center")
 _INTENTS = {
     "bring the flag home": "escape",
     "return the flag": "arrive",
@@ -38,7 +38,7 @@ _INTENTS = {
     "sidestep": "fight",
     "collect": "roam",
 }
-"""What the bot tells the planner that it means, on each errand."""
+"""The intent that the bot gives the planner for each task."""
 
 
 class ReferenceBot(Bot):
@@ -50,8 +50,8 @@ class ReferenceBot(Bot):
     def __init__(self, *, defends: bool | None = None) -> None:
         if defends is not None:
             self.defends = defends
-        self._errand = ""
-        self._quarry: str | None = None
+        self._task = ""
+        self._target_id: str | None = None
         self._found_nothing_at: dict[str, float] = {}
         self._goal: Place | Pickup | None = None
         self._given_up_at: dict[Place | Pickup | None, float] = {}
@@ -59,7 +59,7 @@ class ReferenceBot(Bot):
 
     def think(self) -> None:
         enemy = self.choose_target()
-        self._quarry = enemy.id if enemy else None
+        self._target_id = enemy.id if enemy else None
         self.choose_weapon(self._distance_to(enemy))
         self.shoot(enemy)
         self._leave_a_trap()
@@ -71,13 +71,13 @@ class ReferenceBot(Bot):
         thieves = [flag.holder for flag in self.flags.values()]
 
         def priority(enemy: Player) -> float:
-            favour = 0.2 if enemy.id in thieves else 0.6 if enemy.id == self._quarry else 1
+            favour = 0.2 if enemy.id in thieves else 0.6 if enemy.id == self._target_id else 1
             return self._distance_to(enemy) * favour
 
         return min(self.enemies, key=priority, default=None)
 
     def choose_goal(self, enemy: Player | None) -> None:
-        """Sends the bot on the first errand that applies."""
+        """Sends the bot on the first task that applies."""
         if self._run_for_a_flag() or (self.health < _HURT and self._fetch("heal", "health")):
             return
         is_armed, distance = self._is_armed(), self._distance_to(enemy)
@@ -94,7 +94,7 @@ class ReferenceBot(Bot):
             self._sidestep()
 
     def pickup_value(self, pickup: Pickup) -> float:
-        """Returns what one of this type is worth to the bot now, roughly in points of health."""
+        """Returns what a pickup of this type is worth now, roughly in points of health."""
         if (item := pickup.item) is None or self.time < item.first_seconds:
             return 0.0
         if item.weapon:
@@ -110,7 +110,7 @@ class ReferenceBot(Bot):
         return 60.0 if item.kind == "double_damage" else 0.5
 
     def _run_for_a_flag(self) -> bool:
-        """Runs home with the flag, or to a flag that is astray. False if it does neither."""
+        """Runs home with the flag, or to a flag away from its base. Returns whether it did."""
         if self.team is None or len(self.flags) < 2:
             return False
         own, other = self.flags[self.team], self.flags[1 - self.team]
@@ -131,35 +131,37 @@ class ReferenceBot(Bot):
         world, here = self.world, self.waypoint
         seconds = np.maximum(world.seconds_from(here), world.seconds_to(here))
         near = np.flatnonzero((seconds > _SIDESTEP_SECONDS[0]) & (seconds < _SIDESTEP_SECONDS[1]))
-        spots = [world.waypoint_ids[i] for i in near if world.waypoint_kinds[i] not in _NO_FOOTING]
+        spots = [
+            world.waypoint_ids[i] for i in near if world.waypoint_kinds[i] not in _CANNOT_STAND_ON
+        ]
         self._run("sidestep", self.random.choice(spots or world.waypoint_ids))
 
     def _pursue(self) -> bool:
-        """Heads for an enemy that it has just lost. False if there is none."""
+        """Heads for an enemy that it has just lost. Returns whether it did."""
         if self._is_busy_with("pursue"):
             return True
-        has_looked = self._errand == "pursue" and not self.is_travelling
+        has_looked = self._task == "pursue" and not self.is_travelling
         if has_looked or self.defends or not (known := self.last_known):
             return False
         if self.time - (known[0].time or 0) > _PURSUIT_SECONDS:
             return False
         return self._run_near("pursue", known[0].position)
 
-    def _fetch(self, errand: str, kind: str | None = None) -> bool:
-        """Heads for the best pickup, or else a defender for its post. False if it does neither."""
-        if self._is_busy_with(errand):
+    def _fetch(self, task: str, kind: str | None = None) -> bool:
+        """Heads for the best pickup or, if it defends, for its base. Returns whether it did."""
+        if self._is_busy_with(task):
             return True
-        if self._is_recent(self._found_nothing_at.get(errand), _RETHINK_SECONDS):
+        if self._is_recent(self._found_nothing_at.get(task), _RETHINK_SECONDS):
             return False
-        if (best := self._best_pickup(kind)) and self._run(errand, best):
+        if (best := self._best_pickup(kind)) and self._run(task, best):
             return True
         if self.defends and self.flags and kind is None:
             return self._run_near("guard", self._base(is_own=True)) and self.is_travelling
-        self._found_nothing_at[errand] = self.time
+        self._found_nothing_at[task] = self.time
         return False
 
     def _best_pickup(self, kind: str | None) -> Pickup | None:
-        """Returns the one with the most value for its distance. The present goal is favoured."""
+        """Returns the pickup with the most value for its distance, favouring the present goal."""
         world, pickups = self.world, self.pickups
         seconds = world.seconds_from(self.waypoint).tolist()
         is_far = np.zeros(len(seconds), np.bool_)
@@ -186,7 +188,7 @@ class ReferenceBot(Bot):
             self.respawn()
 
     def _give_up_failed_trip(self) -> None:
-        """Leaves alone for a while a goal that it could not reach. A trapped bot respawns."""
+        """Marks a goal that the bot could not reach, so that it is skipped for a while."""
         if self._goal is None or self.is_travelling or self.is_trapped:
             return
         # A pickup or a flag that is still there when the bot has come to it cannot be taken.
@@ -198,27 +200,27 @@ class ReferenceBot(Bot):
     def _has_given_up(self, goal: Place | Pickup) -> bool:
         return self._is_recent(self._given_up_at.get(goal), _RETRY_SECONDS)
 
-    def _run(self, errand: str, goal: Place | Pickup) -> bool:
-        """Sets off on the errand. False if it has lately given up that goal."""
+    def _run(self, task: str, goal: Place | Pickup) -> bool:
+        """Sets off on the task. Returns False if the bot has lately given up that goal."""
         if self._has_given_up(goal):
             return False
-        self._errand, self._goal, self._chosen_at = errand, goal, self.time
-        self.note(errand)
-        self.go_to(goal, intent=_INTENTS[errand])
+        self._task, self._goal, self._chosen_at = task, goal, self.time
+        self.note(task)
+        self.go_to(goal, intent=_INTENTS[task])
         return True
 
-    def _run_near(self, errand: str, position: Place) -> bool:
-        """A waypoint will do, and stays the same while an enemy moves about near it."""
+    def _run_near(self, task: str, position: Place) -> bool:
+        """Runs to the nearest waypoint, so that the goal holds still while an enemy moves a bit."""
         with suppress(DefiladeError):  # The enemy is falling out of the level.
             position = self.world.nearest_waypoint(position)
-        return self._run(errand, position)
+        return self._run(task, position)
 
-    def _is_busy_with(self, errand: str, seconds: float = _RETHINK_SECONDS) -> bool:
-        is_under_way = errand == self._errand and self.is_travelling
+    def _is_busy_with(self, task: str, seconds: float = _RETHINK_SECONDS) -> bool:
+        is_under_way = task == self._task and self.is_travelling
         return is_under_way and self._is_recent(self._chosen_at, seconds)
 
     def _is_recent(self, time: float | None, seconds: float) -> bool:
-        """A time in the future is from an earlier match."""
+        """Returns whether `time` is under `seconds` ago. A future time is from an earlier match."""
         return time is not None and 0 <= self.time - time < seconds
 
     def _is_armed(self) -> bool:
@@ -234,5 +236,5 @@ class ReferenceBot(Bot):
 
 
 def reference_team(size: int) -> list[ReferenceBot]:
-    """A team of reference bots, of which every third defends in flag games."""
+    """Returns a team of reference bots, of which every third defends in flag games."""
     return [ReferenceBot(defends=place % 3 == 2) for place in range(size)]

@@ -74,7 +74,7 @@ def best_weapon(senses: Perception, distance: float) -> Carried | None:
 
 
 def _rocket_safety(health: int, distance: float) -> float:
-    """A rocket may burst on a wall nearby, whatever it was aimed at."""
+    """Returns a factor that marks rockets down when their splash could hurt or kill the bot."""
     if health <= _OWN_SPLASH_DAMAGE:
         return 0.15
     return 0.3 if distance < _OWN_SPLASH else 1

@@ -15,7 +15,7 @@ class BotResult:
     team: int | None = None
     matches: int = 0
     score: int = 0
-    """As the server last told it, which may be a second or two behind."""
+    """The points that the server last sent, which may be a second or two behind."""
     frags: int = 0
     deaths: int = 0
     captures: int = 0

@@ -15,7 +15,8 @@ Number = TypeVar("Number", int, float)
 class Tunable(Generic[Number]):
     """A class attribute that reads as a number on each bot, as in `hurt = Tunable(45, 10, 90)`.
 
-    It is `default` unless an experiment says otherwise. If all three are whole, it stays whole.
+    It is `default` unless an experiment sets it. If the default and both bounds are integers, only
+    integers are tried.
     """
 
     default: Number
@@ -42,7 +43,7 @@ class Tunable(Generic[Number]):
         return all(isinstance(number, Integral) for number in (self.default, self.low, self.high))
 
     def checked(self, name: str, value: Any) -> float:
-        """The value as the bot will read it. One that it may not take is refused."""
+        """Returns the value as the bot will read it, or raises if it is out of range."""
         is_in_range = _is_number(value) and self.low <= value <= self.high
         if not is_in_range or (self.is_whole and value != int(value)):
             kind = "a whole number" if self.is_whole else "a number"
@@ -51,7 +52,7 @@ class Tunable(Generic[Number]):
 
 
 def tunables_of(kind: type) -> dict[str, Tunable[Any]]:
-    """The numbers that a bot's class declares or inherits, by name."""
+    """Returns the numbers that a bot's class declares or inherits, by name."""
     members = inspect.getmembers_static(kind)
     return {name: member for name, member in members if isinstance(member, Tunable)}
 

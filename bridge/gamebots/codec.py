@@ -1,4 +1,4 @@
-"""Messages and commands to and from lines, driven by their classes' annotations."""
+"""Converts messages and commands to and from lines, by the annotations of their classes."""
 
 from collections.abc import Callable
 from functools import cache
@@ -10,7 +10,7 @@ import msgspec
 from defilade.base.errors import DefiladeError
 from defilade.bridge.gamebots import values
 from defilade.bridge.gamebots.commands import Command, Configure
-from defilade.bridge.gamebots.lines import as_argument, split_command, split_message
+from defilade.bridge.gamebots.lines import split_command, split_message
 from defilade.bridge.gamebots.messages import LOWER_CASE, SPELT_OUT, Bare, Message
 from defilade.ut2004.game import Vector
 
@@ -29,6 +29,8 @@ _SYNTAX: dict[Any, _Syntax] = {
     Vector: _Syntax(values.write_vector, values.read_vector, values.accept_vector),
     values.Rotator: _Syntax(values.write_rotator, values.read_rotator, values.accept_rotator),
 }
+# The protocol has no escapes, so a character that would end a value or a line is replaced.
+_UNSAFE = str.maketrans({"{": "(", "}": ")", "\r": " ", "\n": " "})
 _MESSAGES = {kind.__struct_config__.tag: kind for kind in Message.__subclasses__()}
 _COMMANDS = {kind.__struct_config__.tag: kind for kind in Command.__subclasses__()}
 
@@ -45,11 +47,11 @@ def encode_message(message: Message) -> str:
 
 
 def encode_command(command: Command) -> str:
-    return _encode(command, as_argument)
+    return _encode(command, lambda text: text.translate(_UNSAFE))
 
 
 def decode_message(line: str, *, strict: bool = False) -> Message:
-    """The message that a server's line holds.
+    """Returns the message that a server's line holds.
 
     A value that cannot be read counts as absent, or with `strict` is an error.
     """
@@ -70,7 +72,7 @@ def decode_message(line: str, *, strict: bool = False) -> Message:
 
 
 def decode_command(line: str) -> Command | None:
-    """The command in a client's line as the server reads it, or None for an unknown one."""
+    """Returns the command in a client's line as the server reads it, or None if it is unknown."""
     tag, pairs = split_command(line)
     if (kind := _COMMANDS.get(tag)) is None:
         return None

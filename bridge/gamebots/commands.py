@@ -216,7 +216,7 @@ class GetItemClass(Command, tag="GETITC"):
 
 
 class EndTurn(Command, tag="DONE"):
-    """The arena's own, for lock-step. A real server ignores it."""
+    """Ends a client's turn when the arena runs in lock-step. A real server ignores it."""
 
 
 SendControlMessage: Any = defstruct(

@@ -103,7 +103,7 @@ class LevelReader:
         )
 
     def _with_flag_bases(self, waypoints: list[Waypoint]) -> list[Waypoint]:
-        """The waypoints, with those at the flags' homes made flag bases.
+        """Returns the waypoints, with the waypoint at each flag's home marked as a flag base.
 
         A flag base is marked only as a jump spot, so it is found by its position.
         """
@@ -144,7 +144,7 @@ def short_name(object_id: str) -> str:
 
 
 def pickup_name(item_id: str) -> str:
-    """A name for the pickup that is the same in every run.
+    """Returns a name for the pickup that is the same in every run.
 
     A loose pickup's id ends in a counter that differs from run to run.
     """

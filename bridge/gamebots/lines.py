@@ -10,7 +10,6 @@ MOST_ARGUMENTS = 32
 
 _PAIR = re.compile(r"\{(\w+) (.*?)\}(?= *(?:\{\w+ |$))")
 _ARGUMENT = re.compile(r"\{(?=([^}]*)\})")
-_UNSAFE = str.maketrans({"{": "(", "}": ")", "\r": " ", "\n": " "})
 
 
 class LineBuffer:
@@ -32,18 +31,18 @@ def frame(lines: Iterable[str]) -> bytes:
 
 
 def split_message(line: str) -> tuple[str, dict[str, str]]:
-    """The type and the pairs of a line from a server.
+    """Returns the type and the pairs of a line from a server.
 
-    A line from a server. Names come unescaped, so a value runs on until a new pair starts.
+    Names come unescaped, so a value runs on until a new pair starts.
     """
     kind, _, rest = line.strip().partition(" ")
-    # Cut at the last brace, or a run of open ones would each be scanned to the line's end.
+    # Cut at the last brace, or a run of opening braces would each be scanned to the line's end.
     pairs = _PAIR.findall(rest[: rest.rfind("}") + 1])
     return kind, dict(reversed(pairs))
 
 
 def split_command(line: str) -> tuple[str, dict[str, str]]:
-    """The type and the pairs of a client's line, by the server's own rules, quirks included."""
+    """Returns the type and the pairs of a client's line, read as the real server reads it."""
     kind, _, rest = line.partition(" ")
     arguments: dict[str, str] = {}
     for _, match in zip(range(MOST_ARGUMENTS), _ARGUMENT.finditer(rest), strict=False):
@@ -52,11 +51,3 @@ def split_command(line: str) -> tuple[str, dict[str, str]]:
             break  # An empty key hides every later argument.
         arguments.setdefault(key, value)
     return kind.upper(), arguments
-
-
-def as_argument(text: str) -> str:
-    """The text in a form that is safe to send as a value.
-
-    The protocol has no escapes, so what would end a value or a line is replaced.
-    """
-    return text.translate(_UNSAFE)

@@ -118,7 +118,7 @@ class ItemInfo(Message, tag="INV"):
 
 
 class ItemClass(Message, tag="ITC"):
-    """Of a weapon's hundred keys, those for counting ammunition and choosing a mode."""
+    """A class of item. Only the keys for counting ammunition and choosing a fire mode are read."""
 
     inventory_type: Reference = None
     pickup_type: str = ""
@@ -229,12 +229,12 @@ class Player(Message, tag="PLR"):
     team: int = NO_TEAM
     crouched: bool | None = None
     weapon: str | None = None
-    """A class."""
+    """The weapon's class."""
     firing: int | None = None
 
     @property
     def position(self) -> Vector | None:
-        """Its `location`, by the name that everything else uses."""
+        """The same as `location`, under the name that the rest of Defilade uses."""
         return self.location
 
 
@@ -268,7 +268,7 @@ class Damaged(Message, tag="DAM"):
 
     @property
     def is_by_a_weapon(self) -> bool:
-        """The game's weapons have classes such as `DamTypeRocket`, and the world such as `Fell`."""
+        """Weapons' damage types are like `DamTypeRocket`, and the level's are like `Fell`."""
         return "damtype" in self.damage_type.lower()
 
 
@@ -417,14 +417,14 @@ class PickedUp(Message, tag="IPK"):
     inventory_id: Reference = None
     location: Vector = ORIGIN
     amount: int = 0
-    """Nominal, and not what the bot gained. 0 for a loaded weapon that has no pickup base."""
+    """The stated amount, not what the bot gained. It is 0 for a weapon with no pickup base."""
     amount_sec: int | None = None
     dropped: bool = False
     type: str = ""
 
 
 class InventoryAdded(Message, tag="AIN"):
-    """A weapon, or anything else that is carried, such as rounds for a weapon that is not."""
+    """The bot has gained a weapon, or another item such as rounds for a weapon that it lacks."""
 
     id: str = ""
     type: str = ""

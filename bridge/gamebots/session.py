@@ -16,7 +16,6 @@ from defilade.bridge.gamebots.messages import (
     HelloBot,
     Inited,
     ItemClass,
-    MapChange,
     Message,
     PasswordWanted,
     Player,
@@ -42,7 +41,7 @@ class Entered(Struct, frozen=True):
     info: GameInfo
     graph: Graph
     teams: dict[str, int]
-    """Of the players that were there already."""
+    """The team of each player that was there already."""
     item_classes: Sequence[ItemClass] = ()
     """Empty if the server does not export them."""
 
@@ -56,8 +55,6 @@ class Batch(Struct, frozen=True):
 
 class Finished(Struct, frozen=True):
     """The match is over, the map is changing or the bot was kicked."""
-
-    next_map: str | None
 
 
 Event = Entered | Batch | Finished | Message
@@ -74,7 +71,6 @@ class BotSession:
         self._teams: dict[str, int] = {}
         self._item_classes: list[ItemClass] = []
         self._batch: list[Message] | None = None
-        self._next_map: str | None = None
 
     def receive(self, message: Message) -> Event | None:
         if self._batch is not None and type(message) not in _BATCH_BOUNDS:
@@ -84,7 +80,7 @@ class BotSession:
             return message
         if isinstance(message, Bare) and message.kind == "FIN" and self.phase is not Phase.FINISHED:
             self.phase = Phase.FINISHED
-            return Finished(self._next_map)
+            return Finished()
         match self.phase:
             case Phase.PLAYING:
                 return self._play(message)
@@ -128,8 +124,6 @@ class BotSession:
         if isinstance(message, Begin):
             self._batch = []
         elif self._batch is None:
-            if isinstance(message, MapChange):
-                self._next_map = message.map_name
             return message
         elif isinstance(message, End):
             batch, self._batch = Batch(message.time, self._batch), None
@@ -138,7 +132,7 @@ class BotSession:
 
 
 def answer_password(message: Message, password: str | None) -> Password | None:
-    """The reply to a server's demand for a password, which is the same on every port."""
+    """Returns the reply if the message demands a password, and None for any other message."""
     if message == Bare("PASSWDWRONG"):
         raise DefiladeError("wrong_password", "The server refused the password.")
     if not isinstance(message, PasswordWanted):

@@ -45,7 +45,7 @@ def write_vector(value: Vector) -> str:
 
 
 def write_short_vector(value: Vector) -> str:
-    """The vector in few characters, since a server reads only so many bytes a tick."""
+    """Returns the vector in few characters, since a server reads only so many bytes a tick."""
     return ",".join(f"{part:.2f}".removesuffix(".00") for part in value)
 
 

@@ -1,4 +1,4 @@
-"""Turns steering, and a bot's wishes about its body, into commands that are not repeated."""
+"""Turns steering, facing and crouching into commands, and skips commands already sent."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from defilade.bridge.gamebots.values import Rotator
 from defilade.ut2004.game import DOUBLE_JUMP_DELAY, JUMP_SPEED, Vector
 from defilade.ut2004.jumps import DOUBLE_JUMP, SINGLE_JUMP, Arc
 
-_RESEND_SECONDS = 0.9  # The server gives up on a leg in silence, and a focus moves.
+_RESEND_SECONDS = 0.9  # The server may drop a move without saying so, and a faced player moves.
 _GLANCE_SECONDS = 1.2  # Half a turn takes 0.55 s, and the bot then needs a batch to see.
 _FAR = 10_000.0
 _DODGES: dict[str, Vector] = {
@@ -42,7 +42,7 @@ def jump_command(arc: Arc) -> Jump:
 
 
 class Controls:
-    """A bot faces its target, or else a glance, a place that it was given, or the route's hint."""
+    """The bot faces the first that it has of: target, glance behind, `face` place, route's hint."""
 
     def __init__(self, outbox: list[Command]) -> None:
         self.target: str | None = None
@@ -85,8 +85,8 @@ class Controls:
     def look_behind(self, position: Vector, rotation: Rotator, now: float) -> None:
         """Turns the bot round for a moment, unless it is in a fight or is turning already.
 
-        The server does not say where a hit came from. A bot sees over half of what is round it, so
-        this shows it all the rest.
+        The server does not say where a hit came from. A bot sees over half of its surroundings, so
+        half a turn shows it the rest.
         """
         if not (self.target or self._glance):
             (x, y, z), (ahead_x, ahead_y, _) = position, Rotator(0, rotation.yaw).direction

@@ -37,7 +37,7 @@ class FloorProbe:
         self._blanks_in_a_row = 0
 
     def hops_between(self, start: Vector, end: Vector) -> tuple[Hop, ...] | None:
-        """The link's hops, or None while the server is still being asked."""
+        """Returns the link's hops, or None while the server is still being asked."""
         if (known := self._hops.get((start, end))) is not None:
             return known
         if self._blanks_in_a_row >= _MOST_BLANKS:

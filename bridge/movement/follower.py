@@ -101,7 +101,7 @@ class Follower:
 
     @property
     def is_past_the_waypoints(self) -> bool:
-        """Whether it is on the last stretch of an exact route."""
+        """Whether the bot is between the route's last waypoint and a goal that is a position."""
         return self.next >= len(self.route.waypoints)
 
     @property
@@ -118,7 +118,7 @@ class Follower:
         return self.route.steps[self.next]
 
     def advance(self) -> None:
-        """Move on past the waypoints that the bot has passed."""
+        """Moves on past the waypoints that the bot has passed."""
         steps = self.route.steps
         while self.next < len(steps) and self._has_passed(steps[self.next]):
             self.next += 1
@@ -144,7 +144,7 @@ class Follower:
             self._hops_of(index)  # Asked for early, so that the bot need not wait for them.
 
     def _hops_of(self, index: int) -> tuple[Hop, ...] | None:
-        """The jumps that a step needs, or None until they are known."""
+        """Returns the jumps that a step needs, or None until they are known."""
         step = self.route.steps[index]
         if step.move not in _THROUGH_THE_AIR:
             return ()
@@ -180,14 +180,14 @@ class Follower:
         return later.move is not LinkKind.LIFT and self._has_set_out(step, later)
 
     def _gap_when_obeyed(self, point: Vector) -> float:
-        """How far from `point` the running bot will be when a command sent now takes effect."""
+        """Returns how far from `point` the bot will be when a command sent now takes effect."""
         here, (vx, vy, vz) = self._senses.position, self._senses.velocity
         gap = max(flat_distance(here, point), 1.0)
         closing_speed = (vx * (point[0] - here[0]) + vy * (point[1] - here[1])) / gap
         return gap if vz else gap - closing_speed * self._latency.command_seconds
 
     def _has_set_out(self, step: Step, later: Step) -> bool:
-        """Whether, between two fixes, the server has taken the bot on along the next link."""
+        """Returns whether the server has moved the bot onto the next link since the last fix."""
         here, (vx, vy, vz), there = self._senses.position, self._senses.velocity, step.position
         share = share_along(there, (*later.position[:2], there[2]), here)
         on_line = between(there, later.position, share)
@@ -200,11 +200,11 @@ class Follower:
         return is_leaving or not (vx or vy or step.hints.pickup)
 
     def _onward(self) -> Vector | None:
-        """The point to run to after this step's, or None if the bot must stop there."""
+        """Returns the point to run to after this step, or None if the bot must stop there."""
         later = self.route.steps[self.next + 1 : self.next + 3]
         if not later or later[0].move is LinkKind.LIFT:
             return None
-        if later[0].move is LinkKind.TELEPORT:  # Touching it ends the leg, on the far side.
+        if later[0].move is LinkKind.TELEPORT:  # The first run ends at the far side of it.
             return later[-1].position
         if (hops := self._hops_of(self.next + 1)) is None:
             return None
@@ -249,14 +249,14 @@ class Follower:
         return Steering(entrance, self._onward())
 
     def _wait(self) -> Steering:
-        """Stay at the start of the link."""
+        """Returns steering that keeps the bot at the start of the link."""
         return Steering(self._start_of(self.next))
 
     def _start_of(self, index: int) -> Vector:
         return self.route.steps[index - 1].position if index else self._set_out_from
 
     def _jump_if_blocked(self, step: Step) -> Jump | None:
-        """A jump if the bot has been blocked a while: first a single one, and then a double."""
+        """Returns a jump if the bot has been blocked a while: a single jump first, then doubles."""
         vx, vy, vz = self._senses.velocity
         is_slow = not vz and vx * vx + vy * vy < _BLOCKED_SPEED**2
         latency = self._latency

@@ -11,8 +11,8 @@ from defilade.planner.maps.links.hops import weakest_arc
 from defilade.ut2004.game import RUN_SPEED, Vector, between, flat_distance
 from defilade.ut2004.jumps import DOUBLE_JUMP, Arc
 
-_STOPS_SHORT = 20.0  # The server ends a leg about this far before its point.
-_AT_THE_BRINK = 40.0
+_STOPS_SHORT = 20.0  # The server stops a run about this far before its point.
+_AT_THE_EDGE = 40.0
 _MOST_SIDEWAYS_SPEED = 160.0
 _NEAR_THE_END = 100.0
 _FALLEN = 100.0
@@ -21,7 +21,8 @@ _FALLEN = 100.0
 class Hopping:
     """Steers a bot through one link's jumps.
 
-    It runs to each brink as if to stop there, and jumps at the last fix before it would.
+    The bot runs to each take-off point as if to stop there, and jumps at the last fix (position
+    report) before it would stop.
     """
 
     def __init__(
@@ -41,7 +42,7 @@ class Hopping:
         return bool(self._hops)
 
     def steer(self, onward: Vector | None) -> Steering | None:
-        """What to do for the next hop, or None after the last. `onward` follows the link's end."""
+        """Returns the steering, or None after the last hop. `onward` comes after the link."""
         is_airborne = self._senses.velocity[2] != 0
         self._has_left_the_ground |= is_airborne and self._arc is not None
         while self._hops and not is_airborne and self._is_behind(self._hops[0]):
@@ -63,7 +64,7 @@ class Hopping:
         return Steering(self._end, None if lands_on_end else onward, jump)
 
     def _is_behind(self, hop: Hop) -> bool:
-        """Whether the bot, which is on the ground, has no more to do with this hop."""
+        """Returns whether the bot, which is on the ground, has no more to do with this hop."""
         to_go = flat_distance(self._senses.position, self._end)
         return self._has_left_the_ground or to_go <= flat_distance(hop.landing, self._end)
 
@@ -72,19 +73,19 @@ class Hopping:
         beyond = flat_distance(hop.landing, self._end) - flat_distance(here, self._end)
         is_low = here[2] < min(hop.take_off[2], hop.landing[2]) - _FALLEN
         self.has_fallen = is_low and beyond < _NEAR_THE_END
-        is_back_at_the_brink = math.dist(here, hop.take_off) < math.dist(here, hop.landing) / 2
-        must_try_again = self._has_left_the_ground and is_back_at_the_brink and not self.has_fallen
+        is_back_at_the_edge = math.dist(here, hop.take_off) < math.dist(here, hop.landing) / 2
+        must_try_again = self._has_left_the_ground and is_back_at_the_edge and not self.has_fallen
         if not must_try_again:
             del self._hops[0]
         self._arc, self._has_left_the_ground = None, False
 
     def _arc_if_due(self, hop: Hop) -> Arc | None:
-        """The jump to order now, or None if it is better to run on."""
+        """Returns the jump to order now, or None if it is better to run on."""
         here, (vx, vy, _) = self._senses.position, self._senses.velocity
-        to_brink = flat_distance(here, hop.take_off)
+        to_edge = flat_distance(here, hop.take_off)
         speed = math.hypot(vx, vy)
-        run_left = to_brink - _STOPS_SHORT - speed * self._latency.command_seconds
-        if not speed and to_brink < _AT_THE_BRINK:
+        run_left = to_edge - _STOPS_SHORT - speed * self._latency.command_seconds
+        if not speed and to_edge < _AT_THE_EDGE:
             return weakest_arc(hop, here, 0.0) or DOUBLE_JUMP
         if not speed or run_left > RUN_SPEED * self._latency.fix_seconds:
             return None
@@ -94,10 +95,10 @@ class Hopping:
         if sideways > _MOST_SIDEWAYS_SPEED:
             return None
         then_at = between(
-            hop.take_off, here, (max(run_left, 0) + _STOPS_SHORT) / max(to_brink, _STOPS_SHORT)
+            hop.take_off, here, (max(run_left, 0) + _STOPS_SHORT) / max(to_edge, _STOPS_SHORT)
         )
         running = weakest_arc(hop, then_at, ahead - sideways / 2)
         if run_left > 0 or running is None:
             return running
-        # By then the server may have stopped it, so the jump must also do from a standstill.
+        # By then the server may have stopped it, so the jump must also work from a standstill.
         return weakest_arc(hop, then_at, 0.0)

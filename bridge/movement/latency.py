@@ -23,9 +23,9 @@ class Latency:
 
     def __init__(self, outbox: list[Command]) -> None:
         self.command_seconds = _ONE_TICK
-        """From a fix until a command that answers it takes effect."""
+        """The time from a fix (a report of the position) until a command in reply takes effect."""
         self.fix_seconds = _ONE_TICK
-        """From one fix to the next."""
+        """The time from one fix to the next."""
         self.has_updates = False
         """Whether `UPD` came between the last two batches. If not, batches are the only fixes."""
         self._outbox = outbox
@@ -67,7 +67,7 @@ class Latency:
         self._batch_at = None
 
     def _warn_if_slow(self) -> None:
-        """A stall that is over within a few pings is not warned of."""
+        """Warns once of a lasting delay, but not of a stall that is over within a few pings."""
         # Some servers' `PONG` bears no time, and then there is no delay to wait for.
         is_sure = len(self._intervals) == _SAMPLES and len(self._delays) in (0, _SAMPLES)
         least_delay = min(self._delays, default=self.command_seconds)

@@ -9,7 +9,7 @@ _DECK_RADIUS, _DECK_HEIGHT = 100.0, 200.0
 
 
 def may_board(senses: Perception, center: str, center_at_rest: Vector) -> bool:
-    """True when the lift is level with the bot, or rests below it, as the game's bots require."""
+    """Returns whether the lift is level with the bot or rests below it, as UT's bots require."""
     lift, here = _last_seen(senses, center), senses.position
     if lift is None:
         return True
@@ -25,11 +25,11 @@ def is_aboard(senses: Perception, center: str) -> bool:
 
 
 def must_ride_on(senses: Perception, center: str, way_out: Vector) -> bool:
-    """True while the bot is aboard and the lift has yet to reach the exit's floor."""
+    """Returns whether the bot is aboard and the lift has yet to reach the exit's floor."""
     return abs(way_out[2] - senses.position[2]) > _AT_THE_STOP and is_aboard(senses, center)
 
 
 def _last_seen(senses: Perception, center: str) -> Vector | None:
-    """Where the latest batch had the lift's centre, if it told."""
+    """Returns the position of the lift's centre, or None if the latest batch did not give it."""
     position, time = senses.lifts.get(center, (None, 0.0))
     return position if time == senses.time else None

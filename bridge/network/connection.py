@@ -5,7 +5,7 @@ import socket
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from defilade.base.errors import DefiladeError
 from defilade.base.files import open_to_append
@@ -52,11 +52,11 @@ class Address(NamedTuple):
         return cls(host.strip("[]"), int(port))
 
     def control(self, port: int | None) -> "Address":
-        """The control port beside this bot port, which is the next unless it is given."""
+        """Returns the address of this server's control port: `port`, or else the next port."""
         return Address(self.host, port or self.port + 1)
 
     def match_key(self) -> str:
-        """The key that bots on this server send to the planner: its IP address and its port.
+        """Returns the key that bots on this server send to the planner: its IP address and port.
 
         The host is resolved, so that team-mates who spell it differently still share memory.
         """
@@ -84,7 +84,7 @@ class Connection:
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def receive(self) -> list[Message]:
-        """The whole lines of one read. Blocks, up to the timeout, if nothing has arrived."""
+        """Returns the messages that have arrived, waiting up to the timeout for any data."""
         try:
             data = self.socket.recv(1 << 16)
         except OSError as error:
@@ -100,7 +100,7 @@ class Connection:
         lines = [encode_command(command) for command in commands]
         if self._transcript:
             for line in lines:
-                # In lower case, which no reader of recordings takes for a server's message.
+                # Lower case keeps a reader of recordings from taking it for a server's message.
                 self._transcript(
                     "> password" if line.startswith("PASSWORD") else f"> {line.lower()}"
                 )
@@ -112,12 +112,6 @@ class Connection:
     def close(self) -> None:
         with suppress(OSError):
             self.socket.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _lost(self, cause: str) -> DefiladeError:
         return DefiladeError("server_lost", f"Lost the server at {self.address}: {cause}.")

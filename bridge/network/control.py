@@ -68,14 +68,14 @@ class ControlClient:
         return self._level.info
 
     def maps(self) -> list[str]:
-        """The names of the maps that the server has for its game type."""
+        """Returns the names of the maps that the server has for its game type."""
         self.send([GetMaps()])
         listed = takewhile(lambda message: message != Bare("EMAP"), self.messages("its maps"))
         return [message.name for message in listed if isinstance(message, MapName)]
 
     def players(self) -> list[str]:
-        """The names of those who are in the game, spectators aside."""
-        self.sync()  # Past any batch that is on its way.
+        """Returns the names of the players in the game, without the spectators."""
+        self.sync()  # Skips any batch that is on its way, since it lists players too.
         self.send([GetPlayers()])
         listed = takewhile(lambda message: message != Bare("EPLR"), self.messages("its players"))
         return [m.name for m in listed if isinstance(m, Player) and not m.spectator]
@@ -85,7 +85,7 @@ class ControlClient:
         next(m for m in self.messages("word of a restart") if m == Restarted(finished=True))
 
     def sync(self) -> None:
-        """Wait until it has obeyed all that was sent."""
+        """Waits until the server has obeyed every command sent so far."""
         self.send([Ping()])
         next(m for m in self.messages("an answer to PING") if isinstance(m, Pong))
 
@@ -99,7 +99,7 @@ class ControlClient:
     def messages(self, awaited: str) -> Iterator[Message]:
         """Yields the server's messages, and raises if the caller still waits after a deadline.
 
-        Until the caller stops. The server's `ALIVE` lines keep a socket from timing out.
+        The socket's own timeout is not enough, since the server keeps sending `ALIVE` lines.
         """
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while self._unread or time.monotonic() < deadline:

@@ -26,7 +26,7 @@ class BotConnection:
     ) -> None:
         self.pilot = pilot
         self.is_held = False
-        """While it is, the bot does not join."""
+        """While this is true, the bot does not connect."""
         self._rejoins = rejoins
         self.matches = 0
         self.connection: Connection | None = None
@@ -75,7 +75,7 @@ class BotConnection:
     def recover(self, error: DefiladeError, selector: selectors.BaseSelector, now: float) -> None:
         """Drops the connection so as to try again, or raises the error if that would not help.
 
-        A fault before the bot has ever played is the user's to mend.
+        A fault before the bot has ever played is raised, since the user must fix it.
         """
         if (
             not (self._has_played and self._rejoins)

@@ -1,4 +1,4 @@
-"""What a bot knows of the flags. GameBots always tells their states, but the rest only in sight."""
+"""What a bot knows of the flags. Their states are always known, their places only in sight."""
 
 from msgspec import Struct
 
@@ -32,5 +32,5 @@ def updated_flag(
     # A carrier always sees its flag. Once captured, it may be taken again before the next batch.
     if known is None or known.state != state or known.holder == own_id:
         return Flag(told.team, home, state, None, None)
-    # Out of sight, a dropped flag stays where it was, and a held one with whom it was.
+    # Out of sight, a dropped flag stays where it was, and a held flag keeps its holder.
     return known if state == "dropped" else Flag(told.team, home, state, None, known.holder)

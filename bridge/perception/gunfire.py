@@ -5,7 +5,7 @@ player who was lately near enough to have run there. If there is none, an unknow
 be there for a few seconds.
 
 Such an enemy is given no id, so the planner forgets it at the next request and never counts it
-beside the same player seen later. It is repeated in each request for as long as it stands.
+beside the same player seen later. It is repeated in each request until it expires.
 """
 
 import math
@@ -22,7 +22,7 @@ _SWITCH_SECONDS = 0.66
 _USUAL_BATCH_SECONDS, _LONGEST_BATCH_SECONDS = 0.25, 2.0
 
 
-class _Fix(NamedTuple):
+class _Sighting(NamedTuple):
     """Where somebody was, when, and with what in hand if that is known."""
 
     position: Vector
@@ -32,8 +32,8 @@ class _Fix(NamedTuple):
 
 class Gunfire:
     def __init__(self) -> None:
-        self._players: dict[str, _Fix] = {}
-        self._unknown: list[_Fix] = []
+        self._players: dict[str, _Sighting] = {}
+        self._unknown: list[_Sighting] = []
         """Oldest first."""
         self._now = -math.inf
         self._batch_seconds = _USUAL_BATCH_SECONDS
@@ -47,24 +47,24 @@ class Gunfire:
         self._batch_seconds = elapsed if is_in_step else _USUAL_BATCH_SECONDS
         came_from = self._own_path[1] if self._own_path and is_in_step else own_position
         self._own_path = (came_from, own_position)
-        self._unknown = [fix for fix in self._unknown if self._is_fresh(fix)]
+        self._unknown = [seen for seen in self._unknown if self._is_fresh(seen)]
 
     def place(self, player: str, position: Vector, weapon: str | None) -> None:
         """Notes where any player is now, and drops the unknown shooters that it explains."""
         last = self._players.get(player)
         missing_since = last.time if last else -math.inf
-        self._players[player] = _Fix(position, self._now, weapon)
+        self._players[player] = _Sighting(position, self._now, weapon)
         self._unknown = [
-            fix
-            for fix in self._unknown
-            if fix.time <= missing_since or not self._fits(fix, position, weapon)
+            seen
+            for seen in self._unknown
+            if seen.time <= missing_since or not self._fits(seen, position, weapon)
         ]
 
     def forget(self, player: str) -> None:
         self._players.pop(player, None)
 
     def is_own(self, position: Vector) -> bool:
-        """Whether a shot came from the way that the bot has run since the last batch."""
+        """Returns whether a shot came from the path that the bot has run since the last batch."""
         if self._own_path is None:
             return False
         start, end = self._own_path
@@ -72,34 +72,37 @@ class Gunfire:
         return math.dist(position, nearest) <= RUN_SPEED * self._batch_seconds / 2
 
     def likely_shooter(self, position: Vector, weapon: str) -> str | None:
-        """The nearest known player who could have fired it."""
+        """Returns the nearest known player who could have fired the shot."""
         gaps = {
-            player: math.dist(fix.position, position)
-            for player, fix in self._players.items()
-            if self._is_fresh(fix) and self._fits(fix, position, weapon)
+            player: math.dist(seen.position, position)
+            for player, seen in self._players.items()
+            if self._is_fresh(seen) and self._fits(seen, position, weapon)
         }
         return min(gaps, key=gaps.__getitem__, default=None)
 
     def note_unknown_shooter(self, position: Vector, weapon: str) -> None:
         """Notes a shot by nobody known. An unknown shooter who could be there is moved."""
-        same = [fix for fix in self._unknown if self._fits(fix, position, weapon)]
+        same = [seen for seen in self._unknown if self._fits(seen, position, weapon)]
         if same:
-            self._unknown.remove(min(same, key=lambda fix: math.dist(fix.position, position)))
-        self._unknown.append(_Fix(position, self._now, weapon))
+            self._unknown.remove(min(same, key=lambda seen: math.dist(seen.position, position)))
+        self._unknown.append(_Sighting(position, self._now, weapon))
         del self._unknown[:-MOST_UNKNOWN_SHOOTERS]
 
     def unknown_shooters(self) -> list[Enemy]:
         return [
-            Enemy(fix.position, weapon=fix.weapon, time=max(fix.time, 0)) for fix in self._unknown
+            Enemy(seen.position, weapon=seen.weapon, time=max(seen.time, 0))
+            for seen in self._unknown
         ]
 
-    def _is_fresh(self, fix: _Fix) -> bool:
-        return 0 <= self._now - fix.time <= _MEMORY_SECONDS
+    def _is_fresh(self, seen: _Sighting) -> bool:
+        return 0 <= self._now - seen.time <= _MEMORY_SECONDS
 
-    def _fits(self, fix: _Fix, position: Vector, weapon: str | None) -> bool:
-        """Whether whoever was at `fix` could be at that position now, with that weapon."""
-        age = self._now - fix.time
-        has_other_weapon = weapon and fix.weapon and class_key(weapon) != class_key(fix.weapon)
+    def _fits(self, seen: _Sighting, position: Vector, weapon: str | None) -> bool:
+        """Returns whether the player who was `seen` could be there now, with that weapon."""
+        age = self._now - seen.time
+        has_other_weapon = weapon and seen.weapon and class_key(weapon) != class_key(seen.weapon)
         if has_other_weapon and age < _SWITCH_SECONDS:
             return False
-        return math.dist(fix.position, position) <= _SLACK + RUN_SPEED * (age + self._batch_seconds)
+        return math.dist(seen.position, position) <= _SLACK + RUN_SPEED * (
+            age + self._batch_seconds
+        )

@@ -30,7 +30,7 @@ class Inventory:
         self.weapons: dict[str, Carried] = {}
         """By class name, without the package."""
         self._spare_ammo: Counter[str] = Counter()
-        """By the ammunition's class: rounds for weapons that are not carried."""
+        """Rounds for weapons that are not carried, by the ammunition's class."""
         self._described: dict[str, ItemClass] = {}
         """By the pickup's class, and by the class of what it gives."""
         for item_class in item_classes:
@@ -42,7 +42,7 @@ class Inventory:
                 self._described[class_key(name)] = item_class
 
     def is_weapon_class(self, name: str) -> bool:
-        """Whether the class is known to be a weapon's."""
+        """Returns whether the class is known to be a weapon's."""
         if described := self._described.get(class_key(name)):
             return described.item_category.lower() == "weapon"
         return is_stock_weapon(name)
@@ -85,7 +85,7 @@ class Inventory:
         )
 
     def _ammo_class(self, name: str) -> str:
-        """The key of the ammunition that a weapon or a pickup holds, or "" if none is known."""
+        """Returns the key of the ammunition in a weapon or a pickup, or "" if it is unknown."""
         described = self._described.get(class_key(name))
         if described and described.pri_ammo_type not in (None, "None"):
             return class_key(described.pri_ammo_type or "")

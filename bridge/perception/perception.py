@@ -21,7 +21,7 @@ from defilade.planner.state import BotState, Enemy, Zone
 from defilade.ut2004.game import Vector
 from defilade.ut2004.items import ItemKind, class_key, item_of, splash_radius
 
-_REPEAT_SECONDS = 2.0  # How often unchanged news of a pickup is passed on.
+_REPEAT_SECONDS = 2.0  # How often the planner is told again of a pickup that has not changed.
 _FRIEND_SECONDS = 2.0
 _MOD_RESPAWN_SECONDS = 30.0  # A guess, for a pickup that is not in the stock game.
 
@@ -44,20 +44,20 @@ class Perception:
         self.is_alive = False
         self.enemies: list[Player] = []
         self.teammates: list[Player] = []
-        """Both are those in sight now."""
+        """Both lists hold only the players in sight now."""
         self.score = 0
         self.last_known: dict[str, tuple[Vector, float]] = {}
         self.weapon: Carried | None = None
-        """The one in hand. `SLF` gives an inventory id, where `PLR` gives a class."""
+        """The weapon in hand. `SLF` gives an inventory id, where `PLR` gives a class."""
         self.flags: dict[int, Flag] = {}
         self.lifts: dict[str, tuple[Vector, float]] = {}
-        """By its centre's id: where each was last seen, and when."""
+        """Where and when each lift was last seen, by the id of the waypoint at its centre."""
         self.back_at: dict[PickupSpot, float] = {}
         """When each pickup is next expected, by `spot_of`. A past time means that it is there."""
         self.dead: set[str] = set()
         """The players that have died or left since the bot last saw them."""
         self._teams: dict[str, int | None] = dict(entered.teams)
-        """Of the other players. None for one that joined later and has not been seen."""
+        """Each other player's team. It is None for a late joiner who is still unseen."""
         self._inventory = Inventory(entered.item_classes)
         self._gunfire = Gunfire()
         self._weapons_seen: set[str] = set()
@@ -69,14 +69,14 @@ class Perception:
         self._told: dict[PickupSpot, tuple[bool, float]] = {}
         self._zones: list[Zone] = []
         self._sensed: dict[str, Enemy] = {}
-        self._news: dict[str | int, list[Any]] = {}
+        self._changes: dict[str | int, list[Any]] = {}
         self._ever_killed: set[str] = set()
         self._has_died = self._has_reported = self._has_just_spawned = False
 
     def take_batch(self, batch: Batch) -> None:
         self.time, self.enemies, self.teammates, self._zones = batch.time, [], [], []
         unreported = () if self._has_reported else self._sensed.items()
-        self._sensed = {player: replace(news, visible=False) for player, news in unreported}
+        self._sensed = {player: replace(enemy, visible=False) for player, enemy in unreported}
         self._has_reported = self._has_just_spawned = False
         for message in batch.messages:
             if reader := _READERS.get(type(message)):
@@ -100,7 +100,7 @@ class Perception:
                     self._teams.pop(victim, None)
                 if self.last_known.pop(victim, None) and isinstance(event, messages.Killed):
                     self._note("killed", victim)
-            case messages.GameInfo():  # One follows every pause and resumption.
+            case messages.GameInfo():  # This message follows every pause and resumption.
                 self.info = event
             case messages.Joined():
                 self._teams.setdefault(event.id, None)
@@ -113,13 +113,13 @@ class Perception:
                 self._inventory.pick_up(event)
 
     def state(self, failed_links: Sequence[tuple[str, str]] = ()) -> BotState:
-        """What the planner should know: this batch's enemies, and the news since the last call."""
-        me, news, weapon = self.me, self._news, self.weapon
+        """Returns the state for the planner, with the deaths and pickups since the last call."""
+        me, changes, weapon = self.me, self._changes, self.weapon
         state = BotState(
             position=self.position,
             health=max(me.health, 0),
             armor=max(me.armor, 0),
-            # The planner keeps an enemy with no id by its place in the list, so those come first.
+            # The planner knows an enemy with no id by its index, so such enemies come first.
             enemies=self._gunfire.unknown_shooters() + list(self._sensed.values())[:32],
             time=max(self.time, 0),
             team=self.team,
@@ -135,13 +135,13 @@ class Perception:
             ],
             zones=self._zones[:32],
             died=self._has_died,
-            killed=news.get("killed", ()),
-            pickups_present=news.get(PRESENT, ()),
-            pickups_absent=news.get(ABSENT, ()),
-            pickups_taken=news.get(TAKEN, ()),
+            killed=changes.get("killed", ()),
+            pickups_present=changes.get(PRESENT, ()),
+            pickups_absent=changes.get(ABSENT, ()),
+            pickups_taken=changes.get(TAKEN, ()),
             failed_links=failed_links,
         )
-        self._news, self._has_died, self._has_reported = {}, False, True
+        self._changes, self._has_died, self._has_reported = {}, False, True
         return state
 
     def remind_of(self, enemy: Enemy) -> None:
@@ -158,11 +158,11 @@ class Perception:
         return self.graph.ids[placed.waypoint]
 
     def is_starting_weapon(self, taken: messages.PickedUp) -> bool:
-        """The server tells of those as if they had been picked up."""
+        """Returns whether this is a weapon given at spawn, which the server reports as a pickup."""
         return self._has_just_spawned and pickup_name(taken.id).lower() not in self._by_name
 
     def pickup_taken(self, taken: messages.PickedUp) -> Pickup:
-        """The level's own pickup, or a new one for a weapon that somebody dropped."""
+        """Returns the level's own pickup, or a new pickup for a weapon that somebody dropped."""
         name = pickup_name(taken.id)
         dropped = Pickup(name, taken.type, taken.location, amount=taken.amount)
         return self._by_name.get(name.lower(), dropped)
@@ -181,9 +181,9 @@ class Perception:
         return bool(self.flags) and any(flag.holder == self.id for flag in self.flags.values())
 
     def _note(self, kind: str | int, what: PickupSpot) -> None:
-        listed = self._news.setdefault(kind, [])
+        listed = self._changes.setdefault(kind, [])
         listed.append(what)
-        del listed[:-64]  # A bot with no goal asks nothing, and its news must not pile up.
+        del listed[:-64]  # A bot with no goal asks nothing, and the list must not grow forever.
 
     def _see_myself(self, me: Myself) -> None:
         if me.location:
@@ -229,7 +229,7 @@ class Perception:
             self.lifts[node.id] = (node.location, self.time)
 
     def _see_item(self, item: messages.ItemInfo) -> None:
-        """Notes a pickup that has no waypoint. For any other, its waypoint's `NAV` says more."""
+        """Notes a pickup that has no waypoint. Other pickups are read from their `NAV`."""
         pickup = self._by_name.get(pickup_name(item.id).lower()) if self._has_loose else None
         if pickup and pickup.waypoint is None and not item.dropped:
             self._see_spot(pickup.position, True)
@@ -273,14 +273,14 @@ class Perception:
             self._gunfire.note_unknown_shooter(position, weapon)
 
     def _only_opponent(self) -> str | None:
-        """The other player of a duel, who fires every shot that is not the bot's own."""
+        """Returns the other player of a duel, who fires every shot that is not the bot's own."""
         is_duel = self.me.team == NO_TEAM and len(self._teams) == 1
         return next(iter(self._teams)) if is_duel else None
 
     def _hear_player(self, player: str, position: Vector, weapon: str | None) -> None:
         team = self._teams.get(player)
         is_in_sight = any(enemy.id == player for enemy in self.enemies)
-        # A sound names no team, so in a team game only one whose team is known is an enemy.
+        # A sound names no team, so in a team game a player of unknown team is ignored.
         if is_in_sight or (team is None and self.me.team != NO_TEAM):
             return
         self._gunfire.place(player, position, weapon)

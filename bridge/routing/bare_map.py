@@ -88,7 +88,7 @@ class BareMap:
 
     def _on_map(self, goal: Place) -> Place:
         if self.is_off_map(goal):
-            return self.world.waypoint_ids[self.nearest(checked_position(goal))]
+            return self.world.waypoint_ids[self.nearest(self.world.position_of(goal))]
         return goal
 
     @cached_property

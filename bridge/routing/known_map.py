@@ -1,4 +1,4 @@
-"""The map that a bot sees: the level's analysis, or until there is one, the handshake's graph."""
+"""The map that a bot sees: the level's analysis, or until that is ready, the handshake's graph."""
 
 from msgspec.structs import replace
 
@@ -31,7 +31,7 @@ class KnownMap:
         return self._pickups
 
     def on_map(self, pickup: Pickup) -> Pickup:
-        """Returns the pickup with its waypoint's index in `world`, whose order may be another."""
+        """Returns the pickup with its waypoint's index in `world`, whose order may differ."""
         graph = self.world.graph
         if pickup.waypoint is not None:
             return replace(pickup, waypoint=graph.find(self._graph.ids[pickup.waypoint]))

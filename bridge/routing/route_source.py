@@ -1,11 +1,11 @@
-"""Where a bot's routes and advice come from: a planner in this process, or a service."""
+"""Where a bot's routes and answers come from: a planner in this process, or a service."""
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,8 +15,6 @@ from defilade.planner.calls import Call
 from defilade.planner.maps.graph import Graph
 from defilade.planner.maps.places import Place
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.planner.places.interception import Interception
-from defilade.planner.places.queries import PlaceQuery, Places
 from defilade.planner.planner import Planner
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.request.restrictions import Restrictions
@@ -25,10 +23,10 @@ from defilade.planner.service.client import Client, PollingClient, request_from
 from defilade.planner.state import BotState
 from defilade.planner.watching.watcher import Sighting, Watcher
 
-Answer = TypeVar("Answer")
+Query = Literal["find_places", "intercept", "belief"]
 
 PASSING_FAULTS = ("off_map", "timeout", "unknown_map")
-"""The errors that no bot can avoid: it is falling out of the level, or the planner is not ready."""
+"""Errors that pass by themselves: the bot is falling off the level, or the planner is not ready."""
 _PAUSE_SECONDS = 3.0
 
 
@@ -36,7 +34,7 @@ class Trip(NamedTuple):
     """Where a bot wants to go, and how."""
 
     goals: list[Place]
-    """Any one will do."""
+    """Reaching any one of them ends the trip."""
     profile: Profile | None = None
     intent: str | None = None
     restrictions: Restrictions | None = None
@@ -49,16 +47,18 @@ class RouteSource:
     """
 
     profile: Profile | None = None
-    """For a trip that names none."""
+    """The profile for a trip that has no profile of its own."""
 
     def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
-        """Asks for a route, in place of any that is still awaited."""
+        """Asks for a route, and drops any earlier request that is still unanswered."""
         raise _not_ready(level)
 
     def take(self) -> Route | None:
+        """Returns the route last asked for, or None if it has not come or has been taken."""
         return None
 
-    def adviser(self, level: str) -> "Planner | ServiceAdviser":
+    def query(self, level: str, name: Query, *arguments: Any, **options: Any) -> Any:
+        """Returns what the `Planner` method of that name returns. This call does block."""
         raise _not_ready(level)
 
     def world(self, level: str) -> TacticalMap | None:
@@ -76,7 +76,7 @@ class LocalRoutes(RouteSource):
         self._answer: Route | None = None
 
     def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
-        self._answer = self.adviser(level).plan(
+        self._answer = self._planner(level).plan(
             _with_intent(state, trip),
             trip.goals,
             bot=bot,
@@ -88,14 +88,17 @@ class LocalRoutes(RouteSource):
         answer, self._answer = self._answer, None
         return answer
 
-    def adviser(self, level: str) -> Planner:
-        if (planner := self._planner_for(level)) is None:
-            raise _not_ready(level)
-        return planner
+    def query(self, level: str, name: Query, *arguments: Any, **options: Any) -> Any:
+        return getattr(self._planner(level), name)(*arguments, **options)
 
     def world(self, level: str) -> TacticalMap | None:
         planner = self._planner_for(level)
         return planner.world if planner else None
+
+    def _planner(self, level: str) -> Planner:
+        if (planner := self._planner_for(level)) is None:
+            raise _not_ready(level)
+        return planner
 
 
 class RemoteRoutes(RouteSource):
@@ -105,12 +108,12 @@ class RemoteRoutes(RouteSource):
     """
 
     def __init__(
-        self, routes: PollingClient, queries: Client, profile: Profile | None, match_key: str | None
+        self, routes: PollingClient, queries: Client, profile: Profile | None, match_key: str
     ) -> None:
         self.profile = profile
-        self._client = routes
+        self._client, self._queries = routes, queries
         self._options: dict[str, Any] = {"match": match_key}
-        self._adviser = ServiceAdviser(queries, match_key)
+        self._paused_until = -math.inf
 
     def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
         request = request_from(
@@ -128,9 +131,18 @@ class RemoteRoutes(RouteSource):
     def take(self) -> Route | None:
         return self._client.take_route()
 
-    def adviser(self, level: str) -> "ServiceAdviser":
-        self._adviser.level = level
-        return self._adviser
+    def query(self, level: str, name: Query, *arguments: Any, **options: Any) -> Any:
+        """Leaves a silent service alone for a while, since every wait holds up all the bots."""
+        if time.monotonic() < self._paused_until:
+            raise DefiladeError("timeout", "The planner does not answer.")
+        if name != "intercept":  # Only the other queries read what the team remembers.
+            options["match"] = self._options["match"]
+        try:
+            return getattr(self._queries, name)(*arguments, map=level, **options)
+        except DefiladeError as error:
+            if error.code == "timeout":
+                self._paused_until = time.monotonic() + _PAUSE_SECONDS
+            raise
 
 
 class WatchedRemoteRoutes(RemoteRoutes):
@@ -163,37 +175,6 @@ class WatchedRemoteRoutes(RemoteRoutes):
             with suppress(DefiladeError):  # It is off the map.
                 sightings.append((self._world.locate(enemy.position)[0], enemy.chance))
         return sightings
-
-
-class ServiceAdviser:
-    """The queries of a `Planner`, put to a service."""
-
-    def __init__(self, client: Client, match_key: str | None) -> None:
-        self.level = ""
-        self._client, self._match_key = client, match_key
-        self._paused_until = -math.inf
-
-    def find_places(self, state: BotState, query: str | PlaceQuery, **options: Any) -> Places:
-        return self._call(self._client.find_places, state, query, match=self._match_key, **options)
-
-    def intercept(
-        self, state: BotState, enemy: Place, goals: Sequence[Place], **options: Any
-    ) -> Interception | None:
-        return self._call(self._client.intercept, state, enemy, goals, **options)
-
-    def belief(self, bot: str, enemy: str) -> list[str]:
-        return self._call(self._client.belief, bot, enemy, match=self._match_key)
-
-    def _call(self, method: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:
-        """Leaves a silent service alone for a while, since every wait holds up all the bots."""
-        if time.monotonic() < self._paused_until:
-            raise DefiladeError("timeout", "The planner does not answer.")
-        try:
-            return method(*arguments, map=self.level, **options)
-        except DefiladeError as error:
-            if error.code == "timeout":
-                self._paused_until = time.monotonic() + _PAUSE_SECONDS
-            raise
 
 
 def _with_intent(state: BotState, trip: Trip) -> BotState:

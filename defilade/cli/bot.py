@@ -20,16 +20,14 @@ def bot(
     server: ServerOption = "127.0.0.1:3000",
     source: Annotated[str | None, typer.Option("--bot", metavar="BOT", help=BOT_HELP)] = None,
     planner: Annotated[
-        str | None, typer.Option(metavar="ENDPOINT", help="A running service, in place of its own.")
+        str | None, typer.Option(metavar="ENDPOINT", help="Use this running planner service.")
     ] = None,
     planner_key: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Its client.key.")
+        Path | None, typer.Option(metavar="FILE", help="The service's client.key.")
     ] = None,
     match_key: Annotated[
         str | None,
-        typer.Option(
-            metavar="KEY", help="Bots share memory by it. The server's address by default."
-        ),
+        typer.Option(metavar="KEY", help="Bots with one key share memory. Default: the server."),
     ] = None,
     profile: Annotated[
         str | None, typer.Option("--profile", metavar="PROFILE", help=PROFILE_HELP)
@@ -44,14 +42,14 @@ def bot(
     control_port: ControlPortOption = None,
     password: PasswordOption = None,
     team: Annotated[
-        int | None, typer.Option(min=0, max=1, help="By default they alternate.")
+        int | None, typer.Option(min=0, max=1, help="By default the bots alternate.")
     ] = None,
     skill: Annotated[float, typer.Option(help="Above 0, and at most 7.")] = 4,
-    draw_routes: Annotated[bool, typer.Option("--draw-routes", help="For spectators.")] = False,
+    draw_routes: Annotated[bool, typer.Option("--draw-routes", help="Show to spectators.")] = False,
     record: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The first bot's stream.")
+        Path | None, typer.Option(metavar="FILE", help="Append the first bot's messages here.")
     ] = None,
-    matches: Annotated[int | None, typer.Option(min=1, help="Leave after so many.")] = None,
+    matches: Annotated[int | None, typer.Option(min=1, help="Leave after this many.")] = None,
     goals: Annotated[
         int | None, typer.Option(min=1, help="Only walk, to this many random goals, and leave.")
     ] = None,

@@ -73,6 +73,6 @@ def test_batch_is_one_event_and_others_pass_through():
     assert events == [decode_message("SPW"), Batch(2.5, [decode_message("SLF {Health 80}")])]
 
 
-def test_repeated_fin_finishes_once_and_names_the_next_map():
+def test_repeated_fin_finishes_once():
     events, _ = hear(playing(), "MAPCHANGE {MapName DM-Bar}\nFIN\nFIN")
-    assert events[1:] == [Finished("DM-Bar")]
+    assert events[1:] == [Finished()]
