@@ -5,8 +5,8 @@ import cz.cuni.amis.pogamut.base3d.worldview.object.Location;
 import defilade.client.Vector;
 
 /**
- * A waypoint that the analysis added for a pickup beside the graph. To Pogamut it is a bare
- * location. It keeps the service's id, so that a new route can start from it.
+ * A waypoint that the analysis added for a pickup beside the graph. Pogamut does not know it, and
+ * sees only a location. It keeps the service's id, so that a new route can start from it.
  */
 final class AddedWaypoint implements ILocated {
   final String id;

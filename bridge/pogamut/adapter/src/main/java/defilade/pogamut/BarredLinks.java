@@ -9,10 +9,10 @@ import java.util.function.BiPredicate;
 import java.util.function.IntPredicate;
 
 /**
- * Links of the service's graph that the bot's own graph lacks or cannot follow.
+ * The links in the service's graph that Pogamut's graph lacks, or that Pogamut cannot follow.
  *
- * <p>Map tweaks remove links before any code of ours can see them, so each is learned from the
- * first route that uses it.
+ * <p>A bot's map tweaks remove links before the adapter can see them, so each such link is
+ * discovered when a route first uses it.
  */
 final class BarredLinks {
   private final BiPredicate<String, String> isUsable;
@@ -23,9 +23,10 @@ final class BarredLinks {
   }
 
   /**
-   * Whether the bot can follow these waypoints. If not, later requests exclude the cause.
+   * Returns whether the bot can follow these waypoints. Any link that it cannot follow is excluded
+   * from later requests.
    *
-   * @param isShortcut by a waypoint's index, whether the way to it needs no link
+   * @param isShortcut tells, by a waypoint's index, whether the step to it needs no link
    */
   boolean admit(List<String> waypoints, IntPredicate isShortcut) {
     boolean isWhole = true;
@@ -45,7 +46,7 @@ final class BarredLinks {
     return request;
   }
 
-  /** An author may put a link back. */
+  /** Returns the links that are still unusable. The bot's code may have restored some. */
   Set<List<String>> current() {
     links.removeIf(link -> isUsable.test(link.get(0), link.get(1)));
     return links;

@@ -24,19 +24,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Tells the planner what the bot's own modules know. */
+/** Copies what Pogamut's sensor modules know into requests for the planner. */
 final class BotSenses {
   private static final int NO_TEAM = 255;
   private static final double OWN_SHOT = 30;
-  private static final Consumer<PlanRequest> NO_NEWS = request -> {};
+  private static final Consumer<PlanRequest> NOTHING = request -> {};
 
   private final UT2004BotModuleController<?> controller;
   private final AgentInfo info;
   private final Hearing hearing;
-  /** The latest on each subject since the last report, so that an idle bot's does not pile up. */
-  private final Map<String, Consumer<PlanRequest>> news = new LinkedHashMap<>();
-  /** Made in advance: by the time that we hear of being stuck, the path has been cleared. */
-  private volatile Consumer<PlanRequest> blame = NO_NEWS;
+  /**
+   * Observations that have not been sent yet. Only the latest about each subject is kept, so that
+   * the map stays small while the bot makes no requests.
+   */
+  private final Map<String, Consumer<PlanRequest>> unsent = new LinkedHashMap<>();
+  /**
+   * Reports the current link as failed. It is prepared at each step, because Pogamut clears the
+   * path before it says that the bot is stuck.
+   */
+  private volatile Consumer<PlanRequest> blame = NOTHING;
 
   BotSenses(UT2004BotModuleController<?> controller, Events events) {
     this.controller = controller;
@@ -55,7 +61,7 @@ final class BotSenses {
       if (change.getState() == PathExecutorState.SWITCHED_TO_ANOTHER_PATH_ELEMENT) {
         blame = blameFor(mover.getPath(), mover.getPathElementIndex());
       } else if (change.getState() == PathExecutorState.PATH_COMPUTED) {
-        blame = NO_NEWS;
+        blame = NOTHING;
       } else if (change.getState() == PathExecutorState.STUCK) {
         note("failure", blame);
       }
@@ -70,7 +76,7 @@ final class BotSenses {
     return info.getLocation() != null;
   }
 
-  /** Keeps what is seen and heard now, for a bot that will ask only later. */
+  /** Records what the bot sees and hears now, to be sent with its next request. */
   void look() {
     if (hasSpawned()) {
       hearing.endBatch(now(), vector(info.getLocation()));
@@ -88,18 +94,18 @@ final class BotSenses {
     }
   }
 
-  /** Adds the present, and the news, which is then forgotten. */
+  /** Adds the bot's current state and its unsent observations, and then clears the observations. */
   synchronized PlanRequest report(PlanRequest request) {
     for (UnrealId inView : controller.getPlayers().getVisibleEnemies().keySet()) {
-      news.remove("enemy " + inView.getStringId());
+      unsent.remove("enemy " + inView.getStringId());
     }
     hearing.reportUnknownShooters(request);
-    news.values().forEach(item -> item.accept(request));
-    news.clear();
+    unsent.values().forEach(item -> item.accept(request));
+    unsent.clear();
     return describe(request).bot(info.getId().getStringId());
   }
 
-  /** Adds the present alone. */
+  /** Adds the bot's current state, and none of its unsent observations. */
   PlanRequest describe(PlanRequest request) {
     request.map(controller.getGame().getMapName()).time(now());
     request.health(Math.max(info.getHealth(), 0)).armor(Math.max(info.getArmor(), 0));
@@ -149,7 +155,7 @@ final class BotSenses {
   private void describeProjectiles(PlanRequest request) {
     for (IncomingProjectile shot :
         controller.getWorldView().getAllVisible(IncomingProjectile.class).values()) {
-      // There is no owner field, but the origin is where the shooter is now.
+      // The message names no shooter, but its origin is the shooter's current position.
       boolean isOwn =
           shot.getOrigin() != null && shot.getOrigin().getDistance(info.getLocation()) < OWN_SHOT;
       Velocity pace = shot.getVelocity();
@@ -185,19 +191,22 @@ final class BotSenses {
     for (NavPoint spot : controller.getNavPoints().getNavPoints().values()) {
       if (item != null && item.equals(spot.getItem())) {
         note("taken " + Names.of(spot), request -> request.pickupTaken(Names.of(spot)));
-        note("spot " + Names.of(spot), NO_NEWS);
+        note("spot " + Names.of(spot), NOTHING);
       }
     }
   }
 
-  /** From the path, since the executor skips a teleporter's exit, and then names no link. */
+  /**
+   * Returns a report that the link into the path's element {@code heading} failed. The link is read
+   * from the path, because the executor skips a teleporter's exit and then names no link.
+   */
   private static Consumer<PlanRequest> blameFor(List<?> path, int heading) {
     boolean missedTeleporter = isTeleporter(path, heading - 1) && isTeleporter(path, heading - 2);
     int end = missedTeleporter ? heading - 1 : heading;
     NavPoint from = waypointAt(path, end - 1);
     NavPoint to = waypointAt(path, end);
     return from == null || to == null
-        ? NO_NEWS
+        ? NOTHING
         : request -> request.failedLink(Names.of(from), Names.of(to));
   }
 
@@ -212,7 +221,7 @@ final class BotSenses {
   }
 
   private synchronized void note(String subject, Consumer<PlanRequest> item) {
-    news.put(subject, item);
+    unsent.put(subject, item);
   }
 
   private boolean isEnemy(UnrealId player) {

@@ -13,7 +13,7 @@ final class Course {
   final List<ILocated> elements = new ArrayList<>();
   final List<Hints> hints = new ArrayList<>();
 
-  /** The last step of an exact route is left out, since the path ends with the goal itself. */
+  /** Leaves out the last step of a route to a position, because the path already ends there. */
   Course(Route route, List<ILocated> waypoints, Location start) {
     for (int i = 0; i < waypoints.size(); i++) {
       ILocated waypoint = waypoints.get(i);
@@ -23,7 +23,7 @@ final class Course {
       if (goesOn && route.steps.get(i + 1).move.equals("teleport")) {
         add(Overshoot.ofTeleporter(before, waypoint), advice);
       } else if (goesOn && i > 0 && advice.pickup != null) {
-        // The stop comes again afterwards, so that Pogamut knows the link that leaves it.
+        // The waypoint is added again below, so that Pogamut knows the link that leaves it.
         add(waypoint, advice);
         add(Overshoot.ofPickup(before, waypoint), advice);
       }
@@ -35,7 +35,7 @@ final class Course {
     }
   }
 
-  /** Drops the start, which the path has already. */
+  /** Removes the first element if it is {@code start}, which is already in the path. */
   Course after(ILocated start) {
     if (!elements.isEmpty() && elements.get(0).equals(start)) {
       elements.remove(0);

@@ -47,19 +47,21 @@ public final class Defilade {
   private final Notices notices;
   private final Reasons reasons;
   private final Map<IUT2004Navigation, Rerouter> rerouters = new IdentityHashMap<>();
-  /** If not, the bot moves as it would without Defilade, and only its queries are answered. */
+  /** When false, the bot moves as it would without Defilade, and only its queries are answered. */
   final boolean givesRoutes = Options.flag("routes", true);
   private volatile Takeover takeover;
   private volatile boolean isExact;
   private boolean hasFailed;
 
-  /** With the service that {@code defilade.planner} names, or the default. */
+  /** Installs the adapter, for the service that the setting {@code defilade.planner} names. */
   public static Defilade install(UT2004BotModuleController<?> controller) {
     String endpoint = Options.text("planner", PlannerClient.DEFAULT_ENDPOINT);
     return install(controller, endpoint, Options.number("timeout", TIMEOUT_MILLIS));
   }
 
-  /** A bot that has been given Defilade already keeps the one that it has. */
+  /**
+   * Installs the adapter and returns it. If the bot already has an adapter, returns that instead.
+   */
   public static Defilade install(
       UT2004BotModuleController<?> controller, String endpoint, int timeoutMillis) {
     IUT2004Navigation present = controller.getNavigation();
@@ -80,7 +82,7 @@ public final class Defilade {
     this.client = client;
     events = new Events(controller.getWorldView());
     IUT2004Navigation present = controller.getNavigation();
-    // The bot's own object is kept if it can be, since its author's listeners hang on it.
+    // Keep the bot's navigation if possible, because the bot's listeners are attached to it.
     navigation =
         present instanceof UT2004Navigation
             ? (UT2004Navigation) present
@@ -108,15 +110,15 @@ public final class Defilade {
     controller.getBot().getState().addStrongListener(this::closeIfDown);
   }
 
-  /** A name that the service offers, or null for its default. It may change at any time. */
+  /** Chooses a profile that the service offers, or its default for null. Call it at any time. */
   public Defilade setProfile(String name) {
     planner.setProfile(name);
     return this;
   }
 
   /**
-   * Says what the bot means by its trips: fight, arrive, escape or roam. With null the planner infers
-   * the intent. It may change at any time, and is sent with the next request.
+   * Sets what the bot's trips are for: fight, arrive, escape or roam. With null the planner infers
+   * the intent. Call it at any time. The intent is sent with the next request.
    *
    * @throws IllegalArgumentException for any other word
    */
@@ -125,25 +127,28 @@ public final class Defilade {
     return this;
   }
 
-  /** Whether the bot's log says why, each time that it takes a route other than the shortest. */
+  /** Sets whether the bot's log gives the reason for each route that is not the shortest. */
   public Defilade setExplain(boolean isWanted) {
     planner.setExplain(isWanted);
     return this;
   }
 
-  /** Bots share memory only with those that send the same key. Null or an empty one sends none. */
+  /**
+   * Sets the match key. Bots share memory in the service only if their keys are equal. With null or
+   * an empty string, no key is sent.
+   */
   public Defilade setMatchKey(String key) {
     planner.setMatchKey(key);
     return this;
   }
 
-  /** Whether a route leads to a goal off the waypoints itself, or only to the nearest waypoint. */
+  /** Sets whether a route to a position ends at that position, or at the nearest waypoint. */
   public Defilade setExactGoals(boolean isExact) {
     this.isExact = isExact;
     return this;
   }
 
-  /** Whether routes may run straight between waypoints that the game does not link. */
+  /** Sets whether routes may run straight between waypoints that the game does not link. */
   public Defilade setShortcuts(boolean areAllowed) {
     planner.setShortcuts(areAllowed);
     return this;
@@ -174,12 +179,12 @@ public final class Defilade {
     return planner;
   }
 
-  /** The planner's latest route for the bot, or null while Pogamut's own paths are in use. */
+  /** Returns the bot's latest route, or null while Pogamut's own paths are in use. */
   public Route getRoute() {
     return planner.getRoute();
   }
 
-  /** For the step that the bot is on, or null if it is not on the planner's route. */
+  /** Returns the hints for the bot's current step, or null if it is not on the planner's route. */
   public Hints getHints() {
     for (Rerouter rerouter : rerouters.values()) {
       if (getRoute() != null && rerouter.hints() != null) {
@@ -189,12 +194,12 @@ public final class Defilade {
     return null;
   }
 
-  /** The places that the query finds for the bot as it is now, or null if there is no answer. */
+  /** Returns the places that the query finds for the bot now, or null if there is no answer. */
   public Places findPlaces(PlaceQuery query) {
     return planner.query(bot -> client.findPlaces(bot, query));
   }
 
-  /** The best place of a preset, such as cover, or null. {@code target} may be null. */
+  /** Returns the best place for a preset such as cover, or null. {@code target} may be null. */
   public NavPoint findPlace(String preset, ILocated target) {
     Vector seen = target == null ? null : BotSenses.vector(target.getLocation());
     Places places = findPlaces(PlaceQuery.preset(preset).target(seen));
@@ -206,7 +211,7 @@ public final class Defilade {
     return ranked.filter(Objects::nonNull).findFirst().orElse(null);
   }
 
-  /** Where the bot can first meet an enemy that makes for one of these waypoints, or null. */
+  /** Returns where the bot can first meet an enemy bound for one of these waypoints, or null. */
   public NavPoint intercept(ILocated enemy, NavPoint... enemyGoals) {
     String[] goals = Arrays.stream(enemyGoals).map(Names::of).toArray(String[]::new);
     Vector position = BotSenses.vector(enemy.getLocation());
@@ -214,14 +219,15 @@ public final class Defilade {
     return meeting == null ? null : waypoint(meeting.waypoint);
   }
 
-  /** Pogamut's own object for an id in an answer. Null for a waypoint that the analysis added. */
+  /** Returns Pogamut's object for a waypoint's id, or null if the analysis added the waypoint. */
   public NavPoint waypoint(String id) {
     return planner.waypoint(id);
   }
 
   /**
-   * Guice runs prepareBot, and can hide an exception from there behind an exception of its own. The
-   * bot's log prints nothing that early, so the refusal goes to Java's own log.
+   * Runs {@code work}, and logs any IllegalArgumentException before passing it on. Guice, which
+   * calls prepareBot, can replace the exception with its own. The bot's log prints nothing that
+   * early, so the message goes to Java's log.
    */
   private static <T> T loggingRefusal(Supplier<T> work) {
     try {
@@ -232,7 +238,7 @@ public final class Defilade {
     }
   }
 
-  /** The key of the bot's game server, or null if the bot does not reach it by a socket. */
+  /** Returns the match key of the bot's game server, or null if it has no socket address. */
   private String keyOfServer() {
     IWorldConnectionAddress address = controller.getBot().getParams().getWorldAddress();
     if (!(address instanceof ISocketConnectionAddress)) {
@@ -262,7 +268,9 @@ public final class Defilade {
     }
   }
 
-  /** Pogamut kills a bot whose listener throws. */
+  /**
+   * Runs {@code work} and catches its exceptions, since Pogamut kills a bot whose listener throws.
+   */
   private void guarded(Runnable work) {
     try {
       work.run();
@@ -274,7 +282,7 @@ public final class Defilade {
     }
   }
 
-  /** Once a bot has spawned, Pogamut switches to a navmesh if it finds one. */
+  /** Undoes Pogamut's switch to a navmesh, which it makes after the bot spawns if it finds one. */
   private void keepToWaypoints() {
     if (controller.getNavigation() == controller.getNMNav()) {
       Internals.assign(UT2004BotModuleController.class, controller, "navigation", navigation);

@@ -13,7 +13,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
 
-/** Asks the service, logs its first answer and each new fault, and rests if it is slow or gone. */
+/**
+ * Calls the service without ever throwing. It logs the first answer and each new kind of error, and
+ * makes no calls for a while if the service is slow or gone.
+ */
 final class FailSafeRoutes {
   interface Service {
     Route plan(PlanRequest request) throws PlannerException;
@@ -24,7 +27,7 @@ final class FailSafeRoutes {
   }
 
   private static final long REST_NANOS = TimeUnit.SECONDS.toNanos(2);
-  /** Any other fault is the service's or the bot's settings', and would only come again. */
+  /** Errors that the next request may not have. Any other error would repeat, so calls pause. */
   private static final List<String> FAULTS_OF_ONE_REQUEST =
       Arrays.asList("off_map", "unknown_waypoint");
 
@@ -45,12 +48,15 @@ final class FailSafeRoutes {
     this.nanoClock = nanoClock;
   }
 
-  /** Null if there is no answer. The request is made only if it will be sent. */
+  /** Returns the route, or null if there is no answer. The request is built only if it is sent. */
   Route plan(Supplier<PlanRequest> request) {
     return ask(() -> service.plan(request.get()), code -> !FAULTS_OF_ONE_REQUEST.contains(code));
   }
 
-  /** The same for a query. A mistake in one does not cost the bot its routes. */
+  /**
+   * Returns a query's answer, or null. Only a timeout pauses calls, so a mistake in a query does
+   * not stop the bot's routes.
+   */
   <T> T query(Call<T> call) {
     return ask(call, "timeout"::equals);
   }

@@ -13,16 +13,18 @@ import java.util.Set;
 /**
  * Works out who fired a shot that the bot heard.
  *
- * <p>The server gives a shot's place and its weapon, and not its shooter. So the shot is put down
- * to a player who was lately near enough to have run there. If there is none, an unknown enemy is
- * taken to be there for a few seconds. It is given no id, so the planner forgets it at the next
- * request and never counts it beside the same player seen later.
+ * <p>The server gives a shot's position and weapon, but not its shooter. So the shot is attributed
+ * to a player who was recently near enough to have run there. If there is no such player, an
+ * unknown enemy is assumed to be there for a few seconds. That enemy has no id, so the planner
+ * forgets it at the next request, and does not count the player twice when it comes into view.
  */
 final class Gunfire {
   private static final int MOST_UNKNOWN_SHOOTERS = 4;
   private static final double MEMORY_SECONDS = 3;
   private static final double RUN_SPEED = 440;
-  /** For dodges, knock-back and the rounding of a sound's direction. */
+  /**
+   * Extra distance in uu, to allow for dodges, knock-back and the rounding of a sound's direction.
+   */
   private static final double SLACK = 100;
   private static final double SWITCH_SECONDS = 0.66;
   private static final double USUAL_BATCH_SECONDS = 0.25;
@@ -38,7 +40,7 @@ final class Gunfire {
   private Vector cameFrom;
   private Vector here;
 
-  /** Where somebody was, when, and with what in hand if that is known. */
+  /** A player's position at some time, and the weapon in its hands if that is known. */
   static final class Fix {
     final Vector position;
     final double time;
@@ -61,7 +63,10 @@ final class Gunfire {
     unknown.removeIf(fix -> !isFresh(fix));
   }
 
-  /** A player of either team is there now. It may be one who was heard and not known. */
+  /**
+   * Records the position of a player of either team, and drops any unknown shooter that could have
+   * been this player.
+   */
   synchronized void place(String player, Vector position, String weapon) {
     Fix last = players.put(player, new Fix(position, now, weapon));
     double missingSince = last == null ? Double.NEGATIVE_INFINITY : last.time;
@@ -75,14 +80,14 @@ final class Gunfire {
     players.remove(player);
   }
 
-  /** Whether a sound is a weapon's, and came from off the way that the bot has just run. */
+  /** Returns whether a sound is a shot, and too far from the bot's recent path to be its own. */
   synchronized boolean isAnothersShot(Vector position, String sourceClass) {
     boolean isShot =
         StockClasses.isWeapon(sourceClass) || weaponsSeen.contains(StockClasses.key(sourceClass));
     return isShot && distanceFromOwnPath(position) > RUN_SPEED * batchSeconds / 2;
   }
 
-  /** The nearest known player who could have fired it, or null. */
+  /** Returns the nearest known player who could have fired the shot, or null. */
   synchronized String likelyShooter(Vector position, String weapon) {
     return players.entrySet().stream()
         .filter(entry -> isFresh(entry.getValue()) && fits(entry.getValue(), position, weapon))
@@ -91,7 +96,7 @@ final class Gunfire {
         .orElse(null);
   }
 
-  /** One who could have run there is moved. Only otherwise is there one more. */
+  /** Moves an unknown shooter who could have run to this position, or else adds a new shooter. */
   synchronized void noteUnknownShooter(Vector position, String weapon) {
     unknown.stream()
         .filter(fix -> fits(fix, position, weapon))
@@ -107,7 +112,10 @@ final class Gunfire {
     return new ArrayList<>(unknown);
   }
 
-  /** The planner keeps an enemy with no id by its place in the list, so call this first. */
+  /**
+   * Adds the unknown shooters to the request. Call it before adding other enemies, because the
+   * planner identifies an enemy with no id by its index in the list.
+   */
   void report(PlanRequest request) {
     for (Fix fix : unknownShooters()) {
       request.knownEnemy(null, fix.position, fix.weapon, fix.time);
@@ -118,7 +126,7 @@ final class Gunfire {
     return fix.time <= now && now - fix.time <= MEMORY_SECONDS;
   }
 
-  /** Whether whoever was at the fix could be at that position now, with that weapon. */
+  /** Returns whether the player in {@code fix} could now be at this position, with this weapon. */
   private boolean fits(Fix fix, Vector position, String weapon) {
     double age = now - fix.time;
     boolean hasOtherWeapon =

@@ -12,9 +12,9 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Turns noises into news of enemies. Pain and landings name their player, and shots do not. */
+/** Finds enemies' positions from noises. Sounds of pain and landing name a player. Shots do not. */
 final class Hearing {
-  /** Is told where a known enemy was heard, and with what weapon if that is known. */
+  /** Receives the position where a known enemy was heard, and its weapon if that is known. */
   interface Listener {
     void heard(String enemy, Vector position, String weapon);
   }

@@ -1,6 +1,6 @@
 package defilade.pogamut;
 
-/** What a bot may mean by a trip. */
+/** Validates an intent, the word that says what a bot's trip is for. */
 final class Intents {
   private Intents() {}
 

@@ -3,7 +3,7 @@ package defilade.pogamut;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 
-/** Reaches the members of Pogamut's objects that have no public way in. */
+/** Uses reflection to reach the members of Pogamut's objects that are not public. */
 final class Internals {
   private Internals() {}
 
@@ -23,7 +23,7 @@ final class Internals {
     assign(target.getClass(), target, name, value);
   }
 
-  /** The field that {@code owner} has, where a subclass might hide it with one of its own. */
+  /** Assigns the field as {@code owner} sees it, even if a subclass declares the same name. */
   static void assign(Class<?> owner, Object target, String name, Object value) {
     try {
       fieldOrFail(owner, name).set(target, value);

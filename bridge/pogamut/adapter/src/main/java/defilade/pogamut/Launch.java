@@ -10,7 +10,7 @@ import cz.cuni.amis.pogamut.ut2004.factory.guice.remoteagent.UT2004BotModule;
 import cz.cuni.amis.pogamut.ut2004.utils.UT2004BotRunner;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Runs a bot's class as it is, with Defilade or without, as {@code defilade match} asks. */
+/** Starts an unmodified bot's class for {@code defilade match}, with or without Defilade. */
 public final class Launch {
   private static final String USAGE = "Usage: defilade.pogamut.Launch CLASS [--plain] [--count=N]";
 
@@ -43,7 +43,10 @@ public final class Launch {
         .startAgents(count);
   }
 
-  /** Pogamut's Guice needs this, and without it fails with a long trace that hides the cause. */
+  /**
+   * Fails with a clear message if {@code java.lang} is closed to reflection. Pogamut's Guice needs
+   * it open, and otherwise fails with a long trace that hides the cause.
+   */
   private static void requireOpenClassLoader() {
     try {
       ClassLoader.class.getDeclaredMethod("findClass", String.class).setAccessible(true);

@@ -2,7 +2,7 @@ package defilade.pogamut;
 
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
 
-/** A waypoint's id on the wire. */
+/** Gives the id by which the service knows a waypoint. */
 final class Names {
   private Names() {}
 

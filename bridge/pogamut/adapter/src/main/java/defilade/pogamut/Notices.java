@@ -5,11 +5,11 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.logging.Logger;
 
-/** Tells an author, once for each cause, that the bot is moving without Defilade. */
+/** Warns in the bot's log, once for each cause, that the bot is moving without Defilade. */
 final class Notices {
-  /** Farther than a bot strays in a fight. */
+  /** A bot that moves farther than this, in uu, is travelling and not just dodging in a fight. */
   private static final double JOURNEY = 2500;
-  /** Farther than it runs or falls in one batch, so it has spawned or teleported. */
+  /** A bot that moves farther than this in one batch, in uu, has respawned or teleported. */
   private static final double LEAP = 700;
 
   private final Logger log;
@@ -33,7 +33,7 @@ final class Notices {
             + " LoqueNavigator or NavMeshNavigator.");
   }
 
-  /** Call it after each batch. */
+  /** Warns if the bot has travelled far without a known navigation. Call it after each batch. */
   void watch(Vector position, boolean isNavigating) {
     if (isNavigating || lastSeenAt == null || lastSeenAt.distanceTo(position) > LEAP) {
       setOutFrom = position;

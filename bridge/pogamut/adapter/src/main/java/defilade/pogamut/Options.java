@@ -3,11 +3,11 @@ package defilade.pogamut;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** Settings from outside the bot's code. */
+/** Reads settings from system properties and environment variables. */
 final class Options {
   private Options() {}
 
-  /** The system property {@code defilade.NAME}, or else the variable {@code DEFILADE_NAME}. */
+  /** Returns the property {@code defilade.NAME}, or else the variable {@code DEFILADE_NAME}. */
   static String text(String name, String usual) {
     String variable = System.getenv("DEFILADE_" + name.toUpperCase(Locale.ROOT));
     return System.getProperty("defilade." + name, variable == null ? usual : variable);

@@ -4,8 +4,9 @@ import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
 import cz.cuni.amis.pogamut.base3d.worldview.object.Location;
 
 /**
- * A point beyond something that must be touched. Pogamut turns away 125 uu before each point of a
- * path, and 200 uu before a teleporter, so it touches one only while it is heading past it.
+ * A point just beyond a pickup or teleporter that the bot must touch. Pogamut turns away 125 uu
+ * before each point of a path, and 200 uu before a teleporter, so the bot touches its target only
+ * when it heads for a point beyond.
  */
 final class Overshoot implements ILocated {
   private final ILocated target;
@@ -16,8 +17,9 @@ final class Overshoot implements ILocated {
   }
 
   /**
-   * Near, so that Pogamut takes up the teleporter itself just before the bot is carried off, and
-   * raised, since it would mistake a point within 40 uu for the teleporter.
+   * Returns a point close behind the teleporter, so that Pogamut switches to the teleporter itself
+   * just before the bot is teleported. The point is raised, because Pogamut would mistake a point
+   * within 40 uu for the teleporter.
    */
   static Overshoot ofTeleporter(Location from, ILocated teleporter) {
     return new Overshoot(from, teleporter, 25, 35);
@@ -40,7 +42,7 @@ final class Overshoot implements ILocated {
     return location;
   }
 
-  /** From whichever side, so that a path does not seem new as the bot moves. */
+  /** Compares targets only, so that a path does not seem new when the angle of approach changes. */
   @Override
   public boolean equals(Object other) {
     return other instanceof Overshoot && target.equals(((Overshoot) other).target);

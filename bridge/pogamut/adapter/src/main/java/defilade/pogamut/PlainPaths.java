@@ -5,9 +5,9 @@ import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoint;
 import java.util.List;
 
-/** Tells a path that only says where to go from one by which its author also chose how. */
+/** Tells a plain shortest path from a path in which the bot's code chose a longer way. */
 final class PlainPaths {
-  /** A navmesh may know no jump that the waypoints do. */
+  /** A path this many times longer still counts as plain, since a navmesh may lack some jumps. */
   private static final double STRETCH = 1.1;
   private static final double SLACK = 100;
 
@@ -23,7 +23,7 @@ final class PlainPaths {
     NavPoint from = nearest(start);
     NavPoint to = nearest(end);
     double between = (lengthOf(path) - SLACK) / STRETCH - gap(start, from) - gap(to, end);
-    // Pogamut's A* takes a teleport for a walk, and so may miss the shortest path.
+    // Pogamut's A* measures a teleport as a walk, and so may miss the shortest path.
     return between <= controller.getFwMap().getDistance(from, to)
         || between <= lengthOf(controller.getAStar().computePath(from, to).get());
   }

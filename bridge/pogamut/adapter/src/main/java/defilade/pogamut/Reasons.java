@@ -23,8 +23,9 @@ final class Reasons {
   }
 
   /**
-   * Call it with each route that the bot follows. {@link Route#changed} cannot tell which are new,
-   * since a trip's first answer goes to Pogamut's navigation and only its second comes here.
+   * Logs the reason if the route is new. Call it with each route that the bot follows.
+   * {@link Route#changed} cannot tell which routes are new, because a trip's first answer goes to
+   * Pogamut's navigation and only its second comes here.
    */
   void note(Route route) {
     Explanation explanation = route.explanation;

@@ -21,7 +21,7 @@ final class Rerouter {
   private final PlainPaths plain;
   private final Notices notices;
   private final Reasons reasons;
-  /** The executor's helper that steers, or null for one that we do not know how to tell. */
+  /** The executor's navigator, which steers. It is null if its class cannot be given a new path. */
   private final Object navigator;
   private Trip trip;
 
@@ -40,7 +40,7 @@ final class Rerouter {
     navigator = own != null && Internals.has(own, "navigIterator") ? own : null;
   }
 
-  /** Takes up the path that the executor has just been given, if it is ours to change. */
+  /** Starts to reroute the path that the executor has just been given, if it may be changed. */
   void begin(Takeover takeover, boolean isExact) {
     IPathFuture<ILocated> future = executor.isExecuting() ? executor.getPathFuture() : null;
     List<ILocated> path = future == null ? null : executor.getPath();
@@ -108,7 +108,10 @@ final class Rerouter {
     }
   }
 
-  /** Pogamut stays in this stage if no waypoint follows the exit, and throws at the next batch. */
+  /**
+   * Ends the navigator's teleport stage. If no waypoint follows the teleporter's exit, Pogamut
+   * stays in that stage and throws at the next batch.
+   */
   private void finishTeleport() {
     Enum<?> stage = (Enum<?>) Internals.read(navigator, "navigStage");
     if (stage.name().equals("TELEPORT") && Internals.read(navigator, "navigCurrentNode") == null) {

@@ -5,15 +5,18 @@ import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.NavPoin
 import java.util.List;
 
 /**
- * Where a new route can join the path that a bot is following.
+ * Finds where a new route can join the path that a bot is following.
  *
- * <p>All that the bot has begun is kept, so a change never turns it round in mid-link, and never
- * makes it forget a jump, a ride, a teleport or a pickup.
+ * <p>The path before that point is kept, so a new route never turns the bot round in the middle of
+ * a link, and never interrupts a jump, a lift ride, a teleport or a pickup.
  */
 final class Seam {
   private Seam() {}
 
-  /** The index of the first waypoint, from {@code heading} on, that it may leave by any link. */
+  /**
+   * Returns the index of the first waypoint, from {@code heading} on, that the bot can leave by any
+   * link. Returns -1 if there is none.
+   */
   static int find(List<? extends ILocated> path, int heading) {
     for (int i = heading; i < path.size(); i++) {
       ILocated element = path.get(i);

@@ -5,7 +5,7 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 
-/** What the stock game's scripts say of a class, and the server's messages do not. */
+/** Facts about the game's weapons and projectiles that its scripts give and its messages omit. */
 final class StockClasses {
   private static final Set<String> WEAPONS =
       keysOf(
@@ -16,7 +16,7 @@ final class StockClasses {
           "ClassicFlakCannon", "ClassicRocketLauncher", "ClassicSniperRifle",
           "ClassicTransLauncher", "ONSAVRiL", "ONSGrenadeLauncher", "ONSMineLayer", "ONSPainter");
 
-  /** These have a DamageRadius, and their scripts never use it. */
+  /** Projectiles that have a DamageRadius which their scripts never use. */
   private static final Set<String> SPLASHLESS_PROJECTILES =
       keysOf(
           "FlakChunk", "ClassicFlakChunk",
@@ -28,7 +28,7 @@ final class StockClasses {
 
   private StockClasses() {}
 
-  /** A class's name as it is compared: without its package, and in lower case. */
+  /** Returns a class's name in the form used for comparing: in lower case, with no package. */
   static String key(String name) {
     return name == null ? "" : name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
   }
@@ -37,7 +37,7 @@ final class StockClasses {
     return WEAPONS.contains(key(name));
   }
 
-  /** How far a projectile's burst hurts. A mod's class is taken at its word. */
+  /** Returns the radius of a projectile's splash. For a mod's class that is the reported radius. */
   static double splashRadius(String projectile, double reportedRadius) {
     return SPLASHLESS_PROJECTILES.contains(key(projectile)) ? 0 : reportedRadius;
   }

@@ -17,11 +17,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** The service's routes as Pogamut's own waypoints, and Pogamut's paths when there is none. */
+/** Gives Pogamut the service's routes, or Pogamut's own shortest path when there is no route. */
 final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
   private static final int MOST_TRIES = 8;
 
-  /** A query, given the bot as it is now. */
+  /** A query to the service. Its argument describes the bot's current state. */
   interface Query<T> {
     T askFor(PlanRequest bot) throws PlannerException;
   }
@@ -57,7 +57,7 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
     List<NavPoint> path = null;
     if (from != null && to != null && senses.hasSpawned()) {
       Supplier<PlanRequest> ends = () -> new PlanRequest(Names.of(from), Names.of(to));
-      // A path from elsewhere is a question, and must not disturb what the service remembers.
+      // A path that does not start at the bot must not change the service's memory of the bot.
       path =
           pathOf(
               from == controller.getInfo().getNearestNavPoint()
@@ -71,13 +71,13 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
     return new OwnPath(from, to, path);
   }
 
-  /** Plain travel distance, so that the bot's own choices do not change. */
+  /** Returns plain travel distance, so that the bot chooses the same goals as without Defilade. */
   @Override
   public double getDistance(NavPoint from, NavPoint to) {
     return controller.getFwMap().getDistance(from, to);
   }
 
-  /** Null if the service has no route that the bot can follow. */
+  /** Returns the bot's route, or null if the service has no route that the bot can follow. */
   synchronized Route routeForBot(Supplier<PlanRequest> ends) {
     route = ask(() -> senses.report(ends.get()).explain(explains));
     return route;
@@ -107,7 +107,7 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
     takesShortcuts = areAllowed;
   }
 
-  /** Null if the bot has no body yet, or the service gives no answer. */
+  /** Returns the answer, or null if the bot has not spawned or the service does not answer. */
   synchronized <T> T query(Query<T> query) {
     if (!senses.hasSpawned()) {
       return null;
@@ -175,7 +175,10 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
     return link != null && UT2004EdgeChecker.checkLink(link);
   }
 
-  /** In any letter case: an id holds the level's name as the server was started with it. */
+  /**
+   * Returns the waypoint with this id, or null. Letter case is ignored, because an id holds the
+   * level's name as it was typed when the server was started.
+   */
   synchronized NavPoint waypoint(String id) {
     if (waypoints.isEmpty()) {
       for (NavPoint known : controller.getNavPoints().getNavPoints().values()) {

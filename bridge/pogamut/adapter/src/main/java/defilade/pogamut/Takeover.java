@@ -2,10 +2,12 @@ package defilade.pogamut;
 
 /** Which of the paths that a bot plans for itself are replaced by tactical routes. */
 public enum Takeover {
-  /** None. Only the trips that it leaves to {@code navigation.navigate(goal)} are routed. */
+  /** No path is replaced. Only trips begun with {@code navigation.navigate(goal)} are routed. */
   NONE,
-  /** Those that are just the short way, as from {@code nmNav}, {@code fwMap} or {@code aStar}. */
+  /**
+   * Shortest paths are replaced, such as those from {@code nmNav}, {@code fwMap} or {@code aStar}.
+   */
   SHORTEST,
-  /** Also those that go out of their way, as the bot's own search or costs may. */
+  /** Every path is replaced, even a detour that the bot's own search chose. */
   ALL
 }

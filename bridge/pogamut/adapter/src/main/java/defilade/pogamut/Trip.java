@@ -11,9 +11,9 @@ import defilade.client.Route;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One path that an executor follows, and that is ours to change. */
+/** A path that an executor is following, and that the adapter may change. */
 final class Trip {
-  /** Nearer to its waypoint than this, a goal is in plain reach from there. */
+  /** A goal within this distance of its waypoint, in uu, needs no route beyond the waypoint. */
   private static final double AT_WAYPOINT = 100;
 
   final IPathFuture<ILocated> future;

@@ -9,9 +9,11 @@ import java.net.Socket;
 import java.net.SocketException;
 
 /**
- * Sends {@code DONE} when the bot has thought about a batch, so that the arena waits for just that.
+ * Sends {@code DONE} when the bot has finished thinking about a batch, so that an arena in
+ * lock-step waits no longer than it must.
  *
- * <p>Pogamut holds back the {@code UPD} that follows a batch until the bot's logic has returned.
+ * <p>The signal is the {@code UPD} after the batch, which Pogamut holds back until the bot's logic
+ * has returned.
  */
 final class TurnEnds {
   private static final CommandMessage DONE =
@@ -29,7 +31,7 @@ final class TurnEnds {
 
   static void install(UT2004BotModuleController<?> controller) {
     TurnEnds ends = new TurnEnds(controller);
-    // Pogamut holds other listeners weakly, so this one keeps them alive.
+    // Pogamut holds event listeners weakly. This strong listener keeps them alive.
     controller.getBot().getState().addStrongListener(state -> ends.isThinking = false);
   }
 
@@ -47,12 +49,12 @@ final class TurnEnds {
         sendAtOnce();
         controller.getAct().act(DONE);
       } catch (ComponentException | SocketException stopping) {
-        // The bot is on its way down, and nobody waits for it.
+        // The bot is shutting down, so the arena no longer waits for it.
       }
     }
   }
 
-  /** Otherwise each line waits until the last is acknowledged, which can take 40 ms. */
+  /** Sets TCP_NODELAY. Otherwise each line waits up to 40 ms for the last to be acknowledged. */
   private void sendAtOnce() throws SocketException {
     if (socket == null) {
       Object connection = Internals.read(controller.getAct(), "writerProvider");

@@ -11,7 +11,9 @@ import java.util.Map;
 /** Makes a route for a test. It is in the client's package, since Route's constructor is. */
 public final class Reply {
   private final Map<String, Object> fields =
-      parse("status: found, length: 0, seconds: 0, cost: 0, stops: [], intent: arrive");
+      parse(
+          "status: found, length: 0, seconds: 0, cost: 0, expected_damage: 0, shortfall: 0,"
+              + " stops: [], intent: arrive");
 
   /** A found route through these waypoints. A star before an id marks its step as a shortcut. */
   public Reply(String... ids) {

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import defilade.client.Reply;
 import org.junit.jupiter.api.Test;
 
-/** Pogamut knows A and B, and not X. */
+/** In these tests Pogamut knows the waypoints A and B, but not X. */
 class RoutesTest {
   @Test
   void anUnknownWaypointIsAcceptedWhereAShortcutLeadsToIt() {

@@ -17,7 +17,9 @@ public final class ClientKey {
   private final byte[] secret;
   private final byte[] servicePublic;
 
-  /** Throws IllegalArgumentException if the file cannot be read, or is no such key. */
+  /**
+   * Reads a key file. Throws IllegalArgumentException if it is unreadable or not a client's key.
+   */
   public static ClientKey read(Path file) {
     try {
       byte[] bytes = Files.size(file) > MOST_BYTES ? new byte[0] : Files.readAllBytes(file);

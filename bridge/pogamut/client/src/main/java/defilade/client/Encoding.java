@@ -8,7 +8,7 @@ import org.msgpack.core.MessageBufferPacker;
 import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePacker;
 
-/** Maps, collections, text, numbers and vectors as msgpack. */
+/** Encodes maps, collections, text, numbers and vectors as msgpack. */
 final class Encoding {
   private Encoding() {}
 

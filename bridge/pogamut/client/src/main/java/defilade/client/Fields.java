@@ -12,7 +12,9 @@ import org.msgpack.value.ArrayValue;
 import org.msgpack.value.Value;
 import org.msgpack.value.ValueFactory;
 
-/** One map of a reply. A value of the wrong type throws {@code MessagePackException}. */
+/**
+ * A msgpack map in a reply. Reading a value as the wrong type throws {@code MessagePackException}.
+ */
 final class Fields {
   private final Map<Value, Value> values;
 

@@ -1,19 +1,19 @@
 package defilade.client;
 
-/** Advice for the layer that moves the bot. One that does not apply is false or null. */
+/** Advice on how to take one step. A hint that does not apply is false or null. */
 public final class Hints {
   public final boolean jump;
   public final boolean doubleJump;
   /** Where to jump, on a map whose geometry shows it. */
   public final Vector takeOff;
   public final boolean waitForLift;
-  /** On arriving: here that hides the bot from a threat, and standing would not. */
+  /** Crouching at the end of this step hides the bot from an enemy that would see it standing. */
   public final boolean crouch;
   /** Where the likeliest enemy with a view of this step would be. */
   public final Vector look;
   /** The id of the pickup that this step is a stop for. */
   public final String pickup;
-  /** The way here is a straight run that the game has no link for. */
+  /** This step is a straight run that the game has no link for. */
   public final boolean shortcut;
 
   Hints(Fields fields) {

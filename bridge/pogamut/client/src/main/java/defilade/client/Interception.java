@@ -4,7 +4,7 @@ package defilade.client;
 public final class Interception {
   public final String waypoint;
   public final Vector position;
-  /** Until the bot can be there. */
+  /** The seconds that the bot needs to get there. */
   public final double seconds;
   public final double enemySeconds;
 

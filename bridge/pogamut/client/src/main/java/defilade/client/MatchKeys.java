@@ -9,8 +9,8 @@ public final class MatchKeys {
   private MatchKeys() {}
 
   /**
-   * The key that Defilade's own bots send from that game server: its IP address and its bot port.
-   * Names are resolved, so that team-mates who spell the host differently still share.
+   * Returns the key that Defilade's bots send for this game server: its IP address and bot port.
+   * The host's name is resolved, so that team-mates who spell it differently get the same key.
    */
   public static String ofServer(String host, int port) {
     try {

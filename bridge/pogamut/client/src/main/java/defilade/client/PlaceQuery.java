@@ -12,12 +12,12 @@ public final class PlaceQuery {
   private final Map<String, Object> options = new LinkedHashMap<>();
   private Double withinSeconds;
 
-  /** One of cover, firing, ambush, exit and open. */
+  /** Returns a preset query. The names are cover, firing, ambush, exit and open. */
   public static PlaceQuery preset(String name) {
     return new PlaceQuery(name);
   }
 
-  /** Ranks by the criteria that are given with {@link #weight}. */
+  /** Returns a query that ranks places by the criteria that you add with {@link #weight}. */
   public static PlaceQuery custom() {
     return new PlaceQuery(null);
   }
@@ -44,7 +44,7 @@ public final class PlaceQuery {
     return this;
   }
 
-  /** What the place is to see, or be near. */
+  /** Sets the position that the place should see, or be near. */
   public PlaceQuery target(Vector position) {
     options.put("target", position);
     return this;

@@ -8,7 +8,7 @@ public final class Places {
   public final String status;
   /** The best comes first. */
   public final List<Spot> spots;
-  /** Rays against the level's geometry bear out what was required of sight. */
+  /** True if rays cast against the level's geometry confirmed the query's requirements on sight. */
   public final boolean confirmed;
 
   Places(Fields fields) {

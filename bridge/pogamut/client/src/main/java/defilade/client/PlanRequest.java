@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A request for a route. All but its two ends is optional, and a null is left out. */
+/** A request for a route. Only the start and goals are required, and a null value is left out. */
 public final class PlanRequest {
   private final Section request = new Section();
   private final Section state = new Section();
@@ -29,12 +29,14 @@ public final class PlanRequest {
     return set(request, "map", name);
   }
 
-  /** With a name, the service remembers the bot between requests. */
+  /** Names the bot, so that the service remembers it between requests. */
   public PlanRequest bot(String name) {
     return set(request, "bot", name);
   }
 
-  /** Bots share memory only with those that send the same key. An empty one is left out. */
+  /**
+   * Sets the match key. Bots share memory only if their keys are equal. An empty key is not sent.
+   */
   public PlanRequest match(String key) {
     return set(request, "match", "".equals(key) ? null : key);
   }
@@ -47,7 +49,7 @@ public final class PlanRequest {
     return set(request, "exact", isExact);
   }
 
-  /** Whether a found route comes with its {@link Route#explanation}. The default is false. */
+  /** Sets whether a found route has an {@link Route#explanation}. The default is false. */
   public PlanRequest explain(boolean isWanted) {
     return set(request, "explain", isWanted ? true : null);
   }
@@ -81,7 +83,7 @@ public final class PlanRequest {
     return set(state, "facing", direction);
   }
 
-  /** The one in hand, by its class or its pickup's class. */
+  /** Sets the weapon in the bot's hands, by its class or by its pickup's class. */
   public PlanRequest weapon(String type, double ammo) {
     return set(state, "weapon", type).set(state, "ammo", ammo);
   }
@@ -90,12 +92,12 @@ public final class PlanRequest {
     return add(state, "weapons", type);
   }
 
-  /** The server leaves weapons lying when they are taken. */
+  /** Says that weapons stay on the map when they are picked up. */
   public PlanRequest weaponStay() {
     return set(state, "weapon_stay", true);
   }
 
-  /** Captures decide the match. */
+  /** Says that the match is won by capturing flags. */
   public PlanRequest flagGame() {
     return set(state, "flag_game", true);
   }
@@ -104,17 +106,17 @@ public final class PlanRequest {
     return set(state, "has_flag", true);
   }
 
-  /** One of fight, arrive, escape and roam. The planner infers it otherwise. */
+  /** Sets the intent: fight, arrive, escape or roam. Without it the planner infers the intent. */
   public PlanRequest intent(String intent) {
     return set(state, "intent", intent);
   }
 
-  /** An enemy that the bot sees now. */
+  /** Adds an enemy that the bot sees now. */
   public PlanRequest visibleEnemy(String id, Vector position, String weapon) {
     return add(request, "enemies", enemy(id, position, weapon).set("visible", true).values);
   }
 
-  /** An enemy that was seen or heard there at that game time. Its id is null if unknown. */
+  /** Adds an enemy that was seen or heard at this position and game time. The id may be null. */
   public PlanRequest knownEnemy(String id, Vector position, String weapon, double time) {
     return add(request, "enemies", enemy(id, position, weapon).set("time", time).values);
   }
@@ -123,13 +125,13 @@ public final class PlanRequest {
     return add(state, "teammates", position);
   }
 
-  /** A ball to keep out of. With a velocity it is a projectile, and the ball is its splash. */
+  /** Adds a sphere to keep out of. With a velocity, the sphere is a moving projectile's splash. */
   public PlanRequest zone(Vector position, double radius, Vector velocity) {
     Section zone = new Section().set("position", position).set("radius", radius);
     return add(state, "zones", zone.set("velocity", velocity).values);
   }
 
-  /** The bot has died since its last request. */
+  /** Says that the bot has died since its last request. */
   public PlanRequest died() {
     return set(state, "died", true);
   }
@@ -138,7 +140,10 @@ public final class PlanRequest {
     return add(state, "killed", enemyId);
   }
 
-  /** A pickup's id, or its waypoint's, here and in {@link #pickupTaken}. */
+  /**
+   * Says whether a pickup is there. Here and in {@link #pickupTaken}, the id is either the pickup's
+   * or its waypoint's.
+   */
   public PlanRequest pickupSeen(String id, boolean isThere) {
     return add(state, isThere ? "pickups_present" : "pickups_absent", id);
   }
@@ -147,7 +152,7 @@ public final class PlanRequest {
     return add(state, "pickups_taken", id);
   }
 
-  /** The bot got stuck on this link, and will avoid it for a while. */
+  /** Says that the bot got stuck on this link, so that its routes avoid the link for a while. */
   public PlanRequest failedLink(String from, String to) {
     return add(state, "failed_links", Arrays.asList(from, to));
   }

@@ -34,7 +34,9 @@ public final class PlannerClient implements AutoCloseable {
     this(endpoint, timeoutMillis, null);
   }
 
-  /** With a key, for a service that was started with {@code --keys}. It may be null. */
+  /**
+   * Connects with a key, for a service that was started with {@code --keys}. The key may be null.
+   */
   public PlannerClient(String endpoint, int timeoutMillis, ClientKey key) {
     if (timeoutMillis <= 0) {
       throw new IllegalArgumentException("The timeout must be above 0, not " + timeoutMillis + ".");
@@ -49,7 +51,7 @@ public final class PlannerClient implements AutoCloseable {
     return endpoint;
   }
 
-  /** The names of the maps on offer. The service answers once it is warm. */
+  /** Returns the names of the service's maps. The service answers once it is ready to plan. */
   public List<String> ping() throws PlannerException {
     return call(Collections.singletonMap("op", "ping"), reply -> reply.texts("maps"));
   }
@@ -58,7 +60,7 @@ public final class PlannerClient implements AutoCloseable {
     return call(request.toMessage(), Route::new);
   }
 
-  /** {@code bot} says where and how the bot is. Its goals are not used. */
+  /** Returns the best places. {@code bot} gives the bot's state, and its goals are not used. */
   public Places findPlaces(PlanRequest bot, PlaceQuery query) throws PlannerException {
     Map<String, Object> message = bot.toQuery("places");
     message.putAll(query.toKeys());
@@ -66,8 +68,8 @@ public final class PlannerClient implements AutoCloseable {
   }
 
   /**
-   * Where the bot can be {@code margin} seconds ahead of an enemy that makes for one of these
-   * waypoints, or null. The goals of {@code bot} are not used.
+   * Returns a place that the bot can reach {@code margin} seconds before an enemy who is bound for
+   * one of these waypoints, or null. The goals of {@code bot} are not used.
    */
   public Interception intercept(PlanRequest bot, Vector enemy, double margin, String... enemyGoals)
       throws PlannerException {
@@ -121,7 +123,7 @@ public final class PlannerClient implements AutoCloseable {
         return reply;
       }
     }
-    // A new socket, or the request would wait in the queue and reach a restarted service stale.
+    // Replace the socket, or the stale request would stay queued and reach a restarted service.
     socket.close();
     socket = connect();
     String hint = key == null ? "" : " Is this its key?";

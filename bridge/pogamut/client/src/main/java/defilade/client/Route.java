@@ -6,17 +6,20 @@ import java.util.List;
 public final class Route {
   /** One of found, partial and unreachable. */
   public final String status;
-  /** Full ids, both ends included. Empty if the goal is unreachable, or a straight run away. */
+  /**
+   * The waypoints' full ids, from start to goal. The list is empty if the goal is unreachable, or
+   * if the bot can run straight to it.
+   */
   public final List<String> waypoints;
   /**
-   * One for each waypoint. The first leads from the bot's position onto the graph. A route to a
-   * position has one or two more, which lead to the spot itself.
+   * A step for each waypoint. The first step leads from the bot's position onto the graph. A route
+   * to a position has one or two more steps, which lead to the position itself.
    */
   public final List<Step> steps;
   public final double length;
   public final double seconds;
   public final double cost;
-  /** The health and armour that the bot can expect to lose. 0 from a service of version 0.1.0. */
+  /** The health and armour that the bot can expect to lose on the route. */
   public final double expectedDamage;
   /** How far a partial route ends from the nearest goal, in uu. It is 0 for any other route. */
   public final double shortfall;
@@ -36,8 +39,8 @@ public final class Route {
     length = fields.number("length");
     seconds = fields.number("seconds");
     cost = fields.number("cost");
-    expectedDamage = fields.has("expected_damage") ? fields.number("expected_damage") : 0;
-    shortfall = fields.has("shortfall") ? fields.number("shortfall") : 0;
+    expectedDamage = fields.number("expected_damage");
+    shortfall = fields.number("shortfall");
     stops = fields.list("stops", stop -> new Stop(new Fields(stop)));
     intent = fields.text("intent");
     explanation = fields.has("explanation") ? new Explanation(fields.map("explanation")) : null;

@@ -5,9 +5,9 @@ public final class Spot {
   public final String waypoint;
   public final Vector position;
   public final double score;
-  /** Until the bot can be there. */
+  /** The seconds that the bot needs to get there. */
   public final double seconds;
-  /** It is hidden only from a bot that crouches. */
+  /** True if the bot is hidden there only while it crouches. */
   public final boolean crouch;
 
   Spot(Fields fields) {

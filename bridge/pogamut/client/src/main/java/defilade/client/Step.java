@@ -1,6 +1,6 @@
 package defilade.client;
 
-/** Reach {@code position} by this kind of {@code move}. */
+/** One step of a route: a position to reach, and the kind of move that gets the bot there. */
 public final class Step {
   public final Vector position;
   /** One of walk, door, jump, drop, lift, pad and teleport. */

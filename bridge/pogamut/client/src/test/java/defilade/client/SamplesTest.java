@@ -10,15 +10,16 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import com.google.gson.reflect.TypeToken;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.file.Files;
-import java.nio.file.Paths;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.msgpack.core.MessagePack;
 
-/** The Python client and service are held to the same samples. */
+/** The project's Python tests check that these samples match those of the Python client. */
 class SamplesTest {
   static PlanRequest wholeRequest() {
     return new PlanRequest(new Vector(-1728, 512, 44), "PathNode40", "PathNode41")
@@ -65,6 +66,7 @@ class SamplesTest {
         Arrays.asList(306.75, 0.75, 2.0), Arrays.asList(route.length, route.seconds, route.cost));
 
     assertEquals("arrive", route.intent);
+    assertEquals(12.5, route.expectedDamage);
     assertEquals(0, route.shortfall);
     assertNull(route.explanation);
 
@@ -100,8 +102,8 @@ class SamplesTest {
   }
 
   private static JsonElement sample(String group, String name) throws IOException {
-    String folder = System.getProperty("defilade.samples", "../../../tests/samples");
-    try (Reader file = Files.newBufferedReader(Paths.get(folder, "wire-1.json"))) {
+    InputStream bytes = SamplesTest.class.getResourceAsStream("/wire-samples.json");
+    try (Reader file = new InputStreamReader(bytes, StandardCharsets.UTF_8)) {
       return JsonParser.parseReader(file).getAsJsonObject().getAsJsonObject(group).get(name);
     }
   }
