@@ -1,1 +1,1 @@
-"""Run each from the checkout, as `python -m benchmarks.NAME`."""
+"""Run a benchmark from the checkout, as in `python -m benchmarks.speed.search_speed`."""

@@ -1,5 +1,6 @@
 """What the README and the docs tell a user to type."""
 
+import importlib
 import json
 import re
 import runpy
@@ -22,6 +23,8 @@ README = (ROOT / "README.md").read_text(encoding="utf-8")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 QUICK = re.findall(r"^defilade ((?:inspect|plan|profile|match) .*)", README, re.MULTILINE)
 SNIPPETS = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
+MANUAL = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+BENCHMARKS = set(re.findall(r"python -m (benchmarks[\w.]+)", MANUAL))
 
 
 def plays_until_armed(monkeypatch, execute):
@@ -79,6 +82,20 @@ def test_every_link_leads_somewhere(page):
             headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
     assert page.name in README or page.name == "README.md"
+
+
+@pytest.mark.parametrize("module", sorted(BENCHMARKS))
+def test_benchmark_that_the_manual_names_starts(monkeypatch, capsys, module):
+    monkeypatch.setattr("sys.argv", [module, "--help"])
+    with pytest.raises(SystemExit, match="0"):
+        importlib.import_module(module).main()
+    assert "usage:" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/pogamut.md"])
+def test_page_gives_the_present_version(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    assert re.findall(r"version[ >](0\.\d+\.\d+)", text) == [defilade.__version__]
 
 
 def test_wire_page_shows_the_services_whole_reply():

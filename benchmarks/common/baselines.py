@@ -6,12 +6,12 @@ from functools import partial
 import networkx
 import rustworkx
 
-from benchmarks.common.timing import Contender
+from benchmarks.common.timing import Method
 from defilade.planner.maps.network import Network
 
 
-def rustworkx_a_star(network: Network) -> Contender:
-    """All three callbacks are built-ins, so that no Python frame is made."""
+def rustworkx_a_star(network: Network) -> Method:
+    """Returns rustworkx's search. Its callbacks are built-ins, so it makes no Python frame."""
     positions = [tuple(position) for position in network.position.tolist()]
     graph = rustworkx.PyDiGraph()
     graph.add_nodes_from(positions)
@@ -25,7 +25,7 @@ def rustworkx_a_star(network: Network) -> Contender:
     return set_up
 
 
-def networkx_a_star(network: Network) -> Contender:
+def networkx_a_star(network: Network) -> Method:
     positions = [tuple(position) for position in network.position.tolist()]
     graph = networkx.DiGraph()
     graph.add_weighted_edges_from(_links(network))

@@ -1,4 +1,4 @@
-"""The heaviest request of each kind that the limits allow, and the dearest ones to refuse."""
+"""The heaviest request of each kind that the limits allow, and the slowest to refuse."""
 
 import random
 from collections.abc import Callable
@@ -21,7 +21,7 @@ class HeavyRequests:
         self._terms = TermSet(()).names
 
     def served(self) -> dict[str, Callable[[], Request]]:
-        """Requests within the limits, by what is heavy in them."""
+        """Returns makers of requests that are within the limits, named by what makes them heavy."""
         return {
             "Plain: one goal, three enemies": self._plan,
             "256 goals": lambda: self._plan(goals=self._places(limits.GOALS)),
@@ -49,7 +49,7 @@ class HeavyRequests:
         }
 
     def refused(self) -> dict[str, Callable[[], Request]]:
-        """Requests that fit in a message, and are answered with an error."""
+        """Returns makers of requests that fit in a message, but are answered with an error."""
         size = limits.MESSAGE_BYTES - 2000
         return {
             "A misspelt waypoint": lambda: self._plan(goals=[self._world.waypoint_ids[0] + "xy"]),
@@ -100,7 +100,7 @@ class HeavyRequests:
         }
 
     def _places(self, count: int) -> list[list[float]]:
-        """Positions near waypoints, which must be snapped to the graph."""
+        """Returns positions near waypoints, which must be snapped to the graph."""
         spots = self._rng.choices(self._world.positions.tolist(), k=count)
         jitter = self._rng.uniform
         return [[x + jitter(-40, 40), y + jitter(-40, 40), z] for x, y, z in spots]
@@ -113,7 +113,7 @@ class HeavyRequests:
         ]
 
     def _enemies(self, count: int = limits.ENEMIES) -> list[Request]:
-        """Two in three were sensed a while ago, so that beliefs must spread."""
+        """Returns enemies. Two in three were last sensed a while ago, so beliefs must spread."""
         return [
             {"id": f"e{index}", "position": place, "time": self._time - index % 3}
             for index, place in enumerate(self._places(count))
@@ -145,7 +145,7 @@ class HeavyRequests:
         }
 
     def _profile(self) -> dict[str, dict[str, object]]:
-        """Every term, and pickups so welcome that routes take all the stops that they may."""
+        """Returns a profile with every term, whose routes make as many stops as are allowed."""
         return {
             "weights": dict.fromkeys(self._terms, 1.0),
             "pickups": dict.fromkeys(("health", "armor", "weapon", "ammo", "double_damage"), 500.0),
@@ -163,14 +163,14 @@ class HeavyRequests:
         return profile
 
     def _areas(self, size: float) -> list[Request]:
-        """Balls and boxes by turns."""
+        """Returns areas that are alternately spheres and boxes."""
         return [
             {"center": place, **({"radius": size} if index % 2 else {"extent": [size] * 3})}
             for index, place in enumerate(self._places(limits.REPORTS))
         ]
 
     def _walls(self) -> Request:
-        """Boxes that cut many links and hold no waypoint, so that few pairs are ruled out early."""
+        """Returns boxes that cut many links but hold no waypoint, which makes them slow to test."""
         places = self._places(limits.REPORTS)
         return {"excluded": [{"center": place, "extent": [1e-3, 1e5, 1e5]} for place in places]}
 
@@ -178,7 +178,7 @@ class HeavyRequests:
         return {"cannot": ["double_jump"] * limits.ABILITIES, "excluded_links": self._links(4000)}
 
     def _hopeless_query(self) -> object:
-        """Each attempt weighs every criterion, and no waypoint passes its rays."""
+        """Returns a query whose fallbacks all weigh every criterion, and all fail on sight."""
         query = None
         for _ in range(1 + limits.FALLBACKS):
             weights = dict.fromkeys(CRITERIA, 1.0)

@@ -14,7 +14,7 @@ START_TIME = 100.0
 def state_for(
     world: defilade.TacticalMap, query: Query, ages=(0, 0, 0), **more
 ) -> defilade.BotState:
-    """Off its waypoint, as are its enemies; with random health, armour and weapons."""
+    """Returns a bot with random health, armour and weapons. All players are off the graph."""
     rng = random.Random(str(query))
 
     def beside(waypoint):

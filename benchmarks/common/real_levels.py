@@ -12,11 +12,11 @@ ROUGHINERY = "DM-1on1-Roughinery-FPS"
 _WHOLE_STOCK_LEVELS = ("DM-1on1-Serpentine", "CTF-Maul", "CTF-1on1-Joust", "DM-Antalus")
 STOCK_LEVELS = (*_WHOLE_STOCK_LEVELS, "DM-TrainingDay", "DM-Gael", "DM-Sulphur", "CTF-Magma")
 REAL_LEVELS = (*_WHOLE_STOCK_LEVELS, ROUGHINERY)
-"""Those whose graph, link flags, pickups and geometry are all real."""
+"""The levels whose graph, link flags, pickups and geometry are all real."""
 
 
 def level_file(name: str, maps: Path = SHARED_MAPS) -> Path | None:
-    """The level's `.ut2`, or None if the folder that holds it is not on this machine."""
+    """Returns the level's `.ut2`, or None if the folder that holds it is not on this machine."""
     if name in STOCK_LEVELS:
         path = GAME_DIR and GAME_DIR / "Maps" / f"{name}.ut2"
     else:

@@ -91,7 +91,7 @@ class Recorder:
 
 
 def _profiles() -> dict[str, dict]:
-    """The shipped ones, and some that use every term and the rarer settings."""
+    """Returns the shipped profiles, and others that use every term and the rarer settings."""
     profiles = {name: defilade.load_profile(name) for name in SHIPPED_PROFILES}
     busy = profiles["aggressive"].with_weights(**dict.fromkeys(TermSet(()).names, 0.7))
     busy = busy.with_weights(cover=defilade.Curve("frustration", ((0, 0.2), (1, 2))), traffic=0)
@@ -112,7 +112,7 @@ def _lone_requests(world: defilade.TacticalMap, count: int, seed: int) -> Iterat
 
 
 def record(source: str, count: int, seed: int) -> Recording:
-    """Half stand alone, and half come from a match, so they depend on what is remembered."""
+    """Returns a recording. Half of its requests come from a match, and so depend on memory."""
     world = defilade.load_map(source)
     recorder = Recorder(world, source, _profiles())
     for request in _lone_requests(world, count // 2, seed):
@@ -128,7 +128,7 @@ def record(source: str, count: int, seed: int) -> Recording:
 
 
 def differences(recording: Recording) -> list[tuple[int, Answer, Answer]]:
-    """Each request that now has another answer: its index, the old answer and the new."""
+    """Returns the index, old answer and new answer of each request whose answer has changed."""
     recorder = Recorder(defilade.load_map(recording.map), recording.map, recording.profiles)
     for request in recording.requests:
         recorder.plan(request)

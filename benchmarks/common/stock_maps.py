@@ -43,7 +43,7 @@ def stock_maps(folder: Path) -> Iterator[defilade.TacticalMap]:
 
 
 def random_queries(world: defilade.TacticalMap, count: int, seed: int) -> list[Query]:
-    """Two different ends that a route joins, and three enemies at random waypoints."""
+    """Returns queries, each with two ends that a route joins and three enemies at waypoints."""
     rng, waypoints = random.Random(seed), range(len(world.waypoint_ids))
     queries: list[Query] = []
     while len(queries) < count:

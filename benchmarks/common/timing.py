@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-Contender = Callable[[Any], Callable[[], object]]
+Method = Callable[[Any], Callable[[], object]]
 """Sets up one query, untimed, and returns the call to time."""
 
 
 def microseconds(
-    contenders: Mapping[str, Contender], queries: Sequence[Any], rounds: int = 7
+    methods: Mapping[str, Method], queries: Sequence[Any], rounds: int = 7
 ) -> dict[str, np.ndarray]:
-    """Each query's median time. Contenders take turns, and no query runs twice in a row."""
-    times = {name: np.zeros((rounds, len(queries))) for name in contenders}
+    """Returns each query's median time. The methods take turns, and no query runs twice running."""
+    times = {name: np.zeros((rounds, len(queries))) for name in methods}
     clock = time.perf_counter_ns
     gc.collect()
     for turn in range(rounds):
-        for name, set_up in contenders.items():
+        for name, set_up in methods.items():
             for index, query in enumerate(queries):
                 call = set_up(query)
                 began = clock()

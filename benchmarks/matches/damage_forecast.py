@@ -1,6 +1,6 @@
 """Whether a route's `expected_damage` is what a bot then loses on it.
 
-Travellers run to random waypoints and shoot back, among reference bots. Each trip is foreseen
+Travellers run to random waypoints and shoot back, among reference bots. Each trip is forecast
 at its start by the built-in model and by `--blind`, a profile from `defilade fit --blind`.
 """
 

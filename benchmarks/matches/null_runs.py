@@ -1,4 +1,4 @@
-"""`shortest` against itself in 20 small runs of duels. About 19 should cover a half."""
+"""Plays `shortest` against itself in 20 short runs. About 19 intervals should contain 50%."""
 
 import argparse
 from pathlib import Path

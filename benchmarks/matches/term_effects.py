@@ -41,7 +41,7 @@ SCORE_NEEDED = {"traffic": "rarity", "clearance": "tightness"}
 
 
 def trial(match_map: MatchMap, number: int) -> tuple[list[int], MatchSpec]:
-    """For each term: 1 if A has it, -1 if B has, and 0 if the map lacks its score."""
+    """Returns each term's side (1 for A, -1 for B, 0 if the map cannot use it), and the match."""
     rng, scores = random.Random(f"{match_map.name} {number}"), match_map.world.link_scores
     signs = {
         term: rng.choice((-1, 1)) * (term not in SCORE_NEEDED or SCORE_NEEDED[term] in scores)

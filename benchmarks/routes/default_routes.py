@@ -57,7 +57,7 @@ def judged_maps(maps: Path) -> Iterator[tuple[defilade.TacticalMap, Judge | RayJ
 
 
 def stretch(planner: defilade.Planner, bot: BotState, queries: list) -> tuple[float, float]:
-    """Returns the trips' time over the quickest: in all, and for the worst trip."""
+    """Returns the ratio of travel time to the quickest time, in total and for the worst trip."""
     ids, seconds = planner.world.waypoint_ids, []
     for start, goal, _ in queries:
         state = replace(bot, position=ids[start])

@@ -50,7 +50,7 @@ class Trip(NamedTuple):
 
 
 def from_handshake(world: defilade.TacticalMap) -> defilade.TacticalMap:
-    """The map as a bake through the server would give it: the handshake's graph, and sight."""
+    """Returns the map as it would be made through a server: a graph and sight, but no geometry."""
     world = world.without_shortcuts
     level, graph = LevelReader(), world.graph
     for message in (*waypoint_block(graph), *mover_block(graph), *item_block(graph)):
@@ -69,7 +69,7 @@ def make_trip(
     goal: str,
     timing: Timing = USUAL_TIMING,
 ) -> Trip:
-    """From a standstill, as a new bot in a new game, so that it has learned of no bad link."""
+    """Plays one trip from a standstill, with a new bot that has not learned of any bad link."""
     bot = Passenger()
     planned = planner.plan(defilade.BotState(start), [goal])
     pilot = Pilot(bot, Entry("passenger"), LocalRoutes(planner))
@@ -89,7 +89,7 @@ def make_trip(
 def trips(
     world: defilade.TacticalMap, count: int, seed: int, conditions: Conditions | None = None
 ) -> list[Trip]:
-    """Between waypoints that a route joins, but not pads or teleporters, where nobody can stand."""
+    """Plays trips between random waypoints, except pads and teleporters, where no bot can stand."""
     timing, knows_geometry = conditions or Conditions()
     planner = defilade.Planner(world if knows_geometry else from_handshake(world), "shortest")
     rng, results = random.Random(seed), []

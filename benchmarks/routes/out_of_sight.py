@@ -38,7 +38,7 @@ class Judge:
 
 
 def measure(maps: Path, profile: str, queries: int, seed: int) -> dict[str, np.ndarray]:
-    """For each map and for all: length in view and total length, over the shortest routes'."""
+    """Returns length in view and total length, as ratios to the shortest routes, for each map."""
     sums = {}
     for world in stock_maps(maps):
         judge, planner, ids = Judge(maps / world.name), defilade.Planner(world), world.waypoint_ids

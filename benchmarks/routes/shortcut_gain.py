@@ -12,16 +12,16 @@ from benchmarks.routes.follower_trips import trips
 
 
 def timed_analysis(name: str, maps: Path, *, shortcuts: bool) -> tuple[defilade.TacticalMap, float]:
-    """The map, and the processor seconds of all the threads that made it."""
+    """Returns the map, and the processor seconds of all the threads that made it."""
     began = time.process_time()
     world = analyze_level(name, maps, shortcuts=shortcuts)
     return world, time.process_time() - began
 
 
 def compare(world: defilade.TacticalMap, count: int, seed: int) -> np.ndarray:
-    """The seconds without shortcuts and with them, and then the failures without and with.
+    """Returns the seconds without and with shortcuts, and then the failures without and with.
 
-    Both make the same trips. Only those that both complete are timed.
+    The same trips are made both ways. Only trips that succeed both ways are timed.
     """
     runs = [trips(each, count, seed) for each in (world.without_shortcuts, world)]
     is_completed = np.array([[trip.is_completed for trip in run] for run in runs])

@@ -1,4 +1,4 @@
-"""Our rays against the engine's own matrix, on the matrix's points."""
+"""Compares our sight rays with the engine's visibility matrix, on the matrix's points."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -13,15 +13,15 @@ from defilade.offline_analysis.sources.sources import read_sources
 from defilade.planner.maps.collision.geometry import Blocks
 
 LEVELS = (ROUGHINERY, *(name for name in STOCK_LEVELS if name != "DM-Gael"))
-"""Those that have both a `.ut2` and a matrix."""
+"""The levels that have both a `.ut2` and a matrix."""
 MOST_WRONGLY_BLOCKED = 0.001
-"""The target for a `.ut2`. Its overlap has none, since missing meshes lower that."""
+"""The target for a `.ut2`. There is no target for its overlap, which missing meshes lower."""
 MESH_TARGETS = {"DM-TrainingDay": 0.999, "DM-1on1-Backspace": 0.98, "CTF-1on1-Joust": 0.94}
 """The least overlap for each of Pogamut's meshes."""
 
 
 class Agreement(NamedTuple):
-    """Counts of pairs."""
+    """Counts of pairs of points."""
 
     visible_to_both: int
     wrongly_blocked: int
@@ -37,7 +37,7 @@ class Agreement(NamedTuple):
 
 
 def compare(maps: Path, *files: Path) -> Agreement:
-    """How the geometry in `files` agrees with the matrix in their level's folder under `maps`."""
+    """Returns how the geometry in `files` agrees with its level's matrix under `maps`."""
     sources = read_sources([*files, matrix_file(maps / files[0].stem)], game_folder=GAME_DIR)
     points = sources.matrix.points
     bits = cast_sight(best_caster(*sources.geometry.facing(Blocks.SIGHT)), points)

@@ -18,7 +18,7 @@ _WEIGHTS = (0, 1, 4)
 
 
 def stretches(world: defilade.TacticalMap, game: Path) -> Iterator[np.ndarray]:
-    """Positions ten times a second."""
+    """Yields stretches of the player's path, each as ten positions a second."""
     for life in lives(world.graph, read_trace(game)):
         for began, ended in pairwise(np.arange(life[0, 0], life[-1, 0], _STRETCH_SECONDS)):
             track = life[np.searchsorted(life[:, 0], np.arange(began, ended, 0.1)), 1:]
@@ -33,7 +33,7 @@ def mean_gap(route: defilade.Route, track: np.ndarray) -> float:
 
 
 def gaps_on(folder: Path) -> np.ndarray:
-    """A row for each stretch of each withheld game, and a column for each weight."""
+    """Returns the distances from path to route, with a row a stretch and a column a weight."""
     games, gaps = sorted((folder / "traces").iterdir()), []
     profiles = [defilade.Profile({"traffic": weight}) for weight in _WEIGHTS]
     for withheld in games:

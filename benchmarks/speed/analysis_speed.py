@@ -27,7 +27,7 @@ defilade.cli.main()
 
 
 def run_analyze(source: Path | str, output: Path, repeats: int) -> tuple[float, str]:
-    """The median seconds, and the peak memory where the system tells it."""
+    """Returns the median seconds, and the peak memory if the system reports it."""
     times = []
     for _ in range(repeats):
         began = time.perf_counter()
@@ -39,7 +39,7 @@ def run_analyze(source: Path | str, output: Path, repeats: int) -> tuple[float, 
 
 
 def bare_embree(world: defilade.TacticalMap) -> tuple[int, float]:
-    """The rays of an analysis, and the seconds inside Embree's calls alone."""
+    """Returns the number of rays in an analysis, and the seconds that Embree spends on them."""
     scene, points = rtcore_scene.EmbreeScene(), world.sight.points
     mesh_construction.TriangleMesh(scene, world.geometry.blocking(Blocks.SIGHT))
     scene.run(points[:1], points[:1])

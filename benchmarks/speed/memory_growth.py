@@ -1,5 +1,6 @@
 """The service's memory over a million requests, from bots and teams that come and go."""
 
+import argparse
 import re
 from pathlib import Path
 
@@ -16,11 +17,12 @@ _REQUESTS_A_BOT = 20
 
 
 def resident_megabytes() -> float:
-    """Linux only."""
+    """Returns this process's resident memory. It works only on Linux."""
     return int(re.search(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     world = defilade.load_map("DM-Cloisters")
     handler = Handler([world])
     templates = [

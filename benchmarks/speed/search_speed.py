@@ -11,7 +11,7 @@ import defilade
 from benchmarks.common import baselines
 from benchmarks.common.mid_game import START_TIME, state_for
 from benchmarks.common.stock_maps import Query, arguments, machine, random_queries, stock_maps
-from benchmarks.common.timing import Contender, microseconds
+from benchmarks.common.timing import Method, microseconds
 
 _LOST_SIGHT = (0, 2, 5)
 """Seconds since each enemy was last seen."""
@@ -22,21 +22,21 @@ def _waypoints(planner, state, goals, bot=None):
     return planner.plan(state, goals, bot=bot).waypoints
 
 
-def lone_plan(world: defilade.TacticalMap, queries: list[Query], profile: str) -> Contender:
-    """A request that stands alone, and tells of three enemies."""
+def lone_plan(world: defilade.TacticalMap, queries: list[Query], profile: str) -> Method:
+    """Returns a method that plans around three enemies, with no memory of the bot."""
     planner, ids = defilade.Planner(world, profile), world.waypoint_ids
     states = {query: state_for(world, query) for query in queries}
     return lambda query: partial(_waypoints, planner, states[query], [ids[query.goal]])
 
 
-def remembered_plan(world: defilade.TacticalMap, queries: list[Query]) -> Contender:
-    """A remembered bot with a new goal. It senses one enemy, and has beliefs about two more."""
+def remembered_plan(world: defilade.TacticalMap, queries: list[Query]) -> Method:
+    """Returns a method that plans to a new goal, with one enemy in view and two remembered."""
     planner, ticks, ids = defilade.Planner(world), itertools.count(), world.waypoint_ids
     states = {query: state_for(world, query, _LOST_SIGHT) for query in queries}
     earlier = dict(zip(queries, queries[1:] + queries[:1], strict=True))
 
     def set_up(query):
-        # An untimed request a quarter of a second before tells it of all three, for another goal.
+        # An untimed request a quarter of a second before has all three enemies, and another goal.
         now, state = START_TIME + 100 * next(ticks), states[query]
         known = [replace(e, time=e.time - START_TIME + now - 0.25) for e in state.enemies]
         before = replace(state, time=now - 0.25, enemies=known)
@@ -48,7 +48,7 @@ def remembered_plan(world: defilade.TacticalMap, queries: list[Query]) -> Conten
 
 
 def slower_than_the_quickest(world: defilade.TacticalMap, queries: list[Query]) -> int:
-    """How many routes are not the quickest, with the default's settings and every weight at 0."""
+    """Counts the routes that are not the quickest, with default settings and every weight at 0."""
     settings, ids = defilade.load_profile("balanced").settings, world.waypoint_ids
     planner = defilade.Planner(world, defilade.Profile(settings=settings))
     return sum(
@@ -63,14 +63,14 @@ def report(worlds: Iterable[defilade.TacticalMap], count: int, seed: int) -> Non
     for world in worlds:
         defilade.Planner(world).warm_up()
         queries = random_queries(world, count, seed)
-        contenders = {
+        methods = {
             _BASELINE: baselines.rustworkx_a_star(world.network),
-            "`balanced`, three enemies told of": lone_plan(world, queries, "balanced"),
-            "`balanced`, one told of and two remembered": remembered_plan(world, queries),
-            "`cautious`, three enemies told of": lone_plan(world, queries, "cautious"),
+            "`balanced`, three enemies given": lone_plan(world, queries, "balanced"),
+            "`balanced`, one enemy given and two remembered": remembered_plan(world, queries),
+            "`cautious`, three enemies given": lone_plan(world, queries, "cautious"),
             "networkx, plain A*": baselines.networkx_a_star(world.network),
         }
-        per_map.append(microseconds(contenders, queries))
+        per_map.append(microseconds(methods, queries))
         slower += slower_than_the_quickest(world, queries)
     medians = {name: np.median([times[name] for times in per_map]) for name in per_map[0]}
     print("| | Median, µs | Over rustworkx |\n|---|---|---|")

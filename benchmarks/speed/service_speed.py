@@ -41,7 +41,7 @@ def _echo(pipe) -> None:
 
 
 def _requests(worlds, count: int, seed: int) -> list[dict]:
-    """Each is a remembered bot with a new goal and three enemies, so none is a cheap repeat."""
+    """Returns requests from remembered bots. Each has a new goal, so that it needs a search."""
     requests = []
     for world in worlds:
         for index, query in enumerate(random_queries(world, count, seed)):
@@ -64,7 +64,7 @@ def _round_trips(socket: zmq.Socket, requests: list[dict]) -> list[float]:
 
 
 def _under_load(endpoint: str, requests: list[dict]) -> list[float]:
-    """The worst case: all bots ask in the same instant, as they do on one server's tick."""
+    """Returns the round trips' seconds when all bots ask at once, as on one server's tick."""
     sockets, waiting, times = [connect(endpoint) for _ in range(_BOTS)], cycle(requests), []
     for _ in range(_LOAD_SECONDS * _RATE):
         time.sleep(1 / _RATE)

@@ -17,7 +17,7 @@ _PERIOD = 0.25
 
 
 def moved(position, route: defilade.Route, distance: float):
-    """Where the bot is after running so far. None once it has arrived."""
+    """Returns the bot's position after it has run `distance`, or None if it has arrived."""
     for step in route.steps:
         gap = 0 if step.move == "teleport" else math.dist(position, step.position)
         if gap > distance:
@@ -27,7 +27,7 @@ def moved(position, route: defilade.Route, distance: float):
 
 
 def trip(planner: defilade.Planner, query: Query) -> tuple[int, int, float]:
-    """Requests, changes of route, and microseconds. The enemies are seen at the start alone."""
+    """Returns a trip's requests, route changes and microseconds. Enemies are seen only at first."""
     state, goal = state_for(planner.world, query), planner.world.waypoint_ids[query.goal]
     planner.forget("bot")
     planner.plan(defilade.BotState(state.position, time=0), [state.position], bot="bot")

@@ -19,7 +19,7 @@ from defilade.planner.service.server import Server
 
 
 def _load(maps: Path) -> list[defilade.TacticalMap]:
-    """The stock maps, and one level with geometry, on which queries for places cast rays."""
+    """Returns the stock maps, and a level with geometry, where queries for places cast rays."""
     return [*stock_maps(maps), analyze_level(ROUGHINERY, maps)]
 
 
@@ -34,7 +34,7 @@ def _serve(pipe, maps: Path) -> None:
 
 
 def _round_trip(socket: zmq.Socket, request: Request, *, is_served: bool) -> float:
-    """Milliseconds from sending the packed request to having the reply's bytes."""
+    """Returns the milliseconds from sending the packed request to having the reply's bytes."""
     data = msgpack.packb(request)
     began = time.perf_counter()
     socket.send(data)
