@@ -7,6 +7,7 @@ from types import FrameType
 from msgspec.structs import replace
 
 from defilade.bridge.bots.bot import Bot
+from defilade.bridge.bots.hooks import Hooks
 from defilade.bridge.pilot import Pilot
 from defilade.experiments.play.match_setup import RefusedError
 from defilade.experiments.play.programs.program import ProgramError
@@ -50,7 +51,10 @@ def _culprit(spec: MatchSpec, error: BaseException) -> int | None:
     frames = _frames_of(error)
     for depth, frame in enumerate(frames):
         if (side := _side_of(spec, frame.f_locals.get("self"))) is not None:
-            is_own = isinstance(error, RefusedError) or any(map(_is_users, frames[depth:]))
+            # A hook with the wrong parameters fails before any frame of the user's begins.
+            is_bad_hook = isinstance(frames[-1].f_locals.get("self"), Hooks)
+            is_own = isinstance(error, RefusedError) or is_bad_hook
+            is_own = is_own or any(map(_is_users, frames[depth:]))
             return side if is_own and spec.rules.runs_users_code(spec.contenders[side]) else None
     return None
 

@@ -65,7 +65,7 @@ def test_bots_that_differ_share_a_profile(quick_map, short, options, labels, pro
     result = defilade.match(quick_map, **options, **short | {"minutes": 0.01})
     row = result.rows[0]
     assert "{a}/{b} {a_profile}/{b_profile}".format(**row) == f"{labels} {profiles}"
-    assert row["a_bot"] in result.verdict or row["a_bot"] == "reference"
+    assert ("Idle" in result.verdict) == ("a_bot" in options)
 
 
 def test_a_users_runner_is_told_its_exits_and_judged_by_where_it_is(quick_map, short):

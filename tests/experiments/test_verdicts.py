@@ -111,6 +111,14 @@ def test_a_bot_that_asks_for_too_much_memory_loses(quick_map):
     assert next(workers.play_here([duel_of(quick_map, Greedy)])).forfeit == 0
 
 
+def test_a_hook_with_the_wrong_parameters_loses(quick_map):
+    class Careless(Idle):
+        def on_spawn(self, where):
+            pass
+
+    assert next(workers.play_here([duel_of(quick_map, Careless)])).forfeit == 0
+
+
 def test_a_hang_is_played_again_under_a_higher_limit(quick_map, short, tmp_path):
     class Slow(Fragile):
         def fail(self):
