@@ -15,7 +15,6 @@ from defilade.offline_analysis.loading import load_map as load_map
 from defilade.planner.maps.graph import Pickup as Pickup
 from defilade.planner.maps.tacmap import write_tacmap
 from defilade.planner.maps.tactical_map import TacticalMap as TacticalMap
-from defilade.planner.memory.threat_list import Threat as Threat
 from defilade.planner.places.interception import Interception as Interception
 from defilade.planner.places.queries import PlaceQuery as PlaceQuery
 from defilade.planner.places.queries import Places as Places
@@ -37,6 +36,7 @@ from defilade.planner.state import BotState as BotState
 from defilade.planner.state import Enemy as Enemy
 from defilade.planner.state import Zone as Zone
 from defilade.planner.terms.terms import Term as Term
+from defilade.planner.users_code import Threat as Threat
 from defilade.planning import Planner as Planner
 from defilade.playing import play as play
 from defilade.ut2004.items import Item as Item

@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 
 from defilade.offline_analysis.loading import load_map
-from defilade.planner import planner
 from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile_file import ProfileSource
 from defilade.planner.terms.terms import Term
 
 
-class Planner(planner.Planner):
+class Planner(MapPlanner):
     """Plans on one map for any number of bots, and remembers those that give their name.
 
     `world` is a map, or anything that `load_map` takes. Threads may share a planner: their calls

@@ -4,13 +4,13 @@ from enum import StrEnum
 
 
 class Change(StrEnum):
-    """Where several hold, the later one is given."""
+    """If several reasons apply, the last in this list is given."""
 
     KEPT = "kept"
     FIRST = "first"
-    """It had no route to follow."""
+    """The bot had no route to follow."""
     DIRECT = "direct"
-    """It can now run straight to the spot."""
+    """The bot can now run straight to its goal."""
     BETTER = "better"
     BARRED = "barred"
     """The old route had become forbidden or deadly."""

@@ -11,26 +11,25 @@ MESSAGE_BYTES = 256 * 2**10
 COORDINATE = 1e7
 GOALS = 256
 STRETCHES = 15
-"""The last stretches that are kept for one position."""
+"""The most last stretches, from the graph to one position, that are kept."""
 ENEMIES = 64
 REPORTS = 512
 """Team-mates, zones, deaths, pickups, failed links or areas in one request."""
 WEAPONS = 64
-"""Those that a bot carries."""
 ABILITIES = 64
 """Entries in a restriction's `cannot`, repeats included."""
 EXCLUDED_LINKS = 10_000
 FALLBACKS = 15
 RAYS = 3_000
-"""Those cast for one query for places. Beyond them, baked sight decides."""
+"""Rays cast for one place query. After that many, the map's precomputed sight decides."""
 TRIAL_ROUTES = 32
-"""Those planned for one query for places. Beyond them, the cheapest ways decide."""
+"""Routes planned for one place query. After that many, the cheapest paths decide."""
 PROFILE_FACTORS = 256
 """The numbers and curves in all the weights of one profile."""
 CURVE_POINTS = 2_048
-"""In all the curves of one profile."""
+"""The points in all the curves of one profile."""
 PROFILE_BYTES = 64 * 2**10
-"""Of a profile that a request brings. That is room for all its factors and points."""
+"""The size of a profile sent in a request. It leaves room for all its factors and points."""
 STOPS = 8
 REMEMBERED_BOTS = 1024
 WEIGHT = 1e6

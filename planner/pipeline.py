@@ -6,9 +6,9 @@ ones, and no folder imports a later one.
     BotState, goals
          |  1 request/          check it, and find its places on the graph
       Request
-         |  2 memory/           take in its news            <->  BotMemory, TeamMemory
+         |  2 memory/           store its reports           <->  BotMemory, TeamMemory
        Scene
-         |  3 pricing/          evaluate the weights        <--  a profile, the terms of costs/
+         |  3 pricing/          evaluate the weights        <--  a profile, and terms/
        Prices
          |  4 search/           keep the old path, or run A*  <->  BotMemory
         Path
@@ -22,11 +22,11 @@ ones, and no folder imports a later one.
    A request that names no bot gets blank memory.
 3. Each weight follows the scene by its curves. A link costs its travel time plus its price, which
    is the weighted sum of the terms. No price is negative, so travel time is a lower bound.
-4. The old path is costed afresh, and a search runs if one is due or there is news. Its heuristic
+4. The old path is costed afresh, and a search runs if one is due or much has changed. Its heuristic
    is read from tables of least travel time. A new path must be clearly better to replace the old.
 5. Each link has a ready-made `Step`, to which go where to look and what to pick up.
 
-`Planner.plan` writes the request, calls `find_route` below, and builds the route. That one call is
+`Engine.route` writes the request, calls `find_route` below, and builds the route. That one call is
 compiled, allocates nothing, and reads a map that never changes. All that lasts from one request to
 the next is in the two memories: the `Workspace` is overwritten each time.
 
@@ -51,7 +51,7 @@ from defilade.planner.request.admission import ADMITTED, admit_request
 from defilade.planner.request.tables import Request, empty_request
 from defilade.planner.route_building.looks import choose_looks
 from defilade.planner.search.astar import NO_BUDGET, a_star
-from defilade.planner.search.legs import entries
+from defilade.planner.search.legs import start_nodes
 from defilade.planner.search.replanning import choose_path
 from defilade.planner.search.tables import Search, new_search
 from defilade.planner.terms.damage_ahead import damage_on_path
@@ -105,7 +105,7 @@ def cost_every_waypoint(
         network, nodes = work.search.world.network, work.search.nodes
         fill(nodes.estimate, 0)
         fill(nodes.finish, np.inf)
-        starts = entries(work.search)
+        starts = start_nodes(work.search)
         a_star(network, network.seconds, work.prices, nodes, starts, as_int64(NO_BUDGET))
     return verdict
 

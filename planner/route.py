@@ -26,7 +26,7 @@ class Hints(Struct, frozen=True, omit_defaults=True, gc=False):
     """Where to jump, on a map whose geometry shows it."""
     wait_for_lift: bool = False
     crouch: bool = False
-    """On arriving: here that hides the bot from a threat, and standing would not."""
+    """Whether to crouch on arriving, because that hides the bot and standing would not."""
     look: Vector | None = None
     """Where the likeliest enemy with a view of this step would be."""
     pickup: str | None = None
@@ -62,7 +62,7 @@ class TermCost(Struct, frozen=True):
 
 
 class EnemyPlace(Struct, frozen=True, gc=False):
-    """An enemy is believed to be here, with this chance. One out of sight has several."""
+    """An enemy is believed to be here, with this chance. An unseen enemy has several places."""
 
     position: Vector
     chance: float
@@ -72,7 +72,7 @@ class Explanation(Struct, frozen=True):
     terms: dict[str, TermCost]
     """What each term adds to this route and to the shortest. `travel` comes first."""
     inputs: dict[str, float]
-    """What the curves were read at."""
+    """The value of each input that a weight's curve may follow."""
     stops: list[str]
     """Why each stop was taken, in words."""
     shortest: list[str] = []
@@ -90,7 +90,7 @@ class Route(Struct, frozen=True, gc=False):
     waypoints: list[str]
     """Full ids, both ends included. Empty when the goal is unreachable."""
     steps: list[Step]
-    """One for each waypoint. The first leads from the bot's position onto the graph.
+    """A step for each waypoint. The first leads from the bot's position onto the graph.
 
     An exact route has one more, to the goal itself, or two if it must turn off a link for that.
     """

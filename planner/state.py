@@ -24,14 +24,14 @@ _INTENT_NUMBERS = {intent.value: number for number, intent in enumerate(INTENTS)
 
 
 def intent_number(name: str) -> int:
-    """Returns its index in `INTENTS`, by which curves and compiled code know it."""
+    """Returns the intent's index in `INTENTS`, by which curves and compiled code know it."""
     if (number := _INTENT_NUMBERS.get(name)) is None:
         raise unknown("intent", str(name), _INTENT_NUMBERS)
     return number
 
 
 def team_label(team: object) -> str | None:
-    """Returns one spelling for all that mean one team, such as `0`, `0.0` and `"0"`."""
+    """Returns one spelling for all names of a team, such as `0`, `0.0` and `"0"`."""
     if team is None:
         return None
     return str(team).strip().lower().removesuffix(".0")
@@ -67,11 +67,11 @@ class BotState(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     team: int | str | None = None
     facing: Vector | None = None
     weapon: str | None = None
-    """The one that it would fight with."""
+    """The class of the weapon that the bot would fight with."""
     ammo: float | None = None
     """Rounds for that weapon."""
     weapons: Sequence[str] = ()
-    """The others that it carries."""
+    """The other weapons that it carries."""
     weapon_stay: bool = False
     """The server leaves weapons lying, and a bot gains nothing from one that it has."""
     flag_game: bool = False
@@ -87,5 +87,5 @@ class BotState(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     pickups_present: Sequence[Place] = ()
     pickups_absent: Sequence[Place] = ()
     pickups_taken: Sequence[Place] = ()
-    """Those that the bot took, or saw or heard being taken."""
+    """The pickups that the bot took, or saw or heard being taken."""
     failed_links: Sequence[tuple[str, str]] = ()

@@ -42,7 +42,7 @@ def between(a: Vector, b: Vector, share: float) -> Vector:
 
 
 def share_along(a: Vector, b: Vector, point: Vector) -> float:
-    """How far from `a` to `b` the segment comes nearest to `point`, from 0 to 1."""
+    """Returns the share of the way from `a` to `b`, 0 to 1, that is nearest to `point`."""
     x, y, z = b[0] - a[0], b[1] - a[1], b[2] - a[2]
     reach = (point[0] - a[0]) * x + (point[1] - a[1]) * y + (point[2] - a[2]) * z
     return min(max(reach / max(x * x + y * y + z * z, 1e-9), 0.0), 1.0)

@@ -5,6 +5,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from defilade.base.limits import check_name
 
 
@@ -30,7 +32,7 @@ class Weapon(NamedTuple):
 
     @staticmethod
     def named(name: str | None) -> "Weapon":
-        """The stock weapon of this name or class, or a middling one in place of a mod's."""
+        """Returns the stock weapon of this name or class, or an average weapon for a mod's."""
         return weapon_of(name)
 
     @property
@@ -61,7 +63,7 @@ class Item(NamedTuple):
     kind: ItemKind
     amount: int
     limit: int = 0
-    """What it can raise the bot's health or armour to."""
+    """The most health or armour that this item can raise a bot to."""
     respawn_seconds: float = 30.0
     first_seconds: float = 0.0
     """How long after the match's start it first appears."""
@@ -92,23 +94,23 @@ _ITEMS = {
 
 @lru_cache(maxsize=1024)
 def class_key(name: str) -> str:
-    """A class's name as it is compared: without its package, and in lower case."""
+    """Returns a class's name for comparing: without its package, and in lower case."""
     return name.rpartition(".")[2].lower()
 
 
 @lru_cache(maxsize=1024)
 def item_of(pickup_class: str) -> Item | None:
-    """By class, in any letter case, with or without its package. None for a mod's."""
+    """Returns the stock item of this class, with or without its package, or None for a mod's."""
     return _ITEMS.get(class_key(pickup_class))
 
 
 MIDDLING_WEAPON = Weapon("", 0.6, 1e6, 20, 0, 0)
-"""Stands for a mod's weapon, and for one that nobody has named."""
+"""An average weapon. It stands for a mod's weapon, and for a weapon that was not named."""
 
 
 @lru_cache(maxsize=1024)
 def weapon_of(name: str | None) -> Weapon:
-    """The weapon with this class, pickup class or inventory id, or else `MIDDLING_WEAPON`."""
+    """Returns the weapon with this class, pickup class or inventory id, or `MIDDLING_WEAPON`."""
     if name is not None:
         check_name(name, "a weapon's name")
     key = class_key(name or "").rstrip("0123456789").removesuffix("pickup")
@@ -129,7 +131,7 @@ _UNRATED_WEAPONS = {
 
 
 def is_stock_weapon(name: str) -> bool:
-    """Whether the class is one of the weapons that a player can carry in the stock game."""
+    """Returns whether a player can carry a weapon of this class in the stock game."""
     return class_key(name) in WEAPONS or class_key(name) in _UNRATED_WEAPONS
 
 
@@ -145,5 +147,21 @@ _SPLASHLESS_PROJECTILES = {
 
 
 def splash_radius(projectile_class: str, reported_radius: float) -> float:
-    """How far a projectile's burst hurts. A mod's class is taken at its word."""
+    """Returns how far a projectile's burst hurts. For a mod's class, the report is trusted."""
     return 0.0 if class_key(projectile_class) in _SPLASHLESS_PROJECTILES else reported_radius
+
+
+# Compiled code knows each weapon by a number, and a set of weapons as bits.
+NO_WEAPON = 0
+"""The number of a weapon that was not named. Number 1 is for every mod's weapon."""
+_RATED = (MIDDLING_WEAPON, MIDDLING_WEAPON, *WEAPONS.values())
+_NUMBERS = {weapon.name: number for number, weapon in enumerate(_RATED)}
+
+STRENGTHS = np.array([weapon.strength for weapon in _RATED], np.float64)
+REACHES = np.array([weapon.reach for weapon in _RATED], np.float64)
+FULL_LOADS = np.array([weapon.loaded for weapon in _RATED], np.float64)
+
+
+@lru_cache(maxsize=1024)
+def weapon_number(name: str | None) -> int:
+    return NO_WEAPON if name is None else _NUMBERS[weapon_of(name).name]

@@ -31,14 +31,14 @@ class Arc(NamedTuple):
         return JUMP_SPEED**2 / (2 * GRAVITY)
 
     def seconds_to_climb(self, rise: float) -> float:
-        """The time until it first gets up to `rise`, which must be within its height."""
+        """Returns the time to climb `rise`, which must be within the jump's height."""
         if rise <= SINGLE_JUMP.height:
             return (JUMP_SPEED - math.sqrt(JUMP_SPEED**2 - 2 * GRAVITY * rise)) / GRAVITY
         ascent = DOUBLE_JUMP_DELAY + self.second_speed / GRAVITY
         return ascent - math.sqrt(2 * (self.height - rise) / GRAVITY)
 
     def seconds_until(self, rise: float) -> float:
-        """The time until it comes down to `rise`, or 0 if it never gets that high."""
+        """Returns the time until the pawn comes down to `rise`, or 0 if it is never that high."""
         if rise > self.height:
             return 0.0
         ascent = JUMP_SPEED / GRAVITY
@@ -49,11 +49,11 @@ class Arc(NamedTuple):
 
 SINGLE_JUMP, DOUBLE_JUMP = Arc(), Arc(SECOND_JUMP_SPEED)
 ARCS = (SINGLE_JUMP, Arc(SECOND_JUMP_SPEED / 2), DOUBLE_JUMP)
-"""From the weakest up. A jump that is no stronger than it must be is quicker, and lands nearer."""
+"""The weakest comes first. The weakest jump that suffices is the quickest, and lands nearest."""
 
 
 def flight_distance(speed: float, seconds: float) -> float:
-    """How far a pawn gets that leaves the ground at `speed` and steers on ahead."""
+    """Returns how far a pawn flies if it leaves the ground at `speed` and steers forward."""
     gaining = min(max(RUN_SPEED - speed, 0.0) / AIR_ACCELERATION, seconds)
     top_speed = speed + AIR_ACCELERATION * gaining
     return (speed + top_speed) / 2 * gaining + top_speed * (seconds - gaining)

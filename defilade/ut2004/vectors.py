@@ -51,7 +51,7 @@ def position_of(record: Any) -> Vector:
 
 @inlined
 def share_along(a: Vector, b: Vector, point: Vector) -> float:
-    """How far from `a` to `b` the segment comes nearest to `point`, from 0 to 1."""
+    """Returns the share of the way from `a` to `b`, 0 to 1, that is nearest to `point`."""
     way = minus(b, a)
     return min(max(dot(minus(point, a), way) / max(dot(way, way), 1e-9), 0.0), 1.0)
 
@@ -60,3 +60,8 @@ def share_along(a: Vector, b: Vector, point: Vector) -> float:
 def distance(a: Vector, b: Vector) -> float:
     gap = minus(a, b)
     return math.sqrt(dot(gap, gap))
+
+
+@inlined
+def nearest_on_segment(a: Vector, b: Vector, point: Vector) -> Vector:
+    return moved(a, minus(b, a), share_along(a, b, point))

@@ -10,8 +10,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from defilade.planner.calls import Call
-from defilade.planner.watching.watcher import Sighting
+from defilade.planner.calls import Call, Sighting
 from defilade.ut2004.game import Vector
 
 FORMAT_VERSION = 1

@@ -10,11 +10,10 @@ from msgspec import Struct
 from defilade.base.errors import DefiladeError, unknown
 from defilade.offline_analysis.inspection.plots.words import in_words
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.planner.planner import Planner
+from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.state import BotState, Enemy
 from defilade.planner.terms.terms import Term, TermSet
-from defilade.planner.watching.watched import WatchedPlanner
 from defilade.ut2004.game import Vector
 from defilade.ut2004.items import WEAPONS
 from defilade.viewer.events import ENCODER, Event, Match
@@ -76,7 +75,7 @@ class Sandbox:
         self._world, self._terms = world, terms
         self._profiles = {profile.name: profile for profile in reversed(profiles)}
         self._weight_names = TermSet(terms).weight_names
-        planner = Planner(world, profiles[0], terms)
+        planner = MapPlanner(world, profiles[0], terms)
         planner.check(profiles)
         planner.warm_up(wait=False)
         Story(self.stream, world, Match("No game", "map"))
@@ -97,12 +96,12 @@ class Sandbox:
         story = Story(answer := _Answer(), self._world, Match("No game", "map"))
         story.player(_BOT, _BOT, 0)
         profile = self._profile(setup)
-        planner = WatchedPlanner(ThoughtRecorder(story), self._world, profile, self._terms)
+        planner = MapPlanner(self._world, profile, self._terms, watcher=ThoughtRecorder(story))
         enemies = [Enemy(position) for position in setup.enemies]
         state = BotState(setup.start, setup.health, enemies=enemies, time=_NOW)
         state = msgspec.structs.replace(state, weapon=setup.weapon, has_flag=setup.has_flag)
         planner.plan(state, [setup.goal], bot=_BOT)
-        answer.add(Weights(planner.weights))
+        answer.add(Weights(planner.engine.weights()))
         return bytes(answer)
 
     def _profile(self, setup: Setup) -> Profile:

@@ -11,7 +11,7 @@ from defilade.base.files import read_text
 from defilade.base.limits import check_count
 from defilade.base.unknown_keys import unknown_key
 from defilade.planner.calls import Call
-from defilade.planner.planner import Planner
+from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.profiles.profile_file import SHIPPED_PROFILES, from_document
 from defilade.planner.route import Route
@@ -46,7 +46,7 @@ class SavedRequest(_Heading, forbid_unknown_fields=True):
             raise DefiladeError("unknown_profile", message)
         raise unknown("profile", name, [*self.profiles, *known])
 
-    def recall(self, planner: Planner, plugin: Plugin) -> None:
+    def recall(self, planner: MapPlanner, plugin: Plugin) -> None:
         """Makes the earlier calls, after which the planner remembers what it did then."""
         profiles: dict[str, Profile] = {}
         for call in self.earlier:
@@ -60,7 +60,7 @@ class SavedRequest(_Heading, forbid_unknown_fields=True):
                 planner.find_places(call.state, call.query, **options)
 
 
-def plan_call(planner: Planner, call: Call, profile: Profile, *, explain: bool = False) -> Route:
+def plan_call(planner: MapPlanner, call: Call, profile: Profile, *, explain: bool = False) -> Route:
     options = _shared_options(call, profile)
     return planner.plan(
         call.state, call.goals, seed=call.seed, exact=call.exact, explain=explain, **options

@@ -13,11 +13,10 @@ from defilade.bridge.routing.route_source import LocalRoutes, Trip
 from defilade.experiments.play.extraction import Guard, Runner, Scenario
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.experiments.schedule.results import Side
-from defilade.planner.planner import Planner
+from defilade.planner.calls import Watcher
+from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.state import BotState
-from defilade.planner.watching.watched import planner_maker
-from defilade.planner.watching.watcher import Watcher
 
 _TEAM_SIZE = 3
 
@@ -33,7 +32,7 @@ class RefusedError(Exception):
 
 
 class _TimedRoutes(LocalRoutes):
-    def __init__(self, planner: Planner, profile: Profile, side: Side) -> None:
+    def __init__(self, planner: MapPlanner, profile: Profile, side: Side) -> None:
         super().__init__(planner, profile)
         self._side = side
 
@@ -59,7 +58,7 @@ def set_up_bots(
 ) -> list[MatchBot]:
     """Returns the match's bots in joining order. A bot's seed depends on its side, not its team."""
     rules = spec.rules
-    planner = planner_maker(watcher)(spec.match_map.world, Profile(), rules.all_terms)
+    planner = MapPlanner(spec.match_map.world, Profile(), rules.all_terms, watcher=watcher)
     routes = [
         _TimedRoutes(planner, contender.profile, side)
         for contender, side in zip(spec.contenders, sides, strict=True)

@@ -23,7 +23,7 @@ from defilade.experiments.schedule.results import Result
 from defilade.experiments.user_code.own_imports import own_imports
 from defilade.experiments.user_code.packing import pack
 from defilade.experiments.user_code.versions import SOURCE_DIGEST
-from defilade.planner.planner import Planner
+from defilade.planner.planner import MapPlanner
 
 MatchRunner = Callable[[Iterable[MatchSpec]], Generator[Result, None, None]]
 """Plays matches, and yields results as they finish. It takes a match only when it has room."""
@@ -43,7 +43,7 @@ def _compiled_for(specs: Iterable[MatchSpec]) -> Iterator[MatchSpec]:
     for index, spec in enumerate(specs):
         if index == 0:
             warm_up(spec.match_map.world)
-            Planner(spec.match_map.world).warm_up()
+            MapPlanner(spec.match_map.world).warm_up()
         yield spec
 
 

@@ -23,7 +23,7 @@ from defilade.experiments.user_code.bots import (
 )
 from defilade.experiments.user_code.from_files import portable_profile
 from defilade.experiments.user_code.own_imports import check_for_namesakes
-from defilade.planner.planner import Planner
+from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.terms.terms import TermSet
 from defilade.plugins.plugin import load_plugin, read_plugin
@@ -105,7 +105,7 @@ def load_match_maps(
         if not rules.server:
             warn_of_missing_floors(match_map.world)
         # This also compiles the planner once, which the workers would each do.
-        Planner(match_map.world, profiles[0], rules.all_terms).check(profiles)
+        MapPlanner(match_map.world, profiles[0], rules.all_terms).check(profiles)
     return match_maps
 
 

@@ -6,7 +6,7 @@ from defilade.base.arrays import Doubles, Floats
 from defilade.base.compiled import kernel, subroutine
 from defilade.planner.maps.network import Network
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.planner.search.astar import NO_BUDGET, NO_ENTRY, Entry, Nodes, a_star, new_nodes
+from defilade.planner.search.astar import NO_BUDGET, NO_START, Nodes, StartNode, a_star, new_nodes
 from defilade.ut2004.vectors import distance, dot, minus, moved, row
 
 _LONG_RANGE, _CLOSE_RANGE = 1500.0, 1000.0
@@ -97,7 +97,9 @@ def _detours(network: Network, table: Floats, nodes: Nodes) -> Floats:
             for waypoint in range(count):
                 nodes.estimate[waypoint] = table[waypoint, goal]
                 nodes.finish[waypoint] = 0 if waypoint == goal else np.inf
-            a_star(network, costs, None, nodes, (Entry(start, 0.0, 0.0, -1), NO_ENTRY), NO_BUDGET)
+            a_star(
+                network, costs, None, nodes, (StartNode(start, 0.0, 0.0, -1), NO_START), NO_BUDGET
+            )
             extra = max(nodes.cost[goal] - table[start, goal], 0)
             shares[guard] += min(extra / _LONG_DETOUR_SECONDS, 1) / len(tried)
     return shares

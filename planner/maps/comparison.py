@@ -9,7 +9,7 @@ _MOVED = 20.0
 
 
 def difference(known: Graph, other: Graph) -> str | None:
-    """The first way in which `other` differs from `known`, or None.
+    """Returns the first difference between `other` and `known` in words, or None.
 
     What the analysis added to either does not count.
     """

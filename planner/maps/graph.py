@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
@@ -14,8 +13,10 @@ from defilade.base.errors import unknown
 from defilade.ut2004.game import Vector
 from defilade.ut2004.items import Item, ItemKind, item_of
 
+Ends = tuple[int, int]
+"""The indices of a link's start and end."""
 FLAG_BASE_CLASSES = ("xRedFlagBase", "xBlueFlagBase")
-"""By team. Bots find a level's bases by these names."""
+"""The class of each team's base. Bots find a level's bases by these names."""
 
 
 class WaypointKind(StrEnum):
@@ -69,7 +70,7 @@ class Waypoint(Struct, frozen=True, omit_defaults=True):
     lift_jump: bool = False
     """A lift exit that is reached only by jumping off the moving lift."""
     launch_velocity: Vector | None = None
-    """What a jump pad gives, where the source tells."""
+    """The velocity that a jump pad gives, if the map's source states it."""
     is_added: bool = False
     """The analysis added it, for a pickup that lies beside the graph. The game does not know it."""
 
@@ -116,7 +117,7 @@ class Pickup(Struct, frozen=True, omit_defaults=True):
 
     @property
     def item(self) -> Item | None:
-        """What it gives in the stock game. None for a mod's."""
+        """What the pickup gives in the stock game, or None for a mod's pickup."""
         return item_of(self.type)
 
     @property
@@ -132,11 +133,11 @@ class Mover(Struct, frozen=True, omit_defaults=True):
     move_seconds: float = 1.0
     open_seconds: float = 4.0
     travel: Vector | None = None
-    """From its rest to its far stop, where the source tells."""
+    """The offset from its rest to its far stop, if the map's source states it."""
 
 
 class Way(Struct, frozen=True):
-    """A hop that players make, and that no usable link offers."""
+    """A move between two waypoints that players make, and that no usable link offers."""
 
     start: int
     end: int
@@ -148,7 +149,7 @@ class Graph:
     name: str
     waypoints: tuple[Waypoint, ...]
     all_links: tuple[Link, ...]
-    """The level's own, usable or not."""
+    """The level's own links, usable or not."""
     pickups: tuple[Pickup, ...] = ()
     movers: tuple[Mover, ...] = ()
     shortcuts: tuple[Link, ...] = ()
@@ -169,33 +170,41 @@ class Graph:
         return {start: found[start] for start in range(len(self.waypoints))}
 
     @cached_property
+    def link_indices(self) -> dict[Ends, int]:
+        return {(link.start, link.end): index for index, link in enumerate(self.links)}
+
+    @cached_property
     def ids(self) -> tuple[str, ...]:
         """Each waypoint's id as GameBots writes it."""
         return tuple(self.full_id(waypoint.name) for waypoint in self.waypoints)
 
     @cached_property
     def _indices(self) -> dict[str, int]:
-        own_names = ((waypoint.name, index) for index, waypoint in enumerate(self.waypoints))
         return {
             spelling: index
-            for name, index in (*self._flag_base_aliases(), *own_names)
-            for form in (name, self.full_id(name))
+            for index, waypoint in enumerate(self.waypoints)
+            for form in (waypoint.name, self.ids[index])
             for spelling in (form, form.lower())
         }
 
-    def _flag_base_aliases(self) -> Iterator[tuple[str, int]]:
-        """Built-in maps of 0.1.0 call their bases `FlagBase0` and so on. Either name finds one."""
-        for number, index in enumerate(self.of_kind(WaypointKind.FLAG_BASE)):
-            yield f"FlagBase{number}", index
-            if (team := self.waypoints[index].team) in (0, 1):
-                yield f"{FLAG_BASE_CLASSES[team]}0", index
-
     @cached_property
-    def shortcut_ends(self) -> frozenset[tuple[int, int]]:
+    def shortcut_ends(self) -> frozenset[Ends]:
         """The ends of each link that the game lacks: shortcuts, and links of added waypoints."""
         added = {index for index, waypoint in enumerate(self.waypoints) if waypoint.is_added}
         spurs = (link for link in self.all_links if link.start in added or link.end in added)
         return frozenset((link.start, link.end) for link in (*self.shortcuts, *spurs))
+
+    @cached_property
+    def overlapping_links(self) -> dict[Ends, list[Ends]]:
+        """The links that cover the same ground: a walk, and its halves at a spur's junction."""
+        overlaps: dict[Ends, list[Ends]] = defaultdict(list)
+        for link in self.links:
+            if self.waypoints[link.end].is_added:
+                for end in self.links_from[link.end].keys() & self.links_from[link.start].keys():
+                    for half in ((link.start, link.end), (link.end, end)):
+                        overlaps[link.start, end].append(half)
+                        overlaps[half].append((link.start, end))
+        return dict(overlaps)
 
     @cached_property
     def as_in_game(self) -> "Graph":
@@ -212,7 +221,7 @@ class Graph:
         return f"{self.name}.{name}"
 
     def find(self, waypoint_id: str) -> int | None:
-        """A waypoint's index, from its id in any letter case, with or without the prefix."""
+        """Returns a waypoint's index, from its id in any case, with or without the prefix."""
         index = self._indices.get(waypoint_id)
         return self._indices.get(waypoint_id.strip().lower()) if index is None else index
 
@@ -230,5 +239,5 @@ class Graph:
         return self.waypoints[link.start].position, self.waypoints[link.end].position
 
     def length_of(self, link: Link) -> float:
-        """The distance that a bot covers, which is none through a teleporter."""
+        """Returns the distance that a bot covers, which is 0 through a teleporter."""
         return 0.0 if link.kind is LinkKind.TELEPORT else math.dist(*self.ends_of(link))

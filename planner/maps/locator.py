@@ -16,11 +16,13 @@ from defilade.ut2004.vectors import distance, dot, minus, moved, raised, row
 
 FARTHEST_SNAP = 1000.0
 AT_WAYPOINT = 40.0
+ON_THE_LINK = 2 * BODY_RADIUS
+"""A position within this distance of a link's line counts as on that link."""
 _CELL = 192.0
 _MOST_CELLS_ACROSS = 256
 # A point overhead is on another floor, but one below may be where a jumping pawn will land.
 _ABOVE_COUNTS, _BELOW_COUNTS = 4.0, 2.0
-# What may lie between a position and its point. The last is for one that is sunk in its floor.
+# How strictly the line from a position to its point is tested. The last suits a sunken position.
 _ANY, _IN_THE_OPEN, _IF_RAISED = range(3)
 
 
@@ -108,7 +110,7 @@ def _is_open_between(locator: Locator, position: Vector, point: Vector, rule: in
 def _nearest_entry(locator: Locator, position: Vector, rule: int) -> int:
     x = (position[0] - locator.corner_x) / locator.cell
     y = (position[1] - locator.corner_y) / locator.cell
-    best, best_score = -1, math.inf if rule == _ANY else FARTHEST_SNAP**2
+    best, least_square = -1, math.inf if rule == _ANY else FARTHEST_SNAP**2
     reach = 0.5  # In cells. The square grows until nothing outside it could be nearer.
     while True:
         left, right = max(int(x - reach), 0), min(int(x + reach), locator.columns - 1)
@@ -118,10 +120,10 @@ def _nearest_entry(locator: Locator, position: Vector, rule: int) -> int:
             first = locator.first_entry[line * locator.columns + left]
             for entry in range(first, locator.first_entry[line * locator.columns + right + 1]):
                 point = row(locator.entry_position, entry)
-                score = _floor_distance_squared(position, point)
-                if score < best_score and _is_open_between(locator, position, point, rule):
-                    best, best_score = entry, score
-        if best_score <= (reach * locator.cell) ** 2:
+                square = _floor_distance_squared(position, point)
+                if square < least_square and _is_open_between(locator, position, point, rule):
+                    best, least_square = entry, square
+        if least_square <= (reach * locator.cell) ** 2:
             return best
         reach *= 2
 
@@ -137,11 +139,11 @@ def _floor_distance_squared(position: Vector, point: Vector) -> float:
 def link_at(
     network: Network, locator: Locator, point: int, position: Vector, uses_shortcuts: bool
 ) -> int:
-    """The link that a pawn near `point` is walking, or -1 if it should head for that waypoint."""
+    """Returns the link that a pawn near `point` is on, or -1 to head for that waypoint."""
     if point >= len(network.position):
         return int(locator.link_under[point])
     waypoint = row(network.position, point)
-    best, best_gap = -1, 2 * BODY_RADIUS
+    best, best_gap = -1, ON_THE_LINK
     if distance(position, waypoint) > AT_WAYPOINT:
         for link in range(network.first_link[point], network.first_link[point + 1]):
             way = minus(row(network.position, network.end[link]), waypoint)
@@ -155,7 +157,7 @@ def link_at(
 
 @subroutine
 def waypoint_at(network: Network, locator: Locator, point: int, position: Vector) -> int:
-    """The waypoint `point`, or the nearer end of the link that it lies on."""
+    """Returns `point` if it is a waypoint, or else the nearer end of its link."""
     if point < len(network.position):
         return point
     link = locator.link_under[point]
@@ -170,7 +172,7 @@ def snap(
 ) -> tuple[int, int, float, bool]:
     """Returns the sight point, the waypoint, the distance off, and whether it is walled off.
 
-    `named` is the waypoint if the place was given as one, and else -1.
+    `named` is the waypoint's index if the place was given as an id, and else -1.
     """
     if named >= 0:
         return named, named, 0.0, False

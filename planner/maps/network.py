@@ -68,7 +68,7 @@ def build_network(graph: Graph) -> Network:
 
 
 def all_pairs(network: Network, link_costs: Floats) -> Floats:
-    """The least total of `link_costs` as `table[start, goal]`: infinite where no route leads."""
+    """Returns the least total of `link_costs` as `[start, goal]`, infinite where no route leads."""
     count = len(network.position)
     graph, teleporters = _with_entrances(network, link_costs)
     table = np.empty((count, count), np.float32)
@@ -81,7 +81,7 @@ def all_pairs(network: Network, link_costs: Floats) -> Floats:
 
 
 def regions(network: Network, is_open: Flags | None = None) -> Indices:
-    """A label for each waypoint, shared by those that can reach each other. 0 is the largest.
+    """Returns a label for each waypoint. Mutually reachable waypoints share one; 0 is the largest.
 
     With `is_open`, only the links that it marks count.
     """
@@ -106,9 +106,9 @@ def _least_from(graph: csr_matrix, teleporters: Indices, starts: Longs) -> Float
 
 
 def _with_entrances(network: Network, link_costs: Floats) -> tuple[csr_matrix, Indices]:
-    """Returns the graph with a node added for the entrance of each teleporter, and those.
+    """Returns the graph with an extra node for each teleporter's entrance, and the teleporters.
 
-    A bot that walks in is carried off, while one that arrives by teleport must walk away.
+    A bot that walks in is teleported, while a bot that arrives by teleport must walk away.
     """
     count, teleports = len(network.position), np.flatnonzero(network.is_teleport)
     teleporters, exits = np.unique(network.start[teleports], return_counts=True)

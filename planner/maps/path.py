@@ -29,11 +29,11 @@ class PathSummary(Row):
     harm: float
     """The health that its falls and hurt volumes take."""
     expected_damage: float
-    """That and what enemies take. It is worked out only for a path that is reported."""
+    """`harm` plus what enemies take. It is worked out only for a path that is reported."""
     goal: int
     """Which of the request's goals it leads to, or -1."""
     ending_seconds: float
-    """From its last waypoint to that goal."""
+    """The time from the last waypoint to that goal."""
     is_direct: bool
     """Whether it is the request's `direct` stretch, and so has no waypoints."""
     is_new: bool

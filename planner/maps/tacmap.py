@@ -25,11 +25,11 @@ from defilade.planner.maps.links.link_rules import misjudged_links
 from defilade.planner.maps.sight.sight import Sight
 from defilade.planner.maps.tactical_map import TacticalMap
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MOST_MANIFEST_BYTES = 64 * 2**20
 _MANIFEST = "tacmap.json"
 _WITH_SHORTCUTS = "with_shortcuts/"
-"""Holds the per-link arrays again, so that a reader that knows no shortcuts finds a whole map."""
+"""The folder in which a file of format 1 that has shortcuts keeps its full per-link arrays."""
 _OUTDATED = (
     "Analyse this map again: an earlier Defilade barred walks into jump spots, and allowed jumps"
     " that are too high."
@@ -67,21 +67,18 @@ def read_tacmap(path: Path) -> TacticalMap:
 
 
 def age_warning(world: TacticalMap) -> str | None:
-    """Why a stored map should be analysed again, if it should."""
+    """Returns why a stored map should be analysed again, or None."""
     return next((warning for warning in world.warnings if warning.startswith(_OUTDATED)), None)
 
 
 def encode_tacmap(world: TacticalMap) -> bytes:
-    graph, level = world.graph, world.without_shortcuts
+    graph = world.graph
     folders = {
-        "sight": {**vars(world.sight), **_samples_of(level.sight)},
+        "sight": vars(world.sight),
         "geometry": vars(world.geometry) if world.geometry else {},
         "scores": world.scores,
-        "link_scores": level.link_scores,
+        "link_scores": world.link_scores,
     }
-    if graph.shortcuts:
-        folders[f"{_WITH_SHORTCUTS}sight"] = _samples_of(world.sight)
-        folders[f"{_WITH_SHORTCUTS}link_scores"] = world.link_scores
     arrays = {
         f"{folder}/{name}": array
         for folder, held in folders.items()
@@ -113,10 +110,6 @@ def encode_tacmap(world: TacticalMap) -> bytes:
             np.save(buffer, np.ascontiguousarray(array), allow_pickle=False)
             add(f"{name}.npy", buffer.getvalue())
     return file.getvalue()
-
-
-def _samples_of(sight: Sight) -> dict[str, NDArray[Any]]:
-    return {"first_sample": sight.first_sample, "samples": sight.samples}
 
 
 def decode_tacmap(data: bytes, path: str) -> TacticalMap:
@@ -152,15 +145,15 @@ class _Reader:
         check_count(size, _MOST_MANIFEST_BYTES, f"bytes in the {_MANIFEST} of {path}")
         text = self._archive.read(self._members[_MANIFEST])
         version = msgspec.json.decode(text, type=_Version).format
-        if version != FORMAT_VERSION:
-            message = f"{path} has format {version}, and this Defilade reads {FORMAT_VERSION}."
+        if not 1 <= version <= FORMAT_VERSION:
+            message = f"{path} has format {version}, and this Defilade reads 1 to {FORMAT_VERSION}."
             raise DefiladeError("unsupported_version", f"{message} Upgrade Defilade.")
         manifest = msgspec.json.decode(text, type=_Manifest)
         self._array_names = manifest.arrays
         for name in manifest.arrays:
             _require(f"{name}.npy" in self._members, f"{name}.npy is missing")
         graph = _checked_graph(manifest)
-        top = _WITH_SHORTCUTS if graph.shortcuts else ""
+        top = _WITH_SHORTCUTS if version == 1 and graph.shortcuts else ""
         return TacticalMap(
             graph=graph,
             sight=self._sight(graph, top),
@@ -216,7 +209,7 @@ class _Reader:
 
 
 def _members(archive: zipfile.ZipFile, path: str) -> dict[str, zipfile.ZipInfo]:
-    """The members by their names from the manifest's folder.
+    """Returns the zip's members, by their names relative to the manifest's folder.
 
     A map that was unzipped and zipped again may have gained a top folder and stray files, and
     Windows PowerShell writes names with backslashes.

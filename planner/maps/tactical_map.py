@@ -17,7 +17,6 @@ from defilade.planner.maps.collision.hazards import Hazards
 from defilade.planner.maps.collision.rays import in_sight, is_clear
 from defilade.planner.maps.graph import Graph, Pickup, Way, WaypointKind
 from defilade.planner.maps.links.harm import Harm, find_harm
-from defilade.planner.maps.links.junctions import Ends, overlapping_links
 from defilade.planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, snap
 from defilade.planner.maps.map_tables import MapTables, map_tables
 from defilade.planner.maps.network import Network, all_pairs, build_network
@@ -44,7 +43,7 @@ class _Lookup(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TacticalMap:
-    """What users may rely on is listed in docs/python-api.md."""
+    """A level's graph, sight and scores. docs/python-api.md lists the public attributes."""
 
     graph: Graph
     sight: Sight
@@ -64,7 +63,7 @@ class TacticalMap:
             object.__setattr__(self, name, MappingProxyType(frozen))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """What was worked out from the fields is left behind, and is worked out again."""
+        """Pickles only the fields. The cached tables are worked out again when needed."""
         values = (getattr(self, each.name) for each in fields(self))
         return TacticalMap, tuple(dict(v) if isinstance(v, Mapping) else v for v in values)
 
@@ -81,7 +80,7 @@ class TacticalMap:
 
     @property
     def positions(self) -> Floats:
-        """A row for each waypoint."""
+        """The position of each waypoint, as a row."""
         return _read_only(self.network.position)
 
     @cached_property
@@ -123,10 +122,6 @@ class TacticalMap:
         return _read_only(np.array(flags, np.bool_))
 
     @cached_property
-    def overlapping_links(self) -> dict[Ends, list[Ends]]:
-        return overlapping_links(self.graph)
-
-    @cached_property
     def _own_links_only(self) -> "TacticalMap":
         is_own = self.is_own_link
         return replace(
@@ -142,11 +137,11 @@ class TacticalMap:
         return checked_position(place)
 
     def nearest_waypoint(self, place: Place) -> str:
-        """The id of the waypoint at which a route to `place` would end."""
+        """Returns the id of the waypoint at which a route to `place` would end."""
         return self.graph.ids[self.locate(place)[1]]
 
     def can_see(self, a: Place, b: Place) -> bool:
-        """By rays for positions on a map with geometry, else by the nearest points' baked sight."""
+        """Returns whether the places see each other: by rays if it can, else by baked sight."""
         if self.geometry is None or (isinstance(a, str) and isinstance(b, str)):
             return self.sight.sees(self.locate(a)[0], self.locate(b)[0])
         return bool(_can_see.run(self._lookup, self.position_of(a), self.position_of(b)))
@@ -159,27 +154,27 @@ class TacticalMap:
         return _read_only(bits.view(np.bool_))
 
     def is_clear(self, start: Vector, end: Vector) -> bool:
-        """Whether one ray passes the geometry, as it always does on a map that has none."""
+        """Returns whether one ray misses the geometry. It does on a map with no geometry."""
         return bool(_is_clear.run(self._lookup, checked_position(start), checked_position(end)))
 
     def travel_seconds(self, start: Place, goal: Place) -> float:
-        """The quickest time between the places' waypoints: infinite if no route leads there."""
+        """Returns the quickest time between the places' waypoints, or infinity for no route."""
         return float(self.travel_table[self.locate(start)[1], self.locate(goal)[1]])
 
     def seconds_from(self, start: Place) -> Floats:
-        """The quickest time from a place to each waypoint."""
+        """Returns the quickest time from a place to each waypoint."""
         return np.asarray(self.travel_table[self.locate(start)[1]])
 
     def seconds_to(self, goal: Place) -> Floats:
-        """The quickest time from each waypoint to a place."""
+        """Returns the quickest time from each waypoint to a place."""
         return self.travel_table[:, self.locate(goal)[1]]
 
     def links_seen_from(self, place: Place) -> Floats:
-        """The share of each link that can be seen from a place, by the baked sight."""
+        """Returns the share of each link that can be seen from a place, by the baked sight."""
         return self.sight.link_means(self.sight.seen_from(self.locate(place)[0]))
 
     def locate(self, place: Place) -> tuple[int, int]:
-        """The indices of the sight point and the waypoint that stand for a place."""
+        """Returns the indices of the sight point and the waypoint that stand for a place."""
         if isinstance(place, str):
             index = self.graph.index_of(place)
             return index, index

@@ -1,4 +1,4 @@
-"""What a bot does not send, and weights may follow: its odds, its intent and its frustration."""
+"""Estimates the inputs of weights that a bot does not send: odds, intent and frustration."""
 
 import numpy as np
 
@@ -17,10 +17,10 @@ _ARMOR_WORTH = 0.75
 _IN_THE_FIGHT_SECONDS, _OUT_OF_IT_SECONDS = 2.0, 6.0
 _HOPELESS_ODDS = 0.25
 _AT_THE_GOAL_SECONDS = 1.5
-_STALLED_SECONDS = 2.0  # One long link, or a short detour, is not yet getting nowhere.
+_STALLED_SECONDS = 2.0  # Seconds without progress before frustration starts to rise.
 _PATIENCE_SECONDS, _CALMING_SECONDS = 8.0, 16.0
 _FRUSTRATION_A_HIT = 0.25
-_OUT_OF_REACH = 4.0  # Times the straight run.
+_OUT_OF_REACH = 4.0  # An enemy is out of reach if the route takes this many times the line.
 _UNREACHABLE_SECONDS = 1e9
 
 
@@ -37,7 +37,7 @@ def assess(scene: Scene, own: BotSummary, elapsed: float, is_hurt: bool) -> None
 
 @subroutine
 def _mark_prey(scene: Scene, power: float) -> None:
-    """The enemies that the bot would beat share one whole between them."""
+    """Sets `prey` on each weaker enemy, scaled so that the sum is at most 1."""
     threats, total = scene.threats[: scene.summary.threat_count], 0.0
     for threat in threats:
         is_weaker = power > _USUAL_VITALITY * threat.strength
@@ -50,7 +50,7 @@ def _mark_prey(scene: Scene, power: float) -> None:
 
 @subroutine
 def _odds(scene: Scene, power: float) -> float:
-    """Returns the bot's side's share of the power: what one can take, times what one deals out."""
+    """Returns the bot's side's share of the power, which is vitality times weapon strength."""
     seconds_to_bot = scene.world.seconds_to[scene.request.location.waypoint]
     help_at_hand = 0.0
     for teammate in scene.teammates[: scene.summary.teammate_count]:
@@ -92,7 +92,7 @@ def _likely_intent(scene: Scene) -> int:
 
 @subroutine
 def _update_frustration(scene: Scene, own: BotSummary, elapsed: float, is_hurt: bool) -> None:
-    """It rises while the goal comes no nearer, and with each hit that the bot cannot answer."""
+    """Raises frustration while the goal comes no nearer, and for each hit from out of reach."""
     seconds_left = _seconds_left(scene.request, own.goal)
     if seconds_left < own.least_seconds_left or seconds_left == 0:
         own.least_seconds_left = seconds_left

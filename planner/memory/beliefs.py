@@ -13,7 +13,7 @@ from defilade.base.compiled import fill, subroutine
 from defilade.planner.maps.map_tables import MapTables
 from defilade.planner.maps.network import Network
 from defilade.planner.maps.sight.sight import sees
-from defilade.planner.memory.layout import Track
+from defilade.planner.memory.layout import EnemyTrack
 from defilade.planner.request.tables import Request
 
 _PERIPHERAL_COSINE = -0.3
@@ -35,14 +35,14 @@ def look_round(request: Request, in_view: Flags) -> None:
 
 
 @subroutine
-def start_belief(track: Track, since: Doubles) -> None:
+def start_belief(track: EnemyTrack, since: Doubles) -> None:
     fill(since, np.inf)
     since[track.waypoint] = track.time
     track.is_spread = True
 
 
 @subroutine
-def respawn_belief(world: MapTables, track: Track, since: Doubles) -> None:
+def respawn_belief(world: MapTables, track: EnemyTrack, since: Doubles) -> None:
     fill(since, np.inf)
     for start in world.starts:
         since[start] = track.time
@@ -72,7 +72,9 @@ def spread(
 
 
 @subroutine
-def rule_out(world: MapTables, track: Track, since: Doubles, in_view: Flags, now: float) -> int:
+def rule_out(
+    world: MapTables, track: EnemyTrack, since: Doubles, in_view: Flags, now: float
+) -> int:
     """Removes the waypoints in view, and returns how many waypoints are left."""
     count = 0
     for waypoint in range(len(since)):
@@ -80,7 +82,7 @@ def rule_out(world: MapTables, track: Track, since: Doubles, in_view: Flags, now
         count += since[waypoint] < np.inf
     if count:
         return count
-    # It is not where it could be, so it has slipped round one of the nearest corners.
+    # Every possible waypoint is in view and empty, so assume the nearest hidden waypoints.
     seconds, nearest = world.seconds_from[track.waypoint], np.inf
     for waypoint in range(len(since)):
         if not in_view[waypoint]:

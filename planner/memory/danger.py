@@ -29,7 +29,7 @@ def note_harm(world: MapTables, team: TeamMemory, waypoint: int, damage: float) 
 
 @subroutine
 def present_danger(team: TeamMemory, heat: Floats) -> None:
-    """Writes what is left of the danger by now. A death counts 1, which is also the most."""
+    """Writes the danger as it has decayed by now. A death counts 1, which is also the most."""
     summary, stored = team.summary, team.danger
     left = np.float32(0.5 ** ((summary.time - summary.danger_time) / _HALF_LIFE_SECONDS))
     for waypoint in range(len(heat)):

@@ -3,4 +3,4 @@
 FAILED_LINK_AVOID_SECONDS = 45.0
 """How long that bot avoids it."""
 FAILED_LINK_COST_SECONDS = 60.0
-"""What it costs meanwhile. This is finite, so that the only way there is gets another try."""
+"""What the link costs meanwhile. It is finite, so that a bot with no other way tries again."""

@@ -17,20 +17,20 @@ RESTART_SECONDS = 5.0
 """A clock that goes back further than this belongs to a new match."""
 
 
-class Track(Row):
-    """The last news of one enemy."""
+class EnemyTrack(Row):
+    """The latest report of one enemy."""
 
     key: int
     mentioned: int
-    """The team's count of mentions when a request last named it. The lowest is replaced first."""
+    """The team's `mentions` when a request last named this enemy. The lowest is replaced first."""
     x: float
     y: float
     z: float
     point: int
-    """-1 if it has died since, and so has no one place."""
+    """The enemy's sight point, or -1 if it has died and may be at any start."""
     waypoint: int
     time: float
-    """When the news was true. `NEVER` once it is forgotten."""
+    """The time of the report, or `NEVER` once it is forgotten."""
     was_visible: bool
     is_spread: bool
     """Whether its row of `possible_since` is in use."""
@@ -45,7 +45,7 @@ class Respawn(Row):
     seen_at: float
     taken_at: float
     period: float
-    """Its respawn time on this server. Infinite until that is seen to beat the stock one."""
+    """The respawn time on this server. It is infinite until a quicker time than stock is seen."""
 
 
 class TeamSummary(Row):
@@ -56,10 +56,10 @@ class TeamSummary(Row):
 
 
 class TeamMemory(NamedTuple):
-    """A bot that shares nothing is a team of its own."""
+    """What a team knows. A bot that shares nothing is a team of its own."""
 
     summary: TeamSummary
-    tracks: Table[Track]
+    tracks: Table[EnemyTrack]
     possible_since: Doubles
     """`[track, waypoint]`: since when that enemy could be there. Infinite where it cannot."""
     looked_at: Doubles
@@ -86,8 +86,8 @@ class BotSummary(Row):
     small_armor: float
     """The part of `armor` that came from shield packs."""
     searched_at: float
-    has_news: bool
-    """Whether something since the last search calls for another."""
+    needs_search: bool
+    """Whether something has happened since the last search that calls for a new search."""
     goal: int
     stated_intent: int
     """The intent that the bot gave for this trip, or -1."""
@@ -112,13 +112,13 @@ class BotMemory(NamedTuple):
 def new_team_memory(waypoint_count: int, pickup_count: int) -> TeamMemory:
     team = TeamMemory(
         summary=record(TeamSummary),
-        tracks=table(Track, limits.ENEMIES),
+        tracks=table(EnemyTrack, limits.ENEMIES),
         possible_since=np.empty((limits.ENEMIES, waypoint_count)),
         looked_at=np.zeros(waypoint_count),
         danger=np.zeros(waypoint_count, np.float32),
         respawns=table(Respawn, pickup_count),
     )
-    team.summary.time = np.inf  # Later than any request, which makes the first one wipe it.
+    team.summary.time = np.inf  # This is later than any request, so the first request wipes it.
     return pin(team)
 
 

@@ -1,18 +1,26 @@
-"""How far along its last route a bot has come."""
+"""How far along its last route a bot has come, and how often it has passed each waypoint."""
 
 import math
 
 from defilade.base.compiled import copy, inlined, subroutine
-from defilade.planner.maps.locator import AT_WAYPOINT
+from defilade.planner.maps.locator import AT_WAYPOINT, ON_THE_LINK
 from defilade.planner.maps.network import Network
 from defilade.planner.maps.path import NO_PATH, Path
+from defilade.planner.memory.layout import BotMemory
+from defilade.planner.request.tables import Request
 from defilade.ut2004.game import DOUBLE_JUMP_HEIGHT, RUN_SPEED, STEEPEST_FLOOR_NORMAL, Vector
-from defilade.ut2004.vectors import distance, minus, moved, row, share_along
+from defilade.ut2004.vectors import (
+    distance,
+    nearest_on_segment,
+    position_of,
+    row,
+    share_along,
+)
 
-_ON_ROUTE = 100.0
+_DODGE_MARGIN = 50.0  # A bot that dodges or cuts a corner has not left its route.
+_ON_ROUTE = ON_THE_LINK + _DODGE_MARGIN
 _OFF_THE_LINE = 10.0
 _UNDER_WAY = 10.0
-_TOUCH = 50.0
 _STANDING_STILL = 5.0
 _ROUNDING = 1.0
 _SPARE_SECONDS = 0.5
@@ -20,6 +28,9 @@ _RIGHT_ANGLE = math.sqrt(2)  # The most that a run round a square corner exceeds
 _SHAFT = 100.0  # A bot that is this near to a lift's centre, seen from above, is in its shaft.
 _SAME_FLOOR = 75.0
 _STEEPEST_SLOPE = math.tan(math.acos(STEEPEST_FLOOR_NORMAL))
+_PASSING = 50.0  # A bot within this distance of a waypoint has passed it.
+_MOST_PASSES = 3
+"""A trip may pass a waypoint on the way to a stop, between two stops, and on the way back."""
 
 
 @subroutine
@@ -43,7 +54,7 @@ def links_passed(network: Network, route: Path, was_at: Vector, at: Vector, seco
             gap_to_beat = gap + _OFF_THE_LINE + _ROUNDING if has_turned else gap / 2 - _ROUNDING
         seconds_ahead += network.seconds[link] if index else 0.0
         if seconds_ahead > 2 * seconds + _SPARE_SECONDS or gap_to_beat < 0:
-            break  # It cannot have come so far, and a route may come back this way later.
+            break  # The bot cannot have come so far, and the route may return this way later.
         is_on_this_walk = passed == index and network.on_foot[link]
         if is_on_this_walk and not _may_have_met(end, was_at, at, seconds):
             break  # The way out to a stop is short, and the way back must not be taken for it.
@@ -53,21 +64,21 @@ def links_passed(network: Network, route: Path, was_at: Vector, at: Vector, seco
 @inlined
 def _may_have_met(end: Vector, was_at: Vector, at: Vector, seconds: float) -> bool:
     """Returns whether the bot can have come by `end` since its last request."""
-    longest = max(RUN_SPEED * seconds, _RIGHT_ANGLE * distance(was_at, at)) + 2 * _TOUCH
+    longest = max(RUN_SPEED * seconds, _RIGHT_ANGLE * distance(was_at, at)) + 2 * _PASSING
     return distance(was_at, end) + distance(end, at) <= longest
 
 
 @inlined
 def _may_have_turned_at(end: Vector, was_at: Vector, at: Vector, seconds: float) -> bool:
-    """The way to a stop and the way back may be one line, so position alone cannot tell."""
+    """Returns whether the bot may have turned back at `end`, which position alone cannot tell."""
     gap_before, gap = distance(was_at, end), distance(at, end)
-    has_had_time = gap_before + gap <= RUN_SPEED * seconds + 2 * _TOUCH
+    has_had_time = gap_before + gap <= RUN_SPEED * seconds + 2 * _PASSING
     return gap > gap_before - _STANDING_STILL and has_had_time
 
 
 @subroutine
 def trim(network: Network, route: Path, passed: int, at: Vector) -> None:
-    """Leaves only the remainder, and only the stops that are on it."""
+    """Removes the links that the bot has passed, and the stops that it has made."""
     summary = route.summary
     summary.link_count -= passed
     copy(route.links[passed:], route.links, summary.link_count)
@@ -107,7 +118,7 @@ def _gap_to_link(network: Network, link: int, at: Vector) -> float:
     start, end = _ends(network, link)
     if network.length[link] == 0:
         return distance(at, start)
-    gap = distance(at, moved(start, minus(end, start), share_along(start, end, at)))
+    gap = distance(at, nearest_on_segment(start, end, at))
     if not network.on_foot[link]:
         if _has_left(network, link, at):
             return math.inf
@@ -115,7 +126,7 @@ def _gap_to_link(network: Network, link: int, at: Vector) -> float:
         above, below = at[2] - max(start[2], end[2]), min(start[2], end[2]) - at[2]
         slack = _OFF_THE_LINE + max(above / 2, 2 * below, 0.0)
         start, end = (start[0], start[1], at[2]), (end[0], end[1], at[2])
-        flat = distance(at, moved(start, minus(end, start), share_along(start, end, at)))
+        flat = distance(at, nearest_on_segment(start, end, at))
         gap = min(gap, flat + slack)
     return gap
 
@@ -142,3 +153,52 @@ def _has_left(network: Network, link: int, at: Vector) -> bool:
 def _is_waiting_to_ride(start: Vector, end: Vector, at: Vector) -> bool:
     """Returns whether the bot is still at the foot of a ride up."""
     return end[2] - start[2] > 2 * _SAME_FLOOR and at[2] - start[2] < _SAME_FLOOR / 2
+
+
+@subroutine
+def note_passes(request: Request, bot: BotMemory, links_passed: int) -> None:
+    """Counts the waypoints that the bot has come by since its last request.
+
+    A bot that keeps changing route finishes no link, so the ground that it covered counts too.
+    """
+    network, was_at, at = request.world.network, position_of(bot.summary), position_of(request.bot)
+    before, now = bot.summary.waypoint, request.location.waypoint
+    for link in bot.route.links[: max(links_passed, 0)]:
+        end = network.end[link]
+        bot.passes[end] += not _is_at(network, end, was_at)
+        before, now = -1 if before == end else before, -1 if now == end else now
+    if before >= 0 and before != now:
+        bot.passes[before] += _comes_by(network, before, was_at, at)
+    if now >= 0 and bot.summary.waypoint >= 0:
+        bot.passes[now] += _comes_by(network, now, was_at, at)
+
+
+@subroutine
+def would_circle(request: Request, bot: BotMemory, path: Path) -> bool:
+    """Returns whether the path passes any waypoint too often, counting the trip so far.
+
+    It refuses a detour through a waypoint visited twice, to keep the third visit for the goal.
+    """
+    network, summary = request.world.network, path.summary
+    is_on_its_way_in = not _is_at(network, summary.first, position_of(request.bot))
+    circles = is_on_its_way_in and bot.passes[summary.first] >= _MOST_PASSES - 1
+    links = path.links[: summary.link_count]
+    for link in links:
+        circles |= bot.passes[network.end[link]] >= _MOST_PASSES - 1
+    for link in links:
+        bot.passes[network.end[link]] += 1
+        circles |= bot.passes[network.end[link]] > _MOST_PASSES
+    for link in links:
+        bot.passes[network.end[link]] -= 1
+    return circles
+
+
+@inlined
+def _is_at(network: Network, waypoint: int, position: Vector) -> bool:
+    return distance(position, row(network.position, waypoint)) < _PASSING
+
+
+@subroutine
+def _comes_by(network: Network, waypoint: int, was_at: Vector, at: Vector) -> bool:
+    nearest = nearest_on_segment(was_at, at, row(network.position, waypoint))
+    return _is_at(network, waypoint, nearest) and not _is_at(network, waypoint, was_at)

@@ -4,7 +4,7 @@ from defilade.base.compiled import subroutine
 from defilade.planner.memory.layout import Respawn
 from defilade.planner.request.tables import PRESENT, TAKEN
 
-_SHORTEST_PERIOD = 5.0  # Sooner than this, a sighting is just older news than the taking.
+_SHORTEST_PERIOD = 5.0  # A sighting this soon after a taking is a stale report, not a respawn.
 
 
 @subroutine
@@ -30,6 +30,6 @@ def note_pickup(respawn: Respawn, stock_period: float, news: int, now: float) ->
 
 @subroutine
 def note_passing(respawn: Respawn, stock_period: float, now: float) -> None:
-    """A bot that reports no pickups must still not go back to a stop that it has just made."""
+    """Assumes that the bot took the pickup, so that a bot with no reports does not return."""
     if respawn.back_at <= now and respawn.seen_at < now:
         respawn.back_at = now + min(respawn.period, stock_period)

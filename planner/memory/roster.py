@@ -1,5 +1,7 @@
 """Which bots and teams are remembered. Past a limit, the longest silent are dropped."""
 
+import math
+import time
 from collections import OrderedDict
 from collections.abc import Hashable
 from contextlib import AbstractContextManager
@@ -7,12 +9,18 @@ from typing import NamedTuple
 
 from defilade.base.arrays import Floats
 from defilade.base.compiled.snapshots import restoring
+from defilade.base.errors import DefiladeError
 from defilade.base.limits import check_name
 from defilade.planner import limits
 from defilade.planner.calls import Call
 from defilade.planner.maps.path import NO_PATH
-from defilade.planner.memory.clocks import TeamClock
-from defilade.planner.memory.layout import BotMemory, TeamMemory, new_bot_memory, new_team_memory
+from defilade.planner.memory.layout import (
+    RESTART_SECONDS,
+    BotMemory,
+    TeamMemory,
+    new_bot_memory,
+    new_team_memory,
+)
 from defilade.planner.state import team_label
 from defilade.ut2004.game import Vector
 
@@ -20,6 +28,38 @@ BotKey = tuple[str | None, str]
 """The match and the bot's name."""
 
 _FRESH_SECONDS = 5.0
+_LAPSE_SECONDS = 10.0
+"""A team that has been silent for this long, in real time, may go on with any clock."""
+
+
+class TeamClock:
+    """Refuses a request whose clock disagrees with its team's, since a team has one memory."""
+
+    def __init__(self) -> None:
+        self._heard_at = -math.inf
+        self._latest: float | None = None
+        """The team's latest `time`, or None if its bots send none."""
+
+    def check(self, name: str, bot: BotMemory | None, now: float | None) -> None:
+        if self._latest is None or now is None:
+            if self._latest is now:
+                return
+            sent, earlier = ("no", "one") if now is None else ("a", "none")
+            fault = f"{name!r} sends {sent} `time`, after it or a team-mate sent {earlier}."
+        else:
+            # A new match sets the bot's own clock back. A skewed clock runs on, behind the team's.
+            if now >= self._latest - RESTART_SECONDS or bot is None or now < bot.summary.time:
+                return
+            fault = f"The `time` of {name!r} is {self._latest - now:.0f} s behind its team's."
+        if time.monotonic() < self._heard_at + _LAPSE_SECONDS:
+            advice = "Send the game's clock in all the requests of a bot and its team, or in none."
+            raise DefiladeError("mixed_clocks", f"{fault} {advice}")
+
+    def note(self, now: float | None) -> None:
+        """Records the clock of a request that has been answered."""
+        self._heard_at, latest = time.monotonic(), self._latest
+        if now is None or latest is None or not latest - RESTART_SECONDS <= now <= latest:
+            self._latest = now
 
 
 class Teammate(NamedTuple):
@@ -45,7 +85,7 @@ class Remembered(NamedTuple):
 
 
 class Roster:
-    """A request first `find`s its memory, and has it kept only once it has been answered."""
+    """Holds the memories. A request calls `find`, and calls `keep` only once it is answered."""
 
     def __init__(self, waypoint_count: int, pickup_count: int) -> None:
         self._counts = (waypoint_count, pickup_count)
@@ -55,7 +95,7 @@ class Roster:
         self._given_places: dict[BotKey, _GivenPlace] = {}
         no_team = _Team(None, new_team_memory(*self._counts), TeamClock())
         self._anonymous = Remembered(new_bot_memory(*self._counts), no_team)
-        """It is wiped for each request that names no bot."""
+        """The memory of requests that name no bot. Each such request wipes it."""
 
     def __len__(self) -> int:
         return len(self._bots)
@@ -101,7 +141,7 @@ class Roster:
     def teammates_of(self, key: BotKey, positions: Floats) -> list[Teammate]:
         """Returns an entry for each place where another bot of the team stands or is heading.
 
-        A silent bot is soon gone from where it stood, and from its goal soon after it is due there.
+        A silent bot's position expires after 5 s, and its goal 5 s after it was due there.
         """
         now, team_key, teammates = self._bots[key].summary.time, self._team_keys[key], []
         for other in [k for k, team in self._team_keys.items() if team == team_key and k != key]:
@@ -125,7 +165,7 @@ class Roster:
         return restoring(self._bots[key], self._teams[self._team_keys[key]].memory)
 
     def forget(self, key: BotKey) -> None:
-        """What the bot told its team stays until the team's last bot is gone."""
+        """Drops the bot. What it told its team stays until the team's last bot is gone."""
         self._bots.pop(key, None)
         self._given_places.pop(key, None)
         team_key = self._team_keys.pop(key, None)

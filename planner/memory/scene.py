@@ -11,13 +11,13 @@ from defilade.planner import limits
 from defilade.planner.maps.map_tables import MapTables
 from defilade.planner.memory.layout import MOST_FAILED_LINKS
 from defilade.planner.profiles.damage_model import DamageModel, DamageRow
-from defilade.planner.request.tables import Request, StretchRow
+from defilade.planner.request.tables import BotLocation, Request
 
 THREATS_PER_BELIEF = 6
 
 
-class Threat(Row):
-    """A place where an enemy is, or may be. One out of sight has several."""
+class ThreatRow(Row):
+    """A place where an enemy is, or may be. An enemy out of sight has several rows."""
 
     x: float
     y: float
@@ -32,11 +32,11 @@ class Threat(Row):
     """One over the square of its weapon's reach, as `effective_range` limits that."""
     strength: float
     reach: float
-    """Both are its weapon's."""
+    """`strength` and `reach` are those of the enemy's weapon."""
     age: float
-    """Of the news."""
+    """The seconds since the enemy was last reported."""
     prey: float
-    """Its share of `contact`, which is 0 unless the bot would beat it."""
+    """The enemy's share of the `contact` term. It is 0 unless the bot would beat that enemy."""
 
 
 class Ball(Row):
@@ -59,7 +59,7 @@ class SceneSummary(Row):
     intent: int
     frustration: float
     seed: int
-    """For `variety`. It changes with each trip."""
+    """The seed of the `variety` noise. It changes with each trip."""
     change: int
     """Why the bot's last route cannot be kept, or was not. See `defilade.planner.changes`."""
 
@@ -67,17 +67,17 @@ class SceneSummary(Row):
 class Scene(NamedTuple):
     world: MapTables
     request: Request
+    location: BotLocation
+    """The request's `location`, corrected by the route that the bot was following."""
     summary: SceneSummary
     damage_model: DamageModel
-    threats: Table[Threat]
+    threats: Table[ThreatRow]
     teammates: Indices
-    """Their waypoints."""
+    """The team-mates' waypoints."""
     zones: Table[Ball]
     danger: Floats
     """From 0 to 1 for each waypoint, if `has_danger`."""
     failed_links: Indices
-    stretch: StretchRow
-    """While it `exists`, this is being priced in place of the whole link."""
     # Scratch for the beliefs.
     in_view: Flags
     stack: Indices
@@ -89,14 +89,14 @@ def empty_scene(request: Request) -> Scene:
     scene = Scene(
         world=request.world,
         request=request,
+        location=record(BotLocation),
         summary=record(SceneSummary),
         damage_model=record(DamageRow),
-        threats=table(Threat, limits.ENEMIES * THREATS_PER_BELIEF),
+        threats=table(ThreatRow, limits.ENEMIES * THREATS_PER_BELIEF),
         teammates=np.zeros(limits.REPORTS, np.int32),
         zones=table(Ball, limits.REPORTS),
         danger=np.zeros(waypoint_count, np.float32),
         failed_links=np.zeros(MOST_FAILED_LINKS, np.int32),
-        stretch=record(StretchRow),
         in_view=np.zeros(waypoint_count, np.bool_),
         stack=np.zeros(waypoint_count + 4 * len(network.end) + 1, np.int32),
     )

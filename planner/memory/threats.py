@@ -3,10 +3,9 @@
 import numpy as np
 
 from defilade.base.compiled import as_int64, subroutine
-from defilade.planner.maps.sight.link_views import look_from
-from defilade.planner.maps.sight.sight import sees
+from defilade.planner.maps.sight.sight import look_from, sees
 from defilade.planner.memory import beliefs
-from defilade.planner.memory.layout import NEVER, TeamMemory, Track
+from defilade.planner.memory.layout import NEVER, EnemyTrack, TeamMemory
 from defilade.planner.memory.scene import THREATS_PER_BELIEF, Scene
 from defilade.planner.memory.tracking import find_track
 from defilade.planner.profiles.settings import BELIEFS
@@ -47,7 +46,7 @@ def list_threats(scene: Scene, team: TeamMemory) -> None:
 
 @subroutine
 def _add_belief(scene: Scene, team: TeamMemory, index: int, certainty: float) -> None:
-    """A few of the belief's waypoints stand for all of them."""
+    """Adds threats at a few of the belief's waypoints, which stand for all of them."""
     world, now = scene.world, team.summary.time
     track, since = team.tracks[index], team.possible_since[index]
     if not track.is_spread:
@@ -65,7 +64,7 @@ def _add_belief(scene: Scene, team: TeamMemory, index: int, certainty: float) ->
 
 
 @subroutine
-def _confirm_sight(scene: Scene, track: Track) -> None:
+def _confirm_sight(scene: Scene, track: EnemyTrack) -> None:
     """Where baked sight denies what the bot sees, adds the nearest point that does see the bot."""
     world, here = scene.world, scene.request.location.point
     if track.point < 0 or sees(world.sight_bits, here, track.point):
@@ -82,7 +81,7 @@ def _confirm_sight(scene: Scene, track: Track) -> None:
 @subroutine
 def _add(
     scene: Scene,
-    track: Track,
+    track: EnemyTrack,
     position: Vector,
     point: int,
     waypoint: int,

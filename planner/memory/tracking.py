@@ -1,4 +1,4 @@
-"""Keeps a track for each enemy that the team has news of."""
+"""Keeps a track, which is the latest report, for each enemy that the team knows of."""
 
 import numpy as np
 
@@ -6,10 +6,10 @@ from defilade.base.compiled import subroutine
 from defilade.planner.maps.locator import FARTHEST_SNAP, snap
 from defilade.planner.maps.map_tables import MapTables
 from defilade.planner.memory import beliefs
-from defilade.planner.memory.layout import NEVER, TeamMemory, Track
+from defilade.planner.memory.layout import NEVER, EnemyTrack, TeamMemory
 from defilade.planner.request.tables import EnemyRow, Request
+from defilade.ut2004.items import NO_WEAPON, REACHES, STRENGTHS, weapon_number
 from defilade.ut2004.vectors import position_of
-from defilade.ut2004.weapon_table import NO_WEAPON, REACHES, STRENGTHS, weapon_number
 
 _SPAWN_WEAPON = weapon_number("AssaultRifle")
 _STALE_SECONDS = 1.0
@@ -17,7 +17,7 @@ _STALE_SECONDS = 1.0
 
 @subroutine
 def track_enemies(request: Request, team: TeamMemory) -> bool:
-    """Returns whether the news is surprising enough to call for a search."""
+    """Records the request's enemies, and returns whether they call for a new search."""
     header = request.header
     for track in team.tracks[: team.summary.track_count]:
         if track.key < 0:  # An enemy with no id lasts for one request.
@@ -27,12 +27,12 @@ def track_enemies(request: Request, team: TeamMemory) -> bool:
     is_surprising = request.counts.deaths > 0
     for enemy in request.enemies[: header.enemy_count]:
         track = team.tracks[_claim_track(team, enemy.key)]
-        if enemy.time >= header.time:
-            enemy.time = team.summary.time  # A team-mate's clock may be ahead, but this is as new.
-        if enemy.time >= track.time:
-            is_surprising |= enemy.time > track.time + _STALE_SECONDS
+        # A team-mate's clock may be ahead, but a sighting made now must count as the newest.
+        seen_at = team.summary.time if enemy.time >= header.time else enemy.time
+        if seen_at >= track.time:
+            is_surprising |= seen_at > track.time + _STALE_SECONDS
             is_surprising |= enemy.visible and not track.was_visible
-            _note_sighting(request.world, track, enemy)
+            _note_sighting(request.world, track, enemy, seen_at)
     return is_surprising
 
 
@@ -57,7 +57,7 @@ def find_track(team: TeamMemory, key: int) -> int:
 
 @subroutine
 def _claim_track(team: TeamMemory, key: int) -> int:
-    """Returns the index of that enemy's track, which is a blank one if it had none."""
+    """Returns the index of that enemy's track, and starts a blank track for a new enemy."""
     index = find_track(team, key)
     if index < 0:
         index = _spare_track(team)
@@ -70,7 +70,7 @@ def _claim_track(team: TeamMemory, key: int) -> int:
 
 @subroutine
 def _spare_track(team: TeamMemory) -> int:
-    """Returns an unused track, or else the one that has gone longest without a mention."""
+    """Returns an unused track, or else the track that has gone longest without a mention."""
     if team.summary.track_count < len(team.tracks):
         team.summary.track_count += 1
         return team.summary.track_count - 1
@@ -83,7 +83,7 @@ def _spare_track(team: TeamMemory) -> int:
 
 @subroutine
 def _note_death(request: Request, team: TeamMemory, index: int) -> None:
-    """It is believed to be at any start, with the weapon that all spawn with."""
+    """Believes a dead enemy to be at any start, with the weapon that players spawn with."""
     track = team.tracks[index]
     track.time = request.header.time if len(request.world.starts) else NEVER
     track.strength, track.reach = STRENGTHS[_SPAWN_WEAPON], REACHES[_SPAWN_WEAPON]
@@ -93,7 +93,7 @@ def _note_death(request: Request, team: TeamMemory, index: int) -> None:
 
 
 @subroutine
-def _note_sighting(world: MapTables, track: Track, enemy: EnemyRow) -> None:
+def _note_sighting(world: MapTables, track: EnemyTrack, enemy: EnemyRow, seen_at: float) -> None:
     position = position_of(enemy)
     track.point, track.waypoint, gap, _ = snap(
         world.network, world.locator, position, enemy.waypoint
@@ -101,7 +101,7 @@ def _note_sighting(world: MapTables, track: Track, enemy: EnemyRow) -> None:
     track.x, track.y, track.z = position
     if enemy.weapon != NO_WEAPON or track.time == NEVER:
         track.strength, track.reach = STRENGTHS[enemy.weapon], REACHES[enemy.weapon]
-    # One far off the map, such as a spectator, threatens nothing unless the bot sees it.
-    track.time = enemy.time if gap <= FARTHEST_SNAP or enemy.visible else NEVER
+    # An enemy far off the map, such as a spectator, threatens nothing unless the bot sees it.
+    track.time = seen_at if gap <= FARTHEST_SNAP or enemy.visible else NEVER
     track.was_visible = enemy.visible
     track.is_spread = False

@@ -1,13 +1,14 @@
-"""Takes a request's news into memory, and fills the scene from both."""
+"""Stores a request's reports in memory, and fills the scene from the request and the memory."""
 
 import numpy as np
 
 from defilade.base.compiled import fill, inlined, subroutine
+from defilade.base.compiled.records import copy_record
 from defilade.planner import changes
 from defilade.planner.maps.collision.rays import cast
 from defilade.planner.maps.locator import FARTHEST_SNAP, snap
 from defilade.planner.maps.path import NO_PATH, Path
-from defilade.planner.memory import circling, danger, progress, respawns
+from defilade.planner.memory import danger, progress, respawns
 from defilade.planner.memory.assessment import assess
 from defilade.planner.memory.failed_links import FAILED_LINK_AVOID_SECONDS
 from defilade.planner.memory.layout import (
@@ -34,6 +35,7 @@ def update_memory(scene: Scene, bot: BotMemory, team: TeamMemory) -> None:
     request, own = scene.request, bot.summary
     elapsed = _advance_clocks(request, bot, team)
     scene.summary.change = changes.KEPT
+    copy_record(request.location, scene.location)
     is_hurt = _note_harm(scene, bot, team)
     _note_armor(scene, bot)
     _note_failures(scene, bot)
@@ -42,11 +44,11 @@ def update_memory(scene: Scene, bot: BotMemory, team: TeamMemory) -> None:
     _note_goal(scene, bot, elapsed)
     _place_teammates(scene)
     _place_zones(scene)
-    has_news_of_enemies = track_enemies(request, team)
+    enemies_changed = track_enemies(request, team)
     list_threats(scene, team)
     assess(scene, own, elapsed, is_hurt)
 
-    own.has_news |= is_hurt or has_news_of_enemies or request.counts.zones > 0
+    own.needs_search |= is_hurt or enemies_changed or request.counts.zones > 0
     own.x, own.y, own.z = position_of(request.bot)
     own.waypoint = request.location.waypoint
     own.time = request.header.time
@@ -87,7 +89,7 @@ def _note_harm(scene: Scene, bot: BotMemory, team: TeamMemory) -> bool:
 
 @subroutine
 def _note_armor(scene: Scene, bot: BotMemory) -> None:
-    """The server gives only the total, so a rise's size must tell which shield was taken."""
+    """Infers which shield was taken from the rise in armour, since only the total is sent."""
     own, armor = bot.summary, scene.request.bot.armor
     rise = armor - own.armor
     if rise > 0 and not MOST_SMALL_ARMOR < rise <= MOST_ARMOR - MOST_SMALL_ARMOR:
@@ -128,7 +130,9 @@ def _entry_for(bot: BotMemory, link: int) -> int:
 def _note_pickups(request: Request, team: TeamMemory) -> None:
     for report in request.pickup_reports[: request.counts.pickups]:
         period = request.world.pickups[report.pickup].respawn_seconds
-        respawns.note_pickup(team.respawns[report.pickup], period, report.news, request.header.time)
+        respawns.note_pickup(
+            team.respawns[report.pickup], period, report.state, request.header.time
+        )
 
 
 @subroutine
@@ -140,7 +144,7 @@ def _follow_route(scene: Scene, bot: BotMemory, team: TeamMemory, elapsed: float
     passed = progress.links_passed(network, route, position_of(bot.summary), position, elapsed)
     if not request.header.uses_shortcuts and _takes_a_shortcut(request, route):
         passed = -1
-    circling.note_passes(request, bot, passed)
+    progress.note_passes(request, bot, passed)
     if passed < 0:
         if route.summary.status != NO_PATH:
             _drop_route(scene, bot, changes.STRAYED)
@@ -151,8 +155,8 @@ def _follow_route(scene: Scene, bot: BotMemory, team: TeamMemory, elapsed: float
         bot.stopped_at[stop.pickup] = now
     progress.trim(network, route, passed, position)
     # Where links overlap, the route knows better than the locator which one the bot is on.
-    request.location.link = route.links[0] if route.summary.links_begun else -1
-    request.location.origin = route.summary.first
+    scene.location.link = route.links[0] if route.summary.links_begun else -1
+    scene.location.origin = route.summary.first
 
 
 @subroutine
@@ -168,7 +172,7 @@ def _takes_a_shortcut(request: Request, route: Path) -> bool:
 def _note_goal(scene: Scene, bot: BotMemory, elapsed: float) -> None:
     """Begins a new trip on a new goal, a new stated intent or a new life.
 
-    A query for places has no goal, and does not begin one.
+    A query for places has no goal, and does not begin a trip.
     """
     request, own = scene.request, bot.summary
     has_same_goal = request.header.goal_count == 0
@@ -195,7 +199,7 @@ def _drop_route(scene: Scene, bot: BotMemory, why: int) -> None:
 
 @subroutine
 def _place_teammates(scene: Scene) -> None:
-    """One that is off the map is left out."""
+    """Finds each team-mate's waypoint. A team-mate that is off the map is left out."""
     world, request, count = scene.world, scene.request, 0
     for mate in request.teammates[: request.counts.teammates]:
         _, waypoint, gap, _ = snap(world.network, world.locator, position_of(mate), mate.waypoint)
@@ -207,7 +211,7 @@ def _place_teammates(scene: Scene) -> None:
 
 @subroutine
 def _place_zones(scene: Scene) -> None:
-    """A projectile bursts on the first wall, or is worst where it passes nearest to the bot."""
+    """Puts each projectile's zone at its first wall, or where it passes nearest to the bot."""
     request = scene.request
     scene.summary.zone_count = request.counts.zones
     for index in range(request.counts.zones):

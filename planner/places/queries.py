@@ -13,7 +13,7 @@ class PlaceQuery(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 
     weights: Mapping[str, float]
     require: Mapping[str, float] = field(default_factory=dict)
-    """The least value of each of these criteria. That of `can_stay` is 1 unless it is given."""
+    """The least value of each criterion named. `can_stay` must be 1 unless it is named."""
     within_seconds: float | None = None
     fallback: "PlaceQuery | None" = None
     """Tried when no waypoint qualifies."""
@@ -25,7 +25,7 @@ class Spot(Struct, frozen=True):
     score: float
     seconds: float
     crouch: bool
-    """It is hidden only from a bot that crouches."""
+    """Whether the bot must crouch there to be hidden."""
 
 
 class Places(Struct, frozen=True):
@@ -33,7 +33,7 @@ class Places(Struct, frozen=True):
     """`found`, `fallback` or `none`."""
     spots: list[Spot]
     confirmed: bool
-    """Rays against the level's geometry bear out what was required of sight."""
+    """Whether rays against the level's geometry confirmed what was required of sight."""
 
 
 _HIDDEN = {"hidden": 0.75}
@@ -69,7 +69,7 @@ def _also(query: PlaceQuery, require: Mapping[str, float]) -> PlaceQuery:
 
 
 def _least_bad(query: PlaceQuery) -> PlaceQuery:
-    """Returns the query with weights for what it can no longer require."""
+    """Returns the query with heavy weights on a clear way and vacancy, in place of requirements."""
     total = sum(query.weights.values())
     return replace(query, weights={**query.weights, "clear_way": 2 * total, "vacant": total})
 
@@ -92,4 +92,4 @@ ESCAPE = _preset(
     PlaceQuery({"far_from_enemies": 2.0, "safe_way": 2.0}, _HIDDEN),
     PlaceQuery({"far_from_enemies": 1.0}),
 )
-"""The `exit` of a bot that names none."""
+"""The query that `exit` stands for when the bot names no candidates."""

@@ -1,4 +1,4 @@
-"""Answers a query for places."""
+"""Ranks the waypoints for a query for places."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -12,31 +12,32 @@ from defilade.base.errors import DefiladeError, unknown, wrong_type
 from defilade.base.limits import check_amount
 from defilade.planner import limits
 from defilade.planner.places.criteria import CRITERIA, NEED_A_TARGET, no_target
+from defilade.planner.places.facts import PlaceFacts
 from defilade.planner.places.queries import PlaceQuery, Places, Spot
 from defilade.planner.places.ray_checks import RayChecks
-from defilade.planner.places.route_checks import RouteChecks
-from defilade.planner.places.survey import Survey
+from defilade.planner.places.ways import RouteChecks
 
 
-def check_query(query: PlaceQuery, *, has_target: bool) -> None:
-    """Refuses a bad query, before its request has changed what the planner remembers."""
+def checked_query(query: PlaceQuery | None, *, has_target: bool) -> PlaceQuery:
+    """Returns the query, or refuses it before its request can change what is remembered."""
     first, *_ = _with_fallbacks(query)
     if not (has_target or NEED_A_TARGET.isdisjoint((*first.weights, *first.require))):
         raise no_target()
+    return first
 
 
-def rank_places(survey: Survey, query: PlaceQuery, among: Flags, count: int) -> Places:
-    """The best `count` waypoints for the query, or for the first of its fallbacks that has any."""
+def rank_places(facts: PlaceFacts, query: PlaceQuery, among: Flags, count: int) -> Places:
+    """Returns the best `count` waypoints for the query, or for its first fallback that has any."""
 
     @cache
     def criterion(name: str) -> Doubles | None:
-        values = CRITERIA[name](survey)
+        values = CRITERIA[name](facts)
         return None if values is None else np.asarray(values, np.float64)
 
-    rays = RayChecks(survey)
-    routes = RouteChecks(survey.ways)
+    rays = RayChecks(facts)
+    routes = RouteChecks(facts.ways)
     for attempt in list(_with_fallbacks(query)):
-        ranked = _ranked(survey, attempt, among, criterion, rays, routes)
+        ranked = _ranked(facts, attempt, among, criterion, rays, routes)
         if spots := list(islice(ranked, min(count, len(among)))):
             return Places("found" if attempt is query else "fallback", spots, rays.are_complete)
     return Places("none", [], rays.are_complete)
@@ -58,7 +59,7 @@ def _with_fallbacks(query: PlaceQuery | None) -> Iterator[PlaceQuery]:
 
 
 def _ranked(
-    survey: Survey,
+    facts: PlaceFacts,
     query: PlaceQuery,
     among: Flags,
     criterion: Callable[[str], Doubles | None],
@@ -72,20 +73,20 @@ def _ranked(
     names = (*query.weights, *query.require)
     values = {name: value for name in names if (value := criterion(name)) is not None}
     limit = math.inf if query.within_seconds is None else query.within_seconds
-    qualifies = among & np.isfinite(survey.cost) & (survey.seconds <= limit)
+    qualifies = among & np.isfinite(facts.cost) & (facts.seconds <= limit)
     if "can_stay" not in query.require:
-        qualifies &= survey.can_stay
+        qualifies &= facts.can_stay
     # Baked sight is a standing bot's. With geometry, rays decide, and may find cover for a crouch.
     for name, least in query.require.items():
         if not (name == "hidden" and rays.are_complete):
             qualifies &= values[name] >= least if name in values else False
     weights = {name: weight for name, weight in query.weights.items() if name in values}
-    scores = np.zeros(len(among))
+    ratings = np.zeros(len(among))
     for name, weight in weights.items():
-        scores += weight * values[name] / (sum(weights.values()) or 1)
-    graph = survey.world.graph
+        ratings += weight * values[name] / (sum(weights.values()) or 1)
+    graph = facts.world.graph
     candidates = np.flatnonzero(qualifies)
-    for index in candidates[np.argsort(-scores[candidates], kind="stable")].tolist():
+    for index in candidates[np.argsort(-ratings[candidates], kind="stable")].tolist():
         crouch = False
         if least := query.require.get("hidden", 0.0):
             if rays.may_go_on():
@@ -98,5 +99,5 @@ def _ranked(
             continue
         if (least := query.require.get("clear_way", 0.0)) and not routes.is_clear(index, least):
             continue
-        position, seconds = graph.waypoints[index].position, float(survey.seconds[index])
-        yield Spot(graph.ids[index], position, float(scores[index]), seconds, crouch)
+        position, seconds = graph.waypoints[index].position, float(facts.seconds[index])
+        yield Spot(graph.ids[index], position, float(ratings[index]), seconds, crouch)

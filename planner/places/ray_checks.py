@@ -7,7 +7,7 @@ import numpy as np
 
 from defilade.base.arrays import Flags
 from defilade.planner import limits
-from defilade.planner.places.survey import Survey
+from defilade.planner.places.facts import PlaceFacts
 from defilade.ut2004.game import BODY_RADIUS, EYE_ABOVE_CENTER, Vector
 
 _CROUCHED_HEAD = 14.0  # Above a standing body's centre.
@@ -16,14 +16,14 @@ _CROUCHED_HEAD = 14.0  # Above a standing body's centre.
 class RayChecks:
     """Casts the rays of one query, up to `limits.RAYS`, so that no query holds up other bots."""
 
-    def __init__(self, survey: Survey) -> None:
-        self._survey = survey
+    def __init__(self, facts: PlaceFacts) -> None:
+        self._facts = facts
         self._rays_left = limits.RAYS
-        self.are_complete = survey.world.geometry is not None
+        self.are_complete = facts.world.geometry is not None
         """Whether rays have checked every candidate so far."""
-        others = ~survey.is_target
-        self._threats = survey.threats[others]
-        self._positions: list[Vector] = survey.threat_positions[others].tolist()
+        others = ~facts.is_target
+        self._threats = facts.threats[others]
+        self._positions: list[Vector] = facts.threat_positions[others].tolist()
         self._presences: list[float] = self._threats["presence"].tolist()
         self._points: list[int] = self._threats["point"].tolist()
         # A fallback asks about the same waypoints again.
@@ -31,12 +31,12 @@ class RayChecks:
         self._sees_target: dict[int, bool] = {}
 
     def may_go_on(self) -> bool:
-        """Whether rays may check one more candidate. If not, the checks are no longer complete."""
+        """Returns whether rays are left for one more candidate. If not, clears `are_complete`."""
         self.are_complete &= self._rays_left > 0
         return self.are_complete
 
     def hides(self, waypoint: int, least: float, *, is_crouched: bool) -> bool:
-        """Whether the chance that no enemy but the target sees a bot there is at least `least`."""
+        """Returns whether a bot there is hidden from all but the target with chance `least`."""
         question = (waypoint, least, is_crouched)
         if question not in self._answers:
             self._answers[question] = self._hides(*question)
@@ -53,8 +53,8 @@ class RayChecks:
         return least <= 1
 
     def sees_target(self, waypoint: int) -> bool:
-        """Whether the target is in sight from the waypoint."""
-        world, target = self._survey.world, self._survey.target
+        """Returns whether the target is in sight from the waypoint."""
+        world, target = self._facts.world, self._facts.target
         if waypoint not in self._sees_target:
             self._rays_left -= 2
             position = world.graph.waypoints[waypoint].position
@@ -64,12 +64,12 @@ class RayChecks:
     @cached_property
     def _baked_sight(self) -> Flags:
         """A row for each threat, and a column for each waypoint."""
-        rows = [self._survey.seen_from(point) for point in self._points]
-        return np.array(rows, np.bool_).reshape(len(rows), len(self._survey.seconds))
+        rows = [self._facts.seen_from(point) for point in self._points]
+        return np.array(rows, np.bool_).reshape(len(rows), len(self._facts.seconds))
 
     def _sees(self, threat: int, waypoint: int, is_crouched: bool) -> bool:
         """A standing bot is never hidden from an enemy that `can_see` says sees it."""
-        world, enemy = self._survey.world, self._positions[threat]
+        world, enemy = self._facts.world, self._positions[threat]
         position = world.graph.waypoints[waypoint].position
         if is_crouched:
             if self._sees_body(enemy, position, _CROUCHED_HEAD):
@@ -85,11 +85,11 @@ class RayChecks:
 
     @cached_property
     def _is_on_waypoint(self) -> list[bool]:
-        waypoints = self._survey.world.network.position[self._threats["waypoint"]]
+        waypoints = self._facts.world.network.position[self._threats["waypoint"]]
         return list((waypoints == np.reshape(self._positions, (-1, 3))).all(axis=1))
 
     def _sees_body(self, enemy: Vector, position: Vector, head: float) -> bool:
-        """Whether a ray from the enemy's eye reaches the bot's head or either of its sides."""
+        """Returns whether a ray from the enemy's eye reaches the bot's head or either side."""
         x, y, z = position
         enemy_x, enemy_y, enemy_z = enemy
         eye = (enemy_x, enemy_y, enemy_z + EYE_ABOVE_CENTER)
@@ -98,6 +98,6 @@ class RayChecks:
         side_y = (enemy_x - x) * scale
         for part in ((x, y, z + head), (x + side_x, y + side_y, z), (x - side_x, y - side_y, z)):
             self._rays_left -= 1
-            if self._survey.world.is_clear(eye, part):
+            if self._facts.world.is_clear(eye, part):
                 return True
         return False

@@ -9,15 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from defilade.base.arrays import Doubles, Flags, Indices
+from defilade.planner import limits
 from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.state import BotState
 from defilade.ut2004.game import BODY_RADIUS, Vector
 
 BERTH = 400.0
-"""A way that stays this far from an enemy does not pass it."""
+"""A way that stays this far from an enemy counts as wholly clear of it."""
 _TOUCHING = 3 * BODY_RADIUS  # So near, an enemy counts whatever baked sight says.
+_ORDINARY_REPORTS = 32
+_FEWEST_TRIALS = 3
 
 
-class Way(NamedTuple):
+class TrialRoute(NamedTuple):
     """The bot runs to the waypoint `first`, and then along the links."""
 
     first: int
@@ -29,13 +33,13 @@ class Ways:
     world: TacticalMap
     threats: NDArray[Any]
     position: Vector
-    """The bot's."""
+    """The bot's position."""
     point: int
     """The bot's sight point."""
     via: Indices
     """The last link of the cheapest way to each waypoint, or -1 where the bot runs straight."""
     is_reached: Flags
-    plan_to: Callable[[int], Way | None]
+    plan_to: Callable[[int], TrialRoute | None]
     """Gives the route that the bot would get to a waypoint, with its stops and all settings."""
     trials: int
     """How often one query may call `plan_to`."""
@@ -70,7 +74,7 @@ class Ways:
         return total
 
     def planned_clearness(self, waypoint: int) -> float:
-        """Returns the same for the route that the bot would be given, or 0 if it would get none."""
+        """Returns the clearness of the route that the bot would be given, or 0 for no route."""
         if (way := self.plan_to(waypoint)) is None:
             return 0.0
         stations = np.append(way.first, self.world.network.end[way.links])
@@ -85,25 +89,25 @@ class Ways:
         tails = np.where(network.length[links] > 0, network.start[links], network.end[links])
         starts = np.vstack([np.tile(self.position, (len(firsts), 1)), network.position[tails]])
         spans = network.position[np.append(firsts, network.end[links])] - starts
-        leg, enemy = _pairs_in_reach(starts, spans, enemies)
-        to_enemy, span = enemies[enemy] - starts[leg], spans[leg]
+        segment, enemy = _pairs_in_reach(starts, spans, enemies)
+        to_enemy, span = enemies[enemy] - starts[segment], spans[segment]
         shares = np.clip(_dots(to_enemy, span) / np.maximum(_dots(span, span), 1e-9), 0, 1)
         gaps = np.linalg.norm(to_enemy - shares[:, None] * span, axis=1)
-        points = self._sight_points(firsts, links, leg, shares)
+        points = self._sight_points(firsts, links, segment, shares)
         counts = self._sees(enemy, points) | (gaps < _TOUCHING)
         berths = self._berths[enemy]
         closeness = np.maximum(berths - gaps, 0) / np.maximum(berths, 1)
         weighed = counts * closeness * self._enemies["presence"][enemy]
-        return np.minimum(np.bincount(leg, weighed, len(starts)), 1.0)
+        return np.minimum(np.bincount(segment, weighed, len(starts)), 1.0)
 
     def _sight_points(
-        self, firsts: NDArray[Any], links: Indices, legs: NDArray[Any], shares: Doubles
+        self, firsts: NDArray[Any], links: Indices, segments: NDArray[Any], shares: Doubles
     ) -> Indices:
-        """Returns the sight point that is nearest to each share of a leg."""
-        sight, points = self.world.sight, np.zeros(len(legs), np.int32)
-        is_run = legs < len(firsts)
-        points[is_run] = np.where(shares[is_run] < 0.5, self.point, firsts[legs[is_run]])
-        link = links[legs[~is_run] - len(firsts)]
+        """Returns the sight point that is nearest to each share of a segment."""
+        sight, points = self.world.sight, np.zeros(len(segments), np.int32)
+        is_run = segments < len(firsts)
+        points[is_run] = np.where(shares[is_run] < 0.5, self.point, firsts[segments[is_run]])
+        link = links[segments[~is_run] - len(firsts)]
         first, last = sight.first_sample[link], sight.first_sample[link + 1] - 1
         steps = np.rint(shares[~is_run] * (last - first)).astype(np.int32)
         points[~is_run] = sight.samples[first + steps]
@@ -115,7 +119,7 @@ class Ways:
 
     @cached_property
     def _berths(self) -> Doubles:
-        """A bot that is already beside an enemy need only come no nearer to it."""
+        """The distance to keep from each enemy. A bot already near one need only not approach."""
         count = len(self._enemies)
         gaps = np.linalg.norm(self._enemy_positions - self.position, axis=1)
         sees_bot = self._sees(np.arange(count), np.full(count, self.point, np.int32))
@@ -131,7 +135,7 @@ class Ways:
 
 
 def _pairs_in_reach(starts: Doubles, spans: Doubles, enemies: Doubles) -> tuple[NDArray[Any], ...]:
-    """Returns the legs and enemies that may be within `BERTH` of each other, as two arrays."""
+    """Returns the segments and enemies that may be within `BERTH` of each other, as two arrays."""
     middles = starts + spans / 2
     reach = BERTH + np.linalg.norm(spans, axis=1) / 2
     squares = _dots(enemies, enemies) - 2 * middles @ enemies.T
@@ -140,3 +144,34 @@ def _pairs_in_reach(starts: Doubles, spans: Doubles, enemies: Doubles) -> tuple[
 
 def _dots(a: Doubles, b: Doubles) -> Doubles:
     return np.asarray(np.einsum("ij,ij->i", a, b))
+
+
+def trials_for(state: BotState) -> int:
+    """Returns how many routes a query may plan. Each reads the state anew, which takes time."""
+    pickups = (state.pickups_present, state.pickups_absent, state.pickups_taken)
+    lists = (state.enemies, state.teammates, state.zones, state.failed_links, *pickups)
+    size = max(sum(map(len, lists)) / _ORDINARY_REPORTS, 1)
+    return max(int(limits.TRIAL_ROUTES / size), _FEWEST_TRIALS)
+
+
+class RouteChecks:
+    """Checks candidates against real routes, which stops or memory may bend off the cheapest way.
+
+    It plans only a few routes for one query, so that no query holds up other bots.
+    """
+
+    def __init__(self, ways: Ways) -> None:
+        self._ways = ways
+        self._clearness: dict[int, float] = {}
+
+    def is_clear(self, waypoint: int, least: float) -> bool:
+        """Returns whether the route there has a clearness of at least `least`."""
+        known = self._clearness
+        if not len(self._ways.threats):
+            return True
+        if waypoint not in known:
+            if len(known) == self._ways.trials:
+                # The trials are used up, so the majority of the tried routes decides.
+                return 2 * sum(value >= least for value in known.values()) > len(known)
+            known[waypoint] = self._ways.planned_clearness(waypoint)
+        return known[waypoint] >= least

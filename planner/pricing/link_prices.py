@@ -20,15 +20,15 @@ from defilade.planner.pricing.weights import (
     new_weights,
     read_inputs,
 )
-from defilade.planner.terms.situational_terms import SITUATIONAL_TERMS
+from defilade.planner.terms.situational_terms import SITUATIONAL_TERMS, LinkPart
 from defilade.planner.terms.terms import TermSet
 from defilade.planner.terms.weight_inputs import WEIGHT_INPUTS
-from defilade.ut2004.game import Vector
+from defilade.ut2004.vectors import row
 
 _UNKNOWN = -1.0
 _FARTHEST_SECONDS = 1e6
 _SITUATIONAL_COUNT = len(SITUATIONAL_TERMS)
-_situational_share = by_index(SITUATIONAL_TERMS.values(), "scene", "link")
+_situational_share = by_index(SITUATIONAL_TERMS.values(), "scene", "part")
 
 
 class PriceSettings(Row):
@@ -49,9 +49,9 @@ class Prices(NamedTuple):
     """`[term, link]`, for the users' terms that are measured at every request."""
     inputs: Doubles
     weights: Weights
-    """As the profile gives them for this scene."""
+    """The weights that the profile gives for this scene."""
     applied: Weights
-    """Those in force. They are lower while a route is being shortened or explained."""
+    """The weights in force. They are lower while a route is being shortened or explained."""
     settings: PriceSettings
     surcharges: Floats
     cached: Floats
@@ -81,7 +81,6 @@ def set_prices(prices: Prices, profile: ProfileTables) -> None:
     evaluate_weights(profile, prices.inputs, intent, prices.users_factors, prices.weights.all)
     fade_seconds = profile.settings.fade_seconds
     prices.settings.fade_rate = 1 / max(fade_seconds, 1e-3) if fade_seconds else 0.0
-    prices.scene.stretch.exists = False  # A faulty term may have raised while it was set.
     prices.settings.harm_cost = 0.0
     scale_prices(prices, 1.0)
 
@@ -112,24 +111,22 @@ def forget_prices(prices: Prices) -> None:
 def price_of(prices: Prices, link: int) -> float:
     if prices.cached[link] == _UNKNOWN:
         surcharge = prices.surcharges[link] if prices.settings.has_surcharges else np.float32(0)
-        prices.cached[link] = surcharge + _lasting_price(prices, link) + _fading_price(prices, link)
+        network = prices.scene.world.network
+        start, end = network.start[link], network.end[link]
+        whole = LinkPart(link, row(network.position, start), row(network.position, end))
+        fading = _fading_price(prices, whole)
+        prices.cached[link] = surcharge + _lasting_price(prices, link) + fading
     price: float = prices.cached[link]
     return price
 
 
 @subroutine
-def price_of_stretch(
-    prices: Prices, link: int, start: Vector, end: Vector, seconds: float
-) -> float:
-    """Returns the terms' price for a run along a part of the link, or near it."""
-    part, link_seconds = prices.scene.stretch, prices.scene.world.network.seconds[link]
+def price_of_part(prices: Prices, part: LinkPart, seconds: float) -> float:
+    """Returns the terms' price for a run of `seconds` along a part of a link, or near it."""
+    link_seconds = prices.scene.world.network.seconds[part.link]
     if link_seconds == 0:
         return 0.0
-    part.x, part.y, part.z = start
-    part.end_x, part.end_y, part.end_z = end
-    part.exists = True
-    price = _lasting_price(prices, link) + _fading_price(prices, link)
-    part.exists = False
+    price = _lasting_price(prices, part.link) + _fading_price(prices, part)
     return price * seconds / np.float64(link_seconds)
 
 
@@ -143,20 +140,20 @@ def _lasting_price(prices: Prices, link: int) -> float:
 
 
 @inlined
-def _fading_price(prices: Prices, link: int) -> float:
-    """Things will have changed by the time the bot gets to a far link, so that counts for less."""
-    scene, network = prices.scene, prices.scene.world.network
+def _fading_price(prices: Prices, part: LinkPart) -> float:
+    """Returns the situational terms' price, reduced for a link that the bot reaches later."""
+    scene, network, link = prices.scene, prices.scene.world.network, part.link
     share = np.float64(0)
     for term in range(_SITUATIONAL_COUNT):
         weight = prices.applied.situational[term]
         if weight > 0:
-            share += np.float64(weight) * _situational_share(term, scene, link)
+            share += np.float64(weight) * _situational_share(term, scene, part)
     if not share >= 0:
         raise ValueError("One of SITUATIONAL_TERMS gave a negative share, or NaN.")
     price = share * network.seconds[link]
     for term, weight in enumerate(prices.applied.per_request):
         price += weight * prices.users_seconds[term, link]
-    origin, start = scene.request.location.origin, network.start[link]
+    origin, start = scene.location.origin, network.start[link]
     away = scene.world.seconds_from[origin, start]
     fade = 1 / (1 + prices.settings.fade_rate * min(np.float64(away), _FARTHEST_SECONDS))
     return np.float64(fade * price)

@@ -7,9 +7,10 @@ import numpy as np
 from defilade.base.compiled import as_int64, inlined, subroutine
 from defilade.planner.maps.locator import AT_WAYPOINT
 from defilade.planner.maps.path import Path
-from defilade.planner.pricing.link_prices import Prices, price_of, price_of_stretch
+from defilade.planner.pricing.link_prices import Prices, price_of, price_of_part
 from defilade.planner.pricing.surcharges import cost_of_dangers_ahead, failure_cost, way_in_cost
 from defilade.planner.request.tables import StretchRow
+from defilade.planner.terms.situational_terms import LinkPart
 from defilade.ut2004.game import RUN_SPEED
 from defilade.ut2004.vectors import distance, position_of, row
 
@@ -40,7 +41,7 @@ def approach(prices: Prices, link: int, waypoint: int) -> Stretch:
         return Stretch(cost=gap / RUN_SPEED, seconds=gap / RUN_SPEED, length=gap)
     share_left = gap / max(np.float64(network.length[link]), 1.0)
     seconds = share_left * np.float64(network.seconds[link])
-    cost = seconds + price_of_stretch(prices, link, start, end, seconds)
+    cost = seconds + price_of_part(prices, LinkPart(link, start, end), seconds)
     if prices.settings.has_surcharges:
         cost += failure_cost(scene, link) + way_in_cost(scene, link, seconds)
         cost += cost_of_dangers_ahead(scene, link, max(1 - share_left, 0.0))
@@ -49,7 +50,7 @@ def approach(prices: Prices, link: int, waypoint: int) -> Stretch:
 
 @subroutine
 def ending(prices: Prices, goal: int) -> Stretch:
-    """Returns the way from the waypoint of that one of the request's goals to the goal itself."""
+    """Returns the stretch from a goal's waypoint to the goal itself. `goal` is a goal's index."""
     request = prices.scene.request
     if request.is_walled_off[goal]:
         return Stretch(cost=np.inf, seconds=0.0, length=0.0)
@@ -60,7 +61,7 @@ def ending(prices: Prices, goal: int) -> Stretch:
 
 @subroutine
 def cheapest_goal(prices: Prices, waypoint: int) -> int:
-    """Returns the request's goal that is cheapest from this waypoint of theirs, or `NO_GOAL`."""
+    """Returns the cheapest of the request's goals that use this waypoint, or `NO_GOAL`."""
     request, cheapest, least = prices.scene.request, NO_GOAL, np.inf
     for goal in range(request.header.goal_count):
         if request.goals[goal] == waypoint:
@@ -117,7 +118,7 @@ def _last_stretch(prices: Prices, run: StretchRow) -> Stretch:
     cost = seconds
     if run.link >= 0 and run.length > 0:
         end = (run.end_x, run.end_y, run.end_z)
-        cost += price_of_stretch(prices, run.link, position_of(run), end, seconds)
+        cost += price_of_part(prices, LinkPart(run.link, position_of(run), end), seconds)
         if run.is_on_link and prices.settings.has_surcharges:
             cost += failure_cost(prices.scene, run.link)
     return Stretch(cost=cost, seconds=seconds, length=run.length)

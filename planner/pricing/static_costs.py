@@ -42,7 +42,7 @@ class StaticCosts:
                 self.tables.is_anywhere[index] = True
                 self.tables.link_seconds[:, index] = seconds
                 self._unprepared[name] = index
-        # Where it is cheap it is done now, so that no request with a new profile has to wait.
+        # A small map's tables are filled now, so that no request with a new profile has to wait.
         for name in terms if count <= _SMALL_MAP_WAYPOINTS else ():
             self.prepare(name)
 

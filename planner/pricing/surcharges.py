@@ -24,7 +24,7 @@ def bars_shortcuts(scene: Scene) -> bool:
 
 @subroutine
 def set_surcharges(scene: Scene, variety: float, harm_cost: float, surcharges: Floats) -> None:
-    """`harm_cost` is in seconds for each point of health."""
+    """Fills `surcharges`. `harm_cost` is in seconds for each point of health."""
     world = scene.world
     fill(surcharges, 0)
     if variety > 0:  # The noise only adds, so that the heuristic stays admissible.
@@ -66,14 +66,14 @@ def cost_of_dangers_ahead(scene: Scene, link: int, share_done: float) -> float:
 
 @inlined
 def can_refuse(scene: Scene, link: int) -> bool:
-    """Returns whether the link harms a bot that was safe. One that is being hurt must go on."""
+    """Returns whether the link harms a bot that was safe. A bot already being hurt must go on."""
     harm = scene.world.harm
     return bool(harm.by_link[link] > 0 and not harm.is_painful[scene.world.network.start[link]])
 
 
 @subroutine
 def failure_cost(scene: Scene, link: int) -> float:
-    """Whatever stopped the bot is still ahead of it, so a part of the link costs as the whole."""
+    """Returns a failed link's whole penalty even for a part of it, since the obstacle remains."""
     for failed in scene.failed_links[: scene.summary.failed_link_count]:
         if failed == link:
             return FAILED_LINK_COST_SECONDS
@@ -91,7 +91,7 @@ def way_in_cost(scene: Scene, link: int, seconds: float) -> float:
         return cost
     if back >= 0 and not request.is_impassable[back]:
         return np.inf
-    return cost + TRESPASS_WEIGHT * seconds  # It must leave the link, so it does by the near end.
+    return cost + TRESPASS_WEIGHT * seconds  # Both ways are barred, so it takes the nearer end.
 
 
 @inlined

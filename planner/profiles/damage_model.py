@@ -25,7 +25,7 @@ def _number(default: float, least: float, most: float = limits.WEIGHT) -> float:
 
 @dataclass(frozen=True)
 class DamageModel:
-    """Each is described in docs/profiles.md. The defaults were fitted in the arena."""
+    """docs/profiles.md describes each field. The defaults were fitted in the arena."""
 
     any_weapon: float = _number(2.38, 0)
     by_strength: float = _number(20.6, 0)

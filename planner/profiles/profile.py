@@ -1,4 +1,4 @@
-"""A profile: how much a bot minds each term and wants each pickup, and how it searches."""
+"""A profile: the weight of each term and each pickup, and the settings of the search."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace

@@ -26,7 +26,7 @@ _Section = TypeVar("_Section", Settings, DamageModel)
 
 
 def load_profile(source: ProfileSource) -> Profile:
-    """The profile with this shipped name, in this TOML file, or in a dict shaped like that file."""
+    """Returns the profile with this shipped name, in this TOML file, or in a dict of that shape."""
     if isinstance(source, Profile):
         return source
     if isinstance(source, str) and source.lower() in SHIPPED_PROFILES:
@@ -97,7 +97,7 @@ def _table(document: Mapping[str, Any], name: str) -> dict[str, Any]:
 
 
 def _check_size(weights: list[Any]) -> None:
-    """Comes before any weight is read, so that a huge profile is refused quickly."""
+    """Refuses a huge profile quickly, before any weight is read."""
     what = "numbers and curves in a profile"
     check_count(len(weights), limits.PROFILE_FACTORS, what)
     factors: list[Any] = [factor for weight in weights for factor in factors_of(weight)]

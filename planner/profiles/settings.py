@@ -13,12 +13,11 @@ from defilade.planner import limits
 BELIEFS = ("spread", "last_known")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Each is described in docs/profiles.md. Where 0 would make no sense, it means "off"."""
+    """docs/profiles.md describes each setting. Where 0 would make no sense, it means off."""
 
-    # A new field here is checked, read from TOML and given to compiled code with no more ado.
-    # It goes last, since users may give these by position.
+    # A new field here is checked, read from TOML and given to compiled code automatically.
     heuristic_weight: float = 1.0
     heuristic_growth_seconds: float = 0.0
     budget: int = 0
@@ -64,7 +63,7 @@ SettingsRow = cast(
         bases=(Row,),
     ),
 )
-"""The same fields for compiled code. One that has choices holds the index of its choice."""
+"""The same fields for compiled code. A setting with choices holds the index of its choice."""
 
 
 def settings_row(settings: Settings) -> Row:

@@ -22,10 +22,10 @@ class Shapes(Protocol):
     """A row for each waypoint, and a column for each shape. The surface counts as inside."""
 
     def may_touch(self, starts: Indices, ends: Indices) -> Flags:
-        """A row for each segment, which is false for shapes that it surely misses."""
+        """Returns a row for each segment, which is false for shapes that it surely misses."""
 
     def clip(self, starts: Indices, ends: Indices, shapes: Longs) -> tuple[Doubles, Doubles]:
-        """Where each segment's line enters and leaves its shape, with 0 the start and 1 the end.
+        """Returns where each segment's line enters and leaves its shape, from 0 at its start.
 
         The pairs must have passed `may_touch`. A line that misses enters after it leaves.
         """
@@ -40,7 +40,7 @@ class Crossings(NamedTuple):
 
 
 def crossings(shapes: Shapes, starts: Indices, ends: Indices) -> Iterator[Crossings]:
-    """Every stretch of these segments that lies in a shape, in batches."""
+    """Yields every stretch of these segments that lies in a shape, in batches."""
     for first in range(0, len(starts), _BATCH):
         batch = slice(first, first + _BATCH)
         near = shapes.may_touch(starts[batch], ends[batch])

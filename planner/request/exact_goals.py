@@ -10,12 +10,8 @@ from typing import NamedTuple
 from defilade.base.arrays import Floats
 from defilade.base.limits import check_count
 from defilade.planner import limits
-from defilade.planner.maps.links.last_stretch import (
-    AT_THE_SPOT,
-    ON_THE_LINK,
-    LastStretch,
-    LastStretches,
-)
+from defilade.planner.maps.links.last_stretch import AT_THE_SPOT, LastStretch, LastStretches
+from defilade.planner.maps.locator import ON_THE_LINK
 from defilade.planner.maps.places import Place, checked_position
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.request.restrictions import Restrictions, allowed_stretches
@@ -30,7 +26,7 @@ class Endings(NamedTuple):
     goals: list[Place]
     """What the search aims at."""
     stretches: list[LastStretch | None]
-    """What follows each. None for a goal that is a waypoint, or that no run leads to."""
+    """The stretch after each goal. None for a goal that is a waypoint, or that no run leads to."""
     falls_short: bool
     """Whether no goal can be reached, so that a route can only come near."""
     direct: LastStretch | None

@@ -6,7 +6,7 @@ from itertools import product
 
 from defilade.base.errors import unknown
 from defilade.planner.maps.graph import Graph
-from defilade.planner.maps.pickup_table import stoppable
+from defilade.planner.maps.map_tables import stoppable
 from defilade.planner.maps.places import Place, checked_position
 from defilade.ut2004.game import Vector
 
@@ -30,7 +30,7 @@ class PickupNames:
         self._by_waypoint = {pickup.waypoint: index for pickup, index in indexed}
 
     def index_of(self, place: Place) -> int:
-        """Returns its index among the stoppable ones, from its id, waypoint or position."""
+        """Returns a pickup's index in `stoppable`, from its id, waypoint or position."""
         if not isinstance(place, str):
             return self._find_nearest(checked_position(place))
         if (index := self._by_name.get(place.rpartition(".")[2].lower())) is not None:

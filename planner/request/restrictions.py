@@ -37,7 +37,7 @@ class Restrictions(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
 
     radius: float = 0.0
     height: float = 0.0
-    """The whole body's, unlike a link's half-height."""
+    """The height of the whole body. A link gives a half-height."""
     cannot: tuple[str, ...] = ()
     allowed: tuple[Area, ...] = ()
     """If there are any, the route keeps inside them."""
@@ -51,8 +51,6 @@ class _LinkNeeds(NamedTuple):
     radius: Doubles
     height: Doubles
     ability: dict[str, Flags]
-    by_ends: dict[tuple[int, int], int]
-    """Each link's index, by its two waypoints."""
 
 
 _needs_by_map: WeakKeyDictionary[TacticalMap, _LinkNeeds] = WeakKeyDictionary()
@@ -110,7 +108,7 @@ def allowed_stretches(
 
 
 def _trespass_costs(starts_inside: Flags, share: Doubles, seconds: Floats | Doubles) -> Doubles:
-    """Forbidden ground is barred, but to a bot that is there it is only dear, so that it leaves."""
+    """Returns infinity for entering a forbidden area, and a finite penalty for leaving one."""
     barred = np.where(share > 0, np.inf, 0.0)
     return np.where(starts_inside, share * seconds * TRESPASS_WEIGHT, barred)
 
@@ -127,14 +125,15 @@ def _check(rules: Restrictions) -> None:
 
 
 def _impassable_links(world: TacticalMap, rules: Restrictions) -> Flags:
-    """Which links are too tight for the bot, beyond its abilities, or excluded by name."""
+    """Returns which links are too tight for the bot, beyond its abilities, or excluded by name."""
     needs, index_of = _link_needs(world), world.graph.index_of
     impassable = (needs.radius < rules.radius) | (needs.height < rules.height)
     for ability in rules.cannot:
         impassable |= needs.ability[ability]
     named = {(index_of(start), index_of(end)) for start, end in rules.excluded_links}
-    named.update(*[world.overlapping_links.get(ends, ()) for ends in named])
-    impassable[[needs.by_ends[ends] for ends in named if ends in needs.by_ends]] = True
+    named.update(*[world.graph.overlapping_links.get(ends, ()) for ends in named])
+    indices = world.graph.link_indices
+    impassable[[indices[ends] for ends in named if ends in indices]] = True
     return impassable
 
 
@@ -149,7 +148,6 @@ def _link_needs(world: TacticalMap) -> _LinkNeeds:
             radius=np.array([link.radius for link in links], np.float64),
             height=np.array([2 * link.half_height for link in links], np.float64),
             ability=ability,
-            by_ends={(link.start, link.end): index for index, link in enumerate(links)},
         )
     return _needs_by_map[world]
 
@@ -161,7 +159,7 @@ def forbidden_ground(
     starts: Indices,
     ends: Indices,
 ) -> tuple[Flags, Doubles]:
-    """Returns which points are forbidden, and how much of each segment it takes to be clear.
+    """Returns which points are forbidden, and the share of each segment up to its last trespass.
 
     That share is rounded up to a sixteenth. It is 0 for a segment that meets no forbidden ground.
     """
@@ -182,7 +180,7 @@ def forbidden_ground(
 
 
 def _last_piece_inside(areas: list[Shapes], starts: Indices, ends: Indices) -> Longs:
-    """The last of each segment's pieces that touches any of the areas, or -1."""
+    """Returns the last of each segment's pieces that touches any of the areas, or -1."""
     last = np.full(len(starts), -1, np.int64)
     for shapes in areas:
         for segment, _, leaves in crossings(shapes, starts, ends):
@@ -191,7 +189,7 @@ def _last_piece_inside(areas: list[Shapes], starts: Indices, ends: Indices) -> L
 
 
 def _last_piece_outside(areas: list[Shapes], starts: Indices, ends: Indices) -> Longs:
-    """The last of each segment's pieces that begins outside all of the areas, or -1."""
+    """Returns the last of each segment's pieces that begins outside all of the areas, or -1."""
     # An area is convex, so it holds the whole of a segment if it holds both ends.
     is_held = np.zeros(len(starts), np.bool_)
     for shapes in areas:
@@ -210,7 +208,7 @@ def _last_piece_outside(areas: list[Shapes], starts: Indices, ends: Indices) -> 
 
 
 def _shapes(world: TacticalMap, areas: Sequence[Area], places: Floats | Doubles) -> list[Shapes]:
-    """The balls and the boxes among the areas. A kind that has none is left out."""
+    """Returns the balls and the boxes among the areas. A kind with no areas is left out."""
     balls, boxes = [], []
     for area in areas:
         center = world.position_of(area.center)

@@ -16,7 +16,7 @@ _MOST_AIMS = limits.GOALS * limits.STRETCHES
 """The search aims at the first waypoint of each last stretch to each goal."""
 
 
-class Header(Row, kw_only=True):
+class RequestSummary(Row, kw_only=True):
     time: float
     seed: int
     is_remembered: bool
@@ -25,7 +25,7 @@ class Header(Row, kw_only=True):
     has_flag: bool
     died: bool
     intent: int
-    """-1 to have it inferred."""
+    """The intent's index, or -1 to have it inferred."""
     has_barriers: bool
     uses_shortcuts: bool
     goal_count: int
@@ -61,16 +61,16 @@ class BotRow(PlaceRow, kw_only=True):
     health: float
     armor: float
     weapon: int
-    """Its number in `defilade.ut2004.weapon_table`."""
+    """Its number in `defilade.ut2004.items`."""
     other_weapons: int
-    """A bit for the number of each."""
+    """One bit is set for each other weapon's number."""
     rounds: float
     has_ammo_count: bool
 
 
 class EnemyRow(PlaceRow, kw_only=True):
     key: int
-    """From its id. One that has none gets a negative key, from its place in the list."""
+    """A hash of the enemy's id. An enemy with no id gets a negative key, from its list index."""
     time: float
     visible: bool
     weapon: int
@@ -88,7 +88,7 @@ class ZoneRow(Row, kw_only=True):
 
 class PickupReport(Row, kw_only=True):
     pickup: int
-    news: int
+    state: int
 
 
 class StretchRow(Row, kw_only=True):
@@ -120,14 +120,14 @@ class BotLocation(Row):
 
 class Armament(Row):
     ammo: float
-    """As a share of what the bot's weapon comes with."""
+    """The ammunition, as a share of what the bot's weapon comes with."""
     strength: float
 
 
 class Request(NamedTuple):
     world: MapTables
     settings: Settings
-    header: Header
+    header: RequestSummary
     counts: ReportCounts
     bot: BotRow
     goal_places: Table[PlaceRow]
@@ -142,13 +142,13 @@ class Request(NamedTuple):
     barrier_costs: Floats
     """What the restrictions add to each link: infinity if it is barred."""
     is_impassable: Flags
-    """Whether they bar each link whatever ground it crosses."""
+    """Whether the restrictions bar each link, whatever ground it crosses."""
     way_in_costs: Floats
     """What forbidden ground adds to the straight run from the bot to each waypoint."""
     last_stretches: Table[StretchRow]
-    """From each goal's waypoint to the goal itself."""
+    """The run from each goal's waypoint to the goal itself."""
     direct: StretchRow
-    """From the bot to a goal, if that needs no waypoint."""
+    """The run from the bot to a goal, if that needs no waypoint."""
     # `admit_request` fills the rest.
     armament: Armament
     location: BotLocation
@@ -161,7 +161,7 @@ def empty_request(world: MapTables) -> Request:
     request = Request(
         world=world,
         settings=cast(Settings, record(SettingsRow)),
-        header=record(Header),
+        header=record(RequestSummary),
         counts=record(ReportCounts),
         bot=record(BotRow),
         goal_places=table(PlaceRow, _MOST_AIMS),

@@ -1,6 +1,6 @@
 """Writes a bot's state into a `Request`. It touches nothing that is remembered.
 
-This is most of what a plan costs, so it makes few calls, and leaves numbers' ranges to `checks`.
+This is most of what a plan costs, so it makes few calls, and leaves numbers' ranges to `admission`.
 """
 
 import time
@@ -28,17 +28,17 @@ from defilade.planner.request.tables import (
     TAKEN,
     BotRow,
     EnemyRow,
-    Header,
     PickupReport,
     PlaceRow,
     ReportCounts,
     Request,
+    RequestSummary,
     StretchRow,
     ZoneRow,
 )
 from defilade.planner.state import BotState, Enemy, Intent, Zone, intent_number
 from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND
-from defilade.ut2004.weapon_table import weapon_number
+from defilade.ut2004.items import weapon_number
 
 _LONG_INTO_THE_MATCH = 1e6
 _STILL = (0.0, 0.0, 0.0)
@@ -50,7 +50,6 @@ class RequestWriter:
     def __init__(self, world: TacticalMap, request: Request) -> None:
         graph = self._graph = world.graph
         self._world = world
-        self._position_of = world.position_of
         self._request = request
         self._header = row_writer(request.header)
         self._counts = row_writer(request.counts)
@@ -63,8 +62,6 @@ class RequestWriter:
         self._last_stretch = row_writer(request.last_stretches)
         self._direct = row_writer(request.direct)
         self._written_counts = _NO_REPORTS
-        self._overlaps = world.overlapping_links
-        self._links = {(link.start, link.end): index for index, link in enumerate(graph.links)}
         self._pickups = PickupNames(graph)
         self._waypoints = [(*waypoint.position, i) for i, waypoint in enumerate(graph.waypoints)]
         self._barriers = lru_cache(maxsize=64)(lambda rules: barriers(world, rules))
@@ -86,7 +83,7 @@ class RequestWriter:
         if intent is None and state.has_flag:
             intent = Intent.ESCAPE
         seed = int(call.seed) * 1_000_003 + (zlib.crc32(bot.encode()) if bot else 0)
-        header = Header(
+        header = RequestSummary(
             time=now,
             seed=seed & _SEED_MASK,
             is_remembered=bot is not None,
@@ -186,7 +183,7 @@ class RequestWriter:
     def _write_restrictions(self, rules: Restrictions, place: Place) -> None:
         request = self._request
         request.barrier_costs[:], request.is_impassable[:] = self._barriers(rules)
-        request.way_in_costs[:] = way_in_costs(self._world, rules, self._position_of(place))
+        request.way_in_costs[:] = way_in_costs(self._world, rules, self._world.position_of(place))
 
     def _write_endings(self, endings: Endings) -> None:
         for index, stretch in enumerate(endings.stretches):
@@ -197,7 +194,7 @@ class RequestWriter:
         check_count(len(zones), limits.REPORTS, "zones")
         for index, zone in enumerate(zones):
             check_amount("radius", zone.radius, limits.COORDINATE)
-            x, y, z = self._position_of(zone.position)
+            x, y, z = self._world.position_of(zone.position)
             vx, vy, vz = _STILL if zone.velocity is None else checked_position(zone.velocity)
             self._zone(index, ZoneRow(x=x, y=y, z=z, radius=zone.radius, vx=vx, vy=vy, vz=vz))
         return len(zones)
@@ -213,21 +210,22 @@ class RequestWriter:
         self, taken: Sequence[Place], absent: Sequence[Place], present: Sequence[Place]
     ) -> int:
         count = 0
-        for news, places in ((TAKEN, taken), (ABSENT, absent), (PRESENT, present)):
+        for state, places in ((TAKEN, taken), (ABSENT, absent), (PRESENT, present)):
             check_count(len(places), limits.REPORTS, "pickups")
             for pickup in map(self._pickups.index_of, places):
                 if pickup != NEVER_A_STOP:
-                    self._pickup_report(count, PickupReport(pickup=pickup, news=news))
+                    self._pickup_report(count, PickupReport(pickup=pickup, state=state))
                     count += 1
         return count
 
     def _write_failures(self, failed: Sequence[tuple[str, str]]) -> int:
         check_count(len(failed), limits.REPORTS, "failed links")
-        index_of = self._graph.index_of
+        index_of, indices = self._graph.index_of, self._graph.link_indices
+        overlaps = self._graph.overlapping_links
         named = [(index_of(start), index_of(end)) for start, end in failed]
-        pairs = [pair for ends in named for pair in (*self._overlaps.get(ends, ()), ends)]
+        pairs = [pair for ends in named for pair in (*overlaps.get(ends, ()), ends)]
         # A bot may fail on its way onto the graph, where there is no link to blame.
-        links = [self._links[pair] for pair in pairs if pair in self._links][-limits.REPORTS :]
+        links = [indices[pair] for pair in pairs if pair in indices][-limits.REPORTS :]
         self._request.failures[: len(links)] = links
         return len(links)
 

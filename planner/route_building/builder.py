@@ -9,20 +9,20 @@ from defilade.base.arrays import Indices
 from defilade.base.compiled.records import position_reader, row_reader
 from defilade.planner.maps.graph import LinkKind
 from defilade.planner.maps.links.last_stretch import AT_THE_SPOT
+from defilade.planner.maps.map_tables import stoppable
 from defilade.planner.maps.path import FOUND, NO_PATH, PARTIAL, Path, PathSummary, StopRow
-from defilade.planner.maps.pickup_table import stoppable
 from defilade.planner.maps.places import Place
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.memory.scene import Scene
 from defilade.planner.request.exact_goals import Endings
-from defilade.planner.route import Hints, Route, Status, Step, Stop, no_route
-from defilade.planner.route_building.link_steps import NO_HINTS, link_steps, with_hints
+from defilade.planner.route import Hints, Route, Status, Step, Stop, no_route, step_along
 from defilade.planner.state import INTENTS
-from defilade.ut2004.game import Vector
+from defilade.ut2004.game import Vector, between, flat_distance
 
 _STATUSES = {FOUND: Status.FOUND, PARTIAL: Status.PARTIAL}
 _TOTALS = ("length", "seconds", "cost", "expected_damage")
 _WORTH_CROUCHING = 0.5
+NO_HINTS = Hints()
 
 
 class RouteBuilder:
@@ -31,7 +31,7 @@ class RouteBuilder:
         self._world = world
         self._ids = graph.ids
         self._link_ends = [graph.ids[link.end] for link in graph.links]
-        self._link_steps = link_steps(world)
+        self._link_steps = _steps_of_links(world)
         self._first_steps = [Step(w.position, LinkKind.WALK, NO_HINTS) for w in graph.waypoints]
         self._pickups = [
             (graph.full_id(p.name), p.type, graph.ids[p.waypoint or 0]) for p in stoppable(graph)
@@ -64,7 +64,7 @@ class RouteBuilder:
             steps.append(step)
         last_look = steps[-1].hints.look
         if last_look and self._knows_cover and self._hides_when_crouched(path.last, last_look):
-            steps[-1] = with_hints(steps[-1], crouch=True)
+            steps[-1] = _with_hints(steps[-1], crouch=True)
         stops = []
         for index in range(path.stop_count):
             stop = self._stop(index)
@@ -114,3 +114,28 @@ class RouteBuilder:
         scores = self._world.scores
         gain = scores[f"cover_crouched_{yaw}"][waypoint] - scores[f"cover_standing_{yaw}"][waypoint]
         return bool(gain > _WORTH_CROUCHING)
+
+
+def _steps_of_links(world: TacticalMap) -> list[Step]:
+    """Returns the ready-made step along each link. Steps with no hints share `NO_HINTS`."""
+    knows_leaps = {"leap", "take_off"} <= world.link_scores.keys()
+    steps = []
+    for index, link in enumerate(world.graph.links):
+        step = step_along(world.graph, link)
+        if knows_leaps and link.kind in (LinkKind.JUMP, LinkKind.DROP):
+            step = _with_leap(world, index, step)
+        steps.append(Step(step.position, step.move, NO_HINTS) if step.hints == NO_HINTS else step)
+    return steps
+
+
+def _with_hints(step: Step, **hints: object) -> Step:
+    return Step(step.position, step.move, replace(step.hints, **hints))
+
+
+def _with_leap(world: TacticalMap, index: int, step: Step) -> Step:
+    """Returns the step with the jump that the geometry shows, which overrules a link's flags."""
+    start, end = world.graph.ends_of(world.graph.links[index])
+    leap = int(world.link_scores["leap"][index])
+    share = float(world.link_scores["take_off"][index]) / max(flat_distance(start, end), 1)
+    take_off = between(start, end, share) if leap else None
+    return _with_hints(step, jump=leap > 0, double_jump=leap > 1, take_off=take_off)

@@ -1,4 +1,4 @@
-"""Why a route is as it is: its cost by term, beside the shortest route's and the last one's."""
+"""Explains a route: its cost by term, beside that of the shortest and of the previous route."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from defilade.base.compiled.records import row_reader
 from defilade.planner.changes import BETTER, CHANGES, Change
 from defilade.planner.maps.path import PathSummary, copy_path
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.planner.memory.scene import SceneSummary, Threat
+from defilade.planner.memory.scene import SceneSummary, ThreatRow
 from defilade.planner.pricing.link_prices import forget_prices
 from defilade.planner.pricing.path_costs import cost_path
 from defilade.planner.route import EnemyPlace, Explanation, Route, TermCost
@@ -34,7 +34,7 @@ class Explainer:
         self._term_rows = {name: terms.weight_names.index(name) for name in terms.names}
         self._costs = np.zeros((_FIRST_WEIGHT + len(terms.weight_names), 3))
         self._scene = row_reader(scene.summary, SceneSummary)
-        self._threat = row_reader(scene.threats, Threat)
+        self._threat = row_reader(scene.threats, ThreatRow)
         self._shortest = row_reader(search.trial.summary, PathSummary)
         self._replaced = row_reader(search.replaced.summary, PathSummary)
 
@@ -67,7 +67,7 @@ class Explainer:
             shortest_damage=self._shortest(0).expected_damage,
         )
 
-    def threats(self) -> list[Threat]:
+    def threats(self) -> list[ThreatRow]:
         rows = map(self._threat, range(self._scene(0).threat_count))
         return [threat for threat in rows if not threat.is_duplicate]
 

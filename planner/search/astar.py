@@ -41,17 +41,17 @@ def new_nodes(network: Network) -> Nodes:
     )
 
 
-class Entry(NamedTuple):
+class StartNode(NamedTuple):
     """A waypoint at which a path may begin, or -1, and what getting there takes."""
 
     waypoint: int
     cost: float
     seconds: float
     link: int
-    """The one that the bot is on, which leads there, or -1."""
+    """The link that the bot is on, which leads to the waypoint, or -1."""
 
 
-NO_ENTRY = Entry(-1, 0.0, 0.0, -1)
+NO_START = StartNode(-1, 0.0, 0.0, -1)
 NO_BUDGET = -1
 _CARRIED = -2
 # A heap entry is a waypoint plus one of these: its expansion, its other links, or ending there.
@@ -65,10 +65,10 @@ def a_star(
     link_costs: Floats,
     prices: Prices | None,
     nodes: Nodes,
-    entries: tuple[Entry, Entry],
+    start_nodes: tuple[StartNode, StartNode],
     budget: int,
 ) -> int:
-    """Returns the cheapest goal to reach from either entry, or -1 if none can be reached.
+    """Returns the cheapest goal to reach from either start, or -1 if none can be reached.
 
     A link costs `link_costs` plus its price, if there are `prices`. Once `budget` waypoints are
     expanded, it returns the one that seems nearest to a goal.
@@ -79,9 +79,9 @@ def a_star(
     fill(nodes.cost, np.inf)
     fill(nodes.settled, False)
     size = 0
-    for entry in entries:
-        if entry.waypoint >= 0:
-            size = _offer_entry(network, nodes, size, entry)
+    for start in start_nodes:
+        if start.waypoint >= 0:
+            size = _offer_start(network, nodes, size, start)
     while size:
         popped, size = pop(nodes.heap, size)
         here = popped % _DEFERRED
@@ -124,9 +124,9 @@ def a_star(
 
 
 @subroutine
-def _offer_entry(network: Network, nodes: Nodes, size: int, entry: Entry) -> int:
-    here, cost = entry.waypoint, np.float32(entry.cost)
-    if entry.link < 0 or not network.enters_teleporter[entry.link] or nodes.finish[here] == 0:
+def _offer_start(network: Network, nodes: Nodes, size: int, start: StartNode) -> int:
+    here, cost = start.waypoint, np.float32(start.cost)
+    if start.link < 0 or not network.enters_teleporter[start.link] or nodes.finish[here] == 0:
         return _offer(nodes, size, here, as_int64(-1), cost)
     for link in range(network.first_link[here], network.first_link[here + 1]):
         if network.is_teleport[link]:
@@ -171,7 +171,7 @@ def _offer(nodes: Nodes, size: int, waypoint: int, link: int, cost: np.float32) 
 
 @subroutine
 def _nearest_to_a_goal(nodes: Nodes) -> int:
-    """Prefers a waypoint that a link led to, so that a partial route always leads somewhere."""
+    """Returns the settled waypoint nearest to a goal, and a start only if there is no other."""
     best, least = -1, (True, np.inf)
     for waypoint in range(len(nodes.cost)):
         rank = (nodes.via[waypoint] == -1, np.float64(nodes.estimate[waypoint]))

@@ -9,8 +9,13 @@ from defilade.planner.pricing.path_costs import cost_path, ending
 from defilade.planner.pricing.surcharges import bars_shortcuts, can_refuse, has_obstacles
 from defilade.planner.request.tables import Request
 from defilade.planner.search.astar import NO_BUDGET
-from defilade.planner.search.heuristic import EXACT, aim_at_goals, heuristic_weight
-from defilade.planner.search.legs import begin_path, entries
+from defilade.planner.search.legs import (
+    EXACT,
+    aim_at_goals,
+    begin_path,
+    heuristic_weight,
+    start_nodes,
+)
 from defilade.planner.search.tables import Search
 from defilade.planner.state import ROAM
 
@@ -69,7 +74,7 @@ def _search_at_scale(search: Search, path: Path, scale: float) -> None:
 
 @subroutine
 def _search_for_a_survivable_path(search: Search, path: Path, weight: float, budget: int) -> None:
-    """No one link kills the bot, but several may. It then gets the least harmful path, or none."""
+    """Searches for a path. If its links together kill, takes the least harmful path, or none."""
     prices = search.prices
     aim_at_goals(search, weight)
     begin_path(search, path, budget)
@@ -89,7 +94,7 @@ def _search_for_a_survivable_path(search: Search, path: Path, weight: float, bud
 
 @subroutine
 def is_survivable(prices: Prices, path: Path) -> bool:
-    """Returns True too if the bot has no choice about the harm."""
+    """Returns whether the bot survives the path, or cannot avoid its harm."""
     if path.summary.harm >= prices.scene.request.bot.health:
         for link in path.links[path.summary.links_begun : path.summary.link_count]:
             if can_refuse(prices.scene, link):
@@ -101,11 +106,11 @@ def is_survivable(prices: Prices, path: Path) -> bool:
 def _least_seconds(search: Search) -> float:
     """Returns the quickest time to any goal, by the travel table, which knows no obstacles."""
     request, least = search.request, np.inf
-    for entry in entries(search):
-        if entry.waypoint >= 0:
+    for start in start_nodes(search):
+        if start.waypoint >= 0:
             for goal in range(request.header.goal_count):
-                onward = np.float64(search.world.seconds_to[request.goals[goal], entry.waypoint])
+                onward = np.float64(search.world.seconds_to[request.goals[goal], start.waypoint])
                 last = ending(search.prices, goal)
                 if last.cost < np.inf:
-                    least = min(least, entry.seconds + onward + last.seconds)
+                    least = min(least, start.seconds + onward + last.seconds)
     return least

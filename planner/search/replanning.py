@@ -5,8 +5,8 @@ import numpy as np
 from defilade.base.compiled import subroutine
 from defilade.planner import changes
 from defilade.planner.maps.path import FOUND, NO_PATH, PARTIAL, PathSummary, copy_path
-from defilade.planner.memory.circling import would_circle
 from defilade.planner.memory.layout import BotMemory, TeamMemory
+from defilade.planner.memory.progress import would_circle
 from defilade.planner.pricing.path_costs import cost_path
 from defilade.planner.search.direct import is_survivable, search_directly
 from defilade.planner.search.stops import add_stops, value_stops
@@ -18,13 +18,13 @@ _LEAST_SWITCH_SECONDS = 0.2
 
 @subroutine
 def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
-    """Leaves the choice in `search.best`, and in the bot's memory."""
+    """Chooses the old path or a new one, and leaves it in `search.best` and in the bot's memory."""
     own, settings = bot.summary, search.request.settings
     was_direct = bot.route.summary.is_direct
     scene = search.prices.scene.summary
     scene.change = max(scene.change, _recheck_old_path(search, bot, team))
     can_keep = scene.change == changes.KEPT
-    is_due = own.has_news or own.time >= own.searched_at + settings.replan_seconds - 1e-6
+    is_due = own.needs_search or own.time >= own.searched_at + settings.replan_seconds - 1e-6
     is_new = False
     if is_due or not can_keep:
         _search(search, bot, team)
@@ -54,7 +54,7 @@ def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
 
 @subroutine
 def _goes_directly(search: Search) -> bool:
-    """Puts the request's direct stretch in `search.best`, if there is one and it is no dearer."""
+    """Takes the run straight to the goal, if it exists and costs no more. Returns whether so."""
     if not search.request.direct.exists:
         return False
     best, direct = search.best.summary, search.trial.summary
@@ -88,7 +88,7 @@ def _recheck_old_path(search: Search, bot: BotMemory, team: TeamMemory) -> int:
 def _search(search: Search, bot: BotMemory, team: TeamMemory) -> None:
     own = bot.summary
     own.searched_at = own.time
-    own.has_news = False
+    own.needs_search = False
     longest = search_directly(search)
     settings = search.request.settings
     if search.best.summary.status == FOUND and settings.max_stops:

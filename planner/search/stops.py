@@ -7,13 +7,12 @@ import numpy as np
 
 from defilade.base.compiled import as_int64, copy, inlined, subroutine
 from defilade.planner.maps.path import FOUND, Path, copy_path
-from defilade.planner.memory.circling import would_circle
 from defilade.planner.memory.layout import BotMemory, TeamMemory
+from defilade.planner.memory.progress import would_circle
 from defilade.planner.pricing.path_costs import cost_path
 from defilade.planner.search.astar import NO_BUDGET
 from defilade.planner.search.direct import is_survivable
-from defilade.planner.search.heuristic import aim_at, heuristic_weight
-from defilade.planner.search.legs import begin_path, extend_path
+from defilade.planner.search.legs import aim_at, begin_path, extend_path, heuristic_weight
 from defilade.planner.search.tables import Search
 from defilade.planner.terms.pickup_needs import stays, supplies_of, take
 
@@ -26,7 +25,7 @@ _RETRY_SECONDS = 20.0
 def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) -> None:
     """Puts stops into `search.best`, which may then take up to `longest` seconds."""
     best, trial = search.best, search.trial
-    # One that is still there after a stop could not be taken, and the bot must not circle it.
+    # A pickup that is still there after a stop cannot be taken, so it is not retried at once.
     long_ago = search.request.header.time - _RETRY_SECONDS
     for pickup in range(len(search.promise)):
         search.promise[pickup] = bot.stopped_at[pickup] < long_ago
@@ -102,7 +101,7 @@ def _most_promising(search: Search, team: TeamMemory, longest: float) -> tuple[i
     """Returns the pickup that gains most by the travel table, or -1, and the leg that it is on."""
     world, best, promise = search.world, search.best, search.promise
     choice, most_gain = (-1, 0), _LEAST_GAIN_SECONDS
-    start, seconds_left = search.request.location.origin, best.summary.seconds
+    start, seconds_left = search.location.origin, best.summary.seconds
     for leg in range(best.summary.stop_count + 1):
         end, links_before_end = _end_of_leg(search, leg)
         seconds_after = _seconds_after(search, best, links_before_end)

@@ -9,13 +9,14 @@ from defilade.base.compiled import pin
 from defilade.planner.maps.map_tables import MapTables
 from defilade.planner.maps.path import Path, empty_path
 from defilade.planner.pricing.link_prices import Prices
-from defilade.planner.request.tables import Request
+from defilade.planner.request.tables import BotLocation, Request
 from defilade.planner.search.astar import Nodes, new_nodes
 
 
 class Search(NamedTuple):
     world: MapTables
     request: Request
+    location: BotLocation
     prices: Prices
     nodes: Nodes
     best: Path
@@ -33,6 +34,7 @@ def new_search(prices: Prices) -> Search:
     search = Search(
         world=world,
         request=prices.scene.request,
+        location=prices.scene.location,
         prices=prices,
         nodes=new_nodes(world.network),
         best=empty_path(waypoint_count),

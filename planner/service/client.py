@@ -71,7 +71,7 @@ class Client:
             raise DefiladeError("bad_endpoint", message) from error
 
     def ping(self) -> dict[str, Any]:
-        """What the service offers: its `maps` and `profiles`."""
+        """Returns what the service offers: its `maps` and `profiles`."""
         return self._call({"op": "ping"}, dict[str, Any])
 
     def plan(self, state: BotState, goals: Sequence[Place], **options: Any) -> Route:
@@ -168,7 +168,7 @@ class Client:
         return True
 
     def _receive(self, answer_type: type[Answer]) -> Answer | None:
-        """The waiting reply, or None if it answers an earlier request."""
+        """Returns the waiting reply, or None if it answers an earlier request."""
         data = self._socket.recv()
         try:
             header = msgspec.msgpack.decode(data, type=ReplyHeader)
@@ -186,12 +186,12 @@ class PollingClient(Client):
     """A client for a caller with its own event loop, which must never block."""
 
     def ask(self, request: Mapping[str, Any]) -> bool:
-        """Send a plan request, and give up on any earlier one. False if the service is down."""
+        """Sends a plan request, and drops any earlier request. Returns False if disconnected."""
         with self._turn():
             return self._send(request)
 
     def take_route(self) -> Route | None:
-        """The answer to the latest `ask`, or None if it has not come."""
+        """Returns the answer to the latest `ask`, or None if it has not come."""
         with self._turn():
             while self._socket.poll(0):
                 if route := self._receive(Route):
@@ -200,7 +200,7 @@ class PollingClient(Client):
 
 
 def request_from(state: BotState, op: str, **options: Any) -> dict[str, Any]:
-    """The message for an operation that takes a bot's state, without its version and id."""
+    """Returns the message for an operation that takes a bot's state, without `v` and `id`."""
     known = [key for key in _REQUESTS[op].__struct_fields__ if key not in ("id", "v", "op")]
     for name in options:
         if name not in known:

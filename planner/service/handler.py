@@ -15,15 +15,14 @@ from defilade.base.errors import DefiladeError, unknown
 from defilade.base.limits import check_count, check_name
 from defilade.base.unknown_keys import unknown_key
 from defilade.planner import limits
+from defilade.planner.calls import Watcher
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.planner.planner import Planner
+from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.profiles.profile_file import SHIPPED_PROFILES, from_document, load_profile
 from defilade.planner.service import wire
 from defilade.planner.service.wire import VERSION, Header, RequestId
 from defilade.planner.terms.terms import Term
-from defilade.planner.watching.watched import planner_maker
-from defilade.planner.watching.watcher import Watcher
 
 _log = logging.getLogger("defilade")
 _encode = msgspec.msgpack.Encoder().encode
@@ -48,12 +47,12 @@ class Handler:
         watcher: Watcher | None = None,
     ) -> None:
         self._terms, self._find_map = terms, find_map
-        self._make_planner = planner_maker(watcher)
+        self._watcher = watcher
         offered = [*profiles, *map(load_profile, ("balanced", *SHIPPED_PROFILES))]
         self._default_profile = offered[0]
         self._profiles = {profile.name.lower(): profile for profile in reversed(offered)}
         self._profile_from = lru_cache(maxsize=256)(self._parse_profile)
-        self._planners: dict[str, Planner] = {}
+        self._planners: dict[str, MapPlanner] = {}
         self._operations: dict[str, Callable[[bytes], Reply]] = {
             "plan": self._plan,
             "places": self._places,
@@ -67,8 +66,8 @@ class Handler:
             self._add(world)
 
     def answer(self, request: bytes) -> bytes:
-        """The reply to a request. It never raises: every fault becomes an error reply."""
-        # A message may hold 250,000 lists, and the collections that they set off take 350 ms.
+        """Returns the reply to a request. It never raises: every fault becomes an error reply."""
+        # A message may hold 250,000 lists, whose garbage collections would take 350 ms.
         was_collecting = gc.isenabled()
         gc.disable()
         try:
@@ -172,7 +171,7 @@ class Handler:
     def _add(self, world: TacticalMap) -> None:
         if world.name.lower() in self._planners:
             raise DefiladeError("duplicate_map", f"Two of the maps are both {world.name}.")
-        planner = self._make_planner(world, self._default_profile, self._terms)
+        planner = MapPlanner(world, self._default_profile, self._terms, watcher=self._watcher)
         planner.check(self._profiles.values())
         planner.warm_up(wait=False)
         self._planners[world.name.lower()] = planner
@@ -180,7 +179,7 @@ class Handler:
     def _served(self) -> list[str]:
         return [planner.world.name for planner in self._planners.values()]
 
-    def _planner(self, request: wire.AnyRequest) -> Planner:
+    def _planner(self, request: wire.AnyRequest) -> MapPlanner:
         name = request.map
         if name is None and len(self._planners) == 1:
             return next(iter(self._planners.values()))
@@ -218,5 +217,5 @@ def _decode(data: bytes, kind: type[Decoded]) -> Decoded:
 
 
 def _as_name(value: object) -> str:
-    """Text as it is, and anything else in short, since `str` is slow on a huge list."""
+    """Returns text as it is, and anything else shortened, since `str` is slow on a huge list."""
     return value if isinstance(value, str) else reprlib.repr(value)

@@ -1,4 +1,4 @@
-"""CURVE keys. Each side's file holds its own secret key and the other side's public one."""
+"""CURVE keys. Each side's file holds its own secret key and the other side's public key."""
 
 import os
 from pathlib import Path
@@ -19,7 +19,7 @@ class Keys(NamedTuple):
 
 
 def service_keys(folder: Path) -> Keys:
-    """The service's keys from that folder. Both key files are made the first time."""
+    """Returns the service's keys from that folder. Both key files are made the first time."""
     if not any((folder / name).exists() for name in (SERVICE_FILE, CLIENT_FILE)):
         (service_public, service_secret), (public, secret) = (zmq.curve_keypair() for _ in "ab")
         _write(folder / CLIENT_FILE, "client", Keys(secret, service_public))

@@ -50,7 +50,7 @@ class Server:
         return self.endpoint.startswith(("tcp://127.", "tcp://[::1]", "ipc://", "inproc://"))
 
     def run(self, answer: Callable[[bytes], bytes]) -> None:
-        """Answer until `stop`. A client that does not read loses replies, and delays no other."""
+        """Answers until `stop`. A client that does not read loses replies, and delays nobody."""
         while not self._stopping.is_set():
             if self._authenticator and not self._authenticate(self._authenticator):
                 continue

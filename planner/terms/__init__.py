@@ -1,1 +1,1 @@
-"""What a bot can mind or want: the terms, the inputs of weights, and the profiles that mix them."""
+"""The terms that make up a link's price, the needs for pickups, and the inputs of weights."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from defilade.base.compiled import as_int64, inlined, subroutine
 from defilade.planner.maps.path import NO_PATH, Path
-from defilade.planner.maps.sight.link_views import WHOLE_VIEW
+from defilade.planner.maps.sight.sight import WHOLE_VIEW
 from defilade.planner.memory.scene import Scene
 from defilade.planner.profiles.damage_model import damage_rate, rate_from_enemy
 from defilade.ut2004.vectors import dot, minus, position_of, row
@@ -62,7 +62,7 @@ def _damage_if_it_lived(scene: Scene, path: Path) -> float:
 @inlined
 def link_at_hand(scene: Scene) -> int:
     """Returns the link that the bot is on, or else one from its waypoint, or else -1."""
-    location, first_link = scene.request.location, scene.world.network.first_link
+    location, first_link = scene.location, scene.world.network.first_link
     if location.link >= 0 or first_link[location.waypoint] == first_link[location.waypoint + 1]:
         return location.link
     return as_int64(first_link[location.waypoint])

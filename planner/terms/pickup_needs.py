@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from defilade.base.compiled import inlined
-from defilade.planner.maps.pickup_table import ITEM_KINDS, PickupRow
+from defilade.planner.maps.map_tables import ITEM_KINDS, PickupRow
 from defilade.planner.memory.scene import Scene
 from defilade.planner.request.tables import Request
-from defilade.ut2004.items import MOST_ARMOR, MOST_SMALL_ARMOR, ItemKind
-from defilade.ut2004.weapon_table import NO_WEAPON
+from defilade.ut2004.items import MOST_ARMOR, MOST_SMALL_ARMOR, NO_WEAPON, ItemKind
 
 _HEALTH = ITEM_KINDS.index(ItemKind.HEALTH)
 _ARMOR = ITEM_KINDS.index(ItemKind.ARMOR)
@@ -45,7 +44,7 @@ def supplies_of(scene: Scene) -> Supplies:
 
 @inlined
 def stays(request: Request, pickup: PickupRow) -> bool:
-    """Returns whether it is still there once taken. A super weapon, which comes late, is not."""
+    """Returns whether the pickup stays once taken. A super weapon, which spawns late, does not."""
     return request.header.weapon_stay and pickup.kind == _WEAPON and pickup.first_seconds == 0
 
 

@@ -5,12 +5,13 @@ write a function like these and list it in `SITUATIONAL_TERMS`. See docs/contrib
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from defilade.base.compiled import inlined
-from defilade.planner.maps.sight.link_views import WHOLE_VIEW
-from defilade.planner.memory.scene import Scene, Threat
+from defilade.planner.maps.sight.sight import WHOLE_VIEW
+from defilade.planner.memory.scene import Scene, ThreatRow
 from defilade.planner.terms.damage_ahead import rate_on_link
 from defilade.ut2004.game import Vector
 from defilade.ut2004.vectors import dot, minus, position_of, row
@@ -21,30 +22,38 @@ _FULL_HEALTH, _LEAST_VITALITY = 100.0, 10.0
 _LEAST_THREAT = 0.2  # What an enemy counts for far beyond its weapon's reach.
 
 
+class LinkPart(NamedTuple):
+    """What is being priced: a whole link, or the part of a link that begins or ends a route."""
+
+    link: int
+    start: Vector
+    end: Vector
+
+
 @inlined
-def line_of_fire(scene: Scene, link: int) -> float:
+def line_of_fire(scene: Scene, part: LinkPart) -> float:
     """Returns the share of the link that each threat can hit, summed over the threats."""
-    middle, total = row(scene.world.network.middle, link), 0.0
+    middle, total = row(scene.world.network.middle, part.link), 0.0
     for threat in scene.threats[: scene.summary.threat_count]:
         gap = minus(middle, position_of(threat))
         in_reach = _clamp(2 - dot(gap, gap) * threat.falloff, _LEAST_THREAT)
-        total += threat.presence * in_reach * _view(scene, threat, link)
+        total += threat.presence * in_reach * _view(scene, threat, part.link)
     return total
 
 
 @inlined
-def contact(scene: Scene, link: int) -> float:
+def contact(scene: Scene, part: LinkPart) -> float:
     """Returns the share of the link that is hidden from the enemies that the bot would beat."""
     in_view = 0.0
     for threat in scene.threats[: scene.summary.threat_count]:
-        in_view += threat.prey * _view(scene, threat, link)
+        in_view += threat.prey * _view(scene, threat, part.link)
     return _clamp(scene.summary.prey - in_view)
 
 
 @inlined
-def proximity(scene: Scene, link: int) -> float:
+def proximity(scene: Scene, part: LinkPart) -> float:
     """Returns how near the link's end is to each threat, from 0 to 1, summed over the threats."""
-    end, total = scene.world.network.end[link], 0.0
+    end, total = scene.world.network.end[part.link], 0.0
     for threat in scene.threats[: scene.summary.threat_count]:
         if not threat.is_duplicate:
             total += threat.presence * _nearness(scene, threat.waypoint, end, _NEAR_ENEMY_SECONDS)
@@ -52,12 +61,10 @@ def proximity(scene: Scene, link: int) -> float:
 
 
 @inlined
-def fire_zone(scene: Scene, link: int) -> float:
-    """Returns the share of the link that is inside each zone, summed over the zones."""
-    total = 0.0
+def fire_zone(scene: Scene, part: LinkPart) -> float:
+    """Returns the share of the part that is inside each zone, summed over the zones."""
+    start, way, total = part.start, minus(part.end, part.start), 0.0
     for zone in scene.zones[: scene.summary.zone_count]:
-        start, end = _ends(scene, link)
-        way = minus(end, start)
         to_center, length_squared = minus(position_of(zone), start), max(dot(way, way), 1e-9)
         # The line through the link cuts the ball at `middle - half` and `middle + half`.
         middle = dot(to_center, way) / length_squared
@@ -68,30 +75,30 @@ def fire_zone(scene: Scene, link: int) -> float:
 
 
 @inlined
-def danger(scene: Scene, link: int) -> float:
+def danger(scene: Scene, part: LinkPart) -> float:
     """Returns the harm that the team has lately taken at the link's ends, from 0 to 1."""
     if not scene.summary.has_danger:
         return 0.0
-    network = scene.world.network
+    network, link = scene.world.network, part.link
     return np.float64(scene.danger[network.start[link]] + scene.danger[network.end[link]]) / 2
 
 
 @inlined
-def crowding(scene: Scene, link: int) -> float:
+def crowding(scene: Scene, part: LinkPart) -> float:
     """Returns how near the link's end is to each team-mate, from 0 to 1, summed over them."""
-    end, total = scene.world.network.end[link], 0.0
+    end, total = scene.world.network.end[part.link], 0.0
     for teammate in scene.teammates[: scene.summary.teammate_count]:
         total += _nearness(scene, teammate, end, _NEAR_TEAMMATE_SECONDS)
     return total
 
 
 @inlined
-def expected_damage(scene: Scene, link: int) -> float:
+def expected_damage(scene: Scene, part: LinkPart) -> float:
     """Returns what the bot would lose in a second, as a percentage of its health and armour."""
-    world, request = scene.world, scene.request
-    ahead = np.float64(world.seconds_from[request.location.origin, world.network.start[link]])
+    request, start = scene.request, scene.world.network.start[part.link]
+    ahead = np.float64(scene.world.seconds_from[scene.location.origin, start])
     vitality = max(request.bot.health + request.bot.armor, _LEAST_VITALITY)
-    return rate_on_link(scene, link, ahead) * _FULL_HEALTH / vitality
+    return rate_on_link(scene, part.link, ahead) * _FULL_HEALTH / vitality
 
 
 SITUATIONAL_TERMS = {
@@ -106,16 +113,7 @@ SITUATIONAL_TERMS = {
 
 
 @inlined
-def _ends(scene: Scene, link: int) -> tuple[Vector, Vector]:
-    """Returns those of the link, or of the part of it that is being priced."""
-    part, network = scene.stretch, scene.world.network
-    if part.exists:
-        return position_of(part), (part.end_x, part.end_y, part.end_z)
-    return row(network.position, network.start[link]), row(network.position, network.end[link])
-
-
-@inlined
-def _view(scene: Scene, threat: Threat, link: int) -> float:
+def _view(scene: Scene, threat: ThreatRow, link: int) -> float:
     """Returns the share of the link that the threat can see."""
     return np.float64(scene.world.views.in_view[threat.point, link]) * (1 / WHOLE_VIEW)
 

@@ -16,7 +16,7 @@ _HAZARDS = (LinkKind.JUMP, LinkKind.DROP, LinkKind.LIFT, LinkKind.PAD)
 
 
 def exposure(world: TacticalMap) -> Floats | None:
-    """Measured against the map's most open link, so that one weight suits every map."""
+    """Returns seconds in view, relative to the most open link so that one weight suits all maps."""
     visibility = world.link_scores.get("visibility")
     if visibility is None:
         return None
@@ -48,7 +48,7 @@ def map_danger(world: TacticalMap) -> Floats | None:
 
 
 def harm(world: TacticalMap) -> Floats | None:
-    """A second for every ten points of health that a fall or a hurt volume takes."""
+    """Returns a second for every ten points of health that a fall or a hurt volume takes."""
     return world.harm.by_link / np.float32(_HEALTH_A_SECOND)
 
 

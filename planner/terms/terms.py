@@ -12,13 +12,10 @@ from numpy.typing import ArrayLike
 from defilade.base.arrays import Floats
 from defilade.base.errors import DefiladeError
 from defilade.planner import limits
-from defilade.planner.maps.pickup_table import ITEM_KINDS
+from defilade.planner.maps.map_tables import ITEM_KINDS
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.terms.situational_terms import SITUATIONAL_TERMS
 from defilade.planner.terms.static_terms import STATIC_TERMS, StaticTerm
-
-REPLACEABLE_TERMS = frozenset({"map_danger", "harm", "expected_damage"})
-"""These names were free in an earlier release, so a user's term of the same name replaces ours."""
 
 
 @dataclass(frozen=True)
@@ -59,14 +56,11 @@ class TermSet:
     def __init__(self, extra: Sequence[Term]) -> None:
         if not isinstance(extra, Sequence) or not all(isinstance(term, Term) for term in extra):
             raise DefiladeError("bad_term", "`terms` must be a list of `Term` objects.")
-        replaced = REPLACEABLE_TERMS & {term.name for term in extra}
-        built_in = {name: term for name, term in STATIC_TERMS.items() if name not in replaced}
-        self.static: dict[str, StaticTerm] = built_in | {t.name: t for t in extra if t.static}
+        static = {term.name: term for term in extra if term.static}
+        self.static: dict[str, StaticTerm] = STATIC_TERMS | static
         self.per_request = [term for term in extra if not term.static]
-        # Compiled code needs a weight for each of these, so one that is replaced is renamed.
-        situational = [f"built-in {n}" if n in replaced else n for n in SITUATIONAL_TERMS]
         parts = {
-            "situational": situational,
+            "situational": list(SITUATIONAL_TERMS),
             "pickups": [f"pickups.{kind}" for kind in ITEM_KINDS],
             "static": list(self.static),
             "per_request": [term.name for term in self.per_request],
@@ -78,8 +72,8 @@ class TermSet:
             self.spans[part] = slice(len(self.weight_names), len(self.weight_names) + len(names))
             self.weight_names += names
         self.names = [name for name in self.weight_names if name not in parts["pickups"]]
-        """Those of the terms, without the kinds of pickup."""
-        given = ["travel", *parts["pickups"], *situational, *built_in]
+        """The names of the terms, without the kinds of pickup."""
+        given = ["travel", *parts["pickups"], *SITUATIONAL_TERMS, *STATIC_TERMS]
         given += (term.name for term in extra)
         if twice := [name for name in given if given.count(name) > 1]:
             message = f"Each term needs a name of its own, and `{twice[0]}` is taken."

@@ -2,11 +2,11 @@
 
 A `kernel` is called from Python, and cached on disk. A `subroutine` is called by kernels. It may
 not allocate, which spares it the reference counting that would otherwise dominate a short search.
-An `inlined` one is copied into its callers. A `QuickStart` kernel is interpreted until it has been
+An `inlined` subroutine is copied into its callers. A `QuickStart` kernel is interpreted until it is
 compiled. `pin` lets a kernel take a named tuple of many arrays at the cost of one argument.
 With NUMBA_DISABLE_JIT=1 all are ordinary functions, which a debugger can step through.
 
-The two ways must give the same numbers. They differ where a float32 meets a Python number: numba
+Both modes must give the same numbers. They differ where a float32 meets a Python number: numba
 widens the result, and numpy does not. So write `np.float64(value)` there.
 """
 

@@ -18,12 +18,17 @@ from typing import Any
 
 import numba
 from filelock import FileLock
-from numba.core import caching, compiler, registry, serialize, sigutils
+from numba.core import caching, codegen, compiler, registry, serialize, sigutils
 from numba.core.compiler_lock import global_compiler_lock
 
 from defilade.base.errors import DefiladeError
 from defilade.base.files import cache_folder, replacing
 from defilade.base.source_files import path_of
+
+# These are looked up on import, so that `decorators` can fall back if numba has dropped one.
+_reduce, _rebuild = compiler.CompileResult._reduce, compiler.CompileResult._rebuild
+_dumps, _normalize_signature = serialize.dumps, sigutils.normalize_signature
+_processor_of = codegen.JITCPUCodegen.magic_tuple
 
 _CHECKSUM_BYTES = 32
 
@@ -39,8 +44,8 @@ class CachedKernel(registry.CPUDispatcher):
         return self._cache.read(types) is not None
 
     def compile(self, signature: Any) -> Any:
-        """Loads or compiles. Of several processes one compiles, and the rest wait for its file."""
-        types = tuple(sigutils.normalize_signature(signature)[0])
+        """Loads or compiles. If several processes start, one compiles and the others wait."""
+        types = tuple(_normalize_signature(signature)[0])
         with global_compiler_lock, ExitStack() as stack:
             if types not in self.overloads and not self.is_cached(types):
                 _announce_compiling()
@@ -60,7 +65,7 @@ class _KernelFiles(caching.NullCache):
         self._sources = _digest_with_imports(Path(inspect.getfile(function)).resolve())
 
     def path(self, types: ArgumentTypes) -> Path:
-        processor = self._context.codegen().magic_tuple()
+        processor = _processor_of(self._context.codegen())
         versions = (numba.__version__, sys.version, numba.config.BOUNDSCHECK)
         key = repr((self._sources, self._function.__module__, types, processor, versions))
         digest = hashlib.sha256(key.encode()).hexdigest()[:16]
@@ -79,10 +84,10 @@ class _KernelFiles(caching.NullCache):
         if (code := self.read(types)) is None:
             return None
         context.refresh()
-        return compiler.CompileResult._rebuild(context, *pickle.loads(code))
+        return _rebuild(context, *pickle.loads(code))
 
     def save_overload(self, types: ArgumentTypes, result: Any) -> None:
-        code = serialize.dumps(result._reduce())
+        code = _dumps(_reduce(result))
         try:
             with replacing(self.path(types)) as file:
                 file.write(hashlib.sha256(code).digest() + code)
@@ -113,7 +118,7 @@ def _digest_with_imports(source: Path) -> str:
 
 
 def files_imported_by(source: Path) -> set[Path]:
-    """Returns the file, and those of this project that it imports, directly or not."""
+    """Returns the file, and the project's files that it imports, directly or not."""
     files, waiting = {source}, [source]
     while waiting:
         found = _direct_imports(waiting.pop()) - files

@@ -2,17 +2,20 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.extending import overload, register_jitable
 
-from defilade.base.compiled.cache import CachedKernel
-from defilade.base.compiled.linking import SubroutineCompiler
-
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SUBROUTINE = {"_nrt": False, "error_model": "numpy", "pipeline_class": SubroutineCompiler}
+_SUBROUTINE: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+# `linking` and `cache` use numba's private names. Without the two modules, starting is only slower.
+with suppress(ImportError, AttributeError):
+    from defilade.base.compiled.linking import SubroutineCompiler
+
+    _SUBROUTINE["pipeline_class"] = SubroutineCompiler
 _INLINED = {**_SUBROUTINE, "forceinline": True}
 
 
@@ -20,6 +23,10 @@ def kernel(function: Function) -> Function:
     if numba.config.DISABLE_JIT:
         return function
     options = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        from defilade.base.compiled.cache import CachedKernel
+    except (ImportError, AttributeError):  # numba's own cache could run stale code, so use none.
+        return cast(Function, numba.jit(**options)(function))
     return cast(Function, CachedKernel(function, options))
 
 
@@ -61,6 +68,6 @@ def _chained(place: int, function: Callable[..., float], others: Function) -> Fu
     def choose(index: int, *arguments: Any) -> Any:
         return function(*arguments) if index == place else others(index, *arguments)
 
-    # numba names machine code after its function, and two must not share a name.
+    # numba names machine code after its function, so each function needs a name of its own.
     choose.__qualname__ = f"choose_{function.__name__}"
     return cast(Function, inlined(choose))

@@ -4,15 +4,23 @@ numba would optimise every function together with all that it calls, and make ma
 whole. So code ten calls deep would be compiled ten times. Here that is done once, in the kernel.
 """
 
+from contextlib import suppress
+from operator import attrgetter
 from typing import Any
 
 import llvmlite.binding as llvm
 from numba.core import codegen, compiler
 
+_library_internals = attrgetter("_final_module", "_shared_module", "_codegen._pass_builder")
+_new_pass_manager = llvm.create_new_module_pass_manager
+
 
 class SubroutineCompiler(compiler.Compiler):
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _LinkOnly(self.state.targetctx.codegen(), function.__qualname__)
+        with suppress(AttributeError):  # If a name is missing, numba makes its usual library.
+            library = _LinkOnly(self.state.targetctx.codegen(), function.__qualname__)
+            _library_internals(library)
+            self.state.library = library
         return super().compile_extra(function)
 
 
@@ -23,6 +31,6 @@ class _LinkOnly(codegen.JITCodeLibrary):
             if not function.is_declaration and function.linkage == llvm.Linkage.external:
                 function.linkage = llvm.Linkage.linkonce_odr  # It may be dropped if unused.
         self._shared_module = self._final_module.clone()  # This is what numba links into callers.
-        passes = llvm.create_new_module_pass_manager()
+        passes = _new_pass_manager()
         passes.add_global_dead_code_eliminate_pass()
         passes.run(self._final_module, self._codegen._pass_builder())

@@ -24,7 +24,6 @@ import numba
 import numpy as np
 from numba.core.compiler_lock import global_compiler_lock
 
-from defilade.base.compiled.cache import ArgumentTypes
 from defilade.base.compiled.decorators import kernel
 
 Parameters = ParamSpec("Parameters")
@@ -35,7 +34,7 @@ _CHILD_PROGRAM = """import os, pickle, signal, sys, threading
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 sys.path, kernels = pickle.load(sys.stdin.buffer)
 kernels = pickle.loads(kernels)
-# However its parent ends, that closes the pipe.
+# The pipe closes however the parent ends, and the child then exits.
 threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()
 for kernel in kernels: kernel.compile()
 os._exit(0)"""
@@ -48,14 +47,15 @@ class QuickStart(Generic[Parameters, Result]):
 
     interpreting_seconds_left: ClassVar[float] = 1.0
     uncompiled: ClassVar[list["QuickStart[Any, Any]"]] = []
-    """Those that have been called, and so know their arguments' types."""
+    """The kernels that have been interpreted, and so know their arguments' types."""
     background: ClassVar[threading.Thread | None] = None
 
     def __init__(self, function: Callable[Parameters, Result]) -> None:
         self.run: Callable[Parameters, Result] = self._run_uncompiled
         self._function = function
         self._kernel: Any = kernel(function)
-        self._types: ArgumentTypes | None = None
+        self.has_cache = hasattr(self._kernel, "is_cached")
+        self._types: tuple[Any, ...] | None = None
 
     def compile(self) -> None:
         self.run = self._kernel.compile(self._types)
@@ -80,7 +80,7 @@ class QuickStart(Generic[Parameters, Result]):
     def _is_time_to_compile(self, arguments: tuple[Any, ...]) -> bool:
         if self._types is None:
             self._types = tuple(map(numba.typeof, arguments))
-            if self._kernel.is_cached(self._types):
+            if self.has_cache and self._kernel.is_cached(self._types):
                 return True
             QuickStart.uncompiled.append(self)
         return QuickStart.interpreting_seconds_left < 0 and QuickStart.background is None
@@ -108,7 +108,8 @@ def _compile_behind() -> None:
     try:
         if waiting := [each for each in QuickStart.uncompiled if not each.is_compiled]:
             _log.info("Compiling the planner in the background. It is slower until that is done.")
-            _fill_cache_from_a_child(waiting)
+            if waiting[0].has_cache:
+                _fill_cache_from_a_child(waiting)
             atexit.register(_let_loading_finish)
             compile_now()  # This loads what the child saved, and compiles what it could not.
             _log.info("The planner is compiled.")
@@ -133,7 +134,7 @@ def _let_loading_finish() -> None:
     global_compiler_lock._lock.acquire(timeout=_EXIT_WAIT_SECONDS)
 
 
-def _imported(module: str, name: str, types: ArgumentTypes) -> "QuickStart[Any, Any]":
+def _imported(module: str, name: str, types: tuple[Any, ...]) -> "QuickStart[Any, Any]":
     found: QuickStart[Any, Any] = getattr(importlib.import_module(module), name)
     found._types = types
     return found

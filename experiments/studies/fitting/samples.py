@@ -11,12 +11,13 @@ import numpy as np
 from defilade.base.arrays import Doubles, Indices
 from defilade.base.errors import DefiladeError
 from defilade.experiments.studies.fitting.recorded_calls import HarmSinceCall, RecordedMatch
-from defilade.planner.maps.sight.link_views import WHOLE_VIEW
+from defilade.planner.engine import Outlook
+from defilade.planner.maps.sight.sight import WHOLE_VIEW
 from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.damage_model import DamageModel, damage_rate, rate_from_enemy
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.state import BotState
-from defilade.planner.watching.observed import ObservedPlanner, Outlook
 
 _LONGEST_GAP = 1.0  # After a longer silence, nobody knows where the bot was hurt.
 _MOST_REQUESTS_AHEAD = 50  # Some twelve seconds, which is a long route.
@@ -59,7 +60,7 @@ class Samples(NamedTuple):
 def lives_in(world: TacticalMap, match: RecordedMatch) -> Iterator[list[Moment]]:
     """Makes the calls again, and returns the moments of each life."""
     plain = Profile()
-    planner = ObservedPlanner(world, plain)
+    planner = MapPlanner(world, plain)
     planner.warm_up()
     requests: dict[tuple[str | None, str | None], list[tuple[BotState, Outlook]]] = defaultdict(
         list
@@ -74,7 +75,7 @@ def lives_in(world: TacticalMap, match: RecordedMatch) -> Iterator[list[Moment]]
                 continue
             message = f"{match.path} does not fit this {world.name}: {error}"
             raise DefiladeError("mismatched_sources", message) from error
-        requests[call.match, call.bot].append((call.state, planner.outlook()))
+        requests[call.match, call.bot].append((call.state, planner.engine.outlook()))
     for (_, bot), own in requests.items():
         life: list[Moment] = []
         unexplained = 0.0

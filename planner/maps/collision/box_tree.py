@@ -18,7 +18,7 @@ class BoxTree(NamedTuple):
     low: Floats
     high: Floats
     after: Indices
-    """The first node outside this node's subtree. Only for a leaf is that the very next."""
+    """The first node outside this node's subtree. For a leaf, that is the very next node."""
     first_triangle: Indices
     """Leaf `n` holds the triangles up to `first_triangle[n + 1]`."""
     triangles: Floats
@@ -50,7 +50,7 @@ def build_tree(triangles: Floats, is_one_sided: Flags | None = None) -> BoxTree:
 
 @kernel
 def _split_all(bounds: Floats, order: Indices, boxes: Floats, spans: Indices) -> int:
-    """Sort `order` into leaves, fill each node's box and span, and return the node count."""
+    """Sorts `order` into leaves, fills each node's box and span, and returns the node count."""
     bins = np.empty((_BINS + 1, 2, 3), np.float32)
     tallies = np.empty((2, _BINS), np.float32)
     waiting = [(0, len(order))]
@@ -71,7 +71,7 @@ def _split_all(bounds: Floats, order: Indices, boxes: Floats, spans: Indices) ->
 
 @subroutine
 def _partition(bounds: Floats, members: Indices, box: Floats, bins: Floats, tallies: Floats) -> int:
-    """Move one side of the cheapest cut to the front of `members`, and return its size."""
+    """Moves one side of the cheapest cut to the front of `members`, and returns its size."""
     best_cost, best_axis, best_bin = np.inf, 0, _BINS
     for axis in range(3):
         for slot in range(_BINS):
@@ -94,7 +94,7 @@ def _partition(bounds: Floats, members: Indices, box: Floats, bins: Floats, tall
 
 @subroutine
 def _cheapest_cut(bins: Floats, counts: Floats, far_areas: Floats, total: int) -> tuple[float, int]:
-    """By the surface-area heuristic: the cost, and the last bin on the near side."""
+    """Returns the best cut's surface-area cost, and the last bin on its near side."""
     swept = bins[_BINS]
     _empty(swept)
     for slot in range(_BINS - 1, 0, -1):

@@ -21,7 +21,7 @@ class Split(NamedTuple):
 
 
 def leaf(label: int) -> int:
-    """The negative number that stands for a cell with this label."""
+    """Returns the negative number that stands for a cell with this label."""
     return ~label
 
 
@@ -30,7 +30,7 @@ class BspTree(Struct, frozen=True):
     root: int = leaf(0)
 
     def __post_init__(self) -> None:
-        """Raise ValueError unless it is a tree, so that every query ends soon."""
+        """Raises ValueError unless the splits form a tree, so that no query can loop."""
         if self.root >= len(self.splits):
             raise ValueError("a BSP tree lacks its root")
         for index, split in enumerate(self.splits):
@@ -44,7 +44,7 @@ class BspTree(Struct, frozen=True):
         return {~branch for branch in self._branches() if branch < 0}
 
     def label_at(self, point: Vector) -> int:
-        """The label of the cell that holds the point. A point on a plane is behind it."""
+        """Returns the label of the point's cell. A point on a plane counts as behind it."""
         x, y, z = point
         branch = self.root
         while branch >= 0:
@@ -53,7 +53,7 @@ class BspTree(Struct, frozen=True):
         return ~branch
 
     def touches(self, label: int, center: Vector, radius: float, half_height: float) -> bool:
-        """Whether an upright cylinder meets a cell with this label.
+        """Returns whether an upright cylinder meets a cell with this label.
 
         Each plane is tested alone, so the answer errs toward yes just off a cell's sharp edge.
         """

@@ -63,7 +63,7 @@ class Geometry:
         return chosen
 
     def facing(self, what: Blocks) -> tuple[Floats, Flags]:
-        """The triangles that stop `what`, and which of them do so only from the front."""
+        """Returns the triangles that stop `what`, and which do so only from the front."""
         chosen = self._has(what)
         is_one_sided = self._has(Blocks.ONE_SIDED) & (Blocks.PAWNS not in what)
         return self.triangles[chosen], is_one_sided[chosen]

@@ -63,7 +63,7 @@ class Volume(Struct, frozen=True, omit_defaults=True):
         return self._is_near(point, 0.0, 0.0) and self.shape.label_at(point) == INSIDE
 
     def touches(self, center: Vector, radius: float, half_height: float) -> bool:
-        """Whether an upright cylinder overlaps the volume."""
+        """Returns whether an upright cylinder overlaps the volume."""
         if not self._is_near(center, radius, half_height):
             return False
         return self.shape.touches(INSIDE, center, radius, half_height)
@@ -95,11 +95,11 @@ class KillZ(Struct, frozen=True, omit_defaults=True):
 
 
 class Hazards(Struct, frozen=True, omit_defaults=True):
-    """Only a `.ut2` gives any. Other sources leave it empty, and then no place is harmful."""
+    """A level's volumes and KillZs. Only a `.ut2` gives them; without it, no place is harmful."""
 
     volumes: tuple[Volume, ...] = ()
     default_volume: Volume = Volume("DefaultPhysicsVolume0", priority=-1_000_000)
-    """It holds every point that no other does."""
+    """The volume of every point that is in no other volume."""
     kill_zs: tuple[KillZ, ...] = ()
     zones: BspTree = BspTree()
     """Its labels are indices into `kill_zs`."""
@@ -119,14 +119,14 @@ class Hazards(Struct, frozen=True, omit_defaults=True):
         return bool(self.kill_zs)
 
     def clearance(self, point: Vector) -> float:
-        """A distance from the point within which there is no volume and no KillZ."""
+        """Returns a distance from the point within which there is no volume and no KillZ."""
         if self.default_volume.is_water or self.default_volume.kills_on_entry:
             return 0.0
         gaps = [volume.distance_to_box(point) for volume in self.volumes]
         return min(gaps + [point[2] - kill_z.height for kill_z in self.kill_zs], default=math.inf)
 
     def volume_at(self, point: Vector) -> Volume:
-        """The volume of highest priority that holds the point. Of equals, it is the first."""
+        """Returns the point's volume of highest priority. The first listed wins a tie."""
         found = self.default_volume
         for volume in self.volumes:
             if volume.priority > found.priority and volume.contains(point):
@@ -136,7 +136,7 @@ class Hazards(Struct, frozen=True, omit_defaults=True):
     def pain_volumes_touching(
         self, center: Vector, radius: float, half_height: float
     ) -> list[Volume]:
-        """The volumes that hurt or heal an upright cylinder, whatever their priority."""
+        """Returns the volumes that hurt or heal an upright cylinder, whatever their priority."""
         return [
             volume
             for volume in self.volumes
@@ -144,7 +144,7 @@ class Hazards(Struct, frozen=True, omit_defaults=True):
         ]
 
     def kill_z_above(self, point: Vector, *, is_on_ground: bool = True) -> KillZ | None:
-        """The KillZ that kills a pawn whose centre is at this point, or None if it lives."""
+        """Returns the KillZ that kills a pawn centred at this point, or None if it lives."""
         if all(point[2] >= kill_z.height for kill_z in self.kill_zs):
             return None
         kill_z = self.kill_zs[self.zones.label_at(point)]

@@ -16,7 +16,7 @@ _SEAM = 1e-7  # Triangles overlap by this share, so that no ray slips between tw
 
 @subroutine
 def cast(tree: BoxTree, start: Vector, end: Vector, stop_at_any: bool) -> tuple[float, int]:
-    """The share of the way at which a triangle is hit, and which: `(1, -1)` for a clear ray."""
+    """Returns the share of the ray before its hit, and the triangle. A clear ray gives (1, -1)."""
     way = minus(end, start)
     pace = (1 / (way[0] or 1e-30), 1 / (way[1] or 1e-30), 1 / (way[2] or 1e-30))
     nearest, struck = 1.0, -1
@@ -42,7 +42,7 @@ def cast(tree: BoxTree, start: Vector, end: Vector, stop_at_any: bool) -> tuple[
 
 @subroutine
 def may_touch_box(tree: BoxTree, center: Vector, half: Vector) -> bool:
-    """If not, no ray inside the box hits anything. It errs only on the safe side."""
+    """Returns False only if no triangle touches the box. It may return True when none does."""
     node = 0
     while node < len(tree.after):
         is_apart = False
@@ -61,7 +61,7 @@ def may_touch_box(tree: BoxTree, center: Vector, half: Vector) -> bool:
 
 @inlined
 def _is_apart(corners: Floats, center: Vector, half: Vector) -> bool:
-    """Whether one of the box's faces, or the triangle's plane, lies between the two."""
+    """Returns whether a face of the box, or the triangle's plane, separates the two."""
     a, b, c = (
         minus(row(corners, 0), center),
         minus(row(corners, 1), center),
@@ -99,7 +99,7 @@ def is_clear_either_way(tree: BoxTree, a: Vector, b: Vector) -> bool:
 
 @inlined
 def trimmed(a: Vector, b: Vector) -> tuple[Vector, Vector]:
-    """A sight ray's start and way. A surface that only touches one of its ends does not stop it."""
+    """Returns a ray's start and vector, shortened so that surfaces at its ends do not stop it."""
     way = minus(b, a)
     share = min(_TRIM / math.sqrt(dot(way, way) + 1e-9), 0.25)
     return moved(a, way, share), moved((0.0, 0.0, 0.0), way, 1 - 2 * share)
@@ -107,7 +107,7 @@ def trimmed(a: Vector, b: Vector) -> tuple[Vector, Vector]:
 
 @subroutine
 def unit_normal(tree: BoxTree, triangle: int) -> Vector:
-    """The normal on the triangle's front, which need not be the side that a ray met."""
+    """Returns the normal on the triangle's front, which need not be the side that a ray met."""
     corners = tree.triangles[triangle]
     normal = cross(minus(row(corners, 1), row(corners, 0)), minus(row(corners, 2), row(corners, 0)))
     size = math.sqrt(dot(normal, normal))
@@ -121,7 +121,7 @@ def _passes_from_behind(tree: BoxTree, triangle: int, way: Vector) -> bool:
 
 @inlined
 def _share_to_triangle(corners: Floats, start: Vector, way: Vector) -> float:
-    """Moeller and Trumbore's test."""
+    """Returns the share of `way` before the hit, or infinity, by the Moeller-Trumbore test."""
     origin = row(corners, 0)
     side, other_side = minus(row(corners, 1), origin), minus(row(corners, 2), origin)
     across = cross(way, other_side)

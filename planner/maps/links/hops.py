@@ -1,8 +1,8 @@
 """Where along a link a bot must jump, from the floor beneath it. A link's flags do not say.
 
-The floor is sounded with downward rays: from the level's triangles offline, or by the server's
-`TRACE` when a bot has no geometry. Soundings that a pawn can walk between make a ledge, and the
-hops are the easiest way from the start's ledge to the end's:
+The floor is probed with downward rays, called soundings: on the level's triangles, or by the
+server's `TRACE`. Hits that a pawn can walk between make a ledge. A hop is one jump, and the
+result is the easiest series of hops from the start's ledge to the end's:
 
     start     hop 1          hop 2           end
       o------.      .------.         .--------o
@@ -32,9 +32,9 @@ _MOST_STRIDES = 80
 _DEEPEST_DIP = 400.0  # How far below its lower end a link's floor may lie.
 _HEIGHT_TO_SPARE = 15.0
 _COLUMNS_TO_RISE = 3
-_RISKY = 5.0  # Efforts are counted in easy hops.
+_RISKY = 5.0  # Extra effort for a hop that an obstacle may catch. An easy hop's effort is 1.
 _ROOMY = 250.0  # On a ledge this long, a pawn can land and set itself for the next hop.
-# A bot may come to a brink slowly or askew, so it counts on only this much of a fall's reach.
+# A bot may come to an edge slowly or askew, so it counts on only this much of a fall's reach.
 _SURE_SHARE = 0.5
 
 
@@ -47,7 +47,7 @@ class Sounding(NamedTuple):
 
 
 class Surface(NamedTuple):
-    """What a sounding struck."""
+    """Where a downward ray hit the level."""
 
     column: int
     height: float
@@ -59,7 +59,7 @@ _Ledge = dict[int, float]
 
 
 def soundings(start: Vector, end: Vector) -> list[Sounding]:
-    """The rays that show a link's floor. A second row looks under whatever overhangs its end."""
+    """Returns the rays that show a link's floor. A second row looks under overhangs at its end."""
     strides = _strides(start, end)
     tops = [max(start[2], end[2]) + BODY_HALF_HEIGHT]
     if start[2] - end[2] > 2 * BODY_HALF_HEIGHT:
@@ -74,12 +74,12 @@ def soundings(start: Vector, end: Vector) -> list[Sounding]:
 
 
 def find_hops(start: Vector, end: Vector, surfaces: Sequence[Surface]) -> tuple[Hop, ...] | None:
-    """The jumps that a link needs, in order, or None if these surfaces offer no way along it."""
+    """Returns the jumps that a link needs, in order, or None if the surfaces offer no way."""
     return _Terrain(start, end, surfaces).easiest_hops()
 
 
 def guess_hops(start: Vector, end: Vector) -> tuple[Hop, ...]:
-    """For an unknown floor: a jump from the start, which is sure ground, as far as it carries."""
+    """Returns hops for an unknown floor: one long jump from the start, which is known ground."""
     length, rise = flat_distance(start, end), end[2] - start[2]
     if _is_easy_fall(length, rise):
         return ()
@@ -89,7 +89,7 @@ def guess_hops(start: Vector, end: Vector) -> tuple[Hop, ...]:
 
 
 def weakest_arc(hop: Hop, position: Vector, speed: float) -> Arc | None:
-    """The least jump that makes the hop from `position`, at `speed` toward the landing."""
+    """Returns the weakest jump that makes the hop from `position` at `speed`, or None."""
     gap, rise = flat_distance(position, hop.landing), hop.landing[2] - position[2]
     climb = max(hop.clearance, hop.take_off[2]) - position[2]
     if hop.aim and speed**2 / (2 * AIR_ACCELERATION) > flat_distance(position, hop.aim):
@@ -114,7 +114,7 @@ def _strides(start: Vector, end: Vector) -> int:
 
 
 def _is_easy_fall(gap: float, rise: float) -> bool:
-    """Whether running off the brink is enough."""
+    """Returns whether a pawn gets across by running off the edge, with no jump."""
     return rise <= STEP_HEIGHT and gap <= (
         _STRIDE + _SURE_SHARE * flight_distance(0.0, fall_seconds(-rise))
     )
@@ -132,7 +132,7 @@ class _Terrain:
         for surface in surfaces:
             if abs(surface.normal_z) >= STEEPEST_FLOOR_NORMAL:
                 floors[surface.column].add(round(surface.height + BODY_HALF_HEIGHT))
-        # A waypoint is standable even where its centre overhangs a brink.
+        # A waypoint is standable even where its centre overhangs an edge.
         start_floor, end_floor = _floor_of(start, floors[0]), _floor_of(end, floors[-1])
         floors[0].add(start_floor)
         floors[-1].add(end_floor)
@@ -156,50 +156,50 @@ class _Terrain:
         return hops if math.isfinite(effort) else None
 
     def _crossing(self, near: _Ledge, far: _Ledge) -> tuple[float, Hop | None]:
-        """How hard it is to get from one ledge to the other, and the hop, if a fall will not do."""
-        brink = max(near)
-        if far[min(far)] > near.get(min(far), near[brink]) + STEP_HEIGHT:
+        """Returns the effort to cross between two ledges, and the hop, or None for a fall."""
+        edge = max(near)
+        if far[min(far)] > near.get(min(far), near[edge]) + STEP_HEIGHT:
             # The far ledge may overhang, so a pawn needs room to rise before it.
-            brink = max(min(brink, min(far) - _COLUMNS_TO_RISE), min(near))
-        shore = max(min(far), brink + 1)
-        if shore not in far:
+            edge = max(min(edge, min(far) - _COLUMNS_TO_RISE), min(near))
+        landing = max(min(far), edge + 1)
+        if landing not in far:
             return math.inf, None
-        gap, rise = (shore - brink) * self._stride, far[shore] - near[brink]
-        room = math.inf if far is self._last else (max(far) - shore) * self._stride
+        gap, rise = (landing - edge) * self._stride, far[landing] - near[edge]
+        room = math.inf if far is self._last else (max(far) - landing) * self._stride
         cramp = 3 * max(1 - room / _ROOMY, 0.0)
-        clearance = max(far[shore], self._highest_obstacle(near, brink, shore))
-        aim = self._short_of_overhang(near, brink, far, shore)
-        if _is_easy_fall(gap, rise) and clearance - near[brink] <= STEP_HEIGHT and aim is None:
+        clearance = max(far[landing], self._highest_obstacle(near, edge, landing))
+        aim = self._short_of_overhang(near, edge, far, landing)
+        if _is_easy_fall(gap, rise) and clearance - near[edge] <= STEP_HEIGHT and aim is None:
             return 0.1 + cramp, None
         reach = RUN_SPEED * DOUBLE_JUMP.seconds_until(rise)
         if not reach or gap > reach + 2 * BODY_RADIUS:
             return math.inf, None
-        hop = Hop(self._spot(brink, near), self._spot(shore, far), round(clearance, 2), aim)
+        hop = Hop(self._spot(edge, near), self._spot(landing, far), round(clearance, 2), aim)
         effort = 1 + cramp + 10 * (gap / reach) ** 4
         if rise < -2 * BODY_HALF_HEIGHT:
-            # What stands far out from the brink would catch a pawn that is on its way down.
-            in_the_way = self._highest_obstacle(near, brink, shore, _COLUMNS_TO_RISE)
-            effort += _RISKY * (in_the_way > near[brink] - BODY_HALF_HEIGHT)
+            # What stands far out from the edge would catch a pawn that is on its way down.
+            in_the_way = self._highest_obstacle(near, edge, landing, _COLUMNS_TO_RISE)
+            effort += _RISKY * (in_the_way > near[edge] - BODY_HALF_HEIGHT)
         return effort, hop
 
-    def _highest_obstacle(self, near: _Ledge, brink: int, shore: int, skipped: int = 0) -> float:
-        """What is too high to jump over must be a roof, since the link is passable."""
-        highest_jump = near[brink] + DOUBLE_JUMP.height - _HEIGHT_TO_SPARE
-        columns = range(brink + 1 + skipped, shore)
+    def _highest_obstacle(self, near: _Ledge, edge: int, landing: int, skipped: int = 0) -> float:
+        """Returns the highest top in the gap. A surface too high to jump is taken for a roof."""
+        highest_jump = near[edge] + DOUBLE_JUMP.height - _HEIGHT_TO_SPARE
+        columns = range(edge + 1 + skipped, landing)
         tops = (s.height + BODY_HALF_HEIGHT for s in self._surfaces if s.column in columns)
         return max((top for top in tops if top <= highest_jump), default=-math.inf)
 
     def _short_of_overhang(
-        self, near: _Ledge, brink: int, far: _Ledge, shore: int
+        self, near: _Ledge, edge: int, far: _Ledge, landing: int
     ) -> Vector | None:
-        """Where to come down on the far ledge, if a running fall would end on something over it."""
+        """Returns where to land, if a running fall would end on something above the far ledge."""
         for surface in sorted(self._surfaces):
             column, top = surface.column, surface.height + BODY_HALF_HEIGHT
-            if column <= shore + 2 or top < far.get(column, math.inf) + 2 * BODY_HALF_HEIGHT:
+            if column <= landing + 2 or top < far.get(column, math.inf) + 2 * BODY_HALF_HEIGHT:
                 continue
-            seconds = fall_seconds(near[brink] - top + BODY_HALF_HEIGHT)
-            if (column - brink) * self._stride < RUN_SPEED * seconds + 2 * BODY_RADIUS:
-                return self._spot((shore + column) // 2, far)
+            seconds = fall_seconds(near[edge] - top + BODY_HALF_HEIGHT)
+            if (column - edge) * self._stride < RUN_SPEED * seconds + 2 * BODY_RADIUS:
+                return self._spot((landing + column) // 2, far)
         return None
 
     def _spot(self, column: int, ledge: _Ledge) -> Vector:

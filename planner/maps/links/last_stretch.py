@@ -1,4 +1,4 @@
-"""The ways from the graph to a spot that is on no waypoint."""
+"""Last stretches: the runs from the graph to a spot, which is a position on no waypoint."""
 
 import math
 from functools import lru_cache
@@ -13,11 +13,10 @@ from defilade.planner.maps.collision.runs import Runs
 from defilade.planner.maps.graph import WaypointKind
 from defilade.planner.maps.links.triggers import trigger_waypoints
 from defilade.planner.maps.links.walks import gaps_to_walks
-from defilade.planner.maps.locator import AT_WAYPOINT, FARTHEST_SNAP
+from defilade.planner.maps.locator import AT_WAYPOINT, FARTHEST_SNAP, ON_THE_LINK
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.ut2004.game import BODY_RADIUS, Vector, between, share_along
+from defilade.ut2004.game import Vector, between, share_along
 
-ON_THE_LINK = 2 * BODY_RADIUS
 AT_THE_SPOT = 50.0
 """A route that ends this near to a position has reached it."""
 _MOST_STRAIGHT = 3
@@ -31,7 +30,7 @@ class LastStretch(NamedTuple):
     points: tuple[Vector, ...]
     """The waypoint's position, a corner if the run cannot be straight, and the spot."""
     link: int
-    """The link that it runs along or most nearly follows, by which it is priced, or -1."""
+    """The link whose price applies, which is the link that the run most nearly follows, or -1."""
     is_on_link: bool
 
     @property
@@ -67,7 +66,7 @@ class LastStretches:
         # A run from either end of a link through the spot must keep that link's rules.
         links = [stretch.link for stretch in found]
         gaps[self._world.network.start[links]] = gaps[self._world.network.end[links]] = np.inf
-        for waypoint in _nearest(gaps):
+        for waypoint in _candidates(gaps):
             has_room = len(found) < len(links) + _MOST_STRAIGHT
             if has_room and self.runs.can_run(self._position(waypoint), spot):
                 found.append(self._straight_from(waypoint, spot))
@@ -76,7 +75,7 @@ class LastStretches:
         if not found:
             link_under = self._world.locator.link_under  # It leaves out the points of shortcuts.
             gaps = _gaps(self._world.sight.points[: len(link_under)], spot)
-            for point in _nearest(np.where(link_under >= 0, gaps, np.inf)):
+            for point in _candidates(np.where(link_under >= 0, gaps, np.inf)):
                 if self.runs.can_run(self._sight_point(point), spot):
                     return self._by_way_of_link(point, spot)
         return found
@@ -86,7 +85,7 @@ class LastStretches:
         network = self._world.network
         gaps = gaps_to_walks(network, spot)
         found = []
-        for link in _nearest(np.where((gaps < ON_THE_LINK) & ~self._is_barred, gaps, np.inf)):
+        for link in _candidates(np.where((gaps < ON_THE_LINK) & ~self._is_barred, gaps, np.inf)):
             start, end = self._world.graph.ends_of(self._world.graph.links[link])
             beside = between(start, end, share_along(start, end, spot))
             if self.runs.is_harmless(start, beside) and self.runs.can_run(beside, spot):
@@ -120,10 +119,11 @@ class LastStretches:
 
 
 def _gaps(points: Floats, spot: Vector) -> Doubles:
-    """Height counts double, so that other floors do not use up the tries."""
+    """Returns distances in which height counts double, so that other floors are tried last."""
     return np.asarray(np.linalg.norm((points - spot) * (1, 1, 2), axis=1))
 
 
-def _nearest(gaps: Doubles) -> list[int]:
+def _candidates(gaps: Doubles) -> list[int]:
+    """Returns the indices that are worth testing for a run, with the smallest gap first."""
     order = np.argsort(gaps, kind="stable")[:_MOST_TRIED].tolist()
     return [index for index in order if gaps[index] <= FARTHEST_SNAP]

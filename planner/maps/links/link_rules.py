@@ -45,7 +45,7 @@ def build_graph(
     pickups: Sequence[Pickup] = (),
     movers: Sequence[Mover] = (),
 ) -> Graph:
-    """The graph with every link classified. Repeated links and loops are left out."""
+    """Returns the graph with every link classified. Repeated links and loops are left out."""
     _check_waypoints(name, waypoints)
     check_count(len(links), limits.LINKS, "links")
     rules = _Rules(waypoints, links, movers)
@@ -59,7 +59,7 @@ def build_graph(
 
 
 def misjudged_links(graph: Graph) -> list[Link]:
-    """The links of a stored graph that today's rules would open or bar, and it does not."""
+    """Returns the links of a stored graph whose usability today's rules judge differently."""
     rules = _Rules(graph.waypoints, graph.all_links, graph.movers)
     return [
         link
@@ -77,7 +77,7 @@ def needs_double_jump(link: Link, start: game.Vector, end: game.Vector) -> bool:
 
 
 def _is_forced_double_jump(link: Link) -> bool:
-    """A jump spot's settings come on every link into it, and hold only for the forced ones."""
+    """A jump spot's settings are copied to every link into it, but apply only to forced links."""
     return link.double_jump and bool(link.reach & Reach.FORCED)
 
 
@@ -185,7 +185,7 @@ class _Rules:
         return "too high to jump" if too_high and link.kind is LinkKind.JUMP else None
 
     def _is_above_lift(self, link: Link) -> bool:
-        """Mappers do not mark every jump exit. A lift has two stops, so a third floor is one."""
+        """Detects an unmarked jump exit: a lift has two stops, so a third floor needs a jump."""
         heights = sorted(self._exit_heights.get(link.start, ()))
         upper = [height for height in heights if height > heights[0] + _FLOOR_HEIGHT]
         return bool(upper) and self._waypoints[link.end].position[2] > upper[0] + _FLOOR_HEIGHT

@@ -6,7 +6,7 @@ from defilade.base.arrays import Doubles, Flags, Floats
 from defilade.planner.maps.graph import Graph, LinkKind
 from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS
 
-# Each is a cylinder of a navigation point's size (NavigationPoint.uc), met by a pawn's own.
+# A trigger is a cylinder of a navigation point's size (NavigationPoint.uc). These add the pawn's.
 TOUCH_RADIUS, TOUCH_HEIGHT = 40.0 + BODY_RADIUS, 43.0 + BODY_HALF_HEIGHT
 _CARRYING = (LinkKind.PAD, LinkKind.TELEPORT)
 

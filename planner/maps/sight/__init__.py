@@ -1,1 +1,1 @@
-"""What can see what, as the analysis baked it."""
+"""Which points see which. The analysis precomputes this, so it is called baked sight."""

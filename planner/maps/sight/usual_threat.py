@@ -1,4 +1,4 @@
-"""How each link lies toward enemies that nobody has seen, from where players tend to be."""
+"""How exposed each link is to enemies that nobody has seen, from where players tend to be."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from defilade.planner.maps.graph import Graph, WaypointKind
 from defilade.planner.maps.network import Network
 from defilade.planner.maps.sight.sight import Sight
 
-_MOST_ERRANDS, _WATCHERS = 40, 128
+_MOST_DESTINATIONS, _WATCHERS = 40, 128
 _PRIZES = ("weapon", "armor", "health", "double_damage")
 _ON_THE_WAY = 1.05
 _ROAMING = 0.3  # The share of its time that a player spends anywhere at all.
@@ -39,15 +39,15 @@ def usual_threat(
 
 
 def occupancy(graph: Graph, travel: Floats) -> Doubles:
-    """Returns the share of a player's time at each waypoint, as it runs from errand to errand."""
+    """Returns the share of a player's time at each waypoint, as it runs between destinations."""
     kinds = (WaypointKind.START, WaypointKind.FLAG_BASE)
     places = {index for kind in kinds for index in graph.of_kind(kind)}
     places |= {p.waypoint for p in graph.pickups if p.waypoint is not None and p.kind in _PRIZES}
-    errands = sorted(places)[:: len(places) // _MOST_ERRANDS + 1]
-    to_errands, visits = np.ascontiguousarray(travel[:, errands].T), np.zeros(len(travel))
-    for start in errands:
-        direct = travel[start, errands][:, None]
-        is_on_the_way = (travel[start] + to_errands <= _ON_THE_WAY * direct) & np.isfinite(direct)
+    targets = sorted(places)[:: len(places) // _MOST_DESTINATIONS + 1]
+    to_targets, visits = np.ascontiguousarray(travel[:, targets].T), np.zeros(len(travel))
+    for start in targets:
+        direct = travel[start, targets][:, None]
+        is_on_the_way = (travel[start] + to_targets <= _ON_THE_WAY * direct) & np.isfinite(direct)
         visits += is_on_the_way.sum(axis=0)
     weights = (1 - _ROAMING) * visits / max(visits.sum(), 1) + _ROAMING / len(visits)
     shares: Doubles = weights / weights.sum()

@@ -18,10 +18,10 @@ AT_TARGET = 150.0
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class PlaceFacts:
     world: TacticalMap
     threats: NDArray[Any]
-    """A copy of the scene's."""
+    """A copy of the scene's `ThreatRow`s."""
     seconds: Floats
     """The quickest time to each waypoint."""
     cost: Floats
@@ -31,7 +31,6 @@ class Survey:
     teammates: Sequence[Teammate]
     can_stay: Flags
     weapon_reach: float
-    """That of the bot's own weapon."""
 
     @cached_property
     def threat_positions(self) -> Floats:

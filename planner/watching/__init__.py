@@ -1,1 +1,0 @@
-"""Planners that report their requests and beliefs, for the viewer and for fitting."""
