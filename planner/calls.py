@@ -4,20 +4,14 @@ A route depends on what the planner remembers, and that depends only on the team
 So a list of calls gives the same route again, on any machine.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from defilade.planner.maps.places import Place
 from defilade.planner.places.queries import PlaceQuery
-from defilade.planner.profiles.profile import Profile
 from defilade.planner.request.restrictions import Restrictions
-from defilade.planner.route import Explanation, Route
 from defilade.planner.state import BotState
-
-Sighting = tuple[int, float]
-"""A sight point where an enemy is believed to be, and the chance of that."""
 
 
 class Call(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -40,19 +34,3 @@ class Call(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     shortcuts: bool = True
     profile: str = ""
     """The profile's name, which the watcher fills in."""
-
-
-class Watcher(Protocol):
-    """Is told of each named bot's calls to a planner, and of the routes that it is given."""
-
-    def on_call(self, call: Call, profile: Profile | None) -> None:
-        """The profile is None if it is a service's default."""
-
-    def on_route(
-        self,
-        call: Call,
-        route: Route,
-        explain: Callable[[], Explanation | None],
-        enemies: Callable[[], list[Sighting]],
-    ) -> None:
-        """The two functions take time, and may be called only before this returns."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from defilade.base.compiled.snapshots import restoring
 from defilade.base.errors import DefiladeError
-from defilade.planner.calls import Call, Sighting
+from defilade.planner.calls import Call
 from defilade.planner.maps.path import FOUND
 from defilade.planner.maps.places import Place, off_map
 from defilade.planner.maps.tactical_map import TacticalMap
@@ -34,6 +34,7 @@ from defilade.planner.state import BotState
 from defilade.planner.terms.damage_ahead import link_at_hand
 from defilade.planner.terms.terms import Term, TermSet
 from defilade.planner.users_code import Threat, UsersCode, threat_list
+from defilade.planner.watcher import Sighting
 
 _Kernel = Callable[[Workspace, ProfileTables, BotMemory, TeamMemory], int]
 

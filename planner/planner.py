@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from defilade.base.compiled.quick_start import compile_in_background, compile_now
 from defilade.base.errors import DefiladeError, wrong_type
 from defilade.base.limits import check_amount
-from defilade.planner.calls import Call, Watcher
+from defilade.planner.calls import Call
 from defilade.planner.engine import Engine
 from defilade.planner.maps.collision.runs import Runs
 from defilade.planner.maps.places import Place
@@ -23,6 +23,7 @@ from defilade.planner.request.writer import enemy_key
 from defilade.planner.route import Route
 from defilade.planner.state import BotState
 from defilade.planner.terms.terms import Term
+from defilade.planner.watcher import Watcher
 
 _AS_PLAYERS_GO = Profile({"traffic": 1.0})
 

@@ -1,7 +1,9 @@
 """Files of format 1, which every later version must open whole. Never make the samples again."""
 
+import json
 import shutil
 
+import msgpack
 import pytest
 
 import defilade
@@ -10,7 +12,17 @@ from defilade.experiments.schedule.journal import Journal
 from defilade.experiments.studies.casualties import read_casualties
 from defilade.experiments.studies.fitting.recorded_calls import read_calls
 from defilade.experiments.studies.fitting.samples import lives_in
-from tests.support import SAMPLES
+from defilade.planner.service.handler import Handler
+from defilade.plugins.plugin import Plugin
+from defilade.viewer.saved_request import plan_call, read_request
+from tests.support import SAMPLES, letters
+
+# Release 7a43c33 wrote the samples that are on this map. Its own links are A-B-C, and a jump over
+# lava from C to D. A to C is a shortcut.
+#
+#     .  B  .
+#     A  .  C  ~  D
+WITH_SHORTCUTS = SAMPLES / "map-1-shortcuts.tacmap"
 
 
 def test_tacmap_of_format_1():
@@ -28,6 +40,54 @@ def test_tacmap_of_format_1():
     ]
 
 
+@pytest.mark.parametrize("is_saved_again", [False, True])
+def test_tacmap_of_format_1_with_shortcuts_hops_and_hazards(tmp_path, is_saved_again):
+    world = defilade.load_map(WITH_SHORTCUTS)
+    if is_saved_again:
+        defilade.save_map(world, tmp_path / "again.tacmap")
+        world = defilade.load_map(tmp_path / "again.tacmap")
+    planner, state = defilade.Planner(world, "shortest"), defilade.BotState("A")
+    route = planner.plan(state, ["D"])
+    assert (letters(route), letters(planner.plan(state, ["D"], shortcuts=False))) == ("ACD", "ABCD")
+    (hop,) = route.steps[-1].hints.hops
+    assert hop.take_off[0] < 1100 < 1250 < hop.landing[0], "The gap is from 1,100 to 1,250."
+    assert world.link_scores["leap"].tolist() == [0, 0, 0, 0, 0, 0, 1]
+    assert world.links_seen_from("B").tolist() == [1] * 7
+    assert world.hazards.volume_at((1200, 0, -300)).damage_per_second == 40
+    assert world.hazards.kill_z_above((0, 0, -1001)).height == -1000
+
+
+def test_profile_of_format_1_with_a_damage_model():
+    profile = defilade.load_profile(SAMPLES / "profile-1-added.toml")
+    assert profile.weights == {
+        "harm": 2.5,
+        "expected_damage": 0.5,
+        "line_of_fire": Curve("health", ((25, 6), (80, 0))),
+    }
+    assert profile.pickups == {
+        "health": 9,
+        "armor": Curve("intent", (("fight", 16), ("escape", 2))),
+    }
+    assert profile.settings.flag_game_stretch == 1.5
+    assert (profile.damage.unseen, profile.damage.half_range) == (7, 600)
+
+
+def test_wire_request_with_shortcuts_a_match_and_its_own_profile():
+    sample = json.loads((SAMPLES / "wire-1-added.json").read_bytes())
+    handler = Handler([defilade.load_map(WITH_SHORTCUTS)])
+    reply = msgpack.unpackb(handler.answer(msgpack.packb(sample["request"])))
+    for key, value in sample["reply"].items():
+        assert reply[key] == (pytest.approx(value) if isinstance(value, float) else value), key
+
+
+def test_saved_request_of_format_1_gives_the_route_that_it_recorded():
+    saved, planner = read_request(SAMPLES / "request-1.json"), defilade.Planner(WITH_SHORTCUTS)
+    saved.recall(planner, Plugin())
+    assert planner.belief("red-1", "blue-1", match="m") == ["DM-Shortcuts.D"]
+    route = plan_call(planner, saved.request, saved.profile_of(saved.request, Plugin()))
+    assert route.waypoints == saved.waypoints == [f"DM-Shortcuts.{name}" for name in "ABC"]
+
+
 def test_profile_of_format_1():
     profile = defilade.load_profile(SAMPLES / "profile-1.toml")
     assert profile.weights == {
@@ -39,7 +99,19 @@ def test_profile_of_format_1():
     }
     assert profile.pickups == {"armor": 2.5}
     assert profile.settings == defilade.Settings(
-        1.5, 4, 900, 0.1, 9, 2, 2, 0.75, 0.2, "last_known", 12, False, 1200
+        heuristic_weight=1.5,
+        heuristic_growth_seconds=4,
+        budget=900,
+        variety=0.1,
+        fade_seconds=9,
+        max_stretch=2,
+        max_stops=2,
+        replan_seconds=0.75,
+        switch_margin=0.2,
+        belief="last_known",
+        forget_seconds=12,
+        share_with_team=False,
+        effective_range=1200,
     )
 
 

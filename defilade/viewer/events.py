@@ -10,7 +10,8 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from defilade.planner.calls import Call, Sighting
+from defilade.planner.calls import Call
+from defilade.planner.watcher import Sighting
 from defilade.ut2004.game import Vector
 
 FORMAT_VERSION = 1

@@ -10,11 +10,12 @@ import numpy as np
 
 from defilade.base.errors import DefiladeError
 from defilade.offline_analysis.inspection.plots.words import in_words
-from defilade.planner.calls import Call, Sighting
+from defilade.planner.calls import Call
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.profiles.profile_file import to_document
 from defilade.planner.route import Explanation, Route
 from defilade.planner.state import team_label
+from defilade.planner.watcher import Sighting
 from defilade.viewer.events import Belief, ProfileUsed, Request, RouteTaken, StopMade, View, rounded
 from defilade.viewer.level import spots_of
 from defilade.viewer.story import Story

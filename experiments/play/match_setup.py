@@ -13,10 +13,10 @@ from defilade.bridge.routing.route_source import LocalRoutes, Trip
 from defilade.experiments.play.extraction import Guard, Runner, Scenario
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.experiments.schedule.results import Side
-from defilade.planner.calls import Watcher
 from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.state import BotState
+from defilade.planner.watcher import Watcher
 
 _TEAM_SIZE = 3
 

@@ -15,7 +15,6 @@ from defilade.base.errors import DefiladeError, unknown
 from defilade.base.limits import check_count, check_name
 from defilade.base.unknown_keys import unknown_key
 from defilade.planner import limits
-from defilade.planner.calls import Watcher
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
@@ -23,6 +22,7 @@ from defilade.planner.profiles.profile_file import SHIPPED_PROFILES, from_docume
 from defilade.planner.service import wire
 from defilade.planner.service.wire import VERSION, Header, RequestId
 from defilade.planner.terms.terms import Term
+from defilade.planner.watcher import Watcher
 
 _log = logging.getLogger("defilade")
 _encode = msgspec.msgpack.Encoder().encode

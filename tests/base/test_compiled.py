@@ -1,37 +1,56 @@
 """The cache, the first start, and that compiled and interpreted code agree."""
 
 import os
+import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import msgspec
-import numba
 import pytest
-from numba.core.codegen import JITCodeLibrary
 
 from benchmarks.common.recorded_requests import record
 from defilade import Planner
-from defilade.base.compiled import by_index, inlined, pin, subroutine
-from defilade.base.compiled.cache import files_imported_by
+from defilade.base.compiled import by_index, pin
 from defilade.base.compiled.records import Row, row_reader, row_writer, table
-from defilade.planner import pipeline
 from defilade.planner.maps.network import build_network
 from tests.support import ROOT, two_ways
 
 TOY = """
 import logging, sys
-from planner.compiled import QuickStart, quick_start
+from defilade.base.compiled import QuickStart, quick_start, subroutine
 logging.basicConfig(level=logging.INFO, stream=sys.stdout, format="%(message)s")
+
+@subroutine
+def add(a, b):
+    return a + b
 
 @QuickStart
 def double(value):
-    return 2 * value
+    return add(value, value)
 
 def show():
     answer = double.run(21)
     logging.info("%s %s", answer, "compiled" if double.is_compiled else "interpreted")
 """
+WITHOUT_A_NAME = """
+import logging, pkgutil, sys, numba
+logging.basicConfig(level=logging.INFO, stream=sys.stdout, format="%(message)s")
+owner = pkgutil.resolve_name("{owner}")
+hidden = vars(owner)["{name}"]
+delattr(owner, "{name}")
+import defilade.base.compiled
+setattr(owner, "{name}", hidden)
+{toy}
+"""
+IMPORTING_KERNEL = """
+from defilade.base.compiled import kernel
+from defilade.ut2004 import jumps
+
+@kernel
+def speed():
+    return jumps.RUN_SPEED
+"""
+AWAIT_AND_SHOW = "(thread := QuickStart.background) and thread.join(); show()"
 COMPILE = "double.run(1); quick_start.compile_now(); show()"
 
 
@@ -128,39 +147,44 @@ def test_interpreted_planner_gives_the_compiled_ones_routes(python, tmp_path):
     file = tmp_path / "requests"
     file.write_bytes(msgspec.msgpack.encode([record("DM-Cloisters", 240, 1)]))
     program = f"""
-from benchmarks import recorded_requests
+from benchmarks.common import recorded_requests
 sys.argv = ["", "replay", {str(file)!r}]
 recorded_requests.main()"""
     assert "DM-Cloisters: 0 of 24" in output(python(program, NUMBA_DISABLE_JIT="1"))
 
 
-def test_cache_key_covers_the_files_that_a_kernel_imports():
-    imported = {file.name for file in files_imported_by(Path(pipeline.__file__))}
-    assert {"legs.py", "pinning.py", "situational_terms.py", "settings.py"} <= imported
+def test_editing_a_file_that_a_kernel_imports_makes_it_compile_again(python, tmp_path):
+    """The kernel imports `jumps`, which imports `game`. Only `game` is edited."""
+    copied = tmp_path / "copy" / "defilade"
+    for name in ("base", "ut2004"):
+        shutil.copytree(ROOT / "defilade" / name, copied / name)
+    (copied / "__init__.py").touch()
+    (copied / "kernel.py").write_text(IMPORTING_KERNEL)
+    program = "from defilade.kernel import speed; print(speed())"
+    variables = {"PYTHONPATH": os.pathsep.join(map(str, (copied.parent, tmp_path)))}
+    variables |= {"PYTHONSAFEPATH": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+    assert output(python(program, **variables)).endswith("440.0\n")
+    assert output(python(program, **variables)) == "440.0\n", "It should come from the cache."
+    with (copied / "ut2004" / "game.py").open("a") as file:
+        file.write("RUN_SPEED = 500.0\n")
+    assert output(python(program, **variables)).endswith("500.0\n")
 
 
-@pytest.mark.skipif(numba.config.DISABLE_JIT, reason="Nothing is compiled.")
-def test_subroutine_becomes_machine_code_only_inside_its_kernel(monkeypatch):
-    @inlined
-    def square(x):
-        return x * x
-
-    @subroutine
-    def sum_of_squares(x, y):
-        return square(x) + square(y)
-
-    def outer(x, y):
-        return sum_of_squares(x, y)
-
-    has_code, make_code = {}, JITCodeLibrary._finalize_specific
-
-    def spy(library):
-        has_code[library.name.rpartition(".")[2]] = any(library.get_defined_functions())
-        make_code(library)
-
-    monkeypatch.setattr(JITCodeLibrary, "_finalize_specific", spy)
-    assert numba.njit(outer)(3, 4) == 25
-    assert has_code.items() >= {("square", False), ("sum_of_squares", False), ("outer", True)}
+@pytest.mark.parametrize(
+    ("owner", "name"),
+    [
+        ("numba.core.compiler:CompileResult", "_rebuild"),
+        ("numba.core.caching", "NullCache"),
+        ("numba.core.codegen:CPUCodegen", "_pass_builder"),
+    ],
+)
+def test_plain_numba_takes_over_where_a_private_name_is_missing(python, tmp_path, owner, name):
+    # numba itself still needs the name, so it is hidden only while our modules are imported.
+    (tmp_path / "toy.py").write_text(WITHOUT_A_NAME.format(owner=owner, name=name, toy=TOY))
+    text = output(python("quick_start.compile_in_background(show); " + AWAIT_AND_SHOW))
+    assert "every start compiles" in text
+    assert text.endswith("42 compiled\n")
+    assert not list((tmp_path / "cache").rglob("*.kernel"))
 
 
 def test_function_with_the_wrong_parameters_cannot_be_registered():

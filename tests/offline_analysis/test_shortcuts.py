@@ -228,7 +228,7 @@ def test_map_without_its_shortcuts_is_the_one_analysed_without_them():
     assert encode_tacmap(zig_zag().without_shortcuts) == encode_tacmap(plain)
 
 
-def test_file_keeps_shortcuts_apart_from_a_whole_map_of_format_1(tmp_path):
+def test_file_keeps_shortcuts_apart_from_the_levels_own_links(tmp_path):
     path = tmp_path / "a.tacmap"
     defilade.save_map(zig_zag(), path)
     assert encode_tacmap(defilade.load_map(path)) == path.read_bytes()
@@ -239,8 +239,7 @@ def test_file_keeps_shortcuts_apart_from_a_whole_map_of_format_1(tmp_path):
         text = json.dumps(manifest | {"shortcuts": shortcuts})
         return defilade.load_map(with_member(path, tmp_path / "b", "tacmap.json", lambda _: text))
 
-    older = load_with([])
-    assert letters(Planner(older).plan(BotState("A"), ["G"])) == "ABCDEFG"
+    assert len(manifest["links"]) == 12
     with pytest.raises(DefiladeError, match="repeats a link"):
         load_with([{"start": 0, "end": 1}])
 

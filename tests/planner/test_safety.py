@@ -133,8 +133,8 @@ def test_shipped_settings_give_the_quickest_route_when_nothing_is_weighed(name):
     planner, ids = Planner(world, Profile(settings=load_profile(name).settings)), world.waypoint_ids
     for start, goal in np.random.default_rng(0).integers(len(ids), size=(300, 2)):
         route = planner.plan(BotState(ids[start]), [ids[goal]])
-        if route.found:
-            assert route.seconds == pytest.approx(world.travel_table[start, goal], abs=1e-3)
+        seconds = route.seconds if route.found else math.inf
+        assert seconds == pytest.approx(world.travel_table[start, goal], abs=1e-3)
 
 
 @pytest.mark.parametrize("name", NAMED_MAPS)

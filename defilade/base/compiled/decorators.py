@@ -1,8 +1,8 @@
 """The decorators that mark a function for compiling."""
 
 import inspect
+import logging
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,10 +11,14 @@ from numba.extending import overload, register_jitable
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SUBROUTINE: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-# `linking` and `cache` use numba's private names. Without the two modules, starting is only slower.
-with suppress(ImportError, AttributeError):
+try:  # These two modules use numba's private names, and only make starting quicker.
+    from defilade.base.compiled.cache import CachedKernel
     from defilade.base.compiled.linking import SubroutineCompiler
-
+except (ImportError, AttributeError) as error:
+    HAS_CACHE = False  # numba's own cache is not used, since it could run stale code.
+    logging.getLogger("defilade").warning("With this numba, every start compiles: %s", error)
+else:
+    HAS_CACHE = True
     _SUBROUTINE["pipeline_class"] = SubroutineCompiler
 _INLINED = {**_SUBROUTINE, "forceinline": True}
 
@@ -23,11 +27,8 @@ def kernel(function: Function) -> Function:
     if numba.config.DISABLE_JIT:
         return function
     options = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    try:
-        from defilade.base.compiled.cache import CachedKernel
-    except (ImportError, AttributeError):  # numba's own cache could run stale code, so use none.
-        return cast(Function, numba.jit(**options)(function))
-    return cast(Function, CachedKernel(function, options))
+    made = CachedKernel(function, options) if HAS_CACHE else numba.jit(**options)(function)
+    return cast(Function, made)
 
 
 def subroutine(function: Function) -> Function:

@@ -4,23 +4,18 @@ numba would optimise every function together with all that it calls, and make ma
 whole. So code ten calls deep would be compiled ten times. Here that is done once, in the kernel.
 """
 
-from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba.core import codegen, compiler
+from numba.core import codegen, compiler, registry
 
-_library_internals = attrgetter("_final_module", "_shared_module", "_codegen._pass_builder")
 _new_pass_manager = llvm.create_new_module_pass_manager
 
 
 class SubroutineCompiler(compiler.Compiler):
     def compile_extra(self, function: Any) -> Any:
-        with suppress(AttributeError):  # If a name is missing, numba makes its usual library.
-            library = _LinkOnly(self.state.targetctx.codegen(), function.__qualname__)
-            _library_internals(library)
-            self.state.library = library
+        self.state.library = _LinkOnly(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
 
 
@@ -34,3 +29,8 @@ class _LinkOnly(codegen.JITCodeLibrary):
         passes = _new_pass_manager()
         passes.add_global_dead_code_eliminate_pass()
         passes.run(self._final_module, self._codegen._pass_builder())
+
+
+# A missing name must raise on import, so that `decorators` can fall back to plain numba.
+_probe = _LinkOnly(registry.cpu_target.target_context.codegen(), "probe")
+attrgetter("_final_module", "_shared_module", "_codegen._pass_builder")(_probe)

@@ -24,7 +24,7 @@ import numba
 import numpy as np
 from numba.core.compiler_lock import global_compiler_lock
 
-from defilade.base.compiled.decorators import kernel
+from defilade.base.compiled.decorators import HAS_CACHE, kernel
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -54,7 +54,6 @@ class QuickStart(Generic[Parameters, Result]):
         self.run: Callable[Parameters, Result] = self._run_uncompiled
         self._function = function
         self._kernel: Any = kernel(function)
-        self.has_cache = hasattr(self._kernel, "is_cached")
         self._types: tuple[Any, ...] | None = None
 
     def compile(self) -> None:
@@ -80,7 +79,7 @@ class QuickStart(Generic[Parameters, Result]):
     def _is_time_to_compile(self, arguments: tuple[Any, ...]) -> bool:
         if self._types is None:
             self._types = tuple(map(numba.typeof, arguments))
-            if self.has_cache and self._kernel.is_cached(self._types):
+            if HAS_CACHE and self._kernel.is_cached(self._types):
                 return True
             QuickStart.uncompiled.append(self)
         return QuickStart.interpreting_seconds_left < 0 and QuickStart.background is None
@@ -108,7 +107,7 @@ def _compile_behind() -> None:
     try:
         if waiting := [each for each in QuickStart.uncompiled if not each.is_compiled]:
             _log.info("Compiling the planner in the background. It is slower until that is done.")
-            if waiting[0].has_cache:
+            if HAS_CACHE:
                 _fill_cache_from_a_child(waiting)
             atexit.register(_let_loading_finish)
             compile_now()  # This loads what the child saved, and compiles what it could not.

@@ -13,9 +13,9 @@ import msgspec
 from defilade.arena.network.lock_step import HOST
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.experiments.schedule.results import Side
-from defilade.planner.calls import Watcher
 from defilade.planner.service.handler import Handler
 from defilade.planner.service.server import Server
+from defilade.planner.watcher import Watcher
 
 _FAULTS_OF_ONE_REQUEST = ("off_map", "unknown_waypoint")
 

@@ -4,7 +4,6 @@ import logging
 
 import pytest
 
-import defilade
 from defilade.arena.ports import ignored
 from defilade.arena.ports.control_port import ControlPort
 from defilade.arena.rules.modes import Mode
@@ -111,12 +110,9 @@ def test_a_command_that_is_ignored_is_logged_once(yard, caplog, monkeypatch):
     assert caplog.text.count("The arena ignores PAUSE") == 1
 
 
-def test_flag_bases_have_the_games_names_and_the_released_ones_still_resolve():
+def test_flag_bases_have_the_games_names():
     world = built_in("CTF-Bastions")
     line = Table(world, mode=Mode.CTF).connect()
     line.say("GETNAVS")
     ids = {node.id for node in line.all("NAV")}
-    for number, name in enumerate(("xRedFlagBase0", "xBlueFlagBase0")):
-        assert f"CTF-Bastions.{name}" in ids
-        route = defilade.Planner(world).plan(defilade.BotState("PathNode1"), [f"FlagBase{number}"])
-        assert route.waypoints[-1] == f"CTF-Bastions.{name}"
+    assert {"CTF-Bastions.xRedFlagBase0", "CTF-Bastions.xBlueFlagBase0"} <= ids

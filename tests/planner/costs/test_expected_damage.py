@@ -60,11 +60,12 @@ def test_only_a_bot_with_little_health_finds_the_detour_worth_it():
     assert weak.expected_damage < weak.explanation.shortest_damage
 
 
-def test_a_users_term_of_that_name_from_the_release_replaces_ours():
-    own = defilade.Term("expected_damage", lambda world, state: world.links.seconds)
-    profile = {"weights": {"expected_damage": 2}, "settings": {"fade_seconds": 0}}
-    route = defilade.Planner(built_in(), profile, [own]).plan(BotState("PathNode1"), ["PathNode40"])
-    assert route.cost == pytest.approx(3 * route.seconds)
+@pytest.mark.parametrize("name", ["expected_damage", "harm", "map_danger"])
+def test_a_users_term_may_not_take_a_built_in_terms_name(name):
+    own = defilade.Term(name, lambda world, state: world.links.seconds)
+    with pytest.raises(defilade.DefiladeError, match=f"`{name}` is taken") as caught:
+        defilade.Planner(built_in(), terms=[own])
+    assert caught.value.code == "bad_term"
 
 
 def test_a_profile_keeps_its_model_in_a_file_and_in_a_worker():

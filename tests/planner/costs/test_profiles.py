@@ -47,3 +47,8 @@ def test_whole_numbers_give_a_profile_the_compiled_type_of_any_other():
     numbers = {f.name: 2 for f in fields(Settings) if f.type in (int, float)}
     profiles = (Profile(), Profile({"cover": 1}, {"ammo": 1}, Settings(**numbers)))
     assert len({numba.typeof(PreparedProfile(p, TermSet(())).tables) for p in profiles}) == 1
+
+
+def test_settings_are_given_by_keyword_only():
+    with pytest.raises(TypeError, match="positional"):
+        Settings(1.5)

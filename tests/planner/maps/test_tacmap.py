@@ -71,9 +71,9 @@ def test_tampered_file_is_refused(saved, tmp_path, member, change):
 
 def test_newer_format_asks_for_an_upgrade(saved, tmp_path):
     newer = with_member(
-        saved, tmp_path / "b.tacmap", "tacmap.json", lambda _: json.dumps({"format": 2})
+        saved, tmp_path / "b.tacmap", "tacmap.json", lambda _: json.dumps({"format": 3})
     )
-    with pytest.raises(DefiladeError, match=r"format 2.*Upgrade"):
+    with pytest.raises(DefiladeError, match=r"format 3.*Upgrade"):
         load_map(newer)
 
 
