@@ -26,13 +26,12 @@ from defilade.offline_analysis.loading import load_map
 from defilade.offline_analysis.provider import MapProvider
 from defilade.planner.maps.graph import Graph
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.planner.planner import Planner
+from defilade.planner.planner import MapPlanner
 from defilade.planner.pricing.weights import PreparedProfile
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.profiles.profile_file import ProfileSource, load_profile, to_document
 from defilade.planner.service.client import Client, PollingClient
 from defilade.planner.terms.terms import Term, TermSet
-from defilade.planner.watching.watched import planner_maker
 
 if TYPE_CHECKING:
     from defilade.viewer.bots_watcher import BotsWatcher
@@ -112,12 +111,12 @@ def play(
         watcher = None if view is None else stack.enter_context(_watching(view, address))
 
         @cache
-        def planner_on(world: TacticalMap) -> Planner:
-            made = planner_maker(watcher)(world, "balanced", terms)
+        def planner_on(world: TacticalMap) -> MapPlanner:
+            made = MapPlanner(world, terms=terms, watcher=watcher)
             made.warm_up(wait=False)
             return made
 
-        def planner_if_ready(level: str) -> Planner | None:
+        def planner_if_ready(level: str) -> MapPlanner | None:
             return planner_on(world) if (world := provider.find(level)) else None
 
         transcript = stack.enter_context(recording(record_path)) if record_path else None

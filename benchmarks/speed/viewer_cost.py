@@ -15,7 +15,7 @@ from defilade.bridge.routing.route_source import LocalRoutes
 from defilade.experiments.play.in_arena import play_in_arena
 from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.match_spec import MatchMap, MatchSpec, Rules
-from defilade.planner.watching.watched import WatchedPlanner
+from defilade.planner.planner import MapPlanner
 from defilade.viewer.bots_watcher import BotsWatcher
 from defilade.viewer.pages import write_replay
 from defilade.viewer.streams import LiveStream
@@ -44,7 +44,7 @@ def recording_cost(world: defilade.TacticalMap) -> tuple[float, float]:
 def live_megabytes(world: defilade.TacticalMap, minutes: int) -> list[float]:
     """Returns the memory that has been added after each ten minutes of a 3 v 3 game."""
     watcher = BotsWatcher(LiveStream(), "the arena")
-    planner = WatchedPlanner(watcher, world, "balanced", ())
+    planner = MapPlanner(world, watcher=watcher)
     entries = [JoinOptions(f"Bot-{number}", number % 2, seed=number) for number in range(6)]
     pilots = [Pilot(defilade.ReferenceBot(), entry, LocalRoutes(planner)) for entry in entries]
     watcher.watch(pilots)

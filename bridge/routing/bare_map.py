@@ -15,7 +15,7 @@ from defilade.planner.maps.network import regions
 from defilade.planner.maps.places import Place, checked_position
 from defilade.planner.maps.sight.sight import open_sight
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.planner.planner import Planner
+from defilade.planner.planner import MapPlanner
 from defilade.planner.route import Route
 from defilade.planner.state import BotState
 from defilade.ut2004.game import RUN_SPEED, Vector, between, share_along
@@ -92,8 +92,8 @@ class BareMap:
         return goal
 
     @cached_property
-    def _planner(self) -> Planner:
-        planner = Planner(self.world, "shortest")
+    def _planner(self) -> MapPlanner:
+        planner = MapPlanner(self.world, "shortest")
         planner.warm_up(wait=False)  # Compiling in this thread would stall every bot for a minute.
         return planner
 

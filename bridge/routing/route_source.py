@@ -15,13 +15,13 @@ from defilade.planner.calls import Call
 from defilade.planner.maps.graph import Graph
 from defilade.planner.maps.places import Place
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.planner.planner import Planner
+from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.request.restrictions import Restrictions
 from defilade.planner.route import Route
 from defilade.planner.service.client import Client, PollingClient, request_from
 from defilade.planner.state import BotState
-from defilade.planner.watching.watcher import Sighting, Watcher
+from defilade.planner.watcher import Sighting, Watcher
 
 Query = Literal["find_places", "intercept", "belief"]
 
@@ -68,7 +68,9 @@ class RouteSource:
 
 class LocalRoutes(RouteSource):
     def __init__(
-        self, planner: Planner | Callable[[str], Planner | None], profile: Profile | None = None
+        self,
+        planner: MapPlanner | Callable[[str], MapPlanner | None],
+        profile: Profile | None = None,
     ) -> None:
         """`planner` may be a function that gives a level's planner once that is ready."""
         self.profile = profile
@@ -95,7 +97,7 @@ class LocalRoutes(RouteSource):
         planner = self._planner_for(level)
         return planner.world if planner else None
 
-    def _planner(self, level: str) -> Planner:
+    def _planner(self, level: str) -> MapPlanner:
         if (planner := self._planner_for(level)) is None:
             raise _not_ready(level)
         return planner

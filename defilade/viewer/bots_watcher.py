@@ -8,7 +8,7 @@ from defilade.bridge.pilot import Pilot
 from defilade.planner.calls import Call
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.route import Explanation, Route
-from defilade.planner.watching.watcher import Sighting
+from defilade.planner.watcher import Sighting
 from defilade.viewer.events import Match
 from defilade.viewer.knowledge_recorder import KnowledgeRecorder
 from defilade.viewer.story import Story
