@@ -9,12 +9,13 @@ from scipy.spatial import KDTree
 from defilade.planner.maps.collision.box_tree import BoxTree
 from defilade.planner.maps.collision.walking import BLOCKED, deepest_fall
 from defilade.planner.maps.graph import Link, Reach, Waypoint, WaypointKind
+from defilade.planner.maps.links.triggers import TOUCH_RADIUS
 from defilade.ut2004.game import BODY_RADIUS, Vector, between, flat_distance, share_along
 
 _LONGEST_LINK = 640.0
-_RADIUS = BODY_RADIUS + 15  # Room to spare for a bot that steers four times a second.
+_MARGIN = 15.0  # Room to spare for a bot that steers four times a second.
+_RADIUS = BODY_RADIUS + _MARGIN
 _GOOD_DETOUR = 1.2
-_TRIGGER_RADIUS = 80.0
 _TRIGGERS = (WaypointKind.JUMP_PAD, WaypointKind.TELEPORTER, WaypointKind.LIFT_CENTER)
 
 
@@ -57,7 +58,7 @@ def _brushes(start: Vector, end: Vector, triggers: Sequence[Vector]) -> bool:
     """Whether the way passes over a pad, teleporter or lift that is not one of its ends."""
     return any(
         flat_distance(trigger, between(start, end, share_along(start, end, trigger)))
-        < _TRIGGER_RADIUS
+        < TOUCH_RADIUS + _MARGIN
         for trigger in triggers
         if trigger not in (start, end) and abs(trigger[0] - start[0]) < 2 * _LONGEST_LINK
     )

@@ -18,6 +18,7 @@ from defilade.ut2004.vectors import row
 
 Faults = dict[str, list[str]]
 _RIM_PROBES = 8
+_THIN_BODY = 0.1  # The game allows these walks, so only a wall across the line itself is a fault.
 
 
 def graph_faults(world: TacticalMap) -> Faults:
@@ -91,7 +92,7 @@ def _through_walls(world: TacticalMap) -> Flags:
     # A hill hides the ends of a walk from each other, but is no wall.
     for index in np.flatnonzero(blocked):
         start, end = (checked_position(position) for position in graph.ends_of(graph.links[index]))
-        blocked[index] = deepest_fall(world.solids, start, end, 0.0) == BLOCKED
+        blocked[index] = deepest_fall(world.solids, start, end, _THIN_BODY) == BLOCKED
     return blocked
 
 

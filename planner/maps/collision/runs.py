@@ -1,4 +1,4 @@
-"""Whether a pawn can run straight between two positions on a map, and come to no harm."""
+"""Tests whether a pawn can run straight between two positions on a map, and come to no harm."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from defilade.base.compiled import QuickStart, pin
 from defilade.planner.maps.collision.box_tree import BoxTree
-from defilade.planner.maps.collision.walking import fall_on_run, floor_depth
+from defilade.planner.maps.collision.walking import DEEPEST_FLOOR, fall_on_run, floor_height
 from defilade.planner.maps.links.harm import pain_on_run
 from defilade.planner.maps.links.triggers import touches, trigger_waypoints
 from defilade.planner.maps.places import checked_position
@@ -15,6 +15,7 @@ from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, flat_dis
 
 _DEEPEST_DROP = 300.0
 _SAME_FLOOR = 150.0
+_HALF_WIDTH = 0.8 * BODY_RADIUS  # Less than the body's, since a pawn slides past what it grazes.
 
 
 class Runs:
@@ -29,7 +30,7 @@ class Runs:
             return False
         if self._solids is None:
             return abs(end[2] - start[2]) < _SAME_FLOOR + flat_distance(start, end)
-        # The first call fixes a kernel's types, so a whole number must become a float.
+        # The first call fixes a kernel's types, so integers must become floats.
         fall = _fall_on_run.run(self._solids, checked_position(start), checked_position(end))
         return bool(0 <= fall <= deepest_drop)
 
@@ -43,17 +44,17 @@ class Runs:
         return not pain_on_run(self._hazards, start, end)
 
     def standing_under(self, spot: Vector) -> Vector:
-        """Returns the centre of a pawn on the floor under the spot. With no floor, the spot."""
-        x, y, z = spot = checked_position(spot)
-        depth = math.inf if self._solids is None else _floor_depth.run(self._solids, spot)
-        return (x, y, float(z - depth + BODY_HALF_HEIGHT)) if math.isfinite(depth) else spot
+        """Returns the centre of a pawn standing under the spot, or the spot if it has no floor."""
+        spot = checked_position(spot)
+        floor = math.nan if self._solids is None else _floor_under.run(self._solids, spot)
+        return spot if math.isnan(floor) else (spot[0], spot[1], float(floor + BODY_HALF_HEIGHT))
 
 
 @QuickStart
 def _fall_on_run(solids: BoxTree, start: Vector, end: Vector) -> float:
-    return fall_on_run(solids, start, end, 0.8 * BODY_RADIUS)
+    return fall_on_run(solids, start, end, _HALF_WIDTH)
 
 
 @QuickStart
-def _floor_depth(solids: BoxTree, point: Vector) -> float:
-    return floor_depth(solids, point)
+def _floor_under(solids: BoxTree, point: Vector) -> float:
+    return floor_height(solids, point, 0.0, -DEEPEST_FLOOR)

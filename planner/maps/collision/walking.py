@@ -1,17 +1,23 @@
-"""Whether a pawn can run straight from one position to another."""
+"""Tests whether a pawn can run straight from one position to another.
+
+The run is cut into short strides. A ray finds the floor under each stride, and a box as large as
+the body is swept along it. Rays alone would miss a thin pole or a rail.
+"""
 
 import math
 
-from defilade.base.compiled import kernel, subroutine
+from defilade.base.arrays import Floats
+from defilade.base.compiled import inlined, kernel, subroutine
 from defilade.planner.maps.collision.box_tree import BoxTree
-from defilade.planner.maps.collision.rays import cast, is_clear, unit_normal
+from defilade.planner.maps.collision.rays import cast, unit_normal
 from defilade.ut2004.game import BODY_HALF_HEIGHT, STEEPEST_FLOOR_NORMAL, STEP_HEIGHT, Vector
-from defilade.ut2004.vectors import minus, moved, raised
+from defilade.ut2004.vectors import cross, dot, minus, moved, raised, row
 
 BLOCKED = -1.0
+DEEPEST_FLOOR = 2000.0
 _STRIDE = 16.0
-_DEEPEST_FALL = 2000.0
-_PROBE_HEIGHTS = (STEP_HEIGHT + 1, 60.0, 2 * BODY_HALF_HEIGHT - 2)
+_STEPPED_OVER = STEP_HEIGHT + 0.5
+_AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
 
 @kernel
@@ -21,34 +27,96 @@ def deepest_fall(solids: BoxTree, start: Vector, end: Vector, radius: float) -> 
 
 @subroutine
 def fall_on_run(solids: BoxTree, start: Vector, end: Vector, radius: float) -> float:
-    """The highest drop on a straight run by a body of `radius`: 0 on even ground, or `BLOCKED`."""
-    way = minus(end, start)
+    """Returns the highest drop on the run, 0 on even ground, or `BLOCKED`. `radius` is above 0."""
+    way = (end[0] - start[0], end[1] - start[1], 0.0)
     length = math.hypot(way[0], way[1])
-    strides = max(1, math.ceil(length / _STRIDE))
-    side = (-way[1] / max(length, 1.0), way[0] / max(length, 1.0), 0.0)
-    feet = raised(start, -floor_depth(solids, start))
+    strides = math.ceil(length / _STRIDE) if length >= 1 else 0
+    feet = (start[0], start[1], floor_height(solids, start, 0.0, -DEEPEST_FLOOR))
     deepest = 0.0
     for _ in range(strides):
-        ahead = moved(feet, (way[0], way[1], 0.0), 1 / strides)
-        for height in _PROBE_HEIGHTS:
-            for offset in (-radius, 0.0, radius):
-                probe = raised(moved(feet, side, offset), height)
-                if not is_clear(solids, probe, raised(moved(ahead, side, offset), height)):
-                    return BLOCKED
-        fall = floor_depth(solids, raised(ahead, STEP_HEIGHT)) - STEP_HEIGHT
-        if not math.isfinite(fall):
+        ahead = moved(feet, way, 1 / strides)
+        if math.isnan(feet[2]) or is_obstructed(solids, feet, ahead, radius):
             return BLOCKED
-        if fall > STEP_HEIGHT:
-            deepest = max(deepest, fall)
-        feet = raised(ahead, -fall)
-    arrives = abs(end[2] - floor_depth(solids, end) - feet[2]) < STEP_HEIGHT
+        feet = (ahead[0], ahead[1], floor_height(solids, ahead, STEP_HEIGHT, -DEEPEST_FLOOR))
+        if ahead[2] - feet[2] > STEP_HEIGHT:
+            deepest = max(deepest, ahead[2] - feet[2])
+    arrives = abs(floor_height(solids, end, 0.0, -DEEPEST_FLOOR) - feet[2]) < STEP_HEIGHT
     return deepest if arrives else BLOCKED
 
 
 @subroutine
-def floor_depth(solids: BoxTree, point: Vector) -> float:
-    """How far down the ground is. Infinite if there is none, or it is too steep to stand on."""
-    share, triangle = cast(solids, point, raised(point, -_DEEPEST_FALL), False)
+def floor_height(solids: BoxTree, point: Vector, top: float, bottom: float) -> float:
+    """Returns the floor's Z, or NaN if there is none or it is too steep to stand on.
+
+    The ray runs down from `top` to `bottom`, which are heights relative to `point`.
+    """
+    share, triangle = cast(solids, raised(point, top), raised(point, bottom), False)
     if triangle < 0 or abs(unit_normal(solids, triangle)[2]) < STEEPEST_FLOOR_NORMAL:
-        return math.inf
-    return share * _DEEPEST_FALL
+        return math.nan
+    return point[2] + top + share * (bottom - top)
+
+
+@subroutine
+def is_obstructed(solids: BoxTree, here: Vector, ahead: Vector, half_width: float) -> bool:
+    """Returns whether a triangle is in the body's way as its feet go from `here` to `ahead`."""
+    half_height = BODY_HALF_HEIGHT - _STEPPED_OVER / 2
+    along = moved((0.0, 0.0, 0.0), minus(ahead, here), 0.5)
+    side = moved((0.0, 0.0, 0.0), (-along[1], along[0], 0.0), 1 / math.hypot(along[0], along[1]))
+    center = raised(moved(here, along, 1.0), _STEPPED_OVER + half_height)
+    reach = (
+        abs(along[0]) + abs(side[0]) * half_width,
+        abs(along[1]) + abs(side[1]) * half_width,
+        abs(along[2]) + half_height,
+    )
+    # Measured from the centre along these three axes, the box is the cube from -1 to 1.
+    forward = moved((0.0, 0.0, 0.0), (along[0], along[1], 0.0), 1 / (along[0] ** 2 + along[1] ** 2))
+    across = moved((0.0, 0.0, 0.0), side, 1 / half_width)
+    upward = moved((0.0, 0.0, 1 / half_height), forward, -along[2] / half_height)
+    node = 0
+    while node < len(solids.after):
+        is_apart = False
+        for axis in range(3):
+            is_apart |= solids.low[node, axis] > center[axis] + reach[axis]
+            is_apart |= solids.high[node, axis] < center[axis] - reach[axis]
+        if is_apart:
+            node = solids.after[node]
+            continue
+        for triangle in range(solids.first_triangle[node], solids.first_triangle[node + 1]):
+            corners, frame = solids.triangles[triangle], (forward, across, upward)
+            if _meets_cube(
+                _in_frame(corners, 0, center, frame),
+                _in_frame(corners, 1, center, frame),
+                _in_frame(corners, 2, center, frame),
+            ):
+                return True
+        node += 1
+    return False
+
+
+@inlined
+def _in_frame(
+    corners: Floats, corner: int, center: Vector, frame: tuple[Vector, Vector, Vector]
+) -> Vector:
+    offset = minus(row(corners, corner), center)
+    return dot(offset, frame[0]), dot(offset, frame[1]), dot(offset, frame[2])
+
+
+@subroutine
+def _meets_cube(a: Vector, b: Vector, c: Vector) -> bool:
+    """Returns whether a triangle meets the cube from -1 to 1, by the separating axis theorem."""
+    if _separates(cross(minus(b, a), minus(c, a)), a, b, c):
+        return False
+    for axis in _AXES:
+        if _separates(axis, a, b, c):
+            return False
+        for edge in (minus(b, a), minus(c, b), minus(a, c)):
+            if _separates(cross(axis, edge), a, b, c):
+                return False
+    return True
+
+
+@inlined
+def _separates(axis: Vector, a: Vector, b: Vector, c: Vector) -> bool:
+    reach = abs(axis[0]) + abs(axis[1]) + abs(axis[2])
+    shadows = (dot(axis, a), dot(axis, b), dot(axis, c))
+    return min(shadows) > reach or max(shadows) < -reach
