@@ -10,8 +10,8 @@ from typing import NamedTuple
 from defilade.arena.missing_floors import as_played
 from defilade.arena.pawn import Life, Pawn
 from defilade.arena.ports.tracing import Tracer
-from defilade.arena.rules.chronicle import Chronicle
 from defilade.arena.rules.combat.combat import Combat
+from defilade.arena.rules.combat.combat_log import CombatLog
 from defilade.arena.rules.combat.damage import Damage
 from defilade.arena.rules.combat.weapons import STARTING_WEAPONS
 from defilade.arena.rules.flags import new_flags, play_flags
@@ -21,7 +21,7 @@ from defilade.arena.rules.pickups import Pickups
 from defilade.arena.rules.sounds import Sounds
 from defilade.arena.rules.spawning import Spawning
 from defilade.arena.rules.state import ActorIds, Clock, Players
-from defilade.arena.space import Space
+from defilade.arena.space import PlayingSpace
 from defilade.base.errors import DefiladeError
 from defilade.bridge.gamebots import messages
 from defilade.bridge.gamebots.messages import NO_TEAM, Bare, Message
@@ -66,8 +66,8 @@ class Game:
         self.lives = players.lives
         self.team_scores = players.team_scores
         self.tally: Counter[str] = Counter()
-        self.chronicle = Chronicle()
-        self.space = Space(world)
+        self.combat_log = CombatLog()
+        self.space = PlayingSpace(world)
         self.flags = new_flags(world) if mode is Mode.CTF else []
 
         # A rule knows only what it is given here, and never the game itself.
@@ -82,7 +82,7 @@ class Game:
             self.pickups,
             self.sounds,
             self.tally,
-            self.chronicle,
+            self.combat_log,
         )
         self.combat = Combat(
             world,
@@ -93,7 +93,7 @@ class Game:
             self.lives,
             self.sounds,
             self.damage,
-            self.chronicle,
+            self.combat_log,
         )
         self._hazards = HazardRules(world, clock, self.lives, self.damage)
         self._spawning = Spawning(world.graph, self.space, self.rng, players, self.flags)
@@ -118,10 +118,10 @@ class Game:
     def has_reached_a_limit(self) -> bool:
         return self.real_seconds_left <= 0 or 0 < self.limits.goal_score <= max(self._scores())
 
-    def announce(self, *news: Message) -> None:
+    def announce(self, *told: Message) -> None:
         """Tell each bot that has joined, dead or alive, and each ready control connection."""
         for outbox in (*(pawn.outbox for pawn in self.pawns), *self.onlookers):
-            outbox += news
+            outbox += told
 
     def join(self, name: str, team: int | None, outbox: list[Message]) -> Pawn:
         """Adds a player, and returns its pawn.
@@ -227,7 +227,17 @@ class Game:
                 self.damage.hurt(life, damage, None, "Engine.Fell")
             life.last_attacker = None
             if life.pawn.life is life:
-                self.sounds.play_landing(life)
+                self.sounds.play_from_body(life, "landing")
 
     def _scores(self) -> list[int]:
         return self.team_scores if self.mode.has_teams else [p.score for p in self.pawns] or [0]
+
+
+def warm_up(world: TacticalMap) -> None:
+    game = Game(world)
+    life = game.spawn(game.join("", 0, []))
+    game.combat.pull_trigger(life, False)
+    game.tick()
+    game.space.sees_spot(life, life.body.position)
+    game.space.sees(life, life)
+    world.locate(life.body.position)

@@ -13,8 +13,8 @@ class Match:
         self.game = game
         self.spectator: Callable[[], None] | None = None
         """Is called after each tick, before the bots hear of it."""
-        self._seats = [(BotPort(game, timing=timing), pilot) for pilot in pilots]
-        while any(port.outbox for port, _ in self._seats):
+        self._players = [(BotPort(game, timing=timing), pilot) for pilot in pilots]
+        while any(port.outbox for port, _ in self._players):
             self._exchange()
 
     def play(self, seconds: float) -> None:
@@ -28,12 +28,12 @@ class Match:
         self.game.tick()
         if self.spectator:
             self.spectator()
-        for port, _ in self._seats:
+        for port, _ in self._players:
             port.after_tick()
         self._exchange()
 
     def _exchange(self) -> None:
-        for port, pilot in self._seats:
+        for port, pilot in self._players:
             pilot.receive(port.outbox)
             port.outbox.clear()
             if commands := pilot.session.outbox:

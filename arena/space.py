@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from defilade.arena.bodies.body import Body
-from defilade.arena.bodies.link_walker import LinkWalker, Tracks
+from defilade.arena.bodies.link_walker import LinkTable, LinkWalker
 from defilade.arena.bodies.machinery import Machinery
 from defilade.arena.bodies.physical_body import PhysicalBody
 from defilade.arena.pawn import Life
@@ -19,10 +19,10 @@ from defilade.ut2004.vectors import moved
 _SHORT_OF_WALL = 2.0
 _DOWN = (0.0, 0.0, -1.0)
 _MAPS_IN_TURN = 32
-_tracks_of = lru_cache(maxsize=_MAPS_IN_TURN)(Tracks)
+_link_table_of = lru_cache(maxsize=_MAPS_IN_TURN)(LinkTable)
 
 
-class Space:
+class PlayingSpace:
     def __init__(self, world: TacticalMap) -> None:
         self._world = world
         self.machinery = Machinery(world, world.geometry) if world.geometry else None
@@ -36,7 +36,7 @@ class Space:
     def new_body(self, position: Vector) -> Body:
         if self.machinery:
             return PhysicalBody(self.machinery, position)
-        return LinkWalker(_tracks_of(self._world), position)
+        return LinkWalker(_link_table_of(self._world), position)
 
     def sees(self, life: Life, other: Life) -> bool:
         """Whether one pawn has a line of sight to the other, whichever way it faces."""

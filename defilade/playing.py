@@ -35,7 +35,7 @@ from defilade.planner.terms.terms import Term, TermSet
 from defilade.planner.watching.watched import planner_maker
 
 if TYPE_CHECKING:
-    from defilade.viewer.bots_watcher import BotsWatcher
+    from defilade.viewer.recorders.bots_watcher import BotsWatcher
 
 PathLike = str | os.PathLike[str]
 MapSource = TacticalMap | PathLike
@@ -159,7 +159,7 @@ def play(
 
 @contextmanager
 def _watching(port: int, server: Address) -> Iterator["BotsWatcher"]:
-    from defilade.viewer.bots_watcher import BotsWatcher
+    from defilade.viewer.recorders.bots_watcher import BotsWatcher
     from defilade.viewer.server import serving
     from defilade.viewer.streams import LiveStream
 

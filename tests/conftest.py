@@ -18,7 +18,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 WARM_UPS = (
     "defilade.Planner(defilade.load_map(sys.argv[1])).warm_up()",
-    "from arena.warm_up import warm_up; warm_up(defilade.load_map('DM-Generated-2-1'))",
+    "from defilade.arena.game import warm_up; warm_up(defilade.load_map('DM-Generated-2-1'))",
 )
 
 

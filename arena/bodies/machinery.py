@@ -3,19 +3,23 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from defilade.arena.bodies.physics import Solids
-from defilade.arena.bodies.planks import planks
 from defilade.base.compiled import pin
+from defilade.offline_analysis.inspection.faults import geometry_faults
 from defilade.planner.maps.collision.box_tree import build_tree
 from defilade.planner.maps.collision.geometry import Blocks, Geometry
 from defilade.planner.maps.graph import Link, LinkKind, Mover, WaypointKind
 from defilade.planner.maps.links.triggers import TOUCH_HEIGHT, TOUCH_RADIUS
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.ut2004.game import GRAVITY, Vector, fall_seconds, flat_distance
+from defilade.ut2004.game import BODY_HALF_HEIGHT, GRAVITY, Vector, fall_seconds, flat_distance
 
 AT_REST = (0.0, 0.0, 0.0)
 _SHORTEST_RIDE_SECONDS = 0.05
 _LIFT_REACH, _SHAFT_RADIUS = 600.0, 100.0
+_PLANK_HALF_WIDTH = 48.0
+_UNDER_A_WAYPOINT = BODY_HALF_HEIGHT + 3  # The editor sets waypoints this high.
 
 
 @dataclass(eq=False)
@@ -122,7 +126,7 @@ class Machinery:
 
 @lru_cache(maxsize=32)
 def _solids(world: TacticalMap, geometry: Geometry) -> tuple[Solids, dict[int, Solids]]:
-    with_planks = Geometry.joined([geometry, planks(world)])
+    with_planks = Geometry.joined([geometry, _planks(world)])
     fixed = build_tree(with_planks.blocking(Blocks.PAWNS, movers=False))
     stops_pawns = geometry.blocks & Blocks.PAWNS.value != 0
     by_mover = {
@@ -132,3 +136,25 @@ def _solids(world: TacticalMap, geometry: Geometry) -> tuple[Solids, dict[int, S
         for mover in set(geometry.mover[stops_pawns].tolist()) - {-1}
     }
     return pin(Solids(fixed, build_tree(geometry.triangles[:0]))), by_mover
+
+
+def _planks(world: TacticalMap) -> Geometry:
+    """A plank along each walk to or from a waypoint with no floor: the engine walked there."""
+    graph = world.graph
+    floorless = {graph.index_of(name) for name in geometry_faults(world)["no_floor"]}
+    walks = {
+        (min(link.start, link.end), max(link.start, link.end))
+        for link in graph.links
+        if link.kind is LinkKind.WALK and not floorless.isdisjoint((link.start, link.end))
+    }
+    ends = [(graph.waypoints[a].position, graph.waypoints[b].position) for a, b in sorted(walks)]
+    return Geometry.joined([_plank(start, end) for start, end in ends])
+
+
+def _plank(start: Vector, end: Vector) -> Geometry:
+    ahead = np.subtract(end, start) * _PLANK_HALF_WIDTH / max(flat_distance(start, end), 1.0)
+    aside = np.array([-ahead[1], ahead[0], 0.0])
+    near, far = start - ahead, end + ahead
+    corners = np.array([near - aside, near + aside, far + aside, far - aside])
+    corners[:, 2] -= _UNDER_A_WAYPOINT
+    return Geometry.of(corners[[[0, 1, 2], [0, 2, 3]]], Blocks.PAWNS)

@@ -10,13 +10,14 @@ from defilade.arena.bodies.physics import step
 from defilade.base.errors import DefiladeError
 from defilade.planner.maps.graph import Link, LinkKind
 from defilade.ut2004.game import GRAVITY, RUN_SPEED, Vector, flat_distance
+from defilade.ut2004.vectors import minus
 
 _ACCELERATION, _AIR_CONTROL, _FRICTION = 2048.0, 0.35, 8.0
 _TERMINAL_SPEED = 2500.0
 _WATER_SPEED = 220.0
 _DODGE_SPEED, _DODGE_RISE = 660.0, 210.0
 _REACHED, _REACHED_HEIGHT = 16.0, 80.0
-_LEG_SECONDS_AFTER_PAD = 2.0
+_PATIENCE_AFTER_PAD = 2.0
 
 
 class PhysicalBody(Body):
@@ -64,10 +65,7 @@ class PhysicalBody(Body):
         position, lift = self.position, self._machinery.lift_near(self.position)
         if self._ride:
             ridden, was = self._ride
-            x, y, z = (
-                p + now - then for p, now, then in zip(position, ridden.offset, was, strict=True)
-            )
-            position = (x, y, z)
+            position = minus(ridden.carry(position), was)
         velocity = self._on_foot(seconds) if self.is_on_ground else self._in_the_air(seconds)
         if self._machinery.is_under_water(position):
             velocity = _slowed_by_water(velocity)
@@ -111,7 +109,7 @@ class PhysicalBody(Body):
         self._second_jump = (delay - seconds if delay > seconds / 2 else math.inf, second_speed)
         vz = second_speed if delay <= seconds / 2 else vz
         if self._targets:
-            x, y, z = (to - at for to, at in zip(self._targets[0], self.position, strict=True))
+            x, y, z = minus(self._targets[0], self.position)
             flight = (vz + math.sqrt(max(vz * vz - 2 * GRAVITY * z, 0))) / GRAVITY
             dx, dy = x / max(flight, 0.15) - vx, y / max(flight, 0.15) - vy
             push = min(_ACCELERATION * _AIR_CONTROL * seconds / max(math.hypot(dx, dy), 1e-9), 1.0)
@@ -129,7 +127,7 @@ class PhysicalBody(Body):
         if link and link is not self._touching:
             if link.kind is LinkKind.PAD:
                 self.velocity, self.is_on_ground = self._machinery.launch_velocity(link), False
-                self._patience = _LEG_SECONDS_AFTER_PAD
+                self._patience = _PATIENCE_AFTER_PAD
             else:
                 x, y, z = self._machinery.world.graph.ends_of(link)[1]
                 self.position, self.velocity = (float(x), float(y), float(z)), AT_REST

@@ -51,7 +51,7 @@ def step(
     for _ in range(strides):
         at = moved(at, velocity, seconds / strides)
         if not on_ground and velocity[2] < 0:
-            at = _onto_brink(solids, lifted, at, -velocity[2] * seconds / strides)
+            at = _onto_edge(solids, lifted, at, -velocity[2] * seconds / strides)
         at, velocity, struck = _leave_walls(solids, lifted, at, velocity, on_ground)
         wall = struck if dot(struck, struck) else wall
         share, _, _ = _probe(solids, lifted, at, raised(at, BODY_HALF_HEIGHT))
@@ -70,7 +70,7 @@ def step(
 
 
 @subroutine
-def _onto_brink(solids: Solids, lifted: Vector, at: Vector, fallen: float) -> Vector:
+def _onto_edge(solids: Solids, lifted: Vector, at: Vector, fallen: float) -> Vector:
     """Undoes a stride's fall past a floor, whose edge would otherwise pass for a wall."""
     sunk = BODY_HALF_HEIGHT - _floor_depth(solids, lifted, at)[0]
     return raised(at, sunk - _TOUCHING) if 0 < sunk <= fallen else at

@@ -58,11 +58,11 @@ class GuestPort(BotPort):
     def before_sending(self) -> None:
         if not self.has_joined:
             return
-        news, self._sent_before_joining = self.outbox[self._sent_before_joining :], 0
-        self.shadow.receive(news)
+        told, self._sent_before_joining = self.outbox[self._sent_before_joining :], 0
+        self.shadow.receive(told)
         self.shadow.session.outbox.clear()
-        self._is_inert |= Bare("SPW") in news
-        if any(type(message) is End for message in news):
+        self._is_inert |= Bare("SPW") in told
+        if any(type(message) is End for message in told):
             self.is_thinking = True
             self.batches += 1
             self.inert_batches += self._is_inert

@@ -5,17 +5,13 @@ ends only when each bot that was sent a batch has answered, or a short wait is o
 sends `DONE` after each batch is waited for as long as it takes.
 """
 
-import math
-import selectors
-import socket
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Self
 
 from defilade.arena.game import Game
 from defilade.arena.network.guest_port import GuestPort
-from defilade.arena.network.peer import Peer
+from defilade.arena.network.peer import Sockets
 from defilade.arena.ports.control_port import ControlPort
 from defilade.arena.ports.port import Port
 from defilade.bridge.pilot import Pilot
@@ -33,7 +29,6 @@ class Entrance:
 
     def __init__(self, game: Game, shadows: Sequence[Pilot]) -> None:
         self.port = 0
-        self.seats = len(shadows)
         self.guests: list[GuestPort] = []
         self.is_overrun = False
         """Whether more bots came than it has seats."""
@@ -41,12 +36,12 @@ class Entrance:
 
     @property
     def is_full(self) -> bool:
-        return sum(guest.has_joined for guest in self.guests) == self.seats
+        return sum(guest.has_joined for guest in self.guests) == len(self._shadows)
 
     def admit(self) -> Port | None:
         # A connection that closed before it joined only looked whether the port is open.
         self.guests = [g for g in self.guests if not g.is_closed or g.has_ever_joined]
-        if len(self.guests) == self.seats:
+        if len(self.guests) == len(self._shadows):
             self.is_overrun = True
             return None
         taken = [guest.shadow for guest in self.guests]
@@ -55,25 +50,23 @@ class Entrance:
         return self.guests[-1]
 
 
-class GuestSockets:
+class GuestSockets(Sockets):
     """The entrances and the control port of one game, on free ports of this machine."""
 
     def __init__(self, game: Game) -> None:
+        super().__init__()
         self._game = game
-        self._selector = selectors.DefaultSelector()
-        self._peers: list[Peer] = []
         self._entrances: list[Entrance] = []
-        self.control_port = self._listen(partial(ControlPort, game))
+        self.control_port = self.listen(HOST, 0, partial(ControlPort, game))
 
     def open_entrance(self, shadows: Sequence[Pilot]) -> Entrance:
         entrance = Entrance(self._game, shadows)
-        entrance.port = self._listen(entrance.admit)
+        entrance.port = self.listen(HOST, 0, entrance.admit)
         self._entrances.append(entrance)
         return entrance
 
     def after_tick(self) -> None:
-        for peer in self._peers:
-            peer.after_tick()
+        super().after_tick()
         self.send()
 
     def await_answers(self, check: Callable[[], None]) -> None:
@@ -102,39 +95,6 @@ class GuestSockets:
         while (left := deadline - time.perf_counter()) > 0:
             self._serve(left)
 
-    def send(self) -> None:
-        for peer in list(self._peers):
-            peer.write()
-            if peer.port.is_closed:
-                self._peers.remove(peer)
-                self._selector.unregister(peer.socket)
-                peer.socket.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for key in self._selector.get_map().values():
-            assert isinstance(key.fileobj, socket.socket)
-            key.fileobj.close()
-        self._selector.close()
-
     def _serve(self, seconds: float) -> None:
-        if ready := self._selector.select(seconds):
-            for key, _ in ready:
-                key.data()
+        if self.receive(seconds):
             self.send()
-
-    def _listen(self, new_port: Callable[[], Port | None]) -> int:
-        listener = socket.create_server((HOST, 0))
-        accept = partial(self._accept, listener, new_port)
-        self._selector.register(listener, selectors.EVENT_READ, accept)
-        return int(listener.getsockname()[1])
-
-    def _accept(self, listener: socket.socket, new_port: Callable[[], Port | None]) -> None:
-        connection = listener.accept()[0]
-        if (port := new_port()) is None:
-            connection.close()
-            return
-        self._peers.append(Peer(connection, port, math.inf))
-        self._selector.register(connection, selectors.EVENT_READ, self._peers[-1].read)

@@ -1,12 +1,17 @@
-"""One client's socket."""
+"""The sockets of the arena's clients, for both the real-time server and lock-step matches."""
 
 import logging
 import math
+import selectors
 import socket
+import time
 from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Self
 
-from defilade.arena.ports.ignored import log_ignored
-from defilade.arena.ports.port import Port
+from defilade.arena.ports.port import Port, log_ignored
 from defilade.base.errors import DefiladeError
 from defilade.bridge.gamebots.codec import decode_command, encode_message
 from defilade.bridge.gamebots.lines import LineBuffer, frame, split_command
@@ -75,3 +80,71 @@ class Peer:
                 self.port.receive(command)
             elif line.strip():
                 log_ignored(ascii(split_command(line)[0][:40]))
+
+
+class Sockets:
+    """Accepts clients, and carries their lines, all in the calling thread."""
+
+    def __init__(self, commands_a_tick: Callable[[], float] = lambda: math.inf) -> None:
+        self.peers: list[Peer] = []
+        self._commands_a_tick = commands_a_tick
+        self._listeners: list[socket.socket] = []
+        self._selector = selectors.DefaultSelector()
+
+    def listen(self, host: str, number: int, new_port: Callable[[], Port | None]) -> int:
+        """Returns the TCP port's number. `new_port` serves each client, or refuses it with None."""
+        listener = socket.create_server((host, number))
+        self._listeners.append(listener)
+        accept = partial(self._accept, listener, new_port)
+        self._selector.register(listener, selectors.EVENT_READ, accept)
+        return int(listener.getsockname()[1])
+
+    def receive(self, seconds: float) -> bool:
+        """Waits up to `seconds` for clients and commands, and returns whether any came."""
+        if not self._selector.get_map():
+            time.sleep(seconds)  # Windows refuses to select on nothing.
+            return False
+        ready = self._selector.select(seconds)
+        for key, _ in ready:
+            key.data()
+        return bool(ready)
+
+    def after_tick(self) -> None:
+        for peer in self.peers:
+            peer.after_tick()
+
+    def send(self) -> None:
+        for peer in list(self.peers):
+            peer.write()
+            if peer.port.is_closed:
+                self.peers.remove(peer)
+                self._close(peer.socket)
+
+    def stop_listening(self) -> None:
+        while self._listeners:
+            self._close(self._listeners.pop())
+
+    def drop_clients(self) -> None:
+        while self.peers:
+            self._close(self.peers.pop().socket)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop_listening()
+        self.drop_clients()
+        self._selector.close()
+
+    def _accept(self, listener: socket.socket, new_port: Callable[[], Port | None]) -> None:
+        with suppress(OSError):  # The client may be gone already.
+            connection = listener.accept()[0]
+            if (port := new_port()) is None:
+                connection.close()
+                return
+            self.peers.append(Peer(connection, port, self._commands_a_tick()))
+            self._selector.register(connection, selectors.EVENT_READ, self.peers[-1].read)
+
+    def _close(self, connection: socket.socket) -> None:
+        self._selector.unregister(connection)
+        connection.close()

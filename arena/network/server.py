@@ -3,19 +3,17 @@
 import logging
 import math
 import os
-import selectors
-import socket
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from defilade.arena.game import TICK_SECONDS, Game
-from defilade.arena.network.peer import Peer
+from defilade.arena.network.peer import Sockets
 from defilade.arena.ports.bot_port import BotPort
 from defilade.arena.ports.control_port import ControlPort
+from defilade.arena.ports.port import Port
 from defilade.arena.ports.timing import USUAL_TIMING, Timing
 from defilade.base.errors import DefiladeError
 from defilade.planner.maps.tactical_map import TacticalMap
@@ -38,7 +36,7 @@ class Listening(NamedTuple):
     timing: Timing = USUAL_TIMING
 
 
-class ArenaServer:
+class ArenaServer(Sockets):
     """Runs a game in real time or faster, and serves its bot port and its control port.
 
     When a match ends, the next begins on the next of `rotation`, which starts with its map.
@@ -52,15 +50,13 @@ class ArenaServer:
         rotation: Sequence[TacticalMap] = (),
         spectator: Callable[[Game], None] | None = None,
     ) -> None:
+        super().__init__(lambda: (listening.throttle or math.inf) * self._real_tick)
         self.game = game
         self._spectator = spectator
         self._listening, self._speed = listening, speed
         self._worlds = {world.name: world for world in (game.world, *rotation)}
         game.maps = list(self._worlds)
-        self._peers: list[Peer] = []
-        self._listeners: list[socket.socket] = []
         self._stopping = threading.Event()
-        self._selector = selectors.DefaultSelector()
         self._next_match = math.inf
         try:
             self.port = self._listen(listening.port, is_control=False)
@@ -72,33 +68,16 @@ class ArenaServer:
     def run(self) -> None:
         next_tick = time.perf_counter()
         while not self._stopping.is_set():
-            wait = max(next_tick - time.perf_counter(), 0)
-            if not self._selector.get_map():
-                time.sleep(wait)  # Windows refuses to select on nothing.
-            else:
-                for key, _ in self._selector.select(wait):
-                    key.data()
+            self.receive(max(next_tick - time.perf_counter(), 0))
             if (now := time.perf_counter()) >= next_tick:
                 # After a stall the game runs late. It never rushes to catch up.
                 next_tick = max(next_tick + self._real_tick, now)
                 self._tick(now)
-            for peer in list(self._peers):
-                peer.write()
-                if peer.port.is_closed:
-                    self._drop(peer)
+            self.send()
 
     def stop(self) -> None:
         """Makes `run` return. Any thread may call it."""
         self._stopping.set()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._close_listeners()
-        for peer in list(self._peers):
-            self._drop(peer)
-        self._selector.close()
 
     @property
     def _real_tick(self) -> float:
@@ -109,10 +88,9 @@ class ArenaServer:
         game.tick()
         if self._spectator:
             self._spectator(game)
-        for peer in self._peers:
-            peer.after_tick()
+        self.after_tick()
         if game.is_over or game.has_reached_a_limit:
-            self._close_listeners()
+            self.stop_listening()
         if game.is_over and self._next_match == math.inf:
             pause = _MAP_LOAD_SECONDS if game.next_map else _INTERMISSION_SECONDS
             self._next_match = now + pause / self._speed
@@ -124,8 +102,7 @@ class ArenaServer:
 
     def _begin_next_match(self) -> None:
         old, names = self.game, list(self._worlds)
-        for peer in list(self._peers):
-            self._drop(peer)
+        self.drop_clients()
         name = old.next_map or names[(names.index(old.world.name) + 1) % len(names)]
         self.game = Game(self._worlds[name], old.mode, old.rng.getrandbits(32), old.limits)
         self.game.maps, self._next_match = names, math.inf
@@ -135,7 +112,7 @@ class ArenaServer:
     def _listen(self, number: int, *, is_control: bool) -> int:
         host = self._listening.host
         try:
-            listener = socket.create_server((host, number))
+            return self.listen(host, number, partial(self._new_port, is_control))
         except OSError as error:
             if self._listening.next_free_port and 0 < number < self._listening.port + 100:
                 return self._listen(number + 1, is_control=is_control)
@@ -143,33 +120,11 @@ class ArenaServer:
             raise DefiladeError(
                 "cannot_listen", f"Cannot listen on {host}:{number}: {cause}."
             ) from error
-        self._listeners.append(listener)
-        self._selector.register(
-            listener, selectors.EVENT_READ, partial(self._accept, listener, is_control)
-        )
-        return int(listener.getsockname()[1])
 
-    def _close_listeners(self) -> None:
-        while self._listeners:
-            self._selector.unregister(self._listeners[-1])
-            self._listeners.pop().close()
-
-    def _accept(self, listener: socket.socket, is_control: bool) -> None:
+    def _new_port(self, is_control: bool) -> Port:
         settings = self._listening
+        if is_control:
+            return ControlPort(self.game, settings.password)
         # The new socket already counts, so the real limit is one less than the setting.
-        is_full = 1 + sum(isinstance(p.port, BotPort) for p in self._peers) >= settings.max_players
-        with suppress(OSError):  # The client may be gone already.
-            connection = listener.accept()[0]
-            port = (
-                ControlPort(self.game, settings.password)
-                if is_control
-                else BotPort(self.game, settings.password, settings.timing, is_full=is_full)
-            )
-            peer = Peer(connection, port, (settings.throttle or math.inf) * self._real_tick)
-            self._peers.append(peer)
-            self._selector.register(connection, selectors.EVENT_READ, peer.read)
-
-    def _drop(self, peer: Peer) -> None:
-        self._peers.remove(peer)
-        self._selector.unregister(peer.socket)
-        peer.socket.close()
+        is_full = 1 + sum(isinstance(p.port, BotPort) for p in self.peers) >= settings.max_players
+        return BotPort(self.game, settings.password, settings.timing, is_full=is_full)

@@ -6,6 +6,7 @@ from defilade.bridge.gamebots.commands import AddRay
 from defilade.bridge.gamebots.messages import ORIGIN, Message, RayResult
 from defilade.bridge.gamebots.values import Rotator
 from defilade.ut2004.game import Vector
+from defilade.ut2004.vectors import dot, moved, raised
 
 MOST_RAYS = 256
 
@@ -43,9 +44,9 @@ class BodyRays:
         return [self._cast(life, ray) for ray in self._rays.values()]
 
     def _cast(self, life: Life, ray: AddRay) -> RayResult:
-        start, way = life.body.position, self._direction(life, ray)
-        x, y, z = (at + part * (ray.length or 0) for at, part in zip(start, way, strict=True))
-        result = RayResult(ray.id or "", start, (x, y, z), bool(ray.fast_trace))
+        start = life.body.position
+        end = moved(start, self._direction(life, ray), ray.length or 0)
+        result = RayResult(ray.id or "", start, end, bool(ray.fast_trace))
         result.floor_correction = bool(ray.floor_correction)
         result.trace_actors = bool(ray.trace_actors)
         others = [other for other in self._game.lives if other is not life]
@@ -63,8 +64,6 @@ class BodyRays:
         way = Rotator(pitch, yaw + life.rotation.yaw).direction
         if not ray.floor_correction:
             return way
-        x, y, z = start = life.body.position
-        normal = self._game.tracer.trace(start, (x, y, z - _FLOOR_DEPTH)).hit_normal
-        into_floor = sum(a * b for a, b in zip(way, normal, strict=True))
-        x, y, z = (part - into_floor * up for part, up in zip(way, normal, strict=True))
-        return x, y, z
+        start = life.body.position
+        normal = self._game.tracer.trace(start, raised(start, -_FLOOR_DEPTH)).hit_normal
+        return moved(way, normal, -dot(way, normal))

@@ -9,11 +9,9 @@ from msgspec.structs import replace
 from defilade.arena.game import Game
 from defilade.arena.pawn import Life, Pawn
 from defilade.arena.ports.body_rays import BodyRays
-from defilade.arena.ports.chat import control_message, pass_on_chat
 from defilade.arena.ports.class_export import describe_class
-from defilade.arena.ports.ignored import log_ignored
 from defilade.arena.ports.orders import obey
-from defilade.arena.ports.port import Port
+from defilade.arena.ports.port import Port, control_message, log_ignored, pass_on_chat
 from defilade.arena.ports.senses import Senses
 from defilade.arena.ports.timing import USUAL_TIMING, Timing
 from defilade.base.errors import DefiladeError

@@ -4,9 +4,7 @@ import math
 
 from defilade.arena.game import Game, Limits
 from defilade.arena.ports import senses
-from defilade.arena.ports.chat import control_message, pass_on_chat
-from defilade.arena.ports.ignored import log_ignored
-from defilade.arena.ports.port import Port
+from defilade.arena.ports.port import Port, control_message, log_ignored, pass_on_chat
 from defilade.bridge.gamebots import commands, messages
 from defilade.bridge.gamebots.commands import Command
 from defilade.bridge.gamebots.messages import Bare, Message

@@ -15,6 +15,7 @@ from defilade.bridge.gamebots.messages import (
 )
 from defilade.planner.maps.graph import Graph, Link, Mover, Pickup, WaypointKind
 from defilade.ut2004.game import GRAVITY
+from defilade.ut2004.vectors import minus
 
 _JUMP_KINDS = (WaypointKind.JUMP_SPOT, WaypointKind.JUMP_DESTINATION, WaypointKind.FLAG_BASE)
 
@@ -82,8 +83,8 @@ def _nav_point(graph: Graph, index: int, pickup: Pickup | None) -> NavPoint:
                 node.mover = graph.full_id(_lift_of(graph, center).name)
     elif kind is WaypointKind.LIFT_CENTER:
         lift = _lift_of(graph, index)
-        x, y, z = (a - b for a, b in zip(waypoint.position, lift.position, strict=True))
-        node.mover, node.lift_offset = graph.full_id(lift.name), (x, y, z)
+        node.mover = graph.full_id(lift.name)
+        node.lift_offset = minus(waypoint.position, lift.position)
     return node
 
 

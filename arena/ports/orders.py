@@ -10,7 +10,9 @@ from defilade.bridge.gamebots.commands import Command
 from defilade.bridge.gamebots.messages import ORIGIN, Bare
 from defilade.bridge.gamebots.values import FULL_TURN, Rotator
 from defilade.planner.maps.collision.walking import BLOCKED, deepest_fall
+from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import BODY_RADIUS, JUMP_SPEED, SECOND_JUMP_SPEED, Vector
+from defilade.ut2004.vectors import moved
 
 _SLOW_PACE = 0.4
 _MOST_PATH_NODES = 16
@@ -70,9 +72,9 @@ def obey(game: Game, life: Life, command: Command, pace: float) -> None:
 
 
 def _throw_weapon(game: Game, life: Life) -> None:
-    (x, y, z), way = life.body.position, (math.cos(life.yaw), math.sin(life.yaw), 0.0)
-    reach = game.space.clear_distance((x, y, z), way, _THROW_DISTANCE)
-    game.pickups.drop_weapon(life, (x + way[0] * reach, y + way[1] * reach, z))
+    here, way = life.body.position, (math.cos(life.yaw), math.sin(life.yaw), 0.0)
+    reach = game.space.clear_distance(here, way, _THROW_DISTANCE)
+    game.pickups.drop_weapon(life, moved(here, way, reach))
     thrown = life.weapon
     life.ammo[thrown] = 0
     game.combat.switch_to_best(life)
@@ -102,10 +104,7 @@ def _turning_focus(
 
 
 def _far_ahead(life: Life, rotation: Rotator) -> Vector:
-    x, y, z = (
-        at + 1e6 * way for at, way in zip(life.body.position, rotation.direction, strict=True)
-    )
-    return x, y, z
+    return moved(life.body.position, rotation.direction, 1e6)
 
 
 def _answer_query(game: Game, life: Life, query: commands.GetPath | commands.CheckReach) -> None:
@@ -116,7 +115,7 @@ def _answer_query(game: Game, life: Life, query: commands.GetPath | commands.Che
     except DefiladeError:
         there = None
     if isinstance(query, commands.GetPath):
-        path = _quickest_path(game, *ends) if there else []
+        path = _quickest_path(world, *ends) if there else []
         nodes = (
             messages.PathNode(world.waypoint_ids[w], world.graph.waypoints[w].position)
             for w in path
@@ -134,17 +133,14 @@ def _answer_query(game: Game, life: Life, query: commands.GetPath | commands.Che
         )
 
 
-def _quickest_path(game: Game, start: int, goal: int) -> list[int]:
-    level = game.world.without_shortcuts
-    to_goal, links = level.travel_table[:, goal], level.graph.links_from
+def _quickest_path(world: TacticalMap, start: int, goal: int) -> list[int]:
+    """Returns the first waypoints of the quickest route, read from the map's travel table."""
+    to_goal = world.without_shortcuts.travel_table[:, goal]
+    links = world.graph.as_in_game.links_from
     path = [start] if math.isfinite(to_goal[start]) else []
     while path and path[-1] != goal and len(path) < _MOST_PATH_NODES:
-        onward = [
-            link
-            for link in links[path[-1]].values()
-            if link.end not in path and not level.network.is_added[link.end]
-        ]
-        if not onward:
+        # A teleporter takes no time, so the link back through it would tie with the way on.
+        if not (onward := [link for link in links[path[-1]].values() if link.end not in path]):
             break
         path.append(min(onward, key=lambda link: link.seconds + to_goal[link.end]).end)
     return path

@@ -1,15 +1,23 @@
 """What every connection to the server has in common: commands in, messages out."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import Any
 
 from defilade.arena.game import Game
+from defilade.arena.pawn import Pawn
 from defilade.arena.ports import level_export
 from defilade.arena.ports.class_export import class_block
 from defilade.arena.ports.senses import game_info
-from defilade.bridge.gamebots import commands
+from defilade.bridge.gamebots import commands, messages
 from defilade.bridge.gamebots.commands import Command
 from defilade.bridge.gamebots.messages import Bare, Message, PasswordWanted
+from defilade.bridge.gamebots.values import CONTROL_VALUES
+
+_MOST_IGNORED_LOGGED = 64
+_ignored_so_far: set[str] = set()
+_NO_BRACES = str.maketrans("{}", "__")
 
 
 class Port(ABC):
@@ -85,3 +93,36 @@ class Port(ABC):
         elif isinstance(command, commands.Password):
             self.outbox.append(Bare("PASSWDWRONG"))
             self.close()
+
+
+def log_ignored(command: str) -> None:
+    if command and command not in _ignored_so_far and len(_ignored_so_far) < _MOST_IGNORED_LOGGED:
+        _ignored_so_far.add(command)
+        logging.getLogger("defilade").warning(
+            "The arena ignores %s. See docs/arena.md for what it obeys.", command
+        )
+
+
+def pass_on_chat(game: Game, speaker: Pawn | None, said: commands.Say) -> None:
+    """Tells one player, everyone or one team. `speaker` is None for a control connection."""
+    if not said.text:
+        return
+    text = said.text.translate(_NO_BRACES)
+    others = [pawn for pawn in game.pawns if pawn is not speaker]
+    kind: type[messages.Chat | messages.TeamChat] = messages.TeamChat
+    if said.id:
+        text, hearers = f"Private:{text}", [pawn for pawn in game.pawns if pawn.id == said.id]
+    elif said.is_global:
+        kind, hearers = messages.Chat, others
+    else:  # With no index it goes to team 0, whichever the speaker is on.
+        hearers = [pawn for pawn in others if pawn.team == (said.team_index or 0)]
+    source = speaker.id if speaker else game.world.graph.full_id("ControlConnection")
+    for pawn in hearers:
+        pawn.outbox.append(kind(source, speaker.name if speaker else source, not speaker, text))
+
+
+def control_message(command: Any) -> messages.Message:
+    """The `CTRLMSG` that carries the values of a `SENDCTRLMSG`."""
+    values = {name: getattr(command, name) for name, *_ in CONTROL_VALUES}
+    message: messages.Message = messages.ControlMessage(**values)
+    return message

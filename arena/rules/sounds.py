@@ -6,6 +6,7 @@ every hand. Each sound's range is in its audio file, so the ranges here are gues
 
 import math
 from collections.abc import Hashable
+from typing import Literal
 
 from defilade.arena.pawn import Life, Sound
 from defilade.arena.rules.combat.weapons import class_of
@@ -29,11 +30,9 @@ class Sounds:
         sound = Sound(Noise, shooter.weapons[weapon], class_of(weapon), shooter.body.position)
         self._play(sound, (shooter.pawn.id, weapon), _SHOT_RANGE)
 
-    def play_pain(self, victim: Life) -> None:
-        self._play(_body_sound(victim), (victim.pawn.id, "pain"), _BODY_RANGE)
-
-    def play_landing(self, life: Life) -> None:
-        self._play(_body_sound(life), (life.pawn.id, "landing"), _BODY_RANGE)
+    def play_from_body(self, life: Life, cause: Literal["pain", "landing"]) -> None:
+        sound = Sound(Noise, life.pawn.id, _PAWN_CLASS, life.body.position)
+        self._play(sound, (life.pawn.id, cause), _BODY_RANGE)
 
     def play_pickup(self, pickup_id: str, pickup_class: str, position: Vector) -> None:
         self._play(Sound(PickupSound, pickup_id, pickup_class, position), pickup_id, _PICKUP_RANGE)
@@ -59,7 +58,3 @@ def report_sounds(life: Life) -> list[Message]:
         kind(source, source_class, Rotator.toward(here, there), math.dist(here, there))
         for kind, source, source_class, there in sounds
     ]
-
-
-def _body_sound(life: Life) -> Sound:
-    return Sound(Noise, life.pawn.id, _PAWN_CLASS, life.body.position)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from defilade.arena.pawn import Life, Pawn
 from defilade.arena.rules.flags import TeamFlag
 from defilade.arena.rules.state import Players
-from defilade.arena.space import Space
+from defilade.arena.space import PlayingSpace
 from defilade.planner.maps.graph import Graph, WaypointKind
 from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, flat_distance
 
@@ -39,7 +39,12 @@ def rate_start(
 
 class Spawning:
     def __init__(
-        self, graph: Graph, space: Space, rng: Random, players: Players, flags: list[TeamFlag]
+        self,
+        graph: Graph,
+        space: PlayingSpace,
+        rng: Random,
+        players: Players,
+        flags: list[TeamFlag],
     ) -> None:
         self._space = space
         self._rng = rng

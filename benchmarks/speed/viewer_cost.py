@@ -16,8 +16,8 @@ from defilade.experiments.play.in_arena import play_in_arena
 from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.match_spec import MatchMap, MatchSpec, Rules
 from defilade.planner.watching.watched import WatchedPlanner
-from defilade.viewer.bots_watcher import BotsWatcher
 from defilade.viewer.pages import write_replay
+from defilade.viewer.recorders.bots_watcher import BotsWatcher
 from defilade.viewer.streams import LiveStream
 
 LEVELS = ("DM-1on1-Serpentine", "CTF-Maul")

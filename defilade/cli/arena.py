@@ -40,10 +40,9 @@ def arena(
     view: ViewOption = None,
 ) -> None:
     """Run a simulated GameBots server, until Ctrl-C. It is not UT2004."""
-    from defilade.arena.game import Game, Limits
+    from defilade.arena.game import Game, Limits, warm_up
     from defilade.arena.missing_floors import warn_of_missing_floors
     from defilade.arena.network.server import ArenaServer, Listening
-    from defilade.arena.warm_up import warm_up
     from defilade.base.limits import check_amount
     from defilade.offline_analysis.loading import load_map
 
@@ -61,7 +60,7 @@ def arena(
     with ExitStack() as stack:
         spectator = None
         if view is not None:
-            from defilade.viewer.game_recorder import ArenaWatcher
+            from defilade.viewer.recorders.game_recorder import ArenaWatcher
             from defilade.viewer.server import serving
             from defilade.viewer.streams import LiveStream
 

@@ -110,9 +110,8 @@ def _serve_and_walk(world: "TacticalMap", progress: Progress) -> dict[str, "Rout
 
 
 def _walk(world: "TacticalMap", endpoint: str, progress: Progress) -> None:
-    from defilade.arena.game import Game
+    from defilade.arena.game import Game, warm_up
     from defilade.arena.network.server import ArenaServer, Listening
-    from defilade.arena.warm_up import warm_up
     from defilade.bridge.bots.roaming_bot import RoamingBot
     from defilade.playing import play
 

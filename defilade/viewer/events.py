@@ -1,6 +1,6 @@
 """The stream that the page reads: a line of JSON for each event. See docs/viewer.md.
 
-It begins with a `Level` and a `Match`. Times are game seconds since then, and lengths are uu.
+It begins with a `Level` and a `MatchBegun`. Times are game seconds since then, and lengths are uu.
 """
 
 from collections.abc import Hashable
@@ -26,7 +26,7 @@ class Event(Struct, tag_field="kind", tag=str.lower, gc=False):
         return None
 
 
-class Match(Event):
+class MatchBegun(Event, tag="match"):
     title: str
     source: str
     """`arena` for all that is true, `bots` for what our bots know, or `map` for no game."""
@@ -35,20 +35,20 @@ class Match(Event):
 
     @property
     def subject(self) -> Hashable:
-        return Match
+        return MatchBegun
 
 
-class Player(Event):
+class PlayerListed(Event, tag="player"):
     player: int
     name: str
     side: int | None
 
     @property
     def subject(self) -> Hashable:
-        return Player, self.player
+        return PlayerListed, self.player
 
 
-class Body(Struct, array_like=True, gc=False):
+class DrawnBody(Struct, array_like=True, gc=False):
     player: int
     position: Point
     degrees: int
@@ -58,13 +58,13 @@ class Body(Struct, array_like=True, gc=False):
     armor: int | None = None
 
 
-class Missile(Struct, array_like=True, gc=False):
+class DrawnMissile(Struct, array_like=True, gc=False):
     position: Point
     velocity: Point
     splash: int
 
 
-class Flag(Struct, array_like=True, gc=False):
+class DrawnFlag(Struct, array_like=True, gc=False):
     side: int
     state: str
     home: Point
@@ -74,11 +74,11 @@ class Flag(Struct, array_like=True, gc=False):
 
 class Frame(Event):
     time: float
-    bodies: list[Body]
-    missiles: list[Missile]
+    bodies: list[DrawnBody]
+    missiles: list[DrawnMissile]
     gone: list[int]
     """The indices of the level's pickups that are not there."""
-    flags: list[Flag]
+    flags: list[DrawnFlag]
     score: list[int]
     """By side. Empty in a game that has none."""
     frags: dict[int, int]
@@ -98,7 +98,7 @@ class Splash(Event):
     radius: int
 
 
-class Kill(Event):
+class PlayerKilled(Event, tag="kill"):
     time: float
     victim: int
     killer: int | None
@@ -141,7 +141,7 @@ class ProfileUsed(Event, tag="profile"):
         return ProfileUsed, self.name
 
 
-class Request(Event):
+class RequestMade(Event, tag="request"):
     number: int
     team: int
     """Requests with the same share the planner's memory."""

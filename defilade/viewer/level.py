@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from defilade.offline_analysis.inspection.plots import palette, words
-from defilade.offline_analysis.inspection.plots.floor_plans import floor_name, floor_plans
+from defilade.offline_analysis.inspection.plots.floor_outlines import floor_name, floor_outlines
 from defilade.offline_analysis.scores.catalog import SCORES
 from defilade.planner.maps.graph import LinkKind
 from defilade.planner.maps.tactical_map import TacticalMap
@@ -25,7 +25,7 @@ def spots_of(world: TacticalMap) -> slice:
 
 @lru_cache(maxsize=4)
 def level_line(world: TacticalMap) -> bytes:
-    plans, links = floor_plans(world), world.links
+    outlines, links = floor_outlines(world), world.links
     ends = np.stack([links.start, links.end], axis=1)
     is_teleport = links.kind == LinkKind.TELEPORT
     level = {
@@ -34,12 +34,12 @@ def level_line(world: TacticalMap) -> bytes:
         "name": world.name,
         "floors": [
             {
-                "name": floor_name(index, len(plans)),
-                "top": plan.top if math.isfinite(plan.top) else None,
-                "ground": _whole(plan.ground.reshape(-1, 9)),
-                "walls": _whole(plan.walls.reshape(-1, 4)),
+                "name": floor_name(index, len(outlines)),
+                "top": outline.top if math.isfinite(outline.top) else None,
+                "ground": _whole(outline.ground.reshape(-1, 9)),
+                "walls": _whole(outline.walls.reshape(-1, 4)),
             }
-            for index, plan in enumerate(plans)
+            for index, outline in enumerate(outlines)
         ],
         "ids": world.waypoint_ids,
         "waypoints": _whole(world.positions),

@@ -17,10 +17,10 @@ from defilade.planner.terms.terms import Term, TermSet
 from defilade.planner.watching.watched import WatchedPlanner
 from defilade.ut2004.game import Vector
 from defilade.ut2004.items import WEAPONS
-from defilade.viewer.events import ENCODER, Event, Match
-from defilade.viewer.story import Story
-from defilade.viewer.streams import LiveStream
-from defilade.viewer.thought_recorder import ThoughtRecorder
+from defilade.viewer.events import ENCODER, Event, MatchBegun
+from defilade.viewer.recorders.match_log import MatchLog
+from defilade.viewer.recorders.thought_recorder import ThoughtRecorder
+from defilade.viewer.streams import LiveStream, Stream
 
 _BOT = "The bot"
 _NOW = 1000.0  # Well into a match, when every pickup has appeared.
@@ -38,13 +38,13 @@ class Choices(Event):
         return Choices
 
 
-class Weights(Event):
+class WeightsUsed(Event, tag="weights"):
     """All of them, as the profile gave them for the last route."""
 
     values: dict[str, float]
 
 
-class Setup(Struct, forbid_unknown_fields=True):
+class SandboxSetup(Struct, forbid_unknown_fields=True):
     start: Vector
     goal: Vector
     profile: str
@@ -58,11 +58,8 @@ class Setup(Struct, forbid_unknown_fields=True):
     """The one that the page shows, which may be from an earlier run."""
 
 
-class _Answer(bytearray):
+class _Answer(bytearray, Stream):
     """A stream whose lines are sent to one page."""
-
-    def begin(self, world: TacticalMap) -> None:
-        """That page has the level already."""
 
     def add(self, event: Event) -> None:
         self.extend(ENCODER.encode(event) + b"\n")
@@ -79,33 +76,33 @@ class Sandbox:
         planner = Planner(world, profiles[0], terms)
         planner.check(profiles)
         planner.warm_up(wait=False)
-        Story(self.stream, world, Match("No game", "map"))
+        MatchLog(self.stream, world, MatchBegun("No game", "map"))
         names = list(dict.fromkeys(profile.name for profile in profiles))
         weapons = {weapon.name: in_words(weapon.name) for weapon in WEAPONS.values()}
         self.stream.add(Choices(names, self._weight_names, weapons))
 
     def plan(self, request: bytes) -> bytes:
-        """Returns the lines for a `Setup`. They go to that page alone."""
+        """Returns the lines for a `SandboxSetup`. They go to that page alone."""
         try:
-            setup = msgspec.json.decode(request, type=Setup)
+            setup = msgspec.json.decode(request, type=SandboxSetup)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise DefiladeError("bad_request", f"{error}.") from error
         if setup.map not in (None, self._world.name):
             raise DefiladeError(
                 "unknown_map", f"The map is now {self._world.name}. Reload the page."
             )
-        story = Story(answer := _Answer(), self._world, Match("No game", "map"))
-        story.player(_BOT, _BOT, 0)
+        log = MatchLog(answer := _Answer(), self._world, MatchBegun("No game", "map"))
+        log.player(_BOT, _BOT, 0)
         profile = self._profile(setup)
-        planner = WatchedPlanner(ThoughtRecorder(story), self._world, profile, self._terms)
+        planner = WatchedPlanner(ThoughtRecorder(log), self._world, profile, self._terms)
         enemies = [Enemy(position) for position in setup.enemies]
         state = BotState(setup.start, setup.health, enemies=enemies, time=_NOW)
         state = msgspec.structs.replace(state, weapon=setup.weapon, has_flag=setup.has_flag)
         planner.plan(state, [setup.goal], bot=_BOT)
-        answer.add(Weights(planner.weights))
+        answer.add(WeightsUsed(planner.weights))
         return bytes(answer)
 
-    def _profile(self, setup: Setup) -> Profile:
+    def _profile(self, setup: SandboxSetup) -> Profile:
         if (profile := self._profiles.get(setup.profile)) is None:
             raise unknown("profile", setup.profile, self._profiles)
         if not setup.weights:

@@ -2,10 +2,10 @@
 
 import threading
 import zlib
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Hashable
 from itertools import islice
-from typing import Protocol
 
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.viewer import limits
@@ -16,15 +16,16 @@ _QUICKEST = 1
 _CHUNK_BYTES = 2**18
 
 
-class Stream(Protocol):
-    def begin(self, world: TacticalMap) -> None:
-        """Starts a match on this level."""
+class Stream(ABC):
+    def begin(self, world: TacticalMap) -> None:  # noqa: B027
+        """Starts a match on this level. Only a live stream holds one match after another."""
 
+    @abstractmethod
     def add(self, event: Event) -> None:
-        """Any thread may call it."""
+        """Appends the event. Any thread may call it."""
 
 
-class Recording:
+class Recording(Stream):
     """Holds one match, compressed as it comes. Whoever makes the page adds the level."""
 
     def __init__(self) -> None:
@@ -32,9 +33,6 @@ class Recording:
         self._pending = bytearray()
         self._compressor = zlib.compressobj(_QUICKEST)
         self._chunks: list[bytes] = []
-
-    def begin(self, world: TacticalMap) -> None:
-        """A recording has only one match."""
 
     def add(self, event: Event) -> None:
         with self._lock:
@@ -50,7 +48,7 @@ class Recording:
             return b"".join([*self._chunks, compressor.compress(self._pending), compressor.flush()])
 
 
-class LiveStream:
+class LiveStream(Stream):
     """Holds the latest events, and of the older ones those that still hold.
 
     Pages fetch from it, and it never waits for one.

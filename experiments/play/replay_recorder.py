@@ -7,21 +7,23 @@ from defilade.bridge.gamebots.session import Event
 from defilade.bridge.perception.perception import Perception
 from defilade.experiments.play.match_setup import MatchBot
 from defilade.experiments.schedule.match_spec import MatchSpec
-from defilade.viewer.events import Match
-from defilade.viewer.game_recorder import GAMES, GameRecorder
-from defilade.viewer.knowledge_recorder import KnowledgeRecorder
-from defilade.viewer.story import Story
+from defilade.viewer.events import MatchBegun
+from defilade.viewer.recorders.game_recorder import GAMES, GameRecorder
+from defilade.viewer.recorders.knowledge_recorder import KnowledgeRecorder
+from defilade.viewer.recorders.match_log import MatchLog
+from defilade.viewer.recorders.thought_recorder import ThoughtRecorder
 from defilade.viewer.streams import Recording
-from defilade.viewer.thought_recorder import ThoughtRecorder
 
 
 class ReplayRecorder:
     def __init__(self, spec: MatchSpec) -> None:
         a, b = (contender.label for contender in spec.contenders)
-        heading = Match(GAMES[spec.rules.mode], "bots" if spec.rules.server else "arena", (a, b))
+        heading = MatchBegun(
+            GAMES[spec.rules.mode], "bots" if spec.rules.server else "arena", (a, b)
+        )
         self._recording = Recording()
-        self._story = Story(self._recording, spec.match_map.world, heading)
-        self.thoughts = ThoughtRecorder(self._story)
+        self._log = MatchLog(self._recording, spec.match_map.world, heading)
+        self.thoughts = ThoughtRecorder(self._log)
         self._game: GameRecorder | None = None
         self._knowledge: KnowledgeRecorder | None = None
 
@@ -29,10 +31,10 @@ class ReplayRecorder:
         pilots = [bot.pilot for bot in bots]
         sides = {pilot.senses.id: side for pilot, side in bots if pilot.senses}
         if match:
-            self._game = GameRecorder(match.game, self._story, pilots, sides)
+            self._game = GameRecorder(match.game, self._log, pilots, sides)
             match.spectator = self._game.after_tick
         else:
-            self._knowledge = KnowledgeRecorder(self._story, pilots, sides)
+            self._knowledge = KnowledgeRecorder(self._log, pilots, sides)
 
     def on_event(self, senses: Perception, event: Event) -> None:
         if self._knowledge:

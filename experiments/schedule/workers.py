@@ -15,7 +15,7 @@ from typing import Any
 import loky
 import psutil
 
-from defilade.arena.warm_up import warm_up
+from defilade.arena.game import warm_up
 from defilade.base.errors import DefiladeError
 from defilade.experiments.play.in_arena import play_in_arena
 from defilade.experiments.schedule.match_spec import MatchSpec

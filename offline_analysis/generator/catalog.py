@@ -4,9 +4,8 @@ import re
 
 from defilade.base.errors import DefiladeError
 from defilade.offline_analysis.generator.building import build
-from defilade.offline_analysis.generator.floor_plan import draw_plan
+from defilade.offline_analysis.generator.floor_plan import draw_plan, roughen
 from defilade.offline_analysis.generator.linking import find_links
-from defilade.offline_analysis.generator.rugged import roughen
 from defilade.planner.maps.collision.box_tree import build_tree
 from defilade.planner.maps.collision.geometry import Blocks, Geometry
 from defilade.planner.maps.graph import Graph

@@ -25,7 +25,7 @@ _PRIZES = (
     ("XWeapons.SniperRiflePickup", 15),
     ("XPickups.UDamagePack", 0),
 )
-AMMUNITION = (
+_AMMUNITION = (
     ("XWeapons.MinigunAmmoPickup", 50),
     ("XWeapons.FlakAmmoPickup", 10),
     ("XWeapons.ShockAmmoPickup", 10),
@@ -33,6 +33,11 @@ AMMUNITION = (
     ("XWeapons.RocketAmmoPickup", 9),
     ("XWeapons.SniperAmmoPickup", 10),
 )
+_VIAL, _ADRENALINE = ("XPickups.MiniHealthPack", 5), ("XPickups.AdrenalinePickup", 2)
+_SUPPLIES: list[Item | None] = [*_AMMUNITION * 2, *[_VIAL] * 6, *[_ADRENALINE] * 8, *[None] * 10]
+"""With these, nine rooms hold about as many of each as a stock deathmatch level does."""
+_HEALTH_PACK_CHANCE = 0.6
+_EAST, _WEST = 3, 1
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,7 @@ def draw_plan(size: int, seed: int, *, symmetric: bool) -> FloorPlan:
     plan = FloorPlan(size + (2 - size % 2 if symmetric else 0), size, {}, {})
     cells = list(product(range(plan.columns // 2 if symmetric else size), range(size)))
     rng.shuffle(cells)
-    for cell, kind, prize, ammunition in zip(cells, *map(cycle, (_KINDS, _PRIZES, AMMUNITION))):  # noqa: B905
+    for cell, kind, prize, ammunition in zip(cells, *map(cycle, (_KINDS, _PRIZES, _AMMUNITION))):  # noqa: B905
         plan.rooms[cell] = Room(kind, rng.randrange(4), prize, ammunition)
     if symmetric:
         _add_other_team(plan)
@@ -116,3 +121,24 @@ def _add_doors(plan: FloorPlan, rng: random.Random, symmetric: bool) -> None:
         if symmetric:
             plan.doors[plan.opposite(cell), back] = offset
             plan.doors[plan.opposite(other), wall] = -offset
+
+
+def roughen(plan: FloorPlan, seed: int, *, symmetric: bool) -> None:
+    rng = random.Random(f"rugged {seed}")
+    lanes = {plan.rows // 2, (plan.rows - 1) // 2} if symmetric else {plan.rows // 2}
+    must_have = [rooms.RAMP, rooms.PIT]
+    cells = [cell for cell, room in sorted(plan.rooms.items()) if room.team == 0]
+    for cell in rng.sample(cells, len(cells)):
+        room = plan.rooms[cell]
+        kind = rooms.LANE if cell[1] in lanes else must_have.pop() if must_have else room.kind
+        health = room.health if rng.random() < _HEALTH_PACK_CHANCE else _VIAL
+        supplies = tuple(rng.choices(_SUPPLIES, k=4))
+        for each in (cell, plan.opposite(cell)) if symmetric else (cell,):
+            plan.rooms[each] = replace(
+                plan.rooms[each], kind=kind, health=health, supplies=supplies
+            )
+    # The rooms beside a lane keep their doors, and so are the hidden way round it.
+    for row in lanes:
+        for column in range(plan.columns - 1):
+            plan.doors[(column, row), _EAST] = plan.doors[(column + 1, row), _WEST] = 0.0
+            plan.gates.update({((column, row), _EAST), ((column + 1, row), _WEST)})

@@ -18,14 +18,14 @@ from defilade.ut2004.vectors import row
 def with_hops(graph: Graph, solids: BoxTree) -> Graph:
     """The graph, with `hops` on each jump and drop whose floor explains it."""
 
-    def sounded(link: Link) -> Link:
+    def with_its_hops(link: Link) -> Link:
         if link.unusable or link.kind not in (LinkKind.JUMP, LinkKind.DROP):
             return link
         start, end = graph.ends_of(link)
         hops = find_hops(start, end, _surfaces(solids, start, end))
         return msgspec.structs.replace(link, hops=hops)
 
-    return replace(graph, all_links=tuple(map(sounded, graph.all_links)))
+    return replace(graph, all_links=tuple(map(with_its_hops, graph.all_links)))
 
 
 def leaps(graph: Graph) -> dict[str, Floats]:

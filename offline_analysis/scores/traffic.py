@@ -17,7 +17,7 @@ from defilade.ut2004 import game
 SURVIVAL_SECONDS = 5.0
 _NEAR, _VERY_NEAR = 200.0, 100.0
 _HEIGHT_COUNTS = np.array([1, 1, 2])  # So that the floor above is never near.
-_TELEPORTER_RADIUS = 250.0
+_NEAR_A_TELEPORTER = 250.0  # Far more than its size, since a trace has few samples a second.
 _LONGEST_WAY_SECONDS = 3.0
 _LEAST_USES = 2
 _LONGEST_JUMP = 610.0
@@ -104,7 +104,7 @@ def _is_teleport(
     teleports: Sequence[tuple[game.Vector, game.Vector]], before: Doubles, after: Doubles
 ) -> bool:
     gaps = (max(math.dist(entry, before), math.dist(exit, after)) for entry, exit in teleports)
-    return any(gap < _TELEPORTER_RADIUS for gap in gaps)
+    return any(gap < _NEAR_A_TELEPORTER for gap in gaps)
 
 
 def _visits(graph: Graph, life: Doubles, radius: float) -> list[list[int]]:

@@ -20,7 +20,7 @@ from defilade.ut2004.vectors import moved
 Box = Doubles
 """The lowest corner and the highest."""
 
-_BERTH = BODY_RADIUS + STRIDE
+_CLEARANCE = BODY_RADIUS + STRIDE
 """Kept between the pawn's centre and each place, since only each stride's end is tested."""
 _LEAST_MOVER_RADIUS = 100.0
 """Taken for a lift or a door whose size is not known."""
@@ -37,10 +37,10 @@ class KeepOut:
         graph, self._hazards = world.graph, world.hazards
         boxes = [*_triggers(graph), *_shafts(graph), *_doors(graph, solids), *_movers(world)]
         boxes += [np.add(at, [[-_MISSING_MESH], [_MISSING_MESH]]) for at in missing_at]
-        self._boxes = _with_berth(boxes)
+        self._boxes = _with_clearance(boxes)
         usual = world.hazards.default_volume
         self._volumes = [volume for volume in world.hazards.volumes if _acts(volume, usual)]
-        self._volume_boxes = _with_berth([np.array([v.low, v.high]) for v in self._volumes])
+        self._volume_boxes = _with_clearance([np.array([v.low, v.high]) for v in self._volumes])
 
     def is_entered_by(self, track: Doubles) -> bool:
         """Whether a pawn whose centre follows `track` comes too near to any of the places."""
@@ -48,7 +48,7 @@ class KeepOut:
             return True
         points: list[Vector] = [(x, y, z) for x, y, z in track.tolist()]
         return any(
-            self._volumes[volume].touches(points[point], _BERTH, BODY_HALF_HEIGHT)
+            self._volumes[volume].touches(points[point], _CLEARANCE, BODY_HALF_HEIGHT)
             for volume, point in _inside(self._volume_boxes, track).tolist()
         ) or any(map(self._hazards.kill_z_above, points))
 
@@ -61,9 +61,9 @@ def _acts(volume: Volume, usual: Volume) -> bool:
     return volume.hurts or volume.is_water or _motion_in(volume) != _motion_in(usual)
 
 
-def _with_berth(boxes: list[Box]) -> Doubles:
-    berth = np.array([_BERTH, _BERTH, BODY_HALF_HEIGHT])
-    grown: Doubles = np.array(boxes).reshape(-1, 2, 3) + np.array([-berth, berth])
+def _with_clearance(boxes: list[Box]) -> Doubles:
+    clearance = np.array([_CLEARANCE, _CLEARANCE, BODY_HALF_HEIGHT])
+    grown: Doubles = np.array(boxes).reshape(-1, 2, 3) + np.array([-clearance, clearance])
     return grown
 
 

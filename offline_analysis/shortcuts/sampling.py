@@ -5,7 +5,6 @@ So a sample uses a point nearby, and new points go only where the nearest is far
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,13 +20,6 @@ _NEAR_ENOUGH = SPACING / 2
 _FARTHEST = 2 * SPACING
 
 
-class Matching(NamedTuple):
-    point_of: Indices
-    """For each sample, the point that stands for it, or `NO_POINT`. New points follow the old."""
-    new_points: Indices
-    """The samples that become points themselves."""
-
-
 def inner_samples(track: Doubles) -> Doubles:
     """Positions on the track about every 100 uu, without its ends."""
     pieces = round(math.dist(track[0], track[-1]) / SPACING)
@@ -36,14 +28,11 @@ def inner_samples(track: Doubles) -> Doubles:
     return np.stack(columns, axis=1).round()
 
 
-def match_points(solids: BoxTree, points: Floats, samples: Floats, most_new: int) -> Matching:
-    return Matching(*_match(solids, points, samples, most_new))
-
-
 @kernel
-def _match(
+def match_points(
     solids: BoxTree, points: Floats, samples: Floats, most_new: int
 ) -> tuple[Indices, Indices]:
+    """Returns each sample's sight point or `NO_POINT`, and the samples that become new points."""
     point_of = np.full(len(samples), NO_POINT, np.int32)
     gaps = np.full(len(samples), _FARTHEST)
     for point in range(len(points)):

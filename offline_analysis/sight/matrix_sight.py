@@ -26,11 +26,11 @@ def sight_from_matrix(graph: Graph, matrix: VisibilityMatrix) -> Sight:
     added = [waypoint.position for waypoint in graph.waypoints if waypoint.is_added]
     order += [int(np.linalg.norm(matrix.points - spot, axis=1).argmin()) for spot in added]
     owners = [(index, index) for index in range(len(order))]
-    on_link: dict[tuple[int, int], list[int]] = defaultdict(list)
+    on_link: dict[frozenset[int], list[int]] = defaultdict(list)
     for row, (first, second) in enumerate(matrix.between):
         a, b = graph.find(first), graph.find(second or "")
         if a is not None and b is not None and a != b:
-            on_link[min(a, b), max(a, b)].append(len(order))
+            on_link[frozenset((a, b))].append(len(order))
             order.append(row)
             owners.append((a, b))
     points = matrix.points[order]
@@ -39,7 +39,7 @@ def sight_from_matrix(graph: Graph, matrix: VisibilityMatrix) -> Sight:
     nearest = KDTree(points)
     inner: dict[tuple[int, int], Sequence[int]] = {}
     for link in graph.links:
-        if graph.length_of(link) and (own := on_link.get(_pair(link.start, link.end))):
+        if graph.length_of(link) and (own := on_link.get(frozenset((link.start, link.end)))):
             gaps = np.linalg.norm(points[own] - points[link.start], axis=1)
             inner[link.start, link.end] = [own[index] for index in np.argsort(gaps)]
         elif path := inner_positions(graph, link):
@@ -47,10 +47,6 @@ def sight_from_matrix(graph: Graph, matrix: VisibilityMatrix) -> Sight:
     seen = np.unpackbits(matrix.bits[order], axis=1, bitorder="little")[:, order]
     bits = np.packbits(seen | seen.T | np.eye(len(order), dtype=np.uint8), 1, bitorder="little")
     return Layout(points, np.array(owners, np.int32), inner).with_bits(graph, bits)
-
-
-def _pair(a: int, b: int) -> tuple[int, int]:
-    return min(a, b), max(a, b)
 
 
 def _waypoint_rows(graph: Graph, matrix: VisibilityMatrix) -> list[int]:

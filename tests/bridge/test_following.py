@@ -65,7 +65,7 @@ def set_out(world, start, goal, timing=None, planned_on=None, drops=lambda comma
     pilot = Pilot(bot, JoinOptions("p"), LocalRoutes(Planner(planned_on or world, "shortest")))
     match = Match(Game(world), [pilot], timing or Timing())
     match.game.spawn(match.game.pawns[0], world.position_of(start))
-    bot.goal, port = goal, match._seats[0][0]
+    bot.goal, port = goal, match._players[0][0]
     receive = port.receive
     port.receive = lambda command: drops(command) or receive(command)
     return match, pilot.navigator
@@ -250,6 +250,6 @@ def test_bot_turns_back_on_a_slope_in_an_arena_without_physics():
     """A bot finishes a fall before it turns, so a slope must not look like one."""
     match, _ = set_out(hillside(), "A", "E")
     match.play(1.3)
-    match._seats[0][1].bot.goal = "A"
+    match._players[0][1].bot.goal = "A"
     match.play(2)
     assert match.game.pawns[0].life.body.position == (0, 0, 44)

@@ -130,7 +130,7 @@ def test_bot_that_falls_far_from_every_path_gives_no_warning(caplog):
 
 def test_route_is_drawn_on_request():
     match, pilot, _ = send(two_ways(), "A", "C", draws_route=True)
-    (port, _), sent = match._seats[0], []
+    (port, _), sent = match._players[0], []
     obey, port.receive = port.receive, lambda command: (sent.append(command), obey(command))
     match.play(0.1)
     assert next(c for c in sent if isinstance(c, SetRoute)).p2 == two_ways().position_of("C")

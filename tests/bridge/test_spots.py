@@ -44,7 +44,7 @@ def test_reference_bot_returns_a_flag_that_lies_off_the_graph():
 def test_bot_stops_travelling_to_a_spot_that_it_cannot_reach(goal):
     match, navigator = set_out(drawn_map("A...B\n...._\n###..\n#.#..\n###..", "A-B"), "A", goal)
     match.play(5)
-    bot = match._seats[0][1].bot
+    bot = match._players[0][1].bot
     assert (bot.is_travelling, navigator.has_arrived) == (False, False)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import defilade
 from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
-from defilade.offline_analysis.inspection.plots.floor_plans import floor_bounds
+from defilade.offline_analysis.inspection.plots.floor_outlines import floor_bounds
 from defilade.offline_analysis.inspection.summary import summarize
 from defilade.planner.maps.graph import Link, Waypoint
 from tests.offline_analysis.formats import handshake_text, matrix_bytes

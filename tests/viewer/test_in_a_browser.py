@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import defilade
 from defilade.arena.rules.modes import Mode
 from defilade.cli.background import running
-from defilade.viewer.game_recorder import ArenaWatcher
+from defilade.viewer.recorders.game_recorder import ArenaWatcher
 from defilade.viewer.sandbox import Sandbox
 from defilade.viewer.server import serving
 from defilade.viewer.streams import LiveStream

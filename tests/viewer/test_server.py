@@ -10,7 +10,7 @@ import pytest
 import defilade
 from defilade import DefiladeError
 from defilade.viewer import limits
-from defilade.viewer.events import Match, Note, Splash
+from defilade.viewer.events import MatchBegun, Note, Splash
 from defilade.viewer.sandbox import Sandbox
 from defilade.viewer.server import serving
 from defilade.viewer.streams import LiveStream
@@ -83,7 +83,7 @@ def test_a_live_stream_stays_within_its_limit_and_a_late_page_gets_what_still_ho
     monkeypatch.setattr(limits, "LIVE_BYTES", 2000)
     stream = LiveStream()
     stream.begin(two_ways())
-    for event in (Match("A game", "arena"), Note(0, 0, "old"), Note(1, 0, "current")):
+    for event in (MatchBegun("A game", "arena"), Note(0, 0, "old"), Note(1, 0, "current")):
         stream.add(event)
     early, _ = stream.since(0)
     for time in range(1000):

@@ -11,6 +11,7 @@ from typing import NamedTuple, Protocol
 from defilade.arena.rules.combat.weapons import FireMode
 from defilade.bridge.gamebots.values import FULL_TURN
 from defilade.ut2004.game import GRAVITY, Vector, between, flat_distance
+from defilade.ut2004.vectors import dot, minus, moved
 
 ROTATOR_UNIT = math.tau / FULL_TURN
 
@@ -78,9 +79,8 @@ def take_aim(
     error = aim_error(shooter, target, mode, rng)
     yaw = _within_reach(true_yaw + error, shooter.yaw)
     if target.half_height:
-        x, y, z = direction_of(yaw, pitch)
-        reach = min(distance, _WALL_CHECK_RANGE)
-        if not level.is_clear(eye, (eye[0] + x * reach, eye[1] + y * reach, eye[2] + z * reach)):
+        ahead = moved(eye, direction_of(yaw, pitch), min(distance, _WALL_CHECK_RANGE))
+        if not level.is_clear(eye, ahead):
             yaw = _within_reach(true_yaw - error, shooter.yaw)
     return Aim(yaw, pitch, distance)
 
@@ -181,7 +181,7 @@ def direction_of(yaw: float, pitch: float) -> Vector:
 
 def _crossing_factor(shooter: Shooter, target: Target) -> float:
     """A factor that grows from 1 to 5 as the target crosses the shooter's view."""
-    x, y, z = (there - here for there, here in zip(target.position, shooter.position, strict=True))
+    x, y, z = minus(target.position, shooter.position)
     own, other = shooter.velocity, target.velocity
     later = (x + 1.2 * other[0] - own[0], y + 1.2 * other[1] - own[1], z + 1.2 * other[2] - own[2])
     return min(12 - 11 * _cosine((x, y, z), later), 5.0)
@@ -212,4 +212,4 @@ def _within_reach(yaw: float, facing: float) -> float:
 def _cosine(a: Vector, b: Vector) -> float:
     """The cosine of the angle between two vectors, or 0 if either has no length."""
     lengths = math.hypot(*a) * math.hypot(*b)
-    return (a[0] * b[0] + a[1] * b[1] + a[2] * b[2]) / lengths if lengths else 0.0
+    return dot(a, b) / lengths if lengths else 0.0

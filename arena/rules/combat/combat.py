@@ -1,12 +1,12 @@
 """Shots and projectiles."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from defilade.arena.pawn import Life
-from defilade.arena.rules.chronicle import Beam, Burst, Chronicle
 from defilade.arena.rules.combat.aim import Aim, Shooter, Target, scatter, take_aim
+from defilade.arena.rules.combat.combat_log import Beam, Burst, CombatLog
 from defilade.arena.rules.combat.damage import Damage
 from defilade.arena.rules.combat.weapons import (
     MODES,
@@ -17,11 +17,12 @@ from defilade.arena.rules.combat.weapons import (
 )
 from defilade.arena.rules.sounds import Sounds
 from defilade.arena.rules.state import ActorIds, Clock
-from defilade.arena.space import Space
+from defilade.arena.space import PlayingSpace
 from defilade.bridge.gamebots.messages import WeaponChanged, WeaponPutAway
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector
 from defilade.ut2004.items import weapon_of
+from defilade.ut2004.vectors import moved
 
 _PAIN_SECONDS = 0.2
 _MELEE_UPTHRUST = 0.5
@@ -44,29 +45,18 @@ class Missile:
     flight_seconds: float = 0.0
 
 
+@dataclass(eq=False)
 class Combat:
-    def __init__(
-        self,
-        world: TacticalMap,
-        space: Space,
-        clock: Clock,
-        rng: Random,
-        ids: ActorIds,
-        lives: list[Life],
-        sounds: Sounds,
-        damage: Damage,
-        chronicle: Chronicle,
-    ) -> None:
-        self._world = world
-        self._space = space
-        self._clock = clock
-        self._rng = rng
-        self._ids = ids
-        self._lives = lives
-        self._sounds = sounds
-        self._damage = damage
-        self._chronicle = chronicle
-        self.missiles: list[Missile] = []
+    _world: TacticalMap
+    _space: PlayingSpace
+    _clock: Clock
+    _rng: Random
+    _ids: ActorIds
+    _lives: list[Life]
+    _sounds: Sounds
+    _damage: Damage
+    _combat_log: CombatLog
+    missiles: list[Missile] = field(default_factory=list)
 
     def switch(self, life: Life, weapon: str) -> None:
         life.trigger = 0
@@ -105,13 +95,13 @@ class Combat:
     def advance_missiles(self, seconds: float) -> None:
         flying, self.missiles = self.missiles, []
         for missile in flying:
-            mode, (x, y, z), (dx, dy, dz) = missile.mode, missile.position, missile.direction
+            mode = missile.mode
             missile.speed = min(missile.speed + mode.acceleration * seconds, MOST_SPEED)
             way = min(missile.speed * seconds, missile.range_left)
             victim, way, _ = self._first_in_line(
                 missile.shooter, missile.position, missile.direction, way, missile.point
             )
-            missile.position = (x + dx * way, y + dy * way, z + dz * way)
+            missile.position = moved(missile.position, missile.direction, way)
             missile.range_left -= way
             missile.flight_seconds += way / missile.speed
             if not victim and missile.range_left > 0:
@@ -141,10 +131,9 @@ class Combat:
                 )
                 continue
             victim, reach, height = self._first_in_line(life, eye, direction, reach, point)
-            if self._chronicle.is_kept:
+            if self._combat_log.is_kept:
                 reach = reach if self._world.geometry else min(reach, aim.distance + _PAST_THE_AIM)
-                x, y, z = (at + way * reach for at, way in zip(eye, direction, strict=True))
-                self._chronicle.entries.append(Beam(life.pawn, eye, (x, y, z)))
+                self._combat_log.entries.append(Beam(life.pawn, eye, moved(eye, direction, reach)))
             if victim:
                 is_head = mode.head_bonus and height > _HEAD_ABOVE
                 damage = mode.damage * (1 + is_head)
@@ -196,8 +185,8 @@ class Combat:
         """
         mode = missile.mode
         burst = missile.position
-        if self._chronicle.is_kept:
-            self._chronicle.entries.append(Burst(burst, mode.splash))
+        if self._combat_log.is_kept:
+            self._combat_log.entries.append(Burst(burst, mode.splash))
         for life in list(self._lives):
             center = life.center
             distance = max(math.dist(burst, center), 1.0)
@@ -218,8 +207,7 @@ def _target_of(life: Life, mode: FireMode) -> Target:
     """What it aims at. The server keeps aiming at a pawn that has gone out of sight."""
     aim = life.aim
     if aim is None:
-        x, y, z = (at + mode.range * way for at, way in zip(life.eye, life.facing, strict=True))
-        return Target((x, y, z))
+        return Target(moved(life.eye, life.facing, mode.range))
     if not isinstance(aim, Life):
         return Target(aim)
     if aim.pawn.life is not aim:

@@ -2,11 +2,10 @@
 
 import math
 from collections import Counter
+from dataclasses import dataclass
 
 from defilade.arena.pawn import Life, Pawn
-from defilade.arena.rules.chronicle import Chronicle, Death, Wound
-from defilade.arena.rules.combat.damage_types import armor_stops, is_caused_by_world
-from defilade.arena.rules.combat.knock_back import knock_back
+from defilade.arena.rules.combat.combat_log import CombatLog, Death, Injury
 from defilade.arena.rules.flags import TeamFlag
 from defilade.arena.rules.modes import Mode
 from defilade.arena.rules.pickups import Pickups
@@ -17,30 +16,38 @@ from defilade.planner.maps.collision.hazards import Hazards
 from defilade.ut2004.game import Vector
 
 _NO_IMPULSE = (0.0, 0.0, 0.0)
+_LEAST_UPWARD_SHARE = 0.4
+_OWN_SHARE, _TEAMMATE_SHARE = 0.6, 0.3
+_RISING_FAST = 380.0
+# Classes are matched by their own name in lower case, since the game ignores case.
+_PAST_ARMOR = {
+    "convoygibbed",
+    "crushed",
+    "damtypeionblast",
+    "damtypeionvolume",
+    "damtypemutant",
+    "damtyperedeemer",
+    "damtypetelefragged",
+    "depressurized",
+    "drowned",
+    "gibbed",
+    "suicided",
+}
+_CAUSED_BY_WORLD = {"convoygibbed", "fell", "felllava"}
+"""A death by these is credited to whoever last hit the victim since it left the ground."""
 
 
+@dataclass(eq=False)
 class Damage:
-    def __init__(
-        self,
-        mode: Mode,
-        hazards: Hazards,
-        clock: Clock,
-        players: Players,
-        flags: list[TeamFlag],
-        pickups: Pickups,
-        sounds: Sounds,
-        tally: Counter[str],
-        chronicle: Chronicle,
-    ) -> None:
-        self._mode = mode
-        self._hazards = hazards
-        self._clock = clock
-        self._players = players
-        self._flags = flags
-        self._pickups = pickups
-        self._sounds = sounds
-        self._tally = tally
-        self._chronicle = chronicle
+    _mode: Mode
+    _hazards: Hazards
+    _clock: Clock
+    _players: Players
+    _flags: list[TeamFlag]
+    _pickups: Pickups
+    _sounds: Sounds
+    _tally: Counter[str]
+    _combat_log: CombatLog
 
     def hurt(
         self,
@@ -64,12 +71,12 @@ class Damage:
         kind = f"XWeapons.DamType{cause}" if attacker else cause
         vitals = victim.vitals
         had = vitals.health + int(vitals.armor)
-        lost = vitals.absorb(damage) if armor_stops(kind) else vitals.lose(damage)
-        if self._chronicle.is_kept:
+        lost = vitals.lose(damage) if _own_name(kind) in _PAST_ARMOR else vitals.absorb(damage)
+        if self._combat_log.is_kept:
             left = vitals.health + int(vitals.armor) if vitals.health > 0 else 0
             dealer = attacker.pawn if attacker else None
-            self._chronicle.entries.append(Wound(pawn, dealer, had - left))
-        told = messages.Damaged(lost, kind, caused_by_world=is_caused_by_world(kind))
+            self._combat_log.entries.append(Injury(pawn, dealer, had - left))
+        told = messages.Damaged(lost, kind, caused_by_world=_own_name(kind) in _CAUSED_BY_WORLD)
         if attacker:
             victim.last_attacker = attacker.pawn if attacker is not victim else victim.last_attacker
             told.instigator = (
@@ -82,10 +89,10 @@ class Damage:
             self.kill(victim, attacker.pawn if attacker else pusher, kind)
             return
         if any(impulse):
-            victim.body.push(knock_back(victim, attacker, impulse))
+            victim.body.push(_knock_back(victim, attacker, impulse))
         if lost:
             victim.hurt_at = self._clock.time
-            self._sounds.play_pain(victim)
+            self._sounds.play_from_body(victim, "pain")
 
     def kill(self, victim: Life, killer: Pawn | None, kind: str = "Engine.Suicided") -> None:
         """Ends the life, scores the death, and tells every pawn."""
@@ -94,8 +101,8 @@ class Damage:
         self._score_kill(victim, killer)
         pawn.deaths += 1
         self._tally["deaths"] += 1
-        if self._chronicle.is_kept:
-            self._chronicle.entries.append(Death(pawn, killer, kind, victim.body.position))
+        if self._combat_log.is_kept:
+            self._combat_log.entries.append(Death(pawn, killer, kind, victim.body.position))
         self._pickups.drop_weapon(victim)
         self._players.end_life(pawn)
         pawn.outbox.append(messages.Died(killer_id, kind))
@@ -116,3 +123,22 @@ class Damage:
 
     def _is_in_neutral_zone(self, life: Life) -> bool:
         return self._hazards.volume_at(life.center).is_neutral
+
+
+def _knock_back(victim: Life, attacker: Life | None, impulse: Vector) -> Vector:
+    """The velocity that the victim gains from a hit's momentum, given for a pawn's mass."""
+    x, y, z = impulse
+    if victim.body.is_on_ground:
+        z = max(z, _LEAST_UPWARD_SHARE * math.hypot(x, y, z))
+    if z > 0 and victim.body.velocity[2] > _RISING_FAST:
+        z /= 2
+    share = 1.0
+    if attacker is victim:
+        share = _OWN_SHARE
+    elif attacker and attacker.pawn.is_teammate_of(victim.pawn):
+        share = _TEAMMATE_SHARE
+    return x * share, y * share, z * share
+
+
+def _own_name(damage_type: str) -> str:
+    return damage_type.rpartition(".")[2].lower()

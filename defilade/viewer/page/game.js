@@ -19,32 +19,32 @@ const SMALL_PICKUP = scaled(SQUARE, 1.6);
 const PICKUP_COLOR = "#3d3a35";
 
 /** Calls `draw` with the pen made faint if the position is on a floor that is not shown. */
-function onItsFloor({ painter, story, floor }, position, alpha, draw) {
-  painter.pen.globalAlpha = alpha * (floor === null || story.floorOf(position) === floor ? 1 : OFF_FLOOR);
+function onItsFloor({ painter, log, floor }, position, alpha, draw) {
+  painter.pen.globalAlpha = alpha * (floor === null || log.floorOf(position) === floor ? 1 : OFF_FLOOR);
   draw();
   painter.pen.globalAlpha = 1;
 }
 
 function drawPickups(scene) {
   const gone = new Set(scene.moment.gone);
-  scene.story.level.pickups.forEach(([position, kind], index) => {
+  scene.log.level.pickups.forEach(([position, kind], index) => {
     const colors = gone.has(index) ? ["white", "#999"] : [PICKUP_COLOR, "white"];
     onItsFloor(scene, position, 0.8, () => scene.painter.shape(position, PICKUP_SHAPES[kind] ?? SMALL_PICKUP, ...colors));
   });
 }
 
 function drawFire(scene) {
-  const { painter, story, moment } = scene;
-  const [time, splashColor, scale] = [moment.time, story.level.colors.splash, painter.camera.scale];
+  const { painter, log, moment } = scene;
+  const [time, splashColor, scale] = [moment.time, log.level.colors.splash, painter.camera.scale];
   const fading = (events, lasts, draw) => {
     for (const event of between(events, time - lasts, time)) {
       const position = event.position ?? event.start;
       if (position) onItsFloor(scene, position, 1 - (0.8 * (time - event.time)) / lasts, () => draw(event));
     }
   };
-  fading(story.splashes, SPLASH_SECONDS, (splash) => painter.disc(splash.position, splash.radius * scale, `${splashColor}99`, splashColor));
-  fading(story.shots, SHOT_SECONDS, (shot) => painter.line([shot.start, shot.end], story.colorOf(shot.player), 1));
-  fading(story.news, GRAVE_SECONDS, (kill) => painter.shape(kill.position, scaled(CROSS, 2.4), story.colorOf(kill.victim), "white", 45));
+  fading(log.splashes, SPLASH_SECONDS, (splash) => painter.disc(splash.position, splash.radius * scale, `${splashColor}99`, splashColor));
+  fading(log.shots, SHOT_SECONDS, (shot) => painter.line([shot.start, shot.end], log.colorOf(shot.player), 1));
+  fading(log.highlights, GRAVE_SECONDS, (kill) => painter.shape(kill.position, scaled(CROSS, 2.4), log.colorOf(kill.victim), "white", 45));
   for (const { position, splash } of moment.missiles) {
     onItsFloor(scene, position, 1, () => {
       if (splash) painter.disc(position, splash * scale, `${splashColor}33`, splashColor, 1);
@@ -54,14 +54,14 @@ function drawFire(scene) {
 }
 
 function drawBodies(scene) {
-  const { painter, story, moment, chosen } = scene;
+  const { painter, log, moment, chosen } = scene;
   for (const { player, position, degrees, health, weapon } of moment.bodies) {
-    const color = story.colorOf(player);
+    const color = log.colorOf(player);
     onItsFloor(scene, position, 1, () => {
-      if (player === chosen) painter.disc(position, 12, "white", story.level.colors.tactical, 3);
+      if (player === chosen) painter.disc(position, 12, "white", log.level.colors.tactical, 3);
       painter.shape(position, NOSE, color, "white", degrees);
       painter.disc(position, 7, color, "white");
-      painter.label(position, story.player(player).name, color, -22);
+      painter.label(position, log.player(player).name, color, -22);
       if (health !== null) {
         const bar = (share) => [[-13, -19], [26 * share - 13, -19], [26 * share - 13, -15], [-13, -15]];
         painter.shape(position, bar(1), "white", "#777");
@@ -72,10 +72,10 @@ function drawBodies(scene) {
   }
 }
 
-function drawFlags({ painter, story, moment }) {
+function drawFlags({ painter, log, moment }) {
   for (const [side, , home, position, holder] of moment.flags) {
     const carried = moment.bodies.find((body) => body.player === holder)?.position;
-    painter.shape(home, BASE, null, story.sideColor(side));
-    if (carried ?? position) painter.shape(carried ?? position, PENNANT, story.sideColor(side));
+    painter.shape(home, BASE, null, log.sideColor(side));
+    if (carried ?? position) painter.shape(carried ?? position, PENNANT, log.sideColor(side));
   }
 }

@@ -8,9 +8,9 @@ const OTHER_FLOORS = 0.16;
 class Ground {
   canvas = document.createElement("canvas");
 
-  constructor(story) {
-    this.story = story;
-    const level = story.level;
+  constructor(log) {
+    this.log = log;
+    const level = log.level;
     const heights = level.waypoints.map((position) => position[2]);
     [this.lowest, this.highest] = [Math.min(...heights), Math.max(...heights)];
     this.hasGeometry = level.floors.some((floor) => floor.ground.length);
@@ -22,7 +22,7 @@ class Ground {
   }
 
   outline(floor, index) {
-    const { waypoints, links } = this.story.level;
+    const { waypoints, links } = this.log.level;
     const shades = Array.from({ length: SHADES + 1 }, () => new Path2D());
     const [walls, paths] = [new Path2D(), new Path2D()];
     const addLine = (path, from, to) => { path.moveTo(from[0], from[1]); path.lineTo(to[0], to[1]); };
@@ -36,7 +36,7 @@ class Ground {
     }
     for (const wall of floor.walls) addLine(walls, wall, wall.slice(2));
     for (const [from, to] of links.map((link) => link.map((end) => waypoints[end]))) {
-      if (![from, to].some((end) => this.story.floorOf(end) === index)) continue;
+      if (![from, to].some((end) => this.log.floorOf(end) === index)) continue;
       addLine(paths, from, to);
       if (!this.hasGeometry) addLine(shades[this.shadeOf((from[2] + to[2]) / 2)], from, to);
     }
@@ -57,13 +57,13 @@ class Ground {
     pen.globalAlpha = 1;
     if (floor !== null) this.drawFloor(pen, this.floors[floor], camera.scale, showsLinks);
     pen.restore();
-    const { waypoints, teleports, colors } = this.story.level;
+    const { waypoints, teleports, colors } = this.log.level;
     for (const ends of showsLinks ? teleports : []) painter.line(ends.map((end) => waypoints[end]), colors.link, 1, [2, 5]);
-    if (layer !== null) this.drawLayer(painter, this.story.level.layers[layer], floor);
+    if (layer !== null) this.drawLayer(painter, this.log.level.layers[layer], floor);
   }
 
   drawFloor(pen, { shades, walls, paths }, scale, showsLinks) {
-    const colors = this.story.level.colors;
+    const colors = this.log.level.colors;
     const stroke = (path, color, width) => {
       Object.assign(pen, { strokeStyle: color, lineWidth: width });
       pen.stroke(path);
@@ -79,10 +79,10 @@ class Ground {
   }
 
   drawLayer(painter, layer, floor) {
-    const { waypoints, colors } = this.story.level;
+    const { waypoints, colors } = this.log.level;
     const [most, radius] = [Math.max(...layer.values) || 1, clamp(70 * painter.camera.scale, 4, 14)];
     waypoints.forEach((position, index) => {
-      if (floor !== null && this.story.floorOf(position) !== floor) return;
+      if (floor !== null && this.log.floorOf(position) !== floor) return;
       painter.disc(position, radius, blend(colors.scale, layer.values[index] / most), "white", 0.7);
     });
   }

@@ -5,8 +5,8 @@ const [KEPT_SECONDS, KEPT_REQUESTS] = [900, 40000]; // Of a live game.
 
 const packed = [...document.querySelectorAll(".packed")];
 const camera = new Camera(byId("field"));
-const playback = new Playback(!packed.length, () => story);
-let [story, ground, sandbox, chosen, shownFor] = [null, null, null, null, null];
+const playback = new Playback(!packed.length, () => log);
+let [log, ground, sandbox, chosen, shownFor] = [null, null, null, null, null];
 
 const redraw = () => { shownFor = null; };
 const choose = (player) => { chosen = player === chosen ? null : player; };
@@ -14,15 +14,15 @@ const choose = (player) => { chosen = player === chosen ? null : player; };
 function chosenFloor(moment) {
   const value = byId("floor").value;
   const body = moment?.bodies.find((each) => each.player === chosen);
-  if (value === "bot") return body ? story.floorOf(body.position) : null;
+  if (value === "bot") return body ? log.floorOf(body.position) : null;
   return value === "all" ? null : Number(value);
 }
 
 function begin(next) {
-  const isSameLevel = story?.level.name === next.level.name;
-  [story, ground, chosen] = [next, new Ground(next), null];
-  const { floors, layers, waypoints } = story.level;
-  const isMap = story.match.source === "map";
+  const isSameLevel = log?.level.name === next.level.name;
+  [log, ground, chosen] = [next, new Ground(next), null];
+  const { floors, layers, waypoints } = log.level;
+  const isMap = log.match.source === "map";
   const option = (value, text) => make("option", { value }, text);
   const followed = isMap ? [] : [option("bot", "The chosen bot's floor")];
   byId("floor").replaceChildren(option("all", "All floors"), ...floors.map((floor, index) => option(index, floor.name)).reverse(), ...followed);
@@ -30,22 +30,22 @@ function begin(next) {
   byId("layer").replaceChildren(option("", "No layer"), ...layers.map((layer, index) => option(index, layer.title)));
   byId("links").checked = !ground.hasGeometry;
   byId("setup").hidden = !isMap;
-  byId("news").hidden = document.querySelector("footer").hidden = isMap;
+  byId("highlights").hidden = document.querySelector("footer").hidden = isMap;
   shownFacts.clear();
-  sandbox = isMap ? new Sandbox(story, camera, () => chosenFloor()) : null;
-  playback.time = packed.length ? 0 : story.end;
+  sandbox = isMap ? new Sandbox(log, camera, () => chosenFloor()) : null;
+  playback.time = packed.length ? 0 : log.end;
   if (!isSameLevel) camera.fit(waypoints);
 }
 
 function show() {
-  const moment = story.momentAt(playback.time);
+  const moment = log.momentAt(playback.time);
   const layer = byId("layer").value === "" ? null : Number(byId("layer").value);
-  if (sandbox) chosen = story.players.size ? 0 : null;
-  const scene = { story, moment, chosen, layer, floor: chosenFloor(moment), painter: new Painter(camera, byId("field")) };
+  if (sandbox) chosen = log.players.size ? 0 : null;
+  const scene = { log, moment, chosen, layer, floor: chosenFloor(moment), painter: new Painter(camera, byId("field")) };
   ground.draw(camera, { ...scene, showsLinks: byId("links").checked });
   scene.painter.pen.drawImage(ground.canvas, 0, 0, camera.width, camera.height);
   const isThere = sandbox || moment.bodies.some((body) => body.player === chosen);
-  const mind = chosen !== null && isThere ? story.player(chosen) : { beliefs: [], routes: [] };
+  const mind = chosen !== null && isThere ? log.player(chosen) : { beliefs: [], routes: [] };
   const [belief, route] = [latest(mind.beliefs, moment.time), latest(mind.routes, moment.time)];
   if (belief && byId("sight").checked) drawEnemySight(scene, belief);
   drawPickups(scene);
@@ -65,15 +65,15 @@ function show() {
 
 function animate(then, now) {
   requestAnimationFrame((next) => animate(now, next));
-  if (!story) return;
+  if (!log) return;
   playback.advance(Math.min((now - then) / 1000, 0.25));
-  const key = [playback.time.toFixed(3), playback.isPlaying, playback.isFollowing, chosen, story.end].join();
+  const key = [playback.time.toFixed(3), playback.isPlaying, playback.isFollowing, chosen, log.end].join();
   if (key !== shownFor) show();
   shownFor = key;
 }
 
 function showTip(pointer) {
-  const { pickups, waypoints, layers, ids } = story.level;
+  const { pickups, waypoints, layers, ids } = log.level;
   const layer = layers[byId("layer").value];
   const pickup = camera.nearest(pickups, ([position]) => position, pointer, 8);
   const waypoint = layer || byId("links").checked ? camera.nearest(waypoints.keys(), (index) => waypoints[index], pointer, 8) : null;
@@ -83,8 +83,8 @@ function showTip(pointer) {
 }
 
 function take(text) {
-  const next = Story.read(story, text);
-  if (next?.match && next !== story) begin(next);
+  const next = MatchLog.read(log, text);
+  if (next?.match && next !== log) begin(next);
 }
 
 async function unpack(node) {
@@ -101,20 +101,20 @@ async function follow() {
     if (text === null) await new Promise((wake) => setTimeout(wake, 10 * POLL_MILLISECONDS));
     if (!text) continue;
     take(text);
-    cursor = story ? response.headers.get("Cursor") : "";
-    story?.forgetBefore(story.end - KEPT_SECONDS, KEPT_REQUESTS);
+    cursor = log ? response.headers.get("Cursor") : "";
+    log?.forgetBefore(log.end - KEPT_SECONDS, KEPT_REQUESTS);
   }
 }
 
 camera.onChange = byId("tools").onchange = redraw;
-camera.onHover = (pointer) => story && showTip(pointer);
+camera.onHover = (pointer) => log && showTip(pointer);
 camera.onGrab = (pointer) => sandbox?.grab(pointer);
 camera.onClick = (pointer) => {
   if (sandbox) return sandbox.click(pointer);
-  const body = story && camera.nearest(story.momentAt(playback.time).bodies, (each) => each.position, pointer, 20);
+  const body = log && camera.nearest(log.momentAt(playback.time).bodies, (each) => each.position, pointer, 20);
   if (body) choose(body.player);
 };
-byId("fit").onclick = () => story && camera.fit(story.level.waypoints);
+byId("fit").onclick = () => log && camera.fit(log.level.waypoints);
 new ResizeObserver(redraw).observe(byId("field"));
 animate(0, 0);
 try {

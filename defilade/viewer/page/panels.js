@@ -7,72 +7,72 @@ const SOURCES = {
   map: "Place a bot, and see which way it would go",
 };
 
-const nameOf = (story, player) => colored(story.colorOf(player), make("b", {}, story.player(player).name));
+const nameOf = (log, player) => colored(log.colorOf(player), make("b", {}, log.player(player).name));
 const numberCell = (text, tag = "td") => make(tag, { className: "number" }, String(text));
 
-function showHeading({ story, moment }) {
-  const { level, match } = story;
+function showHeading({ log, moment }) {
+  const { level, match } = log;
   refill(byId("level"), level.name, () => [(document.title = level.name)]);
   const source = match.source === "map" ? SOURCES.map : `${match.title}, ${SOURCES[match.source]}`;
   refill(byId("source"), source, () => [source]);
   byId("clock").value = match.source === "map" ? "" : clockText(moment.time);
-  const isSided = story.hasSides && match.source !== "map";
+  const isSided = log.hasSides && match.source !== "map";
   refill(byId("score"), [isSided, moment.score], () => {
     const [a, b] = [0, 1].map((side) => make("b", {}, String(moment.score[side] ?? "")));
-    const sides = [colored(story.sideColor(0), match.sides[0], a), ":", colored(story.sideColor(1), b, match.sides[1])];
+    const sides = [colored(log.sideColor(0), match.sides[0], a), ":", colored(log.sideColor(1), b, match.sides[1])];
     return isSided ? sides : [];
   });
 }
 
-function showPlayers({ story, moment, chosen }, choose) {
+function showPlayers({ log, moment, chosen }, choose) {
   const rows = Object.entries(moment.frags).map(([number, score]) => {
     const body = moment.bodies.find((each) => each.player === Number(number));
     return [Number(number), Boolean(body), body?.health ?? "", body?.armor ?? "", body?.weapon, score];
   });
-  rows.sort(([a], [b]) => story.player(a).side - story.player(b).side || a - b);
-  const absent = (player) => (story.match.source === "bots" && !story.player(player).routes.length ? "out of sight" : "dead");
+  rows.sort(([a], [b]) => log.player(a).side - log.player(b).side || a - b);
+  const absent = (player) => (log.match.source === "bots" && !log.player(player).routes.length ? "out of sight" : "dead");
   const row = ([player, isThere, health, armor, weapon, score]) => make(
     "tr",
     { className: player === chosen ? "chosen" : isThere ? "" : "absent", onpointerdown: () => choose(player) },
-    make("td", {}, nameOf(story, player)), numberCell(health), numberCell(armor), make("td", {}, weapon ?? absent(player)), numberCell(score),
+    make("td", {}, nameOf(log, player)), numberCell(health), numberCell(armor), make("td", {}, weapon ?? absent(player)), numberCell(score),
   );
   const heading = () => make("tr", {}, make("th", {}, "Player"), numberCell("Health", "th"), numberCell("Shield", "th"), make("th", {}, "Weapon"), numberCell("Score", "th"));
   refill(byId("players"), [rows, chosen], () => (rows.length ? [make("thead", {}, heading()), make("tbody", {}, ...rows.map(row))] : []));
 }
 
-function showThoughts({ story, moment, chosen }, seek) {
-  const player = chosen === null ? null : story.player(chosen);
+function showThoughts({ log, moment, chosen }, seek) {
+  const player = chosen === null ? null : log.player(chosen);
   const [route, note] = player ? [latest(player.routes, moment.time), latest(player.notes, moment.time)] : [];
-  const isGame = story.match.source !== "map";
+  const isGame = log.match.source !== "map";
   const detours = player && isGame ? detoursOf(player) : [];
   const facts = [chosen, route?.request, route?.start, route?.terms, route?.damage, route?.waypoints, note?.text, detours.at(-1)?.time];
   refill(byId("thoughts"), facts, () => {
     if (!player) return [make("p", { className: "faint" }, isGame ? "Click a bot to see what it is thinking." : "Click the map twice, for a start and a goal.")];
-    const heading = isGame ? make("h2", {}, nameOf(story, chosen), route?.profile ? `, with the profile ${route.profile}` : "") : null;
+    const heading = isGame ? make("h2", {}, nameOf(log, chosen), route?.profile ? `, with the profile ${route.profile}` : "") : null;
     const said = note?.text ? make("p", { id: "note" }, `It says: “${note.text}”`) : null;
     const buttons = isGame && player.routes.length ? detourButtons(detours, route?.time ?? moment.time, seek) : [];
-    if (!route) return [heading, said, make("p", { className: "faint" }, isGame ? noRouteText(story, player) : ""), make("div", { className: "row" }, ...buttons)];
+    if (!route) return [heading, said, make("p", { className: "faint" }, isGame ? noRouteText(log, player) : ""), make("div", { className: "row" }, ...buttons)];
     return [
       heading,
       said,
-      make("p", { id: "why" }, whyThisWay(story, route)),
-      isGame ? make("p", { id: "changed" }, `It chose this route at ${clockText(route.time)}, because ${whyItChanged(story, route)}.`) : null,
-      route.shortest && costTable(story, route),
-      make("div", { className: "row" }, ...buttons, saveButton(story, route)),
+      make("p", { id: "why" }, whyThisWay(log, route)),
+      isGame ? make("p", { id: "changed" }, `It chose this route at ${clockText(route.time)}, because ${whyItChanged(log, route)}.`) : null,
+      route.shortest && costTable(log, route),
+      make("div", { className: "row" }, ...buttons, saveButton(log, route)),
     ];
   });
 }
 
-function noRouteText(story, player) {
+function noRouteText(log, player) {
   if (player.routes.length) return "It has not asked for a route yet.";
-  const advice = story.match.source === "arena" ? " A bot in another process is shown by “defilade bot --view”." : "";
+  const advice = log.match.source === "arena" ? " A bot in another process is shown by “defilade bot --view”." : "";
   return `It has asked this planner for no route.${advice}`;
 }
 
-function costTable(story, route) {
-  const rows = costRows(story, route).map((row) => (row.name === "stop" ? { ...row, label: `${row.label}, picked up` } : row));
+function costTable(log, route) {
+  const rows = costRows(log, route).map((row) => (row.name === "stop" ? { ...row, label: `${row.label}, picked up` } : row));
   const sum = (column) => rows.reduce((total, row) => total + row[column], 0);
-  const colors = story.level.colors;
+  const colors = log.level.colors;
   const headings = [make("th", {}, "Cost, in weighted seconds"), ...[["Its route", colors.tactical], ["Shortest", colors.shortest]].map(
     ([title, color]) => make("th", { className: "number" }, colored(color, make("b", {}, title))),
   )];
@@ -98,9 +98,9 @@ function detourButtons(detours, time, seek) {
   ];
 }
 
-function saveButton(story, route) {
+function saveButton(log, route) {
   const save = () => {
-    const request = story.savedRequest(route);
+    const request = log.savedRequest(route);
     if (!request) return showFault("That request is too old, and is no longer held.");
     const href = URL.createObjectURL(new Blob([JSON.stringify(request)], { type: "application/json" }));
     make("a", { href, download: "request.json" }).click();
@@ -109,10 +109,10 @@ function saveButton(story, route) {
   return make("button", { id: "save", title: "For: defilade plan MAP --request request.json", onclick: save }, "Save the request");
 }
 
-function newsText(story, event) {
-  const name = (player) => nameOf(story, player);
+function newsText(log, event) {
+  const name = (player) => nameOf(log, player);
   if (event.kind === "flag") {
-    const flag = colored(story.sideColor(event.side), `${story.match.sides[event.side]}'s flag`);
+    const flag = colored(log.sideColor(event.side), `${log.match.sides[event.side]}'s flag`);
     const verb = { taken: "took" }[event.move] ?? event.move;
     return event.player === null ? [flag, ` was ${event.move}`] : [name(event.player), ` ${verb} `, flag];
   }
@@ -121,29 +121,29 @@ function newsText(story, event) {
   return event.killer === null ? [name(event.victim), ` died${cause}`] : [name(event.killer), " killed ", name(event.victim), cause];
 }
 
-function showFeed({ story, moment }, seekBefore) {
-  const count = countUpTo(story.news, moment.time);
-  const events = story.news.slice(Math.max(count - FEED_LENGTH, 0), count).reverse();
+function showFeed({ log, moment }, seekBefore) {
+  const count = countUpTo(log.highlights, moment.time);
+  const events = log.highlights.slice(Math.max(count - FEED_LENGTH, 0), count).reverse();
   refill(byId("feed"), events, () => events.map((event) => (
-    make("li", { onclick: () => seekBefore(event) }, make("span", { className: "faint" }, `${clockText(event.time)} `), ...newsText(story, event))
+    make("li", { onclick: () => seekBefore(event) }, make("span", { className: "faint" }, `${clockText(event.time)} `), ...newsText(log, event))
   )));
 }
 
-function showLegend({ story, moment, chosen, layer }, ground) {
-  const { colors, layers } = story.level;
+function showLegend({ log, moment, chosen, layer }, ground) {
+  const { colors, layers } = log.level;
   const swatch = (background, className = "") => make("i", { className, style: `background: ${background}` });
   const scale = (list) => swatch(`linear-gradient(to right, ${list})`, "scale");
   const entry = (...children) => make("span", {}, ...children);
-  const showsMind = chosen !== null && story.player(chosen).routes.length > 0;
-  refill(byId("legend"), [story.level.name, showsMind, layer, moment.flags.length], () => {
+  const showsMind = chosen !== null && log.player(chosen).routes.length > 0;
+  refill(byId("legend"), [log.level.name, showsMind, layer, moment.flags.length], () => {
     const shown = layers[layer];
     const most = shown && Number(Math.max(...shown.values).toPrecision(2));
     return [
       shown ? entry(make("b", {}, shown.title), `, ${shown.meaning}: 0`, scale(colors.scale), String(most)) : null,
       entry(ground.hasGeometry ? "Low" : "No geometry, so only paths: low", scale(colors.ground), "high"),
       entry("✚ health  ▲ shield  ■ weapon  ◆ double damage, hollow if gone"),
-      story.match.source === "map" ? null : entry(swatch(`${colors.splash}99`), "splash"),
-      moment.flags.length ? entry(...[0, 1].map((side) => colored(story.sideColor(side), "□")), " a flag's base") : null,
+      log.match.source === "map" ? null : entry(swatch(`${colors.splash}99`), "splash"),
+      moment.flags.length ? entry(...[0, 1].map((side) => colored(log.sideColor(side), "□")), " a flag's base") : null,
       ...(!showsMind ? [] : [
         entry(swatch(colors.tactical, "line"), "its route"),
         entry(swatch(`repeating-linear-gradient(to right, ${colors.shortest} 0 5px, white 5px 9px)`, "line"), "the shortest"),

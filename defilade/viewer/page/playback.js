@@ -8,9 +8,9 @@ class Playback {
   time = 0;
   isPlaying = false;
 
-  constructor(isLive, storyNow) {
+  constructor(isLive, logNow) {
     this.isFollowing = isLive;
-    this.storyNow = storyNow;
+    this.logNow = logNow;
     byId("live").hidden = !isLive;
     byId("live").onclick = () => { this.isFollowing = true; };
     byId("play").onclick = () => this.toggle();
@@ -28,8 +28,8 @@ class Playback {
   }
 
   seek(time, isPlaying = false) {
-    const story = this.storyNow();
-    Object.assign(this, { time: clamp(time, story.start, story.end), isPlaying, isFollowing: false });
+    const log = this.logNow();
+    Object.assign(this, { time: clamp(time, log.start, log.end), isPlaying, isFollowing: false });
   }
 
   seekBefore(event) {
@@ -37,24 +37,24 @@ class Playback {
   }
 
   seekNext(isWanted) {
-    const events = this.storyNow().news.filter(isWanted);
+    const events = this.logNow().highlights.filter(isWanted);
     const next = events.find((event) => event.time > this.time + LEAD_SECONDS + 0.01) ?? events[0];
     if (next) this.seekBefore(next);
   }
 
   toggle() {
     const wasStill = !this.isPlaying && !this.isFollowing;
-    this.seek(wasStill && this.time >= this.storyNow().end ? 0 : this.time, wasStill);
+    this.seek(wasStill && this.time >= this.logNow().end ? 0 : this.time, wasStill);
   }
 
   step(direction) {
-    const frames = this.storyNow().frames;
+    const frames = this.logNow().frames;
     const next = direction > 0 ? frames[countUpTo(frames, this.time)] : latest(frames, this.time - 0.001);
     this.seek(next?.time ?? this.time);
   }
 
   advance(elapsed) {
-    const { start, end } = this.storyNow();
+    const { start, end } = this.logNow();
     if (this.isFollowing) {
       // It speeds up as it falls behind, so it keeps pace with a game at any speed.
       const behind = end - this.time;
@@ -67,18 +67,18 @@ class Playback {
   }
 
   show() {
-    const story = this.storyNow();
-    const { start, end } = story;
+    const log = this.logNow();
+    const { start, end } = log;
     Object.assign(byId("time"), { min: start, max: end, value: this.time });
     const isMoving = this.isPlaying || this.isFollowing;
     refill(byId("play"), isMoving, () => [isMoving ? "Pause" : "Play"]);
     byId("live").className = this.isFollowing ? "on" : "";
-    byId("next-capture").hidden = !story.frames.at(-1)?.flags.length;
-    refill(byId("marks"), [story.news.length, Math.round(start), Math.round(end)], () => (
-      story.news.filter((event) => event.kind === "kill" || event.move === "captured").map((event) => {
-        const color = event.kind === "flag" ? story.sideColor(1 - event.side) : story.colorOf(event.killer ?? event.victim);
+    byId("next-capture").hidden = !log.frames.at(-1)?.flags.length;
+    refill(byId("marks"), [log.highlights.length, Math.round(start), Math.round(end)], () => (
+      log.highlights.filter((event) => event.kind === "kill" || event.move === "captured").map((event) => {
+        const color = event.kind === "flag" ? log.sideColor(1 - event.side) : log.colorOf(event.killer ?? event.victim);
         const style = `left: ${(100 * (event.time - start)) / (end - start || 1)}%; background: ${color}`;
-        const title = `${clockText(event.time)} ${make("p", {}, ...newsText(story, event)).textContent}`;
+        const title = `${clockText(event.time)} ${make("p", {}, ...newsText(log, event)).textContent}`;
         return make("button", { style, title, tabIndex: -1, className: event.move ? "capture" : "", onclick: () => this.seekBefore(event) });
       })
     ));

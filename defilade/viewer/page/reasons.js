@@ -14,15 +14,15 @@ const CHANGES = new Map(Object.entries({
   respawned: "it had just respawned",
 }));
 
-const isOurs = (story, term) => Object.hasOwn(story.level.words, term);
-const wordsFor = (story, term) => (isOurs(story, term) ? story.level.words[term] : term);
+const isOurs = (log, term) => Object.hasOwn(log.level.words, term);
+const wordsFor = (log, term) => (isOurs(log, term) ? log.level.words[term] : term);
 /** Completes "to spend less time ...". */
-const whereFor = (story, term) => (isOurs(story, term) ? lowered(story.level.words[term]) : `on “${term}”`);
+const whereFor = (log, term) => (isOurs(log, term) ? lowered(log.level.words[term]) : `on “${term}”`);
 
 /** A row for each thing that counts on either route, with a pickup's worth as a negative cost. */
-function costRows(story, route) {
+function costRows(log, route) {
   const terms = Object.entries(route.terms).map(([name, [weight, own, shortest]]) => (
-    { name, label: wordsFor(story, name), hint: name, weight, own, shortest }
+    { name, label: wordsFor(log, name), hint: name, weight, own, shortest }
   ));
   const stops = route.stops.map(([label, waypoint, worth]) => (
     { name: "stop", label, hint: "What it is worth to the bot", own: -worth, shortest: route.shortest.includes(waypoint) ? -worth : 0 }
@@ -32,14 +32,14 @@ function costRows(story, route) {
 
 const leavesTheShortest = (route) => route.shortest !== null && String(route.shortest) !== String(route.waypoints);
 
-function whyThisWay(story, route) {
+function whyThisWay(log, route) {
   if (route.status === "unreachable") return "No route leads to its goal.";
   if (route.shortest === null) return "It goes as near to its goal as it can.";
   if (!leavesTheShortest(route)) {
     const passed = route.stops.map(([label]) => lowered(label)).join(" and ");
     return `It takes the shortest route${passed && `, which passes the ${passed}`}.`;
   }
-  const [travel, ...others] = costRows(story, route);
+  const [travel, ...others] = costRows(log, route);
   const gains = others
     .map((row) => ({ ...row, gain: row.shortest - row.own }))
     .filter((row) => row.gain >= NOTICEABLE)
@@ -47,16 +47,16 @@ function whyThisWay(story, route) {
   const reasons = gains.filter((row) => row.gain >= gains[0].gain / 4).map((row) => (
     row.name === "stop"
       ? `to pick up the ${lowered(row.label)} (worth ${seconds(row.gain)} to it)`
-      : `to spend less time ${whereFor(story, row.name)} (worth ${seconds(row.gain)} to it)`
+      : `to spend less time ${whereFor(log, row.name)} (worth ${seconds(row.gain)} to it)`
   ));
   const extra = travel.own - travel.shortest;
   if (!reasons.length) return extra < NOTICEABLE ? "Its way is as short as the shortest." : `Its way is ${seconds(extra)} longer than the shortest, which is too little to change for.`;
   return `${extra < NOTICEABLE ? "It takes another way, just as short," : `It goes ${seconds(extra)} out of its way`} ${reasons.join(", and ")}.`;
 }
 
-function whyItChanged(story, route) {
+function whyItChanged(log, route) {
   if (route.change !== "better") return CHANGES.get(route.change) ?? "the planner gave it this one";
   if (route.better_by === "pickups") return "a pickup had become worth the detour";
   if (route.better_by === "travel") return "a quicker way had become good enough";
-  return `its old route would have kept it too long ${whereFor(story, route.better_by)}`;
+  return `its old route would have kept it too long ${whereFor(log, route.better_by)}`;
 }

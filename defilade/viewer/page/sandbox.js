@@ -16,9 +16,9 @@ function slider(label, title, limits, onInput) {
 class Sandbox {
   setup = { start: null, goal: null, enemies: [], weights: {}, health: 100 };
 
-  constructor(story, camera, floorNow) {
-    Object.assign(this, { story, camera, floorNow });
-    const { profiles, weights, weapons } = story.choices;
+  constructor(log, camera, floorNow) {
+    Object.assign(this, { log, camera, floorNow });
+    const { profiles, weights, weapons } = log.choices;
     byId("profile").replaceChildren(...profiles.map((name) => make("option", { value: name }, name)));
     byId("weapon").replaceChildren(...Object.entries(weapons).map(([value, label]) => make("option", { value }, label)));
     byId("weapon").value = "AssaultRifle";
@@ -28,7 +28,7 @@ class Sandbox {
     byId("health").replaceChildren(this.health.row);
     this.sliders = new Map(weights.map((name) => {
       const moved = (share) => this.change({ weights: { ...this.setup.weights, [name]: weightAt(share) } });
-      return [name, slider(wordsFor(story, name), name, { min: 0, max: 1, step: 0.01, value: 0 }, moved)];
+      return [name, slider(wordsFor(log, name), name, { min: 0, max: 1, step: 0.01, value: 0 }, moved)];
     }));
     byId("weights").replaceChildren(...[...this.sliders.values()].map(({ row }) => row));
     byId("weighing").hidden = true; // A weight follows the bot's state, so it needs a first route.
@@ -37,7 +37,7 @@ class Sandbox {
 
   spotNear(pointer) {
     const floor = this.floorNow();
-    const spots = this.story.level.waypoints.filter((spot) => floor === null || this.story.floorOf(spot) === floor);
+    const spots = this.log.level.waypoints.filter((spot) => floor === null || this.log.floorOf(spot) === floor);
     return this.camera.nearest(spots, (spot) => spot, pointer);
   }
 
@@ -82,18 +82,18 @@ class Sandbox {
   }
 
   async ask() {
-    const body = { ...this.setup, map: this.story.level.name, profile: byId("profile").value, weapon: byId("weapon").value, has_flag: byId("has-flag").checked };
+    const body = { ...this.setup, map: this.log.level.name, profile: byId("profile").value, weapon: byId("weapon").value, has_flag: byId("has-flag").checked };
     const response = await fetch("plan", { method: "POST", body: JSON.stringify(body) });
     const text = await response.text();
     showFault(response.ok ? "" : text);
     if (!response.ok) return;
-    this.story.players.clear();
-    this.story.requests = [];
-    Story.read(this.story, text);
+    this.log.players.clear();
+    this.log.requests = [];
+    MatchLog.read(this.log, text);
     byId("weighing").hidden = false;
     for (const [name, { row, input, output }] of this.sliders) {
       const isChanged = Object.hasOwn(this.setup.weights, name);
-      const weight = this.story.weights.values[name];
+      const weight = this.log.weights.values[name];
       if (!isChanged) input.value = shareOf(weight);
       output.value = Number(weight.toPrecision(2));
       row.classList.toggle("changed", isChanged);
@@ -101,13 +101,13 @@ class Sandbox {
     this.camera.onChange();
   }
 
-  draw({ painter, story }) {
+  draw({ painter, log }) {
     const { start, enemies } = this.setup;
     const mark = (spot, label, color) => {
       painter.disc(spot, 7, color, "white");
       painter.label(spot, label, color, -17);
     };
-    if (start) mark(start, "Start", story.sideColor(0));
-    for (const enemy of enemies) mark(enemy, "Enemy", story.level.colors.enemy);
+    if (start) mark(start, "Start", log.sideColor(0));
+    for (const enemy of enemies) mark(enemy, "Enemy", log.level.colors.enemy);
   }
 }

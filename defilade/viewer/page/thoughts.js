@@ -7,10 +7,10 @@ const sightCanvas = document.createElement("canvas");
 let sightDrawnFor = {};
 
 /** For each of the level's spots, the chance that some enemy sees it. */
-function chancesOfSight(story, belief) {
-  const chances = new Float32Array(story.level.spots.length);
+function chancesOfSight(log, belief) {
+  const chances = new Float32Array(log.level.spots.length);
   for (const [point, chance] of belief.enemies) {
-    const sees = story.views.get(point)?.sees ?? "";
+    const sees = log.views.get(point)?.sees ?? "";
     for (let spot = 0; spot < chances.length; spot++) {
       chances[spot] += chance * ((sees.charCodeAt(spot >> 3) >> (spot & 7)) & 1);
     }
@@ -19,16 +19,16 @@ function chancesOfSight(story, belief) {
 }
 
 /** Each of three strengths is one shape, so that discs that overlap are no darker. */
-function drawEnemySight({ painter, story, floor }, belief) {
+function drawEnemySight({ painter, log, floor }, belief) {
   const { camera, pen } = painter;
   const key = JSON.stringify([camera.toScreen([0, 0]), camera.scale, camera.width, camera.height, floor]);
   if (sightDrawnFor.belief !== belief || sightDrawnFor.key !== key) {
     sightDrawnFor = { belief, key };
-    const [chances, shade] = [chancesOfSight(story, belief), new Painter(camera, sightCanvas)];
+    const [chances, shade] = [chancesOfSight(log, belief), new Painter(camera, sightCanvas)];
     for (const [least, strength] of [[LEAST_CHANCE, 0.3], [0.35, 0.6], [0.7, 1]]) {
-      const color = blend(["#ffffff", story.level.colors.enemy_sight], strength);
-      story.level.spots.forEach((spot, index) => {
-        const isShown = floor === null || story.floorOf(spot) === floor;
+      const color = blend(["#ffffff", log.level.colors.enemy_sight], strength);
+      log.level.spots.forEach((spot, index) => {
+        const isShown = floor === null || log.floorOf(spot) === floor;
         if (isShown && chances[index] >= least) shade.disc(spot, SPOT_RADIUS * camera.scale, color);
       });
     }
@@ -38,17 +38,17 @@ function drawEnemySight({ painter, story, floor }, belief) {
   Object.assign(pen, { globalAlpha: 1, globalCompositeOperation: "source-over" });
 }
 
-function drawBelievedEnemies({ painter, story }, belief) {
-  const color = story.level.colors.enemy;
+function drawBelievedEnemies({ painter, log }, belief) {
+  const color = log.level.colors.enemy;
   for (const [point, chance] of belief.enemies) {
-    const position = story.views.get(point)?.position;
+    const position = log.views.get(point)?.position;
     if (position && chance > 0.5) painter.disc(position, 14, null, color, 2);
     else if (position) painter.label(position, "?", color, 5, `bold ${Math.round(11 + 25 * chance)}px system-ui`);
   }
 }
 
-function drawRoute({ painter, story }, route) {
-  const { waypoints, colors } = story.level;
+function drawRoute({ painter, log }, route) {
+  const { waypoints, colors } = log.level;
   const through = (indices) => [route.start, ...indices.map((index) => waypoints[index])];
   const own = [...through(route.waypoints), ...route.ending];
   painter.line(own, "white", 7);
@@ -57,7 +57,7 @@ function drawRoute({ painter, story }, route) {
     const ending = route.shortest.at(-1) === route.waypoints.at(-1) ? route.ending : [];
     painter.line([...through(route.shortest), ...ending], colors.shortest, 1.8, [5, 5]);
   }
-  for (const [from, to] of story.level.teleports) {
+  for (const [from, to] of log.level.teleports) {
     const takes = (way) => way?.some((waypoint, index) => waypoint === from && way[index + 1] === to);
     if (takes(route.waypoints) || takes(route.shortest)) painter.label(waypoints[from], "Teleporter", "#333", -9, "11px system-ui");
   }

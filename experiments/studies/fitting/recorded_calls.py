@@ -12,8 +12,8 @@ from defilade.base.errors import DefiladeError
 from defilade.planner.calls import Call
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.profiles.profile_file import from_document
-from defilade.viewer.game_recorder import GAMES
 from defilade.viewer.pages import read_replay
+from defilade.viewer.recorders.game_recorder import GAMES
 
 
 class HarmSinceCall(NamedTuple):

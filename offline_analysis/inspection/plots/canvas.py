@@ -1,7 +1,6 @@
 """The map from above, as the ground for every other picture."""
 
 import math
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,8 @@ from matplotlib.figure import Figure
 
 from defilade.base.errors import DefiladeError
 from defilade.base.files import replacing
-from defilade.offline_analysis.inspection.plots import floor_plans, palette
+from defilade.offline_analysis.inspection.plots import palette
+from defilade.offline_analysis.inspection.plots.floor_outlines import FloorOutline, floor_outlines
 from defilade.planner.maps.graph import LinkKind
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import BODY_HALF_HEIGHT
@@ -22,17 +22,11 @@ _MARGIN = 260.0
 _PANEL_INCHES = 6.4
 _BY_HEIGHT = LinearSegmentedColormap.from_list("ground", palette.GROUND)
 
-floors_of = lru_cache(maxsize=4)(floor_plans.floor_plans)
 
-
-def check_picture_path(path: Path) -> None:
+def save(figure: Figure, path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         message = f"A picture's name must end in one of {', '.join(_FORMATS)}, unlike {path}."
         raise DefiladeError("bad_value", message)
-
-
-def save(figure: Figure, path: Path) -> None:
-    check_picture_path(path)
     with replacing(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower(), dpi=120)
 
@@ -66,9 +60,9 @@ def frame_map(axes: Axes, world: TacticalMap) -> None:
     axes.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]), aspect="equal")
 
 
-def draw_ground(axes: Axes, world: TacticalMap, floor: floor_plans.FloorPlan | None = None) -> None:
+def draw_ground(axes: Axes, world: TacticalMap, floor: FloorOutline | None = None) -> None:
     """One floor or all, lighter where it is higher, with its walls and the level's own links."""
-    shown = [floor] if floor else floors_of(world)
+    shown = [floor] if floor else floor_outlines(world)
     heights, links = world.positions[:, 2], world.links
     shade = Normalize(heights.min(), heights.max() + 1)
     is_shown = (heights >= shown[0].bottom) & (heights < shown[-1].top)
@@ -80,11 +74,11 @@ def draw_ground(axes: Axes, world: TacticalMap, floor: floor_plans.FloorPlan | N
         colors = _BY_HEIGHT(shade(lines[:, :, 2].mean(axis=1)))
         lanes = LineCollection(list(lines[:, :, :2]), colors=colors, linewidths=9, capstyle="round")
         axes.add_collection(lanes).set_zorder(0)
-    for plan in shown:
-        colors = _BY_HEIGHT(shade(plan.ground[:, :, 2].mean(axis=1) + BODY_HALF_HEIGHT))
-        ground = PolyCollection(list(plan.ground[:, :, :2]), color=colors, linewidths=0.3)
+    for outline in shown:
+        colors = _BY_HEIGHT(shade(outline.ground[:, :, 2].mean(axis=1) + BODY_HALF_HEIGHT))
+        ground = PolyCollection(list(outline.ground[:, :, :2]), color=colors, linewidths=0.3)
         axes.add_collection(ground).set_zorder(0)
-        walls = LineCollection(list(plan.walls), colors=palette.WALL, linewidths=0.8)
+        walls = LineCollection(list(outline.walls), colors=palette.WALL, linewidths=0.8)
         axes.add_collection(walls).set_zorder(2.5)
     paths = LineCollection(list(lines[:, :, :2]), colors=palette.LINK, linewidths=0.4)
     axes.add_collection(paths).set_zorder(2)

@@ -5,8 +5,8 @@ from pathlib import Path
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 
 from defilade.offline_analysis.inspection.plots import palette
-from defilade.offline_analysis.inspection.plots.canvas import draw_ground, floors_of, panels, save
-from defilade.offline_analysis.inspection.plots.floor_plans import floor_name
+from defilade.offline_analysis.inspection.plots.canvas import draw_ground, panels, save
+from defilade.offline_analysis.inspection.plots.floor_outlines import floor_name, floor_outlines
 from defilade.offline_analysis.scores.catalog import SCORES, meaning_of
 from defilade.planner.maps.tactical_map import TacticalMap
 
@@ -16,7 +16,7 @@ _COLORS = LinearSegmentedColormap.from_list("scores", palette.SCALE)
 def plot_score(world: TacticalMap, score: str, path: Path) -> None:
     meaning, values = meaning_of(world, score), world.scores[score]
     x, y, z = world.positions.T
-    floors = floors_of(world)
+    floors = floor_outlines(world)
     figure, views = panels(world, len(floors))
     scale = Normalize(0, float(values.max()) or 1)
     for index, (axes, floor) in enumerate(zip(views, floors, strict=True)):

@@ -9,13 +9,9 @@ from defilade.base.limits import LINE_BYTES, check_count
 from defilade.offline_analysis import limits
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Yields each line of the file that is not blank, with its number."""
-    return numbered_lines_of(read_text(path), path)
-
-
-def numbered_lines_of(text: str, path: Path) -> Iterator[tuple[int, str]]:
-    """Yields each line that is not blank, with its number, of a file that has been read."""
+def numbered_lines(path: Path, text: str | None = None) -> Iterator[tuple[int, str]]:
+    """Yields each line that is not blank, with its number. Give `text` if the file is read."""
+    text = read_text(path) if text is None else text
     check_count(text.count("\n"), limits.LINES, f"lines in {path}")
     for number, found in enumerate(re.finditer("^.*", text, re.MULTILINE), start=1):
         if len(line := found[0]) > LINE_BYTES:

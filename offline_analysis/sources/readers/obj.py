@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import mapbox_earcut
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,8 +13,7 @@ from defilade.base.arrays import Doubles
 from defilade.base.errors import DefiladeError
 from defilade.base.files import read_text
 from defilade.base.limits import LINE_BYTES, check_count
-from defilade.offline_analysis.sources.readers.lines import numbered_lines_of
-from defilade.offline_analysis.sources.readers.polygons import triangulate
+from defilade.offline_analysis.sources.readers.lines import numbered_lines
 from defilade.planner import limits
 from defilade.planner.maps.collision.geometry import Geometry
 
@@ -57,7 +57,7 @@ def read_obj(path: Path, side_files: Sequence[Path] = ()) -> Geometry:
     polygons = [vertices[faces_of_a_size] for faces_of_a_size in faces]
     if not all((np.abs(corners) < limits.COORDINATE).all() for corners in polygons):
         raise DefiladeError("bad_position", f"{path} has an impossible position.")
-    return Geometry.of(np.concatenate([triangulate(corners) for corners in polygons]))
+    return Geometry.of(np.concatenate([_triangulate(corners) for corners in polygons]))
 
 
 def _side_file(mesh: Path, suffix: str, given: Sequence[Path]) -> list[float] | None:
@@ -123,7 +123,7 @@ def _statements(text: str, path: Path) -> Iterator[tuple[int, str]]:
     One inside a comment does not, since a comment may end in the path of a Windows folder.
     """
     first_line, statement = 0, ""
-    for number, line in numbered_lines_of(text, path):
+    for number, line in numbered_lines(path, text):
         if not (content := line.partition("#")[0].strip()):
             continue
         if not statement:
@@ -148,3 +148,31 @@ def _corner(word: str, vertex_count: int) -> int:
     if number == 0 or number < -vertex_count:
         raise ValueError(word)
     return number - 1 if number > 0 else vertex_count + number
+
+
+def _triangulate(polygons: Doubles) -> Doubles:
+    """Returns `[triangle, corner, axis]` for polygons of one size, as `[polygon, corner, axis]`.
+
+    A polygon may be concave, lie in any plane, wind either way, repeat a corner or reach a hole by
+    a cut. One that is not flat counts as it looks from its front.
+    """
+    size = polygons.shape[1]
+    if size == 3:
+        return polygons
+    spokes = polygons[:, 1:] - polygons[:, :1]
+    fan_normals = np.cross(spokes[:, :-1], spokes[:, 1:])
+    normals = fan_normals.sum(axis=1)
+    # A fan from the first corner fits unless one of its triangles faces backward.
+    fan_fits = (np.einsum("pta,pa->pt", fan_normals, normals) >= 0).all(axis=1)
+    fan = [(0, corner, corner + 1) for corner in range(1, size - 1)]
+    fanned = polygons[fan_fits][:, fan].reshape(-1, 3, 3)
+    clipped = map(_clip_ears, polygons[~fan_fits], normals[~fan_fits])
+    return np.concatenate([fanned, *clipped])
+
+
+def _clip_ears(polygon: Doubles, normal: Doubles) -> Doubles:
+    # Dropping an axis rounds nothing, so the two sides of a cut still meet exactly.
+    outline = np.delete(polygon, np.abs(normal).argmax(), axis=1)
+    ring_ends = np.array([len(outline)], np.uint32)
+    corners = mapbox_earcut.triangulate_float64(outline, ring_ends)
+    return polygon[corners].reshape(-1, 3, 3)

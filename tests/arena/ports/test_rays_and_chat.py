@@ -5,7 +5,7 @@ import logging
 import pytest
 
 import defilade
-from defilade.arena.ports import ignored
+from defilade.arena.ports import port as port_module
 from defilade.arena.ports.control_port import ControlPort
 from defilade.arena.rules.modes import Mode
 from tests.arena.wire import Table
@@ -103,7 +103,7 @@ def test_a_bot_that_passes_pickups_by_takes_one_on_request_and_can_throw_it(yard
 
 
 def test_a_command_that_is_ignored_is_logged_once(yard, caplog, monkeypatch):
-    monkeypatch.setattr(ignored, "_named", set())
+    monkeypatch.setattr(port_module, "_ignored_so_far", set())
     line = Table(yard).join("A")
     with caplog.at_level(logging.WARNING):
         line.say("PAUSE {PauseAll True}")

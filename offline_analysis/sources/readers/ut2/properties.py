@@ -42,7 +42,7 @@ class Properties:
         return (name.lower(), 0) in self._stored
 
     def flag(self, name: str, default: bool = False) -> bool:
-        value = self._value(name)
+        value = self.raw(name)
         return bool(value.byte()) if value else default
 
     def number(self, name: str, default: float = 0.0) -> float:
@@ -51,45 +51,42 @@ class Properties:
         return float(struct.unpack(_NUMBER_LAYOUTS[stored[0]], stored[1])[0])
 
     def vector(self, name: str, default: Vector = ZERO, index: int = 0) -> Vector:
-        value = self._value(name, index)
+        value = self.raw(name, index)
         return value.unpack("<3f") if value else default
 
     def rotator(self, name: str) -> Vector:
-        value = self._value(name)
+        value = self.raw(name)
         return value.unpack("<3i") if value else ZERO
 
     def ref(self, name: str, index: int = 0) -> int:
-        value = self._value(name, index)
+        value = self.raw(name, index)
         return value.compact() if value else 0
 
     def name(self, name: str) -> str:
         return self._names[self.ref(name)] if name in self else ""
 
     def text(self, name: str) -> str:
-        value = self._value(name)
+        value = self.raw(name)
         return value.string() if value else ""
 
     def nested(self, name: str) -> "Properties | None":
-        value = self._value(name)
+        value = self.raw(name)
         return Properties(value, self._names) if value else None
 
     def refs(self, name: str) -> list[int]:
-        value = self._value(name)
+        value = self.raw(name)
         return [value.compact() for _ in range(value.count())] if value else []
 
     def structs(self, name: str) -> list["Properties"]:
-        value = self._value(name)
+        value = self.raw(name)
         return [Properties(value, self._names) for _ in range(value.count())] if value else []
 
-    def packed(self, name: str) -> Cursor | None:
-        """The value's bytes, for a struct that an old package stores without its fields' names."""
-        return self._value(name)
-
     def words(self, name: str) -> NDArray[Any] | None:
-        value = self._value(name)
+        value = self.raw(name)
         return value.rows("<u4", 1)[:, 0] if value else None
 
-    def _value(self, name: str, index: int = 0) -> Cursor | None:
+    def raw(self, name: str, index: int = 0) -> Cursor | None:
+        """Returns a cursor on the property's bytes, or None if it is not stored."""
         stored = self._stored.get((name.lower(), index))
         return Cursor(stored[1]) if stored else None
 

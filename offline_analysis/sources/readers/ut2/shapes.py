@@ -61,7 +61,7 @@ def _sections_collide(mesh: Export) -> list[bool]:
         materials = mesh.properties.structs("Materials")
         return [material.flag("EnableCollision") for material in materials]
     collides = []
-    if cursor := mesh.properties.packed("Materials"):
+    if cursor := mesh.properties.raw("Materials"):
         for _ in range(cursor.count()):
             collides.append(bool(cursor.byte()))
             cursor.compact()  # The material.

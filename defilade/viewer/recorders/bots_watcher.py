@@ -9,11 +9,11 @@ from defilade.planner.calls import Call
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.route import Explanation, Route
 from defilade.planner.watching.watcher import Sighting
-from defilade.viewer.events import Match
-from defilade.viewer.knowledge_recorder import KnowledgeRecorder
-from defilade.viewer.story import Story
+from defilade.viewer.events import MatchBegun
+from defilade.viewer.recorders.knowledge_recorder import KnowledgeRecorder
+from defilade.viewer.recorders.match_log import MatchLog
+from defilade.viewer.recorders.thought_recorder import ThoughtRecorder
 from defilade.viewer.streams import Stream
-from defilade.viewer.thought_recorder import ThoughtRecorder
 
 _NEW_MATCH_SECONDS = 5.0  # A clock that goes back further than this has been started again.
 
@@ -25,7 +25,7 @@ class BotsWatcher:
         self._stream, self._server = stream, server
         self._pilots: Sequence[Pilot] = ()
         self._time = 0.0
-        self._story: Story | None = None
+        self._log: MatchLog | None = None
         self._knowledge: KnowledgeRecorder | None = None
         self._thoughts: ThoughtRecorder | None = None
 
@@ -47,8 +47,8 @@ class BotsWatcher:
         enemies: Callable[[], list[Sighting]],
     ) -> None:
         assert self._thoughts is not None
-        assert self._story is not None
-        if self._story.number_of(call.bot) is not None:
+        assert self._log is not None
+        if self._log.number_of(call.bot) is not None:
             self._thoughts.on_route(call, route, explain, enemies)
 
     def _on_event(self, pilot: Pilot, event: Event) -> None:
@@ -58,15 +58,15 @@ class BotsWatcher:
             self._knowledge.on_event(pilot.senses, event)
 
     def _keep_up(self, pilot: Pilot) -> None:
-        """Begins a new story with a new match, and when the level's analysis becomes ready."""
+        """Begins a new log with a new match, and when the level's analysis becomes ready."""
         assert pilot.senses is not None
         assert pilot.navigator is not None
         world, now = pilot.navigator.known_map.world, pilot.senses.time
-        shown = self._story and self._story.world
+        shown = self._log and self._log.world
         is_same = shown and (shown.name, bool(shown.scores)) == (world.name, bool(world.scores))
         if not is_same or now < self._time - _NEW_MATCH_SECONDS:
-            heading = Match(f"On the server at {self._server}", "bots")
-            self._story = Story(self._stream, world, heading)
-            self._knowledge = KnowledgeRecorder(self._story, self._pilots)
-            self._thoughts = ThoughtRecorder(self._story)
+            heading = MatchBegun(f"On the server at {self._server}", "bots")
+            self._log = MatchLog(self._stream, world, heading)
+            self._knowledge = KnowledgeRecorder(self._log, self._pilots)
+            self._thoughts = ThoughtRecorder(self._log)
         self._time = now

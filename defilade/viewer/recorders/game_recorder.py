@@ -5,24 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from defilade.arena.game import Game
 from defilade.arena.pawn import Life, Pawn
-from defilade.arena.rules.chronicle import Beam, Burst, Death, Entry, Wound
+from defilade.arena.rules.combat.combat_log import Beam, Burst, CombatEvent, Death, Injury
 from defilade.arena.rules.flags import TeamFlag
 from defilade.arena.rules.modes import Mode
 from defilade.bridge.pilot import Pilot
 from defilade.offline_analysis.inspection.plots.words import in_words
-from defilade.viewer.events import (
-    Body,
-    Flag,
-    Frame,
-    Kill,
-    Match,
-    Mishap,
-    Missile,
-    Shot,
-    Splash,
-    rounded,
-)
-from defilade.viewer.story import Story, side_of_team
+from defilade.viewer import events
+from defilade.viewer.events import rounded
+from defilade.viewer.recorders.match_log import MatchLog, side_of_team
 from defilade.viewer.streams import Stream
 
 GAMES = {
@@ -37,30 +27,30 @@ class GameRecorder:
     def __init__(
         self,
         game: Game,
-        story: Story,
+        log: MatchLog,
         pilots: Sequence[Pilot] = (),
         sides: Mapping[str, int | None] | None = None,
     ) -> None:
         """`sides` are by the players' ids. Without them, sides are teams."""
         self.game = game
-        self._story, self._pilots, self._sides = story, pilots, sides
+        self._log, self._pilots, self._sides = log, pilots, sides
         self._began = game.time
-        graph = story.world.graph
+        graph = log.world.graph
         indices = {graph.full_id(pickup.name): i for i, pickup in enumerate(graph.pickups)}
         self._pickups = [(indices[placed.id], placed) for placed in game.pickups.placed]
         self._side_of_team = [side_of_team(team) or 0 for team in (0, 1)]
         for pawn in game.pawns if sides and game.mode.has_teams else ():
             self._side_of_team[pawn.team] = self._side_of(pawn) or 0
-        game.chronicle.is_kept = True
+        game.combat_log.is_kept = True
         self.after_tick()
 
     def after_tick(self) -> None:
-        story, entries = self._story, self.game.chronicle.entries
-        story.time = round(self.game.time - self._began, 2)
+        log, entries = self._log, self.game.combat_log.entries
+        log.time = round(self.game.time - self._began, 2)
         for entry in entries:
             self._record(entry)
         entries.clear()
-        if story.is_frame_due:
+        if log.is_frame_due:
             self.add_frame()
 
     def add_frame(self) -> None:
@@ -70,9 +60,10 @@ class GameRecorder:
         for missile in game.combat.missiles:
             (x, y, z), speed = missile.direction, missile.speed
             velocity = rounded((x * speed, y * speed, z * speed))
-            missiles.append(Missile(rounded(missile.position), velocity, int(missile.mode.splash)))
-        frame = Frame(
-            time=self._story.time,
+            position, splash = rounded(missile.position), int(missile.mode.splash)
+            missiles.append(events.DrawnMissile(position, velocity, splash))
+        frame = events.Frame(
+            time=self._log.time,
             bodies=[_body(numbers[life.pawn], life) for life in game.lives],
             missiles=missiles,
             gone=[index for index, placed in self._pickups if placed.back_at > now],
@@ -80,33 +71,33 @@ class GameRecorder:
             score=self._score(),
             frags={number: pawn.score for pawn, number in numbers.items()},
         )
-        self._story.add_frame(frame, self._pilots)
+        self._log.add_frame(frame, self._pilots)
 
-    def _record(self, entry: Entry) -> None:
-        story = self._story
+    def _record(self, entry: CombatEvent) -> None:
+        log = self._log
         if type(entry) is Beam:
             shooter = self._number(entry.shooter)
-            story.add(Shot(story.time, shooter, rounded(entry.start), rounded(entry.end)))
+            log.add(events.Shot(log.time, shooter, rounded(entry.start), rounded(entry.end)))
         elif type(entry) is Burst:
-            story.add(Splash(story.time, rounded(entry.center), int(entry.radius)))
-        elif type(entry) is Wound and entry.attacker in (None, entry.victim):
-            story.add(Mishap(story.time, self._number(entry.victim), entry.amount))
+            log.add(events.Splash(log.time, rounded(entry.center), int(entry.radius)))
+        elif type(entry) is Injury and entry.attacker in (None, entry.victim):
+            log.add(events.Mishap(log.time, self._number(entry.victim), entry.amount))
         elif type(entry) is Death:
             victim = self._number(entry.victim)
             killer = self._number(entry.killer) if entry.killer else None
-            cause = in_words(entry.damage_type)
-            story.add_kill(Kill(story.time, victim, killer, cause, rounded(entry.position)))
+            cause, position = in_words(entry.damage_type), rounded(entry.position)
+            log.add_kill(events.PlayerKilled(log.time, victim, killer, cause, position))
 
     def _number(self, pawn: Pawn) -> int:
-        return self._story.player(pawn.id, pawn.name, self._side_of(pawn))
+        return self._log.player(pawn.id, pawn.name, self._side_of(pawn))
 
     def _side_of(self, pawn: Pawn) -> int | None:
         return self._sides.get(pawn.id) if self._sides else side_of_team(pawn.team)
 
-    def _flag(self, flag: TeamFlag) -> Flag:
+    def _flag(self, flag: TeamFlag) -> events.DrawnFlag:
         holder = self._number(flag.holder.pawn) if flag.holder else None
         places = rounded(flag.home), rounded(flag.position)
-        return Flag(self._side_of_team[flag.team], flag.state.lower(), *places, holder)
+        return events.DrawnFlag(self._side_of_team[flag.team], flag.state.lower(), *places, holder)
 
     def _score(self) -> list[int]:
         game = self.game
@@ -126,12 +117,12 @@ class ArenaWatcher:
 
     def __call__(self, game: Game) -> None:
         if self._recorder is None or self._recorder.game is not game:
-            story = Story(self._stream, game.world, Match(GAMES[game.mode], "arena"))
-            self._recorder = GameRecorder(game, story)
+            log = MatchLog(self._stream, game.world, events.MatchBegun(GAMES[game.mode], "arena"))
+            self._recorder = GameRecorder(game, log)
         self._recorder.after_tick()
 
 
-def _body(player: int, life: Life) -> Body:
+def _body(player: int, life: Life) -> events.DrawnBody:
     position, degrees = rounded(life.body.position), round(math.degrees(life.yaw)) % 360
-    vitals = life.vitals
-    return Body(player, position, degrees, in_words(life.weapon), vitals.health, int(vitals.armor))
+    weapon, vitals = in_words(life.weapon), life.vitals
+    return events.DrawnBody(player, position, degrees, weapon, vitals.health, int(vitals.armor))

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from defilade.viewer.events import Flag, Frame, Match
-from defilade.viewer.story import Story
+from defilade.viewer.events import DrawnFlag, Frame, MatchBegun
+from defilade.viewer.recorders.match_log import MatchLog
 from defilade.viewer.streams import LiveStream
 from tests.support import two_ways
 
@@ -23,10 +23,10 @@ from tests.support import two_ways
     ],
 )
 def test_each_move_of_a_flag_is_told_once(frames, moves):
-    story = Story(stream := LiveStream(), two_ways(), Match("A game", "bots"))
+    log = MatchLog(stream := LiveStream(), two_ways(), MatchBegun("A game", "bots"))
     for time, (state, holder, captures) in enumerate([("home", None, 0), *frames]):
-        flag = Flag(0, state, (0, 0, 0), None, holder)
-        story.time = time
-        story.add_frame(Frame(time, [], [], [], [flag], [0, captures], {}), [])
+        flag = DrawnFlag(0, state, (0, 0, 0), None, holder)
+        log.time = time
+        log.add_frame(Frame(time, [], [], [], [flag], [0, captures], {}), [])
     events = map(json.loads, stream.since(0)[1].splitlines())
     assert [event["move"] for event in events if event["kind"] == "flag"] == moves

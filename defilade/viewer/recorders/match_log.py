@@ -6,20 +6,20 @@ from collections.abc import Iterable
 from defilade.bridge.pilot import Pilot
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import Vector
-from defilade.viewer.events import FlagMove, Frame, Kill, Match, Note, Player
+from defilade.viewer.events import FlagMove, Frame, MatchBegun, Note, PlayerKilled, PlayerListed
 from defilade.viewer.streams import Stream
 
 FRAME_SECONDS = 0.2
 
 
-class Story:
-    def __init__(self, stream: Stream, world: TacticalMap, heading: Match) -> None:
+class MatchLog:
+    def __init__(self, stream: Stream, world: TacticalMap, heading: MatchBegun) -> None:
         self.world = world
         self.add = stream.add
         self.time = 0.0
         self._numbers: dict[str, int] = {}
         """By a player's id, and by any other name that is known to stand for it."""
-        self._players: dict[str, Player] = {}
+        self._players: dict[str, PlayerListed] = {}
         self._notes: dict[int, str] = {}
         self._died_at: dict[int | None, float] = {}
         self._frame: Frame | None = None
@@ -35,7 +35,7 @@ class Story:
         known = self._players.get(player_id)
         if known is None or known.name != name or known.side != side:
             number = known.player if known else len(self._players)
-            known = self._players[player_id] = Player(number, name, side)
+            known = self._players[player_id] = PlayerListed(number, name, side)
             self._numbers[player_id] = number
             self._numbers.setdefault(name, number)
             self.add(known)
@@ -60,7 +60,7 @@ class Story:
             if pilot.navigator and pilot.senses:
                 self._tell_of_note(self._numbers.get(pilot.senses.id), pilot.navigator.note)
 
-    def add_kill(self, kill: Kill) -> None:
+    def add_kill(self, kill: PlayerKilled) -> None:
         """Each of our bots is told of a death, and the page only once."""
         if not self._has_just_died(kill.victim):
             self._died_at[kill.victim] = self.time

@@ -27,18 +27,18 @@ class Death(NamedTuple):
     position: Vector
 
 
-class Wound(NamedTuple):
+class Injury(NamedTuple):
     victim: Pawn
     attacker: Pawn | None
     amount: float
     """The health and armour that it cost."""
 
 
-Entry = Beam | Burst | Death | Wound
+CombatEvent = Beam | Burst | Death | Injury
 
 
 @dataclass(slots=True)
-class Chronicle:
+class CombatLog:
     is_kept: bool = False
     """Whoever sets this must empty `entries`."""
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[CombatEvent] = field(default_factory=list)

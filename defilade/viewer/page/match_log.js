@@ -18,7 +18,7 @@ function countUpTo(events, time) {
 const latest = (events, time) => events[countUpTo(events, time) - 1];
 const between = (events, from, to) => events.slice(countUpTo(events, from), countUpTo(events, to));
 
-class Story {
+class MatchLog {
   constructor(level) {
     if (level.format !== FORMAT) throw new Error(`This page cannot read format ${level.format}.`);
     this.level = level;
@@ -29,22 +29,22 @@ class Story {
     this.frames = [];
     this.shots = [];
     this.splashes = [];
-    this.news = [];
+    this.highlights = [];
     this.requests = []; // As lines, since they are read only to be saved.
   }
 
-  /** Takes in lines, and returns the story that they leave: this one, or a new one. */
-  static read(story, text) {
+  /** Takes in lines, and returns the log that they leave: this one, or a new one. */
+  static read(log, text) {
     for (const line of text.split("\n").filter(Boolean)) {
       if (line.startsWith(REQUEST_PREFIX)) {
-        story.requests.push(line);
+        log.requests.push(line);
         continue;
       }
       const event = JSON.parse(line);
-      if (event.kind === "level") story = new Story(event);
-      else story.add(event);
+      if (event.kind === "level") log = new MatchLog(event);
+      else log.add(event);
     }
-    return story;
+    return log;
   }
 
   add(event) {
@@ -56,7 +56,7 @@ class Story {
       case "frame": this.frames.push(event); break;
       case "shot": this.shots.push(event); break;
       case "splash": this.splashes.push(event); break;
-      case "kill": case "flag": this.news.push(event); break;
+      case "kill": case "flag": this.highlights.push(event); break;
       case "note": this.player(event.player).notes.push(event); break;
       case "belief": this.player(event.player).beliefs.push(event); break;
       case "route":
@@ -115,7 +115,7 @@ class Story {
     const lists = [this.frames, this.shots, this.splashes];
     for (const player of this.players.values()) lists.push(player.notes, player.routes, player.beliefs);
     for (const events of lists) events.splice(0, countUpTo(events, time) - 1);
-    this.news.splice(0, countUpTo(this.news, time));
+    this.highlights.splice(0, countUpTo(this.highlights, time));
     this.requests.splice(0, this.requests.length - mostRequests);
   }
 

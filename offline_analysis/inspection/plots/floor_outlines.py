@@ -1,5 +1,6 @@
 """A level's outline, floor by floor, as an architect would draw it."""
 
+from functools import lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ _SAMPLES = np.array([mix for mix in product(range(5), repeat=3) if sum(mix) == 4
 """Points all over a triangle, as mixes of its corners."""
 
 
-class FloorPlan(NamedTuple):
+class FloorOutline(NamedTuple):
     bottom: float
     top: float
     """A pawn whose middle is between these is on this floor. The outer two are infinite."""
@@ -31,7 +32,8 @@ class FloorPlan(NamedTuple):
     """`[wall, end, axis]`, in x and y, as cut at a pawn's middle."""
 
 
-def floor_plans(world: TacticalMap) -> list[FloorPlan]:
+@lru_cache(maxsize=4)
+def floor_outlines(world: TacticalMap) -> list[FloorOutline]:
     """From the lowest up. A map with no geometry has floors with no ground and no walls."""
     bounds = floor_bounds(world.positions[:, 2])
     paths = world.without_shortcuts.sight.points
@@ -46,7 +48,7 @@ def floor_plans(world: TacticalMap) -> list[FloorPlan]:
     steep = triangles[by_size[~is_level[by_size]]]
     heights = ground[:, :, 2].mean(axis=1) + BODY_HALF_HEIGHT
     return [
-        FloorPlan(
+        FloorOutline(
             bottom,
             top,
             ground[(heights >= bottom) & (heights < top)],

@@ -16,9 +16,10 @@ from defilade.planner.profiles.profile_file import to_document
 from defilade.planner.route import Explanation, Route
 from defilade.planner.state import team_label
 from defilade.planner.watching.watcher import Sighting
-from defilade.viewer.events import Belief, ProfileUsed, Request, RouteTaken, StopMade, View, rounded
+from defilade.viewer import events
+from defilade.viewer.events import RouteTaken, rounded
 from defilade.viewer.level import spots_of
-from defilade.viewer.story import Story
+from defilade.viewer.recorders.match_log import MatchLog
 
 _BELIEF_SECONDS = 1.0
 
@@ -26,15 +27,15 @@ _BELIEF_SECONDS = 1.0
 class ThoughtRecorder:
     """A planner's `Watcher`."""
 
-    def __init__(self, story: Story) -> None:
-        self._story, self._world = story, story.world
-        self._spots = spots_of(story.world)
-        self._waypoint = story.world.graph.index_of
+    def __init__(self, log: MatchLog) -> None:
+        self._log, self._world = log, log.world
+        self._spots = spots_of(log.world)
+        self._waypoint = log.world.graph.index_of
         self._numbers = count(1)
         self._latest_request: dict[str | None, int] = {}
         self._teams: dict[Hashable, int] = {}
         self._profile_names: WeakKeyDictionary[Profile, str] = WeakKeyDictionary()
-        self._profiles: dict[str, ProfileUsed] = {}
+        self._profiles: dict[str, events.ProfileUsed] = {}
         self._routes: dict[int, list[str]] = {}
         self._believed_at: dict[int, float] = {}
         self._viewed: set[int] = set()
@@ -47,7 +48,7 @@ class ThoughtRecorder:
         number = next(self._numbers)  # Each side's service calls from a thread of its own.
         if call.query is None:
             self._latest_request[call.bot] = number
-        self._story.add(Request(number, self._teams.setdefault(key, number), call))
+        self._log.add(events.RequestMade(number, self._teams.setdefault(key, number), call))
 
     def on_route(
         self,
@@ -56,23 +57,23 @@ class ThoughtRecorder:
         explain: Callable[[], Explanation | None],
         enemies: Callable[[], list[Sighting]],
     ) -> None:
-        story = self._story
-        player = story.number_of(call.bot)
+        log = self._log
+        player = log.number_of(call.bot)
         if player is None:
             position = self._world.position_of(call.state.position)
-            if (player := story.player_behind(call.bot or "", position)) is None:
+            if (player := log.player_behind(call.bot or "", position)) is None:
                 return
         if self._is_new(player, route):
-            self._routes[player], self._believed_at[player] = route.waypoints, story.time
+            self._routes[player], self._believed_at[player] = route.waypoints, log.time
             taken = self._route_taken(player, call, route)
             taken.enemies = self._shown(enemies())
             if explanation := explain():
                 self._add_explanation(taken, explanation)
                 taken.damage = _short(route.expected_damage), _short(explanation.shortest_damage)
-            story.add(taken)
-        elif story.time >= self._believed_at.get(player, -math.inf) + _BELIEF_SECONDS:
-            self._believed_at[player] = story.time
-            story.add(Belief(story.time, player, self._shown(enemies())))
+            log.add(taken)
+        elif log.time >= self._believed_at.get(player, -math.inf) + _BELIEF_SECONDS:
+            self._believed_at[player] = log.time
+            log.add(events.Belief(log.time, player, self._shown(enemies())))
 
     def _is_new(self, player: int, route: Route) -> bool:
         """Compares the waypoints too, since the planner's word of a change may have been lost."""
@@ -84,7 +85,7 @@ class ThoughtRecorder:
     def _route_taken(self, player: int, call: Call, route: Route) -> RouteTaken:
         position_of = self._world.position_of
         return RouteTaken(
-            time=self._story.time,
+            time=self._log.time,
             player=player,
             request=self._latest_request.get(call.bot, 0),
             profile=call.profile,
@@ -94,7 +95,7 @@ class ThoughtRecorder:
             waypoints=list(map(self._waypoint, route.waypoints)),
             ending=[rounded(step.position) for step in route.steps[len(route.waypoints) :]],
             stops=[
-                StopMade(in_words(s.type), self._waypoint(s.waypoint), s.worth, s.detour)
+                events.StopMade(in_words(s.type), self._waypoint(s.waypoint), s.worth, s.detour)
                 for s in route.stops
             ],
         )
@@ -117,12 +118,12 @@ class ThoughtRecorder:
                 sees = np.packbits(sight.seen_from(point)[self._spots], bitorder="little")
                 is_known = "visibility" in self._world.scores
                 position = rounded(sight.points[point].tolist())
-                self._story.add(View(point, position, sees.tobytes() if is_known else b""))
+                self._log.add(events.View(point, position, sees.tobytes() if is_known else b""))
         return [(point, _short(chance)) for point, chance in enemies]
 
     def _name(self, profile: Profile) -> str:
         """Two profiles of one name that differ are told apart by a number."""
-        used = ProfileUsed(profile.name, None)
+        used = events.ProfileUsed(profile.name, None)
         with suppress(DefiladeError):  # It has a Python function.
             used.document = to_document(profile)
         number = 1
@@ -131,7 +132,7 @@ class ThoughtRecorder:
             used.name = f"{profile.name} ({number})"
         if not known:
             self._profiles[used.name] = used
-            self._story.add(used)
+            self._log.add(used)
         self._profile_names[profile] = used.name
         return used.name
 
