@@ -55,7 +55,7 @@ class Game:
         self.maps: Sequence[str] = (world.name,)
         self.next_map: str | None = None
         self.onlookers: list[list[Message]] = []
-        """The control connections' outboxes."""
+        """The outboxes of the control connections."""
         self._ticks = 0
         self._real_seconds_played = 0.0
 
@@ -119,15 +119,12 @@ class Game:
         return self.real_seconds_left <= 0 or 0 < self.limits.goal_score <= max(self._scores())
 
     def announce(self, *told: Message) -> None:
-        """Tell each bot that has joined, dead or alive, and each ready control connection."""
+        """Sends messages to each bot that has joined, and to each ready control connection."""
         for outbox in (*(pawn.outbox for pawn in self.pawns), *self.onlookers):
             outbox += told
 
     def join(self, name: str, team: int | None, outbox: list[Message]) -> Pawn:
-        """Adds a player, and returns its pawn.
-
-        A missing or bad team gives the first, with no balancing.
-        """
+        """Adds a player and returns its pawn. A missing or bad team means team 0."""
         team = int(team == 1) if self.mode.has_teams else NO_TEAM
         pawn = Pawn(self._ids.new("ObservedRemoteBot"), name, team, outbox)
         self.announce(messages.Joined(pawn.id, name))

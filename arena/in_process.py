@@ -12,13 +12,13 @@ class Match:
     def __init__(self, game: Game, pilots: Sequence[Pilot], timing: Timing = USUAL_TIMING) -> None:
         self.game = game
         self.spectator: Callable[[], None] | None = None
-        """Is called after each tick, before the bots hear of it."""
+        """Called after each tick, before the bots get their messages."""
         self._players = [(BotPort(game, timing=timing), pilot) for pilot in pilots]
         while any(port.outbox for port, _ in self._players):
             self._exchange()
 
     def play(self, seconds: float) -> None:
-        """Plays for so many game seconds, or until the match is over."""
+        """Plays for `seconds` of game time, or until the match is over."""
         for _ in range(round(seconds / TICK_SECONDS)):
             self.tick()
             if self.game.is_over:

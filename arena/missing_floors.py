@@ -21,7 +21,7 @@ _GROUND_KINDS = (
     WaypointKind.FLAG_BASE,
     WaypointKind.DOMINATION_POINT,
 )
-# Of those, the playable stock levels lack none, and DM-Sulphur lacks about a quarter.
+# Playable stock levels have a floor under all such waypoints. DM-Sulphur lacks about a quarter.
 _TOLERATED_SHARE = 0.05
 _TOLERATED_COUNT = 2
 _NAMES_IN_A_NOTICE = 6
@@ -31,7 +31,7 @@ _MAPS_IN_TURN = 32
 class MissingFloors(Struct, frozen=True):
     map: str
     waypoints: list[str]
-    """All that have no floor."""
+    """The names of all waypoints that have no floor."""
     notice: str
     """What a user is told: what is missing, what the arena does about it, and the remedy."""
 
@@ -63,7 +63,7 @@ def warn_of_missing_floors(world: TacticalMap) -> None:
 
 
 def _ground_waypoints(world: TacticalMap) -> set[str]:
-    """The names of the waypoints at which bots stand. No usable link leaves a flying node."""
+    """Returns the waypoints at which bots stand. Flying nodes have no usable link, so are out."""
     graph = world.graph
     return {
         waypoint.name

@@ -1,4 +1,4 @@
-"""One player: what lasts across its lives, and the life that it has now."""
+"""A player: `Pawn` is what lasts through the match, and `Life` lasts from a spawn to a death."""
 
 import math
 from collections.abc import Hashable, Iterable
@@ -63,11 +63,11 @@ class Life:
     body: Body
     weapon: str
     ammo: dict[str, int]
-    """By weapon, for those that it carries and those that it only has rounds for."""
+    """The rounds held for each weapon, whether or not the weapon is carried."""
     weapons: dict[str, str] = field(default_factory=dict)
     """Each carried weapon's inventory id."""
     ammo_ids: dict[str, str] = field(default_factory=dict)
-    """By weapon, the inventory id of rounds that it holds without the weapon."""
+    """The inventory id of the rounds for each weapon that is not carried."""
     vitals: Vitals = field(default_factory=Vitals)
     double_damage_until: float = 0.0
     yaw: float = 0.0
@@ -76,7 +76,7 @@ class Life:
     facing: Vector = (1.0, 0.0, 0.0)
     focus: "Life | Vector | None" = None
     settled_on: Vector | None = None
-    """The direction that it has finished turning to."""
+    """The direction that the pawn has finished turning to."""
     runs_on: bool = False
     is_crouched: bool = False
     is_walking: bool = False
@@ -87,13 +87,13 @@ class Life:
     is_switching: bool = False
     burst: int = 0
     last_attacker: Pawn | None = None
-    """Who has hit it since it last landed, and so is credited if the world kills it."""
+    """Who last hit the pawn since it landed, and so is credited if a fall kills it."""
     hurt_at: float = -math.inf
     last_velocity: Vector = (0.0, 0.0, 0.0)
-    """Its velocity a tick ago."""
+    """The velocity a tick ago."""
     next_dodge: float = 0.0
     heard: dict[Hashable, float] = field(default_factory=dict)
-    """When it may next hear each sound."""
+    """The time from which the pawn may hear each sound again."""
     sounds: list[Sound] = field(default_factory=list)
 
     @property
@@ -102,7 +102,7 @@ class Life:
 
     @property
     def center(self) -> Vector:
-        """The middle of what shots can hit. A crouch lowers it, and not the body's position."""
+        """Returns the middle of what shots can hit. Crouching lowers it, but not the body."""
         x, y, z = self.body.position
         return x, y, z - BODY_HALF_HEIGHT + self.half_height
 
@@ -113,14 +113,14 @@ class Life:
 
     @property
     def is_swerving(self) -> bool:
-        """Whether its heading has changed in the last tick."""
+        """Returns whether the pawn's heading has changed in the last tick."""
         x, y, _ = self.body.velocity
         last_x, last_y, _ = self.last_velocity
         speeds = math.hypot(x, y) * math.hypot(last_x, last_y)
         return x * last_x + y * last_y < _SWERVE_COSINE * speeds
 
     def turn(self, seconds: float) -> None:
-        """Turns toward its focus, or else the way that it runs."""
+        """Turns the pawn toward its focus, or else in the direction that it runs."""
         focus, here = self.focus, self.body.position
         if focus is None:
             (x, y, _), z = self.body.velocity, 0.0
@@ -149,11 +149,11 @@ class Life:
         return gap < near or (gap <= reach and ahead >= cosine * gap)
 
     def has_in_cone(self, point: Vector, reach: float = _CONE_RANGE) -> bool:
-        """Whether a point is in the field of view that holds for everything but players."""
+        """Returns whether a point is in the field of view that holds for everything but players."""
         return self.faces(point, _CONE_COSINE, reach, _ALWAYS_NOTICED)
 
     def those_in_cone(self, things: Iterable[Placed]) -> list[Placed]:
-        """The things for which `has_in_cone` holds. It is one loop, for speed."""
+        """Returns the things for which `has_in_cone` holds. It is one loop, for speed."""
         (x, y, z), (ahead_x, ahead_y, ahead_z), found = self.body.position, self.facing, []
         for thing in things:
             there_x, there_y, there_z = thing.position

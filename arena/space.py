@@ -1,4 +1,4 @@
-"""The level as pawns meet it: with rays and physics if it has geometry, else by sight and links."""
+"""Gives pawns bodies and sight: from the geometry if there is any, else from the map's tables."""
 
 from functools import lru_cache
 
@@ -29,7 +29,7 @@ class PlayingSpace:
         self.seen_from = lru_cache(maxsize=4096)(
             lambda point: world.sight.seen_from(point).tobytes()
         )
-        """A row of the baked sight, with a byte for each point."""
+        """Returns a byte for each sight point, which is 1 if the given point sees it."""
         self._walls = pin(world.locator.walls)
         self._shields = _shields_of(world.geometry) if world.geometry else None
 
@@ -39,7 +39,7 @@ class PlayingSpace:
         return LinkWalker(_link_table_of(self._world), position)
 
     def sees(self, life: Life, other: Life) -> bool:
-        """Whether one pawn has a line of sight to the other, whichever way it faces."""
+        """Returns whether one pawn has a line of sight to the other, whichever way it faces."""
         if not self.machinery:
             return self.seen_from(life.body.sight_point)[other.body.sight_point] > 0
         return _sees_either(self._walls, life.eye, other.eye, other.center)
@@ -58,18 +58,18 @@ class PlayingSpace:
             return False
 
     def clear_distance(self, start: Vector, direction: Vector, reach: float) -> float:
-        """How far a shot gets. It stops a little short, so that its splash is outside the wall."""
+        """Returns how far a shot gets, stopping just short so that splash is outside the wall."""
         if not self._shields:
             return reach
         distance = _clear_distance(self._shields, start, direction, float(reach))
         return max(distance - _SHORT_OF_WALL, 0.0)
 
     def is_clear(self, start: Vector, end: Vector) -> bool:
-        """Whether one ray passes the geometry, as it always does on a map that has none."""
+        """Returns whether one ray passes the geometry, as it always does on a map that has none."""
         return not self._shields or _is_clear(self._walls, start, end)
 
     def floor_under(self, point: Vector, depth: float) -> Vector | None:
-        """The floor within that depth. With no geometry it is half a body's height down."""
+        """Returns the floor within that depth. With no geometry it is half a body's height down."""
         drop = BODY_HALF_HEIGHT
         if self._shields:
             drop = _clear_distance(self._shields, point, _DOWN, float(depth))
@@ -88,7 +88,7 @@ def _clear_distance(shields: BoxTree, start: Vector, direction: Vector, reach: f
 
 @kernel
 def _is_clear(walls: BoxTree, start: Vector, end: Vector) -> bool:
-    """`TacticalMap.is_clear` without its checks of the points, which cost more than the ray."""
+    """Returns `TacticalMap.is_clear`, without argument checks, which cost more than the ray."""
     return is_clear(walls, start, end)
 
 

@@ -1,1 +1,1 @@
-"""From the files that describe a level to an analysed map, and pictures of one."""
+"""Turns the files that describe a level into an analysed map, and draws pictures of maps."""

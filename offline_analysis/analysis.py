@@ -1,4 +1,4 @@
-"""The offline stage: sources in, a scored map out."""
+"""Runs the analysis: source files go in, and a map with sight, shortcuts and scores comes out."""
 
 from dataclasses import dataclass, replace
 
@@ -45,10 +45,7 @@ def analyze(
     options: Options | None = None,
     server: ControlClient | None = None,
 ) -> TacticalMap:
-    """The analysed map: its graph, its sight and its scores.
-
-    Sight comes from the first there is of: the engine's matrix, the server, the triangles.
-    """
+    """Returns the analysed map. Sight is from the matrix, else the server, else the geometry."""
     options = options or Options()
     if server:
         sources.add_graph(server.graph(), f"the server at {server.address}")
@@ -112,7 +109,7 @@ def _check_fit(graph: Graph, sources: Sources) -> None:
 def _with_players_ways(
     graph: Graph, sources: Sources, options: Options
 ) -> tuple[Graph, tuple[Way, ...]]:
-    """The graph, with the ways added if that is wanted, and the ways that it still lacks."""
+    """Returns the graph, with players' ways added if wanted, and the ways that it still lacks."""
     if not sources.traces:
         if options.add_ways:
             raise DefiladeError("missing_source", "--add-ways needs --traces.")
@@ -140,7 +137,7 @@ def _sight(
         return sight_from_matrix(graph, sources.matrix), sources.origin["sight"]
     layout = lay_out(graph, along_links=not options.waypoints_only)
     if server:
-        # The bake is filed under all points, so that a full pass goes on from a short one.
+        # Saved answers are keyed on all points, so that a full run can resume a short one.
         points = lay_out(graph).points
         bits = bake_sight(server, graph.name, points, len(layout.points), progress)
         source = f"rays cast by the server at {server.address}"

@@ -23,10 +23,7 @@ _log = logging.getLogger("defilade")
 
 
 def cached_file(level: str) -> Path:
-    """The path at which a level's analysis is cached.
-
-    A server names the level, so the name is made safe for a file.
-    """
+    """Returns where a level's analysis is cached. The name is a server's, so it is sanitised."""
     return (
         cache_folder() / "maps" / f"map-{re.sub(r'[^a-z0-9_-]', '_', level.lower())[:100]}.tacmap"
     )
@@ -57,9 +54,9 @@ class MapProvider:
         self._threads: list[threading.Thread] = []
 
     def want(self, graph: Graph) -> None:
-        """Starts to find or make the level's analysis. `find` gives it when it is ready.
+        """Starts to find or make the level's analysis, which `find` returns when it is ready.
 
-        One that was given is ready at once, so a bot has it from its first thought.
+        A map in `given` is ready at once, so a bot has it from its first call of `think`.
         """
         if graph.name.lower() in self._wanted:
             return
@@ -74,7 +71,7 @@ class MapProvider:
         return self._ready.get(level.lower())
 
     def close(self) -> None:
-        """Stops the work in the background. A bake that is under way saves what it has."""
+        """Stops the background work. Answers that a server has given so far are saved."""
         self._stopping.set()
         for thread in self._threads:
             thread.join(5)
@@ -90,7 +87,7 @@ class MapProvider:
             file, world = self._map_file(graph), cached_analysis(graph)
             if world is None or (file and self._adds_to(file, world)):
                 world = self._from_file(file, graph) or world or self._from_server(graph)
-                self._ready[graph.name.lower()] = world  # Even if it cannot be saved.
+                self._ready[graph.name.lower()] = world  # Usable even if the save fails.
                 write_unless_held(partial(write_tacmap, world), cached_file(graph.name))
             self._ready[graph.name.lower()] = world
         except DefiladeError as error:
@@ -106,10 +103,11 @@ class MapProvider:
         return path
 
     def _adds_to(self, file: Path, world: TacticalMap) -> bool:
-        """Whether the level's file gives geometry or hazards that the analysis lacks."""
+        """Returns whether the level's file gives geometry or hazards that the analysis lacks."""
         if not (world.geometry and world.hazards.is_known):
             return True
-        if not world.warnings:  # Missing packages leave one, so there is no need to read the file.
+        # A missing package would have left a warning, so skip reading the file.
+        if not world.warnings:
             return False
         try:
             geometry = read_sources([file], (), self.game_folder).geometry

@@ -1,4 +1,4 @@
-"""What the game asks of a body, however it moves."""
+"""The interface of a pawn's body, whether it has physics or keeps to the links."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -11,11 +11,11 @@ class Body(ABC):
     velocity: Vector = (0.0, 0.0, 0.0)
     is_on_ground: bool = True
     pace: float = 1.0
-    """Its speed as a share of a run."""
+    """The body's speed as a share of running speed."""
     landing_speed: float = 0.0
-    """Set by a landing. Infinite for a fall out of the world."""
+    """The speed of a landing that the game has yet to handle. Infinite below the world."""
     wall: Vector | None = None
-    """Set, to its normal, by running into a wall."""
+    """The normal of the wall that the body ran into in the last tick, if any."""
 
     @property
     @abstractmethod
@@ -23,7 +23,7 @@ class Body(ABC):
 
     @abstractmethod
     def run_to(self, targets: Sequence[Vector]) -> None:
-        """Run straight to each in turn, then stop dead."""
+        """Runs straight to each target in turn, and then stops."""
 
     @abstractmethod
     def advance(self, seconds: float) -> None: ...
@@ -36,5 +36,5 @@ class Body(ABC):
         return
 
     def push(self, velocity: Vector) -> None:
-        """Add to its velocity, which takes it off the ground."""
+        """Adds to the body's velocity, which takes it off the ground."""
         return

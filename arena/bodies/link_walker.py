@@ -16,7 +16,7 @@ _LIFT_DELAY_SECONDS = 0.6
 
 
 class WalkerLink(NamedTuple):
-    """A link, with what a walker asks of it at every tick."""
+    """A link as plain Python values, which are quicker than arrays to read at every tick."""
 
     end: int
     start_position: Vector
@@ -73,10 +73,7 @@ class _Part(NamedTuple):
 
 
 class LinkWalker(Body):
-    """A body that moves along the map's links.
-
-    It finds no paths: it looks one link past its own, for the spot nearest to its target.
-    """
+    """Moves along the map's links toward a target, looking only one link past the current one."""
 
     def __init__(self, table: LinkTable, position: Vector) -> None:
         self._table = table
@@ -94,7 +91,7 @@ class LinkWalker(Body):
         return link.samples[int(self._share * (len(link.samples) - 1) + 0.5)]
 
     def run_to(self, targets: Sequence[Vector]) -> None:
-        """Run to each in turn, then stop dead. A jump, drop or ride is finished first."""
+        """Runs to each target in turn. A jump, drop or ride that has begun is finished first."""
         if link := self._link:
             targets = [target for target in targets if not _is_partway_along_leap(target, link)]
         if not (targets and self._targets and targets[0] == self._targets[0]):
@@ -134,7 +131,7 @@ class LinkWalker(Body):
         self._link, self._waited = link, 0.0
         self.position = (start[0] + x * share, start[1] + y * share, start[2] + z * share)
         if seconds := link.seconds / self.pace:
-            # As in the game, a pawn on a slope has no upward speed: bots take any for a fall.
+            # As in the game, a pawn on a slope has no vertical speed. Bots read any as a fall.
             self.velocity = (x / seconds, y / seconds, 0.0 if link.on_foot else z / seconds)
         if self._share < 1:
             return
@@ -172,7 +169,7 @@ class LinkWalker(Body):
         return False
 
     def _leap_through(self, target: Vector) -> list[_Part]:
-        """The way over a jump or drop that has `target` partway along it. It is crossed whole."""
+        """Returns the way across the whole jump or drop on which `target` lies, or nothing."""
         for waypoint, parts in self._ends():
             for link in self._table.leaving[waypoint]:
                 if _is_partway_along_leap(target, link):
@@ -180,7 +177,7 @@ class LinkWalker(Body):
         return []
 
     def _ends(self) -> list[tuple[int, list[_Part]]]:
-        """The waypoint that it is at, or those at the ends of its link, with the way to each."""
+        """Returns the pawn's waypoint, or the ends of its link, with the way to each."""
         if self._link is None:
             return [(self._waypoint, [])]
         onward = [_Part(self._link, self._share, 1.0)]
@@ -199,7 +196,7 @@ class LinkWalker(Body):
                 yield [*parts, _part_toward(link, 0.0, target)]
 
     def _step_across(self, target: Vector) -> WalkerLink | None:
-        """The rest of a link to `target` that passes where the pawn stands, or None.
+        """Returns the rest of a link to `target` that passes where the pawn stands, or None.
 
         Links that run close together share their ground, so a pawn may change between them.
         """

@@ -31,16 +31,13 @@ class Lift:
     center_at_rest: Vector
     solids: Solids
     share: float = 0.0
-    """How much of the ride's time lies between it and its rest."""
+    """The lift's progress as a share of the ride's time: 0 at rest, and 1 at the far stop."""
     direction: int = 0
     waiting: float = 0.0
 
     @property
     def offset(self) -> Vector:
-        """How far the lift is from its rest.
-
-        It gathers speed and slows again, as a mover does by default (MV_GlideByTime).
-        """
+        """Returns the lift's offset from rest. It eases in and out, as with MV_GlideByTime."""
         x, y, z = self.mover.travel or AT_REST
         way = self.share**2 * (3 - 2 * self.share)
         return x * way, y * way, z * way
@@ -70,7 +67,7 @@ class Lift:
             flat_distance(pawn, deck) < _SHAFT_RADIUS and 60 < deck[2] - pawn[2] < 150
             for pawn in pawns
         ):
-            self.direction = 1  # It has come down on someone's head.
+            self.direction = 1  # The lift has come down on a pawn, so it reverses.
         self.share += self.direction * seconds / max(self.mover.move_seconds, seconds)
         if not 0 < self.share < 1:
             self.share, self.direction, self.waiting = float(self.share >= 1), 0, 0.0
@@ -114,7 +111,7 @@ class Machinery:
         return None
 
     def launch_velocity(self, link: Link) -> Vector:
-        """The velocity that a pad gives: its own, or else one that lands on the link's end."""
+        """Returns the pad's stored launch velocity, or a velocity that lands on the link's end."""
         graph = self.world.graph
         start, end = graph.ends_of(link)
         climb = fall_seconds(max(end[2] - start[2], 0) + 100)
@@ -139,7 +136,7 @@ def _solids(world: TacticalMap, geometry: Geometry) -> tuple[Solids, dict[int, S
 
 
 def _planks(world: TacticalMap) -> Geometry:
-    """A plank along each walk to or from a waypoint with no floor: the engine walked there."""
+    """Returns a narrow floor along each walk to or from a waypoint whose own floor is missing."""
     graph = world.graph
     floorless = {graph.index_of(name) for name in geometry_faults(world)["no_floor"]}
     walks = {

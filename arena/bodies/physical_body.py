@@ -36,7 +36,7 @@ class PhysicalBody(Body):
     def sight_point(self) -> int:
         if self._located_at is not self.position:
             self._located_at = self.position
-            with suppress(DefiladeError):  # Far off the graph, the last one will do.
+            with suppress(DefiladeError):  # Far off the graph, the last point is kept.
                 self._point = self._machinery.world.locate(self.position)[0]
         return self._point
 
@@ -122,7 +122,7 @@ class PhysicalBody(Body):
     def _touch(self, link: Link | None) -> None:
         """Sends the pawn along the link of a pad or teleporter that it has just touched.
 
-        A teleporter ends the leg that the pawn was running. A pad does not (JumpPad.uc).
+        A teleporter drops the pawn's current target. A pad does not (JumpPad.uc).
         """
         if link and link is not self._touching:
             if link.kind is LinkKind.PAD:
@@ -137,10 +137,7 @@ class PhysicalBody(Body):
 
 
 def _slowed_by_water(velocity: Vector) -> Vector:
-    """The velocity, cut down to what water allows.
-
-    A pawn here wades and sinks at swimming speed, so water also breaks a fall.
-    """
+    """Returns the velocity limited to swimming speed, so that water also breaks a fall."""
     x, y, z = velocity
     scale = min(_WATER_SPEED / max(math.hypot(x, y), 1e-9), 1.0)
     return x * scale, y * scale, max(z, -_WATER_SPEED)

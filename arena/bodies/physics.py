@@ -1,4 +1,4 @@
-"""One step of an upright cylinder among triangles, felt out with rays."""
+"""Moves an upright cylinder through one tick, using rays to find floors and walls."""
 
 import math
 from typing import NamedTuple
@@ -71,7 +71,7 @@ def step(
 
 @subroutine
 def _onto_edge(solids: Solids, lifted: Vector, at: Vector, fallen: float) -> Vector:
-    """Undoes a stride's fall past a floor, whose edge would otherwise pass for a wall."""
+    """Lifts a pawn that has just fallen past a floor, whose edge would otherwise act as a wall."""
     sunk = BODY_HALF_HEIGHT - _floor_depth(solids, lifted, at)[0]
     return raised(at, sunk - _TOUCHING) if 0 < sunk <= fallen else at
 
@@ -80,7 +80,7 @@ def _onto_edge(solids: Solids, lifted: Vector, at: Vector, fallen: float) -> Vec
 def _leave_walls(
     solids: Solids, lifted: Vector, at: Vector, velocity: Vector, on_ground: bool
 ) -> tuple[Vector, Vector, Vector]:
-    """Pushes a pawn out of the walls. Only one on the ground steps over things."""
+    """Pushes a pawn out of the walls. Only a pawn on the ground steps over low obstacles."""
     lowest = (STEP_HEIGHT + 0.5 if on_ground else 4.0) - BODY_HALF_HEIGHT
     wall = _NONE
     # Most steps are in the open, and one box then saves two dozen rays.
@@ -112,7 +112,7 @@ def _may_touch(solids: Solids, lifted: Vector, center: Vector, half_height: floa
 
 @subroutine
 def _floor_depth(solids: Solids, lifted: Vector, at: Vector) -> tuple[float, bool]:
-    """The depth of the highest floor under any part of the pawn, and whether it is the lift."""
+    """Returns the depth of the highest floor under the pawn, and whether that is the lift."""
     reach = BODY_HALF_HEIGHT + STEP_HEIGHT + 1
     least, on_lift = math.inf, False
     for index in range(5):
@@ -127,7 +127,7 @@ def _floor_depth(solids: Solids, lifted: Vector, at: Vector) -> tuple[float, boo
 def _probe(
     solids: Solids, lifted: Vector, start: Vector, end: Vector
 ) -> tuple[float, Vector, bool]:
-    """The clear share of a ray, the normal that faces it, and whether it met the lift."""
+    """Returns the clear share of a ray, the normal that faces it, and whether it met the lift."""
     share, triangle = cast(solids.fixed, start, end, False)
     normal = unit_normal(solids.fixed, triangle) if triangle >= 0 else _NONE
     lift_share, triangle = cast(solids.lift, minus(start, lifted), minus(end, lifted), False)

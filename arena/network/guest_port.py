@@ -1,4 +1,4 @@
-"""The port of an outside bot that plays a seat in a match."""
+"""The port of a guest: an outside bot that plays one of an experiment's players."""
 
 from msgspec.structs import replace
 
@@ -10,27 +10,27 @@ from defilade.bridge.pilot import Pilot
 
 
 class GuestPort(BotPort):
-    """The seat decides the bot's team and skill, and its `shadow` is told all that the bot is.
+    """Gives the guest its player's team and skill, and copies its messages to a `shadow`.
 
-    A shadow is a pilot whose commands go nowhere. Through it, a match is counted in the same way
-    whoever plays it.
+    A shadow is a pilot whose commands go nowhere. The experiment reads its statistics from the
+    shadow, so a match is counted in the same way whoever plays it.
     """
 
     def __init__(self, game: Game, shadow: Pilot) -> None:
         super().__init__(game)
         self.shadow = shadow
         self.ends_turns = False
-        """Whether it has ever sent `DONE`."""
+        """Whether the guest has ever sent `DONE`."""
         self.is_thinking = False
-        """Whether it has yet to answer its last batch."""
+        """Whether the guest has yet to answer its last batch."""
         self.batches = self.answered_batches = 0
         self.inert_batches = 0
-        """Those since it spawned, if it has sent nothing since. Later it may well stand guard."""
+        """Batches since the guest spawned, until its first command. Later silence is allowed."""
         self.dead_ticks = 0
         self.has_ever_joined = False
         self._is_inert = False
         self._sent_before_joining = 0
-        """So many messages in the outbox are the bot's own handshake, which the shadow skips."""
+        """The length of the guest's own handshake in the outbox, which the shadow skips."""
 
     @property
     def has_joined(self) -> bool:

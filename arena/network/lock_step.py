@@ -1,8 +1,8 @@
-"""Outside bots in a game whose clock waits for them.
+"""Runs outside bots in lock-step: the game's clock waits for them.
 
-A bot thinks on the wall clock, so a game that simply runs fast makes it slow-witted. Here a tick
-ends only when each bot that was sent a batch has answered, or a short wait is over. A bot that
-sends `DONE` after each batch is waited for as long as it takes.
+A bot thinks in real time, so a game that simply ran fast would make it react late. Here a tick ends
+only when each bot that was sent a batch has answered, or a short wait is over. A bot that sends
+`DONE` after each batch is waited for as long as it takes.
 """
 
 import time
@@ -20,18 +20,18 @@ HOST = "127.0.0.1"
 
 _ANSWER_SECONDS = 0.025
 _REST_SECONDS = 0.0042
-"""Of each tick. Pogamut skips a batch that comes within 17 ms, or four such rests, of its logic."""
+"""The least real time of a tick. Pogamut skips a batch within 17 ms of its logic's last run."""
 _LOOK_SECONDS = 0.1
 
 
 class Entrance:
-    """A bot port for some seats. Each connection takes the next."""
+    """A bot port for a fixed set of players. Each connection plays the next free player."""
 
     def __init__(self, game: Game, shadows: Sequence[Pilot]) -> None:
         self.port = 0
         self.guests: list[GuestPort] = []
         self.is_overrun = False
-        """Whether more bots came than it has seats."""
+        """Whether more bots connected than there are players."""
         self._game, self._shadows = game, shadows
 
     @property
@@ -39,7 +39,7 @@ class Entrance:
         return sum(guest.has_joined for guest in self.guests) == len(self._shadows)
 
     def admit(self) -> Port | None:
-        # A connection that closed before it joined only looked whether the port is open.
+        # A connection that closed before it joined was only checking that the port is open.
         self.guests = [g for g in self.guests if not g.is_closed or g.has_ever_joined]
         if len(self.guests) == len(self._shadows):
             self.is_overrun = True
@@ -82,15 +82,15 @@ class GuestSockets(Sockets):
                 break
             self._serve(left)
             check()
-        # Without `DONE`, a first line may be only a part of the answer, so the rest follows it.
+        # Without `DONE`, the first line may be only part of the answer, so wait for the rest.
         spent = time.perf_counter() - began if all(g.ends_turns for g in guests) else 0.0
-        time.sleep(max(_REST_SECONDS - spent, 0))  # On Windows it is finer than a select's timeout.
+        time.sleep(max(_REST_SECONDS - spent, 0))  # Finer on Windows than a select's timeout.
         self._serve(0)
         for guest in guests:
             guest.is_thinking = False
 
     def serve_until(self, deadline: float) -> None:
-        """Obeys commands until that time of `time.perf_counter`, and waits for nobody."""
+        """Obeys commands until `time.perf_counter` reaches `deadline`, and waits for no answer."""
         self._serve(0)
         while (left := deadline - time.perf_counter()) > 0:
             self._serve(left)

@@ -23,7 +23,7 @@ _MOST_QUEUED_LINES = 100_000
 class Peer:
     """Carries lines between one client's socket and its port.
 
-    With `commands_a_tick`, later commands queue behind a flood, as on a real server.
+    Commands beyond `commands_a_tick` wait for later ticks, as on a real server.
     """
 
     def __init__(self, connection: socket.socket, port: Port, commands_a_tick: float) -> None:
@@ -41,7 +41,7 @@ class Peer:
         try:
             data = self.socket.recv(1 << 16)
             self._queued += self._lines.feed(data)
-            if hasattr(socket, "TCP_QUICKACK"):  # A client may hold its next line for the ACK.
+            if hasattr(socket, "TCP_QUICKACK"):  # Some clients send no more until they get the ACK.
                 self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
         except BlockingIOError:
             return

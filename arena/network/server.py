@@ -32,14 +32,14 @@ class Listening(NamedTuple):
     """Commands obeyed in a real second, on each socket."""
     max_players: int = 32
     next_free_port: bool = False
-    """Take the next port when one is busy, as the real server does in silence."""
+    """Whether to take the next port when a port is busy, as the real server silently does."""
     timing: Timing = USUAL_TIMING
 
 
 class ArenaServer(Sockets):
     """Runs a game in real time or faster, and serves its bot port and its control port.
 
-    When a match ends, the next begins on the next of `rotation`, which starts with its map.
+    When a match ends, the next is played on the following map of `rotation`.
     """
 
     def __init__(

@@ -27,7 +27,7 @@ class BodyRays:
         if ray.id == "Default":
             self._rays = {default.id: default for default in _DEFAULTS}
             return
-        self._rays.pop(ray.id, None)  # One that is replaced goes to the end.
+        self._rays.pop(ray.id, None)  # A ray that is replaced moves to the end.
         if len(self._rays) < MOST_RAYS:
             self._rays[ray.id] = ray
 
@@ -59,7 +59,7 @@ class BodyRays:
         return result
 
     def _direction(self, life: Life, ray: AddRay) -> Vector:
-        """A walking pawn does not pitch, wherever it looks, so only its yaw turns the ray."""
+        """Returns the ray's direction. Only yaw turns it, since a walking pawn does not pitch."""
         pitch, yaw, _ = Rotator.toward(ORIGIN, ray.direction or ORIGIN)
         way = Rotator(pitch, yaw + life.rotation.yaw).direction
         if not ray.floor_correction:

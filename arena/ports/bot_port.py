@@ -29,7 +29,7 @@ _NOT_OBEYED = (
     *(commands.SetGameSpeed, commands.Kick, commands.KillPlayer),
     *(commands.StartPlayers, commands.EndPlayers),
 )
-"""`SETROUTE` is not among them: it only draws for spectators, so nobody misses it."""
+"""Commands that are logged as ignored. `SETROUTE` only draws, so it is ignored silently."""
 
 
 class BotPort(Port):
@@ -68,16 +68,13 @@ class BotPort(Port):
             self._pawn, self.is_closed = None, True
         if self._ticks % self._timing.update_ticks == 0:
             self._report()
-        # After the report, which tells of the tick that has just run without them.
+        # Obey after the report, which describes a tick that ran without these commands.
         waiting = self._on_their_way
         while waiting and waiting[0][0] <= self._ticks and not self.is_closed:
             super().receive(waiting.popleft()[1])
 
     def _report(self) -> None:
-        """Sends the bot its periodic messages.
-
-        Nothing periodic is sent to a bot that is dead, or while the game is paused or over.
-        """
+        """Sends the bot its periodic messages, unless it is dead or the game is paused or over."""
         game, settings = self._game, self._settings
         life = self._pawn and self._pawn.life
         if not life or game.is_paused or game.is_over or settings.synchronous_off:
@@ -89,7 +86,7 @@ class BotPort(Port):
                 messages.WallHit(game.world.graph.full_id("LevelInfo0"), body.wall, body.position)
             )
         if game.time >= self._next_batch - 1e-6 or life is not self._told_of:
-            # A batch is a fixed number of passes, so longer passes make batches rarer too.
+            # The server sends a batch every few passes of its loop, so longer passes delay it.
             self._next_batch = game.time + settings.vision_time * self._timing.update_ticks
             self._told_of = life
             with_scores = self._batches % _SCORES_EVERY == 0 and self._batches > 0
@@ -97,7 +94,7 @@ class BotPort(Port):
             self.outbox += self._senses.batch(
                 life, with_scores=with_scores, with_waypoints=settings.sync_navpoints
             )
-            if settings.auto_trace:  # Last in the batch, before its `END`.
+            if settings.auto_trace:  # The rays come last in the batch, before its `END`.
                 self.outbox[-1:-1] = self._rays.cast(life)
         if self._timing.sends_updates:
             self.outbox.append(messages.Update(body.position, life.rotation, body.velocity))
@@ -177,10 +174,7 @@ class BotPort(Port):
             self._spawn(pawn, init.location)
 
     def _spawn(self, pawn: Pawn, position: Vector | None) -> None:
-        """Spawns the pawn at a position, or at a player start.
-
-        0,0,0 means a player start. Where there is no room for a body, nothing happens.
-        """
+        """Spawns the pawn at `position`, or at a start for 0,0,0. With no room it does nothing."""
         with suppress(DefiladeError):
             if position and position != ORIGIN:
                 self._game.world.locate(position)

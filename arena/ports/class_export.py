@@ -1,4 +1,4 @@
-"""The pickup classes of a level. Pogamut carries no weapon that this block does not describe."""
+"""Describes pickup classes in the handshake. Pogamut uses no weapon that is not described here."""
 
 from collections.abc import Iterator
 

@@ -73,7 +73,7 @@ class ControlPort(Port):
                 game.next_map = name
                 game.finish()
             case commands.ConfigureGame():
-                if command.restart:  # It runs before the other keys.
+                if command.restart:  # The real server restarts before it reads the other keys.
                     game.restart()
                 goal, minutes = max(command.goal_score or 0, 0), max(command.time_limit or 0, 0)
                 game.limits = Limits(goal or game.limits.goal_score, minutes or game.limits.minutes)

@@ -21,7 +21,7 @@ _JUMP_KINDS = (WaypointKind.JUMP_SPOT, WaypointKind.JUMP_DESTINATION, WaypointKi
 
 
 def waypoint_block(graph: Graph, bare_spots: Container[str | None] = ()) -> Iterator[Message]:
-    """The messages that list the waypoints and links, unusable ones too, as on a real server."""
+    """Yields the waypoints and their links. As on a real server, unusable links are listed too."""
     links: dict[int, list[Link]] = defaultdict(list)
     for link in graph.all_links:
         links[link.start].append(link)
@@ -89,10 +89,7 @@ def _nav_point(graph: Graph, index: int, pickup: Pickup | None) -> NavPoint:
 
 
 def _lift_of(graph: Graph, center: int) -> Mover:
-    """The mover of a lift's centre.
-
-    A stand-in where the sources have none, since Pogamut will not board a lift without it.
-    """
+    """Returns the lift's mover, or a made-up one, since Pogamut boards no lift without a mover."""
     waypoint = graph.waypoints[center]
     stand_in = Mover(waypoint.mover or f"{waypoint.name}Mover", waypoint.position)
     return next((mover for mover in graph.movers if mover.name == waypoint.mover), stand_in)

@@ -25,7 +25,7 @@ def obey(game: Game, life: Life, command: Command, pace: float) -> None:
         case commands.Move(first_location=tuple() as first):
             life.runs_on, second = False, command.second_location
             body.run_to([first, second] if second else [first])
-            # A target out of sight leaves the focus as it was. No focus at all clears it.
+            # A target out of sight leaves the focus as it was. A `MOVE` with no focus clears it.
             target = command.focus_target
             life.focus = (
                 (_in_sight(game, life, target) or life.focus) if target else command.focus_location

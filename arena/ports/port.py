@@ -1,4 +1,4 @@
-"""What every connection to the server has in common: commands in, messages out."""
+"""What bot and control connections have in common: commands come in, and messages go out."""
 
 import logging
 from abc import ABC, abstractmethod
@@ -28,7 +28,7 @@ class Port(ABC):
         self._password = password
 
     def receive(self, command: Command) -> None:
-        """Obeys one command. As on the real server, one that cannot be obeyed gets no reply."""
+        """Obeys a command. As on the real server, a command that fails gets no reply."""
         if self._password:
             self._guard(command)
             return
@@ -52,7 +52,7 @@ class Port(ABC):
         self.is_closed = True
 
     def before_sending(self) -> None:  # noqa: B027
-        """Is called each time that the outbox is about to be emptied onto a socket."""
+        """Lets a subclass read the outbox just before it is emptied onto a socket."""
 
     @abstractmethod
     def after_tick(self) -> None: ...
@@ -114,7 +114,7 @@ def pass_on_chat(game: Game, speaker: Pawn | None, said: commands.Say) -> None:
         text, hearers = f"Private:{text}", [pawn for pawn in game.pawns if pawn.id == said.id]
     elif said.is_global:
         kind, hearers = messages.Chat, others
-    else:  # With no index it goes to team 0, whichever the speaker is on.
+    else:  # With no index, team 0 hears it, whatever the speaker's team.
         hearers = [pawn for pawn in others if pawn.team == (said.team_index or 0)]
     source = speaker.id if speaker else game.world.graph.full_id("ControlConnection")
     for pawn in hearers:
@@ -122,7 +122,7 @@ def pass_on_chat(game: Game, speaker: Pawn | None, said: commands.Say) -> None:
 
 
 def control_message(command: Any) -> messages.Message:
-    """The `CTRLMSG` that carries the values of a `SENDCTRLMSG`."""
+    """Returns the `CTRLMSG` that carries the values of a `SENDCTRLMSG`."""
     values = {name: getattr(command, name) for name, *_ in CONTROL_VALUES}
     message: messages.Message = messages.ControlMessage(**values)
     return message

@@ -104,7 +104,7 @@ class Senses:
         return [pickup for pickup in self._game.pickups.placed if seen[pickup.point]]
 
     def _lifts(self, life: Life) -> list[Message]:
-        """The messages for lifts: each one's `MOV`, and then its centre's `NAV`."""
+        """Returns the messages for lifts: each one's `MOV`, and then its centre's `NAV`."""
         game, graph, lines = self._game, self._game.world.graph, list[Message]()
         for lift in game.space.machinery.lifts if game.space.machinery else ():
             center, mover = lift.carry(lift.center_at_rest), lift.mover

@@ -9,7 +9,7 @@ class Timing(NamedTuple):
     delay_ticks: int = 1
     """How late a command takes effect. A real server has moved on a tick before a reply comes."""
     update_ticks: int = 1
-    """The ticks in one pass of the server's loop. A fast game makes them more."""
+    """The ticks in one pass of the server's loop. A game that is sped up has more."""
     sends_updates: bool = True
     """Some builds send no `UPD`, so a bot learns where it is from batches alone."""
 

@@ -20,10 +20,7 @@ from defilade.ut2004.vectors import dot, minus, moved
 
 
 class Tracer:
-    """Casts the rays that clients ask for.
-
-    Movers count where they rest. With no geometry, a ray is as clear as the nearest points'.
-    """
+    """Casts clients' rays. Movers count where they rest. With no geometry, stored sight decides."""
 
     def __init__(self, world: TacticalMap) -> None:
         self._world = world
@@ -45,7 +42,7 @@ class Tracer:
         return [result]
 
     def trace(self, start: Vector, end: Vector, lives: Sequence[Life] = ()) -> TraceResult:
-        """Returns the first that the ray meets, of the level and these pawns."""
+        """Returns the ray's first hit, on the level or on one of these pawns."""
         result, share = TraceResult("", start, end, self._is_blocked(start, end)), 1.0
         if result.blocked:
             share, result.hit_normal = _first_hit(self._world.locator.walls, start, end)
@@ -86,7 +83,7 @@ def _share_to_body(start: Vector, end: Vector, life: Life) -> float:
 @kernel
 def _first_hit(walls: BoxTree, start: Vector, end: Vector) -> tuple[float, Vector]:
     share, triangle = cast(walls, start, end, False)
-    if triangle < 0:  # With no geometry, only baked sight says that the ray is blocked somewhere.
+    if triangle < 0:  # With no geometry, the place of the hit is unknown, so take the middle.
         return 0.5, (0.0, 0.0, 1.0)
     normal = unit_normal(walls, triangle)
     return share, moved(

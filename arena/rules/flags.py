@@ -37,7 +37,7 @@ class TeamFlag:
 
 
 def flag_bases(world: TacticalMap) -> list[Vector]:
-    """The map's bases, or else the two path nodes that are farthest apart both ways."""
+    """Returns the map's bases, or else the two path nodes that are farthest apart both ways."""
     waypoints = world.graph.waypoints
     if len(world.flag_bases) == 2:
         return [world.position_of(base) for base in world.flag_bases.values()]
@@ -78,8 +78,8 @@ def play_flags(flags: list[TeamFlag], players: Players, hazards: Hazards, now: f
 
 
 def _is_destroyed(flag: TeamFlag, hazards: Hazards) -> bool:
-    """Whether a dropped flag is in pain or below KillZ, which sends it home at once."""
-    # In the game it falls to the ground. Here it stays, so it reaches as low as a pawn's feet.
+    """Returns whether a dropped flag is in a pain volume or below KillZ, which sends it home."""
+    # The game's flag falls to the ground. Ours stays put, so test down to a pawn's feet.
     touched = hazards.pain_volumes_touching(flag.position, _FLAG_RADIUS, BODY_HALF_HEIGHT)
     is_in_pain = any(volume.damage_per_second > 0 for volume in touched)
     return is_in_pain or hazards.kill_z_above(flag.position) is not None

@@ -22,14 +22,14 @@ _ROUNDING = 1e-6  # The clock is a sum of floats, and must not miss a timer by a
 
 @dataclass(slots=True)
 class _Exposure:
-    """Where one pawn was at the last tick."""
+    """The volumes that one pawn was in at the last tick."""
 
     volume: Volume
     touching: list[Volume] = field(default_factory=list)
     drowns_at: float = math.inf
     safe_around: Vector = (0.0, 0.0, 0.0)
     safe_radius: float = 0.0
-    """No hazard is so near to that spot, so most ticks need no check."""
+    """No hazard is within this distance of `safe_around`, so most ticks need no check."""
 
     def is_safe_at(self, position: Vector) -> bool:
         return math.dist(position, self.safe_around) < self.safe_radius
@@ -44,7 +44,7 @@ class HazardRules:
         self._damage = damage
         self._exposures: dict[Life, _Exposure] = {}
         self._next_pain: dict[str, float] = {}
-        """By a volume's name. All pawns in a volume share its timer."""
+        """When each volume next hurts, by name. All pawns in a volume share its timer."""
 
     def apply(self) -> None:
         """Hurts or kills the pawns that are in a hazard. Call it once a tick, after they move."""
@@ -77,7 +77,7 @@ class HazardRules:
             self._damage.kill(life, life.last_attacker, "UnrealGame.ConvoyGibbed")
 
     def _touch(self, life: Life, exposure: _Exposure) -> None:
-        """A pawn is hurt as it touches a volume. If it is alone there, the timer starts anew."""
+        """Hurts a pawn as it enters a volume. The first pawn in a volume restarts its timer."""
         touching = self._hazards.pain_volumes_touching(life.center, BODY_RADIUS, life.half_height)
         for volume in touching:
             if volume not in exposure.touching:

@@ -8,7 +8,7 @@ class Mode(StrEnum):
     TEAM = "team"
     CTF = "ctf"
     EXTRACTION = "extraction"
-    """To the server a team game. An experiment places its bots, and judges it."""
+    """A team game to the server. The experiment places the bots and decides who won."""
 
     @property
     def has_teams(self) -> bool:

@@ -37,9 +37,9 @@ class PlacedItem:
     """The id of its waypoint, if the game has one for it."""
     back_at: float = 0.0
     gone_at: float = float("inf")
-    """Finite for a dropped weapon."""
+    """When a dropped weapon vanishes. Infinite for the level's own pickups."""
     hides_amount: bool = False
-    """A weapon that has no pickup base and was never carried reports 0, and is loaded."""
+    """Whether it reports 0 rounds, as a loaded weapon does if it has no base and is new."""
 
     @property
     def is_dropped(self) -> bool:
@@ -208,9 +208,6 @@ def _placed(pickup: Pickup, item: Item, world: TacticalMap) -> PlacedItem:
 
 
 def _has_base(pickup: Pickup, world: TacticalMap) -> bool:
-    """Whether the pickup stands on a pickup base.
-
-    A level's pickup is named after its base if it has one. Built-in maps stand for such.
-    """
+    """Returns whether the pickup stands on a base, which a real level shows by its name."""
     is_named_by_class = pickup.name.lower().startswith(class_key(pickup.type))
     return not is_named_by_class or world.origin.get("graph") == "built in"

@@ -38,10 +38,7 @@ class Sounds:
         self._play(Sound(PickupSound, pickup_id, pickup_class, position), pickup_id, _PICKUP_RANGE)
 
     def _play(self, sound: Sound, key: Hashable, reach: float) -> None:
-        """Adds the sound to what each pawn within `reach` has heard.
-
-        All in range hear it through walls, its maker too, and once a second for each key.
-        """
+        """Lets every pawn within `reach` hear the sound, through walls, once a second a key."""
         now = self._clock.time
         for life in self._lives:
             is_new = now >= life.heard.get(key, 0.0)
@@ -51,7 +48,7 @@ class Sounds:
 
 
 def report_sounds(life: Life) -> list[Message]:
-    """The lines for what it has heard since the last call, measured from where it is now."""
+    """Returns a message for each sound heard since the last call, from where the pawn is now."""
     here, sounds = life.body.position, life.sounds
     life.sounds = []
     return [

@@ -18,7 +18,7 @@ _NEAR = 3000.0
 
 
 class Onlooker(NamedTuple):
-    """A living pawn of either team, as a start is rated against it."""
+    """A living pawn of either team, as seen from the start that is being rated."""
 
     distance: float
     is_in_sight: bool
@@ -27,7 +27,7 @@ class Onlooker(NamedTuple):
 def rate_start(
     onlookers: Iterable[Onlooker], luck: float, *, was_last_used: bool, has_two_players: bool
 ) -> float:
-    """The start's rating, of which the highest wins. `luck` is from 0 to 1."""
+    """Returns the start's rating, of which the highest wins. `luck` is from 0 to 1."""
     rating = -_PENALTY if was_last_used else _MOST_LUCK * luck
     for distance, is_in_sight in onlookers:
         if is_in_sight and distance < _NEAR:
@@ -56,7 +56,7 @@ class Spawning:
         self._last_used: int | None = None
 
     def claim_start(self, pawn: Pawn) -> Vector | None:
-        """The best of the pawn's starts that has room for it, or None if all are taken."""
+        """Returns the best of the pawn's starts that has room for it, or None if all are taken."""
         if self._starts:
             free = filter(self._has_room, self._starts_for(pawn))
             start = max(free, key=self._rate, default=None)
@@ -68,7 +68,7 @@ class Spawning:
         return self._waypoints[start].position
 
     def _starts_for(self, pawn: Pawn) -> list[int]:
-        """The starts that the pawn may use: all, but in a flag game only its team's."""
+        """Returns the starts that the pawn may use: all, but in a flag game only its team's."""
         flags, waypoints = self._flags, self._waypoints
         if not flags:
             return self._starts

@@ -1,4 +1,4 @@
-"""The parts of a match's state that several rules share. Each rule is given those that it needs."""
+"""The state that several rules share. Each rule is given only the parts that it needs."""
 
 from dataclasses import dataclass, field
 
@@ -18,7 +18,7 @@ class Players:
 
     pawns: list[Pawn] = field(default_factory=list)
     lives: list[Life] = field(default_factory=list)
-    """One for each pawn that is alive."""
+    """The life of each pawn that is alive."""
     team_scores: list[int] = field(default_factory=lambda: [0, 0])
 
     def end_life(self, pawn: Pawn) -> None:
@@ -36,6 +36,6 @@ class ActorIds:
         self._serial = 0
 
     def new(self, stem: str) -> str:
-        """A full id that no other actor has."""
+        """Returns a full id that no other actor has."""
         self._serial += 1
         return self._graph.full_id(f"{stem}{self._serial}")

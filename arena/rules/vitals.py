@@ -13,7 +13,7 @@ class Vitals:
     """The part of `armor` that came from shield packs."""
 
     def absorb(self, damage: float) -> int:
-        """Take a hit, and return the health that it cost."""
+        """Takes a hit, and returns the health that it cost."""
         top = min(damage, max(self.armor - _FULL_ABSORPTION_ABOVE, 0))
         self.armor, damage = self.armor - top, damage - top
         is_large = self.armor > self.small_armor
@@ -27,7 +27,7 @@ class Vitals:
         return self.lose(damage - absorbed)
 
     def lose(self, damage: float) -> int:
-        """Take damage that armour does not stop, and return the health that it cost."""
+        """Takes damage that armour does not stop, and returns the health that it cost."""
         lost = int(damage)
         self.health -= lost
         return lost

@@ -1,1 +1,1 @@
-"""One page that shows a live game, a replay or a bare map. `events.py` is what it reads."""
+"""A web page that shows a live game, a replay or a map. `events.py` defines what it reads."""

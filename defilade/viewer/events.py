@@ -1,6 +1,7 @@
 """The stream that the page reads: a line of JSON for each event. See docs/viewer.md.
 
-It begins with a `Level` and a `MatchBegun`. Times are game seconds since then, and lengths are uu.
+It begins with the level and a `MatchBegun`. Times are game seconds since then, and lengths are uu.
+Replays store the `kind` tags and the fields, so those must not change.
 """
 
 from collections.abc import Hashable
@@ -22,14 +23,14 @@ Point = tuple[int, int, int]
 class Event(Struct, tag_field="kind", tag=str.lower, gc=False):
     @property
     def subject(self) -> Hashable:
-        """An event that has one holds until the next with the same, however old it gets."""
+        """Returns a key, if the event stays true until the next event with the same key."""
         return None
 
 
 class MatchBegun(Event, tag="match"):
     title: str
     source: str
-    """`arena` for all that is true, `bots` for what our bots know, or `map` for no game."""
+    """`arena` for the game's whole state, `bots` for what our bots know, or `map` for no game."""
     sides: tuple[str, str] = ("Blue", "Red")
     format: int = FORMAT_VERSION
 
@@ -80,9 +81,9 @@ class Frame(Event):
     """The indices of the level's pickups that are not there."""
     flags: list[DrawnFlag]
     score: list[int]
-    """By side. Empty in a game that has none."""
+    """Each side's points. Empty in a game with no sides."""
     frags: dict[int, int]
-    """The score of each player in the game, dead or alive."""
+    """The points of each player in the game, dead or alive."""
 
 
 class Shot(Event):
@@ -144,7 +145,7 @@ class ProfileUsed(Event, tag="profile"):
 class RequestMade(Event, tag="request"):
     number: int
     team: int
-    """Requests with the same share the planner's memory."""
+    """Requests with the same `team` share the planner's memory."""
     call: Call
 
 
@@ -165,18 +166,18 @@ class RouteTaken(Event, tag="route"):
     goals: list[Point]
     waypoints: list[int]
     ending: list[Point]
-    """What follows the last waypoint."""
+    """The positions that follow the last waypoint."""
     stops: list[StopMade]
     shortest: list[int] | None = None
-    """None, and the rest empty, for a route that the planner did not explain."""
+    """The shortest route. Without an explanation it is None, and terms and damage are empty."""
     terms: dict[str, tuple[float, float, float]] = {}
     """Each term's weight, and its cost on this route and on the shortest."""
     damage: tuple[float, float] | None = None
-    """What the bot expects to lose on this route, and on the shortest."""
+    """The health that the bot expects to lose on this route, and on the shortest."""
     change: str = ""
     better_by: str | None = None
     enemies: list[Sighting] = []
-    """As the bot believed when it chose the route."""
+    """Where the bot believed its enemies to be when it chose the route."""
 
     @property
     def subject(self) -> Hashable:

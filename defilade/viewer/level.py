@@ -18,7 +18,7 @@ _MOST_SPOTS = 2_500
 
 
 def spots_of(world: TacticalMap) -> slice:
-    """The sight points at which the page shades what an enemy sees."""
+    """Returns the sight points at which the page shades what an enemy sees."""
     count = len(world.without_shortcuts.sight.points)
     return slice(0, count, math.ceil(count / _MOST_SPOTS))
 

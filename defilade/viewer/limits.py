@@ -1,8 +1,8 @@
 """Bounds on the viewer's streams and saved requests."""
 
 LIVE_BYTES = 12 * 2**20
-"""Of the latest events that a live view holds."""
+"""The size of the latest events that a live view holds."""
 LASTING_EVENTS = 20_000
-"""Those older ones that it also holds."""
+"""The number of older events, still true, that a live view also holds."""
 EARLIER_CALLS = 2_000_000
-"""In a saved request."""
+"""The number of earlier calls in a saved request."""

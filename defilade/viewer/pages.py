@@ -1,4 +1,4 @@
-"""The page as one piece of HTML that needs no other: for a server, or with a replay inside."""
+"""Makes the page as one self-contained HTML file, either for a server or with a replay inside."""
 
 import base64
 import re
@@ -33,7 +33,7 @@ def write_replay(world: TacticalMap, recording: bytes, path: Path) -> None:
 
 
 def read_replay(path: Path) -> bytes:
-    """Returns the lines of its stream."""
+    """Returns the lines of the replay's stream."""
     if not (packed := _PACKED.findall(read_text(path))):
         raise DefiladeError("bad_value", f"{path} is not a replay.")
     lines = b""

@@ -27,7 +27,7 @@ _NOW = 1000.0  # Well into a match, when every pickup has appeared.
 
 
 class Choices(Event):
-    """What the page offers."""
+    """The profiles, weights and weapons that the page offers."""
 
     profiles: list[str]
     weights: list[str]
@@ -39,7 +39,7 @@ class Choices(Event):
 
 
 class WeightsUsed(Event, tag="weights"):
-    """All of them, as the profile gave them for the last route."""
+    """Every weight, as the profile gave it for the last route."""
 
     values: dict[str, float]
 
@@ -50,12 +50,12 @@ class SandboxSetup(Struct, forbid_unknown_fields=True):
     profile: str
     enemies: list[Vector] = []
     weights: dict[str, float] = {}
-    """Each takes the place of the profile's own."""
+    """Weights that replace the profile's own."""
     health: float = 100.0
     weapon: str | None = None
     has_flag: bool = False
     map: str | None = None
-    """The one that the page shows, which may be from an earlier run."""
+    """The map that the page shows, which may be left over from an earlier run of the server."""
 
 
 class _Answer(bytearray, Stream):
@@ -82,7 +82,7 @@ class Sandbox:
         self.stream.add(Choices(names, self._weight_names, weapons))
 
     def plan(self, request: bytes) -> bytes:
-        """Returns the lines for a `SandboxSetup`. They go to that page alone."""
+        """Returns the event lines that answer a `SandboxSetup`. Only the asking page gets them."""
         try:
             setup = msgspec.json.decode(request, type=SandboxSetup)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

@@ -30,9 +30,9 @@ class SavedRequest(_Heading, forbid_unknown_fields=True):
     request: Call
     earlier: list[Call] = []
     profiles: dict[str, dict[str, Any] | None] = {}
-    """None for one that only its plugin can hold."""
+    """Each profile's document by name, or None for a profile that needs its plugin."""
     waypoints: list[str] | None = None
-    """Those of the route that the bot was given."""
+    """The waypoints of the route that the bot was given."""
 
     def profile_of(self, call: Call, plugin: Plugin) -> Profile:
         name = call.profile or "balanced"
@@ -47,7 +47,7 @@ class SavedRequest(_Heading, forbid_unknown_fields=True):
         raise unknown("profile", name, [*self.profiles, *known])
 
     def recall(self, planner: Planner, plugin: Plugin) -> None:
-        """Makes the earlier calls, after which the planner remembers what it did then."""
+        """Repeats the earlier calls, so that the planner remembers what it did in the match."""
         profiles: dict[str, Profile] = {}
         for call in self.earlier:
             if call.profile not in profiles:

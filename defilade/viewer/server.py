@@ -31,7 +31,7 @@ _CLOSING_SECONDS = 0.5
 def serving(
     stream: LiveStream, port: int, plan: Callable[[bytes], bytes] | None = None
 ) -> Iterator[str]:
-    """Gives the page's address. With a `port` of 0, the system picks one."""
+    """Serves the page within the block, and yields its URL. A `port` of 0 picks a free port."""
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
@@ -67,7 +67,7 @@ def _application(
 
     @web.middleware
     async def refuse_strangers(request: web.Request, handler: Handler) -> web.StreamResponse:
-        """Another site's page can reach loopback too, by its own name or by this one."""
+        """Refuses a foreign Host or Origin, since other sites' pages can reach loopback too."""
         host = request.headers.get("Host", "").lower()
         if host not in hosts or request.headers.get("Origin") not in (None, f"http://{host}"):
             raise web.HTTPForbidden(text=f"This is served only as http://{HOST}:{port}/.")
@@ -79,7 +79,7 @@ def _application(
         return web.Response(text=page, content_type="text/html")
 
     async def send_events(request: web.Request) -> web.Response:
-        """The cursor names this run, so a page left open from an earlier one starts afresh."""
+        """Returns the events after the page's cursor, or all if it is from an earlier run."""
         its_run, _, count = request.query.get("after", "").partition("-")
         had = int(count) if its_run == run and count.isdecimal() and len(count) < 20 else 0
         now, lines = stream.since(had)

@@ -1,4 +1,4 @@
-"""Where events go: into a recording of the whole match, or a window on a live one."""
+"""Where events go: into a recording of a whole match, or a live view of the latest ones."""
 
 import threading
 import zlib
@@ -26,7 +26,7 @@ class Stream(ABC):
 
 
 class Recording(Stream):
-    """Holds one match, compressed as it comes. Whoever makes the page adds the level."""
+    """Holds one match, compressed as it comes. `write_replay` adds the level."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -49,10 +49,7 @@ class Recording(Stream):
 
 
 class LiveStream(Stream):
-    """Holds the latest events, and of the older ones those that still hold.
-
-    Pages fetch from it, and it never waits for one.
-    """
+    """Holds the latest events, and older ones that are still true. It never waits for a page."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

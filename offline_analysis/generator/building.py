@@ -7,7 +7,7 @@ from defilade.planner.maps.graph import WaypointKind
 
 _HALF_PITCH = HALF_ROOM + 224.0
 _DOOR, _GATE = (112.0, 208.0), (448.0, 560.0)
-"""Half the width, and the height."""
+"""The half-width and the height of each opening."""
 _OUTSIDE = HALF_ROOM + SLAB
 
 
@@ -33,7 +33,7 @@ def build(plan: FloorPlan) -> LevelBuilder:
 
 
 def _doors(plan: FloorPlan, cell: Cell, wall: int) -> list[tuple[float, float]]:
-    """Each door's offset and floor. Two neighbours with upper floors are joined there too."""
+    """Returns each door's offset and floor. Two rooms with upper floors get an upper door too."""
     if (offset := plan.doors.get((cell, wall))) is None:
         return []
     pair = (plan.rooms[cell], plan.rooms[plan.neighbour(cell, wall)])
@@ -43,7 +43,7 @@ def _doors(plan: FloorPlan, cell: Cell, wall: int) -> list[tuple[float, float]]:
 
 
 def _wall(pen: Pen, doors: list[tuple[float, float]], half_width: float, height: float) -> None:
-    """The wall across +y, with this room's half of the corridor behind each door."""
+    """Draws the wall across +y, with this room's half of the corridor behind each door."""
     thickness, passage = (HALF_ROOM, _OUTSIDE), (_OUTSIDE, _HALF_PITCH)
     left = -_OUTSIDE
     for offset, floor in doors:
@@ -62,7 +62,7 @@ def _wall(pen: Pen, doors: list[tuple[float, float]], half_width: float, height:
 
 
 def _ring(pen: Pen, room: Room) -> None:
-    """The eight waypoints along a room's walls."""
+    """Adds the eight waypoints along a room's walls."""
     for turns in range(4):
         side = pen.turned(turns)
         if room.has_flag and (side.turns, room.team) in ((1, 0), (3, 1)):

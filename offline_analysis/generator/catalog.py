@@ -23,7 +23,7 @@ def is_built_in(name: str) -> bool:
 
 
 def built_in_level(name: str) -> tuple[Graph, Geometry] | None:
-    """A named map, or one such as `DM-Rugged-SIZE-SEED`. None for other names."""
+    """Returns the level for a name such as `DM-Rugged-3-1`, or None if it is not built in."""
     for known, (size, seed) in NAMED_MAPS.items():
         if name.lower() == known.lower():
             return _generate(known, size, seed)

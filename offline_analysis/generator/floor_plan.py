@@ -10,7 +10,7 @@ from defilade.offline_analysis.generator.rooms import Item, RoomKind
 Cell = tuple[int, int]
 
 STEPS = ((0, 1), (-1, 0), (0, -1), (1, 0))
-"""To the neighbour behind each wall, by that wall's quarter turns."""
+"""The step to the neighbouring room behind each wall, indexed by the wall's quarter turns."""
 
 _KINDS = (rooms.RAMP, rooms.HALL, rooms.LIFT, rooms.YARD, rooms.PAD, rooms.STORE, rooms.HALL)
 _DOOR_OFFSETS = (-336.0, 336.0)
@@ -35,7 +35,7 @@ _AMMUNITION = (
 )
 _VIAL, _ADRENALINE = ("XPickups.MiniHealthPack", 5), ("XPickups.AdrenalinePickup", 2)
 _SUPPLIES: list[Item | None] = [*_AMMUNITION * 2, *[_VIAL] * 6, *[_ADRENALINE] * 8, *[None] * 10]
-"""With these, nine rooms hold about as many of each as a stock deathmatch level does."""
+"""Small pickups to draw from, in about the proportions of a stock deathmatch level."""
 _HEALTH_PACK_CHANCE = 0.6
 _EAST, _WEST = 3, 1
 
@@ -61,7 +61,7 @@ class FloorPlan:
     rows: int
     rooms: dict[Cell, Room]
     doors: dict[tuple[Cell, int], float]
-    """By room and wall: how far along that wall its door is. An upper door is at the other end."""
+    """How far along each room's wall its door is. An upper door is at the opposite offset."""
     gates: set[tuple[Cell, int]] = field(default_factory=set)
     """The doors that take up most of their wall."""
 
@@ -73,10 +73,7 @@ class FloorPlan:
 
 
 def draw_plan(size: int, seed: int, *, symmetric: bool) -> FloorPlan:
-    """A random floor plan.
-
-    `size` rooms a side. A symmetric plan is the same after half a turn, and a little longer.
-    """
+    """Returns a plan of `size` rooms a side. A symmetric plan is a little longer."""
     rng = random.Random(seed)
     plan = FloorPlan(size + (2 - size % 2 if symmetric else 0), size, {}, {})
     cells = list(product(range(plan.columns // 2 if symmetric else size), range(size)))
@@ -101,10 +98,7 @@ def _add_other_team(plan: FloorPlan) -> None:
 
 
 def _add_doors(plan: FloorPlan, rng: random.Random, symmetric: bool) -> None:
-    """Adds the doors between neighbouring rooms.
-
-    Each loop of four rooms loses at most one door, so every door still lies on a loop.
-    """
+    """Adds doors. Each loop of four rooms omits at most one, so every door lies on a loop."""
     loops = set(product(range(plan.columns - 1), range(plan.rows - 1)))
     for cell, wall in product(sorted(plan.rooms), (0, 3)):
         other = plan.neighbour(cell, wall)

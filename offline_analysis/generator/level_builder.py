@@ -84,7 +84,7 @@ class Pen:
         self.box((x - width / 2, x + width / 2), (y - depth / 2, y + depth / 2), (0, height))
 
     def ramp(self, xs: Span, ys: Span, height: float) -> None:
-        """A wedge that rises along y."""
+        """Draws a wedge that rises along y."""
         tops = {ys[0]: 0.0, ys[1]: height}
         self._solid([(x, y, z) for x in xs for y in ys for z in (-1.0, tops[y])], -1)
 

@@ -55,7 +55,7 @@ def _may_link(start: Waypoint, end: Waypoint) -> bool:
 
 
 def _brushes(start: Vector, end: Vector, triggers: Sequence[Vector]) -> bool:
-    """Whether the way passes over a pad, teleporter or lift that is not one of its ends."""
+    """Returns whether the way passes over a pad, teleporter or lift that is not one of its ends."""
     return any(
         flat_distance(trigger, between(start, end, share_along(start, end, trigger)))
         < TOUCH_RADIUS + _MARGIN

@@ -44,10 +44,7 @@ def _walled_yard(pen: Pen, prize: Item) -> None:
 
 
 def _store(pen: Pen, prize: Item) -> None:
-    """Furnishes a store room.
-
-    A tall stack breaks the sight lines, and the prize is a jump away on a crate.
-    """
+    """Draws a tall stack that breaks the sight lines, and the prize on a crate a jump away."""
     pen.block(-160, -40, 280, 560, CEILING)
     pen.block(220, 200, 220, 220, 104)
     take_off = pen.waypoint(220, -180)
@@ -59,7 +56,7 @@ def _open_lane(pen: Pen, prize: Item) -> None:
 
 
 def _pit(pen: Pen, prize: Item) -> None:
-    """A walk along the walls of a bottomless pit, and the prize on a narrow bridge."""
+    """Draws a walk along the walls of a bottomless pit, and the prize on a narrow bridge."""
     outside, floor = HALF_ROOM + SLAB, (-SLAB, 0.0)
     for turns in range(4):
         pen.turned(turns).box((-outside, _PIT_EDGE), (_PIT_EDGE, outside), floor)

@@ -22,10 +22,7 @@ _THIN_BODY = 0.1  # The game allows these walks, so only a wall across the line 
 
 
 def graph_faults(world: TacticalMap) -> Faults:
-    """The faults of the level's waypoints and links.
-
-    Each is measured against the largest set of waypoints that all reach each other.
-    """
+    """Returns the waypoints that are cut off from the largest set that all reach each other."""
     network, count = world.network, len(world.graph.waypoints)
     main = int(np.argmin(regions(network)))
     leads_in, leads_out = (np.isfinite(t[main]) for t in (world.travel_table.T, world.travel_table))
@@ -40,10 +37,7 @@ def graph_faults(world: TacticalMap) -> Faults:
 
 
 def geometry_faults(world: TacticalMap) -> Faults:
-    """The faults that show when the graph is set against the geometry.
-
-    Empty on a map with no geometry. Faults here often mean that some of it is missing.
-    """
+    """Returns waypoints with no floor and links through walls, which suggest missing geometry."""
     if world.geometry is None:
         return {}
     graph = world.graph
@@ -57,10 +51,7 @@ def geometry_faults(world: TacticalMap) -> Faults:
 
 
 def _has_no_floor(world: TacticalMap) -> Flags:
-    """Which waypoints have no floor under any part of a pawn.
-
-    A pawn stands while any part of it is over the ground, as at a jump spot on an edge.
-    """
+    """Returns which waypoints have no floor. A pawn stands while any part of it is over ground."""
     angles = np.linspace(0, 2 * np.pi, _RIM_PROBES, endpoint=False)
     rim = BODY_RADIUS * np.stack([np.cos(angles), np.sin(angles), np.zeros(_RIM_PROBES)], axis=1)
     offsets = np.array([(0, 0, 0), *rim], np.float32)
@@ -70,7 +61,7 @@ def _has_no_floor(world: TacticalMap) -> Flags:
 
 
 def _needs_a_floor(world: TacticalMap) -> Flags:
-    """Which waypoints need a floor: not those in water, or only flown, swum or climbed from."""
+    """Returns which waypoints need a floor: all but those in water or left only by fly or climb."""
     graph = world.graph
     off_the_ground = Reach.FLY | Reach.SWIM | Reach.LADDER
     aloft = {link.start for link in graph.all_links if link.reach & off_the_ground}

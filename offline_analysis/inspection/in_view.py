@@ -32,7 +32,7 @@ def length_in_view(world: TacticalMap, route: Route, watched: Flags) -> float:
 
 
 def stretches_in_view(world: TacticalMap, route: Route, watched: Flags) -> Iterator[Floats]:
-    """The two ends of each piece of the route that is in view."""
+    """Yields the two ends of each piece of the route that is in view."""
     for link in link_indices(world, route):
         if world.graph.links[link].kind is not LinkKind.TELEPORT:
             start, end = world.network.position[

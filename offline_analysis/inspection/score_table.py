@@ -9,7 +9,7 @@ from defilade.planner.maps.tactical_map import TacticalMap
 
 
 def write_scores(world: TacticalMap, path: Path) -> None:
-    """One row a waypoint. A score that the map lacks has no column."""
+    """Writes a row for each waypoint. A score that the map lacks has no column."""
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow(["waypoint", "kind", "x", "y", "z", *map(as_text_cell, world.scores)])
@@ -22,5 +22,5 @@ def write_scores(world: TacticalMap, path: Path) -> None:
 
 
 def as_text_cell(text: str) -> str:
-    """The text, escaped if a spreadsheet would run it as a formula."""
+    """Returns the text, escaped if a spreadsheet would run it as a formula."""
     return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

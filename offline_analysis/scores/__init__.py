@@ -1,1 +1,1 @@
-"""The scores of waypoints and links."""
+"""Scores: numbers that rate each waypoint or link, such as how visible it is."""

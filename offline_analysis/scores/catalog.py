@@ -1,4 +1,4 @@
-"""Every score that an analysis may hold: what it means, and what it takes."""
+"""Every score that an analysis may hold: what it means, and which source it needs."""
 
 import re
 from typing import NamedTuple
@@ -35,7 +35,7 @@ SCORES = {
 
 
 def meaning_of(world: TacticalMap, name: str) -> str:
-    """What the score means. Raises, with the cause, if the map lacks it."""
+    """Returns what the score means. Raises, with the cause, if the map lacks it."""
     directed = re.fullmatch(r"(cover_\w+)_(\d+)", name)
     score = SCORES.get(directed[1] if directed else name)
     if name in world.scores:

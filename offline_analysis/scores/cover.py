@@ -33,7 +33,7 @@ def cover_scores(shields: Caster, feet: Floats, travel_table: Floats) -> dict[st
 
 
 def open_sky(shields: Caster, geometry: Geometry, feet: Floats) -> Floats:
-    """The share of rays, within 30 degrees of straight up, that reach the sky or rise far."""
+    """Returns the share of rays within 30 degrees of straight up that reach the sky or rise far."""
     ways = [_way(yaw, tilt, _SKY_HEIGHT) for yaw in COVER_YAWS for tilt in _SKY_TILTS]
     rays = _fans(feet, BODY_HALF_HEIGHT, ways)
     to_sky = best_caster(geometry.blocking(Blocks.SKY)).clear_shares(*rays)
@@ -43,7 +43,7 @@ def open_sky(shields: Caster, geometry: Geometry, feet: Floats) -> Floats:
 
 
 def _way(yaw: float, tilt: float, length: float) -> Vector:
-    """A vector of that length. Both angles are in degrees, and `tilt` is from straight up."""
+    """Returns a vector of that length. Angles are in degrees, and `tilt` is from straight up."""
     yaw, tilt = math.radians(yaw), math.radians(tilt)
     flat = length * math.sin(tilt)
     return flat * math.cos(yaw), flat * math.sin(yaw), length * math.cos(tilt)

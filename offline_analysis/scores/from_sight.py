@@ -16,7 +16,7 @@ _ONES = np.array([byte.bit_count() for byte in range(256)], np.uint8)
 
 
 def visibility(sight: Sight, observers: int) -> Floats:
-    """For every sight point, the share of the first `observers` points that see it, but itself."""
+    """Returns, for each point, the share of the first `observers` other points that see it."""
     is_observer = np.arange(len(sight.points)) < observers
     seen_by = _ONES[sight.bits & np.packbits(is_observer, bitorder="little")]
     others = np.maximum(observers - is_observer, 1)
@@ -33,7 +33,7 @@ class _Paths(NamedTuple):
 
 
 def cover_time(network: Network, sight: Sight) -> Floats:
-    """Seconds from each waypoint until sight is broken, averaged over the points that see it."""
+    """Returns each waypoint's seconds to get out of sight, averaged over the points that see it."""
     paths = _Paths(network, sight.bits, sight.first_sample, sight.samples)
     count = len(sight.points)
 
@@ -81,10 +81,7 @@ def _escape_along_one_link(paths: _Paths, observer: int, waypoint: int) -> float
 
 @subroutine
 def _escape_by_neighbours(network: Network, seen: Indices, escape: Doubles) -> None:
-    """Lowers each waypoint's time to cover wherever a neighbour offers a quicker way.
-
-    Bellman-Ford among the waypoints in view. They are few links deep, so it ends soon.
-    """
+    """Lowers times to cover by way of neighbours, with Bellman-Ford among waypoints in view."""
     improved = True
     while improved:
         improved = False

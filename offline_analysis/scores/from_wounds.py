@@ -18,16 +18,13 @@ class Casualties(NamedTuple):
     """The totals of some matches, for each waypoint."""
 
     visits: Doubles
-    """The batches in which it was the nearest to a bot."""
+    """The number of batches in which the waypoint was the nearest to a bot."""
     deaths: Doubles
     matches: int
 
 
 def danger(world: TacticalMap, wounds: Sequence[Wound]) -> Floats:
-    """Each waypoint's danger, from the wounds that were recorded near it.
-
-    From 0 to 1 at the worst place. Heat spreads by travel time, so never through a wall.
-    """
+    """Returns danger from 0 to 1. A wound spreads by travel time, so never through a wall."""
     heat = np.zeros(len(world.graph.waypoints), np.float32)
     for wound in wounds:
         try:
@@ -50,7 +47,7 @@ def with_casualties(world: TacticalMap, casualties: Casualties) -> TacticalMap:
 
 
 def _deaths_per_visit(world: TacticalMap, casualties: Casualties) -> Floats:
-    """Returns 0 to 1 at the worst place. A busy place is not dangerous just for being busy."""
+    """Returns deaths per visit, scaled to 1 at the worst place, so busy does not mean dangerous."""
     visits, deaths = np.zeros((2, len(world.graph.waypoints)))
     for waypoint in np.flatnonzero(casualties.visits + casualties.deaths).tolist():
         nearness = _nearness(world, waypoint)

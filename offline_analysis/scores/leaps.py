@@ -1,4 +1,4 @@
-"""Finds the hops of each jump and drop in a level's triangles."""
+"""Finds the hops of each jump and drop. A hop is a gap or obstacle that needs a jump."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from defilade.ut2004.vectors import row
 
 
 def with_hops(graph: Graph, solids: BoxTree) -> Graph:
-    """The graph, with `hops` on each jump and drop whose floor explains it."""
+    """Returns the graph, with `hops` on each jump and drop whose floor explains it."""
 
     def with_its_hops(link: Link) -> Link:
         if link.unusable or link.kind not in (LinkKind.JUMP, LinkKind.DROP):
@@ -29,7 +29,7 @@ def with_hops(graph: Graph, solids: BoxTree) -> Graph:
 
 
 def leaps(graph: Graph) -> dict[str, Floats]:
-    """Each link's first hop: `leap` is 0 for none, 1 for a single jump, 2 for a double one."""
+    """Returns the take-off of each link's first hop, and `leap`: its count of jumps, 0 to 2."""
     leap, take_off = np.zeros((2, len(graph.links)), np.float32)
     for index, link in enumerate(graph.links):
         if link.hops:
@@ -54,7 +54,7 @@ def _surfaces(solids: BoxTree, start: Vector, end: Vector) -> list[Surface]:
 
 @kernel
 def _strike(solids: BoxTree, starts: Doubles, ends: Doubles) -> Doubles:
-    """For each ray, the share that is clear and the Z of the normal that it meets."""
+    """Returns for each ray, the share that is clear and the Z of the normal that it meets."""
     found = np.zeros((len(starts), 2))
     for ray in range(len(starts)):
         share, triangle = cast(solids, row(starts, ray), row(ends, ray), False)

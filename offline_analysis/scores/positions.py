@@ -42,7 +42,7 @@ def _shares(values: Doubles) -> Floats:
 
 @kernel
 def _flow(network: Network, table: Floats) -> Doubles:
-    """How many of the quickest routes between all pairs pass through each waypoint."""
+    """Returns how many of the quickest routes between all pairs pass through each waypoint."""
     count = len(table)
     flow, onward = np.zeros(count), np.zeros(count, np.int64)
     for goal in range(count):
@@ -65,7 +65,7 @@ def _flow(network: Network, table: Floats) -> Doubles:
 
 @subroutine
 def _past(network: Network, link: int, to_goal: Floats) -> float:
-    """The time left after a link. A teleporter is not counted on if it only leads back."""
+    """Returns the time to the goal after a link, without going straight back by teleporter."""
     there = network.end[link]
     if network.seconds[link] > 0 or to_goal[there] == 0:
         return np.float64(to_goal[there])
@@ -78,7 +78,7 @@ def _past(network: Network, link: int, to_goal: Floats) -> float:
 
 @kernel
 def _detours(network: Network, table: Floats, nodes: Nodes) -> Floats:
-    """How far round those who would pass a waypoint must go when someone stands guard on it."""
+    """Returns the detour that a guard on each waypoint forces, as a share of a long detour."""
     count = len(table)
     shares, costs = np.zeros(count, np.float32), network.seconds.copy()
     for guard in range(count):

@@ -14,12 +14,12 @@ from defilade.ut2004.vectors import moved, raised, row
 NO_FLOOR_DEPTH = 3 * BODY_HALF_HEIGHT
 _FARTHEST_WALL, _FARTHEST_LEDGE, _HIGHEST_CEILING = 1000.0, 512.0, 2000.0
 _STRIDE = 32.0
-_LEDGE_DEPTH = 64.0  # Deeper than a jump can undo.
+_LEDGE_DEPTH = 64.0  # A drop that a single jump cannot climb back.
 _ROOMY = 128.0
 
 
 def floor_depths(solids: BoxTree, positions: Floats) -> Floats:
-    """How far below each position the ground is, up to `NO_FLOOR_DEPTH`."""
+    """Returns how far below each position the ground is, up to `NO_FLOOR_DEPTH`."""
     return _clear_heights(solids, positions, -NO_FLOOR_DEPTH)
 
 
@@ -38,7 +38,7 @@ def room_scores(solids: BoxTree, feet: Floats) -> dict[str, Floats]:
 
 
 def tightness(solids: BoxTree, points: Floats) -> Floats:
-    """How tight each link is: from 0, with no wall or ledge near, to 1 right at one."""
+    """Returns how tight each point is: 0 with no wall or ledge near, and 1 when touching one."""
     nearest = _clearances(solids, points, 8, _ROOMY, _ROOMY).min(axis=0)
     shares: Floats = 1 - nearest / np.float32(_ROOMY)
     return shares
@@ -57,7 +57,7 @@ def _clear_heights(solids: BoxTree, positions: Floats, rise: float) -> Floats:
 def _clearances(
     solids: BoxTree, centers: Floats, directions: int, wall_reach: float, ledge_reach: float
 ) -> Floats:
-    """Two rows: the distances to the nearest wall, and to the nearest ledge."""
+    """Returns two rows: the distances to the nearest wall, and to the nearest ledge."""
     found = np.empty((2, len(centers)), np.float32)
     for index in range(len(centers)):
         center, wall, ledge = row(centers, index), wall_reach, ledge_reach
@@ -74,7 +74,7 @@ def _clearances(
 
 @subroutine
 def _to_ledge(solids: BoxTree, center: Vector, heading: Vector, limit: float) -> float:
-    """The distance to a ledge that way, or infinity. It follows the floor, so a slope is none."""
+    """Returns the distance to a ledge along `heading`, or infinity. A slope is not a ledge."""
     depth = BODY_HALF_HEIGHT + _LEDGE_DEPTH
     for stride in range(1, math.ceil(limit / _STRIDE)):
         ahead = moved(center, heading, _STRIDE)

@@ -16,13 +16,13 @@ from defilade.planner.maps.tactical_map import TacticalMap
 
 Scores = dict[str, Floats]
 Both = tuple[Scores, Scores]
-"""By waypoint, and by link."""
+"""The scores of waypoints, and the scores of links."""
 
 
 def scored(
     world: TacticalMap, sources: Sources, traffic_exponent: float, progress: Progress
 ) -> Both:
-    """The scores. Those of waypoints and of the level's own links do not depend on shortcuts."""
+    """Returns all scores. Shortcuts change none for waypoints or for the level's own links."""
     level = world.without_shortcuts
     jobs: list[Callable[[], Both]] = [
         lambda: _from_sight(world),

@@ -16,8 +16,8 @@ from defilade.ut2004 import game
 
 SURVIVAL_SECONDS = 5.0
 _NEAR, _VERY_NEAR = 200.0, 100.0
-_HEIGHT_COUNTS = np.array([1, 1, 2])  # So that the floor above is never near.
-_NEAR_A_TELEPORTER = 250.0  # Far more than its size, since a trace has few samples a second.
+_HEIGHT_COUNTS = np.array([1, 1, 2])  # Height counts double, so the floor above is never near.
+_NEAR_A_TELEPORTER = 250.0  # Far more than a teleporter's size, since samples are sparse.
 _LONGEST_WAY_SECONDS = 3.0
 _LEAST_USES = 2
 _LONGEST_JUMP = 610.0
@@ -32,11 +32,11 @@ def check_fit(graph: Graph, positions: Doubles, source: str) -> None:
 
 
 def lives(graph: Graph, trace: Doubles) -> Iterator[Doubles]:
-    """The trace, cut at every jump in position that no teleporter explains."""
+    """Yields each life in a trace. A jump in position that no teleporter explains is a death."""
     steps = np.diff(trace, axis=0)
     seconds, flat = steps[:, 0], np.hypot(steps[:, 1], steps[:, 2])
     usual = np.median(seconds[seconds > 0]) if (seconds > 0).any() else 0.0
-    # The dead are not recorded, so a long gap does not excuse a long way.
+    # Nothing is recorded while a player is dead, so a long pause must not allow a long step.
     moving = np.clip(seconds, 0, max(0.2, 2 * usual))
     jumps = (flat > 150 + 1000 * moving) | (np.abs(steps[:, 3]) > 150 + 2500 * moving)
     teleports = [graph.ends_of(link) for link in graph.all_links if link.kind is LinkKind.TELEPORT]
@@ -49,7 +49,7 @@ def lives(graph: Graph, trace: Doubles) -> Iterator[Doubles]:
 
 
 def count_votes(graph: Graph, traces: Sequence[Doubles]) -> Floats:
-    """How often a player went straight along each usable link, and lived on."""
+    """Returns how often a player went straight along each usable link, and lived on."""
     votes = np.zeros(len(graph.links), np.float32)
     for life in (life for trace in traces for life in lives(graph, trace)):
         visits = _visits(graph, life, _NEAR)
@@ -58,7 +58,7 @@ def count_votes(graph: Graph, traces: Sequence[Doubles]) -> Floats:
         for index, link in enumerate(graph.links):
             longest = 1.3 * math.dist(*graph.ends_of(link)) + _NEAR
             if link.kind in (LinkKind.PAD, LinkKind.JUMP, LinkKind.DROP, LinkKind.LIFT):
-                longest *= 1.5  # An arc, or a corner.
+                longest *= 1.5  # These links follow an arc or turn a corner.
             for left, arrived in _crossings(visits[link.start], visits[link.end]):
                 lived_on = times[arrived] + SURVIVAL_SECONDS <= times[-1]
                 votes[index] += lived_on and walked[arrived] - walked[left] <= longest
@@ -66,7 +66,7 @@ def count_votes(graph: Graph, traces: Sequence[Doubles]) -> Floats:
 
 
 def missing_ways(graph: Graph, travel_table: Floats, traces: Sequence[Doubles]) -> list[Way]:
-    """Hops between waypoints that players made again and again, far faster than the graph can."""
+    """Returns moves between waypoints that players repeated far faster than the graph allows."""
     uses: Counter[tuple[int, int]] = Counter()
     for life in (life for trace in traces for life in lives(graph, trace)):
         visits = _visits(graph, life, _VERY_NEAR)
@@ -83,7 +83,7 @@ def missing_ways(graph: Graph, travel_table: Floats, traces: Sequence[Doubles]) 
 
 
 def with_ways(graph: Graph, ways: Sequence[Way]) -> Graph:
-    """Adds the ways as jumps or drops. Those beyond a bot's double jump are left out."""
+    """Returns the graph with the ways as jumps or drops, except any beyond a double jump."""
     listed, added = {(link.start, link.end) for link in graph.all_links}, []
     for way in ways:
         start, end = graph.waypoints[way.start].position, graph.waypoints[way.end].position
@@ -108,7 +108,7 @@ def _is_teleport(
 
 
 def _visits(graph: Graph, life: Doubles, radius: float) -> list[list[int]]:
-    """For each waypoint, the row of the closest approach each time the player came by."""
+    """Returns for each waypoint, the row of the closest approach each time the player came by."""
     track, waypoints = life[:, 1:] * _HEIGHT_COUNTS, _positions(graph) * _HEIGHT_COUNTS
     visits = []
     for waypoint, near in zip(
@@ -121,7 +121,7 @@ def _visits(graph: Graph, life: Doubles, radius: float) -> list[list[int]]:
 
 
 def _crossings(at_start: list[int], at_end: list[int]) -> Iterator[tuple[int, int]]:
-    """Each visit to a link's start that is followed next by one to its end."""
+    """Yields the two rows of each visit to a link's start whose next visit is to its end."""
     merged = sorted([(row, 1) for row in at_start] + [(row, 0) for row in at_end])
     for (left, is_start), (arrived, is_start_again) in pairwise(merged):
         if is_start and not is_start_again:

@@ -22,7 +22,7 @@ from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import Vector
 
 _NEW_POINTS_SHARE = 0.12
-"""Of the level's own points, which makes a quarter more rays."""
+"""The most new sight points, as a share of the level's own. That makes a quarter more rays."""
 _NEW_POINTS_ANYWAY = 100
 _FARTHEST_FROM_THE_LEVELS_POINTS = FARTHEST_SNAP / 2
 """A bot on a shortcut must not be off the map."""
@@ -36,7 +36,7 @@ def with_shortcuts(
     progress: Progress,
     waypoints_only: bool,
 ) -> TacticalMap:
-    """The map with shortcuts. With no `caster`, their samples are all points that it has."""
+    """Returns the map with shortcuts. With no `caster`, no sight points are added for them."""
     level_points = KDTree(world.sight.points)
 
     def track_between(start: Vector, end: Vector) -> Doubles | None:

@@ -25,7 +25,7 @@ _MOST_NEIGHBOURS_TRIED = 200
 def choose_shortcuts(
     world: TacticalMap, track_between: Callable[[Vector, Vector], Doubles | None]
 ) -> dict[Link, Doubles]:
-    """The shortcuts, each with the track that `track_between` gave for it."""
+    """Returns the shortcuts, each with its track: the positions of a pawn that runs along it."""
     graph, table = world.graph, world.travel_table.copy()
     room = min(limits.LINKS - len(graph.all_links), _MOST_FOR_EACH_WAYPOINT * len(table))
     chosen: dict[Link, Doubles] = {}
@@ -33,7 +33,7 @@ def choose_shortcuts(
         if len(chosen) + 2 > room:
             break
         worthwhile = seconds + max(_LEAST_SHARE_SAVED * seconds, _LEAST_SECONDS_SAVED)
-        # A shortcut shortens a way. It opens none that the mapper left closed.
+        # A shortcut only shortens a route. It never joins places that the mapper left apart.
         if not worthwhile < max(table[a, b], table[b, a]) < np.inf:
             continue
         track = track_between(graph.waypoints[a].position, graph.waypoints[b].position)
@@ -49,9 +49,9 @@ def choose_shortcuts(
 
 
 def _candidates(world: TacticalMap) -> Iterator[tuple[int, int, float]]:
-    """Pairs in sight of each other, and their seconds apart, from the nearest up.
+    """Yields the pairs that see each other and their seconds apart, from the nearest up.
 
-    Where the level has a link either way, even an unusable one, its verdict on the pair stands.
+    A pair that the level links either way is skipped, even if that link is unusable.
     """
     positions = world.positions.astype(np.float64)
     listed = {frozenset((link.start, link.end)) for link in world.graph.all_links}
@@ -67,7 +67,7 @@ def _candidates(world: TacticalMap) -> Iterator[tuple[int, int, float]]:
 
 
 def _shorten(table: Floats, link: Link) -> None:
-    """Brings the times between all pairs up to date with a new link."""
+    """Updates the table of travel times between all pairs for a new link."""
     to_end = table[:, link.start] + link.seconds
     starts = np.flatnonzero(to_end < table[:, link.end])
     goals = np.flatnonzero(link.seconds + table[link.end] < table[link.start])

@@ -21,9 +21,9 @@ Box = Doubles
 """The lowest corner and the highest."""
 
 _CLEARANCE = BODY_RADIUS + STRIDE
-"""Kept between the pawn's centre and each place, since only each stride's end is tested."""
+"""The least gap from the pawn's centre to a place. Only the ends of each stride are tested."""
 _LEAST_MOVER_RADIUS = 100.0
-"""Taken for a lift or a door whose size is not known."""
+"""The radius that is assumed for a lift or a door whose size is not known."""
 _HALF_HEIGHT = 70.0
 _WIDEST_DOOR = 1024.0
 _DOOR_DIRECTIONS = 8
@@ -43,7 +43,7 @@ class KeepOut:
         self._volume_boxes = _with_clearance([np.array([v.low, v.high]) for v in self._volumes])
 
     def is_entered_by(self, track: Doubles) -> bool:
-        """Whether a pawn whose centre follows `track` comes too near to any of the places."""
+        """Returns whether a pawn whose centre follows `track` comes too near to any place."""
         if len(_inside(self._boxes, track)):
             return True
         points: list[Vector] = [(x, y, z) for x, y, z in track.tolist()]
@@ -57,7 +57,7 @@ _motion_in = attrgetter("gravity", "zone_velocity", "ground_friction")
 
 
 def _acts(volume: Volume, usual: Volume) -> bool:
-    """Whether the volume hurts a pawn, or changes how it runs."""
+    """Returns whether the volume hurts a pawn, or changes how it runs."""
     return volume.hurts or volume.is_water or _motion_in(volume) != _motion_in(usual)
 
 
@@ -68,7 +68,7 @@ def _with_clearance(boxes: list[Box]) -> Doubles:
 
 
 def _inside(boxes: Doubles, track: Doubles) -> np.typing.NDArray[np.intp]:
-    """A row of two indices for each box and each point in it."""
+    """Returns a row of (box, point) indices for each point of the track that is inside a box."""
     is_near = (boxes[:, 0] <= track.max(axis=0)) & (boxes[:, 1] >= track.min(axis=0))
     near = np.flatnonzero(is_near.all(axis=1))
     is_inside = (boxes[near, :1] <= track) & (track <= boxes[near, 1:])
@@ -88,7 +88,7 @@ def _triggers(graph: Graph) -> Iterator[Box]:
 
 
 def _shafts(graph: Graph) -> Iterator[Box]:
-    """A column at each lift's centre, as high as its exits. A mesh does not say what moves."""
+    """Yields a column at each lift's centre, as high as its exits. An OBJ marks no movers."""
     for center in graph.of_kind(WaypointKind.LIFT_CENTER):
         box = _around(graph.waypoints[center].position, _LEAST_MOVER_RADIUS)
         links = (link for link in graph.all_links if center in (link.start, link.end))
@@ -98,7 +98,7 @@ def _shafts(graph: Graph) -> Iterator[Box]:
 
 
 def _doors(graph: Graph, solids: BoxTree) -> Iterator[Box]:
-    """The whole doorway at each door's waypoint, since the door itself may not be in the mesh."""
+    """Yields the whole doorway at each door's waypoint, since the mesh may lack the door."""
     doors = set(graph.of_kind(WaypointKind.DOOR))
     for door in doors:
         position = graph.waypoints[door].position
@@ -111,7 +111,7 @@ def _doors(graph: Graph, solids: BoxTree) -> Iterator[Box]:
 
 
 def _movers(world: TacticalMap) -> Iterator[Box]:
-    """The space that each mover takes at any time. One with no known travel may swing."""
+    """Yields the space that each mover can occupy. A mover with no known travel may swing."""
     if (geometry := world.geometry) is None:
         return
     for index, mover in enumerate(world.graph.movers):
@@ -129,7 +129,7 @@ def _movers(world: TacticalMap) -> Iterator[Box]:
 
 @kernel
 def _reach_of_doorway(solids: BoxTree, door: Vector) -> float:
-    """The distance to the farther jamb, across the narrowest opening at the door."""
+    """Returns the distance to the farther jamb, across the narrowest opening at the door."""
     narrowest, reach = np.inf, 0.0
     for turn in range(_DOOR_DIRECTIONS):
         angle = turn * np.pi / _DOOR_DIRECTIONS

@@ -1,7 +1,7 @@
 """Gives shortcuts their sight samples.
 
-Rays grow with the square of the points, and shortcuts cross each other and the links all the time.
-So a sample uses a point nearby, and new points go only where the nearest is farthest off.
+The number of rays grows with the square of the sight points, and shortcuts often cross other links.
+So a sample reuses a point nearby, and new points go to the samples that are farthest from any.
 """
 
 import math
@@ -21,7 +21,7 @@ _FARTHEST = 2 * SPACING
 
 
 def inner_samples(track: Doubles) -> Doubles:
-    """Positions on the track about every 100 uu, without its ends."""
+    """Returns positions on the track about every 100 uu, without its ends."""
     pieces = round(math.dist(track[0], track[-1]) / SPACING)
     places = np.arange(1, pieces) * (len(track) - 1) / max(pieces, 1)
     columns = [np.interp(places, np.arange(len(track)), column) for column in track.T]
@@ -56,7 +56,7 @@ def _offer(
     point_of: Indices,
     gaps: Doubles,
 ) -> None:
-    """Gives the point at `positions[index]` to each sample that sees it and has none nearer."""
+    """Gives `point`, at `positions[index]`, to each sample that sees it and has no nearer point."""
     at = row(positions, index)
     for sample in range(len(samples)):
         if abs(samples[sample, 0] - at[0]) < gaps[sample]:

@@ -13,17 +13,17 @@ from defilade.ut2004.vectors import distance, minus, moved, row
 
 STRIDE = 24.0
 _MARGIN = 15.0
-"""Kept from walls and edges, beyond the body, since a bot drifts wide after a turn."""
+"""The extra room from walls and edges on each side, since a bot drifts wide after a turn."""
 _NEAR_AN_END = 72.0
 """Within this of a waypoint there is no margin, since mappers put waypoints close to walls."""
 _DEEPEST_UNDER_A_WAYPOINT = 2 * BODY_HALF_HEIGHT
 _FARTHEST_FROM_THE_LINE = 90.0
-"""Over a hill or through a dip. The planner takes a bot 100 uu off a link to have left it."""
+"""The most that a hill or dip may differ from the link. At 100 uu a bot counts as off the link."""
 
 
 @kernel
 def straight_run(solids: BoxTree, start: Vector, end: Vector) -> Doubles:
-    """The pawn's centre after each stride, both ends included. Empty if it cannot run there."""
+    """Returns the pawn's centre at each stride and both ends, or no rows if it cannot run there."""
     way = (end[0] - start[0], end[1] - start[1], 0.0)
     length = math.hypot(way[0], way[1])
     strides = max(math.ceil(length / STRIDE), 1)
@@ -47,7 +47,7 @@ def straight_run(solids: BoxTree, start: Vector, end: Vector) -> Doubles:
 
 @subroutine
 def _has_room(solids: BoxTree, feet: Doubles, length: float) -> bool:
-    """Whether every stride has floor on both sides, and nothing in the body's way."""
+    """Returns whether every stride has floor on both sides, and nothing in the body's way."""
     strides = len(feet) - 1
     way = minus(row(feet, strides), row(feet, 0))
     side = (-way[1] / length, way[0] / length, 0.0)

@@ -1,1 +1,1 @@
-"""Bakes sight: by our own rays, from a matrix, or through a server."""
+"""Bakes sight, that is, stores which points see each other: by rays, a matrix or a server."""

@@ -15,10 +15,7 @@ from defilade.base.files import cache_folder, replacing, write_unless_held
 
 
 class BakeState:
-    """Holds which pairs of points a server has answered for, and its answers.
-
-    Pairs are `(a, b)` with `b < a`. The waypoints are the first points, so theirs come first.
-    """
+    """Holds a server's answers for pairs `(a, b)` with `b < a`. Pairs of waypoints come first."""
 
     def __init__(self, level: str, points: Floats) -> None:
         digest = hashlib.sha256(level.encode() + points.tobytes()).hexdigest()[:16]
@@ -46,7 +43,7 @@ class BakeState:
         if sees:
             self._seen[a, b >> 3] |= 1 << (b & 7)
             self._seen[b, a >> 3] |= 1 << (a & 7)
-        self._known[a, b >> 3] |= 1 << (b & 7)  # Last, in case Ctrl-C comes in between.
+        self._known[a, b >> 3] |= 1 << (b & 7)  # Set last, in case Ctrl-C comes in between.
 
     def bits(self, count: int) -> Bytes:
         rows = []
@@ -57,10 +54,7 @@ class BakeState:
         return np.array(rows)
 
     def save(self) -> None:
-        """Writes the answers so far to the disk.
-
-        A held file misses one save, which is no reason to end a bake of hours.
-        """
+        """Saves the answers. If another program has the file locked, this save is skipped."""
         write_unless_held(self._write, self.path)
 
     def _write(self, path: Path) -> None:

@@ -16,7 +16,7 @@ _PAIRS_A_JOB = 60_000  # Enough to hide a call's cost, and few enough to stay in
 def cast_sight(
     caster: Caster, points: Floats, progress: Progress = silent, known: Bytes | None = None
 ) -> Bytes:
-    """The bits of a `Sight`. `known` holds those among the first points, which need no rays."""
+    """Returns the bits of a `Sight`. `known` has the first points' bits, which need no rays."""
     count = len(points)
     bits = np.zeros((count, (count + 7) // 8), np.uint8)
     if known is not None:
@@ -36,10 +36,7 @@ def cast_sight(
 
 
 def _blocked_both_ways(caster: Caster, starts: Floats, ways: Floats) -> Flags:
-    """Which rays are blocked from both of their ends.
-
-    Sight is mutual, so a point that sees out from under the terrain is seen too.
-    """
+    """Returns which rays are blocked from both ends, since terrain blocks from one side only."""
     blocked = caster.blocked(starts, ways)
     if caster.has_one_sided:
         blocked[blocked] = caster.blocked(starts[blocked] + ways[blocked], -ways[blocked])
@@ -47,7 +44,7 @@ def _blocked_both_ways(caster: Caster, starts: Floats, ways: Floats) -> Flags:
 
 
 def _pairs(first: int, stop: int) -> int:
-    """How many pairs these rows hold, where each pairs its point with every earlier one."""
+    """Returns how many pairs these rows hold, where each pairs its point with every earlier one."""
     return (stop * (stop - 1) - first * (first - 1)) // 2
 
 

@@ -17,11 +17,7 @@ _MOVED = 20.0
 
 
 def sight_from_matrix(graph: Graph, matrix: VisibilityMatrix) -> Sight:
-    """The graph's sight, read from the engine's matrix.
-
-    A link on which the matrix has no points borrows the nearest that it does have, and so does a
-    waypoint that the analysis added.
-    """
+    """Returns the graph's sight. Where the matrix has no point, its nearest point is used."""
     order = _waypoint_rows(graph.as_in_game, matrix)
     added = [waypoint.position for waypoint in graph.waypoints if waypoint.is_added]
     order += [int(np.linalg.norm(matrix.points - spot, axis=1).argmin()) for spot in added]
@@ -57,7 +53,7 @@ def _waypoint_rows(graph: Graph, matrix: VisibilityMatrix) -> list[int]:
         if row is None:
             faults.append(f"it lacks {waypoint.name}")
         elif waypoint.kind is WaypointKind.LIFT_CENTER:
-            continue  # It stands wherever its lift was at the time.
+            continue  # The matrix has it wherever its lift was at the time.
         elif math.dist(waypoint.position, matrix.points[row]) > _MOVED:
             faults.append(f"it has {waypoint.name} elsewhere")
     if faults:

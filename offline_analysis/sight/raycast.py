@@ -25,7 +25,7 @@ class Caster(Protocol):
     def blocked(self, starts: Floats, ways: Floats) -> Flags: ...
 
     def clear_shares(self, starts: Floats, ways: Floats) -> Floats:
-        """How much of each ray is clear: 1 if it hits nothing."""
+        """Returns how much of each ray is clear: 1 if it hits nothing."""
 
 
 def best_caster(triangles: Floats, is_one_sided: Flags | None = None) -> Caster:
@@ -36,10 +36,7 @@ def best_caster(triangles: Floats, is_one_sided: Flags | None = None) -> Caster:
 
 
 class EmbreeCaster:
-    """Casts rays with Embree.
-
-    Embree knows no one-sided triangle, so our own caster redoes the few rays that pass one.
-    """
+    """Casts rays with Embree, and recasts with our own caster those that meet terrain's back."""
 
     name = "Embree"
 
@@ -77,7 +74,7 @@ class EmbreeCaster:
         return shares
 
     def _first_struck(self, starts: Floats, ways: Floats) -> Indices:
-        """The nearest triangle on each ray, or -1."""
+        """Returns the nearest triangle on each ray, or -1."""
         struck: Indices = self._scene.run(starts, ways, dists=1.0, query="INTERSECT")
         return struck
 

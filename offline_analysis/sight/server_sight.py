@@ -28,7 +28,7 @@ Pair = tuple[int, int]
 def bake_sight(
     control: ControlClient, level: str, points: Floats, count: int, progress: Progress
 ) -> Bytes:
-    """Sight among the first `count` points. What was cast is kept until all points are done."""
+    """Returns sight among the first `count` points. Answers stay on disk until all are known."""
     state, positions = BakeState(level, points), [(x, y, z) for x, y, z in points.tolist()]
     if (done := state.known_count(count)) and _has_changed(control, positions, state, count):
         advice = f"If a door or lift has moved, try again. If the level has, delete {state.path}."
@@ -57,7 +57,7 @@ def bake_sight(
 
 
 def ray_rate(control: ControlClient, graph: Graph) -> float:
-    """Rays answered a second, over about two seconds."""
+    """Returns how many rays the server answers a second, measured over about two seconds."""
     positions = [waypoint.position for waypoint in graph.waypoints]
     began = time.monotonic()
     pairs = takewhile(lambda _: time.monotonic() < began + 2, cycle([(0, len(positions) - 1)]))
@@ -77,7 +77,7 @@ def _has_changed(
 def _ask(
     control: ControlClient, positions: list[Vector], pairs: Iterator[Pair]
 ) -> Iterator[tuple[Pair, bool]]:
-    """Each pair's sight. The raised ray is cast only where the direct one is blocked."""
+    """Yields whether each pair sees each other. The raised ray is cast only if the first fails."""
     flying: deque[tuple[str, Pair, float]] = deque()
     unsent: list[FastTrace] = []
     serial = 0

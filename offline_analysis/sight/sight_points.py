@@ -19,7 +19,7 @@ SPACING = 100.0
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """A `Sight` that still lacks its bits."""
+    """The points of a `Sight`, before it is known which see each other."""
 
     points: Floats
     between: Indices
@@ -47,7 +47,8 @@ def lay_out(graph: Graph, *, along_links: bool = True) -> Layout:
         check_count(int(count), limits.SIGHT_POINTS, "sight points")
         path = inner_positions(graph, link)
         inner[link.start, link.end] = range(len(points), len(points) + len(path))
-        points += ((round(x), round(y), round(z)) for x, y, z in path)  # Short on the wire.
+        # Integers are shorter to send to a server.
+        points += ((round(x), round(y), round(z)) for x, y, z in path)
         owners += [(link.start, link.end)] * len(path)
     return Layout(np.array(points, np.float32), np.array(owners, np.int32), inner)
 
@@ -58,10 +59,7 @@ def inner_positions(graph: Graph, link: Link) -> list[Vector]:
 
 
 def position_along(graph: Graph, link: Link, share: float) -> Vector:
-    """Where a bot is at that share of the link.
-
-    A straight line would cut through the ledge of a drop, or the floor beside a lift.
-    """
+    """Returns where a bot is at that share of the link, going round ledges and lift shafts."""
     start, end = graph.ends_of(link)
     if link.kind is LinkKind.LIFT:
         if graph.waypoints[link.start].kind is not WaypointKind.LIFT_CENTER:

@@ -9,7 +9,7 @@ from defilade.offline_analysis import limits
 from defilade.offline_analysis.sources.readers.trace import read_trace
 from defilade.offline_analysis.sources.source_kinds import SourceKind, kinds_of
 
-# What a readme or another Unreal package holds can look like a source, so these go by their names.
+# A readme or another Unreal package can look like one of these, so they also need their suffix.
 _SUFFIX_OF = {SourceKind.MAP: ".ut2", SourceKind.MESH: ".obj"}
 _NOTES = (".", "readme", "licen")
 _ONE_FOR_A_LEVEL = {
@@ -21,7 +21,7 @@ _NAMES_IN_A_MESSAGE = 3
 
 
 def sources_in(folder: Path) -> dict[Path, list[SourceKind]]:
-    """The sources in a folder and in its `traces`, with their kinds. Other files are left out."""
+    """Returns the source files in a folder and in its `traces`, with the kinds of each."""
     files = _files_of(folder)
     kinds = {path: _kinds_unless_stray(path) for path in files}
     found = {path: kinds[path] for path in files if kinds[path]}
@@ -41,7 +41,7 @@ def sources_in(folder: Path) -> dict[Path, list[SourceKind]]:
 
 
 def map_in_game(game_folder: Path, level: str) -> Path | None:
-    """The level's `.ut2` in the game's `Maps`, in any letter case, or None."""
+    """Returns the level's `.ut2` in the game's `Maps`, in any letter case, or None."""
     for path in game_folder.glob("[Mm][Aa][Pp][Ss]/*"):
         if path.name.lower() == f"{level.lower()}.ut2":
             return path
@@ -79,10 +79,7 @@ def _kinds_unless_stray(path: Path) -> list[SourceKind]:
 
 
 def _is_trace(path: Path) -> bool:
-    """Whether the whole file reads as a trace.
-
-    Other tables of numbers, such as the scores that `inspect` exports, begin like a trace.
-    """
+    """Returns whether the whole file reads as a trace. Other tables of numbers begin like one."""
     try:
         read_trace(path)
     except DefiladeError:

@@ -8,14 +8,14 @@ from defilade.offline_analysis.sight.raycast import best_caster
 from defilade.planner.maps.collision.geometry import Blocks, Geometry
 
 _SAME_SURFACE = 2.0
-"""In uu. Pogamut's meshes are rounded, and so lie a little off the level's surfaces."""
+"""The gap in uu within which surfaces are the same. Pogamut's meshes are rounded."""
 _PROBES = np.array([[4, 1, 1], [1, 4, 1], [1, 1, 4]], np.float32) / 6
 """A point near each corner of a triangle, as the corners' weights."""
 _LEAST_SHARED = 0.25
 
 
 def check_mesh_fits(level: Geometry, mesh: Geometry, level_name: str, mesh_name: str) -> None:
-    """Raise unless the mesh has a fair share of the surfaces that the `.ut2` does have."""
+    """Raises unless the mesh has a fair share of the surfaces that the `.ut2` has."""
     walls = level.blocking(Blocks.SIGHT, movers=False)
     if _lies_on(walls, mesh.triangles).sum() < _LEAST_SHARED * len(walls):
         message = f"{mesh_name} lacks most of the walls and floors of {level_name}."
@@ -24,17 +24,17 @@ def check_mesh_fits(level: Geometry, mesh: Geometry, level_name: str, mesh_name:
 
 
 def mended(level: Geometry, mesh: Geometry) -> Geometry:
-    """The level's geometry, with those of the mesh's triangles that it has no surface for.
+    """Returns the level's geometry, plus the mesh's triangles where the level has no surface.
 
-    A mesh does not say what moves, or what stops only pawns. So where both have a surface, the
-    level's stands alone, and a lift is not frozen by a copy of itself.
+    A mesh does not say what moves, or what stops only pawns. So where both have a surface, only the
+    level's is kept. Otherwise a lift would be blocked by a fixed copy of itself.
     """
     is_new = ~_lies_on(mesh.triangles, level.triangles)
     return Geometry.joined([level, Geometry.of(mesh.triangles[is_new])])
 
 
 def _lies_on(triangles: Floats, surfaces: Floats) -> Flags:
-    """Whether short rays through each triangle all meet the surfaces, however those are cut up."""
+    """Returns whether each triangle lies on the surfaces, tested by short rays through it."""
     sides = triangles[:, 1:] - triangles[:, :1]
     normals = np.cross(sides[:, 0], sides[:, 1])
     lengths = np.linalg.norm(normals, axis=1, keepdims=True)

@@ -31,7 +31,7 @@ class SourceKind(Enum):
 
 
 def kinds_of(path: Path, *, is_trace: bool = False) -> list[SourceKind]:
-    """What the file holds. One that is no source raises `unknown_source`."""
+    """Returns the kinds of source that the file holds, or raises `unknown_source`."""
     data = read_bytes(path)
     if data.startswith(MAGIC):
         return [SourceKind.MAP]
@@ -68,10 +68,7 @@ def _kinds_of_text(text: str, is_trace: bool) -> list[SourceKind]:
 
 
 def _is_navmesh(text: str) -> bool:
-    """Whether the text is a Pogamut navigation mesh.
-
-    A `.navmesh` has an OBJ's vertices, and then polygons on `p` lines in place of faces.
-    """
+    """Returns whether the text is Pogamut's `.navmesh`: an OBJ with `p` lines in place of faces."""
     return (
         not _OBJ_FACE.search(text) and looks_like_obj(text) and bool(_NAVMESH_POLYGON.search(text))
     )

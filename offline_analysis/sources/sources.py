@@ -41,7 +41,7 @@ class Sources:
     warnings: list[str] = field(default_factory=list)
     hazards: Hazards = field(default_factory=Hazards)
     missing_packages: str = ""
-    """Sentences on the packages that `geometry` lacks, if there are any."""
+    """A message that names the packages missing from `geometry`, or nothing."""
     missing_at: list[Vector] = field(default_factory=list)
     """Where the solid actors from those packages are."""
     why_no_graph: str = "No source has waypoints."
@@ -63,10 +63,7 @@ class Sources:
 def read_sources(
     paths: Sequence[Path], traces: Sequence[Path] = (), game_folder: Path | None = None
 ) -> Sources:
-    """Reads all that the files say about one level.
-
-    `paths` may name folders and built-in maps too. A file that is given twice counts once.
-    """
+    """Returns what the files, folders or built-in maps say of a level. Repeats count once."""
     sources = Sources()
     on_disk = []
     for path in dict.fromkeys((*paths, *traces)):
@@ -109,7 +106,7 @@ def _by_kind(paths: Sequence[Path], traces: Sequence[Path]) -> _Files:
 def _look_in_the_game(
     sources: Sources, files: _Files, folder: Path, game_folder: Path | None
 ) -> None:
-    """Add the `.ut2` of a folder that has no graph, or else note what is lacking."""
+    """Adds the game's `.ut2` for a folder that has no graph, or else notes what is lacking."""
     level = folder.resolve().name
     if sources.matrix:
         level = sources.matrix.map_name
@@ -147,7 +144,7 @@ def _read_meshes(sources: Sources, files: _Files) -> None:
         mesh = read_obj(path, files[SourceKind.MESH_SIDE_FILE])
         if index == 0 and files[SourceKind.MAP] and sources.geometry:
             check_mesh_fits(sources.geometry, mesh, sources.origin["geometry"], path.name)
-            # Such a mesh also holds surfaces that stop nothing, so a whole level is better alone.
+            # The mesh also has surfaces that stop nothing, so use it only if packages are missing.
             if sources.missing_packages:
                 sources.geometry = mended(sources.geometry, mesh)
                 sources.origin["geometry"] += f", mended with {path.name}"

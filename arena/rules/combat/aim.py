@@ -16,7 +16,7 @@ from defilade.ut2004.vectors import dot, minus, moved
 ROTATOR_UNIT = math.tau / FULL_TURN
 
 _AT_REST = (0.0, 0.0, 0.0)
-_SPOT_RADIUS = 22.0  # Of the actor that stands for a bare location.
+_SPOT_RADIUS = 22.0  # The radius of the actor that the game puts at a bare location.
 _WIDEST_SHOT = math.radians(45)
 _LARGE_ERROR = 700 * ROTATOR_UNIT
 _WIDEST_HITSCAN_MISS, _WIDEST_PROJECTILE_MISS = 100.0, 320.0
@@ -40,7 +40,7 @@ class Shooter(NamedTuple):
 
 
 class Target(NamedTuple):
-    """What a shot is aimed at: a pawn, or with no height a bare location."""
+    """What a shot is aimed at: a pawn, or a bare location if `half_height` is 0."""
 
     position: Vector
     half_height: float = 0.0
@@ -56,7 +56,7 @@ class Aim(NamedTuple):
     yaw: float
     pitch: float
     distance: float
-    """To the spot that was aimed at."""
+    """The distance to the spot that was aimed at."""
 
 
 class Surroundings(Protocol):
@@ -68,7 +68,7 @@ class Surroundings(Protocol):
 def take_aim(
     shooter: Shooter, target: Target, mode: FireMode, level: Surroundings, rng: Random
 ) -> Aim:
-    """The direction in which the shot leaves, before the weapon's own spread."""
+    """Returns the direction in which the shot leaves, before the weapon's own spread."""
     eye = shooter.eye
     spot = aim_spot(shooter, target, mode, level, rng)
     true_yaw = math.atan2(spot[1] - eye[1], spot[0] - eye[0])
@@ -88,7 +88,7 @@ def take_aim(
 def aim_spot(
     shooter: Shooter, target: Target, mode: FireMode, level: Surroundings, rng: Random
 ) -> Vector:
-    """The first of the target's feet, middle and head that is wanted and in the clear."""
+    """Returns the feet if splash is wanted, else the middle, else the head, as walls allow."""
     spot = target.position
     if not target.half_height:
         return spot
@@ -110,7 +110,7 @@ def aim_spot(
 def led_spot(
     shooter: Shooter, target: Target, speed: float, level: Surroundings, rng: Random
 ) -> Vector:
-    """Where the shooter expects a projectile of that speed to meet the target."""
+    """Returns where the shooter expects a projectile of that speed to meet the target."""
     x, y, z = target.position
     vx, vy, vz = target.velocity
     flight = math.dist(shooter.position, target.position) / speed
@@ -130,7 +130,7 @@ def led_spot(
 
 
 def aim_error(shooter: Shooter, target: Target, mode: FireMode, rng: Random) -> float:
-    """The angle by which this shot is turned aside. A wide miss is cut to a near one."""
+    """Returns the angle by which this shot is turned aside. A wide miss is cut to a near one."""
     limit = error_limit(shooter, target, mode, rng)
     error = rng.uniform(-limit, limit)
     if abs(error) <= _LARGE_ERROR:
@@ -141,7 +141,7 @@ def aim_error(shooter: Shooter, target: Target, mode: FireMode, rng: Random) -> 
 
 
 def error_limit(shooter: Shooter, target: Target, mode: FireMode, rng: Random) -> float:
-    """The largest error that this shot may have, to either side."""
+    """Returns the largest error that this shot may have, to either side."""
     ability = shooter.skill + shooter.accuracy
     limit = mode.aim_error * ROTATOR_UNIT * _crossing_factor(shooter, target)
     if not any(target.velocity):
@@ -160,7 +160,7 @@ def error_limit(shooter: Shooter, target: Target, mode: FireMode, rng: Random) -
 
 
 def scatter(aim: Aim, mode: FireMode, shots_fired: int, rng: Random) -> Vector:
-    """The direction of one bullet or chunk, after so many shots with the trigger held."""
+    """Returns the direction of one bullet or chunk, after `shots_fired` in this burst."""
     yaw, pitch = aim.yaw, aim.pitch
     if mode.pellet_spread:
         widest = mode.pellet_spread * ROTATOR_UNIT
@@ -180,7 +180,7 @@ def direction_of(yaw: float, pitch: float) -> Vector:
 
 
 def _crossing_factor(shooter: Shooter, target: Target) -> float:
-    """A factor that grows from 1 to 5 as the target crosses the shooter's view."""
+    """Returns a factor that grows from 1 to 5 as the target crosses the shooter's view."""
     x, y, z = minus(target.position, shooter.position)
     own, other = shooter.velocity, target.velocity
     later = (x + 1.2 * other[0] - own[0], y + 1.2 * other[1] - own[1], z + 1.2 * other[2] - own[2])
@@ -210,6 +210,6 @@ def _within_reach(yaw: float, facing: float) -> float:
 
 
 def _cosine(a: Vector, b: Vector) -> float:
-    """The cosine of the angle between two vectors, or 0 if either has no length."""
+    """Returns the cosine of the angle between two vectors, or 0 if either has no length."""
     lengths = math.hypot(*a) * math.hypot(*b)
     return dot(a, b) / lengths if lengths else 0.0

@@ -158,7 +158,7 @@ class Combat:
     def _first_in_line(
         self, shooter: Life, start: Vector, direction: Vector, reach: float, point: int
     ) -> tuple[Life | None, float, float]:
-        """Whom a line meets first, how far along, and how high above that pawn's centre."""
+        """Returns the first pawn on a line, its distance, and the line's height above it."""
         found, height = None, 0.0
         (dx, dy, dz), (from_x, from_y, _) = direction, start
         flat = dx * dx + dy * dy or 1e-9
@@ -179,10 +179,7 @@ class Combat:
         return found, reach, height
 
     def _splash(self, missile: Missile, struck: Life | None) -> None:
-        """Hurts and pushes every pawn that a missile's burst reaches.
-
-        Even the pawn that was struck is hurt by its distance, as in Projectile.HurtRadius.
-        """
+        """Hurts and pushes each pawn in range, by distance. So does HurtRadius, even on a hit."""
         mode = missile.mode
         burst = missile.position
         if self._combat_log.is_kept:
@@ -204,7 +201,7 @@ def _mode(life: Life) -> FireMode:
 
 
 def _target_of(life: Life, mode: FireMode) -> Target:
-    """What it aims at. The server keeps aiming at a pawn that has gone out of sight."""
+    """Returns what the pawn aims at. The server keeps aiming at a target that is out of sight."""
     aim = life.aim
     if aim is None:
         return Target(moved(life.eye, life.facing, mode.range))

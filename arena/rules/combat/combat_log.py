@@ -1,4 +1,4 @@
-"""What happens within a tick and leaves no trace in the game's state, kept for a spectator."""
+"""Keeps shots, injuries and deaths for the viewer, since the game's state forgets them."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from defilade.ut2004.game import Vector
 
 
 class Beam(NamedTuple):
-    """A shot that hits at once."""
+    """A hitscan shot, which hits in the tick in which it is fired."""
 
     shooter: Pawn
     start: Vector
@@ -31,7 +31,7 @@ class Injury(NamedTuple):
     victim: Pawn
     attacker: Pawn | None
     amount: float
-    """The health and armour that it cost."""
+    """The health and armour that the victim lost."""
 
 
 CombatEvent = Beam | Burst | Death | Injury
@@ -40,5 +40,5 @@ CombatEvent = Beam | Burst | Death | Injury
 @dataclass(slots=True)
 class CombatLog:
     is_kept: bool = False
-    """Whoever sets this must empty `entries`."""
+    """Whether events are logged. The reader that sets this must empty `entries`."""
     entries: list[CombatEvent] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""What a hit does to a pawn, and who scores for a death."""
+"""What a hit does to a pawn, how far it pushes, and who gets the points for a death."""
 
 import math
 from collections import Counter
@@ -19,7 +19,7 @@ _NO_IMPULSE = (0.0, 0.0, 0.0)
 _LEAST_UPWARD_SHARE = 0.4
 _OWN_SHARE, _TEAMMATE_SHARE = 0.6, 0.3
 _RISING_FAST = 380.0
-# Classes are matched by their own name in lower case, since the game ignores case.
+# The game's `DamageType` classes, without their package, and in lower case as it ignores case.
 _PAST_ARMOR = {
     "convoygibbed",
     "crushed",
@@ -57,7 +57,7 @@ class Damage:
         cause: str,
         impulse: Vector = _NO_IMPULSE,
     ) -> None:
-        """Deals one hit. A team-mate's does no damage, but it still pushes and is still reported.
+        """Deals one hit. A team-mate's hit does no damage, but still pushes and is reported.
 
         `cause` is the attacker's weapon, or with no attacker a damage type's class.
         """
@@ -126,7 +126,7 @@ class Damage:
 
 
 def _knock_back(victim: Life, attacker: Life | None, impulse: Vector) -> Vector:
-    """The velocity that the victim gains from a hit's momentum, given for a pawn's mass."""
+    """Returns the velocity that a hit adds, after GBxPawn.TakeDamage and Pawn.AddVelocity."""
     x, y, z = impulse
     if victim.body.is_on_ground:
         z = max(z, _LEAST_UPWARD_SHARE * math.hypot(x, y, z))

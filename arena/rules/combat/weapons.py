@@ -12,14 +12,14 @@ class FireMode(NamedTuple):
     damage: float
     interval: float
     speed: float = 0.0
-    """0 for hitscan."""
+    """The projectile's speed, or 0 for hitscan."""
     projectile: str = ""
-    """Its class."""
+    """The projectile's class."""
     splash: float = 0.0
     unused_radius: float = 0.0
     """The `DamageRadius` of a projectile that inherits one and has no splash."""
     knock_back: float = 0.0
-    """The speed that its momentum gives a pawn, whose mass is 100."""
+    """The speed that a hit gives a pawn, whose mass is 100."""
     spread: float = 0.0
     bloom: float = 0.0
     """What each shot of a burst adds to the spread."""
@@ -27,9 +27,9 @@ class FireMode(NamedTuple):
     pellet_spread: float = 0.0
     """The most that each of several shots strays in yaw and in pitch, in rotator units."""
     weakening: float = 0.0
-    """The damage that a projectile loses each second, after its first."""
+    """The damage that a projectile loses in each second of flight after the first."""
     aim_error: float = 600.0
-    """In rotator units, before skill and motion."""
+    """The base error in rotator units (65,536 to a turn), before skill and motion scale it."""
     range: float = 10_000.0
     ammo: int = 1
     warm_up: float = 0.0
@@ -95,11 +95,11 @@ MODES: dict[str, tuple[FireMode, ...]] = {
     "SniperRifle": (FireMode(70, 1.6, aim_error=850, range=17_000, head_bonus=True),),
     "ClassicSniperRifle": (FireMode(60, 1.33, aim_error=850, range=17_000, head_bonus=True),),
 }
-"""Primary, then alternate. A weapon with one mode here fires it for both."""
+"""Each weapon's primary and alternate fire. A weapon with one mode uses it for both."""
 
 STARTING_WEAPONS = ("ShieldGun", "AssaultRifle")
 
 
 def class_of(name: str) -> str:
-    """The class of a stock weapon or of its ammunition, with its package."""
+    """Returns the class of a stock weapon or of its ammunition, with its package."""
     return f"UTClassic.{name}" if name.startswith("Classic") else f"XWeapons.{name}"

@@ -1,4 +1,4 @@
-// From the level's units to the canvas's pixels, and the mouse's part in that.
+// Converts the level's units to the canvas's pixels, and lets the mouse pan and zoom.
 
 const CLICK_PIXELS = 4;
 const [LEAST_SCALE, MOST_SCALE] = [0.002, 3];
@@ -10,7 +10,7 @@ class Camera {
   onChange = () => {};
   onClick = () => {};
   onHover = () => {};
-  /** May return a function, which then follows the drag in place of the map. */
+  /** May return a function that handles the drag, in which case the map does not pan. */
   onGrab = () => null;
 
   constructor(canvas) {

@@ -2,7 +2,7 @@
 
 const SHADES = 14;
 const BODY_HALF_HEIGHT = 44;
-const LANE_WIDTH = 150; // Of a link, on a map with no geometry.
+const LANE_WIDTH = 150; // How wide a link is drawn on a map with no geometry.
 const OTHER_FLOORS = 0.16;
 
 class Ground {

@@ -1,7 +1,7 @@
 // Reads the stream from this file or from the server, and shows it.
 
 const POLL_MILLISECONDS = 200;
-const [KEPT_SECONDS, KEPT_REQUESTS] = [900, 40000]; // Of a live game.
+const [KEPT_SECONDS, KEPT_REQUESTS] = [900, 40000]; // How much of a live game the page keeps.
 
 const packed = [...document.querySelectorAll(".packed")];
 const camera = new Camera(byId("field"));

@@ -1,8 +1,8 @@
-// All that the stream has told of one match, and what held at any time. See events.py.
+// The events of one match, and its state at any time. See events.py.
 
 const FORMAT = 1;
 const REQUEST_PREFIX = '{"kind":"request"';
-const LONGEST_STRIDE = 600; // Between two frames. A pawn that went farther did not run there.
+const LONGEST_STRIDE = 600; // A pawn that moves farther between two frames is not animated.
 
 /** The number of events in the list, which is in order of time, that are at or before `time`. */
 function countUpTo(events, time) {
@@ -30,10 +30,10 @@ class MatchLog {
     this.shots = [];
     this.splashes = [];
     this.highlights = [];
-    this.requests = []; // As lines, since they are read only to be saved.
+    this.requests = []; // Kept as text, since they are parsed only when one is saved.
   }
 
-  /** Takes in lines, and returns the log that they leave: this one, or a new one. */
+  /** Adds the lines to `log` and returns it. A level event starts a new log, which is returned instead. */
   static read(log, text) {
     for (const line of text.split("\n").filter(Boolean)) {
       if (line.startsWith(REQUEST_PREFIX)) {
@@ -110,7 +110,7 @@ class MatchLog {
     return { ...frame, time, bodies, missiles };
   }
 
-  /** Lets go of what is older, so that a page can stay open for days. */
+  /** Forgets older events, so that a page can stay open for days. */
   forgetBefore(time, mostRequests) {
     const lists = [this.frames, this.shots, this.splashes];
     for (const player of this.players.values()) lists.push(player.notes, player.routes, player.beliefs);

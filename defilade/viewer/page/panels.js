@@ -1,4 +1,4 @@
-// The words round the map: the score, the players, the chosen bot's reasons, the feed and the legend.
+// The panels beside the map: the score, the players, the chosen bot's reasons, the feed and the legend.
 
 const FEED_LENGTH = 8;
 const SOURCES = {

@@ -1,7 +1,7 @@
 // Which moment is shown, and the controls that choose it.
 
 const LEAD_SECONDS = 2; // A jump lands this long before its event, so that it can be seen coming.
-const LIVE_LAG = 0.6; // Behind the newest frame, so that there is always a next one to move toward.
+const LIVE_LAG = 0.6; // Seconds behind the newest frame, so that there is always a next frame to move toward.
 const GAME_PACE = 1.1;
 
 class Playback {
@@ -56,7 +56,7 @@ class Playback {
   advance(elapsed) {
     const { start, end } = this.logNow();
     if (this.isFollowing) {
-      // It speeds up as it falls behind, so it keeps pace with a game at any speed.
+      // Playback speeds up as it falls behind, so it keeps pace with a game at any speed.
       const behind = end - this.time;
       this.time += behind > 10 ? behind - LIVE_LAG : (elapsed * GAME_PACE * behind) / LIVE_LAG;
     } else if (this.isPlaying) {

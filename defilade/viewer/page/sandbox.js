@@ -66,7 +66,7 @@ class Sandbox {
     this.change(what === "enemy" ? { enemies: [...enemies, spot] } : { [what]: spot });
   }
 
-  /** Only one request is out at a time, and the newest setup is the next. */
+  /** Sends one request at a time. Changes made meanwhile go into the next request. */
   async change(changes) {
     Object.assign(this.setup, changes);
     this.health.output.value = this.setup.health;

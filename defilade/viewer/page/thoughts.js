@@ -1,4 +1,4 @@
-// The chosen bot's mind on the map: where it holds its enemies to be, and its route.
+// Draws the chosen bot's route, and where it believes its enemies to be.
 
 const SPOT_RADIUS = 105;
 const LEAST_CHANCE = 0.1;
@@ -18,7 +18,7 @@ function chancesOfSight(log, belief) {
   return chances;
 }
 
-/** Each of three strengths is one shape, so that discs that overlap are no darker. */
+/** Each of three shades is drawn as one shape, so that overlapping discs are no darker. */
 function drawEnemySight({ painter, log, floor }, belief) {
   const { camera, pen } = painter;
   const key = JSON.stringify([camera.toScreen([0, 0]), camera.scale, camera.width, camera.height, floor]);

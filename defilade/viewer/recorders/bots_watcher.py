@@ -15,11 +15,11 @@ from defilade.viewer.recorders.match_log import MatchLog
 from defilade.viewer.recorders.thought_recorder import ThoughtRecorder
 from defilade.viewer.streams import Stream
 
-_NEW_MATCH_SECONDS = 5.0  # A clock that goes back further than this has been started again.
+_NEW_MATCH_SECONDS = 5.0  # A clock that goes back further than this means a new match.
 
 
 class BotsWatcher:
-    """It is also the `Watcher` of those bots' planners."""
+    """Records our bots' events, and is also the `Watcher` of their planners."""
 
     def __init__(self, stream: Stream, server: str) -> None:
         self._stream, self._server = stream, server
@@ -58,7 +58,7 @@ class BotsWatcher:
             self._knowledge.on_event(pilot.senses, event)
 
     def _keep_up(self, pilot: Pilot) -> None:
-        """Begins a new log with a new match, and when the level's analysis becomes ready."""
+        """Begins a new log when a new match starts, or when the level's analysis becomes ready."""
         assert pilot.senses is not None
         assert pilot.navigator is not None
         world, now = pilot.navigator.known_map.world, pilot.senses.time

@@ -1,4 +1,4 @@
-"""Records all that is true in the arena."""
+"""Records everything that happens in the arena, whether or not a bot sees it."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -31,7 +31,7 @@ class GameRecorder:
         pilots: Sequence[Pilot] = (),
         sides: Mapping[str, int | None] | None = None,
     ) -> None:
-        """`sides` are by the players' ids. Without them, sides are teams."""
+        """`sides` gives each player's side by id. Without it, sides are the game's teams."""
         self.game = game
         self._log, self._pilots, self._sides = log, pilots, sides
         self._began = game.time

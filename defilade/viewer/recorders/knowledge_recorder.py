@@ -16,14 +16,14 @@ from defilade.viewer import events
 from defilade.viewer.events import rounded
 from defilade.viewer.recorders.match_log import MatchLog, side_of_team
 
-_SHOT_LENGTH = 400.0  # Of one whose target is not known.
+_SHOT_LENGTH = 400.0  # How long a shot is drawn if its target is not known.
 
 
 class KnowledgeRecorder:
     def __init__(
         self, log: MatchLog, pilots: Sequence[Pilot], sides: Mapping[str, int | None] | None = None
     ) -> None:
-        """`sides` are by the players' ids. Without them, sides are teams."""
+        """`sides` gives each player's side by id. Without it, sides are the game's teams."""
         self._log, self._pilots, self._sides = log, pilots, sides
         self._began: float | None = None
         self._missiles: dict[str, events.DrawnMissile] = {}

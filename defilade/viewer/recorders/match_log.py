@@ -18,7 +18,7 @@ class MatchLog:
         self.add = stream.add
         self.time = 0.0
         self._numbers: dict[str, int] = {}
-        """By a player's id, and by any other name that is known to stand for it."""
+        """Each player's number, by its id and by every other name that is known for it."""
         self._players: dict[str, PlayerListed] = {}
         self._notes: dict[int, str] = {}
         self._died_at: dict[int | None, float] = {}
@@ -31,7 +31,7 @@ class MatchLog:
         return self._frame is None or self.time >= self._frame.time + FRAME_SECONDS - 1e-6
 
     def player(self, player_id: str, name: str, side: int | None) -> int:
-        """Returns the player's number, and tells the page of one that is new or has changed."""
+        """Returns the player's number, and adds an event if the player is new or has changed."""
         known = self._players.get(player_id)
         if known is None or known.name != name or known.side != side:
             number = known.player if known else len(self._players)
@@ -45,7 +45,7 @@ class MatchLog:
         return self._numbers.get(player_id or "")
 
     def player_behind(self, bot: str, position: Vector) -> int | None:
-        """An outside program may give its planner any name. Then it is whoever stands there."""
+        """Returns the player that a planner calls `bot`. An unknown name is matched by position."""
         if bot not in self._numbers and self._frame and self._frame.bodies:
             nearest = min(self._frame.bodies, key=lambda body: math.dist(body.position, position))
             self._numbers[bot] = nearest.player
@@ -61,7 +61,7 @@ class MatchLog:
                 self._tell_of_note(self._numbers.get(pilot.senses.id), pilot.navigator.note)
 
     def add_kill(self, kill: PlayerKilled) -> None:
-        """Each of our bots is told of a death, and the page only once."""
+        """Adds the kill only once, although each of our bots is told of it."""
         if not self._has_just_died(kill.victim):
             self._died_at[kill.victim] = self.time
             self.add(kill)
@@ -94,5 +94,5 @@ class MatchLog:
 
 
 def side_of_team(team: int | None) -> int | None:
-    """Side 0 is drawn in blue, and the game's team 0 is red."""
+    """Returns the team's side. Side 0 is drawn in blue, and the game's team 0 is red."""
     return {0: 1, 1: 0}.get(-1 if team is None else team)

@@ -25,7 +25,7 @@ _BELIEF_SECONDS = 1.0
 
 
 class ThoughtRecorder:
-    """A planner's `Watcher`."""
+    """Turns a planner's calls and routes into events, as its `Watcher`."""
 
     def __init__(self, log: MatchLog) -> None:
         self._log, self._world = log, log.world
@@ -76,7 +76,7 @@ class ThoughtRecorder:
             log.add(events.Belief(log.time, player, self._shown(enemies())))
 
     def _is_new(self, player: int, route: Route) -> bool:
-        """Compares the waypoints too, since the planner's word of a change may have been lost."""
+        """Returns whether the route is new. The reply that had `changed` set may have been lost."""
         last = self._routes.get(player)
         if last is None or (route.changed and route.steps):
             return True
@@ -110,7 +110,7 @@ class ThoughtRecorder:
         }
 
     def _shown(self, enemies: list[Sighting]) -> list[Sighting]:
-        """Tells the page what can be seen from each place that is new to it."""
+        """Returns the sightings rounded, and adds a `View` for each place that is new."""
         sight = self._world.sight
         for point, _ in enemies:
             if point not in self._viewed:
@@ -122,9 +122,9 @@ class ThoughtRecorder:
         return [(point, _short(chance)) for point, chance in enemies]
 
     def _name(self, profile: Profile) -> str:
-        """Two profiles of one name that differ are told apart by a number."""
+        """Returns a name for the profile, with a number if a different profile has that name."""
         used = events.ProfileUsed(profile.name, None)
-        with suppress(DefiladeError):  # It has a Python function.
+        with suppress(DefiladeError):  # A profile with a Python function has no document.
             used.document = to_document(profile)
         number = 1
         while (known := self._profiles.get(used.name)) and known.document != used.document:
@@ -138,5 +138,5 @@ class ThoughtRecorder:
 
 
 def _short(number: float) -> float:
-    """To two decimals. `round` takes several times as long."""
+    """Returns the number to two decimals. `round` takes several times as long."""
     return (number * 100 + 0.5) // 1 / 100

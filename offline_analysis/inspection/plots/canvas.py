@@ -1,4 +1,4 @@
-"""The map from above, as the ground for every other picture."""
+"""Draws the map from above, as the background of every picture."""
 
 import math
 from pathlib import Path
@@ -32,7 +32,7 @@ def save(figure: Figure, path: Path) -> None:
 
 
 def panels(world: TacticalMap, count: int) -> tuple[Figure, list[Axes]]:
-    """Empty views of the whole map, side by side."""
+    """Returns a figure with `count` empty views of the whole map, side by side."""
     tallness = tallness_of(world)
     columns = min(count, 2 if count == 4 else 3)
     rows = math.ceil(count / columns)
@@ -48,7 +48,7 @@ def panels(world: TacticalMap, count: int) -> tuple[Figure, list[Axes]]:
 
 
 def tallness_of(world: TacticalMap) -> float:
-    """A picture's height over its width."""
+    """Returns a picture's height over its width."""
     width, height = np.ptp(world.positions[:, :2], axis=0) + 2 * _MARGIN
     return float(np.clip(height / width, 0.4, 1.5))
 
@@ -61,7 +61,7 @@ def frame_map(axes: Axes, world: TacticalMap) -> None:
 
 
 def draw_ground(axes: Axes, world: TacticalMap, floor: FloorOutline | None = None) -> None:
-    """One floor or all, lighter where it is higher, with its walls and the level's own links."""
+    """Draws one floor or all, lighter where higher, with walls and the level's own links."""
     shown = [floor] if floor else floor_outlines(world)
     heights, links = world.positions[:, 2], world.links
     shade = Normalize(heights.min(), heights.max() + 1)

@@ -15,7 +15,7 @@ from defilade.ut2004.game import BODY_HALF_HEIGHT, STEEPEST_FLOOR_NORMAL
 _TALLEST_FLOOR = 280.0
 _MOST_FLOORS = 6
 _REACH = 720.0  # Farther than this from every path, geometry is scenery.
-_HEIGHT_COUNTS = np.array([1, 1, 7])  # So ground is within 100 uu of a path's own, and no ceiling.
+_HEIGHT_COUNTS = np.array([1, 1, 7])  # Ground must be within 100 uu of a path's height.
 _MOST_TRIANGLES, _MOST_WALLS = 30_000, 8_000
 _LEAST_AREA, _SHORTEST_WALL = 100.0, 6.0
 _SAMPLES = np.array([mix for mix in product(range(5), repeat=3) if sum(mix) == 4]) / 4
@@ -25,7 +25,7 @@ _SAMPLES = np.array([mix for mix in product(range(5), repeat=3) if sum(mix) == 4
 class FloorOutline(NamedTuple):
     bottom: float
     top: float
-    """A pawn whose middle is between these is on this floor. The outer two are infinite."""
+    """A pawn is on this floor if its centre is from `bottom` to `top`, which may be infinite."""
     ground: Floats
     """`[triangle, corner, axis]`, from the lowest up."""
     walls: Floats
@@ -34,7 +34,7 @@ class FloorOutline(NamedTuple):
 
 @lru_cache(maxsize=4)
 def floor_outlines(world: TacticalMap) -> list[FloorOutline]:
-    """From the lowest up. A map with no geometry has floors with no ground and no walls."""
+    """Returns the floors from the lowest up. With no geometry they have no ground or walls."""
     bounds = floor_bounds(world.positions[:, 2])
     paths = world.without_shortcuts.sight.points
     triangles = np.zeros((0, 3, 3), np.float32)
@@ -64,7 +64,7 @@ def floor_name(index: int, count: int) -> str:
 
 
 def floor_bounds(heights: Floats) -> list[float]:
-    """Splits the most varied floor in two, until none is taller than a storey."""
+    """Returns the heights that divide floors, by splitting until none is taller than a storey."""
     floors = [np.sort(heights.astype(np.float64))]
     while len(floors) < _MOST_FLOORS:
         tall = [i for i, floor in enumerate(floors) if np.ptp(floor) > _TALLEST_FLOOR]
@@ -93,7 +93,7 @@ def _walls(triangles: Floats, paths: Floats) -> Floats:
     gaps, nearest = KDTree(paths[:, :2]).query(triangles[:, :, :2].mean(axis=1))
     sizes = np.ptp(triangles[:, :, :2], axis=1).max(axis=1, initial=0)
     is_near = gaps < _REACH + sizes / 2
-    # A little off the path's own height, at which mappers like to put corners.
+    # Cut a little above the path's height, since mappers often put corners exactly there.
     triangles, heights = triangles[is_near], paths[nearest[is_near], 2:] + 0.37
     following = np.roll(triangles, 1, axis=1)
     crosses = (triangles[:, :, 2] > heights) != (following[:, :, 2] > heights)

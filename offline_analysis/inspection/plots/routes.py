@@ -25,7 +25,7 @@ from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.route import Route
 from defilade.ut2004.game import Vector
 
-_SEEN_GROUND = "#ecc6db"  # The colour of an enemy's sight, thinned. Discs overlap, so it is opaque.
+_SEEN_GROUND = "#ecc6db"  # `ENEMY_SIGHT`, but paler. It is opaque because the discs overlap.
 _SIGHT_DISC = 170.0
 _MOVES = {LinkKind.PAD: "jump pad", LinkKind.TELEPORT: "teleporter"}
 
@@ -38,7 +38,7 @@ def plot_routes(
     enemies: Sequence[Place],
     path: Path,
 ) -> None:
-    """`profile` is the name of the one that gave the tactical route."""
+    """Saves a picture of both routes. `profile` names the profile of the tactical route."""
     watched = watched_points(world, enemies)
     figure, views = panels(world, 2)
     routes = (

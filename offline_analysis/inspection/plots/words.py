@@ -1,4 +1,4 @@
-"""What a player calls the things that the code and the game name by class or by field."""
+"""The names that players use for the game's classes and for the planner's terms."""
 
 import re
 from functools import lru_cache

@@ -38,7 +38,7 @@ def levels_in(path: Path) -> set[str]:
 
 
 def logged_messages(path: Path) -> Iterator[tuple[int, Message]]:
-    """Each message in a log, with its line number."""
+    """Yields each message in a log, with its line number."""
     for number, line in numbered_lines(path):
         if found := _MESSAGE.search(line):
             try:
@@ -48,7 +48,7 @@ def logged_messages(path: Path) -> Iterator[tuple[int, Message]]:
 
 
 def read_handshake(path: Path, wanted: str | None = None) -> Graph:
-    """The level's graph. From a log of several levels, it is that of the one that is `wanted`."""
+    """Returns the level's graph. In a log of several levels, `wanted` names the level to read."""
     level = LevelReader()
     open_block, in_batch, is_wanted = "", False, True
     for number, message in logged_messages(path):

@@ -10,7 +10,7 @@ from defilade.offline_analysis import limits
 
 
 def numbered_lines(path: Path, text: str | None = None) -> Iterator[tuple[int, str]]:
-    """Yields each line that is not blank, with its number. Give `text` if the file is read."""
+    """Yields each line that is not blank, with its number. `text` saves reading the file again."""
     text = read_text(path) if text is None else text
     check_count(text.count("\n"), limits.LINES, f"lines in {path}")
     for number, found in enumerate(re.finditer("^.*", text, re.MULTILINE), start=1):

@@ -18,7 +18,7 @@ from defilade.planner import limits
 from defilade.planner.maps.collision.geometry import Geometry
 
 MOST_CORNERS = 2_000
-"""Of one face. The time to cut a face into triangles grows faster than its corners do."""
+"""The most corners of one face. The time to triangulate grows faster than the corners do."""
 
 _VERTEX = re.compile(r"^[ \t]*+v([ \t]++[-+.\d]|[ \t]*+\\[ \t]*+$)", re.MULTILINE)
 _MOST_UNUSED_SHARE = 0.002
@@ -32,7 +32,7 @@ def looks_like_obj(text: str) -> bool:
 
 
 def numbers_in(text: str) -> list[float] | None:
-    """The contents of a `.scale` or `.centre` file, or None if the text is anything else."""
+    """Returns the numbers of a `.scale` or `.centre` file, or None for any other text."""
     try:
         numbers = [float(word) for word in text[:200].split()]
     except ValueError:
@@ -41,10 +41,7 @@ def numbers_in(text: str) -> list[float] | None:
 
 
 def read_obj(path: Path, side_files: Sequence[Path] = ()) -> Geometry:
-    """The mesh's triangles in world coordinates.
-
-    Side files are looked for beside the mesh unless they are given.
-    """
+    """Returns the mesh in world coordinates. `side_files` default to the files beside it."""
     vertices, faces = _parse(path)
     scale, centre = (_side_file(path, suffix, side_files) for suffix in _SIDE_FILES)
     if scale and centre:
@@ -120,7 +117,7 @@ def _parse(path: Path) -> tuple[Doubles, list[NDArray[np.intp]]]:
 def _statements(text: str, path: Path) -> Iterator[tuple[int, str]]:
     """Yields each statement with the number of its first line. A backslash at the end joins lines.
 
-    One inside a comment does not, since a comment may end in the path of a Windows folder.
+    A backslash in a comment joins nothing, since a comment may end in the path of a Windows folder.
     """
     first_line, statement = 0, ""
     for number, line in numbered_lines(path, text):
@@ -143,7 +140,7 @@ def _statements(text: str, path: Path) -> Iterator[tuple[int, str]]:
 
 
 def _corner(word: str, vertex_count: int) -> int:
-    """The index of a face's vertex. Faces count from 1, or back from the latest vertex."""
+    """Returns the index of a face's vertex. Faces count from 1, or back from the latest vertex."""
     number = int(word.partition("/")[0])
     if number == 0 or number < -vertex_count:
         raise ValueError(word)
@@ -154,7 +151,7 @@ def _triangulate(polygons: Doubles) -> Doubles:
     """Returns `[triangle, corner, axis]` for polygons of one size, as `[polygon, corner, axis]`.
 
     A polygon may be concave, lie in any plane, wind either way, repeat a corner or reach a hole by
-    a cut. One that is not flat counts as it looks from its front.
+    a cut. A polygon that is not flat is cut as it looks from its front.
     """
     size = polygons.shape[1]
     if size == 3:

@@ -24,10 +24,7 @@ def looks_like_recording(text: str) -> bool:
 
 
 def read_wounds(path: Path) -> list[Wound]:
-    """Where the bot was hurt or killed.
-
-    Events carry no position, so each is placed where the bot last reported itself.
-    """
+    """Returns the bot's wounds. `DAM` and `DIE` have no position, so the last known is used."""
     wounds, level = [], ""
     position: Vector | None = None
     for _, message in logged_messages(path):

@@ -13,7 +13,7 @@ from defilade.offline_analysis.sources.readers.lines import numbered_lines
 from defilade.planner import limits
 
 _NUMBER = re.compile(r"[-+]?(\d++[.,]?\d*+|[.,]\d++)([eE][-+]?\d++)?", re.ASCII)
-_COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]?[,;\t])")  # Unlike a spreadsheet's #N/A.
+_COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]?[,;\t])")  # A spreadsheet's #N/A is not a comment.
 _HEADERS = (("t", "time", "seconds", "timestamp"), ("x",), ("y",), ("z",))
 _BLANK = ' \t,;|"'
 _MOST_TITLE_LINES = 50
@@ -29,14 +29,15 @@ class _Layout:
 
     columns: list[int]
     widths: set[int]
-    """The numbers of cells that need no explaining."""
+    """The cell counts with which a row is accepted without a closer look."""
     numbers_end: int | None = None
     """Where the numbers ended in the first row."""
 
     @classmethod
     def of_header(cls, cells: list[str], columns: list[int]) -> Self:
         widths = {len(cells), _filled_width(cells)}
-        if max(columns) == 3:  # Else a name of two words, such as `game time`, may be the extra.
+        # A name of two words, such as `game time`, may have been split in two.
+        if max(columns) == 3:
             widths.add(_filled_width(cells) - 1)
         return cls(columns, widths)
 
@@ -65,7 +66,7 @@ def looks_like_trace(text: str) -> bool:
 
 
 def read_trace(path: Path) -> Doubles:
-    """Rows of t, x, y and z. A header that names those columns may put them in any order."""
+    """Returns rows of t, x, y and z. A header may give those columns in any order."""
     rows: list[list[float]] = []
     layout: _Layout | None = None
     lines = numbered_lines(path)
@@ -92,11 +93,10 @@ def read_trace(path: Path) -> Doubles:
 
 
 def _cells(line: str) -> list[str]:
-    """A line's cells.
+    """Returns a line's cells, the empty ones too.
 
-    Returns the empty cells too. A comma is a decimal mark only where something else parts them.
-
-    A separator counts only if it makes four cells, since a note may hold any of the others.
+    A comma is a decimal mark only where something else separates the cells. A separator counts only
+    if it makes four cells, since a note may hold any of the others.
     """
     line = line.strip(" ").replace('"', "").replace("\u2212", "-")
     for separator in ";\t|":
@@ -115,7 +115,7 @@ def _filled_width(cells: list[str]) -> int:
 
 
 def _looks_like_a_row(cells: list[str]) -> bool:
-    """Whether the line is numeric enough to be a row, if perhaps a bad one, and not a title."""
+    """Returns whether the line is numeric enough to be a row, even a bad row, and not a title."""
     is_number = [bool(_NUMBER.fullmatch(cell)) for cell in cells[: _filled_width(cells)]]
     return len(is_number) >= 4 and (all(is_number[:4]) or 2 * sum(is_number) > len(is_number))
 

@@ -48,11 +48,11 @@ _NEVER_SOLID = {"brush", "camera", "antiportalactor", "staticmeshinstance", "lig
 class CollisionReader:
     def __init__(self, library: Library) -> None:
         self.unavailable: Counter[str] = Counter()
-        """For each package that could not be had, how many solid actors that left out."""
+        """The number of solid actors that are left out, for each missing or unreadable package."""
         self.left_out_at: list[Vector] = []
-        """Where those actors are."""
+        """The positions of the actors that are left out."""
         self.undecided = 0
-        """Actors with a mesh, of classes whose defaults are not known here."""
+        """The number of actors with a mesh whose class is unknown, and so might be solid."""
         self._library = library
         self._meshes: dict[int, shapes.MeshShape] = {}
 

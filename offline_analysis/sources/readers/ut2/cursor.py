@@ -26,7 +26,7 @@ class Cursor:
         return self.data[self.at - 1]
 
     def compact(self) -> int:
-        """A signed integer of one to five bytes."""
+        """Reads a signed integer of one to five bytes."""
         data, at = self.data, self.at
         first = data[at]
         value, shift, more = first & 0x3F, 6, first & 0x40
@@ -38,7 +38,7 @@ class Cursor:
         return -value if first & 0x80 else value
 
     def count(self) -> int:
-        """A list's length, which cannot exceed the bytes that are left."""
+        """Reads a list's length, which cannot exceed the bytes that are left."""
         if not 0 <= (count := self.compact()) <= len(self.data) - self.at:
             raise ValueError("a list is longer than its object")
         return count
@@ -50,6 +50,6 @@ class Cursor:
         return self.take(length).decode("latin-1").rstrip("\0")
 
     def rows(self, dtype: str, width: int) -> NDArray[Any]:
-        """A list whose elements are each `width` numbers."""
+        """Reads a list whose elements are each `width` numbers."""
         size = self.count() * width * np.dtype(dtype).itemsize
         return np.frombuffer(self.take(size), dtype).reshape(-1, width)

@@ -34,10 +34,7 @@ _TELLTALES = ("NextPhysicsVolume", "bPainCausing", "DamagePerSec", "bWaterVolume
 
 
 def read_hazards(model: Model, actors: Sequence[Export]) -> Hazards:
-    """The level's physics volumes and KillZ.
-
-    `model` is the level's own, and the first of `actors` is its `LevelInfo`.
-    """
+    """Returns the volumes and KillZ. `model` is the level's BSP, and `actors[0]` its LevelInfo."""
     default_volume = Hazards().default_volume
     volumes = []
     for actor in actors:
@@ -50,7 +47,7 @@ def read_hazards(model: Model, actors: Sequence[Export]) -> Hazards:
 
 
 def _placed_volume(actor: Export) -> Volume | None:
-    """The actor as a physics volume, or None if it is none or nothing can enter it."""
+    """Returns the actor as a physics volume, or None if it is not one that a pawn can enter."""
     defaults = _defaults_of(actor)
     brush = actor.follow("Brush") if defaults else None
     if defaults is None or brush is None or not actor.properties.flag("bCollideActors", True):
@@ -67,7 +64,7 @@ def _placed_volume(actor: Export) -> Volume | None:
 
 
 def _defaults_of(actor: Export) -> Volume | None:
-    """The defaults of the actor's class, or None if it is no physics volume."""
+    """Returns the defaults of the actor's class, or None if it is no physics volume."""
     if actor.class_name in _BY_CLASS:
         return _BY_CLASS[actor.class_name]
     for class_name, defaults in _BY_CLASS.items():
@@ -109,7 +106,7 @@ def _is_in_a_soft_zone(actor: Export) -> bool:
 
 
 def _kill_zones(model: Model, level_info: Export) -> tuple[tuple[KillZ, ...], BspTree]:
-    """The different KillZs of a level, and the tree that says where each holds."""
+    """Returns the different KillZs of a level, and the tree that says where each holds."""
     infos = [level_info.package.export(ref) if ref else level_info for ref in model.zone_actors()]
     by_zone = [_kill_z(info) for info in infos or [level_info]]
     kill_zs = tuple(dict.fromkeys(by_zone))

@@ -31,13 +31,13 @@ class Level(NamedTuple):
     warnings: list[str]
     hazards: Hazards
     missing_packages: str
-    """Sentences on the packages that `geometry` lacks, if there are any."""
+    """A message that names the packages missing from `geometry`, or nothing."""
     missing_at: list[Vector]
     """Where the solid actors from those packages are."""
 
 
 def read_ut2(path: Path, game_folder: Path | None = None) -> Level:
-    """The level in a `.ut2` file. It is named after the file, as in the game."""
+    """Returns the level in a `.ut2` file. It is named after the file, as in the game."""
     try:
         with np.errstate(all="ignore"):  # A damaged float is refused as an impossible position.
             return _read(Package(path), game_folder)
@@ -47,7 +47,7 @@ def read_ut2(path: Path, game_folder: Path | None = None) -> Level:
 
 
 def live_actors(package: Package) -> tuple[list[Export], Model]:
-    """The actors, with the `LevelInfo` first, and the model that holds the level's BSP."""
+    """Returns the actors, with the `LevelInfo` first, and the model that holds the level's BSP."""
     if not (levels := package.of_class("Level")):
         raise DefiladeError("bad_ut2", f"{package.path} is an Unreal package, but not a map.")
     cursor = package.export(levels[0]).body()

@@ -15,7 +15,7 @@ _SUFFIXES = (".usx", ".u", ".utx")
 
 
 class UnavailableError(Exception):
-    """An import cannot be had. The message names its package and says why."""
+    """An imported object cannot be loaded. The message names its package and says why."""
 
 
 class Library:
@@ -42,7 +42,7 @@ class Library:
         raise UnavailableError(f"{package_name} (it lacks some objects)")
 
     def advice(self) -> str:
-        """What would supply the packages that were not found. Empty if all were."""
+        """Returns advice on supplying the missing packages, or nothing if all were found."""
         if not self._lacks_a_file:
             return ""
         if any(file.parent.name.lower() == "staticmeshes" for file in self._files.values()):
@@ -67,7 +67,7 @@ class Library:
 
     @cached_property
     def _files(self) -> dict[str, Path]:
-        """The files by name in lower case, since the game ignores case and Linux does not."""
+        """Returns the files by lower-case name, since the game ignores case and Linux does not."""
         found: dict[str, Path] = {}
         for root in self._roots:
             folders = [child for child in _children(root) if child.name.lower() in _FOLDERS]

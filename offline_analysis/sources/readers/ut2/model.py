@@ -43,10 +43,7 @@ class ModelShape(NamedTuple):
 
 
 class Model:
-    """A BSP tree with its polygons.
-
-    Everything is in the model's own space, which for a level is the world's.
-    """
+    """A BSP tree with its polygons, in its own coordinates. A level's are the world's."""
 
     def __init__(self, export: Export) -> None:
         cursor = export.body()
@@ -71,7 +68,7 @@ class Model:
         return ModelShape(triangles, flags & _NOT_SOLID == 0, flags & _SKY_BACKDROP != 0)
 
     def zone_actors(self) -> list[int]:
-        """The reference of each zone's `ZoneInfo`, or 0 where the `LevelInfo` stands in."""
+        """Returns the reference of each zone's `ZoneInfo`, or 0 where the `LevelInfo` stands in."""
         cursor = Cursor(self._data, self._zones_at)
         _, count = cursor.unpack("<2i")
         refs = []
@@ -81,7 +78,7 @@ class Model:
         return refs
 
     def tree(self, label_of: Callable[[Cell], int]) -> BspTree:
-        """The BSP with labelled cells, less the planes that have one label on both sides."""
+        """Returns the BSP with labelled cells, without planes that have one label on both sides."""
         if not self._nodes:
             return BspTree()
         splits: list[Split] = []
@@ -100,7 +97,7 @@ class Model:
         return BspTree(tuple(splits), branches[0])
 
     def _cells_beside_nodes(self) -> dict[int, tuple[Cell, Cell]]:
-        """What lies just behind and in front of each node of the tree. Parents come first."""
+        """Returns the cells just behind and in front of each node. Parents come first."""
         found: dict[int, tuple[Cell, Cell]] = {}
         waiting = [(0, False)]
         while waiting:

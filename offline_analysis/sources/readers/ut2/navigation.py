@@ -30,7 +30,7 @@ _BASES = {
     "shieldcharger": ("XPickups.ShieldPack", 45),
     "supershieldcharger": ("XPickups.SuperShieldPack", 60),
     "udamagecharger": ("XPickups.UDamagePack", 60),
-    "wildcardbase": ("XPickups.HealthPack", 50),  # The least of what it may hold.
+    "wildcardbase": ("XPickups.HealthPack", 50),  # The weakest item that it may hold.
 }
 _ODD_WEAPON_PICKUPS = {"ONSGrenadeLauncher": "ONSGrenadePickup", "TransLauncher": "Transpickup"}
 _UPSTREAM_SLOTS = 8
@@ -64,7 +64,7 @@ def read_graph(
 
 
 def _rounded(vector: Vector) -> Vector:
-    """The vector to the two decimals that GameBots sends, so that both sources give one graph."""
+    """Returns the vector to two decimals, as GameBots sends it, so both sources give one graph."""
     return round(vector[0], 2), round(vector[1], 2), round(vector[2], 2)
 
 
@@ -120,7 +120,7 @@ def _links(node: Export, indices: dict[int, int]) -> Iterator[Link]:
 
 
 def _carries_to(node: Export, end: Export) -> bool:
-    """Whether `end` is where this jump pad or teleporter sends a pawn."""
+    """Returns whether `end` is where this jump pad or teleporter sends a pawn."""
     destination = node.properties.text("URL").lower()
     is_named = bool(destination) and destination == end.properties.name("Tag").lower()
     return is_named or node.properties.ref("JumpTarget") == end.ref

@@ -25,10 +25,7 @@ class _Entry(NamedTuple):
 
 
 class Package:
-    """One package's names, imports and exports.
-
-    A reference is 0 for none, `n` for export `n - 1` and `-n` for import `n - 1`.
-    """
+    """One package. A reference is 0 for none, `n` for export `n - 1`, `-n` for import `n - 1`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -52,7 +49,7 @@ class Package:
         return self._entry(ref).name if ref else ""
 
     def path_of(self, ref: int) -> list[str]:
-        """The object's name after those of its outers, such as `XPickups`, `HealthPack`."""
+        """Returns the object's name after those of its outers, such as `XPickups`, `HealthPack`."""
         parts: list[str] = []
         while ref:
             if len(parts) > _DEEPEST_OUTER:
@@ -122,10 +119,10 @@ class Export:
         return self._parsed[0]
 
     def body(self) -> Cursor:
-        """The object's data after its properties."""
+        """Returns the object's data after its properties."""
         return Cursor(self._data, self._parsed[1])
 
     def follow(self, name: str) -> "Export | None":
-        """The object that a property refers to, if it is in this package."""
+        """Returns the object that a property refers to, if it is in this package."""
         ref = self.properties.ref(name)
         return self.package.export(ref) if ref > 0 else None

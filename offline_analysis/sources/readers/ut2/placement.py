@@ -1,4 +1,4 @@
-"""From an actor's own space to the world's."""
+"""Transforms an actor's triangles and planes from its own coordinates to the world's."""
 
 import math
 
@@ -22,7 +22,7 @@ def place_brush(triangles: Doubles, actor: Properties) -> Doubles:
 
 
 def place_brush_tree(tree: BspTree, actor: Properties) -> BspTree | None:
-    """A brush's BSP in world space, or None if a scale of zero flattens it."""
+    """Returns a brush's BSP in world space, or None if a scale of zero flattens it."""
     matrix = _brush_matrix(actor)
     if np.linalg.det(matrix) == 0:
         return None
@@ -62,10 +62,7 @@ def _brush_scale(actor: Properties, name: str) -> Vector:
 
 
 def _rotation(rotator: Vector) -> Doubles:
-    """The matrix of an actor's rotation.
-
-    For row vectors: roll turns +Z toward +Y, then pitch +X toward +Z, then yaw +X toward +Y.
-    """
+    """Returns a matrix for row vectors: roll (+Z to +Y), pitch (+X to +Z), then yaw (+X to +Y)."""
     pitch, yaw, roll = rotator
     return _turn(2, 1, roll) @ _turn(0, 2, pitch) @ _turn(0, 1, yaw)
 

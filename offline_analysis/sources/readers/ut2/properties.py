@@ -1,4 +1,4 @@
-"""An object's stored properties. One that equals its class's default is not stored."""
+"""An object's stored properties. A property that equals its class's default is not stored."""
 
 import struct
 from collections.abc import Sequence

@@ -45,7 +45,7 @@ def mesh_shape(mesh: Export) -> MeshShape:
 
 
 def _collision_faces(cursor: Cursor, version: int) -> NDArray[np.int64]:
-    """A row for each face: its three vertices, and its section."""
+    """Returns a row for each face: its three vertices, and its section."""
     if version >= _FIRST_WITH_SEARCH_TREE:
         cursor.rows("u1", 32)
         return cursor.rows("<u2", 4).astype(np.int64)
@@ -75,7 +75,7 @@ def _skip_streams(cursor: Cursor, count: int, element: int, trailer: int) -> Non
 
 
 def terrain_shape(terrain: Export, texture: Export) -> Doubles:
-    """The triangles in world space. They face up, or down if the terrain is a ceiling."""
+    """Returns the triangles in world space. They face up, or down if the terrain is a ceiling."""
     properties = terrain.properties
     if texture.properties.number("Format") != _HEIGHT_FORMAT:
         raise ValueError(f"the height map of {terrain.name} is not a 16-bit texture")
