@@ -34,7 +34,7 @@ from defilade.planner.service.client import Client, PollingClient
 from defilade.planner.terms.terms import Term, TermSet
 
 if TYPE_CHECKING:
-    from defilade.viewer.bots_watcher import BotsWatcher
+    from defilade.viewer.recorders.bots_watcher import BotsWatcher
 
 PathLike = str | os.PathLike[str]
 MapSource = TacticalMap | PathLike
@@ -158,7 +158,7 @@ def play(
 
 @contextmanager
 def _watching(port: int, server: Address) -> Iterator["BotsWatcher"]:
-    from defilade.viewer.bots_watcher import BotsWatcher
+    from defilade.viewer.recorders.bots_watcher import BotsWatcher
     from defilade.viewer.server import serving
     from defilade.viewer.streams import LiveStream
 

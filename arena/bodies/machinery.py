@@ -3,19 +3,23 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from defilade.arena.bodies.physics import Solids
-from defilade.arena.bodies.planks import planks
 from defilade.base.compiled import pin
+from defilade.offline_analysis.inspection.faults import geometry_faults
 from defilade.planner.maps.collision.box_tree import build_tree
 from defilade.planner.maps.collision.geometry import Blocks, Geometry
 from defilade.planner.maps.graph import Link, LinkKind, Mover, WaypointKind
 from defilade.planner.maps.links.triggers import TOUCH_HEIGHT, TOUCH_RADIUS
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.ut2004.game import GRAVITY, Vector, fall_seconds, flat_distance
+from defilade.ut2004.game import BODY_HALF_HEIGHT, GRAVITY, Vector, fall_seconds, flat_distance
 
 AT_REST = (0.0, 0.0, 0.0)
 _SHORTEST_RIDE_SECONDS = 0.05
 _LIFT_REACH, _SHAFT_RADIUS = 600.0, 100.0
+_PLANK_HALF_WIDTH = 48.0
+_UNDER_A_WAYPOINT = BODY_HALF_HEIGHT + 3  # The editor sets waypoints this high.
 
 
 @dataclass(eq=False)
@@ -27,16 +31,13 @@ class Lift:
     center_at_rest: Vector
     solids: Solids
     share: float = 0.0
-    """How much of the ride's time lies between it and its rest."""
+    """The lift's progress as a share of the ride's time: 0 at rest, and 1 at the far stop."""
     direction: int = 0
     waiting: float = 0.0
 
     @property
     def offset(self) -> Vector:
-        """How far the lift is from its rest.
-
-        It gathers speed and slows again, as a mover does by default (MV_GlideByTime).
-        """
+        """Returns the lift's offset from rest. It eases in and out, as with MV_GlideByTime."""
         x, y, z = self.mover.travel or AT_REST
         way = self.share**2 * (3 - 2 * self.share)
         return x * way, y * way, z * way
@@ -66,7 +67,7 @@ class Lift:
             flat_distance(pawn, deck) < _SHAFT_RADIUS and 60 < deck[2] - pawn[2] < 150
             for pawn in pawns
         ):
-            self.direction = 1  # It has come down on someone's head.
+            self.direction = 1  # The lift has come down on a pawn, so it reverses.
         self.share += self.direction * seconds / max(self.mover.move_seconds, seconds)
         if not 0 < self.share < 1:
             self.share, self.direction, self.waiting = float(self.share >= 1), 0, 0.0
@@ -110,7 +111,7 @@ class Machinery:
         return None
 
     def launch_velocity(self, link: Link) -> Vector:
-        """The velocity that a pad gives: its own, or else one that lands on the link's end."""
+        """Returns the pad's stored launch velocity, or a velocity that lands on the link's end."""
         graph = self.world.graph
         start, end = graph.ends_of(link)
         climb = fall_seconds(max(end[2] - start[2], 0) + 100)
@@ -122,7 +123,7 @@ class Machinery:
 
 @lru_cache(maxsize=32)
 def _solids(world: TacticalMap, geometry: Geometry) -> tuple[Solids, dict[int, Solids]]:
-    with_planks = Geometry.joined([geometry, planks(world)])
+    with_planks = Geometry.joined([geometry, _planks(world)])
     fixed = build_tree(with_planks.blocking(Blocks.PAWNS, movers=False))
     stops_pawns = geometry.blocks & Blocks.PAWNS.value != 0
     by_mover = {
@@ -132,3 +133,25 @@ def _solids(world: TacticalMap, geometry: Geometry) -> tuple[Solids, dict[int, S
         for mover in set(geometry.mover[stops_pawns].tolist()) - {-1}
     }
     return pin(Solids(fixed, build_tree(geometry.triangles[:0]))), by_mover
+
+
+def _planks(world: TacticalMap) -> Geometry:
+    """Returns a narrow floor along each walk to or from a waypoint whose own floor is missing."""
+    graph = world.graph
+    floorless = {graph.index_of(name) for name in geometry_faults(world)["no_floor"]}
+    walks = {
+        (min(link.start, link.end), max(link.start, link.end))
+        for link in graph.links
+        if link.kind is LinkKind.WALK and not floorless.isdisjoint((link.start, link.end))
+    }
+    ends = [(graph.waypoints[a].position, graph.waypoints[b].position) for a, b in sorted(walks)]
+    return Geometry.joined([_plank(start, end) for start, end in ends])
+
+
+def _plank(start: Vector, end: Vector) -> Geometry:
+    ahead = np.subtract(end, start) * _PLANK_HALF_WIDTH / max(flat_distance(start, end), 1.0)
+    aside = np.array([-ahead[1], ahead[0], 0.0])
+    near, far = start - ahead, end + ahead
+    corners = np.array([near - aside, near + aside, far + aside, far - aside])
+    corners[:, 2] -= _UNDER_A_WAYPOINT
+    return Geometry.of(corners[[[0, 1, 2], [0, 2, 3]]], Blocks.PAWNS)

@@ -10,13 +10,14 @@ from defilade.arena.bodies.physics import step
 from defilade.base.errors import DefiladeError
 from defilade.planner.maps.graph import Link, LinkKind
 from defilade.ut2004.game import GRAVITY, RUN_SPEED, Vector, flat_distance
+from defilade.ut2004.vectors import minus
 
 _ACCELERATION, _AIR_CONTROL, _FRICTION = 2048.0, 0.35, 8.0
 _TERMINAL_SPEED = 2500.0
 _WATER_SPEED = 220.0
 _DODGE_SPEED, _DODGE_RISE = 660.0, 210.0
 _REACHED, _REACHED_HEIGHT = 16.0, 80.0
-_LEG_SECONDS_AFTER_PAD = 2.0
+_PATIENCE_AFTER_PAD = 2.0
 
 
 class PhysicalBody(Body):
@@ -35,7 +36,7 @@ class PhysicalBody(Body):
     def sight_point(self) -> int:
         if self._located_at is not self.position:
             self._located_at = self.position
-            with suppress(DefiladeError):  # Far off the graph, the last one will do.
+            with suppress(DefiladeError):  # Far off the graph, the last point is kept.
                 self._point = self._machinery.world.locate(self.position)[0]
         return self._point
 
@@ -64,10 +65,7 @@ class PhysicalBody(Body):
         position, lift = self.position, self._machinery.lift_near(self.position)
         if self._ride:
             ridden, was = self._ride
-            x, y, z = (
-                p + now - then for p, now, then in zip(position, ridden.offset, was, strict=True)
-            )
-            position = (x, y, z)
+            position = minus(ridden.carry(position), was)
         velocity = self._on_foot(seconds) if self.is_on_ground else self._in_the_air(seconds)
         if self._machinery.is_under_water(position):
             velocity = _slowed_by_water(velocity)
@@ -111,7 +109,7 @@ class PhysicalBody(Body):
         self._second_jump = (delay - seconds if delay > seconds / 2 else math.inf, second_speed)
         vz = second_speed if delay <= seconds / 2 else vz
         if self._targets:
-            x, y, z = (to - at for to, at in zip(self._targets[0], self.position, strict=True))
+            x, y, z = minus(self._targets[0], self.position)
             flight = (vz + math.sqrt(max(vz * vz - 2 * GRAVITY * z, 0))) / GRAVITY
             dx, dy = x / max(flight, 0.15) - vx, y / max(flight, 0.15) - vy
             push = min(_ACCELERATION * _AIR_CONTROL * seconds / max(math.hypot(dx, dy), 1e-9), 1.0)
@@ -124,12 +122,12 @@ class PhysicalBody(Body):
     def _touch(self, link: Link | None) -> None:
         """Sends the pawn along the link of a pad or teleporter that it has just touched.
 
-        A teleporter ends the leg that the pawn was running. A pad does not (JumpPad.uc).
+        A teleporter drops the pawn's current target. A pad does not (JumpPad.uc).
         """
         if link and link is not self._touching:
             if link.kind is LinkKind.PAD:
                 self.velocity, self.is_on_ground = self._machinery.launch_velocity(link), False
-                self._patience = _LEG_SECONDS_AFTER_PAD
+                self._patience = _PATIENCE_AFTER_PAD
             else:
                 x, y, z = self._machinery.world.graph.ends_of(link)[1]
                 self.position, self.velocity = (float(x), float(y), float(z)), AT_REST
@@ -139,10 +137,7 @@ class PhysicalBody(Body):
 
 
 def _slowed_by_water(velocity: Vector) -> Vector:
-    """The velocity, cut down to what water allows.
-
-    A pawn here wades and sinks at swimming speed, so water also breaks a fall.
-    """
+    """Returns the velocity limited to swimming speed, so that water also breaks a fall."""
     x, y, z = velocity
     scale = min(_WATER_SPEED / max(math.hypot(x, y), 1e-9), 1.0)
     return x * scale, y * scale, max(z, -_WATER_SPEED)

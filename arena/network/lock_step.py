@@ -1,21 +1,17 @@
-"""Outside bots in a game whose clock waits for them.
+"""Runs outside bots in lock-step: the game's clock waits for them.
 
-A bot thinks on the wall clock, so a game that simply runs fast makes it slow-witted. Here a tick
-ends only when each bot that was sent a batch has answered, or a short wait is over. A bot that
-sends `DONE` after each batch is waited for as long as it takes.
+A bot thinks in real time, so a game that simply ran fast would make it react late. Here a tick ends
+only when each bot that was sent a batch has answered, or a short wait is over. A bot that sends
+`DONE` after each batch is waited for as long as it takes.
 """
 
-import math
-import selectors
-import socket
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Self
 
 from defilade.arena.game import Game
 from defilade.arena.network.guest_port import GuestPort
-from defilade.arena.network.peer import Peer
+from defilade.arena.network.peer import Sockets
 from defilade.arena.ports.control_port import ControlPort
 from defilade.arena.ports.port import Port
 from defilade.bridge.pilot import Pilot
@@ -24,29 +20,28 @@ HOST = "127.0.0.1"
 
 _ANSWER_SECONDS = 0.025
 _REST_SECONDS = 0.0042
-"""Of each tick. Pogamut skips a batch that comes within 17 ms, or four such rests, of its logic."""
+"""The least real time of a tick. Pogamut skips a batch within 17 ms of its logic's last run."""
 _LOOK_SECONDS = 0.1
 
 
 class Entrance:
-    """A bot port for some seats. Each connection takes the next."""
+    """A bot port for a fixed set of players. Each connection plays the next free player."""
 
     def __init__(self, game: Game, shadows: Sequence[Pilot]) -> None:
         self.port = 0
-        self.seats = len(shadows)
         self.guests: list[GuestPort] = []
         self.is_overrun = False
-        """Whether more bots came than it has seats."""
+        """Whether more bots connected than there are players."""
         self._game, self._shadows = game, shadows
 
     @property
     def is_full(self) -> bool:
-        return sum(guest.has_joined for guest in self.guests) == self.seats
+        return sum(guest.has_joined for guest in self.guests) == len(self._shadows)
 
     def admit(self) -> Port | None:
-        # A connection that closed before it joined only looked whether the port is open.
+        # A connection that closed before it joined was only checking that the port is open.
         self.guests = [g for g in self.guests if not g.is_closed or g.has_ever_joined]
-        if len(self.guests) == self.seats:
+        if len(self.guests) == len(self._shadows):
             self.is_overrun = True
             return None
         taken = [guest.shadow for guest in self.guests]
@@ -55,25 +50,23 @@ class Entrance:
         return self.guests[-1]
 
 
-class GuestSockets:
+class GuestSockets(Sockets):
     """The entrances and the control port of one game, on free ports of this machine."""
 
     def __init__(self, game: Game) -> None:
+        super().__init__()
         self._game = game
-        self._selector = selectors.DefaultSelector()
-        self._peers: list[Peer] = []
         self._entrances: list[Entrance] = []
-        self.control_port = self._listen(partial(ControlPort, game))
+        self.control_port = self.listen(HOST, 0, partial(ControlPort, game))
 
     def open_entrance(self, shadows: Sequence[Pilot]) -> Entrance:
         entrance = Entrance(self._game, shadows)
-        entrance.port = self._listen(entrance.admit)
+        entrance.port = self.listen(HOST, 0, entrance.admit)
         self._entrances.append(entrance)
         return entrance
 
     def after_tick(self) -> None:
-        for peer in self._peers:
-            peer.after_tick()
+        super().after_tick()
         self.send()
 
     def await_answers(self, check: Callable[[], None]) -> None:
@@ -89,52 +82,19 @@ class GuestSockets:
                 break
             self._serve(left)
             check()
-        # Without `DONE`, a first line may be only a part of the answer, so the rest follows it.
+        # Without `DONE`, the first line may be only part of the answer, so wait for the rest.
         spent = time.perf_counter() - began if all(g.ends_turns for g in guests) else 0.0
-        time.sleep(max(_REST_SECONDS - spent, 0))  # On Windows it is finer than a select's timeout.
+        time.sleep(max(_REST_SECONDS - spent, 0))  # Finer on Windows than a select's timeout.
         self._serve(0)
         for guest in guests:
             guest.is_thinking = False
 
     def serve_until(self, deadline: float) -> None:
-        """Obeys commands until that time of `time.perf_counter`, and waits for nobody."""
+        """Obeys commands until `time.perf_counter` reaches `deadline`, and waits for no answer."""
         self._serve(0)
         while (left := deadline - time.perf_counter()) > 0:
             self._serve(left)
 
-    def send(self) -> None:
-        for peer in list(self._peers):
-            peer.write()
-            if peer.port.is_closed:
-                self._peers.remove(peer)
-                self._selector.unregister(peer.socket)
-                peer.socket.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for key in self._selector.get_map().values():
-            assert isinstance(key.fileobj, socket.socket)
-            key.fileobj.close()
-        self._selector.close()
-
     def _serve(self, seconds: float) -> None:
-        if ready := self._selector.select(seconds):
-            for key, _ in ready:
-                key.data()
+        if self.receive(seconds):
             self.send()
-
-    def _listen(self, new_port: Callable[[], Port | None]) -> int:
-        listener = socket.create_server((HOST, 0))
-        accept = partial(self._accept, listener, new_port)
-        self._selector.register(listener, selectors.EVENT_READ, accept)
-        return int(listener.getsockname()[1])
-
-    def _accept(self, listener: socket.socket, new_port: Callable[[], Port | None]) -> None:
-        connection = listener.accept()[0]
-        if (port := new_port()) is None:
-            connection.close()
-            return
-        self._peers.append(Peer(connection, port, math.inf))
-        self._selector.register(connection, selectors.EVENT_READ, self._peers[-1].read)

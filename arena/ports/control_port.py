@@ -4,9 +4,7 @@ import math
 
 from defilade.arena.game import Game, Limits
 from defilade.arena.ports import senses
-from defilade.arena.ports.chat import control_message, pass_on_chat
-from defilade.arena.ports.ignored import log_ignored
-from defilade.arena.ports.port import Port
+from defilade.arena.ports.port import Port, control_message, log_ignored, pass_on_chat
 from defilade.bridge.gamebots import commands, messages
 from defilade.bridge.gamebots.commands import Command
 from defilade.bridge.gamebots.messages import Bare, Message
@@ -75,7 +73,7 @@ class ControlPort(Port):
                 game.next_map = name
                 game.finish()
             case commands.ConfigureGame():
-                if command.restart:  # It runs before the other keys.
+                if command.restart:  # The real server restarts before it reads the other keys.
                     game.restart()
                 goal, minutes = max(command.goal_score or 0, 0), max(command.time_limit or 0, 0)
                 game.limits = Limits(goal or game.limits.goal_score, minutes or game.limits.minutes)

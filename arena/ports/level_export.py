@@ -15,12 +15,13 @@ from defilade.bridge.gamebots.messages import (
 )
 from defilade.planner.maps.graph import Graph, Link, Mover, Pickup, WaypointKind
 from defilade.ut2004.game import GRAVITY
+from defilade.ut2004.vectors import minus
 
 _JUMP_KINDS = (WaypointKind.JUMP_SPOT, WaypointKind.JUMP_DESTINATION, WaypointKind.FLAG_BASE)
 
 
 def waypoint_block(graph: Graph, bare_spots: Container[str | None] = ()) -> Iterator[Message]:
-    """The messages that list the waypoints and links, unusable ones too, as on a real server."""
+    """Yields the waypoints and their links. As on a real server, unusable links are listed too."""
     links: dict[int, list[Link]] = defaultdict(list)
     for link in graph.all_links:
         links[link.start].append(link)
@@ -82,16 +83,13 @@ def _nav_point(graph: Graph, index: int, pickup: Pickup | None) -> NavPoint:
                 node.mover = graph.full_id(_lift_of(graph, center).name)
     elif kind is WaypointKind.LIFT_CENTER:
         lift = _lift_of(graph, index)
-        x, y, z = (a - b for a, b in zip(waypoint.position, lift.position, strict=True))
-        node.mover, node.lift_offset = graph.full_id(lift.name), (x, y, z)
+        node.mover = graph.full_id(lift.name)
+        node.lift_offset = minus(waypoint.position, lift.position)
     return node
 
 
 def _lift_of(graph: Graph, center: int) -> Mover:
-    """The mover of a lift's centre.
-
-    A stand-in where the sources have none, since Pogamut will not board a lift without it.
-    """
+    """Returns the lift's mover, or a made-up one, since Pogamut boards no lift without a mover."""
     waypoint = graph.waypoints[center]
     stand_in = Mover(waypoint.mover or f"{waypoint.name}Mover", waypoint.position)
     return next((mover for mover in graph.movers if mover.name == waypoint.mover), stand_in)

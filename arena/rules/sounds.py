@@ -6,6 +6,7 @@ every hand. Each sound's range is in its audio file, so the ranges here are gues
 
 import math
 from collections.abc import Hashable
+from typing import Literal
 
 from defilade.arena.pawn import Life, Sound
 from defilade.arena.rules.combat.weapons import class_of
@@ -29,20 +30,15 @@ class Sounds:
         sound = Sound(Noise, shooter.weapons[weapon], class_of(weapon), shooter.body.position)
         self._play(sound, (shooter.pawn.id, weapon), _SHOT_RANGE)
 
-    def play_pain(self, victim: Life) -> None:
-        self._play(_body_sound(victim), (victim.pawn.id, "pain"), _BODY_RANGE)
-
-    def play_landing(self, life: Life) -> None:
-        self._play(_body_sound(life), (life.pawn.id, "landing"), _BODY_RANGE)
+    def play_from_body(self, life: Life, cause: Literal["pain", "landing"]) -> None:
+        sound = Sound(Noise, life.pawn.id, _PAWN_CLASS, life.body.position)
+        self._play(sound, (life.pawn.id, cause), _BODY_RANGE)
 
     def play_pickup(self, pickup_id: str, pickup_class: str, position: Vector) -> None:
         self._play(Sound(PickupSound, pickup_id, pickup_class, position), pickup_id, _PICKUP_RANGE)
 
     def _play(self, sound: Sound, key: Hashable, reach: float) -> None:
-        """Adds the sound to what each pawn within `reach` has heard.
-
-        All in range hear it through walls, its maker too, and once a second for each key.
-        """
+        """Lets every pawn within `reach` hear the sound, through walls, once a second a key."""
         now = self._clock.time
         for life in self._lives:
             is_new = now >= life.heard.get(key, 0.0)
@@ -52,14 +48,10 @@ class Sounds:
 
 
 def report_sounds(life: Life) -> list[Message]:
-    """The lines for what it has heard since the last call, measured from where it is now."""
+    """Returns a message for each sound heard since the last call, from where the pawn is now."""
     here, sounds = life.body.position, life.sounds
     life.sounds = []
     return [
         kind(source, source_class, Rotator.toward(here, there), math.dist(here, there))
         for kind, source, source_class, there in sounds
     ]
-
-
-def _body_sound(life: Life) -> Sound:
-    return Sound(Noise, life.pawn.id, _PAWN_CLASS, life.body.position)

@@ -18,8 +18,8 @@ def stock_map(name: str) -> defilade.TacticalMap:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--budget", type=int, default=960)
-    parser.add_argument("--test-pairs", type=int, default=150)
+    parser.add_argument("--budget", type=int, default=480)
+    parser.add_argument("--test-pairs", type=int, default=100)
     parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     tuned_on, tested_on = (list(map(stock_map, names)) for names in (TUNED_ON, TESTED_ON))

@@ -10,7 +10,7 @@ from defilade.base.errors import DefiladeError
 from defilade.planner import limits
 from defilade.planner.maps.graph import Graph
 from defilade.planner.maps.links.walks import gaps_to_walks
-from defilade.planner.maps.locator import nearest_point
+from defilade.planner.maps.locator import ON_THE_LINK, nearest_point
 from defilade.planner.maps.network import regions
 from defilade.planner.maps.places import Place, checked_position
 from defilade.planner.maps.sight.sight import open_sight
@@ -20,7 +20,7 @@ from defilade.planner.route import Route
 from defilade.planner.state import BotState
 from defilade.ut2004.game import RUN_SPEED, Vector, between, share_along
 
-_ON_THE_LINK = 40.0
+_ON_THE_LINK = ON_THE_LINK - 10.0
 _SHORT_STEP = 300.0
 _UNANALYSED = "This map is the server's graph alone. It has no scores, and nothing blocks sight."
 

@@ -16,17 +16,17 @@ from defilade.planner.state import BotState, Enemy
 from defilade.planner.terms.terms import Term, TermSet
 from defilade.ut2004.game import Vector
 from defilade.ut2004.items import WEAPONS
-from defilade.viewer.events import ENCODER, Event, Match
-from defilade.viewer.story import Story
-from defilade.viewer.streams import LiveStream
-from defilade.viewer.thought_recorder import ThoughtRecorder
+from defilade.viewer.events import ENCODER, Event, MatchBegun
+from defilade.viewer.recorders.match_log import MatchLog
+from defilade.viewer.recorders.thought_recorder import ThoughtRecorder
+from defilade.viewer.streams import LiveStream, Stream
 
 _BOT = "The bot"
 _NOW = 1000.0  # Well into a match, when every pickup has appeared.
 
 
 class Choices(Event):
-    """What the page offers."""
+    """The profiles, weights and weapons that the page offers."""
 
     profiles: list[str]
     weights: list[str]
@@ -37,31 +37,28 @@ class Choices(Event):
         return Choices
 
 
-class Weights(Event):
-    """All of them, as the profile gave them for the last route."""
+class WeightsUsed(Event, tag="weights"):
+    """Every weight, as the profile gave it for the last route."""
 
     values: dict[str, float]
 
 
-class Setup(Struct, forbid_unknown_fields=True):
+class SandboxSetup(Struct, forbid_unknown_fields=True):
     start: Vector
     goal: Vector
     profile: str
     enemies: list[Vector] = []
     weights: dict[str, float] = {}
-    """Each takes the place of the profile's own."""
+    """Weights that replace the profile's own."""
     health: float = 100.0
     weapon: str | None = None
     has_flag: bool = False
     map: str | None = None
-    """The one that the page shows, which may be from an earlier run."""
+    """The map that the page shows, which may be left over from an earlier run of the server."""
 
 
-class _Answer(bytearray):
+class _Answer(bytearray, Stream):
     """A stream whose lines are sent to one page."""
-
-    def begin(self, world: TacticalMap) -> None:
-        """That page has the level already."""
 
     def add(self, event: Event) -> None:
         self.extend(ENCODER.encode(event) + b"\n")
@@ -78,33 +75,33 @@ class Sandbox:
         planner = MapPlanner(world, profiles[0], terms)
         planner.check(profiles)
         planner.warm_up(wait=False)
-        Story(self.stream, world, Match("No game", "map"))
+        MatchLog(self.stream, world, MatchBegun("No game", "map"))
         names = list(dict.fromkeys(profile.name for profile in profiles))
         weapons = {weapon.name: in_words(weapon.name) for weapon in WEAPONS.values()}
         self.stream.add(Choices(names, self._weight_names, weapons))
 
     def plan(self, request: bytes) -> bytes:
-        """Returns the lines for a `Setup`. They go to that page alone."""
+        """Returns the event lines that answer a `SandboxSetup`. Only the asking page gets them."""
         try:
-            setup = msgspec.json.decode(request, type=Setup)
+            setup = msgspec.json.decode(request, type=SandboxSetup)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise DefiladeError("bad_request", f"{error}.") from error
         if setup.map not in (None, self._world.name):
             raise DefiladeError(
                 "unknown_map", f"The map is now {self._world.name}. Reload the page."
             )
-        story = Story(answer := _Answer(), self._world, Match("No game", "map"))
-        story.player(_BOT, _BOT, 0)
+        log = MatchLog(answer := _Answer(), self._world, MatchBegun("No game", "map"))
+        log.player(_BOT, _BOT, 0)
         profile = self._profile(setup)
-        planner = MapPlanner(self._world, profile, self._terms, watcher=ThoughtRecorder(story))
+        planner = MapPlanner(self._world, profile, self._terms, watcher=ThoughtRecorder(log))
         enemies = [Enemy(position) for position in setup.enemies]
         state = BotState(setup.start, setup.health, enemies=enemies, time=_NOW)
         state = msgspec.structs.replace(state, weapon=setup.weapon, has_flag=setup.has_flag)
         planner.plan(state, [setup.goal], bot=_BOT)
-        answer.add(Weights(planner.engine.weights()))
+        answer.add(WeightsUsed(planner.engine.weights()))
         return bytes(answer)
 
-    def _profile(self, setup: Setup) -> Profile:
+    def _profile(self, setup: SandboxSetup) -> Profile:
         if (profile := self._profiles.get(setup.profile)) is None:
             raise unknown("profile", setup.profile, self._profiles)
         if not setup.weights:

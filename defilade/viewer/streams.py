@@ -1,11 +1,11 @@
-"""Where events go: into a recording of the whole match, or a window on a live one."""
+"""Where events go: into a recording of a whole match, or a live view of the latest ones."""
 
 import threading
 import zlib
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Hashable
 from itertools import islice
-from typing import Protocol
 
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.viewer import limits
@@ -16,25 +16,23 @@ _QUICKEST = 1
 _CHUNK_BYTES = 2**18
 
 
-class Stream(Protocol):
-    def begin(self, world: TacticalMap) -> None:
-        """Starts a match on this level."""
+class Stream(ABC):
+    def begin(self, world: TacticalMap) -> None:  # noqa: B027
+        """Starts a match on this level. Only a live stream holds one match after another."""
 
+    @abstractmethod
     def add(self, event: Event) -> None:
-        """Any thread may call it."""
+        """Appends the event. Any thread may call it."""
 
 
-class Recording:
-    """Holds one match, compressed as it comes. Whoever makes the page adds the level."""
+class Recording(Stream):
+    """Holds one match, compressed as it comes. `write_replay` adds the level."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._pending = bytearray()
         self._compressor = zlib.compressobj(_QUICKEST)
         self._chunks: list[bytes] = []
-
-    def begin(self, world: TacticalMap) -> None:
-        """A recording has only one match."""
 
     def add(self, event: Event) -> None:
         with self._lock:
@@ -50,11 +48,8 @@ class Recording:
             return b"".join([*self._chunks, compressor.compress(self._pending), compressor.flush()])
 
 
-class LiveStream:
-    """Holds the latest events, and of the older ones those that still hold.
-
-    Pages fetch from it, and it never waits for one.
-    """
+class LiveStream(Stream):
+    """Holds the latest events, and older ones that are still true. It never waits for a page."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

@@ -4,9 +4,8 @@ import re
 
 from defilade.base.errors import DefiladeError
 from defilade.offline_analysis.generator.building import build
-from defilade.offline_analysis.generator.floor_plan import draw_plan
+from defilade.offline_analysis.generator.floor_plan import draw_plan, roughen
 from defilade.offline_analysis.generator.linking import find_links
-from defilade.offline_analysis.generator.rugged import roughen
 from defilade.planner.maps.collision.box_tree import build_tree
 from defilade.planner.maps.collision.geometry import Blocks, Geometry
 from defilade.planner.maps.graph import Graph
@@ -24,7 +23,7 @@ def is_built_in(name: str) -> bool:
 
 
 def built_in_level(name: str) -> tuple[Graph, Geometry] | None:
-    """A named map, or one such as `DM-Rugged-SIZE-SEED`. None for other names."""
+    """Returns the level for a name such as `DM-Rugged-3-1`, or None if it is not built in."""
     for known, (size, seed) in NAMED_MAPS.items():
         if name.lower() == known.lower():
             return _generate(known, size, seed)

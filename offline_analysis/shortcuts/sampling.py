@@ -1,11 +1,10 @@
 """Gives shortcuts their sight samples.
 
-Rays grow with the square of the points, and shortcuts cross each other and the links all the time.
-So a sample uses a point nearby, and new points go only where the nearest is farthest off.
+The number of rays grows with the square of the sight points, and shortcuts often cross other links.
+So a sample reuses a point nearby, and new points go to the samples that are farthest from any.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,29 +20,19 @@ _NEAR_ENOUGH = SPACING / 2
 _FARTHEST = 2 * SPACING
 
 
-class Matching(NamedTuple):
-    point_of: Indices
-    """For each sample, the point that stands for it, or `NO_POINT`. New points follow the old."""
-    new_points: Indices
-    """The samples that become points themselves."""
-
-
 def inner_samples(track: Doubles) -> Doubles:
-    """Positions on the track about every 100 uu, without its ends."""
+    """Returns positions on the track about every 100 uu, without its ends."""
     pieces = round(math.dist(track[0], track[-1]) / SPACING)
     places = np.arange(1, pieces) * (len(track) - 1) / max(pieces, 1)
     columns = [np.interp(places, np.arange(len(track)), column) for column in track.T]
     return np.stack(columns, axis=1).round()
 
 
-def match_points(solids: BoxTree, points: Floats, samples: Floats, most_new: int) -> Matching:
-    return Matching(*_match(solids, points, samples, most_new))
-
-
 @kernel
-def _match(
+def match_points(
     solids: BoxTree, points: Floats, samples: Floats, most_new: int
 ) -> tuple[Indices, Indices]:
+    """Returns each sample's sight point or `NO_POINT`, and the samples that become new points."""
     point_of = np.full(len(samples), NO_POINT, np.int32)
     gaps = np.full(len(samples), _FARTHEST)
     for point in range(len(points)):
@@ -67,7 +56,7 @@ def _offer(
     point_of: Indices,
     gaps: Doubles,
 ) -> None:
-    """Gives the point at `positions[index]` to each sample that sees it and has none nearer."""
+    """Gives `point`, at `positions[index]`, to each sample that sees it and has no nearer point."""
     at = row(positions, index)
     for sample in range(len(samples)):
         if abs(samples[sample, 0] - at[0]) < gaps[sample]:

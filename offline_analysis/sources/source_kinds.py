@@ -31,7 +31,7 @@ class SourceKind(Enum):
 
 
 def kinds_of(path: Path, *, is_trace: bool = False) -> list[SourceKind]:
-    """What the file holds. One that is no source raises `unknown_source`."""
+    """Returns the kinds of source that the file holds, or raises `unknown_source`."""
     data = read_bytes(path)
     if data.startswith(MAGIC):
         return [SourceKind.MAP]
@@ -39,7 +39,9 @@ def kinds_of(path: Path, *, is_trace: bool = False) -> list[SourceKind]:
         if len(data) > _HEAD and b"VisibilityMatrix" not in data[:_HEAD]:
             raise _no_source(f"{path} is a Java object, but not Pogamut's visibility matrix.")
         return [SourceKind.MATRIX]
-    text = decode_text(data)
+    if path.suffix.lower() == ".uz2":
+        raise _no_source(f"{path} is compressed. Unpack it with `ucc decompress`.")
+    text = decode_text(data, path)
     if not text.strip():
         raise _no_source(f"{path} is empty.")
     if "\0" not in text[:_HEAD].rstrip("\0") and (kinds := _kinds_of_text(text, is_trace)):
@@ -50,8 +52,7 @@ def kinds_of(path: Path, *, is_trace: bool = False) -> list[SourceKind]:
             " with no walls or waypoints, so Defilade has no use for it."
             " For geometry, give the level's .ut2 or Pogamut's .obj."
         )
-    advice = " Unpack it with `ucc decompress`." if path.suffix.lower() == ".uz2" else ""
-    raise _no_source(f"{path} is not {_ALL_KINDS}.{advice}")
+    raise _no_source(f"{path} is not {_ALL_KINDS}.")
 
 
 def _kinds_of_text(text: str, is_trace: bool) -> list[SourceKind]:
@@ -68,10 +69,7 @@ def _kinds_of_text(text: str, is_trace: bool) -> list[SourceKind]:
 
 
 def _is_navmesh(text: str) -> bool:
-    """Whether the text is a Pogamut navigation mesh.
-
-    A `.navmesh` has an OBJ's vertices, and then polygons on `p` lines in place of faces.
-    """
+    """Returns whether the text is Pogamut's `.navmesh`: an OBJ with `p` lines in place of faces."""
     return (
         not _OBJ_FACE.search(text) and looks_like_obj(text) and bool(_NAVMESH_POLYGON.search(text))
     )

@@ -14,6 +14,8 @@ _FINE_UNIT = 0.1
 _NEARLY_OFF = 0.5
 """A weight below this share of its usual size gets wide steps, since small ones change no route."""
 _BOLD_PACE = 2.5
+_MOST_GROWTH = 30.0
+"""Far above its start a weight changes no more routes, and noise would let it grow for ever."""
 _POINT_SHIFT = 0.15  # A step moves a curve's point by this share of the curve's span.
 _RANGE_SHIFT = 0.5  # A step moves a number by this share of its range.
 _LEAST_WHOLE_SHIFT = 1.5
@@ -62,7 +64,9 @@ class WeightAxis(NamedTuple):
     @property
     def limits(self) -> list[Limits]:
         unit, pace = self._scale
-        heights = [(-math.asinh(y / unit) / pace, _LONGEST_STEP / pace) for y in self._heights]
+        most = math.asinh(_MOST_GROWTH * max(self.usual_size, *self._heights) / unit)
+        starts = [math.asinh(height / unit) for height in self._heights]
+        heights = [(-start / pace, (most - start) / pace) for start in starts]
         return heights + [(-_LONGEST_STEP, _LONGEST_STEP)] * len(heights) * self._slides
 
     def moved(self, steps: Iterator[float]) -> Factor:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import mapbox_earcut
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,13 +13,12 @@ from defilade.base.arrays import Doubles
 from defilade.base.errors import DefiladeError
 from defilade.base.files import read_text
 from defilade.base.limits import LINE_BYTES, check_count
-from defilade.offline_analysis.sources.readers.lines import numbered_lines_of
-from defilade.offline_analysis.sources.readers.polygons import triangulate
+from defilade.offline_analysis.sources.readers.lines import numbered_lines
 from defilade.planner import limits
 from defilade.planner.maps.collision.geometry import Geometry
 
 MOST_CORNERS = 2_000
-"""Of one face. The time to cut a face into triangles grows faster than its corners do."""
+"""The most corners of one face. The time to triangulate grows faster than the corners do."""
 
 _VERTEX = re.compile(r"^[ \t]*+v([ \t]++[-+.\d]|[ \t]*+\\[ \t]*+$)", re.MULTILINE)
 _MOST_UNUSED_SHARE = 0.002
@@ -32,7 +32,7 @@ def looks_like_obj(text: str) -> bool:
 
 
 def numbers_in(text: str) -> list[float] | None:
-    """The contents of a `.scale` or `.centre` file, or None if the text is anything else."""
+    """Returns the numbers of a `.scale` or `.centre` file, or None for any other text."""
     try:
         numbers = [float(word) for word in text[:200].split()]
     except ValueError:
@@ -41,10 +41,7 @@ def numbers_in(text: str) -> list[float] | None:
 
 
 def read_obj(path: Path, side_files: Sequence[Path] = ()) -> Geometry:
-    """The mesh's triangles in world coordinates.
-
-    Side files are looked for beside the mesh unless they are given.
-    """
+    """Returns the mesh in world coordinates. `side_files` default to the files beside it."""
     vertices, faces = _parse(path)
     scale, centre = (_side_file(path, suffix, side_files) for suffix in _SIDE_FILES)
     if scale and centre:
@@ -57,7 +54,7 @@ def read_obj(path: Path, side_files: Sequence[Path] = ()) -> Geometry:
     polygons = [vertices[faces_of_a_size] for faces_of_a_size in faces]
     if not all((np.abs(corners) < limits.COORDINATE).all() for corners in polygons):
         raise DefiladeError("bad_position", f"{path} has an impossible position.")
-    return Geometry.of(np.concatenate([triangulate(corners) for corners in polygons]))
+    return Geometry.of(np.concatenate([_triangulate(corners) for corners in polygons]))
 
 
 def _side_file(mesh: Path, suffix: str, given: Sequence[Path]) -> list[float] | None:
@@ -120,10 +117,10 @@ def _parse(path: Path) -> tuple[Doubles, list[NDArray[np.intp]]]:
 def _statements(text: str, path: Path) -> Iterator[tuple[int, str]]:
     """Yields each statement with the number of its first line. A backslash at the end joins lines.
 
-    One inside a comment does not, since a comment may end in the path of a Windows folder.
+    A backslash in a comment joins nothing, since a comment may end in the path of a Windows folder.
     """
     first_line, statement = 0, ""
-    for number, line in numbered_lines_of(text, path):
+    for number, line in numbered_lines(path, text):
         if not (content := line.partition("#")[0].strip()):
             continue
         if not statement:
@@ -143,8 +140,36 @@ def _statements(text: str, path: Path) -> Iterator[tuple[int, str]]:
 
 
 def _corner(word: str, vertex_count: int) -> int:
-    """The index of a face's vertex. Faces count from 1, or back from the latest vertex."""
+    """Returns the index of a face's vertex. Faces count from 1, or back from the latest vertex."""
     number = int(word.partition("/")[0])
     if number == 0 or number < -vertex_count:
         raise ValueError(word)
     return number - 1 if number > 0 else vertex_count + number
+
+
+def _triangulate(polygons: Doubles) -> Doubles:
+    """Returns `[triangle, corner, axis]` for polygons of one size, as `[polygon, corner, axis]`.
+
+    A polygon may be concave, lie in any plane, wind either way, repeat a corner or reach a hole by
+    a cut. A polygon that is not flat is cut as it looks from its front.
+    """
+    size = polygons.shape[1]
+    if size == 3:
+        return polygons
+    spokes = polygons[:, 1:] - polygons[:, :1]
+    fan_normals = np.cross(spokes[:, :-1], spokes[:, 1:])
+    normals = fan_normals.sum(axis=1)
+    # A fan from the first corner fits unless one of its triangles faces backward.
+    fan_fits = (np.einsum("pta,pa->pt", fan_normals, normals) >= 0).all(axis=1)
+    fan = [(0, corner, corner + 1) for corner in range(1, size - 1)]
+    fanned = polygons[fan_fits][:, fan].reshape(-1, 3, 3)
+    clipped = map(_clip_ears, polygons[~fan_fits], normals[~fan_fits])
+    return np.concatenate([fanned, *clipped])
+
+
+def _clip_ears(polygon: Doubles, normal: Doubles) -> Doubles:
+    # Dropping an axis rounds nothing, so the two sides of a cut still meet exactly.
+    outline = np.delete(polygon, np.abs(normal).argmax(), axis=1)
+    ring_ends = np.array([len(outline)], np.uint32)
+    corners = mapbox_earcut.triangulate_float64(outline, ring_ends)
+    return polygon[corners].reshape(-1, 3, 3)

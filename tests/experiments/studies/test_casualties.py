@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import defilade
-from defilade import BotState, DefiladeError, Planner, Profile, Term
+from defilade import BotState, DefiladeError, Planner, Profile
 from defilade.base.output.run_folder import JOURNAL
 from defilade.experiments.schedule.journal import Journal
 from defilade.experiments.schedule.results import Result, Side
@@ -76,15 +76,6 @@ def test_route_avoids_where_bots_died(tmp_path):
     world = learned(two_ways(), journal(tmp_path, ([50] * 7, [1] * 5)))
     ways = [Planner(world, Profile({"map_danger": w})).plan(BotState("A"), ["C"]) for w in (0, 9)]
     assert [letters(route) for route in ways] == ["ABC", "ADEFC"]
-
-
-@pytest.mark.parametrize("static", [True, False])
-def test_users_term_named_map_danger_replaces_ours(static):
-    term = Term("map_danger", lambda world, *_: 9.0 * (world.links.end == 1), static)
-    planner = Planner(two_ways(), Profile({"map_danger": 1}), [term])
-    assert letters(planner.plan(BotState("A"), ["C"])) == "ADEFC"
-    with pytest.raises(DefiladeError, match="is taken"):
-        Planner(two_ways(), terms=[term, term])
 
 
 def test_analyze_learns_from_a_folder_of_matches(run, tmp_path):

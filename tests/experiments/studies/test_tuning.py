@@ -235,3 +235,11 @@ def test_candidates_that_play_alike_are_told_from_those_that_tie(tune_by, caplog
     assert "played differently, and tied" in str(
         tune_by(lambda side: int(100 * side.profile.weights.get("fire_zone", 0)), only="fire_zone")
     )
+
+
+def test_a_weight_does_not_grow_without_end(tune_by):
+    def frags(side):
+        return 1 + int(10 * side.profile.weights.get("cover", 0))
+
+    tuned = tune_by(frags, start=defilade.Profile({"cover": 0}), budget=480)
+    assert 20 < tuned.values["weights.cover"] <= 30

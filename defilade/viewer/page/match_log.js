@@ -1,8 +1,8 @@
-// All that the stream has told of one match, and what held at any time. See events.py.
+// The events of one match, and its state at any time. See events.py.
 
 const FORMAT = 1;
 const REQUEST_PREFIX = '{"kind":"request"';
-const LONGEST_STRIDE = 600; // Between two frames. A pawn that went farther did not run there.
+const LONGEST_STRIDE = 600; // A pawn that moves farther between two frames is not animated.
 
 /** The number of events in the list, which is in order of time, that are at or before `time`. */
 function countUpTo(events, time) {
@@ -18,7 +18,7 @@ function countUpTo(events, time) {
 const latest = (events, time) => events[countUpTo(events, time) - 1];
 const between = (events, from, to) => events.slice(countUpTo(events, from), countUpTo(events, to));
 
-class Story {
+class MatchLog {
   constructor(level) {
     if (level.format !== FORMAT) throw new Error(`This page cannot read format ${level.format}.`);
     this.level = level;
@@ -29,22 +29,22 @@ class Story {
     this.frames = [];
     this.shots = [];
     this.splashes = [];
-    this.news = [];
-    this.requests = []; // As lines, since they are read only to be saved.
+    this.highlights = [];
+    this.requests = []; // Kept as text, since they are parsed only when one is saved.
   }
 
-  /** Takes in lines, and returns the story that they leave: this one, or a new one. */
-  static read(story, text) {
+  /** Adds the lines to `log` and returns it. A level event starts a new log, which is returned instead. */
+  static read(log, text) {
     for (const line of text.split("\n").filter(Boolean)) {
       if (line.startsWith(REQUEST_PREFIX)) {
-        story.requests.push(line);
+        log.requests.push(line);
         continue;
       }
       const event = JSON.parse(line);
-      if (event.kind === "level") story = new Story(event);
-      else story.add(event);
+      if (event.kind === "level") log = new MatchLog(event);
+      else log.add(event);
     }
-    return story;
+    return log;
   }
 
   add(event) {
@@ -56,7 +56,7 @@ class Story {
       case "frame": this.frames.push(event); break;
       case "shot": this.shots.push(event); break;
       case "splash": this.splashes.push(event); break;
-      case "kill": case "flag": this.news.push(event); break;
+      case "kill": case "flag": this.highlights.push(event); break;
       case "note": this.player(event.player).notes.push(event); break;
       case "belief": this.player(event.player).beliefs.push(event); break;
       case "route":
@@ -110,12 +110,12 @@ class Story {
     return { ...frame, time, bodies, missiles };
   }
 
-  /** Lets go of what is older, so that a page can stay open for days. */
+  /** Forgets older events, so that a page can stay open for days. */
   forgetBefore(time, mostRequests) {
     const lists = [this.frames, this.shots, this.splashes];
     for (const player of this.players.values()) lists.push(player.notes, player.routes, player.beliefs);
     for (const events of lists) events.splice(0, countUpTo(events, time) - 1);
-    this.news.splice(0, countUpTo(this.news, time));
+    this.highlights.splice(0, countUpTo(this.highlights, time));
     this.requests.splice(0, this.requests.length - mostRequests);
   }
 
