@@ -54,7 +54,7 @@ def analyze(
 
     folder = None if game_dir is None else checked_path(game_dir, "`game_dir`")
     paths = [checked_path(source, "each source") for source in sources]
-    options = analysis.Options(shortcuts=shortcuts)
+    options = analysis.AnalysisOptions(shortcuts=shortcuts)
     return analysis.analyze(read_sources(paths, (), folder), options=options)
 
 

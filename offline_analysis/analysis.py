@@ -29,7 +29,7 @@ from defilade.planner.maps.tactical_map import TacticalMap
 
 
 @dataclass(frozen=True)
-class Options:
+class AnalysisOptions:
     waypoints_only: bool = False
     add_ways: bool = False
     traffic_exponent: float = 0.5
@@ -42,11 +42,11 @@ class Options:
 def analyze(
     sources: Sources,
     progress: Progress = silent,
-    options: Options | None = None,
+    options: AnalysisOptions | None = None,
     server: ControlClient | None = None,
 ) -> TacticalMap:
     """Returns the analysed map. Sight is from the matrix, else the server, else the geometry."""
-    options = options or Options()
+    options = options or AnalysisOptions()
     if server:
         sources.add_graph(server.graph(), f"the server at {server.address}")
     if (graph := sources.graph) is None:
@@ -107,7 +107,7 @@ def _check_fit(graph: Graph, sources: Sources) -> None:
 
 
 def _with_players_ways(
-    graph: Graph, sources: Sources, options: Options
+    graph: Graph, sources: Sources, options: AnalysisOptions
 ) -> tuple[Graph, tuple[Way, ...]]:
     """Returns the graph, with players' ways added if wanted, and the ways that it still lacks."""
     if not sources.traces:
@@ -127,7 +127,7 @@ def _sight(
     sources: Sources,
     server: ControlClient | None,
     caster: Caster | None,
-    options: Options,
+    options: AnalysisOptions,
     progress: Progress,
 ) -> tuple[Sight, str]:
     if sources.matrix:

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from defilade.base.errors import DefiladeError
-from defilade.base.files import cache_folder, write_unless_held
+from defilade.base.files import cache_folder, write_or_keep_beside
 from defilade.bridge.network.connection import Address
 from defilade.bridge.network.control import ControlClient
-from defilade.offline_analysis.analysis import Options, analyze
+from defilade.offline_analysis.analysis import AnalysisOptions, analyze
 from defilade.offline_analysis.sources.level_folder import map_in_game
 from defilade.offline_analysis.sources.sources import Sources, read_sources
 from defilade.planner.maps.comparison import difference
@@ -88,7 +88,7 @@ class MapProvider:
             if world is None or (file and self._adds_to(file, world)):
                 world = self._from_file(file, graph) or world or self._from_server(graph)
                 self._ready[graph.name.lower()] = world  # Usable even if the save fails.
-                write_unless_held(partial(write_tacmap, world), cached_file(graph.name))
+                write_or_keep_beside(partial(write_tacmap, world), cached_file(graph.name))
             self._ready[graph.name.lower()] = world
         except DefiladeError as error:
             del self._wanted[graph.name.lower()]  # The next match tries again.
@@ -129,7 +129,9 @@ class MapProvider:
         _log.info("Analysing %s through the control port, waypoints only.", graph.name)
         with ControlClient(self.control, self.password) as server:
             sources = Sources(graph, origin={"graph": "a GameBots handshake"})
-            return analyze(sources, self._check_not_stopping, Options(waypoints_only=True), server)
+            return analyze(
+                sources, self._check_not_stopping, AnalysisOptions(waypoints_only=True), server
+            )
 
     def _check_not_stopping(self, stage: str, done: float, total: float) -> None:
         if self._stopping.is_set():

@@ -18,7 +18,7 @@ from defilade.arena.game import Game
 from defilade.arena.network.server import ArenaServer, Listening
 from defilade.arena.rules.modes import Mode
 from defilade.cli.background import running
-from defilade.offline_analysis.analysis import Options, analyze
+from defilade.offline_analysis.analysis import AnalysisOptions, analyze
 from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
 from defilade.offline_analysis.sources.sources import Sources
 from defilade.planner.maps.collision.geometry import Geometry
@@ -34,7 +34,7 @@ needs_game = pytest.mark.skipif(not GAME_DIR, reason="needs the game's folder in
 CELL = 220.0
 """One character of a drawing: half a second's run."""
 
-AS_DRAWN = Options(shortcuts=False)
+AS_DRAWN = AnalysisOptions(shortcuts=False)
 
 
 def needs_program(program, name):

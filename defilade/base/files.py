@@ -117,15 +117,6 @@ def write_or_keep_beside(write: Callable[[Path], object], path: Path) -> Path:
     return path
 
 
-def write_unless_held(write: Callable[[Path], None], path: Path) -> None:
-    """Skips a held file in silence. This is for content that will be written again."""
-    try:
-        write(path)
-    except HeldFileError as error:
-        with suppress(OSError):
-            error.kept_at.unlink()
-
-
 def check_writable(path: Path) -> None:
     """Finds out before a long job that a file can be made at `path`, and makes its folder."""
     # On Windows, `tempfile` mistakes a refusal for a name in use, and tries billions of names.

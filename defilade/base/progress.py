@@ -19,9 +19,9 @@ def silent(stage: str, done: float, total: float) -> None:
 def on_all_cores(
     work: Callable[[Job], Result], jobs: Sequence[Job], stage: str, progress: Progress
 ) -> Iterator[Result]:
-    """Does the jobs on every core, and gives their results in order.
+    """Does the jobs on every core, and yields their results in order.
 
-    Results in order. Threads suffice, since Embree and our kernels release the GIL.
+    Threads suffice, since Embree and our kernels release the GIL.
     """
     progress(stage, 0, len(jobs))
     pool = ThreadPoolExecutor(os.cpu_count())

@@ -59,7 +59,7 @@ def analyze(
     from defilade.planner.maps.tacmap import write_tacmap
 
     write = output_writer(output, context)
-    options = analysis.Options(waypoints_only, add_ways, traffic_exponent, shortcuts)
+    options = analysis.AnalysisOptions(waypoints_only, add_ways, traffic_exponent, shortcuts)
     with showing_progress() as progress:
         progress("Reading", 0, 1)
         found = read_sources(sources or (), traces or (), game_dir)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from defilade.base.arrays import Bytes, Floats
-from defilade.base.files import cache_folder, replacing, write_unless_held
+from defilade.base.files import cache_folder, replacing, write_or_keep_beside
 
 
 class BakeState:
@@ -55,7 +55,7 @@ class BakeState:
 
     def save(self) -> None:
         """Saves the answers. If another program has the file locked, this save is skipped."""
-        write_unless_held(self._write, self.path)
+        write_or_keep_beside(self._write, self.path)
 
     def _write(self, path: Path) -> None:
         with replacing(path) as file:

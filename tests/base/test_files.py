@@ -10,7 +10,6 @@ from defilade.base.files import (
     open_to_append,
     replacing,
     write_or_keep_beside,
-    write_unless_held,
 )
 from tests.windows import forbid_new_files, hold_open
 
@@ -70,12 +69,6 @@ def test_a_file_that_a_virus_scanner_holds_for_a_moment_is_replaced(table, monke
     monkeypatch.setattr(os, "replace", refuse_once)
     write_new(table)
     assert contents(table.parent) == {"table.csv": b"new"}
-
-
-def test_content_that_will_be_written_again_is_not_kept(table, monkeypatch):
-    hold_open(monkeypatch, "table.csv")
-    write_unless_held(write_new, table)
-    assert contents(table.parent) == {"table.csv": b"old"}
 
 
 def test_appending_to_a_held_file_says_why_it_fails(table, monkeypatch):

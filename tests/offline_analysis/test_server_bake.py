@@ -9,7 +9,7 @@ from defilade.arena.network.server import ArenaServer, Listening
 from defilade.bridge.network.connection import Address
 from defilade.bridge.network.control import ControlClient
 from defilade.cli.background import running
-from defilade.offline_analysis.analysis import Options, analyze
+from defilade.offline_analysis.analysis import AnalysisOptions, analyze
 from defilade.offline_analysis.sources.sources import Sources
 from tests.support import drawn_map, two_ways
 
@@ -42,7 +42,7 @@ def bake(server, stop_at=None, **options):
             raise KeyboardInterrupt
 
     with ControlClient(Address("127.0.0.1", server.control_port)) as control:
-        return analyze(Sources(), progress, Options(**options), control)
+        return analyze(Sources(), progress, AnalysisOptions(**options), control)
 
 
 def test_interrupted_bake_resumes_and_gives_the_sight_of_local_rays(own_cache, monkeypatch):

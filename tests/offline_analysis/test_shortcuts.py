@@ -21,7 +21,7 @@ from benchmarks.routes.follower_trips import make_trip
 from defilade import BotState, Client, DefiladeError, Planner
 from defilade.arena.ports.level_export import waypoint_block
 from defilade.bridge.gamebots.codec import encode_message
-from defilade.offline_analysis.analysis import Options, analyze
+from defilade.offline_analysis.analysis import AnalysisOptions, analyze
 from defilade.offline_analysis.generator.level_builder import LevelBuilder, Pen
 from defilade.offline_analysis.inspection.summary import summarize
 from defilade.offline_analysis.sources.readers.visibility_matrix import VisibilityMatrix
@@ -224,7 +224,7 @@ def test_limits_on_links_and_points_hold(monkeypatch):
 
 
 def test_map_without_its_shortcuts_is_the_one_analysed_without_them():
-    plain = analyze(sources(), options=Options(shortcuts=False))
+    plain = analyze(sources(), options=AnalysisOptions(shortcuts=False))
     assert encode_tacmap(zig_zag().without_shortcuts) == encode_tacmap(plain)
 
 
