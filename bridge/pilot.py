@@ -34,7 +34,7 @@ import random
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from defilade.bridge.bots.bot import Bot
+from defilade.bridge.bots.bot import Bot, supply_parts
 from defilade.bridge.bots.hooks import Hooks
 from defilade.bridge.bots.queries import Queries
 from defilade.bridge.bots.shooting import Trigger
@@ -124,11 +124,11 @@ class Pilot:
             elif senses.is_alive:
                 hooks.on_batch()
                 self.bot.think()
-                self.bot._trigger.on_batch()
+                self._trigger.on_batch()
                 navigator.on_batch()
         elif isinstance(event, Message):
             senses.take_event(event)
-            self.bot._trigger.on_event(event)
+            self._trigger.on_event(event)
             navigator.on_event(event)
             hooks.on_event(event)
         else:
@@ -144,15 +144,17 @@ class Pilot:
         known_map = KnownMap(senses, routes)
         self.navigator = Navigator(known_map, routes, outbox, draws=entry.draws_route)
         self._hooks = Hooks(self.bot, senses, known_map)
-        vars(self.bot).update(  # `Bot` refuses a plain assignment of these names.
-            _number=entry.number,
-            _shared={} if entry.shared is None else entry.shared,
-            _outbox=outbox,
-            _senses=senses,
-            _known_map=known_map,
-            _navigator=self.navigator,
-            _trigger=Trigger(senses, self.navigator.controls, outbox),
-            _queries=Queries(senses, routes),
+        self._trigger = Trigger(senses, self.navigator.controls, outbox)
+        supply_parts(
+            self.bot,
+            number=entry.number,
+            shared={} if entry.shared is None else entry.shared,
+            outbox=outbox,
+            senses=senses,
+            known_map=known_map,
+            navigator=self.navigator,
+            trigger=self._trigger,
+            queries=Queries(senses, routes),
         )
         self._tally.begin_match()
         if self._on_level:

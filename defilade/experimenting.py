@@ -1,5 +1,6 @@
 """Experiments from Python. Their keywords are declared in `experiments.setup.options`."""
 
+import inspect
 import logging
 import os
 import sys
@@ -22,7 +23,7 @@ from defilade.experiments.schedule.journal import FORMAT_VERSION, Heading
 from defilade.experiments.schedule.match_spec import MapSource, MatchMap
 from defilade.experiments.schedule.series import Series
 from defilade.experiments.schedule.workers import MatchRunner
-from defilade.experiments.setup.options import listed, options_of, plain, read_options
+from defilade.experiments.setup.options import DEFAULTS, listed, options_of, plain, read_options
 from defilade.experiments.setup.series_setup import rules_of, series_of
 from defilade.experiments.studies.fitting.damage_fit import fit_to_replays
 from defilade.experiments.studies.match_result import MatchResult
@@ -146,3 +147,16 @@ class _Study:
         _log.warning("%s", change)
         if not (self.options.yes or (sys.stdin.isatty() and typer.confirm("Go on?", err=True))):
             raise DefiladeError("not_confirmed", "It was not changed. Give --yes to allow that.")
+
+
+def _show_options(*functions: Any) -> None:
+    """Puts the declared options into each signature, for `help` and a notebook's completion."""
+    for function in functions:
+        *own, _ = inspect.signature(function).parameters.values()
+        names = [name for name in options_of(function.__name__) if name != "maps"]
+        kind = inspect.Parameter.KEYWORD_ONLY
+        added = [inspect.Parameter(name, kind, default=getattr(DEFAULTS, name)) for name in names]
+        function.__signature__ = inspect.Signature([*own, *added])
+
+
+_show_options(match, sweep, round_robin, tune)

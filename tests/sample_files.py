@@ -2,11 +2,10 @@
 
 from functools import cache
 
-import msgspec
-
 import defilade
 from defilade.experiments.schedule.journal import Journal
 from defilade.experiments.setup.experiment_file import read_experiment
+from defilade.experiments.setup.options import options_of, read_options
 from defilade.offline_analysis.sources.readers.handshake import read_handshake
 from defilade.offline_analysis.sources.readers.obj import read_obj
 from defilade.offline_analysis.sources.readers.recording import read_wounds
@@ -25,8 +24,8 @@ def _journal(path):
 
 def _experiment(path):
     experiment = read_experiment(path)
-    experiment.check()
-    return msgspec.to_builtins(experiment)
+    read_options(experiment, options_of("match")).check()
+    return experiment
 
 
 TEXT_READERS = {

@@ -11,6 +11,7 @@ import pytest
 
 import defilade
 from defilade.arena.rules.modes import Mode
+from defilade.experiments.user_code.bots import load_bot
 from defilade.planner.profiles.settings import SETTINGS
 from defilade.planner.service.handler import Handler
 from defilade.planner.terms.terms import TermSet
@@ -56,13 +57,13 @@ def test_python_of_the_readme(monkeypatch, capsys, snippet):
 @pytest.mark.usefixtures("own_cache")
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
 def test_example_is_a_plugin_and_plays_if_it_is_a_bot(monkeypatch, path):
-    plugin = load_plugin(read_plugin(path))
     if path.name == "flag_runner.py":  # `test_tutorial.py` plays it.
-        assert plugin.bot.__name__ == "FlagRunner"
-    elif plugin.bot:
+        assert load_bot(path).name == "FlagRunner"
+    elif "(defilade.Bot)" in path.read_text():
         assert len(path.read_text().splitlines()) < 25
         assert plays_until_armed(monkeypatch, lambda: runpy.run_path(path, run_name="__main__"))
     else:
+        plugin = load_plugin(read_plugin(path))
         planner = defilade.Planner(built_in(), plugin.profiles[0], plugin.terms)
         assert planner.plan(defilade.BotState("PathNode1"), ["PathNode40"]).found
 

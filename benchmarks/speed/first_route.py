@@ -48,6 +48,7 @@ def measure(source: str, folder: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("maps", nargs="*", default=["DM-Cloisters", "DM-Generated-12-1"])
+    maps = parser.parse_args().maps
     print(f"{machine()}.\n\n| Map | Waypoints | Full cache | Memory | Empty cache | Ratio |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
@@ -57,7 +58,7 @@ def main() -> None:
             "import defilade; defilade.Planner('DM-Cloisters').warm_up()",
         ]
         subprocess.run(warm_up, env=os.environ | {"DEFILADE_CACHE": f"{folder}/full"}, check=True)
-        for source in parser.parse_args().maps:
+        for source in maps:
             print(measure(source, Path(folder)), flush=True)
 
 

@@ -43,20 +43,21 @@ class Bot:
     """Override `think`, and any of the `on_` methods. Call the other methods from them."""
 
     random: random.Random
-    _number: int = _UNSET
-    _shared: dict[Any, Any] = _UNSET
-    _outbox: list[Command] = _UNSET
-    _senses: Perception = _UNSET
-    _known_map: KnownMap = _UNSET
-    _navigator: Navigator = _UNSET
-    _trigger: Trigger = _UNSET
-    _queries: Queries = _UNSET
-    _assigned_world: TacticalMap | None = None
+    # Two underscores, so that these cannot clash with a subclass's own private names.
+    __number: int = _UNSET
+    __shared: dict[Any, Any] = _UNSET
+    __outbox: list[Command] = _UNSET
+    __senses: Perception = _UNSET
+    __known_map: KnownMap = _UNSET
+    __navigator: Navigator = _UNSET
+    __trigger: Trigger = _UNSET
+    __queries: Queries = _UNSET
+    __assigned_world: TacticalMap | None = None
 
     def __setattr__(self, name: str, value: object) -> None:
         """Refuses to store a subclass's data under a name that `Bot` uses."""
         ours = vars(Bot).get(name)
-        is_read_only = ours is _UNSET or (isinstance(ours, property) and ours.fset is None)
+        is_read_only = isinstance(ours, property) and ours.fset is None
         if is_read_only or (callable(ours) and not callable(value)):
             message = f"`{name}` belongs to defilade.Bot, so {type(self).__name__} cannot set it."
             raise AttributeError(f"{message} Rename your attribute.")
@@ -96,114 +97,114 @@ class Bot:
 
     @property
     def id(self) -> str:
-        return self._senses.id
+        return self.__senses.id
 
     @property
     def name(self) -> str:
-        return self._senses.me.name
+        return self.__senses.me.name
 
     @property
     def team(self) -> int | None:
         """0 for red, 1 for blue, or None in a game with no teams."""
-        return self._senses.team
+        return self.__senses.team
 
     @property
     def number(self) -> int:
         """The bot's index among the bots of its side, from 0. Use it to hand out roles."""
-        return self._number
+        return self.__number
 
     @property
     def shared(self) -> dict[Any, Any]:
         """A dict that all the bots of a side hold, for whatever they want to tell each other."""
-        return self._shared
+        return self.__shared
 
     @property
     def position(self) -> Vector:
-        return self._senses.position
+        return self.__senses.position
 
     @property
     def waypoint(self) -> str:
         """The id of the nearest waypoint. It is given even when the bot is off the map."""
-        return self._senses.graph.ids[self._known_map.bare.nearest(self._senses.position)]
+        return self.__senses.graph.ids[self.__known_map.bare.nearest(self.__senses.position)]
 
     @property
     def health(self) -> int:
-        return self._senses.me.health
+        return self.__senses.me.health
 
     @property
     def armor(self) -> int:
-        return self._senses.me.armor
+        return self.__senses.me.armor
 
     @property
     def weapon(self) -> str | None:
         """The name of the weapon in hand, such as `ShockRifle`."""
-        return self._senses.weapon.name if self._senses.weapon else None
+        return self.__senses.weapon.name if self.__senses.weapon else None
 
     @property
     def ammo(self) -> int:
         """The rounds for the weapon in hand."""
-        return self._senses.weapon.ammo if self._senses.weapon else 0
+        return self.__senses.weapon.ammo if self.__senses.weapon else 0
 
     @property
     def weapons(self) -> dict[str, int]:
         """The rounds for each weapon that it carries, by name."""
-        return {name: carried.ammo for name, carried in self._senses.weapons.items()}
+        return {name: carried.ammo for name, carried in self.__senses.weapons.items()}
 
     @property
     def has_flag(self) -> bool:
-        return self._senses.has_flag
+        return self.__senses.has_flag
 
     @property
     def score(self) -> int:
         """The bot's points in the game. The server sends them about once a second."""
-        return self._senses.score
+        return self.__senses.score
 
     # The game
 
     @property
     def time(self) -> float:
-        return self._senses.time
+        return self.__senses.time
 
     @property
     def enemies(self) -> Sequence[Player]:
         """The enemies in sight."""
-        return self._senses.enemies
+        return self.__senses.enemies
 
     @property
     def teammates(self) -> Sequence[Player]:
         """The team-mates in sight."""
-        return self._senses.teammates
+        return self.__senses.teammates
 
     @property
     def last_known(self) -> list[Enemy]:
         """Where and when the bot last saw or heard each living enemy, the latest first."""
-        known = sorted(self._senses.last_known.items(), key=lambda item: -item[1][1])
+        known = sorted(self.__senses.last_known.items(), key=lambda item: -item[1][1])
         return [Enemy(position, enemy, time=time) for enemy, (position, time) in known]
 
     @property
     def flags(self) -> dict[int, Flag]:
         """Each team's flag. Empty unless this is a flag game."""
-        return dict(self._senses.flags)
+        return dict(self.__senses.flags)
 
     @property
     def pickups(self) -> list[Pickup]:
         """The pickups that can be reached and left, and are not known to be gone."""
-        back_at, now = self._senses.back_at, self._senses.time
-        return [each for spot, each in self._known_map.pickups if back_at.get(spot, 0) <= now]
+        back_at, now = self.__senses.back_at, self.__senses.time
+        return [each for spot, each in self.__known_map.pickups if back_at.get(spot, 0) <= now]
 
     @property
     def weapon_stay(self) -> bool:
         """Whether the server leaves weapons in place, so that a duplicate gives no ammunition."""
-        return self._senses.info.weapon_stay
+        return self.__senses.info.weapon_stay
 
     @property
     def world(self) -> TacticalMap:
         """The level's map. Until this process has an analysis, nothing on the map blocks sight."""
-        return self._assigned_world or self._known_map.world
+        return self.__assigned_world or self.__known_map.world
 
     @world.setter
     def world(self, world: TacticalMap) -> None:
-        self._assigned_world = world
+        self.__assigned_world = world
 
     # Moving
 
@@ -216,55 +217,55 @@ class Bot:
         restrictions: Restrictions | None = None,
     ) -> None:
         """Head for a place, or for the best of several. Asking the same again changes nothing."""
-        goals, weights = places_of(place, self._known_map), self._queries.profile_from(profile)
-        self._navigator.go_to(checked_trip(Trip(goals, weights, intent, restrictions)))
+        goals, weights = places_of(place, self.__known_map), self.__queries.profile_from(profile)
+        self.__navigator.go_to(checked_trip(Trip(goals, weights, intent, restrictions)))
 
     def stop(self) -> None:
-        self._navigator.go_to(Trip([]))
+        self.__navigator.go_to(Trip([]))
 
     @property
     def goals(self) -> list[Place]:
         """The goals last given to `go_to`, as ids and positions. Empty after `stop`."""
-        return list(self._navigator.trip.goals)
+        return list(self.__navigator.trip.goals)
 
     @property
     def route(self) -> Route | None:
         """The route that it is following, as it was last planned. None if it has no route."""
-        return self._navigator.route
+        return self.__navigator.route
 
     @property
     def is_travelling(self) -> bool:
         """Whether it is on its way: false with no goal, on arriving, or with no route there."""
-        return self._navigator.state is TripState.TRAVELLING
+        return self.__navigator.state is TripState.TRAVELLING
 
     @property
     def has_arrived(self) -> bool:
-        return self._navigator.has_arrived
+        return self.__navigator.has_arrived
 
     @property
     def is_trapped(self) -> bool:
         """Whether it is in a dead end, or keeps getting stuck at one spot. `respawn` frees it."""
-        return self._navigator.is_trapped
+        return self.__navigator.is_trapped
 
     def face(self, place: Where | None) -> None:
         """Keep facing a place, except while shooting. With None, it looks where its route hints."""
-        position = None if place is None else position_of(place, self._known_map)
-        self._navigator.controls.face(position)
+        position = None if place is None else position_of(place, self.__known_map)
+        self.__navigator.controls.face(position)
 
     def crouch(self, down: bool = True) -> None:
         """Stay down, and move at 40% speed, until `crouch(False)` or the end of this life."""
-        self._navigator.controls.crouch(bool(down))
+        self.__navigator.controls.crouch(bool(down))
 
     def jump(self, *, double: bool = False) -> None:
-        self._navigator.controls.jump(double=double)
+        self.__navigator.controls.jump(double=double)
 
     def dodge(self, direction: str) -> None:
         """Leap `left`, `right`, `forward` or `back`, at most once a second, even over an edge."""
-        self._navigator.controls.dodge(direction)
+        self.__navigator.controls.dodge(direction)
 
     def respawn(self) -> None:
         """Die and start again at a player start. It costs a death and a point."""
-        self._outbox.append(RespawnBot())
+        self.__outbox.append(RespawnBot())
 
     # Fighting
 
@@ -272,13 +273,13 @@ class Bot:
         """Face an enemy and fire at it whenever it is in sight, until it dies. None holds fire."""
         if not isinstance(enemy, Player | None):
             raise wrong_type("`enemy`", "a Player or None", enemy)
-        self._trigger.order(enemy)
+        self.__trigger.order(enemy)
 
     def choose_weapon(self, distance: float = 800.0) -> None:
         """Draw the strongest loaded weapon for that distance. A hurt bot avoids rockets."""
-        best = best_weapon(self._senses, distance)
-        if best and best is not self._senses.weapon:
-            self._outbox.append(ChangeWeapon(best.inventory_id))
+        best = best_weapon(self.__senses, distance)
+        if best and best is not self.__senses.weapon:
+            self.__outbox.append(ChangeWeapon(best.inventory_id))
 
     # Asking
 
@@ -293,12 +294,12 @@ class Bot:
         restrictions: Restrictions | None = None,
     ) -> Places:
         """Returns the best waypoints for a query, judged by all that the bot's team knows."""
-        return self._queries.find_places(
+        return self.__queries.find_places(
             query,
-            target=None if target is None else place_of(target, self._known_map),
-            among=None if among is None else places_of(among, self._known_map),
+            target=None if target is None else place_of(target, self.__known_map),
+            among=None if among is None else places_of(among, self.__known_map),
             count=count,
-            profile=self._queries.profile_from(profile),
+            profile=self.__queries.profile_from(profile),
             restrictions=restrictions,
         )
 
@@ -311,9 +312,9 @@ class Bot:
         restrictions: Restrictions | None = None,
     ) -> Interception | None:
         """Returns where to meet an enemy that is heading for any of `goals`, or None."""
-        start, ends = place_of(enemy, self._known_map), places_of(goals, self._known_map)
-        state = BotState(self._senses.position)
-        meeting: Interception | None = self._queries.ask(
+        start, ends = place_of(enemy, self.__known_map), places_of(goals, self.__known_map)
+        state = BotState(self.__senses.position)
+        meeting: Interception | None = self.__queries.ask(
             "intercept", state, start, ends, margin=margin, restrictions=restrictions
         )
         return meeting
@@ -323,10 +324,15 @@ class Bot:
         enemy_id = enemy.id if isinstance(enemy, Player | Enemy) else enemy
         if not isinstance(enemy_id, str):
             raise wrong_type("`enemy`", "a player or its id", enemy)
-        return self._queries.belief(enemy_id)
+        return self.__queries.belief(enemy_id)
 
     # Explaining itself
 
     def note(self, text: object) -> None:
         """Say what the bot is doing. The viewer shows the text until the next note."""
-        self._navigator.note = str(text)[:_NOTE_CHARACTERS]
+        self.__navigator.note = str(text)[:_NOTE_CHARACTERS]
+
+
+def supply_parts(bot: Bot, **parts: object) -> None:
+    """Gives the bot its senses, its navigator and its other parts, as it joins a match."""
+    vars(bot).update({f"_Bot__{name}": part for name, part in parts.items()})

@@ -53,19 +53,18 @@ def read_bytes(path: Path) -> bytes:
         raise DefiladeError("unreadable_file", f"Cannot read {path}: {error.strerror}.") from error
 
 
-def decode_text(data: bytes, name: object = "The file") -> str:
+def decode_text(data: bytes) -> str:
     """Returns text in UTF-8, UTF-16 or Windows' code page, with every line end made a line feed."""
     import chardet  # Here, so that a program that reads no text starts sooner.
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=FILE_BYTES + 1)
-    if found["encoding"] is None:
-        raise DefiladeError("unreadable_file", f"{name} is not text.")
-    text = data.decode(found["encoding"], errors="replace")
+    # chardet names no encoding for control characters, which the game's colour codes are.
+    text = data.decode(found["encoding"] or "cp1252", errors="replace")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def read_text(path: Path) -> str:
-    return decode_text(read_bytes(path), path)
+    return decode_text(read_bytes(path))
 
 
 def parse_toml(text: str, error_code: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import numpy as np
 from defilade.base.errors import DefiladeError
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.gamebots.commands import AddInventory
+from defilade.bridge.pilot import Pilot
 from defilade.planner.maps.graph import WaypointKind
 from defilade.planner.maps.network import regions
 from defilade.planner.maps.places import Place
@@ -82,6 +83,9 @@ class _Sentry(Bot):
 class Guard(_Sentry):
     """Patrols near its post, and shoots on sight."""
 
+    pilot: Pilot
+    """A guard arms itself by a cheat, which `Bot` does not offer."""
+
     def __init__(self, post: Post) -> None:
         self.post = post
         self.is_armed = False
@@ -89,7 +93,7 @@ class Guard(_Sentry):
     def think(self) -> None:
         if not self.is_armed:
             self.is_armed = True
-            self._outbox.append(AddInventory(f"XWeapons.{self.post.weapon}Pickup"))
+            self.pilot.session.outbox.append(AddInventory(f"XWeapons.{self.post.weapon}Pickup"))
         self._return_fire()
         if not self.is_travelling:
             self.go_to(self.random.choice(self.post.beat))

@@ -70,9 +70,10 @@ def set_up_bots(
         seed = spec.seed * 16 + 4 * number + (2 if side is None else side)
         entry = entry._replace(name=name, skill=rules.skill, seed=seed, password=password)
         entry = entry._replace(number=number, shared=shared[side])
-        return MatchBot(
-            Pilot(bot, entry, LocalRoutes(planner) if side is None else routes[side]), side
-        )
+        pilot = Pilot(bot, entry, LocalRoutes(planner) if side is None else routes[side])
+        if isinstance(bot, Guard):
+            bot.pilot = pilot
+        return MatchBot(pilot, side)
 
     if scenario:
         kind = spec.contenders[spec.leg].bot

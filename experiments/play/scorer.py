@@ -1,5 +1,6 @@
 """Counts a match from what its bots are told, since a real control port reports no kills."""
 
+from collections import Counter
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.spatial import KDTree
 
 from defilade.arena.in_process import Match
 from defilade.arena.rules.modes import Mode
-from defilade.bridge.gamebots.messages import Damaged, Died, Hit
+from defilade.bridge.gamebots.messages import Damaged, Died, Hit, TeamScore
 from defilade.bridge.gamebots.session import Batch, Event
 from defilade.bridge.perception.perception import Perception
 from defilade.experiments.play.event_recorder import EventRecorder
@@ -47,6 +48,8 @@ class Scorer:
         self._batch_at: dict[str, float] = {}
         self._seen_at: dict[str, float] = {}
         self._carriers: set[str] = set()
+        self._captures_seen = Counter[int | None]()
+        self._first_scores: dict[int, int] = {}
         self._positions: tuple[list[Vector], list[Vector]] = ([], [])
         self._graves: tuple[list[Vector], list[Vector]] = ([], [])
 
@@ -107,6 +110,7 @@ class Scorer:
             self._recorder.on_event(senses, event)
         if type(event) is Batch:
             self._take_batch(bot, senses)
+            self._take_team_scores(bot.side, senses, event)
             return
         if self._events:
             self._events.take_message(self._time, senses, event)
@@ -151,10 +155,23 @@ class Scorer:
         elif senses.id in self._carriers and not senses.has_flag:
             self._carriers.remove(senses.id)
             self._record_flag(senses, "flag_captured")
-            side.captures += 1
-            side.points += 1
+            self._captures_seen[senses.team] += 1
+            side.captures = side.points = max(side.captures, self._captures_seen[senses.team])
         if self._events:
             self._events.look_for_returns(self._time, senses)
+
+    def _take_team_scores(self, side: int | None, senses: Perception, batch: Batch) -> None:
+        """Counts a capture that no batch showed, as when a dropped flag lay beside the base.
+
+        The server reports the scores only every fifth batch, so they alone would come too late.
+        """
+        if self._mode is not Mode.CTF or side is None:
+            return
+        for told in batch.messages:
+            if type(told) is TeamScore and told.team == senses.team:
+                scored = told.score - self._first_scores.setdefault(told.team, told.score)
+                totals = self.sides[side]
+                totals.captures = totals.points = max(totals.captures, scored)
 
     def _record_flag(self, senses: Perception, kind: str) -> None:
         if self._events:

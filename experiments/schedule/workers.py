@@ -1,6 +1,7 @@
 """Where matches run: in this process, on a pool of processes, or on a Dask cluster."""
 
 import gc
+import multiprocessing
 import os
 import pickle
 import signal
@@ -13,7 +14,6 @@ from itertools import islice
 from typing import Any
 
 import loky
-import psutil
 
 from defilade.arena.game import warm_up
 from defilade.base.errors import DefiladeError
@@ -53,13 +53,16 @@ def local_workers(count: int | None = None) -> Iterator[MatchRunner]:
     if count == 1:
         yield play_here
         return
-    pool = loky.ProcessPoolExecutor(count, initializer=_serve_parent, initargs=[os.getpid()])
+    # The system closes this pipe however the parent dies, which tells each worker to end.
+    lifeline, own_end = multiprocessing.Pipe(duplex=False)
+    pool = loky.ProcessPoolExecutor(count, initializer=_serve_parent, initargs=[lifeline])
     try:
         yield lambda specs: _play_on(pool.submit, lambda: count, "local", _compiled_for(specs))
     except BrokenExecutor as error:
         raise DefiladeError("worker_lost", "A worker was killed.") from error
     finally:
         pool.shutdown(kill_workers=True)
+        own_end.close()
 
 
 @contextmanager
@@ -126,12 +129,12 @@ def _begin(run: str) -> None:
     _imports.enter_context(own_imports())
 
 
-def _serve_parent(parent: int) -> None:
+def _serve_parent(lifeline: Any) -> None:
     """Sets up a worker to leave Ctrl-C to its parent, and to end when the parent does."""
 
     def leave_with_parent() -> None:
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent).wait()
+        with suppress(EOFError, OSError):
+            lifeline.recv()
         os._exit(1)
 
     gc.set_threshold(_OBJECTS_A_COLLECTION)

@@ -67,7 +67,7 @@ class MatchOptions:
     think_seconds: float = option(20.0, "The limit on a bot's turn.", changes_results=False)
     lock_step: bool = option(True, "Wait for outside bots' answers.", studies=WITH_SIDES)
     server: str | None = local(None, "Play on this server.", "HOST[:PORT]", studies=COMPARISONS)
-    game_speed: float = local(1.0, "On a server, or without lock-step.", studies=COMPARISONS)
+    game_speed: float = local(1.0, "On a server, or without lock-step.")
 
 
 @dataclass(frozen=True, eq=False)

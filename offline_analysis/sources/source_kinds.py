@@ -41,7 +41,7 @@ def kinds_of(path: Path, *, is_trace: bool = False) -> list[SourceKind]:
         return [SourceKind.MATRIX]
     if path.suffix.lower() == ".uz2":
         raise _no_source(f"{path} is compressed. Unpack it with `ucc decompress`.")
-    text = decode_text(data, path)
+    text = decode_text(data)
     if not text.strip():
         raise _no_source(f"{path} is empty.")
     if "\0" not in text[:_HEAD].rstrip("\0") and (kinds := _kinds_of_text(text, is_trace)):

@@ -59,7 +59,7 @@ def test_plan_takes_several_goals(run, tacmap, goals):
         ("plan {map} --from A --to 1,2", "not a waypoint id or a position"),
         ("plan {map} --from A --to C --health -1", "`health` must be"),
         ("plan {map} --from A --to C --enemy 9000,0,0", "from every path"),
-        ("analyze {map} -o {map}.old", "is not a .tacmap file"),
+        ("analyze {map} -o {map}.old", "give --force"),
         ("inspect {map} --score danger", "it needs a GameBots recording"),
         ("inspect {map} --score snipe", "Did you mean 'sniping'"),
         ("serve {map} --bind 5770", "The form is tcp://"),

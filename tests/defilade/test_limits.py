@@ -14,15 +14,15 @@ CAPPED = """
 import resource, sys, time
 from pathlib import Path
 import defilade
-from experiments.experiment import read_experiment
-from planner.service.handler import Handler
+from defilade.experiments.setup.experiment_file import read_experiment
+from defilade.planner.service.handler import Handler
 
 def answer(path):
     raise defilade.DefiladeError("", Handler([]).answer(path.read_bytes()).decode("latin-1"))
 
 readers = {".tacmap": defilade.load_map, ".toml": defilade.load_profile, ".message": answer,
            ".experiment": read_experiment, ".txt": defilade.analyze}
-import offline_analysis.analysis
+import defilade.offline_analysis.analysis
 in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (in_use + 2**29,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (round(time.process_time()) + 30,) * 2)

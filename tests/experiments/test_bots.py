@@ -277,3 +277,12 @@ def test_events_of_an_earlier_run_do_not_stay_beside_later_results(quick_map, sh
     defilade.match(quick_map, out=tmp_path, **short | {"pairs": 2})
     assert (tmp_path / "earlier-run-1" / "events.csv").exists()
     assert not (tmp_path / "events.csv").exists()
+
+
+def test_a_bots_private_names_are_its_own(quick_map, short):
+    class Private(ReferenceBot):
+        def on_start(self):
+            super().on_start()
+            self._shared = self._number = self._senses = self._trigger = None
+
+    assert defilade.match(quick_map, a_bot=Private, **short).summary["crashed"] == 0

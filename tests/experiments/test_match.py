@@ -254,3 +254,11 @@ def test_a_declared_option_reaches_the_command_the_file_and_the_match(
     for more in ([], ["--skill", 3]):
         match("--pairs", 1, "--minutes", 0.01, *more, source=tmp_path / "trial.toml")
     assert skills == [2, 2, 3, 3]
+
+
+def test_a_file_may_spell_out_what_a_command_does_not_use(match, quick_map, tmp_path):
+    file, tiny = tmp_path / "trial.toml", ("--pairs", 1, "--minutes", 0.01)
+    file.write_text(f"maps = ['{quick_map}']\nsprt = false")
+    assert match("--vary", "cover=1", *tiny, source=file, command="sweep")[0] == 0
+    file.write_text(f"maps = ['{quick_map}']\nmin_pairs = 5")
+    assert [match(*tiny, *more, source=file)[0] for more in ([], ["--min-pairs", 1])] == [0, 2]

@@ -20,7 +20,6 @@ from defilade.cli.options import (
 )
 from defilade.cli.planning import plan_output
 from defilade.cli.terminal import print_json
-from defilade.ut2004.items import WEAPONS, weapon_of
 
 _FLAGS = {"--json", "--explain", "--exact", "--flag-game", "--has-flag", "--help"}
 _FLAGS |= {"--shortcuts", "--no-shortcuts", "--no-exact", "--force"}
@@ -186,6 +185,8 @@ def plan(
 
 
 def _weapon(name: str | None) -> str | None:
+    from defilade.ut2004.items import WEAPONS, weapon_of
+
     if name and not weapon_of(name).name:
         raise unknown("weapon", name, [weapon.name for weapon in WEAPONS.values()])
     return name or None

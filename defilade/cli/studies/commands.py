@@ -6,7 +6,6 @@ from typing import Annotated, Any
 import typer
 
 import defilade
-from defilade.base.errors import DefiladeError
 from defilade.cli.options import JsonOption
 from defilade.cli.studies.declared import MapsArgument, parse_assignments, with_options
 from defilade.cli.terminal import print_json
@@ -19,8 +18,6 @@ _ENTRANT_HELP = "A PROFILE, a BOT, or BOT@PROFILE. Once for each."
 @with_options
 def match(maps: MapsArgument, as_json: JsonOption = False, **options: Any) -> None:
     """Play pairs of matches between two profiles or bots, and report which does better."""
-    if "sprt" not in options and {"sprt_score", "min_pairs"} & {*options}:
-        raise DefiladeError("bad_value", "--sprt-score and --min-pairs need --sprt.")
     result = defilade.match(maps, **{"out": "defilade-match"} | options)
     if as_json:
         print_json(result.summary)

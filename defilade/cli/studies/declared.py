@@ -35,7 +35,10 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
         for name in given.keys() & declared.keys():
             if isinstance(getattr(DEFAULTS, name), dict):
                 given[name] = parse_assignments(given[name], str(usage_of(declared[name]).metavar))
-        command(**_over_the_file(given))
+        options = _over_the_file(given)
+        if given.keys() & {"sprt_score", "min_pairs"} and not options.get("sprt"):
+            raise DefiladeError("bad_value", "--sprt-score and --min-pairs need --sprt.")
+        command(**options)
 
     *own, _ = inspect.signature(command).parameters.values()
     added = [_parameter(each) for each in declared.values() if usage_of(each).help]
@@ -70,7 +73,8 @@ def _over_the_file(given: dict[str, Any]) -> dict[str, Any]:
     first, *rest = given["maps"]
     if not first.lower().endswith(".toml"):
         return given
-    filed = read_experiment(Path(first))
+    # A default is no choice, so a file that spells one out suits a command that lacks the option.
+    filed = {n: v for n, v in read_experiment(Path(first)).items() if v != getattr(DEFAULTS, n)}
     for name in _CODE:
         if name not in given and (code := filed.get(name, "reference")) != "reference":
             words = code.words if isinstance(code, CommandInFile) else code

@@ -170,7 +170,7 @@ def test_bad_map_is_refused_and_the_old_output_kept(saved, run, tmp_path, change
     path, output = saved(), tmp_path / "old.tacmap"
     path.write_bytes(change(path.read_bytes()))
     output.write_text("old")
-    code, _, errors = run("analyze", path, "-o", output)
+    code, _, errors = run("analyze", path, "-o", output, "--force")
     assert (code, cause in errors, output.read_text()) == (2, True, "old")
 
 
