@@ -18,6 +18,9 @@ def test_it_goes_from_nothing_to_a_report_and_two_plots(tmp_path):
     study = "\n".join([FIRST, *LATER]).replace('"pairs": 10', '"pairs": 1, "minutes": 0.5')
     (tmp_path / "study.py").write_text(study, encoding="utf-8")
     (tmp_path / "flag_runner.py").write_text(BOT, encoding="utf-8")
+    for name in ("planner.py", "arena.py", "experiments/__init__.py", "configs/__init__.py"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("raise SystemExit('It hid a part of Defilade.')")
     done = subprocess.run(
         [sys.executable, "study.py"], cwd=tmp_path, capture_output=True, text=True, check=False
     )

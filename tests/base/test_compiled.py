@@ -1,6 +1,7 @@
 """The cache, the first start, and that compiled and interpreted code agree."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,9 @@ import pytest
 from benchmarks.common.recorded_requests import record
 from defilade import Planner
 from defilade.base.compiled import by_index, pin
+from defilade.base.compiled.cache import files_imported_by
 from defilade.base.compiled.records import Row, row_reader, row_writer, table
+from defilade.base.source_files import own_folders, path_of
 from defilade.planner.maps.network import build_network
 from tests.support import ROOT, two_ways
 
@@ -219,3 +222,15 @@ def test_array_with_gaps_cannot_be_pinned():
     network = build_network(two_ways().graph)
     with pytest.raises(TypeError, match="contiguous"):
         pin(network._replace(seconds=network.seconds[::2]))
+
+
+def test_no_kernel_depends_on_a_limit_of_the_experiments():
+    sources = (file for folder in own_folders() for file in folder.rglob("*.py"))
+    kernels = [
+        file
+        for file in sources
+        if re.search("^@(kernel|QuickStart)", file.read_text("utf-8"), re.M)
+    ]
+    imported = {each for file in kernels for each in files_imported_by(file.resolve())}
+    assert path_of("defilade.planner.limits").with_suffix(".py") in imported
+    assert path_of("defilade.experiments.limits").with_suffix(".py") not in imported
