@@ -1,5 +1,6 @@
 """The figures that are reported of a series, each as one sum over another."""
 
+import math
 from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -121,7 +122,10 @@ def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
 
 def lead(pairs: Sequence[Pair], measure: Measure, side: int = A) -> Estimate | None:
     """Returns this side's figure less the other side's, from the same pairs."""
-    return share_change(pair_sums(pairs, measure, 1 - side), pair_sums(pairs, measure, side))
+    found = share_change(pair_sums(pairs, measure, 1 - side), pair_sums(pairs, measure, side))
+    if found and measure.is_share and math.isfinite(found.high):
+        return Estimate(found.value, max(found.low, -1.0), min(found.high, 1.0))
+    return found
 
 
 def changes(
