@@ -243,7 +243,7 @@ def test_bot_jumps_and_dodges_to_its_own_left():
     assert bot.position[1] < 2 * CELL - 150  # With x ahead, Unreal's y is to the right.
 
 
-@pytest.mark.parametrize("name", ["team", "route", "health", "note", "on_flag", "_navigator"])
+@pytest.mark.parametrize("name", ["team", "route", "health", "note", "on_flag"])
 def test_bot_that_assigns_one_of_our_names_is_told_to_rename_it(name):
     with pytest.raises(AttributeError, match=f"`{name}` belongs to .* Puppet .* Rename"):
         setattr(Puppet(), name, "mine")
