@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from defilade.base.errors import DefiladeError
-from defilade.base.files import read_text, replacing
+from defilade.base.files import read_text, write_text
 from defilade.base.limits import FILE_BYTES, check_count
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.viewer.level import level_line
@@ -28,8 +28,7 @@ def live_page() -> str:
 def write_replay(world: TacticalMap, recording: bytes, path: Path) -> None:
     parts = (zlib.compress(level_line(world)), recording)
     packed = [base64.b64encode(part).decode() for part in parts]
-    with replacing(path) as file:
-        file.write(_TEMPLATES.get_template("viewer.html").render(packed=packed).encode())
+    write_text(_TEMPLATES.get_template("viewer.html").render(packed=packed), path)
 
 
 def read_replay(path: Path) -> bytes:

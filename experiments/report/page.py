@@ -7,7 +7,7 @@ from urllib.parse import quote
 import jinja2
 
 from defilade.arena.rules.modes import Mode
-from defilade.base.files import replacing
+from defilade.base.files import write_text
 from defilade.experiments.report import pictures
 from defilade.experiments.report.summary import ARENA, Summary, as_text, measure_rows, remarks
 from defilade.experiments.schedule.series import Series, numbered
@@ -46,8 +46,7 @@ def write_report(series: Series, summary: Summary, replays: Mapping[int, Path], 
         },
         replays=list(_replay_rows(series, replays)),
     )
-    with replacing(path) as file:
-        file.write(page.encode())
+    write_text(page, path)
 
 
 def _replay_rows(series: Series, replays: Mapping[int, Path]) -> Iterator[tuple[str, ...]]:

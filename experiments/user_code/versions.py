@@ -1,9 +1,9 @@
 """Says which Defilade this is, and which version of each library that it computes with."""
 
-import hashlib
 import sys
 from importlib import metadata
 
+from defilade.base.output.digests import digest
 from defilade.base.source_files import own_folders
 
 
@@ -12,7 +12,7 @@ def digest_of_source() -> str:
     # A set, since a checkout's links may lead to a file a second time.
     files = {file.resolve() for folder in own_folders() for file in folder.rglob("*.py")}
     texts = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
-    return hashlib.sha256(b"\0".join(texts)).hexdigest()[:16]
+    return digest(b"\0".join(texts))
 
 
 # Read now, since the files may be upgraded while this process still runs their old code.

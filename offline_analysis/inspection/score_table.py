@@ -4,7 +4,7 @@ import csv
 import io
 from pathlib import Path
 
-from defilade.base.files import replacing
+from defilade.base.files import write_text
 from defilade.planner.maps.tactical_map import TacticalMap
 
 
@@ -17,8 +17,7 @@ def write_scores(world: TacticalMap, path: Path) -> None:
         scores = (f"{values[index]:.5g}" for values in world.scores.values())
         name = as_text_cell(world.graph.ids[index])
         table.writerow([name, waypoint.kind, *waypoint.position, *scores])
-    with replacing(path) as file:
-        file.write(text.getvalue().encode())
+    write_text(text.getvalue(), path)
 
 
 def as_text_cell(text: str) -> str:

@@ -47,7 +47,7 @@ class OutputFile:
     def _is_free(self) -> bool:
         if not os.path.lexists(self.path) or (self.path.is_file() and not self.path.stat().st_size):
             return True
-        return digest_of_file(self.path) == self._forced
+        return self._forced is not None and digest_of_file(self.path) == self._forced
 
     def _makers(self) -> list[str]:
         record = _record_of(self.path)

@@ -83,7 +83,7 @@ class RunFolder:
 
     def rename(self, name: str, new_name: str) -> None:
         path, new_path = self.path / name, self.path / new_name
-        if not (self._is_foreign(name) or os.path.lexists(new_path)):
+        if not (os.path.lexists(new_path) or self._is_foreign(name)):
             self._note(new_path, digest_of_file(path))
             with suppress(PermissionError):
                 path.replace(new_path)

@@ -52,10 +52,11 @@ class TuningJob:
         options = self._options = replace(options, a=options.start, b=options.against)
         choice = options.only, checked_ranges(options.ranges), TermSet(rules.all_terms).names
         start, against = sides_of(options, rules)
-        if SearchSpace(start, *choice).moves_the_bot:
+        space = SearchSpace(start, *choice)
+        if space.moves_the_bot:
             # Then the two bots differ, even if their class does not.
             start, against = sides_of(options, rules, bots_differ=True)
-        space = SearchSpace(start, *choice)
+            space = SearchSpace(start, *choice)
         # Loaded together, so that a map which is on both lists is refused.
         match_maps = load_match_maps([*tuned_on, *tested_on], rules, (start, against))
         own_maps, self._test_maps = match_maps[: len(tuned_on)], match_maps[len(tuned_on) :]
