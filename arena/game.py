@@ -13,7 +13,9 @@ from defilade.arena.ports.tracing import Tracer
 from defilade.arena.rules.combat.combat import Combat
 from defilade.arena.rules.combat.combat_log import CombatLog
 from defilade.arena.rules.combat.damage import Damage
-from defilade.arena.rules.combat.weapons import STARTING_WEAPONS
+from defilade.arena.rules.combat.handling import pull_trigger, take_pending_weapon
+from defilade.arena.rules.combat.weapons import STARTING_WEAPONS, TRANSLOCATOR
+from defilade.arena.rules.contact import bump, land
 from defilade.arena.rules.flags import new_flags, play_flags
 from defilade.arena.rules.hazards import HazardRules
 from defilade.arena.rules.modes import Mode
@@ -22,13 +24,17 @@ from defilade.arena.rules.sounds import Sounds
 from defilade.arena.rules.spawning import Spawning
 from defilade.arena.rules.state import ActorIds, Clock, Players
 from defilade.arena.space import PlayingSpace
+from defilade.arena.stock.paths import Paths
+from defilade.arena.stock.roster import Roster
+from defilade.arena.stock.server_view import ServerView
 from defilade.base.errors import DefiladeError
 from defilade.bridge.gamebots import messages
 from defilade.bridge.gamebots.messages import NO_TEAM, Bare, Message
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND, Vector, fall_damage
+from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND, Vector
 
 TICK_SECONDS = 0.05
+USUAL_SKILL = 4.0
 _SPAWN_RETRY_SECONDS = 1.0
 
 
@@ -51,6 +57,8 @@ class Game:
         self.world, self.mode, self.limits = world, mode, limits or Limits()
         self.rng = random.Random(seed)
         self.speed = 1.0
+        self.difficulty = USUAL_SKILL
+        """The skill of a stock bot that is added with none."""
         self.is_paused = self.bots_are_paused = self.is_over = False
         self.maps: Sequence[str] = (world.name,)
         self.next_map: str | None = None
@@ -106,6 +114,13 @@ class Game:
     def tracer(self) -> Tracer:
         return Tracer(self.world)
 
+    @cached_property
+    def roster(self) -> Roster:
+        """The stock bots. It is made only when the first joins, since most games have none."""
+        parts = (self.world, self.mode, self.space, self._clock, self.rng, self._players)
+        paths = Paths(self.world, self._clock)
+        return Roster(ServerView(*parts, self.pickups, self.flags, self.damage, paths))
+
     @property
     def real_seconds_left(self) -> float:
         return (
@@ -123,12 +138,27 @@ class Game:
         for outbox in (*(pawn.outbox for pawn in self.pawns), *self.onlookers):
             outbox += told
 
-    def join(self, name: str, team: int | None, outbox: list[Message]) -> Pawn:
+    def join(
+        self, name: str, team: int | None, outbox: list[Message], kind: str = "ObservedRemoteBot"
+    ) -> Pawn:
         """Adds a player and returns its pawn. A missing or bad team means team 0."""
         team = int(team == 1) if self.mode.has_teams else NO_TEAM
-        pawn = Pawn(self._ids.new("ObservedRemoteBot"), name, team, outbox)
+        pawn = Pawn(self._ids.new(kind), name, team, outbox)
         self.announce(messages.Joined(pawn.id, name))
         self.pawns.append(pawn)
+        return pawn
+
+    def add_stock_bot(
+        self,
+        name: str | None = None,
+        team: int | None = None,
+        skill: float | None = None,
+        position: Vector | None = None,
+    ) -> Pawn:
+        """Adds one of the game's own bots, and spawns it. `position` is for its first life."""
+        pawn = self.join(name or f"Stock-{len(self.roster.bots) + 1}", team, [], "GBxBot")
+        self.roster.enlist(pawn, self.difficulty if skill is None else skill)
+        self.try_to_spawn(pawn, position)
         return pawn
 
     def leave(self, pawn: Pawn) -> None:
@@ -144,12 +174,14 @@ class Game:
             raise DefiladeError("no_room", "Somebody stands on every player start.")
         body = self.space.new_body(position)
         life = pawn.life = Life(pawn, body, STARTING_WEAPONS[-1], {})
-        self.lives.append(life)
         pawn.outbox.append(Bare("SPW"))
-        for weapon in STARTING_WEAPONS:
+        for weapon in (*STARTING_WEAPONS, *([TRANSLOCATOR] if self.flags else [])):
             self.pickups.grant_starting_weapon(life, weapon)
-        life.is_switching = True
-        self.combat.handle_weapon(life)
+        take_pending_weapon(life)
+        if pawn.controller:
+            pawn.controller.on_spawn(life)
+        self.lives.append(life)
+        self.sounds.make_noise(life, position, 1.0)
         return life
 
     def restart(self) -> None:
@@ -157,7 +189,7 @@ class Game:
         for pawn in self.pawns:
             if pawn.life:
                 self.damage.kill(pawn.life, None, "Engine.DamageType")
-            self._try_to_spawn(pawn)
+            self.try_to_spawn(pawn)
             pawn.score = pawn.deaths = 0
         self._real_seconds_played = 0.0
         self.team_scores[:] = [0, 0]
@@ -184,13 +216,15 @@ class Game:
             if pawn.life:
                 self._live(pawn.life)
             elif pawn.spawns_itself and self.time >= pawn.next_spawn_try:
-                self._try_to_spawn(pawn)
+                self.try_to_spawn(pawn)
         self._hazards.apply()
         self.pickups.expire()
         if self.combat.missiles:
             self.combat.advance_missiles(TICK_SECONDS)
         if self.flags:
-            play_flags(self.flags, self._players, self.world.hazards, self.time)
+            play_flags(self.flags, self._players, self.world.hazards, self.sounds, self.time)
+            if any(pawn.controller for pawn in self.pawns):
+                self.roster.review_roles(self.real_seconds_left)
         # A tie at the time limit goes to sudden death, if anyone is there to break it.
         if (
             any(self.limits)
@@ -199,32 +233,36 @@ class Game:
         ):
             self.finish()
 
-    def _try_to_spawn(self, pawn: Pawn) -> None:
+    def try_to_spawn(self, pawn: Pawn, position: Vector | None = None) -> None:
+        """Spawns the pawn, or else has it try again soon."""
         try:
-            self.spawn(pawn)
+            if position:
+                self.world.locate(position)  # It refuses a place that is far off the map.
+            self.spawn(pawn, position)
         except DefiladeError:
             pawn.next_spawn_try = self.time + _SPAWN_RETRY_SECONDS
 
     def _live(self, life: Life) -> None:
         body = life.body
+        if life.pawn.controller:
+            life.pawn.controller.on_tick()
+            if not life.is_alive:
+                return
         if life.runs_on:
             x, y, z = body.position
             body.run_to([(x + 200 * math.cos(life.yaw), y + 200 * math.sin(life.yaw), z)])
         life.last_velocity = body.velocity
-        body.advance(TICK_SECONDS)
+        body.advance(TICK_SECONDS, [other.body for other in self.lives])
+        if body.bumped:
+            bump(life, next(other for other in self.lives if other.body is body.bumped), self.time)
         life.turn(TICK_SECONDS)
         if not life.pawn.passes_pickups_by:
             self.pickups.collect(life)
-        if life.trigger or life.is_switching:
+        if life.trigger or life.pending_weapon:
             self.combat.handle_weapon(life)
         if speed := body.landing_speed:
             body.landing_speed = 0.0
-            life.pawn.outbox.append(messages.Landed())
-            if damage := fall_damage(speed):
-                self.damage.hurt(life, damage, None, "Engine.Fell")
-            life.last_attacker = None
-            if life.pawn.life is life:
-                self.sounds.play_from_body(life, "landing")
+            land(life, speed, self.damage, self.sounds)
 
     def _scores(self) -> list[int]:
         return self.team_scores if self.mode.has_teams else [p.score for p in self.pawns] or [0]
@@ -233,7 +271,8 @@ class Game:
 def warm_up(world: TacticalMap) -> None:
     game = Game(world)
     life = game.spawn(game.join("", 0, []))
-    game.combat.pull_trigger(life, False)
+    pull_trigger(life, False, game.time)
+    life.body.is_crouched = True
     game.tick()
     game.space.sees_spot(life, life.body.position)
     game.space.sees(life, life)

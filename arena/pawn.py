@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeVar
 
 from defilade.arena.bodies.body import Body
+from defilade.arena.rules.combat.weapons import FireMode
 from defilade.arena.rules.vitals import Vitals
 from defilade.bridge.gamebots.messages import NO_TEAM, Message, Noise, PickupSound
 from defilade.bridge.gamebots.values import FULL_TURN, Rotator
-from defilade.ut2004.game import BODY_HALF_HEIGHT, EYE_ABOVE_CENTER, Vector
+from defilade.ut2004.game import BODY_HALF_HEIGHT, CROUCHED_HALF_HEIGHT, EYE_ABOVE_CENTER, Vector
 
 _TURN_RATE = 60_000 * math.tau / FULL_TURN
 _CONE_COSINE = math.cos(math.radians(42.5))
 _CONE_RANGE, _ALWAYS_NOTICED = 5000.0, 300.0
 _STEADY = math.radians(3)  # Nearer its focus than this, a pawn does not bother to turn.
-_CROUCHED_HALF_HEIGHT = 29.0
-_CROUCHED_EYE_ABOVE_CENTER = min(0.8 * _CROUCHED_HALF_HEIGHT, _CROUCHED_HALF_HEIGHT - 10)
+_CROUCHED_EYE_ABOVE_CENTER = min(0.8 * CROUCHED_HALF_HEIGHT, CROUCHED_HALF_HEIGHT - 10)
 """The formula of Pawn.StartCrouch."""
 _SWERVE_COSINE = 0.95
 
@@ -28,11 +28,37 @@ class _HasPosition(Protocol):
 Placed = TypeVar("Placed", bound=_HasPosition)
 
 
+class LastShot(NamedTuple):
+    trigger: int
+    interval: float
+    reloaded_at: float
+
+
 class Sound(NamedTuple):
     kind: type[Noise | PickupSound]
     source: str
     source_class: str
     position: Vector
+
+
+class Controller(Protocol):
+    """What the rules tell one of the game's own bots. A GameBots bot gets messages instead."""
+
+    def on_spawn(self, life: "Life") -> None: ...
+
+    def on_tick(self) -> None: ...
+
+    def on_death(self) -> None: ...
+
+    def on_hurt(self, attacker: "Life") -> None: ...
+
+    def on_noise(self, maker: "Life", position: Vector, loudness: float) -> None: ...
+
+    def on_bump(self, other: "Life") -> None: ...
+
+    def on_near_miss(self, shooter: "Life") -> None: ...
+
+    def on_projectile(self, missile: "Missile") -> None: ...
 
 
 @dataclass(eq=False, slots=True)
@@ -52,6 +78,8 @@ class Pawn:
     deaths: int = 0
     life: "Life | None" = None
     next_spawn_try: float = 0.0
+    controller: Controller | None = None
+    """Set for a stock bot, and for no other player."""
 
     def is_teammate_of(self, other: "Pawn") -> bool:
         return other is not self and self.team == other.team != NO_TEAM
@@ -78,16 +106,28 @@ class Life:
     settled_on: Vector | None = None
     """The direction that the pawn has finished turning to."""
     runs_on: bool = False
-    is_crouched: bool = False
-    is_walking: bool = False
     trigger: int = 0
     """0 when released, 1 for primary fire and 2 for alternate."""
     aim: "Life | Vector | None" = None
-    ready_at: float = 0.0
-    is_switching: bool = False
+    last_shots: dict[str, LastShot] = field(default_factory=dict)
+    """For each weapon that has been fired."""
+    pulled_at: float = -math.inf
+    spins_until: float = -math.inf
+    """When the minigun's barrels come to rest."""
+    pending_weapon: str | None = None
+    """The weapon to take once the one in hand is down."""
+    changes_at: float = -math.inf
+    """When the weapon in hand is down, or was down."""
     burst: int = 0
+    protected_until: float = -math.inf
+    """Until then, other players' weapons do it no harm."""
+    acquired_at: float = -math.inf
+    """When a stock bot took on its enemy. It aims worse at first."""
+    stopped_at: float | None = None
+    """When a stock bot stopped to shoot, if it has. It then aims better."""
+    next_bump_report: float = 0.0
     last_attacker: Pawn | None = None
-    """Who last hit the pawn since it landed, and so is credited if a fall kills it."""
+    """Who is credited if a fall kills the pawn. A stock bot forgets that as it lands."""
     hurt_at: float = -math.inf
     last_velocity: Vector = (0.0, 0.0, 0.0)
     """The velocity a tick ago."""
@@ -97,12 +137,20 @@ class Life:
     sounds: list[Sound] = field(default_factory=list)
 
     @property
+    def is_alive(self) -> bool:
+        return self.pawn.life is self
+
+    @property
+    def is_crouched(self) -> bool:
+        return self.body.is_crouched
+
+    @property
     def half_height(self) -> float:
-        return _CROUCHED_HALF_HEIGHT if self.is_crouched else BODY_HALF_HEIGHT
+        return self.body.half_height
 
     @property
     def center(self) -> Vector:
-        """Returns the middle of what shots can hit. Crouching lowers it, but not the body."""
+        """Returns the pawn's `Location`, which crouching lowers."""
         x, y, z = self.body.position
         return x, y, z - BODY_HALF_HEIGHT + self.half_height
 
@@ -162,3 +210,18 @@ class Life:
             if gap < _ALWAYS_NOTICED or (ahead >= _CONE_COSINE * gap and gap <= _CONE_RANGE):
                 found.append(thing)
         return found
+
+
+@dataclass(eq=False, slots=True)
+class Missile:
+    id: str
+    shooter: Life
+    weapon: str
+    mode: FireMode
+    position: Vector
+    direction: Vector
+    speed: float
+    range_left: float
+    point: int
+    """The sight point that it was fired from."""
+    flight_seconds: float = 0.0

@@ -1,5 +1,6 @@
 """Gives pawns bodies and sight: from the geometry if there is any, else from the map's tables."""
 
+import math
 from functools import lru_cache
 
 from defilade.arena.bodies.body import Body
@@ -14,7 +15,7 @@ from defilade.planner.maps.collision.geometry import Blocks, Geometry
 from defilade.planner.maps.collision.rays import cast, is_clear
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import BODY_HALF_HEIGHT, Vector
-from defilade.ut2004.vectors import moved
+from defilade.ut2004.vectors import minus, moved
 
 _SHORT_OF_WALL = 2.0
 _DOWN = (0.0, 0.0, -1.0)
@@ -67,6 +68,15 @@ class PlayingSpace:
     def is_clear(self, start: Vector, end: Vector) -> bool:
         """Returns whether one ray passes the geometry, as it always does on a map that has none."""
         return not self._shields or _is_clear(self._walls, start, end)
+
+    def stretch_in_walls(self, start: Vector, end: Vector) -> float:
+        """Returns the length of a line between its first wall and its last. It needs geometry."""
+        if not (self._shields and (length := math.dist(start, end))):
+            return 0.0
+        way = moved((0.0, 0.0, 0.0), minus(end, start), 1 / length)
+        back = moved((0.0, 0.0, 0.0), way, -1.0)
+        in_the_open = _clear_distance(self._walls, start, way, length)
+        return max(length - in_the_open - _clear_distance(self._walls, end, back, length), 0.0)
 
     def floor_under(self, point: Vector, depth: float) -> Vector | None:
         """Returns the floor within that depth. With no geometry it is half a body's height down."""

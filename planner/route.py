@@ -35,6 +35,8 @@ class Hints(Struct, frozen=True, omit_defaults=True, gc=False):
     """Every jump on the way, since a link may cross several gaps. None if they are not known."""
     shortcut: bool = False
     """The way here is a straight run that the game has no link for."""
+    crouch_walk: bool = False
+    """The way here is too low to stand in, so the bot must crouch all along it."""
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -140,5 +142,6 @@ def step_along(graph: Graph, link: Link) -> Step:
         wait_for_lift=link.kind is LinkKind.LIFT and boards,
         hops=link.hops,
         shortcut=(link.start, link.end) in graph.shortcut_ends,
+        crouch_walk=link.needs_crouch,
     )
     return Step(end, link.kind, hints)

@@ -89,3 +89,5 @@ class BotState(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     pickups_taken: Sequence[Place] = ()
     """The pickups that the bot took, or saw or heard being taken."""
     failed_links: Sequence[tuple[str, str]] = ()
+    match_start: float = 0.0
+    """The `time` at which the match last restarted, from which super pickups are delayed."""

@@ -1,4 +1,4 @@
-"""A body that keeps to the links. It needs no geometry."""
+"""A body that keeps to the links. It needs no geometry, and passes through other bodies."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from defilade.arena.bodies.body import Body
 from defilade.planner.maps.graph import LinkKind, WaypointKind
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.ut2004.game import RUN_SPEED, Vector, between, flat_distance, share_along
+from defilade.ut2004.game import RUN_SPEED, SLOW_PACE, Vector, between, flat_distance, share_along
 
 _SAME_GROUND = 150.0
 _SAME_STOP = 50.0
@@ -22,7 +22,9 @@ class WalkerLink(NamedTuple):
     start_position: Vector
     end_position: Vector
     seconds: float
+    """The time that it takes at a run."""
     kind: LinkKind
+    needs_crouch: bool
     on_foot: bool
     way_back: int
     samples: list[int]
@@ -36,8 +38,9 @@ class LinkTable:
             WalkerLink(
                 link.end,
                 *graph.ends_of(link),
-                link.seconds,
+                link.seconds * (SLOW_PACE if link.needs_crouch else 1.0),
                 link.kind,
+                link.needs_crouch,
                 bool(network.on_foot[index]),
                 int(network.way_back[index]),
                 world.sight.along(index).tolist(),
@@ -100,7 +103,8 @@ class LinkWalker(Body):
                 self._parts = [_Part(self._link, self._share, 1.0)]
         self._targets = list(targets)
 
-    def advance(self, seconds: float) -> None:
+    def advance(self, seconds: float, bodies: Sequence[Body]) -> None:
+        self.is_crouched = self.wants_to_crouch or bool(self._link and self._link.needs_crouch)
         self.velocity, seconds = (0.0, 0.0, 0.0), seconds * self.pace
         while seconds > 0 and (self._parts or self._find_parts()):
             link, start, stop = self._parts[0]

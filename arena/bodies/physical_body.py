@@ -4,18 +4,19 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 
+from defilade.arena.bodies.blocking import slide_past
 from defilade.arena.bodies.body import Body
 from defilade.arena.bodies.machinery import AT_REST, Lift, Machinery
-from defilade.arena.bodies.physics import step
+from defilade.arena.bodies.physics import can_stand_up, step
 from defilade.base.errors import DefiladeError
 from defilade.planner.maps.graph import Link, LinkKind
-from defilade.ut2004.game import GRAVITY, RUN_SPEED, Vector, flat_distance
+from defilade.ut2004.game import BODY_HALF_HEIGHT, GRAVITY, RUN_SPEED, Vector, flat_distance
 from defilade.ut2004.vectors import minus
 
 _ACCELERATION, _AIR_CONTROL, _FRICTION = 2048.0, 0.35, 8.0
 _TERMINAL_SPEED = 2500.0
 _WATER_SPEED = 220.0
-_DODGE_SPEED, _DODGE_RISE = 660.0, 210.0
+_DODGE_SPEED, _DODGE_RISE, _FALLING_FAST = 660.0, 210.0, 100.0
 _REACHED, _REACHED_HEIGHT = 16.0, 80.0
 _PATIENCE_AFTER_PAD = 2.0
 
@@ -53,25 +54,32 @@ class PhysicalBody(Body):
             self._second_jump = (delay if second_speed > 0 else math.inf, second_speed)
 
     def dodge(self, x: float, y: float) -> None:
-        if self.is_on_ground:
-            self.velocity = (x * _DODGE_SPEED, y * _DODGE_SPEED, _DODGE_RISE)
-            self.is_on_ground = False
+        """Leaps that way, even in mid-air, where it also slows a fall (xPawn.PerformDodge)."""
+        rise = self.velocity[2]
+        rise += _DODGE_RISE / 2 if rise < -_DODGE_RISE / 2 else 0.0
+        rise = _DODGE_RISE + (rise if rise < -_FALLING_FAST else 0.0)
+        self.velocity, self.is_on_ground = (x * _DODGE_SPEED, y * _DODGE_SPEED, rise), False
 
     def push(self, velocity: Vector) -> None:
         (vx, vy, vz), (x, y, z) = self.velocity, velocity
         self.velocity, self.is_on_ground = (vx + x, vy + y, vz + z), False
 
-    def advance(self, seconds: float) -> None:
+    def advance(self, seconds: float, bodies: Sequence[Body]) -> None:
         position, lift = self.position, self._machinery.lift_near(self.position)
         if self._ride:
             ridden, was = self._ride
             position = minus(ridden.carry(position), was)
+        solids, offset = (lift.solids, lift.offset) if lift else (self._machinery.fixed, AT_REST)
+        self.is_crouched = self.wants_to_crouch or (
+            self.is_crouched and not can_stand_up(solids, offset, position)
+        )
         velocity = self._on_foot(seconds) if self.is_on_ground else self._in_the_air(seconds)
         if self._machinery.is_under_water(position):
             velocity = _slowed_by_water(velocity)
-        solids, offset = (lift.solids, lift.offset) if lift else (self._machinery.fixed, AT_REST)
+        velocity, self.bumped = slide_past(self, velocity, seconds, bodies)
+        top = 2 * self.half_height - BODY_HALF_HEIGHT
         self.position, (x, y, z), self.is_on_ground, on_lift, landing, wall = step(
-            solids, offset, position, velocity, self.is_on_ground, seconds
+            solids, offset, position, velocity, self.is_on_ground, top, seconds
         )
         self.velocity = (x, y, 0.0 if self.is_on_ground else z - GRAVITY * seconds / 2)
         self._ride = (lift, offset) if lift and on_lift else None

@@ -44,19 +44,21 @@ def step(
     at: Vector,
     velocity: Vector,
     on_ground: bool,
+    top: float,
     seconds: float,
 ) -> Motion:
+    """Returns the motion after the tick. The pawn's head is `top` above `at`."""
     landing, wall, on_lift = 0.0, _NONE, False
     strides = int(math.sqrt(dot(velocity, velocity)) * seconds / _STRIDE) + 1
     for _ in range(strides):
         at = moved(at, velocity, seconds / strides)
         if not on_ground and velocity[2] < 0:
             at = _onto_edge(solids, lifted, at, -velocity[2] * seconds / strides)
-        at, velocity, struck = _leave_walls(solids, lifted, at, velocity, on_ground)
+        at, velocity, struck = _leave_walls(solids, lifted, at, velocity, on_ground, top)
         wall = struck if dot(struck, struck) else wall
-        share, _, _ = _probe(solids, lifted, at, raised(at, BODY_HALF_HEIGHT))
+        share, _, _ = _probe(solids, lifted, at, raised(at, top))
         if share < 1 and not on_ground:
-            at = raised(at, (share - 1) * BODY_HALF_HEIGHT)
+            at = raised(at, (share - 1) * top)
             velocity = (velocity[0], velocity[1], min(velocity[2], 0.0))
         depth, on_lift = _floor_depth(solids, lifted, at)
         reach = BODY_HALF_HEIGHT + (STEP_HEIGHT if on_ground else 0.0)
@@ -69,6 +71,15 @@ def step(
     return at, velocity, on_ground, on_lift and on_ground, landing, wall
 
 
+@kernel
+def can_stand_up(solids: Solids, lifted: Vector, at: Vector) -> bool:
+    for index in range(5):
+        start = moved(at, _HEADINGS[index], _FOOTPRINT if index < 4 else 0.0)
+        if _probe(solids, lifted, start, raised(start, BODY_HALF_HEIGHT - 2))[0] < 1:
+            return False
+    return True
+
+
 @subroutine
 def _onto_edge(solids: Solids, lifted: Vector, at: Vector, fallen: float) -> Vector:
     """Lifts a pawn that has just fallen past a floor, whose edge would otherwise act as a wall."""
@@ -78,16 +89,16 @@ def _onto_edge(solids: Solids, lifted: Vector, at: Vector, fallen: float) -> Vec
 
 @subroutine
 def _leave_walls(
-    solids: Solids, lifted: Vector, at: Vector, velocity: Vector, on_ground: bool
+    solids: Solids, lifted: Vector, at: Vector, velocity: Vector, on_ground: bool, top: float
 ) -> tuple[Vector, Vector, Vector]:
     """Pushes a pawn out of the walls. Only a pawn on the ground steps over low obstacles."""
     lowest = (STEP_HEIGHT + 0.5 if on_ground else 4.0) - BODY_HALF_HEIGHT
     wall = _NONE
     # Most steps are in the open, and one box then saves two dozen rays.
-    middle, half_height = (lowest + BODY_HALF_HEIGHT) / 2, (BODY_HALF_HEIGHT - lowest) / 2
+    middle, half_height = (lowest + top) / 2, (top - lowest) / 2
     if not _may_touch(solids, lifted, raised(at, middle), half_height):
         return at, velocity, wall
-    for height in (lowest, middle, BODY_HALF_HEIGHT - 2):
+    for height in (lowest, middle, top - 2):
         if not _may_touch(solids, lifted, raised(at, height), 0.0):
             continue
         for heading in _HEADINGS:

@@ -27,7 +27,7 @@ _WALL_SECONDS = 0.5
 _NOT_OBEYED = (
     *(commands.Pause, commands.GetMaps, commands.ChangeMap, commands.ConfigureGame),
     *(commands.SetGameSpeed, commands.Kick, commands.KillPlayer),
-    *(commands.StartPlayers, commands.EndPlayers),
+    *(commands.StartPlayers, commands.EndPlayers, commands.AddBot),
 )
 """Commands that are logged as ignored. `SETROUTE` only draws, so it is ignored silently."""
 
@@ -97,7 +97,7 @@ class BotPort(Port):
             if settings.auto_trace:  # The rays come last in the batch, before its `END`.
                 self.outbox[-1:-1] = self._rays.cast(life)
         if self._timing.sends_updates:
-            self.outbox.append(messages.Update(body.position, life.rotation, body.velocity))
+            self.outbox.append(messages.Update(life.center, life.rotation, body.velocity))
 
     def close(self) -> None:
         super().close()
@@ -114,10 +114,11 @@ class BotPort(Port):
 
     def _obey(self, command: Command) -> None:
         game, pawn = self._game, self._pawn
-        life = pawn and pawn.life
+        if life := pawn and pawn.life:
+            life.body.run_pace = self._settings.speed_multiplier
         match command:
             case commands.Move() if life:  # First, as it is most of the traffic.
-                obey(game, life, command, self._settings.speed_multiplier)
+                obey(game, life, command)
             case commands.Init() if pawn is None:
                 self._join(command)
             case commands.Configure() if pawn:
@@ -155,7 +156,7 @@ class BotPort(Port):
             case _ if isinstance(command, _NOT_OBEYED):
                 log_ignored(f"{command.__struct_config__.tag} on the bot port")
             case _ if life:
-                obey(game, life, command, self._settings.speed_multiplier)
+                obey(game, life, command)
 
     def _join(self, init: commands.Init) -> None:
         pawn = self._pawn = self._game.join(init.name or "RemoteBot", init.team, self.outbox)

@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator
 
-from defilade.arena.rules.combat.weapons import MODES, STARTING_WEAPONS, class_of
+from defilade.arena.rules.combat.weapons import (
+    MODES,
+    STARTING_WEAPONS,
+    TRANSLOCATOR,
+    class_of,
+    pickup_class_of,
+)
 from defilade.bridge.gamebots.messages import Bare, ItemClass, Message
 from defilade.planner.maps.graph import Graph
 from defilade.ut2004.items import ItemKind, Weapon, item_of
@@ -12,7 +18,7 @@ _FULL_HEALTH = 100
 
 
 def class_block(graph: Graph) -> Iterator[Message]:
-    starting = [f"{class_of(weapon)}Pickup" for weapon in STARTING_WEAPONS]
+    starting = map(pickup_class_of, (*STARTING_WEAPONS, TRANSLOCATOR))
     yield Bare("SITC")
     yield from map(describe_class, dict.fromkeys([*starting, *(p.type for p in graph.pickups)]))
     yield Bare("EITC")

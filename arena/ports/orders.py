@@ -4,6 +4,7 @@ import math
 
 from defilade.arena.game import Game
 from defilade.arena.pawn import Life
+from defilade.arena.rules.combat import handling
 from defilade.base.errors import DefiladeError
 from defilade.bridge.gamebots import commands, messages
 from defilade.bridge.gamebots.commands import Command
@@ -14,12 +15,11 @@ from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import BODY_RADIUS, JUMP_SPEED, SECOND_JUMP_SPEED, Vector
 from defilade.ut2004.vectors import moved
 
-_SLOW_PACE = 0.4
 _MOST_PATH_NODES = 16
 _THROW_DISTANCE = 270.0  # At 500 uu a second forward and 200 upward, from a pawn that stands.
 
 
-def obey(game: Game, life: Life, command: Command, pace: float) -> None:
+def obey(game: Game, life: Life, command: Command) -> None:
     body = life.body
     match command:
         case commands.Move(first_location=tuple() as first):
@@ -48,18 +48,18 @@ def obey(game: Game, life: Life, command: Command, pace: float) -> None:
         case commands.Shoot():
             life.aim = _in_sight(game, life, command.target) or command.location or life.aim
             life.focus = life.aim or life.focus
-            game.combat.pull_trigger(life, bool(command.alt))
+            handling.pull_trigger(life, bool(command.alt), game.time)
         case commands.StopShooting():
-            life.trigger = 0
+            handling.release_trigger(life, game.time)
         case commands.ChangeWeapon(id=str() as wanted):
             if wanted.lower() == "best":
-                game.combat.switch_to_best(life)
+                handling.change_to_best(life, game.time)
             for weapon in (weapon for weapon, held in life.weapons.items() if held == wanted):
-                game.combat.switch(life, weapon)
+                handling.change_weapon(life, weapon, game.time)
         case commands.SetCrouch():
-            life.is_crouched = bool(command.crouch)
+            body.wants_to_crouch = bool(command.crouch)
         case commands.SetWalk():
-            life.is_walking = bool(command.walk)
+            body.is_walking = bool(command.walk)
         case commands.AddInventory(type=str() as pickup_class):
             game.pickups.grant(life, pickup_class)
         case commands.Pick(id=str() as pickup_id):
@@ -68,7 +68,6 @@ def obey(game: Game, life: Life, command: Command, pace: float) -> None:
             _throw_weapon(game, life)
         case commands.GetPath() | commands.CheckReach():
             _answer_query(game, life, command)
-    body.pace = pace * (_SLOW_PACE if life.is_crouched or life.is_walking else 1.0)
 
 
 def _throw_weapon(game: Game, life: Life) -> None:
@@ -77,7 +76,8 @@ def _throw_weapon(game: Game, life: Life) -> None:
     game.pickups.drop_weapon(life, moved(here, way, reach))
     thrown = life.weapon
     life.ammo[thrown] = 0
-    game.combat.switch_to_best(life)
+    handling.change_to_best(life, game.time)
+    handling.take_pending_weapon(life)
     del life.ammo[thrown]
     life.pawn.outbox.append(messages.Thrown(life.weapons.pop(thrown)))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from defilade.arena.pawn import Life
+from defilade.arena.rules.sounds import Sounds
 from defilade.arena.rules.state import Players
 from defilade.planner.maps.collision.hazards import Hazards
 from defilade.planner.maps.graph import WaypointKind
@@ -17,6 +18,7 @@ _RETURN_SECONDS = 25.0
 _FLAG_RADIUS = 24.0  # CTFFlag, when dropped
 _HOME_RADIUS, _DROPPED_RADIUS, _TOUCH_HEIGHT = 25.0 + 48.0, 25.0 + _FLAG_RADIUS, 44.0 + 30.0
 _CAPTURE_POINTS, _RETURN_POINTS = 5, 3
+_LOUDNESS = 2.0
 
 
 @dataclass(eq=False)
@@ -27,6 +29,8 @@ class TeamFlag:
     position: Vector
     holder: Life | None = None
     returns_at: float = math.inf
+    taken_at: float = -math.inf
+    """When it last left its base."""
 
     @property
     def state(self) -> str:
@@ -53,7 +57,9 @@ def new_flags(world: TacticalMap) -> list[TeamFlag]:
     return [TeamFlag(ids[team], team, base, base) for team, base in enumerate(flag_bases(world))]
 
 
-def play_flags(flags: list[TeamFlag], players: Players, hazards: Hazards, now: float) -> None:
+def play_flags(
+    flags: list[TeamFlag], players: Players, hazards: Hazards, sounds: Sounds, now: float
+) -> None:
     """Carries, drops, returns and captures the flags. Call it once a tick."""
     for flag in flags:
         if flag.holder:
@@ -65,7 +71,8 @@ def play_flags(flags: list[TeamFlag], players: Players, hazards: Hazards, now: f
         elif now >= flag.returns_at:
             flag.go_home()
         else:
-            radius = _HOME_RADIUS if flag.state == "Home" else _DROPPED_RADIUS
+            was_home = flag.state == "Home"
+            radius = _HOME_RADIUS if was_home else _DROPPED_RADIUS
             for life in players.lives:
                 here = life.body.position
                 if (
@@ -74,6 +81,9 @@ def play_flags(flags: list[TeamFlag], players: Players, hazards: Hazards, now: f
                 ):
                     _touch(flag, flags[1 - flag.team], life, players)
                     if flag.holder:
+                        flag.taken_at = now if was_home else flag.taken_at
+                        life.protected_until = -math.inf
+                        sounds.make_noise(life, here, _LOUDNESS)
                         break
 
 

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from defilade.arena.pawn import Life
-from defilade.arena.rules.combat.weapons import MODES, class_of
+from defilade.arena.rules.combat.weapons import MODES, class_of, pickup_class_of
 from defilade.arena.rules.modes import Mode
 from defilade.arena.rules.sounds import Sounds
 from defilade.arena.rules.state import ActorIds, Clock
@@ -21,6 +21,7 @@ _TOUCH_RADIUS, _TOUCH_HEIGHT = 25.0 + 32.0, 44.0 + 32.0
 _CELL = 64
 _DROPPED_SECONDS = 16.0
 _DOUBLE_DAMAGE_SECONDS = 30.0
+_PICKUP_LOUDNESS = 0.2
 
 
 @dataclass(eq=False, slots=True)
@@ -61,7 +62,7 @@ class Pickups:
         tally: Counter[str],
     ) -> None:
         self._graph = graph = world.graph
-        self._has_teams = mode.has_teams
+        self._has_teams = self.weapon_stay = mode.has_teams
         self._clock = clock
         self._ids = ids
         self._sounds = sounds
@@ -86,7 +87,7 @@ class Pickups:
 
     def drop_weapon(self, life: Life, spot: Vector | None = None) -> None:
         """Lays the weapon in hand at a spot, or else where the pawn stands."""
-        kind = f"{class_of(life.weapon)}Pickup"
+        kind = pickup_class_of(life.weapon)
         if (item := item_of(kind)) and (rounds := life.ammo[life.weapon]):
             name = self._ids.new(f"{life.weapon}Pickupid")
             at, point = spot or life.body.position, life.body.sight_point
@@ -119,13 +120,13 @@ class Pickups:
                 and only in (None, pickup.id)
                 and self.give(life, pickup)
             ):
-                stays = self._has_teams and pickup.item.kind is ItemKind.WEAPON
                 if pickup.is_dropped:
                     self._remove(pickup)
-                elif not stays:
+                elif not pickup.item.stays(self.weapon_stay):
                     pickup.back_at = self._clock.time + pickup.item.respawn_seconds
                 self._tally["pickups"] += 1
                 self._sounds.play_pickup(pickup.id, pickup.type, pickup.position)
+                self._sounds.make_noise(life, pickup.position, _PICKUP_LOUDNESS)
 
     def give(self, life: Life, pickup: PlacedItem) -> bool:
         """Gives the pickup to the pawn. Returns False if the pawn has no use for it."""
@@ -170,7 +171,7 @@ class Pickups:
             life.pawn.outbox.append(
                 InventoryAdded(ammo_id, class_of(weapon.ammo_name), pickup.type)
             )
-        elif (is_weapon and self._has_teams and not pickup.is_dropped) or (
+        elif (pickup.item.stays(self.weapon_stay) and not pickup.is_dropped) or (
             not is_weapon and rounds >= weapon.most_ammo
         ):
             return False
@@ -185,7 +186,7 @@ class Pickups:
             self.give(life, pickup)
 
     def grant_starting_weapon(self, life: Life, weapon: str) -> None:
-        if pickup := self._new_pickup_for(life, f"{class_of(weapon)}Pickup"):
+        if pickup := self._new_pickup_for(life, pickup_class_of(weapon)):
             self.give(life, pickup)
 
     def _new_pickup_for(self, life: Life, pickup_class: str) -> PlacedItem | None:

@@ -8,7 +8,7 @@ from defilade.base.errors import wrong_type
 from defilade.bridge.bots.goals import Where, checked_trip, place_of, places_of, position_of
 from defilade.bridge.bots.queries import Queries
 from defilade.bridge.bots.shooting import Trigger, best_weapon
-from defilade.bridge.gamebots.commands import ChangeWeapon, Command, RespawnBot
+from defilade.bridge.gamebots.commands import Command, RespawnBot
 from defilade.bridge.gamebots.messages import Player
 from defilade.bridge.perception.flags import Flag
 from defilade.bridge.perception.perception import Perception
@@ -277,9 +277,8 @@ class Bot:
 
     def choose_weapon(self, distance: float = 800.0) -> None:
         """Draw the strongest loaded weapon for that distance. A hurt bot avoids rockets."""
-        best = best_weapon(self.__senses, distance)
-        if best and best is not self.__senses.weapon:
-            self.__outbox.append(ChangeWeapon(best.inventory_id))
+        if best := best_weapon(self.__senses, distance):
+            self.__trigger.draw(best)
 
     # Asking
 

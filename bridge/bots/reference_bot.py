@@ -95,7 +95,7 @@ class ReferenceBot(Bot):
 
     def pickup_value(self, pickup: Pickup) -> float:
         """Returns what a pickup of this type is worth now, roughly in points of health."""
-        if (item := pickup.item) is None or self.time < item.first_seconds:
+        if (item := pickup.item) is None:
             return 0.0
         if item.weapon:
             rounds = self.weapons.get(item.weapon.name)
@@ -224,8 +224,9 @@ class ReferenceBot(Bot):
         return time is not None and 0 <= self.time - time < seconds
 
     def _is_armed(self) -> bool:
-        loaded = (name for name, rounds in self.weapons.items() if rounds > 0)
-        return any(Weapon.named(name).strength >= _WELL_ARMED for name in loaded)
+        """Returns whether it has a strong weapon that it will draw. A mod's has no `name`."""
+        loaded = (Weapon.named(name) for name, rounds in self.weapons.items() if rounds > 0)
+        return any(w.name not in ("", "Redeemer") and w.strength >= _WELL_ARMED for w in loaded)
 
     def _distance_to(self, enemy: Player | None) -> float:
         is_placed = enemy and enemy.position

@@ -67,6 +67,8 @@ class Jump(Command, tag="JUMP"):
 class RespawnBot(Command, tag="RESPAWN"):
     start_location: Vector | None = None
     start_rotation: Rotator | None = None
+    id: str | None = None
+    """The player to respawn, on the control port."""
 
 
 class GetNavs(Command, tag="GETNAVS"):
@@ -91,7 +93,8 @@ class Trace(Command, tag="TRACE"):
 
 
 class StartPlayers(Command, tag="STARTPLRS"):
-    pass
+    gb_bots: bool | None = field(default=None, name="GBBots")
+    unreal_bots: bool | None = None
 
 
 class EndPlayers(Command, tag="ENDPLRS"):
@@ -238,6 +241,15 @@ SetRoute: Any = defstruct(
 
 
 # The rest are for the control port.
+
+
+class AddBot(Command, tag="ADDBOT"):
+    """Adds one of the game's own bots."""
+
+    name: str | None = None
+    skill: float | None = None
+    team: int | None = None
+    start_location: Vector | None = None
 
 
 class GetMaps(Command, tag="GETMAPS"):

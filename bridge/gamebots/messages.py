@@ -451,6 +451,12 @@ class WallHit(Message, tag="WAL"):
     location: Vector = ORIGIN
 
 
+class Bumped(Message, tag="BMP"):
+    id: str = ""
+    location: Vector | None = None
+    """Where the other actor is."""
+
+
 class Landed(Message, tag="LAND"):
     hit_normal: Vector = (0.0, 0.0, 1.0)
 

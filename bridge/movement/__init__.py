@@ -10,5 +10,6 @@ takes effect a tick or more later. So the follower keeps to three rules:
 3. Decisions are made for where the bot will be when they take effect.
 
 `latency` measures the delays, `follower` tracks the route, `hopping` and `riding` handle jumps and
-lifts, and `floor_probe` asks the server for a link's floor when the planner does not know it.
+lifts, `passing` handles other bodies, and `floor_probe` asks the server for a link's floor when
+the planner does not know it.
 """

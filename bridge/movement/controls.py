@@ -33,6 +33,7 @@ class Steering(NamedTuple):
     first: Vector | None
     second: Vector | None = None
     jump: Jump | None = None
+    crouches: bool = False
 
 
 def jump_command(arc: Arc) -> Jump:
@@ -65,9 +66,9 @@ class Controls:
         self._sent = None
 
     def steer(self, steering: Steering, now: float) -> None:
-        first, second, jump = steering
-        if first and not self._stays_crouched:
-            self._set_crouched(False)
+        first, second, jump, crouches = steering
+        if first:
+            self.crouch_until_moving(crouches)
         facing = self._glance or self._facing
         wanted = (first, second, self.target, facing)
         if wanted != self._sent or (first and now > self._sent_at + _RESEND_SECONDS):
@@ -103,8 +104,8 @@ class Controls:
         self._stays_crouched = is_wanted
         self._set_crouched(is_wanted)
 
-    def crouch_until_moving(self) -> None:
-        self._set_crouched(True)
+    def crouch_until_moving(self, is_wanted: bool) -> None:
+        self._set_crouched(is_wanted or self._stays_crouched)
 
     def jump(self, *, double: bool) -> None:
         self._outbox.append(jump_command(DOUBLE_JUMP if double else SINGLE_JUMP))

@@ -5,11 +5,12 @@ from collections.abc import Callable
 
 from defilade.bridge.gamebots.commands import Jump
 from defilade.bridge.movement import riding
+from defilade.bridge.movement.body_sense import BodySense
 from defilade.bridge.movement.controls import Steering, jump_command
 from defilade.bridge.movement.floor_probe import FloorProbe
 from defilade.bridge.movement.hopping import Hopping
 from defilade.bridge.movement.latency import Latency
-from defilade.bridge.perception.perception import Perception
+from defilade.bridge.movement.passing import Passing
 from defilade.planner.maps.graph import Graph, Hop, LinkKind
 from defilade.planner.maps.links.triggers import TOUCH_RADIUS
 from defilade.planner.route import Route, Step
@@ -24,6 +25,7 @@ _ABOUT_TO_LAND = 15.0
 _TOO_LOW = 45.0
 _CLEAR_RUN = 80.0
 _BLOCKED_SPEED, _BLOCKED_SECONDS = 120.0, 0.15
+_GIVING_WAY_SECONDS = 0.5
 _PROGRESS = 20.0
 _PATIENCE_SECONDS, _LIFT_PATIENCE_SECONDS = 2.0, 7.0
 _SHAFT = 100.0
@@ -39,7 +41,7 @@ class Follower:
     _hopping: Hopping | None
 
     def __init__(
-        self, route: Route, senses: Perception, latency: Latency, probe: FloorProbe
+        self, route: Route, senses: BodySense, latency: Latency, probe: FloorProbe, passing: Passing
     ) -> None:
         self.route = route
         self.next = 0
@@ -47,6 +49,7 @@ class Follower:
         self._senses = senses
         self._latency = latency
         self._probe = probe
+        self._passing = passing
         self._set_out_from = senses.position
         self._begin_step()
         self.advance()
@@ -121,8 +124,11 @@ class Follower:
         """Moves on past the waypoints that the bot has passed."""
         steps = self.route.steps
         while self.next < len(steps) and self._has_passed(steps[self.next]):
-            self.next += 1
-            self._begin_step()
+            self.skip_step()
+
+    def skip_step(self) -> None:
+        self.next += 1
+        self._begin_step()
 
     def excuse_delay(self) -> None:
         self._progressed_at = self._senses.time
@@ -165,7 +171,7 @@ class Follower:
                 return True  # Landing calls the lift, so make for the door while still falling.
         if self._hopping and self._hopping.is_under_way and here[2] < there[2] - _TOO_LOW:
             return False
-        if gap < _REACHED and is_level:
+        if is_level and (gap < _REACHED or self._passing.is_kept_from(there)):
             return True
         if self.next + 1 == len(self.route.steps):
             return False
@@ -214,7 +220,11 @@ class Follower:
         return Steering(step.position, self._onward())
 
     def _walk(self, step: Step) -> Steering:
-        return Steering(step.position, self._onward(), self._jump_if_blocked(step))
+        crouches = step.hints.crouch_walk
+        jump = None if crouches else self._jump_if_blocked(step)
+        if aside := self._passing.step_aside(step.position):
+            return Steering(aside, step.position, jump, crouches)
+        return Steering(step.position, self._onward(), jump, crouches)
 
     def _hop(self, step: Step) -> Steering:
         if self._hopping is None:
@@ -222,7 +232,11 @@ class Follower:
                 self.excuse_delay()
                 return self._wait()
             self._hopping = Hopping(hops, step.position, self._senses, self._latency)
-        return self._hopping.steer(self._onward()) or self._walk(step)
+        steering = self._hopping.steer(self._onward())
+        if steering and steering.first and not (steering.jump or self._senses.velocity[2]):
+            aside = self._passing.step_aside(steering.first)
+            return Steering(aside, steering.first) if aside else steering
+        return steering or self._walk(step)
 
     def _ride(self, step: Step) -> Steering:
         """Steers the bot onto or off a lift, or has it wait.
@@ -262,11 +276,16 @@ class Follower:
         latency = self._latency
         self._slow_seconds = self._slow_seconds + latency.fix_seconds if is_slow else 0.0
         # A bot that has just been sent off stands until it is obeyed and seen again.
-        if self._slow_seconds <= _BLOCKED_SECONDS + latency.command_seconds + latency.fix_seconds:
+        patience = _BLOCKED_SECONDS + latency.command_seconds + latency.fix_seconds
+        # Two bots that both jumped would meet again in the air, so the one heading west waits.
+        if self._passing.is_in_contact and step.position[:2] < self._senses.position[:2]:
+            patience += _GIVING_WAY_SECONDS
+        if self._slow_seconds <= patience:
             return None
         self._slow_seconds = 0.0
         self._jumps += 1
         is_high = step.position[2] - self._senses.position[2] > SINGLE_JUMP.height
+        is_high |= self._passing.is_in_contact
         return jump_command(DOUBLE_JUMP if is_high or self._jumps > 1 else SINGLE_JUMP)
 
 

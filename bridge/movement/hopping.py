@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from defilade.bridge.movement.body_sense import BodySense
 from defilade.bridge.movement.controls import Steering, jump_command
 from defilade.bridge.movement.latency import Latency
-from defilade.bridge.perception.perception import Perception
 from defilade.planner.maps.graph import Hop
 from defilade.planner.maps.links.hops import weakest_arc
 from defilade.ut2004.game import RUN_SPEED, Vector, between, flat_distance
@@ -26,7 +26,7 @@ class Hopping:
     """
 
     def __init__(
-        self, hops: Sequence[Hop], end: Vector, senses: Perception, latency: Latency
+        self, hops: Sequence[Hop], end: Vector, senses: BodySense, latency: Latency
     ) -> None:
         self.has_fallen = False
         self._hops = list(hops)

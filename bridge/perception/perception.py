@@ -19,7 +19,7 @@ from defilade.planner.memory.respawns import note_pickup
 from defilade.planner.request.tables import ABSENT, PRESENT, TAKEN
 from defilade.planner.state import BotState, Enemy, Zone
 from defilade.ut2004.game import Vector
-from defilade.ut2004.items import ItemKind, class_key, item_of, splash_radius
+from defilade.ut2004.items import class_key, item_of, splash_radius
 
 _REPEAT_SECONDS = 2.0  # How often the planner is told again of a pickup that has not changed.
 _FRIEND_SECONDS = 2.0
@@ -37,7 +37,7 @@ class Perception:
 
     def __init__(self, entered: Entered) -> None:
         self.id, self.info, self.graph = entered.bot_id, entered.info, entered.graph
-        self.time = 0.0
+        self.time = self.match_start = 0.0
         self.me = Myself()
         self.position: Vector = (0.0, 0.0, 0.0)
         self.velocity: Vector = (0.0, 0.0, 0.0)
@@ -64,7 +64,6 @@ class Perception:
         self._friends: dict[str, tuple[Vector, float]] = {}
         self._by_name = {pickup.name.lower(): pickup for pickup in self.graph.pickups}
         self._items = {self.spot_of(pickup): pickup.item for pickup in self.graph.pickups}
-        self._timers = {spot: Respawn(NEVER, NEVER, NEVER, math.inf) for spot in self._items}
         self._has_loose = any(pickup.waypoint is None for pickup in self.graph.pickups)
         self._told: dict[PickupSpot, tuple[bool, float]] = {}
         self._zones: list[Zone] = []
@@ -72,9 +71,18 @@ class Perception:
         self._changes: dict[str | int, list[Any]] = {}
         self._ever_killed: set[str] = set()
         self._has_died = self._has_reported = self._has_just_spawned = False
+        self._has_restarted = False
+        self._reset_pickups()
+
+    def note_restart(self) -> None:
+        """Takes the match to begin anew with the next batch."""
+        self._has_restarted = True
 
     def take_batch(self, batch: Batch) -> None:
         self.time, self.enemies, self.teammates, self._zones = batch.time, [], [], []
+        if self._has_restarted:
+            self._has_restarted, self.match_start = False, max(batch.time, 0)
+            self._reset_pickups()
         unreported = () if self._has_reported else self._sensed.items()
         self._sensed = {player: replace(enemy, visible=False) for player, enemy in unreported}
         self._has_reported = self._has_just_spawned = False
@@ -102,10 +110,14 @@ class Perception:
                     self._note("killed", victim)
             case messages.GameInfo():  # This message follows every pause and resumption.
                 self.info = event
+            case messages.Restarted(finished=True):
+                self.note_restart()
             case messages.Joined():
                 self._teams.setdefault(event.id, None)
             case messages.ItemClass():
                 self._inventory.learn(event)
+            case messages.WeaponChanged():
+                self.weapon = self._inventory.find(event.id) or self.weapon
             case messages.InventoryAdded():
                 self._inventory.add(event)
             case messages.PickedUp():
@@ -140,6 +152,7 @@ class Perception:
             pickups_absent=changes.get(ABSENT, ()),
             pickups_taken=changes.get(TAKEN, ()),
             failed_links=failed_links,
+            match_start=self.match_start,
         )
         self._changes, self._has_died, self._has_reported = {}, False, True
         return state
@@ -179,6 +192,20 @@ class Perception:
     @property
     def has_flag(self) -> bool:
         return bool(self.flags) and any(flag.holder == self.id for flag in self.flags.values())
+
+    def _reset_pickups(self) -> None:
+        """Expects each pickup as at the start of a match, when super pickups are yet to appear."""
+        self.back_at = {
+            spot: self.match_start + item.first_seconds
+            for spot, item in self._items.items()
+            if item and item.first_seconds
+        }
+        self._timers = {
+            spot: Respawn(self.back_at.get(spot, NEVER), NEVER, NEVER, math.inf)
+            for spot in self._items
+        }
+        self._told.clear()
+        self._changes.clear()
 
     def _note(self, kind: str | int, what: PickupSpot) -> None:
         listed = self._changes.setdefault(kind, [])
@@ -299,7 +326,7 @@ class Perception:
     def _lose_pickup(self, item_id: str) -> None:
         pickup = self._by_name.get(pickup_name(item_id).lower())
         item = pickup and item_of(pickup.type)
-        if pickup and item and not (item.kind is ItemKind.WEAPON and self.info.weapon_stay):
+        if pickup and item and not item.stays(self.info.weapon_stay):
             spot = self.spot_of(pickup)
             self._told.pop(spot, None)
             self._note_pickup(spot, TAKEN)

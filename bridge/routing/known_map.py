@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from defilade.bridge.perception.perception import Perception, PickupSpot
 from defilade.bridge.routing.bare_map import bare_map
 from defilade.bridge.routing.route_source import RouteSource
+from defilade.planner.maps.collision.runs import runs_on
 from defilade.planner.maps.graph import Pickup
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.ut2004.game import Vector
+from defilade.ut2004.game import STEP_HEIGHT, Vector
 
 
 class KnownMap:
@@ -29,6 +30,10 @@ class KnownMap:
             fetchable = filter(self._can_fetch, self._graph.pickups)
             self._pickups = [(self.senses.spot_of(p), self.on_map(p)) for p in fetchable]
         return self._pickups
+
+    def can_run(self, start: Vector, end: Vector) -> bool:
+        """Returns whether a short run has no wall and no drop, as far as the map can tell."""
+        return runs_on(self.world).can_run(start, end, STEP_HEIGHT)
 
     def on_map(self, pickup: Pickup) -> Pickup:
         """Returns the pickup with its waypoint's index in `world`, whose order may differ."""

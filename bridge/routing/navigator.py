@@ -5,11 +5,12 @@ import math
 from enum import Enum, auto
 
 from defilade.bridge.gamebots.commands import ROUTE_SLOTS, Command, SetRoute
-from defilade.bridge.gamebots.messages import Bare, Damaged, Message, Pong, TraceResult
+from defilade.bridge.gamebots.messages import Bare, Bumped, Damaged, Message, Pong, TraceResult
 from defilade.bridge.movement.controls import Controls, Steering
 from defilade.bridge.movement.floor_probe import FloorProbe
 from defilade.bridge.movement.follower import Follower
 from defilade.bridge.movement.latency import Latency
+from defilade.bridge.movement.passing import Passing
 from defilade.bridge.routing.asker import RouteAsker
 from defilade.bridge.routing.known_map import KnownMap
 from defilade.bridge.routing.route_source import RouteSource, Trip
@@ -19,7 +20,8 @@ from defilade.ut2004.game import Vector
 
 _log = logging.getLogger("defilade")
 _KNOCK_BACK_SECONDS = 2.5  # For this long after a hit, being off course is blamed on the hit.
-_TRIES_AT_A_SPOT = 2
+_BUMP_SECONDS = 2.0  # For this long after a bump, being stuck is blamed on the other body.
+_TRIES_AT_A_SPOT, _TRIES_AT_A_BODY = 2, 3
 _TIMES_UNTIL_WEDGED, _SAME_SPOT = 4, 200.0
 
 
@@ -59,6 +61,7 @@ class Navigator:
         self._senses, self._outbox, self._draws = known_map.senses, outbox, draws
         self._asker = RouteAsker(known_map, routes, self._adopt, self._give_up_goal)
         self._latency, self._probe = Latency(outbox), FloorProbe(outbox)
+        self._passing = Passing(self._senses, known_map.can_run)
         self._follower: Follower | None = None
         self._latest_route: Route | None = None
         self._must_steer = False
@@ -66,7 +69,7 @@ class Navigator:
         self._last_link: tuple[str, str] | None = None
         self._hit_at = -math.inf
         self._stuck_at: Vector = (math.inf, 0.0, 0.0)
-        self._times_stuck = 0
+        self._times_stuck = self._times_barred = 0
 
     @property
     def route(self) -> Route | None:
@@ -113,6 +116,9 @@ class Navigator:
                 senses, self._hit_at = self._senses, self._senses.time
                 if event.instigator is None:  # The attacker is not in view.
                     self.controls.look_behind(senses.position, senses.me.rotation, senses.time)
+            case Bumped(location=tuple() as body):
+                self._passing.on_bump(body)
+                self._must_steer = True
             case Pong():
                 self._latency.on_pong(event.time)
             case TraceResult():
@@ -142,7 +148,7 @@ class Navigator:
         self._apply(TripEvent.SPAWNED)
         self._latency.on_spawn()
         self.controls.begin_life()
-        self._follower, self._times_stuck = None, 0
+        self._follower, self._times_stuck, self._times_barred = None, 0, 0
         self._asker.end_request()
         self._asker.start_over()
 
@@ -170,8 +176,7 @@ class Navigator:
             return
         if route.status is Status.FOUND:
             self._apply(TripEvent.REACHED_GOAL)
-            if route.steps[-1].hints.crouch:
-                self.controls.crouch_until_moving()
+            self.controls.crouch_until_moving(route.steps[-1].hints.crouch)
         elif route.status is Status.PARTIAL and len(route.steps) == 1:
             self._apply(TripEvent.CANNOT_GET_NEARER)
 
@@ -191,7 +196,7 @@ class Navigator:
         if follower and not follower.can_change_route:
             return
         self._last_link = (follower and follower.link) or self._last_link
-        self._follower = Follower(route, self._senses, self._latency, self._probe)
+        self._follower = Follower(route, self._senses, self._latency, self._probe, self._passing)
         self._routed_goals, self._latest_route = self.trip.goals, route
         self._must_steer = True
         if self._draws:
@@ -206,14 +211,22 @@ class Navigator:
         self._asker.start_over()
         if follower.is_off_course and self._senses.time < self._hit_at + _KNOCK_BACK_SECONDS:
             return
-        self.failures += 1
-        self._times_stuck = 1 + self._times_stuck * self._is_where_it_stuck()
+        if not self._is_where_it_stuck():
+            self._times_stuck = self._times_barred = 0
         self._stuck_at = self._senses.position
+        if self._senses.time < self._passing.bumped_at + _BUMP_SECONDS:
+            self._times_barred += 1
+            if self._times_barred < _TRIES_AT_A_BODY:  # After that, the body is there to stay.
+                return
+        else:
+            self.failures += 1
+            self._times_stuck += 1
         if not follower.is_past_the_waypoints:
             link = follower.link or self._link_into(follower.route.waypoints[0])
             _log.debug("%s is stuck between %s and %s.", self._senses.id, *link)
             self._asker.avoid(link)
-        elif self._times_stuck >= _TRIES_AT_A_SPOT:  # There is no link to blame, and no other way.
+        elif self._times_stuck + self._times_barred >= _TRIES_AT_A_SPOT:
+            # There is no link to blame, and no other way.
             self._apply(TripEvent.CANNOT_GET_NEARER)
 
     def _link_into(self, first: str) -> tuple[str, str]:

@@ -55,6 +55,7 @@ WEAPONS = {
         Weapon("SniperRifle", 0.7, 12000, 15, 10, 40),
         Weapon("ClassicSniperRifle", 0.7, 12000, 15, 10, 35),
         Weapon("Redeemer", 1.0, 8000, 1, 0, 1),
+        Weapon("Translauncher", 0.0, 0, 0, 0, 0),
     )
 }
 
@@ -68,6 +69,10 @@ class Item(NamedTuple):
     first_seconds: float = 0.0
     """How long after the match's start it first appears."""
     weapon: Weapon | None = None
+
+    def stays(self, weapon_stay: bool) -> bool:
+        """Returns whether it is still there once taken. A super weapon never is."""
+        return weapon_stay and self.kind is ItemKind.WEAPON and not self.first_seconds
 
 
 MOST_ARMOR, MOST_SMALL_ARMOR = 150, 50
@@ -89,6 +94,7 @@ _ITEMS = {
         if w.box
     },
     "redeemerpickup": Item(ItemKind.WEAPON, 1, 0, 120, _LATE, WEAPONS["redeemer"]),
+    "transpickup": Item(ItemKind.WEAPON, 0, weapon=WEAPONS["translauncher"]),
 }
 
 
@@ -123,7 +129,7 @@ def stock_amount(pickup_class: str) -> int:
 
 
 _UNRATED_WEAPONS = {
-    "balllauncher", "painter", "supershockrifle", "translauncher", "zoomsupershockrifle",
+    "balllauncher", "painter", "supershockrifle", "zoomsupershockrifle",
     "classicbiorifle", "classicflakcannon", "classicminigun", "classicrocketlauncher",
     "classicshieldgun", "classicshockrifle", "classictranslauncher",
     "onsavril", "onsgrenadelauncher", "onsminelayer", "onspainter",

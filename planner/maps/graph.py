@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from defilade.base.errors import unknown
-from defilade.ut2004.game import Vector
+from defilade.ut2004.game import BODY_HALF_HEIGHT, Vector
 from defilade.ut2004.items import Item, ItemKind, item_of
 
 Ends = tuple[int, int]
@@ -105,6 +105,11 @@ class Link(Struct, frozen=True, omit_defaults=True):
     """Why a bot cannot take this link."""
     hops: tuple[Hop, ...] | None = None
     """The jumps that a jump or a drop needs, where the geometry shows them."""
+
+    @property
+    def needs_crouch(self) -> bool:
+        """Whether it is a walk with too little headroom for a pawn that stands."""
+        return self.half_height < BODY_HALF_HEIGHT and self.kind in (LinkKind.WALK, LinkKind.DOOR)
 
 
 class Pickup(Struct, frozen=True, omit_defaults=True):

@@ -70,7 +70,7 @@ def build_network(graph: Graph) -> Network:
 def all_pairs(network: Network, link_costs: Floats) -> Floats:
     """Returns the least total of `link_costs` as `[start, goal]`, infinite where no route leads."""
     count = len(network.position)
-    graph, teleporters = _with_entrances(network, link_costs)
+    graph, teleporters = with_entrances(network, link_costs)
     table = np.empty((count, count), np.float32)
     for first in range(0, count, _ROWS_AT_ONCE):  # scipy's own table would be twice the size.
         starts = np.arange(first, min(first + _ROWS_AT_ONCE, count))
@@ -105,7 +105,7 @@ def _least_from(graph: csr_matrix, teleporters: Indices, starts: Longs) -> Float
     return np.asarray(rows[:, :count], np.float32)
 
 
-def _with_entrances(network: Network, link_costs: Floats) -> tuple[csr_matrix, Indices]:
+def with_entrances(network: Network, link_costs: Floats) -> tuple[csr_matrix, Indices]:
     """Returns the graph with an extra node for each teleporter's entrance, and the teleporters.
 
     A bot that walks in is teleported, while a bot that arrives by teleport must walk away.

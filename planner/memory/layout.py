@@ -50,6 +50,7 @@ class Respawn(Row):
 
 class TeamSummary(Row):
     time: float
+    match_start: float
     track_count: int
     mentions: int
     danger_time: float
@@ -137,6 +138,7 @@ def new_bot_memory(waypoint_count: int, pickup_count: int) -> BotMemory:
 @subroutine
 def wipe_team(team: TeamMemory, time: float) -> None:
     team.summary.time = time
+    team.summary.match_start = 0.0
     team.summary.track_count = 0
     team.summary.danger_time = NEVER
     fill(team.looked_at, NEVER)

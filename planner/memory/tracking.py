@@ -99,8 +99,10 @@ def _note_sighting(world: MapTables, track: EnemyTrack, enemy: EnemyRow, seen_at
         world.network, world.locator, position, enemy.waypoint
     )
     track.x, track.y, track.z = position
-    if enemy.weapon != NO_WEAPON or track.time == NEVER:
-        track.strength, track.reach = STRENGTHS[enemy.weapon], REACHES[enemy.weapon]
+    # A player who travels by translocator draws a weapon as soon as there is something to shoot.
+    weapon = enemy.weapon if STRENGTHS[enemy.weapon] > 0 else NO_WEAPON
+    if weapon != NO_WEAPON or track.time == NEVER:
+        track.strength, track.reach = STRENGTHS[weapon], REACHES[weapon]
     # An enemy far off the map, such as a spectator, threatens nothing unless the bot sees it.
     track.time = seen_at if gap <= FARTHEST_SNAP or enemy.visible else NEVER
     track.was_visible = enemy.visible

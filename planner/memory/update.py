@@ -27,6 +27,7 @@ from defilade.ut2004.items import MOST_ARMOR, MOST_SMALL_ARMOR
 from defilade.ut2004.vectors import dot, minus, moved, position_of
 
 _IDLE_SECONDS = 5.0
+_SAME_RESTART_SECONDS = 1.0
 _FLIGHT_SECONDS = 3.0
 
 
@@ -60,8 +61,11 @@ def update_memory(scene: Scene, bot: BotMemory, team: TeamMemory) -> None:
 def _advance_clocks(request: Request, bot: BotMemory, team: TeamMemory) -> float:
     """Returns the seconds since the bot's last request."""
     now, is_remembered = request.header.time, request.header.is_remembered
-    if not is_remembered or now < team.summary.time - RESTART_SECONDS:
+    # Team-mates hear of one restart a batch or two apart.
+    has_restarted = request.header.match_start > team.summary.match_start + _SAME_RESTART_SECONDS
+    if not is_remembered or has_restarted or now < team.summary.time - RESTART_SECONDS:
         wipe_team(team, now)
+        team.summary.match_start = request.header.match_start
     if not is_remembered or now < bot.summary.time - RESTART_SECONDS:
         wipe_bot(bot, now)
     team.summary.time = max(team.summary.time, now)

@@ -90,7 +90,7 @@ def _rate_weapon(request: Request) -> None:
 def is_in_range(request: Request) -> bool:
     header, bot = request.header, request.bot
     is_good = _is_position(bot) and _is_within_limits(bot.facing_x, bot.facing_y, bot.facing_z)
-    for amount in (header.time, bot.health, bot.armor, bot.rounds):
+    for amount in (header.time, header.match_start, bot.health, bot.armor, bot.rounds):
         is_good &= 0 <= amount <= AMOUNT
     for goal in request.goal_places[: header.goal_count]:
         is_good &= _is_position(goal)
@@ -130,7 +130,11 @@ def _check_each_value(state: BotState, goals: Sequence[Place]) -> None:
             raise wrong_type(f"`{name}`", "a list", value)
     enemies = [enemy if isinstance(enemy, Enemy) else Enemy(enemy) for enemy in state.enemies]
     amounts = [("health", state.health), ("armor", state.armor)]
-    amounts += [("time", state.time or 0), ("ammo", state.ammo or 0)]
+    amounts += [
+        ("time", state.time or 0),
+        ("match_start", state.match_start),
+        ("ammo", state.ammo or 0),
+    ]
     amounts += [("an enemy's time", enemy.time or 0) for enemy in enemies]
     for name, amount in amounts:
         check_amount(name, amount)

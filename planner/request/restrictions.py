@@ -19,7 +19,11 @@ from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.request.areas import Balls, Boxes, Shapes, crossings
 from defilade.ut2004.game import RUN_SPEED, Vector
 
-ABILITIES = (*(kind.value for kind in LinkKind if kind is not LinkKind.WALK), "double_jump")
+ABILITIES = (
+    *(kind.value for kind in LinkKind if kind is not LinkKind.WALK),
+    "double_jump",
+    "crouch",
+)
 TRESPASS_WEIGHT = 20.0
 _PIECES = 16  # A link is cut into this many, to say where along it an obstacle lies.
 
@@ -144,6 +148,7 @@ def _link_needs(world: TacticalMap) -> _LinkNeeds:
         ability["double_jump"] = np.array(
             [needs_double_jump(link, *graph.ends_of(link)) for link in links], np.bool_
         )
+        ability["crouch"] = np.array([link.needs_crouch for link in links], np.bool_)
         _needs_by_map[world] = _LinkNeeds(
             radius=np.array([link.radius for link in links], np.float64),
             height=np.array([2 * link.half_height for link in links], np.float64),

@@ -18,6 +18,7 @@ _MOST_AIMS = limits.GOALS * limits.STRETCHES
 
 class RequestSummary(Row, kw_only=True):
     time: float
+    match_start: float
     seed: int
     is_remembered: bool
     weapon_stay: bool

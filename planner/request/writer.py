@@ -85,6 +85,7 @@ class RequestWriter:
         seed = int(call.seed) * 1_000_003 + (zlib.crc32(bot.encode()) if bot else 0)
         header = RequestSummary(
             time=now,
+            match_start=state.match_start,
             seed=seed & _SEED_MASK,
             is_remembered=bot is not None,
             weapon_stay=state.weapon_stay,

@@ -79,7 +79,8 @@ def _is_there(search: Search, team: TeamMemory, pickup: int, time: float) -> boo
     if stays(search.request, search.world.pickups[pickup]):
         return True
     respawn = team.respawns[pickup]
-    has_appeared = time >= search.world.pickups[pickup].first_seconds or respawn.seen_at >= 0
+    delay = search.world.pickups[pickup].first_seconds
+    has_appeared = delay == 0 or time >= team.summary.match_start + delay or respawn.seen_at >= 0
     return has_appeared and time >= respawn.back_at
 
 

@@ -89,12 +89,12 @@ def test_teammates_hit_is_reported_as_no_damage():
     ("mode", "has_landed", "scores"),
     [
         (Mode.DUEL, False, [1, 0]),
-        (Mode.DUEL, True, [0, -1]),  # Pawn.Landed clears LastHitBy.
+        (Mode.DUEL, True, [1, 0]),  # RemoteBot.NotifyLanded keeps Pawn.Landed from running.
         (Mode.TEAM, False, [0, 0]),  # CopyTeamGame.ScoreKill, with no friendly fire.
         (Mode.CTF, False, [-1, 0]),
     ],
 )
-def test_world_death_is_credited_to_whoever_hit_since_the_last_landing(mode, has_landed, scores):
+def test_world_death_is_credited_to_whoever_last_hit_a_gamebots_bot(mode, has_landed, scores):
     table, attacker, victim = two_pawns(mode)
     table.game.damage.hurt(victim.life, 1, attacker.life, "ShockRifle", (0, 0, 200))
     table.wait(1 if has_landed else 0.1)
@@ -115,7 +115,7 @@ def test_far_flak_chunks_arrive_weakened():
 def test_crouched_eye_is_48_above_the_floor_for_sight_and_for_shots():
     # Pawn.StartCrouch: 29 + min(0.8 * 29, 29 - 10), with xPawn's CrouchHeight.
     table, shooter, _ = duel("RocketLauncher")
-    shooter.life.is_crouched = True
+    shooter.say("SETCROUCH {Crouch True}")
     table.wait(0.2)
     (rocket,) = table.game.combat.missiles
     flown = rocket.speed * rocket.flight_seconds

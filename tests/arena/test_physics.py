@@ -37,7 +37,7 @@ def test_jump_heights(jump, height):
 
 
 @pytest.mark.parametrize(("jumps", "ends_at"), [(True, 44), (False, -956)])
-def test_missed_jump_is_a_fall_that_hurts(jumps, ends_at):
+def test_missed_jump_is_a_fall_that_does_not_hurt_a_gamebots_bot(jumps, ends_at):
     far_side, pit = ((650, 1000), (-200, 200), (-1000, 0)), ((0, 650), (-200, 200), (-1032, -1000))
     table, bot = course(far_side, pit, floor=((-200, 400), (-200, 200), (-32, 0)))
     bot.say("MOVE {FirstLocation 800,0,44}")
@@ -45,7 +45,7 @@ def test_missed_jump_is_a_fall_that_hurts(jumps, ends_at):
     bot.say("JUMP" if jumps else "PING")
     table.wait(3)
     assert bot.position()[2] == pytest.approx(ends_at, abs=1)
-    assert bot.life.vitals.health == pytest.approx(100 if jumps else 96, abs=2 * (not jumps))
+    assert bot.life.vitals.health == 100  # RemoteBot.NotifyLanded
 
 
 def test_pawn_that_comes_down_on_a_brink_stands_on_it():

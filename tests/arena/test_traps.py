@@ -92,8 +92,10 @@ def test_weapon_is_changed_by_inventory_id_and_not_by_class():
     table = Table(two_ways())
     bot = table.join("A")
     bot.say("CHANGEWEAPON {Id XWeapons.ShieldGun}")
+    table.wait(0.4)
     assert bot.life.weapon == "AssaultRifle"
     bot.say(f"CHANGEWEAPON {{Id {bot.all('AIN')[0].id}}}")
+    table.wait(0.4)
     assert bot.life.weapon == "ShieldGun"
 
 

@@ -90,10 +90,11 @@ def test_pause_is_no_fault_of_the_link():
     assert (pilot.navigator.has_arrived, pilot.navigator.failures) == (True, 0)
 
 
-def test_mods_weapon_is_drawn():
+def test_mods_weapon_is_drawn_when_no_known_weapon_is_carried():
     match, pilot, _ = send(two_ways(), "A", "C")
     match.play(0.1)
     lines = [
+        "SPW",
         "AIN {Id w} {Type Mod.Zapper}",
         "IPK {InventoryId w} {Amount 1} {Type Mod.ZapperPickup}",
     ]

@@ -7,6 +7,7 @@ import pytest
 import defilade
 from defilade.arena.game import Game
 from defilade.arena.in_process import Match
+from defilade.arena.rules.combat.handling import pull_trigger
 from defilade.arena.rules.modes import Mode
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.gamebots.commands import AddInventory, Init
@@ -249,7 +250,7 @@ def test_shot_heard_through_a_wall_in_the_arena_turns_the_route_aside():
     match.play(0.3)
     planner = defilade.Planner(world, "cautious")
     assert letters(planner.plan(listener.senses.state([]), ["C"])) == "ABC"
-    match.game.combat.pull_trigger(match.game.pawns[1].life, False)
+    pull_trigger(match.game.pawns[1].life, False, match.game.time)
     for _ in range(20):
         match.play(0.05)
         if (state := listener.senses.state([])).enemies:

@@ -10,8 +10,8 @@ from typing import NamedTuple, Protocol
 
 from defilade.arena.rules.combat.weapons import FireMode
 from defilade.bridge.gamebots.values import FULL_TURN
-from defilade.ut2004.game import GRAVITY, Vector, between, flat_distance
-from defilade.ut2004.vectors import dot, minus, moved
+from defilade.ut2004.game import GRAVITY, Vector, between, cosine, flat_distance
+from defilade.ut2004.vectors import minus, moved
 
 ROTATOR_UNIT = math.tau / FULL_TURN
 
@@ -37,6 +37,10 @@ class Shooter(NamedTuple):
     leads_targets: bool = False
     is_airborne: bool = False
     is_in_pain: bool = False
+    seconds_on_target: float = math.inf
+    """The time since a stock bot took on this enemy. No target is new to a GameBots bot."""
+    seconds_stopped: float | None = None
+    """The time since a stock bot stopped to shoot. A GameBots bot never counts as stopped."""
 
 
 class Target(NamedTuple):
@@ -102,9 +106,11 @@ def aim_spot(
         elif target.is_airborne and level.is_clear(shooter.eye, spot):
             return spot
     middle = (spot[0], spot[1], target.position[2])
-    if level.is_clear(shooter.eye, middle):
-        return middle
-    return spot[0], spot[1], target.position[2] + 0.9 * target.half_height
+    head = (spot[0], spot[1], target.position[2] + 0.9 * target.half_height)
+    is_sniping = mode.is_sniping and shooter.seconds_stopped is not None
+    if is_sniping and shooter.skill > 5 + 6 * rng.random() and level.is_clear(shooter.eye, head):
+        return head
+    return middle if level.is_clear(shooter.eye, middle) else head
 
 
 def led_spot(
@@ -122,7 +128,7 @@ def led_spot(
         not target.is_airborne
         and rng.random() < 0.55
         and math.dist(spot, shooter.eye) > _LONG_SHOT
-        and _cosine(direction_of(target.yaw, 0), target.velocity) < _FACING_ITS_WAY
+        and cosine(direction_of(target.yaw, 0), target.velocity) < _FACING_ITS_WAY
     )
     if not is_doubted and level.is_clear(shooter.eye, spot):
         return spot
@@ -156,6 +162,10 @@ def error_limit(shooter: Shooter, target: Target, mode: FireMode, rng: Random) -
         limit *= 1.3
     if shooter.is_airborne or target.is_airborne:
         limit *= 1.6 - 0.04 * ability
+    if shooter.seconds_stopped:
+        limit *= _steadiness(shooter, shooter.seconds_stopped, mode, rng)
+    if shooter.seconds_on_target < 0.5 + 0.5 * (7 - shooter.skill):
+        limit *= 1.5 if mode.speed else 2.25
     return limit
 
 
@@ -184,7 +194,17 @@ def _crossing_factor(shooter: Shooter, target: Target) -> float:
     x, y, z = minus(target.position, shooter.position)
     own, other = shooter.velocity, target.velocity
     later = (x + 1.2 * other[0] - own[0], y + 1.2 * other[1] - own[1], z + 1.2 * other[2] - own[2])
-    return min(12 - 11 * _cosine((x, y, z), later), 5.0)
+    return min(12 - 11 * cosine((x, y, z), later), 5.0)
+
+
+def _steadiness(shooter: Shooter, seconds: float, mode: FireMode, rng: Random) -> float:
+    """Returns the factor by which the error shrinks while the shooter stands."""
+    if mode.is_sniping:
+        settling, least = 1.5 - 0.08 * shooter.skill - 0.8 * rng.random(), 0.3
+    else:
+        settling, least = 2 - 0.08 * shooter.skill - rng.random(), 0.7
+    is_skilled = shooter.skill + shooter.accuracy > 4
+    return min(max(settling / (seconds + 0.4), least), 1.0) * (0.75 if is_skilled else 1.0)
 
 
 def _tries_splash(shooter: Shooter, target: Target, rng: Random) -> bool:
@@ -207,9 +227,3 @@ def _is_melee_threat(shooter: Shooter, target: Target) -> bool:
 def _within_reach(yaw: float, facing: float) -> float:
     aside = math.remainder(yaw - facing, math.tau)
     return facing + min(max(aside, -_WIDEST_SHOT), _WIDEST_SHOT)
-
-
-def _cosine(a: Vector, b: Vector) -> float:
-    """Returns the cosine of the angle between two vectors, or 0 if either has no length."""
-    lengths = math.hypot(*a) * math.hypot(*b)
-    return dot(a, b) / lengths if lengths else 0.0

@@ -4,45 +4,23 @@ import math
 from dataclasses import dataclass, field
 from random import Random
 
-from defilade.arena.pawn import Life
+from defilade.arena.pawn import Life, Missile
 from defilade.arena.rules.combat.aim import Aim, Shooter, Target, scatter, take_aim
 from defilade.arena.rules.combat.combat_log import Beam, Burst, CombatLog
 from defilade.arena.rules.combat.damage import Damage
-from defilade.arena.rules.combat.weapons import (
-    MODES,
-    MOST_SPEED,
-    SWITCH_SECONDS,
-    FireMode,
-    class_of,
-)
+from defilade.arena.rules.combat.handling import due_shots, take_pending_weapon
+from defilade.arena.rules.combat.weapons import MODES, MOST_SPEED, FireMode
 from defilade.arena.rules.sounds import Sounds
 from defilade.arena.rules.state import ActorIds, Clock
 from defilade.arena.space import PlayingSpace
-from defilade.bridge.gamebots.messages import WeaponChanged, WeaponPutAway
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector
-from defilade.ut2004.items import weapon_of
 from defilade.ut2004.vectors import moved
 
 _PAIN_SECONDS = 0.2
 _MELEE_UPTHRUST = 0.5
 _HEAD_ABOVE = 32.0
 _PAST_THE_AIM = 300.0  # With no geometry, where a missed projectile is taken to meet a wall.
-
-
-@dataclass(eq=False, slots=True)
-class Missile:
-    id: str
-    shooter: Life
-    weapon: str
-    mode: FireMode
-    position: Vector
-    direction: Vector
-    speed: float
-    range_left: float
-    point: int
-    """The sight point that it was fired from."""
-    flight_seconds: float = 0.0
 
 
 @dataclass(eq=False)
@@ -58,39 +36,12 @@ class Combat:
     _combat_log: CombatLog
     missiles: list[Missile] = field(default_factory=list)
 
-    def switch(self, life: Life, weapon: str) -> None:
-        life.trigger = 0
-        if weapon != life.weapon:
-            old = life.weapon
-            life.pawn.outbox.append(WeaponPutAway(life.weapons[old], life.ammo[old], class_of(old)))
-            life.weapon, life.is_switching = weapon, True
-            life.ready_at = self._clock.time + SWITCH_SECONDS
-
-    def switch_to_best(self, life: Life) -> None:
-        loaded = (w for w in life.weapons if life.ammo[w] >= MODES[w][0].ammo)
-        self.switch(life, max(loaded, key=lambda weapon: weapon_of(weapon).strength))
-
-    def pull_trigger(self, life: Life, is_alternate: bool) -> None:
-        if life.trigger != 1 + is_alternate:
-            life.trigger, life.burst = 1 + is_alternate, 0
-            life.ready_at = max(life.ready_at, self._clock.time + _mode(life).warm_up)
-
     def handle_weapon(self, life: Life) -> None:
         now = self._clock.time
-        if life.is_switching and now >= life.ready_at:
-            life.is_switching, weapon = False, life.weapon
-            life.pawn.outbox.append(
-                WeaponChanged(life.weapons[weapon], life.ammo[weapon], 0, class_of(weapon))
-            )
-        while life.trigger and now >= life.ready_at and life.pawn.life is life:
-            mode = _mode(life)
-            if life.ammo[life.weapon] < mode.ammo:
-                self.switch_to_best(life)
-                return
-            life.ammo[life.weapon] -= mode.ammo
-            life.ready_at = max(life.ready_at, now - 0.05) + mode.interval
+        if life.pending_weapon and now >= life.changes_at:
+            take_pending_weapon(life)
+        for mode in due_shots(life, now):
             self._fire(life, mode)
-            life.burst += 1
 
     def advance_missiles(self, seconds: float) -> None:
         flying, self.missiles = self.missiles, []
@@ -106,7 +57,9 @@ class Combat:
             missile.flight_seconds += way / missile.speed
             if not victim and missile.range_left > 0:
                 self.missiles.append(missile)
-            elif mode.splash:
+                continue
+            missile.range_left = 0.0
+            if mode.splash:
                 self._splash(missile, victim)
             elif victim:
                 damage = mode.damage_after(missile.flight_seconds)
@@ -117,8 +70,9 @@ class Combat:
         eye = life.eye
         aim = self._aim(life, mode)
         point = 0 if self._world.geometry else life.body.sight_point
-        if mode.is_heard:
-            self._sounds.play_shot(life)
+        life.protected_until = -math.inf
+        if mode.shots:
+            self._sounds.play_shot(life, mode)
         for _ in range(mode.shots):
             direction = scatter(aim, mode, life.burst, self._rng)
             reach = self._space.clear_distance(eye, direction, mode.range)
@@ -135,13 +89,23 @@ class Combat:
                 reach = reach if self._world.geometry else min(reach, aim.distance + _PAST_THE_AIM)
                 self._combat_log.entries.append(Beam(life.pawn, eye, moved(eye, direction, reach)))
             if victim:
-                is_head = mode.head_bonus and height > _HEAD_ABOVE
+                is_head = mode.is_sniping and height > _HEAD_ABOVE
                 damage = mode.damage * (1 + is_head)
                 self._damage.hurt(victim, damage, life, life.weapon, _impulse(mode, direction))
+        self._warn_target(life, mode)
+
+    def _warn_target(self, life: Life, mode: FireMode) -> None:
+        """Gives a stock bot its chance to dodge a shot that was aimed at it."""
+        target = life.aim
+        if not (isinstance(target, Life) and target.is_alive and target.pawn.controller):
+            return
+        if mode.speed:
+            target.pawn.controller.on_projectile(self.missiles[-1])
+        elif mode.warning_chance and self._rng.random() < mode.warning_chance:
+            target.pawn.controller.on_near_miss(life)
 
     def _aim(self, life: Life, mode: FireMode) -> Aim:
-        body = life.body
-        pawn = life.pawn
+        body, pawn, now = life.body, life.pawn, self._clock.time
         shooter = Shooter(
             position=life.center,
             eye=life.eye,
@@ -151,7 +115,9 @@ class Combat:
             accuracy=pawn.accuracy,
             leads_targets=pawn.leads_targets,
             is_airborne=not body.is_on_ground,
-            is_in_pain=self._clock.time - life.hurt_at < _PAIN_SECONDS,
+            is_in_pain=now - life.hurt_at < _PAIN_SECONDS,
+            seconds_on_target=now - life.acquired_at,
+            seconds_stopped=None if life.stopped_at is None else now - life.stopped_at,
         )
         return take_aim(shooter, _target_of(life, mode), mode, self._space, self._rng)
 
@@ -184,6 +150,7 @@ class Combat:
         burst = missile.position
         if self._combat_log.is_kept:
             self._combat_log.entries.append(Burst(burst, mode.splash))
+        self._sounds.make_noise(missile.shooter, burst, 1.0)
         for life in list(self._lives):
             center = life.center
             distance = max(math.dist(burst, center), 1.0)
@@ -196,10 +163,6 @@ class Combat:
                 )
 
 
-def _mode(life: Life) -> FireMode:
-    return MODES[life.weapon][-1 if life.trigger == 2 else 0]
-
-
 def _target_of(life: Life, mode: FireMode) -> Target:
     """Returns what the pawn aims at. The server keeps aiming at a target that is out of sight."""
     aim = life.aim
@@ -207,7 +170,7 @@ def _target_of(life: Life, mode: FireMode) -> Target:
         return Target(moved(life.eye, life.facing, mode.range))
     if not isinstance(aim, Life):
         return Target(aim)
-    if aim.pawn.life is not aim:
+    if not aim.is_alive:
         return Target(aim.center)
     return Target(
         position=aim.center,

@@ -34,7 +34,7 @@ _PAST_ARMOR = {
     "suicided",
 }
 _CAUSED_BY_WORLD = {"convoygibbed", "fell", "felllava"}
-"""A death by these is credited to whoever last hit the victim since it left the ground."""
+"""A death by these is credited to the victim's `last_attacker`."""
 
 
 @dataclass(eq=False)
@@ -62,9 +62,9 @@ class Damage:
         `cause` is the attacker's weapon, or with no attacker a damage type's class.
         """
         pawn = victim.pawn
-        if pawn.life is not victim:
+        if not victim.is_alive:
             return
-        if (attacker and attacker.pawn.is_teammate_of(pawn)) or self._is_in_neutral_zone(victim):
+        if self._is_spared(victim, attacker):
             damage = 0
         if attacker and attacker.double_damage_until > self._clock.time:
             damage *= 2
@@ -82,7 +82,9 @@ class Damage:
             told.instigator = (
                 attacker.pawn.id if victim.has_in_cone(attacker.body.position, math.inf) else None
             )
-            attacker.pawn.outbox.append(messages.Hit(pawn.id, lost, kind, cause))
+            # A stock bot's pawn tells nobody of the blow that kills it.
+            if vitals.health > 0 or not pawn.controller:
+                attacker.pawn.outbox.append(messages.Hit(pawn.id, lost, kind, cause))
         pawn.outbox.append(told)
         if victim.vitals.health <= 0:
             pusher = victim.last_attacker if told.caused_by_world else None
@@ -93,6 +95,9 @@ class Damage:
         if lost:
             victim.hurt_at = self._clock.time
             self._sounds.play_from_body(victim, "pain")
+            self._sounds.make_noise(victim, victim.body.position, 1.0)
+            if attacker and pawn.controller:
+                pawn.controller.on_hurt(attacker)
 
     def kill(self, victim: Life, killer: Pawn | None, kind: str = "Engine.Suicided") -> None:
         """Ends the life, scores the death, and tells every pawn."""
@@ -105,6 +110,8 @@ class Damage:
             self._combat_log.entries.append(Death(pawn, killer, kind, victim.body.position))
         self._pickups.drop_weapon(victim)
         self._players.end_life(pawn)
+        if pawn.controller:
+            pawn.controller.on_death()
         pawn.outbox.append(messages.Died(killer_id, kind))
         for other in self._players.pawns:
             if other is not pawn:
@@ -121,8 +128,12 @@ class Damage:
         if self._mode is Mode.TEAM:
             self._players.team_scores[credited.team] += points
 
-    def _is_in_neutral_zone(self, life: Life) -> bool:
-        return self._hazards.volume_at(life.center).is_neutral
+    def _is_spared(self, victim: Life, attacker: Life | None) -> bool:
+        if attacker and attacker.pawn is not victim.pawn:
+            is_protected = self._clock.time < victim.protected_until
+            if is_protected or attacker.pawn.is_teammate_of(victim.pawn):
+                return True
+        return self._hazards.volume_at(victim.center).is_neutral
 
 
 def _knock_back(victim: Life, attacker: Life | None, impulse: Vector) -> Vector:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 MOST_SPEED = 4000.0
-SWITCH_SECONDS = 0.66
 _MOST_SPREAD = 0.12
 _FULL_DAMAGE_SECONDS, _LEAST_DAMAGE = 1.0, 5.0
 
@@ -34,9 +33,14 @@ class FireMode(NamedTuple):
     ammo: int = 1
     warm_up: float = 0.0
     acceleration: float = 0.0
-    head_bonus: bool = False
     aims_at_feet: bool = False
     is_melee: bool = False
+    is_sniping: bool = False
+    """Such a weapon does double damage to the head."""
+    refire_chance: float = 0.99
+    """The chance that a stock bot fires again after a shot."""
+    warning_chance: float = 0.0
+    """The chance that a hitscan shot warns the stock bot that it is aimed at."""
     is_heard: bool = True
     """False if its sound is an ambient loop, of which bots are not told."""
 
@@ -52,21 +56,38 @@ class FireMode(NamedTuple):
         return max(self.damage - lost, _LEAST_DAMAGE)
 
 
+TRANSLOCATOR = "Translauncher"
+_LIGHTNING = FireMode(
+    70, 1.6, aim_error=850, range=17_000, is_sniping=True, refire_chance=0.4, warning_chance=0.5
+)
+
 MODES: dict[str, tuple[FireMode, ...]] = {
-    "ShieldGun": (FireMode(40, 0.6, knock_back=650, range=112 + 25, ammo=0, is_melee=True),),
+    "ShieldGun": (
+        FireMode(40, 0.6, knock_back=650, range=112 + 25, ammo=0, is_melee=True, refire_chance=1),
+    ),
     "AssaultRifle": (FireMode(7, 0.16, spread=0.02, bloom=0.02, aim_error=800),),
     "BioRifle": (
         FireMode(
-            19, 0.33, 2000, "XWeapons.BioGlob", 120, knock_back=400, range=2000, aims_at_feet=True
+            19,
+            0.33,
+            2000,
+            "XWeapons.BioGlob",
+            120,
+            knock_back=400,
+            range=2000,
+            aims_at_feet=True,
+            refire_chance=0.8,
         ),
     ),
     "ShockRifle": (
-        FireMode(45, 0.7, knock_back=600, aim_error=700, range=17_000),
-        FireMode(45, 0.6, 1150, "XWeapons.ShockProjectile", 150, knock_back=700),
+        FireMode(45, 0.7, knock_back=600, aim_error=700, range=17_000, refire_chance=0.7),
+        FireMode(
+            45, 0.6, 1150, "XWeapons.ShockProjectile", 150, knock_back=700, refire_chance=0.35
+        ),
     ),
     "LinkGun": (
         FireMode(30, 0.2, 1000, "XWeapons.LinkProjectile", ammo=2, acceleration=3000),
-        FireMode(9, 0.12, knock_back=20, range=1100, is_heard=False),
+        FireMode(9, 0.12, knock_back=20, range=1100, warning_chance=0.2, is_heard=False),
     ),
     "Minigun": (
         FireMode(7.5, 0.067, spread=0.08, aim_error=900, warm_up=0.27, is_heard=False),
@@ -84,16 +105,47 @@ MODES: dict[str, tuple[FireMode, ...]] = {
             pellet_spread=700,
             weakening=5,
             range=2.7 * 2500,
+            refire_chance=0.7,
         ),
         FireMode(
-            90, 1.11, 1200, "XWeapons.FlakShell", 220, knock_back=750, range=1500, aims_at_feet=True
+            90,
+            1.11,
+            1200,
+            "XWeapons.FlakShell",
+            220,
+            knock_back=750,
+            range=1500,
+            aims_at_feet=True,
+            refire_chance=0.5,
         ),
     ),
     "RocketLauncher": (
-        FireMode(90, 0.9, 1350, "XWeapons.RocketProj", 220, knock_back=500, aims_at_feet=True),
+        FireMode(
+            90,
+            0.9,
+            1350,
+            "XWeapons.RocketProj",
+            220,
+            knock_back=500,
+            aims_at_feet=True,
+            refire_chance=0.5,
+        ),
     ),
-    "SniperRifle": (FireMode(70, 1.6, aim_error=850, range=17_000, head_bonus=True),),
-    "ClassicSniperRifle": (FireMode(60, 1.33, aim_error=850, range=17_000, head_bonus=True),),
+    "SniperRifle": (_LIGHTNING,),
+    "ClassicSniperRifle": (_LIGHTNING._replace(damage=60, interval=1.33),),
+    "Redeemer": (
+        FireMode(
+            250,
+            1.0,
+            1000,
+            "XWeapons.RedeemerProjectile",
+            2000,
+            knock_back=2000,
+            aims_at_feet=True,
+            refire_chance=0.5,
+        ),
+    ),
+    TRANSLOCATOR: (FireMode(0, 0.25, shots=0, range=0, ammo=0, is_heard=False),),
 }
 """Each weapon's primary and alternate fire. A weapon with one mode uses it for both."""
 
@@ -103,3 +155,7 @@ STARTING_WEAPONS = ("ShieldGun", "AssaultRifle")
 def class_of(name: str) -> str:
     """Returns the class of a stock weapon or of its ammunition, with its package."""
     return f"UTClassic.{name}" if name.startswith("Classic") else f"XWeapons.{name}"
+
+
+def pickup_class_of(weapon: str) -> str:
+    return "XWeapons.Transpickup" if weapon == TRANSLOCATOR else f"{class_of(weapon)}Pickup"

@@ -56,6 +56,7 @@ def _in_words(hints: "Hints") -> str:
     words = [
         "double jump" if hints.double_jump else "",
         "wait for the lift" if hints.wait_for_lift else "",
+        "crouch all the way" if hints.crouch_walk else "",
         "crouch" if hints.crouch else "",
         f"take {hints.pickup.rpartition('.')[2]}" if hints.pickup else "",
         "look at {:.0f},{:.0f},{:.0f}".format(*hints.look) if hints.look else "",

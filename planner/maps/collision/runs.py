@@ -1,6 +1,7 @@
 """Tests whether a pawn can run straight between two positions on a map, and come to no harm."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -58,3 +59,7 @@ def _fall_on_run(solids: BoxTree, start: Vector, end: Vector) -> float:
 @QuickStart
 def _floor_under(solids: BoxTree, point: Vector) -> float:
     return floor_height(solids, point, 0.0, -DEEPEST_FLOOR)
+
+
+runs_on = lru_cache(maxsize=32)(Runs)
+"""Returns one `Runs` for all the bots on a map."""

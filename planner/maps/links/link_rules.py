@@ -154,7 +154,7 @@ class _Rules:
             case LinkKind.JUMP:
                 return max(run, _JUMP_SECONDS)
             case _:
-                return run
+                return run / game.SLOW_PACE if link.needs_crouch else run
 
     @staticmethod
     def _barred(link: Link) -> str | None:
@@ -173,7 +173,8 @@ class _Rules:
             return "needs a lift jump" if end.lift_jump or self._is_above_lift(link) else None
         if _is_forced_translocation(link):
             return "needs the translocator"
-        if link.radius < game.BODY_RADIUS or link.half_height < game.BODY_HALF_HEIGHT:
+        half_height = game.CROUCHED_HALF_HEIGHT if link.needs_crouch else game.BODY_HALF_HEIGHT
+        if link.radius < game.BODY_RADIUS or link.half_height < half_height:
             return "too tight for a pawn"
         if link.launch_velocity is not None:
             is_downward = start.position[2] >= end.position[2] + _DOWNWARD

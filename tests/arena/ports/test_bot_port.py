@@ -9,7 +9,7 @@ def test_handshake_has_the_servers_blocks_in_order():
     assert bot.lines() == ["HELLO_BOT"]
     bot.say("READY")
     assert " ".join(bot.kinds()) == (
-        "SHS NFO SMUT EMUT SITC ITC ITC EITC SNAV NAV SNGP INGP ENGP NAV SNGP ENGP ENAV"
+        "SHS NFO SMUT EMUT SITC ITC ITC ITC EITC SNAV NAV SNGP INGP ENGP NAV SNGP ENGP ENAV"
         " SMOV EMOV SINV EINV SPLR EPLR EHS"
     )
     bot.say("INIT")

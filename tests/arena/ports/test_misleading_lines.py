@@ -92,15 +92,16 @@ def test_minigun_is_not_heard_but_its_victims_pain_names_the_victim():
     ]
 
 
-def test_landing_names_the_pawn_and_is_measured_from_where_the_listener_is_at_the_batch():
-    # xPawn.Landed, and RemoteBot.checkSounds.
+def test_pain_names_the_pawn_and_is_measured_from_where_the_listener_is_at_the_batch():
+    # xPawn.PlayTakeHit, and RemoteBot.checkSounds.
     table = Table(drawn_map("C..A.B", "C-A-B"))
-    listener, jumper = table.join("A"), table.join("B")
-    jumper.say("JUMP")
+    listener, victim = table.join("A"), table.join("B")
     listener.say(f"MOVE {{FirstLocation {table.text('C')}}}")
-    table.wait(1.3)
+    table.wait(0.6)
+    table.game.damage.hurt(victim.life, 1, None, "Engine.DamageType")
+    table.wait(0.7)
     heard = [type(message).__name__ for message in listener.port.outbox].index("Noise")
     noise = listener.port.outbox[heard]
     me = next(m for m in reversed(listener.port.outbox[:heard]) if type(m).__name__ == "Myself")
-    assert noise.source == jumper.life.pawn.id
+    assert noise.source == victim.life.pawn.id
     assert noise.distance == pytest.approx(1100 - me.location[0], abs=1)

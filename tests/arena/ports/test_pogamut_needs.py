@@ -10,7 +10,7 @@ from tests.arena.wire import Table
 from tests.support import built_in, drawn_map, on_links
 
 
-def test_every_pickup_class_and_both_starting_weapons_are_described():
+def test_every_pickup_class_and_all_starting_weapons_are_described():
     pickups = {"A": "XWeapons.FlakCannonPickup", "B": "XPickups.ShieldPack", "C": "Mod.Trinket"}
     line = Table(drawn_map("A.B.C", "A-B-C", pickups)).connect()
     line.say("READY")
@@ -18,11 +18,12 @@ def test_every_pickup_class_and_both_starting_weapons_are_described():
     assert [(c.pickup_type, c.item_category) for c in classes] == [
         ("XWeapons.ShieldGunPickup", "Weapon"),
         ("XWeapons.AssaultRiflePickup", "Weapon"),
+        ("XWeapons.Transpickup", "Weapon"),
         ("XWeapons.FlakCannonPickup", "Weapon"),
         ("XPickups.ShieldPack", "Shield"),
         ("Mod.Trinket", "Other"),
     ]
-    flak = classes[2]
+    flak = classes[3]
     assert (flak.inventory_type, flak.pri_ammo_type) == ("XWeapons.FlakCannon", "XWeapons.FlakAmmo")
     assert (flak.pri_initial_amount, flak.pri_max_amount) == (15, 35)
 

@@ -37,7 +37,8 @@ def test_link_gets_its_kind_and_travel_time(link, kind, seconds):
         (classified(reach=128), "forbidden"),
         (classified(reach=513), "human"),
         (classified(radius=24), "tight"),
-        (classified(half_height=43), "tight"),
+        (classified(half_height=28), "tight"),
+        (classified(reach=9, half_height=43), "tight"),  # A pawn cannot jump as it crouches.
         (classified(reach=256, translocator_only=True), "translocator"),
         (classified(reach=256, launch_velocity=(0, 0, 756)), "too high"),
         (classified(reach=9, run=100, rise=400), "too high"),
