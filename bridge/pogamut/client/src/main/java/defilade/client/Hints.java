@@ -9,6 +9,8 @@ public final class Hints {
   public final boolean waitForLift;
   /** Crouching at the end of this step hides the bot from an enemy that would see it standing. */
   public final boolean crouch;
+  /** The way to this step is too low to stand in, so the bot must crouch all along it. */
+  public final boolean crouchWalk;
   /** Where the likeliest enemy with a view of this step would be. */
   public final Vector look;
   /** The id of the pickup that this step is a stop for. */
@@ -22,6 +24,7 @@ public final class Hints {
     takeOff = fields.has("take_off") ? fields.vector("take_off") : null;
     waitForLift = fields.flag("wait_for_lift");
     crouch = fields.flag("crouch");
+    crouchWalk = fields.flag("crouch_walk");
     look = fields.has("look") ? fields.vector("look") : null;
     pickup = fields.has("pickup") ? fields.text("pickup") : null;
     shortcut = fields.flag("shortcut");

@@ -67,6 +67,11 @@ public final class PlanRequest {
     return set(request, "time", gameSeconds);
   }
 
+  /** Sets the game time of the match's last restart. Super pickups appear 30.5 s after it. */
+  public PlanRequest matchStart(double gameSeconds) {
+    return set(state, "match_start", gameSeconds == 0 ? null : gameSeconds);
+  }
+
   public PlanRequest health(double points) {
     return set(state, "health", points);
   }
@@ -83,7 +88,7 @@ public final class PlanRequest {
     return set(state, "facing", direction);
   }
 
-  /** Sets the weapon in the bot's hands, by its class or by its pickup's class. */
+  /** Sets the weapon that the bot would fight with, by its class or by its pickup's class. */
   public PlanRequest weapon(String type, double ammo) {
     return set(state, "weapon", type).set(state, "ammo", ammo);
   }
@@ -159,6 +164,11 @@ public final class PlanRequest {
 
   public PlanRequest excludedLink(String from, String to) {
     return add(restrictions, "excluded_links", Arrays.asList(from, to));
+  }
+
+  /** Keeps the route off links that need this ability, such as crouch, double_jump or lift. */
+  public PlanRequest cannot(String ability) {
+    return add(restrictions, "cannot", ability);
   }
 
   Map<String, Object> toMessage() {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.util.HashSet;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class PlanRequestTest {
@@ -28,5 +29,21 @@ class PlanRequestTest {
     assertEquals(
         new HashSet<>(asList("op", "position", "bot", "time", "state")),
         request.toQuery("places").keySet());
+  }
+
+  @Test
+  void sendsTheMatchStartOnlyAfterARestart() {
+    assertFalse(section("state", request.matchStart(0)).containsKey("match_start"));
+    assertEquals(95.5, section("state", request.matchStart(95.5)).get("match_start"));
+  }
+
+  @Test
+  void listsWhatTheBotCannotDo() {
+    request.cannot("crouch").cannot("lift");
+    assertEquals(asList("crouch", "lift"), section("restrictions", request).get("cannot"));
+  }
+
+  private static Map<?, ?> section(String name, PlanRequest request) {
+    return (Map<?, ?>) request.toMessage().get(name);
   }
 }

@@ -57,6 +57,14 @@ class ServiceTest {
   }
 
   @Test
+  void acceptsARestartAndABotThatCannotCrouch() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      assertTrue(client.plan(to("PathNode40").time(100).matchStart(95).cannot("crouch")).isFound());
+      assertEquals("bad_value", codeOf(client, to("PathNode40").matchStart(-1)));
+    }
+  }
+
+  @Test
   void aPositionMeansTheSpotItselfUnlessExactIsOff() throws PlannerException {
     try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
       PlanRequest request = new PlanRequest("PathNode40").goal(new Vector(-1728, 600, 44));
