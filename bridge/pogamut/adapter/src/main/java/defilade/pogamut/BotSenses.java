@@ -8,8 +8,9 @@ import cz.cuni.amis.pogamut.ut2004.agent.module.sensomotoric.Weapon;
 import cz.cuni.amis.pogamut.ut2004.agent.module.sensor.AgentInfo;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004PathExecutor;
 import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
-import cz.cuni.amis.pogamut.ut2004.communication.messages.ItemType;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.BotKilled;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.Bumped;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.GameRestarted;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.HearNoise;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.HearPickup;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.IncomingProjectile;
@@ -33,6 +34,8 @@ final class BotSenses {
   private final UT2004BotModuleController<?> controller;
   private final AgentInfo info;
   private final Hearing hearing;
+  private final Bumps bumps = new Bumps();
+  private final MatchClock clock = new MatchClock();
   /**
    * Observations that have not been sent yet. Only the latest about each subject is kept, so that
    * the map stays small while the bot makes no requests.
@@ -53,6 +56,8 @@ final class BotSenses {
     events.on(HearNoise.class, this::noteNoise);
     events.on(HearPickup.class, sound -> noteTaken(sound.getSource()));
     events.on(ItemPickedUp.class, pickup -> noteTaken(pickup.getId()));
+    events.on(Bumped.class, bump -> noteBump(bump.getId()));
+    events.on(GameRestarted.class, this::noteRestart);
   }
 
   /** Tells the planner of the links on which this executor gets stuck. */
@@ -63,7 +68,7 @@ final class BotSenses {
       } else if (change.getState() == PathExecutorState.PATH_COMPUTED) {
         blame = NOTHING;
       } else if (change.getState() == PathExecutorState.STUCK) {
-        note("failure", blame);
+        noteStuck();
       }
     });
   }
@@ -78,6 +83,7 @@ final class BotSenses {
 
   /** Records what the bot sees and hears now, to be sent with its next request. */
   void look() {
+    clock.noteBatch(now());
     if (hasSpawned()) {
       hearing.endBatch(now(), vector(info.getLocation()));
     }
@@ -107,7 +113,7 @@ final class BotSenses {
 
   /** Adds the bot's current state, and none of its unsent observations. */
   PlanRequest describe(PlanRequest request) {
-    request.map(controller.getGame().getMapName()).time(now());
+    request.map(controller.getGame().getMapName()).time(now()).matchStart(clock.matchStart());
     request.health(Math.max(info.getHealth(), 0)).armor(Math.max(info.getArmor(), 0));
     request.facing(vector(info.getRotation().toLocation()));
     if (info.getTeam() != NO_TEAM) {
@@ -130,12 +136,14 @@ final class BotSenses {
       request.weaponStay();
     }
     Weapon inHand = controller.getWeaponry().getCurrentWeapon();
+    Armament armament = new Armament();
+    for (Weapon carried : controller.getWeaponry().getWeapons().values()) {
+      armament.carry(carried.getType().getName(), carried.getPrimaryAmmo());
+    }
     if (inHand != null) {
-      request.weapon(inHand.getType().getName(), Math.max(inHand.getPrimaryAmmo(), 0));
+      armament.hold(inHand.getType().getName(), inHand.getPrimaryAmmo());
     }
-    for (ItemType carried : controller.getWeaponry().getWeapons().keySet()) {
-      request.carriedWeapon(carried.getName());
-    }
+    armament.describe(request);
   }
 
   private void describePlayers(PlanRequest request) {
@@ -164,6 +172,27 @@ final class BotSenses {
         Vector velocity = new Vector(pace.x, pace.y, pace.z);
         request.zone(vector(shot.getLocation()), radius, velocity);
       }
+    }
+  }
+
+  /** The server also reports bumps with other actors, such as crates, which will not move away. */
+  private void noteBump(UnrealId other) {
+    if (isEnemy(other) || controller.getPlayers().getFriends().containsKey(other)) {
+      bumps.noteBump(now());
+    }
+  }
+
+  private void noteStuck() {
+    if (!hasSpawned() || bumps.isLinkToBlame(vector(info.getLocation()), now())) {
+      note("failure", blame);
+    }
+  }
+
+  /** Drops what was seen before a restart, which puts every player and pickup back. */
+  private synchronized void noteRestart(GameRestarted restart) {
+    if (restart.isFinished()) {
+      clock.noteRestart();
+      unsent.keySet().removeIf(subject -> !subject.equals("death"));
     }
   }
 

@@ -7,6 +7,7 @@ import cz.cuni.amis.pogamut.base.agent.state.level1.IAgentStateDown;
 import cz.cuni.amis.pogamut.base.communication.connection.IWorldConnectionAddress;
 import cz.cuni.amis.pogamut.base.communication.connection.impl.socket.ISocketConnectionAddress;
 import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
+import cz.cuni.amis.pogamut.base3d.worldview.object.Location;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004Navigation;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004PathExecutor;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.UT2004Navigation;
@@ -43,6 +44,7 @@ public final class Defilade {
   private final UT2004Navigation navigation;
   private final TacticalPathPlanner planner;
   private final BotSenses senses;
+  private final Crouching crouching;
   private final PlainPaths plain;
   private final Notices notices;
   private final Reasons reasons;
@@ -88,6 +90,7 @@ public final class Defilade {
             ? (UT2004Navigation) present
             : new UT2004Navigation(controller.getBot(), controller.getInfo(), controller.getMove());
     senses = new BotSenses(controller, events);
+    crouching = new Crouching(controller.getAct(), events);
     plain = new PlainPaths(controller);
     notices = new Notices(controller.getLog());
     reasons = new Reasons(controller.getLog());
@@ -169,6 +172,9 @@ public final class Defilade {
       executor.getState().addStrongListener(change -> {
         if (change.getState() == PathExecutorState.PATH_COMPUTED) {
           guarded(() -> rerouter.begin(takeover, isExact));
+        } else if (change.getState() == PathExecutorState.SWITCHED_TO_ANOTHER_PATH_ELEMENT) {
+          // Waiting for the next batch could run the bot into the wall above a low opening.
+          guarded(this::crouchIfLow);
         }
       });
     }
@@ -265,6 +271,14 @@ public final class Defilade {
     }
     if (senses.hasSpawned()) {
       notices.watch(BotSenses.vector(controller.getInfo().getLocation()), isNavigating);
+    }
+    crouchIfLow();
+  }
+
+  private void crouchIfLow() {
+    Location here = controller.getInfo().getLocation();
+    if (here != null) {
+      crouching.update(rerouters.values().stream().anyMatch(each -> each.isWayLow(here)));
     }
   }
 

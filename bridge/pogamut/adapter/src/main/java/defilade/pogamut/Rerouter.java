@@ -3,6 +3,7 @@ package defilade.pogamut;
 import cz.cuni.amis.pogamut.base.agent.navigation.IPathFuture;
 import cz.cuni.amis.pogamut.base.agent.navigation.impl.PrecomputedPathFuture;
 import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
+import cz.cuni.amis.pogamut.base3d.worldview.object.Location;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004PathExecutor;
 import defilade.client.Hints;
 import defilade.client.Route;
@@ -79,6 +80,11 @@ final class Rerouter {
 
   Hints hints() {
     return isOnTrip() ? trip.hintsAt(executor.getPathElementIndex()) : null;
+  }
+
+  /** Returns whether a bot at that location must crouch to follow this executor's path. */
+  boolean isWayLow(Location bot) {
+    return isOnTrip() && trip.isWayLow(executor.getPathElementIndex(), bot);
   }
 
   private boolean isOnTrip() {

@@ -76,6 +76,16 @@ final class Trip {
     return index >= 0 && index < hints.size() ? hints.get(index) : null;
   }
 
+  /** Returns whether a bot here, heading for the path's element of that index, must crouch. */
+  boolean isWayLow(int heading, Location bot) {
+    if (heading < 1 || heading >= path.size()) {
+      return false;
+    }
+    ILocated next = path.get(heading);
+    boolean hasPassed = PlainPaths.gap(bot, next) <= PlainPaths.gap(path.get(heading - 1), next);
+    return Stance.isWayLow(hintsAt(heading - 1), hintsAt(heading), hasPassed);
+  }
+
   private static PlanRequest request(ILocated start, String... goals) {
     if (start instanceof NavPoint) {
       return new PlanRequest(Names.of((NavPoint) start), goals);
