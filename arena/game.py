@@ -181,7 +181,7 @@ class Game:
         if pawn.controller:
             pawn.controller.on_spawn(life)
         self.lives.append(life)
-        self.sounds.make_noise(life, position, 1.0)
+        self.sounds.make_noise(life, body.position, 1.0)
         return life
 
     def restart(self) -> None:
@@ -237,7 +237,7 @@ class Game:
         """Spawns the pawn, or else has it try again soon."""
         try:
             if position:
-                self.world.locate(position)  # It refuses a place that is far off the map.
+                self.space.check_spot(position)
             self.spawn(pawn, position)
         except DefiladeError:
             pawn.next_spawn_try = self.time + _SPAWN_RETRY_SECONDS

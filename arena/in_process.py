@@ -4,7 +4,10 @@ from collections.abc import Callable, Sequence
 
 from defilade.arena.game import TICK_SECONDS, Game
 from defilade.arena.ports.bot_port import BotPort
+from defilade.arena.ports.control_port import ControlPort
 from defilade.arena.ports.timing import USUAL_TIMING, Timing
+from defilade.bridge.gamebots.commands import Ready
+from defilade.bridge.gamebots.messages import Message
 from defilade.bridge.pilot import Pilot
 
 
@@ -14,6 +17,17 @@ class Match:
         self.spectator: Callable[[], None] | None = None
         """Called after each tick, before the bots get their messages."""
         self._players = [(BotPort(game, timing=timing), pilot) for pilot in pilots]
+        self._controls: list[tuple[ControlPort, Callable[[list[Message]], None]]] = []
+        self.deliver()
+
+    def open_control_port(self, receive: Callable[[list[Message]], None]) -> None:
+        """Gives `receive` all that a control connection is told from now on."""
+        port = ControlPort(self.game)
+        port.receive(Ready())
+        self._controls.append((port, receive))
+
+    def deliver(self) -> None:
+        """Gives the bots their messages, and the answers to their replies, without a tick."""
         while any(port.outbox for port, _ in self._players):
             self._exchange()
 
@@ -31,6 +45,10 @@ class Match:
         for port, _ in self._players:
             port.after_tick()
         self._exchange()
+        for control, receive in self._controls:
+            control.after_tick()
+            receive(control.outbox)
+            control.outbox.clear()
 
     def _exchange(self) -> None:
         for port, pilot in self._players:

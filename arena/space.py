@@ -13,11 +13,13 @@ from defilade.base.errors import DefiladeError
 from defilade.planner.maps.collision.box_tree import BoxTree, build_tree
 from defilade.planner.maps.collision.geometry import Blocks, Geometry
 from defilade.planner.maps.collision.rays import cast, is_clear
+from defilade.planner.maps.places import checked_position
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import BODY_HALF_HEIGHT, Vector
-from defilade.ut2004.vectors import minus, moved
+from defilade.ut2004.vectors import minus, moved, raised
 
 _SHORT_OF_WALL = 2.0
+_HIGHEST_SPAWN = 10_000.0
 _DOWN = (0.0, 0.0, -1.0)
 _MAPS_IN_TURN = 32
 _link_table_of = lru_cache(maxsize=_MAPS_IN_TURN)(LinkTable)
@@ -38,6 +40,12 @@ class PlayingSpace:
         if self.machinery:
             return PhysicalBody(self.machinery, position)
         return LinkWalker(_link_table_of(self._world), position)
+
+    def check_spot(self, position: Vector) -> None:
+        """Raises unless the position is on the map, or in the air above it."""
+        position = checked_position(position)
+        floor = self.floor_under(position, _HIGHEST_SPAWN) if self.machinery else None
+        self._world.locate(position if floor is None else raised(floor, BODY_HALF_HEIGHT))
 
     def sees(self, life: Life, other: Life) -> bool:
         """Returns whether one pawn has a line of sight to the other, whichever way it faces."""

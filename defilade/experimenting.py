@@ -47,8 +47,10 @@ def match(maps: Maps, **options: Any) -> MatchResult:
     """Plays pairs of matches between A and B. The options are those of `defilade match`.
 
     `a` and `b` are profiles: by default `balanced` and `shortest`, or the same one if the bots
-    differ. `a_bot` and `b_bot` are each a class, a function that makes a bot, "FILE.py" or
-    "reference". Nothing is written unless `out` names a folder, from which the same call then
+    differ. `a_bot` and `b_bot` are each a class, a function that makes a bot, "FILE.py",
+    "reference" or "stock". With an `opponent`, A and B each play that side instead.
+
+    Nothing is written unless `out` names a folder, from which the same call then
     resumes. With code of yours it resumes only if `resume` is true.
     """
     study = _Study("match", {"maps": maps, **options})

@@ -1,6 +1,8 @@
 """Everything that bots need to play on a server, put together."""
 
+import logging
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
@@ -13,7 +15,10 @@ from defilade.base.files import checked_path
 from defilade.base.limits import check_name
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.bots.tally import BotResult
+from defilade.bridge.gamebots.commands import AddBot
+from defilade.bridge.gamebots.messages import MapChange
 from defilade.bridge.network.connection import BOT_PORT, Address, recording
+from defilade.bridge.network.control import ControlClient
 from defilade.bridge.network.runner import BotConnection, run_bots
 from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import (
@@ -70,8 +75,7 @@ def play(
     """
     if not bots or not all(isinstance(bot, Bot) for bot in bots):
         raise DefiladeError("bad_value", "Give one or more bots, as in `play(MyBot())`.")
-    if not (isinstance(skill, Real) and 0 < skill <= 7):
-        raise wrong_type("`skill`", "above 0 and at most 7", skill)
+    _check_skill(skill)
     _check_types(str, "text", server=server, name=name)
     _check_types(str | None, "text", planner=planner, password=password)
     _check_types(Integral, "a whole number", seed=seed)
@@ -154,6 +158,27 @@ def play(
         for connection in connections:
             connection.pilot.finish()
     return [connection.pilot.result for connection in connections]
+
+
+def keep_stock_bots(
+    control: Address, password: str | None, count: int, team: int | None, skill: float
+) -> None:
+    """Keeps stock bots on a server until Ctrl-C, or until its level changes."""
+    _check_skill(skill)
+    orders = [AddBot(None, skill, index % 2 if team is None else team) for index in range(count)]
+    with (
+        ControlClient(control, password) as server,
+        server.stock_bots(orders),
+        suppress(KeyboardInterrupt),
+    ):
+        logging.getLogger("defilade").info("Stock bots added: %d. Ctrl-C removes them.", count)
+        while not any(isinstance(message, MapChange) for message in server.poll()):
+            time.sleep(0.2)
+
+
+def _check_skill(skill: object) -> None:
+    if not (isinstance(skill, Real) and 0 < float(skill) <= 7):
+        raise wrong_type("`skill`", "above 0 and at most 7", skill)
 
 
 @contextmanager

@@ -8,3 +8,5 @@ PAIRS = 200_000
 MATCH_MINUTES = 600
 SWEEP_VALUES = 100
 ENTRANTS = 16
+TEAM_SIZE = 16
+"""A server takes at most 32 players."""

@@ -4,7 +4,8 @@ An experiment compares *contenders*. A contender is a kind of bot with a profile
 plays one side, A or B. The unit of evidence is the *pair*: two matches on one map with one seed,
 in which the sides swap teams. A match's *leg*, 0 or 1, says which of the two it is. A *series* is
 all the pairs between two contenders. `defilade match` plays one series, a sweep plays one for each
-value, a round robin one for each two entrants, and a tuning one for each candidate.
+value, a round robin one for each two entrants, and a tuning one for each candidate. With an
+*opponent*, A and B each play a series against that third side, in which they take the place of A.
 
 1. `setup/` declares the options, and turns them into series. It loads every map, profile and bot
    first, so that a mistake is found before any match is played.
@@ -112,7 +113,7 @@ def play_into(
 def reported(
     run: Run, every_series: Sequence[Series], summary: Summary, replays: dict[int, Path]
 ) -> MatchResult:
-    write = partial(write_report, every_series[0], summary, replays)
+    write = partial(write_report, every_series, summary, replays)
     report = run.folder.write(REPORT, write) if run.folder else None
     return MatchResult(every_series, summary, report, replays)
 

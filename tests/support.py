@@ -114,13 +114,23 @@ def two_ways():
 
 
 @contextmanager
-def arena(world, mode=Mode.TEAM, limits=None, rotation=(), speed=10, spectator=None, **listening):
+def arena(
+    world,
+    mode=Mode.TEAM,
+    limits=None,
+    rotation=(),
+    speed=10,
+    spectator=None,
+    stock_bots=0,
+    **listening,
+):
     server = ArenaServer(
         Game(world, mode, 0, limits),
         Listening(port=0, control_port=0, **listening),
         speed,
         rotation,
         spectator,
+        stock_bots,
     )
     with server, running(server.run, server.stop):
         server.options = [

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from ipaddress import ip_address
 from typing import Self
 
 from defilade.arena.ports.port import Port, log_ignored
@@ -98,6 +99,11 @@ class Sockets:
         accept = partial(self._accept, listener, new_port)
         self._selector.register(listener, selectors.EVENT_READ, accept)
         return int(listener.getsockname()[1])
+
+    @property
+    def is_loopback(self) -> bool:
+        """Whether only this machine can connect."""
+        return all(ip_address(each.getsockname()[0]).is_loopback for each in self._listeners)
 
     def receive(self, seconds: float) -> bool:
         """Waits up to `seconds` for clients and commands, and returns whether any came."""

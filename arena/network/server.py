@@ -49,10 +49,12 @@ class ArenaServer(Sockets):
         speed: float = 1.0,
         rotation: Sequence[TacticalMap] = (),
         spectator: Callable[[Game], None] | None = None,
+        stock_bots: int = 0,
     ) -> None:
         super().__init__(lambda: (listening.throttle or math.inf) * self._real_tick)
         self.game = game
-        self._spectator = spectator
+        self._spectator, self._stock_bots = spectator, stock_bots
+        self._add_stock_bots()
         self._listening, self._speed = listening, speed
         self._worlds = {world.name: world for world in (game.world, *rotation)}
         game.maps = list(self._worlds)
@@ -105,9 +107,14 @@ class ArenaServer(Sockets):
         self.drop_clients()
         name = old.next_map or names[(names.index(old.world.name) + 1) % len(names)]
         self.game = Game(self._worlds[name], old.mode, old.rng.getrandbits(32), old.limits)
-        self.game.maps, self._next_match = names, math.inf
+        self.game.maps, self.game.difficulty, self._next_match = names, old.difficulty, math.inf
+        self._add_stock_bots()
         self._listen(self.port, is_control=False)
         self._listen(self.control_port, is_control=True)
+
+    def _add_stock_bots(self) -> None:
+        for index in range(self._stock_bots):
+            self.game.add_stock_bot(team=index % 2)
 
     def _listen(self, number: int, *, is_control: bool) -> int:
         host = self._listening.host

@@ -178,7 +178,7 @@ class BotPort(Port):
         """Spawns the pawn at `position`, or at a start for 0,0,0. With no room it does nothing."""
         with suppress(DefiladeError):
             if position and position != ORIGIN:
-                self._game.world.locate(position)
+                self._game.space.check_spot(position)
             self._game.spawn(pawn, None if position == ORIGIN else position)
 
     def _configure(self, pawn: Pawn, wanted: commands.Configure) -> None:

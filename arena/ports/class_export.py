@@ -33,7 +33,9 @@ def describe_class(pickup_class: str) -> ItemClass:
     if item.kind is ItemKind.HEALTH:
         told.super_heal = item.limit > _FULL_HEALTH
     if weapon := item.weapon:
-        told.inventory_type = told.pri_ammo_type = class_of(weapon.ammo_name)
+        # The translocator has no class of ammunition.
+        ammo_class = None if weapon.name == TRANSLOCATOR else class_of(weapon.ammo_name)
+        told.inventory_type = told.pri_ammo_type = ammo_class
         told.pri_initial_amount, told.pri_max_amount = weapon.loaded, weapon.most_ammo
         if item.kind is ItemKind.WEAPON:
             _describe_fire(told, weapon)

@@ -1,13 +1,16 @@
 """A blocking client of a server's control port."""
 
+import select
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from typing import Self
 
 from defilade.base.errors import DefiladeError
 from defilade.bridge.gamebots.commands import (
+    AddBot,
     Command,
     ConfigureGame,
     EndPlayers,
@@ -15,6 +18,7 @@ from defilade.bridge.gamebots.commands import (
     GetMaps,
     GetNavs,
     GetPlayers,
+    Kick,
     Ping,
     Ready,
 )
@@ -23,6 +27,7 @@ from defilade.bridge.gamebots.messages import (
     Bare,
     GameInfo,
     HelloBot,
+    Joined,
     MapChange,
     MapName,
     Message,
@@ -34,7 +39,7 @@ from defilade.bridge.gamebots.session import answer_password
 from defilade.bridge.network.connection import Address, Connection, Transcript
 from defilade.planner.maps.graph import Graph
 
-_PATIENCE_SECONDS = 20.0
+_PATIENCE_SECONDS, _LEAVING_SECONDS = 20.0, 2.0
 
 
 class ControlClient:
@@ -45,6 +50,7 @@ class ControlClient:
         self._connection = Connection(address, _PATIENCE_SECONDS, transcript)
         self._unread: deque[Message] = deque()
         self._level = LevelReader()
+        self._heard_at = time.monotonic()
         try:
             self._shake_hands(password)
         except BaseException:
@@ -80,9 +86,45 @@ class ControlClient:
         listed = takewhile(lambda message: message != Bare("EPLR"), self.messages("its players"))
         return [m.name for m in listed if isinstance(m, Player) and not m.spectator]
 
+    def check_empty(self) -> None:
+        """Refuses a server with other players, who would change the result and lose their game."""
+        deadline = time.monotonic() + _LEAVING_SECONDS  # Our last bots may still be listed.
+        while names := self.players():
+            if time.monotonic() > deadline:
+                listed = ", ".join(f"{name!r:.40}" for name in names[:8])
+                message = f"{self.address} has other players on it: {listed}. It must be empty."
+                raise DefiladeError("server_in_use", message)
+            time.sleep(0.1)
+
     def restart(self) -> None:
         self.send([ConfigureGame(restart=True)])
         next(m for m in self.messages("word of a restart") if m == Restarted(finished=True))
+
+    @contextmanager
+    def stock_bots(self, orders: Iterable[AddBot]) -> Iterator[list[str]]:
+        """Adds the game's own bots, yields their ids, and removes them afterwards."""
+        ids: list[str] = []
+        try:
+            for order in orders:
+                self.sync()  # Skips word of the players who joined earlier.
+                self.send([order])
+                joined = (m for m in self.messages("word of a stock bot") if isinstance(m, Joined))
+                ids.append(next(joined).id)
+            yield ids
+        finally:
+            with suppress(DefiladeError):  # The server has gone, and its bots with it.
+                self.send(map(Kick, ids))
+                self.sync()
+
+    def poll(self) -> list[Message]:
+        """Returns the messages that have come, without waiting for more."""
+        arrived, self._unread = list(self._unread), deque()
+        while select.select([self._connection.socket], [], [], 0)[0]:
+            arrived += self._connection.receive()
+            self._heard_at = time.monotonic()
+        if time.monotonic() > self._heard_at + _PATIENCE_SECONDS:
+            raise DefiladeError("timeout", f"{self.address} has stopped answering.")
+        return arrived
 
     def sync(self) -> None:
         """Waits until the server has obeyed every command sent so far."""
@@ -105,6 +147,7 @@ class ControlClient:
         while self._unread or time.monotonic() < deadline:
             if not self._unread:
                 self._unread += self._connection.receive()
+                self._heard_at = time.monotonic()
             elif isinstance(message := self._unread.popleft(), MapChange):
                 raise DefiladeError("server_lost", f"The server changed to {message.map_name}.")
             else:

@@ -1,5 +1,6 @@
 """`defilade arena`"""
 
+import logging
 from contextlib import ExitStack
 from typing import Annotated
 
@@ -36,6 +37,10 @@ def arena(
         int, typer.Option(min=1, max=MOST_TICKS, help="Ticks between UPD lines, as in a fast game.")
     ] = 1,
     upd: Annotated[bool, typer.Option(help="Send UPD lines. Some real builds do not.")] = True,
+    stock_bots: Annotated[
+        int, typer.Option(min=0, max=32, help="Add so many of the game's own bots, to both teams.")
+    ] = 0,
+    stock_skill: Annotated[float, typer.Option(min=0, max=7, help="The skill of those.")] = 4,
     seed: Annotated[int, typer.Option(help="For the game's rng.")] = 0,
     view: ViewOption = None,
 ) -> None:
@@ -48,11 +53,13 @@ def arena(
 
     check_amount("--speed", speed)
     check_amount("--time-limit", time_limit)
+    check_amount("--stock-skill", stock_skill)
     worlds = [load_map(source) for source in maps]
     for world in worlds:
         warn_of_missing_floors(world)
         warm_up(world)
     game = Game(worlds[0], mode, seed, Limits(goal_score, time_limit))
+    game.difficulty = stock_skill
     timing = Timing(delay, update_ticks, upd)
     listening = Listening(
         host, port, control_port, password, throttle, max_players, next_free_port, timing
@@ -66,7 +73,18 @@ def arena(
 
             spectator = ArenaWatcher(stream := LiveStream())
             stack.enter_context(serving(stream, view))
-        server = stack.enter_context(ArenaServer(game, listening, speed, worlds, spectator))
+        server = stack.enter_context(
+            ArenaServer(game, listening, speed, worlds, spectator, stock_bots)
+        )
+        if not server.is_loopback:
+            cure = "The password is sent in the clear." if password else "Give --password."
+            who = "Anyone who has the password" if password else "Anyone"
+            logging.getLogger("defilade").warning(
+                "%s can join and control this arena from another machine, on %s. %s",
+                who,
+                host,
+                cure,
+            )
         ports = f"BotServerPort:{server.port} ControlServerPort:{server.control_port}"
         print(f"Arena on {host}: {game.world.name}, {mode}. {ports}")
         server.run()

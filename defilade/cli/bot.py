@@ -58,12 +58,23 @@ def bot(
 ) -> None:
     """Play on a GameBots server with the reference bot or your own, until Ctrl-C."""
     from defilade.bridge.bots.roaming_bot import RoamingBot
+    from defilade.bridge.network.connection import BOT_PORT, Address
     from defilade.experiments.user_code.bots import REFERENCE, load_bot
-    from defilade.playing import play
+    from defilade.playing import keep_stock_bots, play
 
     if source and goals:
         raise DefiladeError("bad_value", "--goals walks a bot of its own, so it takes no --bot.")
     kind = REFERENCE if source is None else load_bot(source)
+    if kind.is_stock:
+        for_ours = (planner, planner_key, match_key, profile, maps, game_dir, record, matches, view)
+        if draw_routes or any(option is not None for option in for_ours):
+            allowed = "--server, --control-port, --password, --count, --team and --skill"
+            raise DefiladeError(
+                "bad_value", f"The server plays stock bots, so give only {allowed}."
+            )
+        control = Address.parse(server, BOT_PORT).control(control_port)
+        keep_stock_bots(control, password, count, team, skill)
+        return
     walkers = [RoamingBot() for _ in range(count if goals else 0)]
     sizes = [count] if team is not None else [(count + 1) // 2, count // 2]
     teams = [kind.team(size) for size in sizes]

@@ -119,7 +119,9 @@ def weapon_of(name: str | None) -> Weapon:
     """Returns the weapon with this class, pickup class or inventory id, or `MIDDLING_WEAPON`."""
     if name is not None:
         check_name(name, "a weapon's name")
-    key = class_key(name or "").rstrip("0123456789").removesuffix("pickup")
+    key = class_key(name or "").rstrip("0123456789")
+    if (item := _ITEMS.get(key)) and item.weapon and item.kind is ItemKind.WEAPON:
+        return item.weapon
     return WEAPONS.get(key, MIDDLING_WEAPON)
 
 

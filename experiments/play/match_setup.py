@@ -3,11 +3,12 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
-from defilade.arena.rules.modes import Mode
 from defilade.base.errors import DefiladeError
 from defilade.bridge.bots.bot import Bot
+from defilade.bridge.gamebots.commands import AddBot
 from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes, Trip
 from defilade.experiments.play.extraction import Guard, Runner, Scenario
@@ -18,13 +19,18 @@ from defilade.planner.profiles.profile import Profile
 from defilade.planner.state import BotState
 from defilade.planner.watcher import Watcher
 
-_TEAM_SIZE = 3
-
 
 class MatchBot(NamedTuple):
     pilot: Pilot
     side: int | None
     """A or B, or None for a guard."""
+
+
+class StockEntry(NamedTuple):
+    """A stock bot that a match needs."""
+
+    order: AddBot
+    side: int
 
 
 class RefusedError(Exception):
@@ -56,7 +62,7 @@ def set_up_bots(
     password: str | None,
     watcher: Watcher | None,
 ) -> list[MatchBot]:
-    """Returns the match's bots in joining order. A bot's seed depends on its side, not its team."""
+    """Returns the GameBots bots in joining order. A bot's seed goes by its side, not its team."""
     rules = spec.rules
     planner = MapPlanner(spec.match_map.world, Profile(), rules.all_terms, watcher=watcher)
     routes = [
@@ -68,7 +74,8 @@ def set_up_bots(
     def enter(bot: Bot, side: int | None, number: int, entry: JoinOptions) -> MatchBot:
         name = f"{'Guard' if side is None else 'AB'[side]}-{number + 1}"
         seed = spec.seed * 16 + 4 * number + (2 if side is None else side)
-        entry = entry._replace(name=name, skill=rules.skill, seed=seed, password=password)
+        skill = rules.skill if side is None else rules.skill_of(spec.contenders[side])
+        entry = entry._replace(name=name, skill=skill, seed=seed, password=password)
         entry = entry._replace(number=number, shared=shared[side])
         pilot = Pilot(bot, entry, LocalRoutes(planner) if side is None else routes[side])
         if isinstance(bot, Guard):
@@ -87,10 +94,22 @@ def set_up_bots(
             ),
             enter(runner, spec.leg, 0, JoinOptions("", 0, start=scenario.start)),
         ]
-    size = 1 if rules.mode is Mode.DUEL else _TEAM_SIZE
-    bots = [contender.bot.team(size) for contender in spec.contenders]
+    size = rules.players_a_side
+    bots = [[] if side.bot.is_stock else side.bot.team(size) for side in spec.contenders]
     return [
         enter(bots[team ^ spec.leg][number], team ^ spec.leg, number, JoinOptions("", team))
         for number in range(size)
         for team in (0, 1)
+        if bots[team ^ spec.leg]
     ]
+
+
+def stock_entries(spec: MatchSpec) -> list[StockEntry]:
+    """Returns the match's stock bots, in joining order."""
+    entries = []
+    for number, team in product(range(spec.rules.players_a_side), (0, 1)):
+        side = team ^ spec.leg
+        if (contender := spec.contenders[side]).bot.is_stock:
+            order = AddBot(f"{'AB'[side]}-{number + 1}", spec.rules.skill_of(contender), team)
+            entries.append(StockEntry(order, side))
+    return entries

@@ -14,16 +14,17 @@ from defilade.bridge.network.connection import Address
 from defilade.bridge.network.control import ControlClient
 from defilade.bridge.network.runner import BotConnection, run_bots
 from defilade.experiments.play.crashes import crashed, is_from_a_bot
+from defilade.experiments.play.match_setup import stock_entries
 from defilade.experiments.play.scorer import Scorer
 from defilade.experiments.play.watchdog import run_watched
-from defilade.experiments.schedule.match_spec import MatchSpec
+from defilade.experiments.schedule.match_spec import MatchSpec, Rules
 from defilade.experiments.schedule.results import Result
 from defilade.experiments.user_code.own_imports import check_for_namesakes
 from defilade.planner.maps.comparison import check_same_level
 
 _NO_LIMIT = 9999
 _JOIN_SECONDS, _MAP_LOAD_SECONDS = 60.0, 120.0
-_RETRY_SECONDS, _LEAVING_SECONDS = 0.5, 2.0
+_RETRY_SECONDS = 0.5
 
 
 @dataclass
@@ -39,22 +40,30 @@ class ServerRunner:
 
     def __call__(self, specs: Iterable[MatchSpec]) -> Generator[Result, None, None]:
         for spec in specs:
+            self._check_and_ask(spec)
             self._load_level(spec)
             with ControlClient(self.control, self.password) as server:
                 check_same_level(spec.match_map.world.graph, server.graph(), "the server's level")
                 self._lift_limits(server, spec)
-                with _at_speed(server, spec.rules.game_speed):
-                    result = self._play(spec, server)
+                orders = (entry.order for entry in stock_entries(spec))
+                with _at_speed(server, spec.rules.game_speed), server.stock_bots(orders) as ids:
+                    result = self._play(spec, server, ids)
             check_for_namesakes([side.bot for side in spec.contenders], spec.rules.plugin)
             yield result
 
-    def _load_level(self, spec: MatchSpec) -> None:
-        name, mode = spec.match_map.name, spec.rules.mode
+    def _check_and_ask(self, spec: MatchSpec) -> None:
+        """Refuses a server that cannot play the match, and asks before anything is changed."""
+        rules, mode = spec.rules, spec.rules.mode
         with ControlClient(self.control, self.password) as server:
             if server.info.gametype != mode.gametype:
                 message = f"The mode {mode} needs a server of {mode.gametype}"
                 raise DefiladeError("wrong_game", f"{message}, not {server.info.gametype}.")
-            _check_empty(server)
+            server.check_empty()
+            self._ask(server.info, rules)
+
+    def _load_level(self, spec: MatchSpec) -> None:
+        name = spec.match_map.name
+        with ControlClient(self.control, self.password) as server:
             if server.info.level.lower() == name.lower():
                 return
             offered = {level.lower(): level for level in server.maps()}
@@ -73,32 +82,37 @@ class ServerRunner:
 
     def _lift_limits(self, server: ControlClient, spec: MatchSpec) -> None:
         """Raises the server's score and time limits, since it closes its ports on reaching one."""
-        info, rules = server.info, spec.rules
-        goal = info.frag_limit or info.goal_team_score or 0
-        minutes = (info.time_limit or 0) / (1 if rules.mode is Mode.DUEL else 60)
-        has_goal, has_end = 0 < goal < _NO_LIMIT, 0 < minutes < _NO_LIMIT / 2
-        if has_goal:
-            self._ask("goal", f"raise its GoalScore from {goal} to {_NO_LIMIT}")
-        if has_end:
-            self._ask("time", f"raise its TimeLimit to {_NO_LIMIT} minutes")
-        if rules.game_speed != 1:
-            self._ask("speed", f"set its game speed to {rules.game_speed:g}, and to 1 afterwards")
-        if has_goal or has_end:
-            limits = (_NO_LIMIT if is_in_the_way else None for is_in_the_way in (has_goal, has_end))
-            server.send([commands.ConfigureGame(None, *limits)])
+        self._ask(server.info, spec.rules)  # Another level may have other limits.
+        if any(limits := _limits_in_the_way(server.info, spec.rules.mode)):
+            server.send([commands.ConfigureGame(None, *(_NO_LIMIT if n else None for n in limits))])
 
-    def _ask(self, setting: str, change: str) -> None:
-        if setting not in self._confirmed:
-            self.confirm(f"These matches {change}. The server saves that setting in its ini file.")
-            self._confirmed.add(setting)
+    def _ask(self, info: messages.GameInfo, rules: Rules) -> None:
+        """Asks once for each thing that makes the server save its settings."""
+        goal, minutes = _limits_in_the_way(info, rules.mode)
+        changes = {
+            "restart": "restart its game before each one",
+            "goal": goal and f"raise its GoalScore from {goal} to {_NO_LIMIT}",
+            "time": minutes and f"raise its TimeLimit to {_NO_LIMIT} minutes",
+            "speed": rules.game_speed != 1
+            and f"set its game speed to {rules.game_speed:g}, and to 1 afterwards",
+        }
+        new = {
+            key: str(text) for key, text in changes.items() if text and key not in self._confirmed
+        }
+        if new:
+            saving = "Each time, the server saves all its present settings in its ini file."
+            self.confirm(
+                f"On {self.address}, these matches {', and '.join(new.values())}. {saving}"
+            )
+            self._confirmed.update(new)
 
-    def _play(self, spec: MatchSpec, server: ControlClient) -> Result:
+    def _play(self, spec: MatchSpec, server: ControlClient, stock_ids: list[str]) -> Result:
         seats: list[BotConnection] = []
 
         def play() -> Result:
             scorer = Scorer(spec, self.password)
             seats.extend(BotConnection(bot.pilot, rejoins=False) for bot in scorer.bots)
-            stages = self._stages(spec, scorer, seats, server)
+            stages = self._stages(spec, scorer, seats, server, stock_ids)
             run_bots(self.address, seats, lambda: next(stages, True))
             return scorer.finish()
 
@@ -114,7 +128,12 @@ class ServerRunner:
                     connection.close()
 
     def _stages(
-        self, spec: MatchSpec, scorer: Scorer, seats: list[BotConnection], server: ControlClient
+        self,
+        spec: MatchSpec,
+        scorer: Scorer,
+        seats: list[BotConnection],
+        server: ControlClient,
+        stock_ids: list[str],
     ) -> Iterator[bool]:
         """Runs between the bots' turns, and ends when the match does."""
         is_extraction = spec.rules.mode is Mode.EXTRACTION
@@ -131,20 +150,21 @@ class ServerRunner:
         if not is_extraction:
             server.restart()
             yield from _read_past_restart(seats)
-        scorer.start()
+        for seat in seats:  # A bot that joined late, or was dead, has not heard of the restart.
+            assert seat.pilot.senses is not None
+            seat.pilot.senses.note_restart()
+        scorer.start(stock_ids=stock_ids)
+        server.send([commands.StartPlayers(True, True)] if stock_ids else [])
         while not scorer.is_over:
+            scorer.take_control(server.poll() if stock_ids else ())
             yield False
 
 
-def _check_empty(server: ControlClient) -> None:
-    """Refuses a server with other players, who would change the result and lose their game."""
-    deadline = time.monotonic() + _LEAVING_SECONDS  # The last match's bots may still be listed.
-    while names := server.players():
-        if time.monotonic() > deadline:
-            listed = ", ".join(f"{name!r:.40}" for name in names[:8])
-            message = f"{server.address} has other players on it: {listed}. A match needs it empty."
-            raise DefiladeError("server_in_use", message)
-        time.sleep(_RETRY_SECONDS / 5)
+def _limits_in_the_way(info: messages.GameInfo, mode: Mode) -> tuple[int, float]:
+    """Returns the server's goal score and its minutes, with 0 for a limit that is out of reach."""
+    goal = info.frag_limit or info.goal_team_score or 0
+    minutes = (info.time_limit or 0) / (1 if mode is Mode.DUEL else 60)
+    return goal if 0 < goal < _NO_LIMIT else 0, minutes if 0 < minutes < _NO_LIMIT / 2 else 0
 
 
 @contextmanager

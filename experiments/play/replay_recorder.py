@@ -1,11 +1,11 @@
 """Records one match of an experiment for the viewer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from defilade.arena import in_process
 from defilade.bridge.gamebots.session import Event
 from defilade.bridge.perception.perception import Perception
-from defilade.experiments.play.match_setup import MatchBot
+from defilade.bridge.pilot import Pilot
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.viewer.events import MatchBegun
 from defilade.viewer.recorders.game_recorder import GAMES, GameRecorder
@@ -27,13 +27,16 @@ class ReplayRecorder:
         self._game: GameRecorder | None = None
         self._knowledge: KnowledgeRecorder | None = None
 
-    def start(self, bots: Sequence[MatchBot], match: in_process.Match | None) -> None:
-        pilots = [bot.pilot for bot in bots]
-        sides = {pilot.senses.id: side for pilot, side in bots if pilot.senses}
+    def start(
+        self,
+        pilots: Sequence[Pilot],
+        sides: Mapping[str, int | None],
+        match: in_process.Match | None,
+    ) -> None:
         if match:
             self._game = GameRecorder(match.game, self._log, pilots, sides)
             match.spectator = self._game.after_tick
-        else:
+        elif pilots:
             self._knowledge = KnowledgeRecorder(self._log, pilots, sides)
 
     def on_event(self, senses: Perception, event: Event) -> None:
@@ -41,6 +44,9 @@ class ReplayRecorder:
             self._knowledge.on_event(senses, event)
 
     def finish(self) -> bytes:
+        """Returns nothing for stock bots alone on a server, since no bot of ours saw that match."""
+        if not (self._game or self._knowledge):
+            return b""
         if self._game:
             self._game.add_frame()
         return self._recording.packed()

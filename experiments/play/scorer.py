@@ -1,29 +1,38 @@
-"""Counts a match from what its bots are told, since a real control port reports no kills."""
+"""Counts a match from what a server tells its clients, so that the arena is counted alike.
+
+A control port reports no kills and no damage, so those come from the bots' own messages. Stock
+bots get no messages. Their places and scores come from the control port.
+"""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import partial
 
-import numpy as np
 from msgspec.structs import replace
-from scipy.spatial import KDTree
 
 from defilade.arena.in_process import Match
 from defilade.arena.rules.modes import Mode
-from defilade.bridge.gamebots.messages import Damaged, Died, Hit, TeamScore
+from defilade.arena.stock.awareness import LOOK_SECONDS
+from defilade.arena.stock.skill import Skill
+from defilade.bridge.gamebots.messages import Damaged, Died, Hit, Killed, Message, TeamScore
 from defilade.bridge.gamebots.session import Batch, Event
 from defilade.bridge.perception.perception import Perception
 from defilade.experiments.play.event_recorder import EventRecorder
 from defilade.experiments.play.extraction import draw_scenario
-from defilade.experiments.play.match_setup import MatchBot, set_up_bots
+from defilade.experiments.play.ledger import Ledger
+from defilade.experiments.play.match_setup import MatchBot, set_up_bots, stock_entries
 from defilade.experiments.play.replay_recorder import ReplayRecorder
+from defilade.experiments.play.stock_players import (
+    BatchReader,
+    ControlBatch,
+    deaths_between,
+    is_in_view,
+)
 from defilade.experiments.schedule.match_spec import MatchSpec
-from defilade.experiments.schedule.results import Result, Side
+from defilade.experiments.schedule.results import Result
 from defilade.experiments.setup.options import Guards
 from defilade.planner.state import Enemy
 from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND, Vector
-
-_LONGEST_BATCH = 0.5
-_SEEN_SECONDS = 0.3  # A little over the time between an enemy's batches.
 
 
 class Scorer:
@@ -31,7 +40,8 @@ class Scorer:
 
     def __init__(self, spec: MatchSpec, password: str | None = None) -> None:
         self._spec, self._mode = spec, spec.rules.mode
-        self.sides = (Side(), Side())
+        self._ledger = Ledger(self._mode)
+        self.sides = self._ledger.sides
         self._world = spec.match_map.world
         is_extraction = self._mode is Mode.EXTRACTION
         self._scenario = draw_scenario(self._world, spec.seed) if is_extraction else None
@@ -39,53 +49,94 @@ class Scorer:
         self.watcher = self._recorder.thoughts if self._recorder else None
         """Records what the match's planners think, for a replay."""
         self.bots = set_up_bots(spec, self.sides, self._scenario, password, self.watcher)
+        self.stock = stock_entries(spec)
         self._events = EventRecorder() if spec.rules.events else None
         self._time = 0.0
-        """Game seconds since the match began, by the latest batch that any bot has had."""
+        """Game seconds since the match began, by the latest batch."""
         self.is_over = False
         self._began: float | None = None
-        self._side_of: dict[str, int | None] = {}
-        self._batch_at: dict[str, float] = {}
-        self._seen_at: dict[str, float] = {}
         self._carriers: set[str] = set()
-        self._captures_seen = Counter[int | None]()
-        self._first_scores: dict[int, int] = {}
-        self._positions: tuple[list[Vector], list[Vector]] = ([], [])
-        self._graves: tuple[list[Vector], list[Vector]] = ([], [])
+        self._captures_seen = Counter[int]()
+        self._stock_skills: dict[str, Skill] = {}
+        self._stock_positions: dict[str, Vector] = {}
+        self._control = BatchReader()
+        self._last_batch: ControlBatch | None = None
+        self._next_look = 0.0
+        self._last_blows: dict[str, Damaged] = {}
 
-    def start(self, match: Match | None = None) -> None:
-        """Begins counting. Call it once all bots have joined. On a server there is no `match`."""
-        if self._recorder:
-            self._recorder.start(self.bots, match)
+    def start(self, match: Match | None = None, stock_ids: Sequence[str] = ()) -> None:
+        """Begins counting. Call it once all the GameBots bots have joined.
+
+        In the arena it adds the stock bots to the `match`. On a server the caller has added them,
+        and gives the control port's messages to `take_control`.
+        """
+        if match and self.stock:
+            orders = (entry.order for entry in self.stock)
+            stock_ids = [match.game.add_stock_bot(o.name, o.team, o.skill).id for o in orders]
+            match.open_control_port(self.take_control)
+        for player, (order, side) in zip(stock_ids, self.stock, strict=True):
+            self._ledger.side_of[player] = side
+            self._stock_skills[player] = Skill.at(
+                self._spec.rules.skill_of(self._spec.contenders[side])
+            )
+            if self._events:
+                self._events.add_player(
+                    player, str(order.name), partial(self._stock_positions.get, player)
+                )
         for bot in self.bots:
             senses = bot.pilot.senses
             assert senses is not None
-            self._side_of[senses.id] = bot.side
+            self._ledger.side_of[senses.id] = bot.side
             bot.pilot.watcher = partial(self._watch, bot, senses)
             if self._events:
-                self._events.add_seat(bot.pilot.entry.name, senses)
+                self._events.add_player(
+                    senses.id, bot.pilot.entry.name, partial(getattr, senses, "position")
+                )
+        if self._recorder:
+            self._recorder.start([bot.pilot for bot in self.bots], self._ledger.side_of, match)
         self._tell_runner_of_guards()
 
     def finish(self) -> Result:
         """Tells the bots that the match is over, and returns what was counted."""
         for bot in self.bots:
             bot.pilot.finish()
-        spots = self._world.positions
-        nearest = KDTree(spots)
-        for side, positions, death_spots in zip(
-            self.sides, self._positions, self._graves, strict=True
-        ):
-            visited, died_at = (
-                nearest.query(np.reshape(p, (-1, 3)))[1] for p in (positions, death_spots)
-            )
-            side.visits = np.bincount(visited, minlength=len(spots)).tolist()
-            side.died_at = died_at.tolist()
-            side.seconds = round(side.seconds, 2)
-            side.seconds_in_view = round(side.seconds_in_view, 2)
+        sides = self._ledger.close(self._world)
         recording = self._recorder.finish() if self._recorder else b""
         events = self._events.events if self._events else None
-        blank = self._spec.blank_result()
-        return replace(blank, sides=self.sides, events=events, recording=recording)
+        return replace(self._spec.blank_result(), sides=sides, events=events, recording=recording)
+
+    @property
+    def length(self) -> float:
+        """The most game seconds that the match lasts."""
+        if self._scenario:
+            return self._scenario.seconds
+        return self._spec.rules.minutes * 60 * GAME_SECONDS_PER_REAL_SECOND
+
+    def take_control(self, messages: Iterable[Message]) -> None:
+        for batch in self._control.read(messages):
+            if self.is_over or not self._keep_time(batch.time):
+                return
+            if self._last_batch and not self.bots:  # Else the bots are told of each kill.
+                for victim, killer in deaths_between(self._last_batch, batch, self._ledger.side_of):
+                    self._take_death(victim, self._stock_positions.get(victim), killer, None)
+            self._last_batch = batch
+            if self._mode is Mode.CTF:
+                for team, score in batch.team_scores.items():
+                    self._ledger.note_team_score(team ^ self._spec.leg, score)
+            if batch.time >= self._next_look:
+                self._next_look = batch.time + LOOK_SECONDS - 1e-3
+                self._look_at_stock_bots(batch)
+
+    def _look_at_stock_bots(self, batch: ControlBatch) -> None:
+        side_of = self._ledger.side_of
+        for player, skill in self._stock_skills.items():
+            if (told := batch.living.get(player)) and told.location:
+                enemies = (p for p in batch.living.values() if side_of.get(p.id) != side_of[player])
+                seen = [
+                    enemy.id for enemy in enemies if is_in_view(self._world, told, skill, enemy)
+                ]
+                self._stock_positions[player] = told.location
+                self._ledger.note_living(player, batch.time, told.location, seen)
 
     def _tell_runner_of_guards(self) -> None:
         """Keeps the runner's planner aware of where each guard was last known to be."""
@@ -96,101 +147,98 @@ class Scorer:
                 assert guard is not None
                 runner.remind_of(Enemy(post.position, guard.id, post.weapon))
 
-    @property
-    def length(self) -> float:
-        """The most game seconds that the match lasts."""
-        if self._scenario:
-            return self._scenario.seconds
-        return self._spec.rules.minutes * 60 * GAME_SECONDS_PER_REAL_SECOND
-
     def _watch(self, bot: MatchBot, senses: Perception, event: Event) -> None:
         if self.is_over:
             return
         if self._recorder:
             self._recorder.on_event(senses, event)
         if type(event) is Batch:
-            self._take_batch(bot, senses)
-            self._take_team_scores(bot.side, senses, event)
+            self._take_batch(bot.side, senses, event)
             return
         if self._events:
             self._events.take_message(self._time, senses, event)
         if type(event) is Died:
-            self._take_death(bot.side, senses, event.killer)
+            self._take_own_death(bot.side, senses, event)
+        elif type(event) is Killed and event.id in self._stock_skills and bot is self.bots[0]:
+            position = self._stock_positions.get(event.id)
+            self._take_death(event.id, position, event.killer, event.damage_type)
         elif type(event) is Hit and bot.side is not None and event.id != senses.id:
             self.sides[bot.side].damage += event.damage
         elif type(event) is Damaged and bot.side is not None:
-            # A fall out of the level deals 1,000, and a few of those would swamp a mean.
-            had = max(senses.me.health, 0) + senses.me.armor
-            self.sides[bot.side].damage_taken += min(event.damage, had)
+            self._take_damage(bot.side, senses, event)
 
-    def _take_batch(self, bot: MatchBot, senses: Perception) -> None:
-        now = senses.time
+    def _keep_time(self, now: float) -> bool:
+        """Returns whether the match is still on at this time."""
         self._began = now if self._began is None else self._began
-        if now - self._began >= self.length:
-            self.is_over = True
+        self.is_over = now - self._began >= self.length
+        if not self.is_over:
+            self._time = max(self._time, round(now - self._began, 2))
+        return not self.is_over
+
+    def _take_batch(self, side: int | None, senses: Perception, batch: Batch) -> None:
+        if not self._keep_time(batch.time):
             return
-        self._time = max(self._time, round(now - self._began, 2))
-        for enemy in senses.enemies:
-            self._seen_at[enemy.id] = now
-        if bot.side is None:
+        seen = (enemy.id for enemy in senses.enemies)
+        self._ledger.note_living(senses.id, batch.time, senses.position, seen)
+        if side is None:
             return
-        side, last = self.sides[bot.side], self._batch_at.get(senses.id)
-        seconds = 0.0 if last is None else min(now - last, _LONGEST_BATCH)
-        self._batch_at[senses.id] = now
-        side.lives += last is None
-        side.seconds += seconds
-        side.seconds_in_view += seconds * (now - self._seen_at.get(senses.id, -1e9) < _SEEN_SECONDS)
-        self._positions[bot.side].append(senses.position)
         if senses.flags:
-            self._watch_flag(side, senses)
+            self._watch_flag(side, senses, batch)
         self._tell_runner_of_guards()
         if self._scenario and self._scenario.is_at_an_exit(self._world, senses.position):
-            side.points, self.is_over = 1, True
+            self.sides[side].points, self.is_over = 1, True
 
-    def _watch_flag(self, side: Side, senses: Perception) -> None:
-        """Counts a capture when a carrier loses the flag and lives."""
+    def _watch_flag(self, side: int, senses: Perception, batch: Batch) -> None:
+        """Counts a capture when a carrier loses the flag and lives.
+
+        The team's score shows a capture that fell between two batches. It comes only with every
+        fifth batch, so it alone would be too late.
+        """
         if senses.has_flag and senses.id not in self._carriers:
             self._carriers.add(senses.id)
             self._record_flag(senses, "flag_taken")
         elif senses.id in self._carriers and not senses.has_flag:
             self._carriers.remove(senses.id)
             self._record_flag(senses, "flag_captured")
-            self._captures_seen[senses.team] += 1
-            side.captures = side.points = max(side.captures, self._captures_seen[senses.team])
-        if self._events:
-            self._events.look_for_returns(self._time, senses)
-
-    def _take_team_scores(self, side: int | None, senses: Perception, batch: Batch) -> None:
-        """Counts a capture that no batch showed, as when a dropped flag lay beside the base.
-
-        The server reports the scores only every fifth batch, so they alone would come too late.
-        """
-        if self._mode is not Mode.CTF or side is None:
-            return
+            self._captures_seen[side] += 1
+            self._ledger.note_captures(side, self._captures_seen[side])
         for told in batch.messages:
             if type(told) is TeamScore and told.team == senses.team:
-                scored = told.score - self._first_scores.setdefault(told.team, told.score)
-                totals = self.sides[side]
-                totals.captures = totals.points = max(totals.captures, scored)
+                self._ledger.note_team_score(side, told.score)
+        if self._events:
+            self._events.look_for_returns(self._time, senses)
 
     def _record_flag(self, senses: Perception, kind: str) -> None:
         if self._events:
             self._events.take_flag_move(self._time, senses, kind)
 
-    def _take_death(self, victim: int | None, senses: Perception, killer_id: str | None) -> None:
+    def _take_damage(self, side: int, senses: Perception, hit: Damaged) -> None:
+        # A fall out of the level deals 1,000, and a few of those would swamp a mean.
+        had = max(senses.me.health, 0) + senses.me.armor
+        self.sides[side].damage_taken += min(hit.damage, had)
+        self._last_blows.pop(senses.id, None)
+        if self.stock and hit.damage and hit.is_by_a_weapon and hit.instigator != senses.id:
+            self._last_blows[senses.id] = hit
+            self.sides[1 - side].damage += hit.damage
+            if self._events:
+                self._events.take_stock_hit(self._time, senses.id, hit, "AB"[1 - side])
+
+    def _take_own_death(self, side: int | None, senses: Perception, died: Died) -> None:
         if senses.id in self._carriers:
             self._carriers.remove(senses.id)
             self._record_flag(senses, "flag_dropped")
-        self._batch_at.pop(senses.id, None)
-        killer = self._side_of.get(killer_id or "")
-        counts = self._mode in (Mode.DUEL, Mode.TEAM)
-        if killer is not None and killer != victim:
-            self.sides[killer].frags += 1
-            self.sides[killer].points += counts
-        if victim is not None:
-            self.sides[victim].deaths += 1
-            is_suicide = killer_id in (None, senses.id)
-            self.sides[victim].suicides += is_suicide
-            self.sides[victim].points -= counts and is_suicide
-            self._graves[victim].append(senses.position)
-            self.is_over = self._scenario is not None
+        self._take_death(senses.id, senses.position, died.killer, died.damage_type)
+        if side is None:
+            return
+        self.is_over = self._scenario is not None
+        # No server reports the blow that kills a stock bot, so theirs are left out too.
+        blow = self._last_blows.pop(senses.id, None)
+        if blow and blow.damage_type == died.damage_type:
+            self.sides[1 - side].damage -= blow.damage
+
+    def _take_death(
+        self, victim: str, position: Vector | None, killer: str | None, cause: str | None
+    ) -> None:
+        self._ledger.note_death(victim, position, killer)
+        if self._events:
+            self._events.take_kill(self._time, victim, killer, cause)

@@ -23,13 +23,14 @@ def sweep_plot(
     name: str,
     values: Sequence[Any],
     panels: Mapping[str, Sequence[Estimate | None]],
+    levels: Sequence[float | None],
     title: str,
     sample: str,
 ) -> Figure:
-    """Returns one panel for each measure, with the swept values along the bottom."""
+    """Returns a panel for each measure, with the swept values below and a dashed line's level."""
     figure = _titled_figure((10, 4.2), title, sample)
     both_axes = figure.subplots(1, 2, sharex=True)
-    for axes, (measure, estimates) in zip(both_axes, panels.items(), strict=True):
+    for axes, (measure, estimates), level in zip(both_axes, panels.items(), levels, strict=True):
         places = _lay_out(axes, values)
         points = sorted((x, *e) for x, e in zip(places, estimates, strict=True) if e)
         x, middle, low, high = np.reshape(points, (-1, 4)).T
@@ -37,8 +38,8 @@ def sweep_plot(
         axes.plot(x, middle, "o", color=SIDES[0], clip_on=False)
         if _are_numbers(values):
             axes.plot(x, middle, color=SIDES[0], linewidth=1, alpha=0.4)
-        if measure != "Got out":  # Each side has its own rate of escapes, so a half is no tie.
-            axes.axhline(0.5, color=WALL, linewidth=1, linestyle="--")
+        if level is not None:
+            axes.axhline(level, color=WALL, linewidth=1, linestyle="--")
         axes.set_xlabel(name, parse_math=False)
         axes.set(ylabel=measure, ylim=(0, 1) if measure == "Score" else None)
         axes.yaxis.set_major_formatter(PercentFormatter(1))

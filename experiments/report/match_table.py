@@ -41,8 +41,8 @@ def timed_match_rows(every_series: Sequence[Series]) -> Iterator[Row]:
                 "crash": result.crash,
                 "a_bot": a.bot.name,
                 "b_bot": b.bot.name,
-                "a_profile": a.profile.name,
-                "b_profile": b.profile.name,
+                "a_profile": a.profile_name,
+                "b_profile": b.profile_name,
                 "match": numbers[result.key],
                 "forfeit": None if result.forfeit is None else "ab"[result.forfeit],
             }

@@ -10,15 +10,15 @@ from defilade.experiments.schedule.series import Series
 
 def crash_notices(every_series: Sequence[Series]) -> list[str]:
     forfeits = Counter(
-        (series.contenders[result.forfeit].label, result.forfeit)
+        (series.contenders[result.forfeit].label, series.roles[result.forfeit])
         for series in every_series
         for pair in series.pairs
         for result in pair
         if result.forfeit is not None
     )
     notices = [
-        f"{label} ({'AB'[side]}) lost {counted(count, 'match')} by its own crash or hang."
-        for (label, side), count in forfeits.items()
+        f"{label} ({role}) lost {counted(count, 'match')} by its own crash or hang."
+        for (label, role), count in forfeits.items()
     ]
     if faults := count_faults(every_series):
         unscored = counted(sum(len(series.unscored_pairs) for series in every_series), "pair")

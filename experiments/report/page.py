@@ -1,6 +1,6 @@
 """One HTML file that needs no other, but for the replays that it links to. Names are escaped."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,6 +10,7 @@ from defilade.arena.rules.modes import Mode
 from defilade.base.files import write_text
 from defilade.experiments.report import pictures
 from defilade.experiments.report.summary import ARENA, Summary, as_text, measure_rows, remarks
+from defilade.experiments.schedule.results import A, B, Side
 from defilade.experiments.schedule.series import Series, numbered
 from defilade.offline_analysis.inspection.plots import palette
 
@@ -20,12 +21,14 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def write_report(series: Series, summary: Summary, replays: Mapping[int, Path], path: Path) -> None:
-    results = [result for pair in series.pairs for result in pair if result.sides]
+def write_report(
+    every_series: Sequence[Series], summary: Summary, replays: Mapping[int, Path], path: Path
+) -> None:
+    series = every_series[0]
+    sources = [(series, A), (every_series[-1], A) if summary.opponent else (series, B)]
     match_maps = {match_map.name: match_map for match_map in series.match_maps}
-    worlds = [match_maps[name].world for name in summary.maps]
+    totals = {name: [_totals(*source, name) for source in sources] for name in summary.maps}
     names = (f"{summary.a} (A)", f"{summary.b} (B)")
-    scores = {"All maps": summary.score_estimate, **(summary.maps if len(worlds) > 1 else {})}
     changes = {f"without {row.without}": row.change for row in summary.ablation if row.change}
     page = _TEMPLATES.get_template("report.html").render(
         summary=summary,
@@ -34,19 +37,34 @@ def write_report(series: Series, summary: Summary, replays: Mapping[int, Path], 
         rows=measure_rows(summary),
         as_text=as_text,
         colors=palette.SIDES,
-        score_plot=pictures.interval_plot(scores, f"Score of {summary.a}", 0.5),
+        score_plot=_main_plot(summary),
         ablation_plot=changes
         and pictures.interval_plot(changes, f"Change in: {summary.ablation_measure}", 0),
         heat_maps={
-            world.name: pictures.heat_maps(
-                world, [r for r in results if r.map == world.name], names
-            )
-            for world in worlds
-            if any(result.map == world.name for result in results)
+            name: pictures.heat_maps(match_maps[name].world, sides, names)
+            for name, sides in totals.items()
+            if all(sides)
         },
         replays=list(_replay_rows(series, replays)),
     )
     write_text(page, path)
+
+
+def _totals(series: Series, side: int, map_name: str) -> list[Side]:
+    results = (result for pair in series.pairs for result in pair if result.map == map_name)
+    return [result.sides[side] for result in results if result.sides]
+
+
+def _main_plot(summary: Summary) -> str | None:
+    """Returns the plot of the verdict's figure, in all and on each map."""
+    has_maps = len(summary.maps) > 1
+    if (opponent := summary.opponent) is None:
+        scores = {"All maps": summary.score_estimate, **(summary.maps if has_maps else {})}
+        return pictures.interval_plot(scores, f"Score of {summary.a}", 0.5)
+    rows = {"All maps": opponent.difference, **(opponent.maps if has_maps else {})}
+    known = {name: estimate for name, estimate in rows.items() if estimate}
+    title = f"{opponent.measure} of {summary.a}, less that of {summary.b}"
+    return pictures.interval_plot(known, title, 0) if known else None
 
 
 def _replay_rows(series: Series, replays: Mapping[int, Path]) -> Iterator[tuple[str, ...]]:

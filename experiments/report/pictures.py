@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from defilade.experiments.schedule.results import Result
+from defilade.experiments.schedule.results import Side
 from defilade.experiments.statistics.intervals import Estimate
 from defilade.offline_analysis.inspection.plots import palette
 from defilade.offline_analysis.inspection.plots.canvas import draw_ground, frame_map, tallness_of
@@ -37,11 +37,11 @@ def draw_intervals(axes: Axes, rows: Mapping[str, Estimate], label: str, neutral
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def heat_maps(world: TacticalMap, results: Sequence[Result], names: Sequence[str]) -> str:
+def heat_maps(world: TacticalMap, sides: Sequence[Sequence[Side]], names: Sequence[str]) -> str:
     """Returns a picture of where each side went and died. The two sides share each scale."""
-    count, sides = len(world.positions), [r.sides for r in results if r.sides]
-    visits = np.array([np.sum([s[side].visits for s in sides], axis=0) for side in (0, 1)])
-    death_spots = [np.array([w for s in sides for w in s[side].died_at], int) for side in (0, 1)]
+    count = len(world.positions)
+    visits = np.array([np.sum([match.visits for match in side], axis=0) for side in sides])
+    death_spots = [np.array([w for match in side for w in match.died_at], int) for side in sides]
     deaths = np.array([np.bincount(died_at, minlength=count) for died_at in death_spots])
     shares = 100 * visits / np.maximum(visits.sum(axis=1, keepdims=True), 1)
     figure = Figure(figsize=(10, 8.6 * tallness_of(world) + 0.6), layout="constrained")

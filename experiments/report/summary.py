@@ -13,6 +13,11 @@ from defilade.experiments.report.notices import (
     floorless_maps,
     map_notices,
 )
+from defilade.experiments.report.opponent import (
+    AgainstOpponent,
+    against_opponent,
+    difference_verdict,
+)
 from defilade.experiments.schedule.journal import Heading
 from defilade.experiments.schedule.match_spec import MatchMap, Rules
 from defilade.experiments.schedule.results import A, B, score_of
@@ -20,7 +25,7 @@ from defilade.experiments.schedule.series import Series
 from defilade.experiments.setup.options import Guards
 from defilade.experiments.statistics import measures
 from defilade.experiments.statistics.intervals import Estimate
-from defilade.experiments.statistics.measures import MEASURES
+from defilade.experiments.statistics.measures import MEASURES, Measure
 
 ARENA = "in the simulated arena"
 
@@ -73,6 +78,12 @@ class Summary(Struct):
     version: str
     seed: int | None
     command: str
+    a_skill: float
+    b_skill: float
+    team_size: int
+    has_stock_bots: bool
+    opponent: AgainstOpponent | None
+    """If there is one, A's and B's figures are each from their own matches against it."""
     gain: str | None = None
     """After a tuning: the verdict on A against its own start."""
 
@@ -87,34 +98,43 @@ def summarize(
     """`tuned_on` are the maps on which A was made, if that was part of this run."""
     series, *variants = every_series
     pairs, mode = series.pairs, series.rules.mode
-    a, b = series.contenders
+    baseline = variants.pop() if series.has_opponent else None
+    a, b = series.contenders[A], baseline.contenders[A] if baseline else series.contenders[B]
+    b_pairs, b_side = (baseline.pairs, A) if baseline else (pairs, B)
+    matches = 2 * len(pairs) + (2 * len(b_pairs) if baseline else 0)
+    opponent = against_opponent(series, baseline) if baseline else None
     # Where both sides are one bot of the user's, their labels may name only the profiles.
-    is_unnamed = not a.bot.is_reference and a.bot.name not in a.label
-    sample = sample_text(2 * len(pairs), series.rules, a.bot.name if is_unnamed else "")
+    is_unnamed = a.bot.is_users and a.bot.name not in a.label
+    sample = sample_text(matches, series.rules, a.bot.name if is_unnamed else "")
     score = measures.score(pairs, mode)
     is_extraction, match_maps = mode is Mode.EXTRACTION, [*tuned_on, *series.match_maps]
     results = [result for pair in pairs for result in pair]
     outcomes = Counter(score_of(result, is_extraction=is_extraction) for result in results)
     forfeits = Counter(result.forfeit for result in results)
     decisions = {True: "better", False: "not better", None: "undecided"}
+    verdict = _verdict(a.label, b.label, score, sample)
+    if opponent:
+        verdict = difference_verdict(a.label, b.label, opponent, sample)
+    if baseline:
+        forfeits[B] = sum(result.forfeit == A for pair in b_pairs for result in pair)
+    shown = _measures_for(mode, [series, baseline or series])
     return Summary(
-        verdict=" ".join([_verdict(a.label, b.label, score, sample), *crash_notices(every_series)]),
+        verdict=" ".join([verdict, *crash_notices(every_series)]),
         a=a.label,
         b=b.label,
         mode=mode,
         skill=series.rules.skill,
         played_on=_played_on(series.rules),
-        matches=2 * len(pairs),
+        matches=matches,
         crashed=sum(result.crash is not None for each in every_series for result in each.results),
         score=score.value,
         score_interval=(score.low, score.high),
         measures={
             name: {
                 "a": measures.estimate(pairs, m, A),
-                "b": measures.estimate(pairs, m, B),
+                "b": measures.estimate(b_pairs, m, b_side),
             }
-            for name, m in MEASURES.items()
-            if mode in m.modes
+            for name, m in shown.items()
         },
         maps={
             name: measures.score([pair for pair in pairs if pair[0].map == name], mode)
@@ -127,12 +147,15 @@ def summarize(
         without_physics=floorless_maps(series.rules, match_maps),
         a_bot=a.bot.name,
         b_bot=b.bot.name,
-        a_profile=a.profile.name,
-        b_profile=b.profile.name,
+        a_profile=a.profile_name,
+        b_profile=b.profile_name,
         has_outside_bots=bool(a.bot.command or b.bot.command),
         damage_saved=measures.lead(pairs, MEASURES["damage_taken"], B) if is_extraction else None,
         guards=series.rules.guards if is_extraction else None,
-        a_less_b={name: measures.lead(pairs, m) for name, m in MEASURES.items() if mode in m.modes},
+        a_less_b={
+            name: measures.lead(pairs, m, A, baseline.pairs if baseline else None)
+            for name, m in shown.items()
+        },
         wins=outcomes[1],
         draws=outcomes[0.5],
         losses=outcomes[0],
@@ -142,14 +165,20 @@ def summarize(
         version=heading.version,
         seed=heading.seed,
         command=heading.command,
+        a_skill=series.rules.skill_of(a),
+        b_skill=series.rules.skill_of(b),
+        team_size=1 if is_extraction else series.rules.players_a_side,
+        has_stock_bots=any(side.bot.is_stock for side in (*series.contenders, b)),
+        opponent=opponent,
     )
 
 
 def sample_text(matches: int, rules: Rules, bot: str = "") -> str:
     """Returns text such as "40 team matches in the simulated arena"."""
     whose = f" of {bot}" if bot else ""
+    size = f" ({rules.team_size} v {rules.team_size})" if rules.team_size else ""
     guards = " past unknown guards" if rules.guards is Guards.UNKNOWN else ""
-    return f"{matches:,} {rules.mode} matches{whose}{guards} {_played_on(rules)}"
+    return f"{matches:,} {rules.mode} matches{size}{whose}{guards} {_played_on(rules)}"
 
 
 def as_text(estimate: Estimate | None, form: str = ".1%") -> str:
@@ -161,6 +190,9 @@ def as_text(estimate: Estimate | None, form: str = ".1%") -> str:
 
 def measure_rows(summary: Summary) -> list[tuple[str, str, str, str]]:
     rows = []
+    if opponent := summary.opponent:
+        scores = as_text(summary.score_estimate), as_text(opponent.b_score)
+        rows.append(("Score", *scores, as_text(opponent.score_difference, "+.1%")))
     for name, sides in summary.measures.items():
         form = ".1%" if MEASURES[name].is_share else ",.0f" if name == "damage" else ".2f"
         a, b = (as_text(sides[side], form) for side in "ab")
@@ -170,11 +202,16 @@ def measure_rows(summary: Summary) -> list[tuple[str, str, str, str]]:
 
 def remarks(summary: Summary) -> list[str]:
     record = f"won {summary.wins:,}, drew {summary.draws:,} and lost {summary.losses:,}"
+    record += f" against {summary.opponent.name}" if summary.opponent else ""
     found = [f"{summary.a} {record}.", *filter(None, [summary.gain]), *summary.map_notices]
     # An outside bot is only offered its profile, and may never ask for a route.
     bots_differ = summary.a_bot != summary.b_bot and not summary.has_outside_bots
     if bots_differ and summary.a_profile == summary.b_profile:
         found.append(f"Both sides had the profile {summary.a_profile}.")
+    if summary.has_stock_bots and "damage" in summary.measures:
+        found.append(
+            "Damage leaves out killing blows, which a server does not report of stock bots."
+        )
     if summary.failure_ratio:
         ratio = as_text(summary.failure_ratio, ".2f")
         found.append(f"{summary.a} failed {ratio} times as often as {summary.b}.")
@@ -186,6 +223,16 @@ def remarks(summary: Summary) -> list[str]:
         advice = "Raise --pairs to go on." if summary.sprt == "undecided" else advice
         found.append(f"The sequential test's finding for {summary.a}: {summary.sprt}. {advice}")
     return found
+
+
+def _measures_for(mode: Mode, compared: Sequence[Series]) -> dict[str, Measure]:
+    """Returns the mode's measures. Between stock bots alone, no server reports any damage."""
+    has_damage = not any(all(side.bot.is_stock for side in each.contenders) for each in compared)
+    return {
+        name: measure
+        for name, measure in MEASURES.items()
+        if mode in measure.modes and (has_damage or "damage" not in name)
+    }
 
 
 def _played_on(rules: Rules) -> str:

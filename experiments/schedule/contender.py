@@ -30,13 +30,21 @@ class Contender:
     """The term, or all pickups, that an ablation removed."""
     candidate: dict[str, Any] | None = None
     """Which of a tuning's candidates this is, for the journal."""
+    skill: float | None = None
+    """None for the experiment's own skill."""
 
     @property
     def label(self) -> str:
         changes = ", ".join(f"{name}={value_text(v)}" for name, v in self.changes.items())
         label = self.name or self.profile.name
+        label += "" if self.skill is None else f" at skill {self.skill:g}"
         label += f" with {changes}" if changes else ""
         return f"{label} without {self.without}" if self.without else label
+
+    @property
+    def profile_name(self) -> str:
+        """Empty for stock bots, which use no profile."""
+        return "" if self.bot.is_stock else self.profile.name
 
     @cached_property
     def digest(self) -> str:
@@ -51,7 +59,7 @@ class Contender:
         ]
         player = (bot.command.words, bot.command.folder) if bot.command else name_of(bot.maker)
         values = sorted(bot.values.items())
-        return digest_of_facts(tables, profile.settings, profile.damage, player, values)
+        return digest_of_facts(tables, profile.settings, profile.damage, player, values, self.skill)
 
     @property
     def functions(self) -> list[Factor]:
@@ -67,6 +75,8 @@ class Contender:
 
     def full_name(self, name: str, terms: Sequence[str]) -> str:
         """Returns a number's name with its group, such as `settings.max_stops` for `max_stops`."""
+        if self.bot.is_stock:
+            raise DefiladeError("bad_value", f"Stock bots have no `{name}`, or any other number.")
         known = [
             *(f"weights.{term}" for term in terms),
             *(f"{PICKUPS}.{kind}" for kind in ItemKind),
@@ -115,10 +125,12 @@ def named(contenders: Sequence[Contender]) -> list[Contender]:
     bots_differ = any(
         (c.bot.maker, c.bot.command) != (first.bot.maker, first.bot.command) for c in contenders
     )
-    profiles_differ = any(c.profile.name != first.profile.name for c in contenders)
+    profiles_differ = len({c.profile.name for c in contenders if not c.bot.is_stock}) > 1
 
     def label_of(contender: Contender) -> str:
         bot, profile = contender.bot.name, contender.profile.name
+        if contender.bot.is_stock:
+            return bot
         if bots_differ:
             return f"{bot} ({profile})" if profiles_differ else bot
         return profile if profiles_differ or contender.bot.is_reference else bot

@@ -7,10 +7,11 @@ from typing import NamedTuple, Self
 
 import msgspec
 
+from defilade.arena.rules.modes import Mode
 from defilade.base.output.digests import digest, digest_of_facts
 from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.results import Result
-from defilade.experiments.setup.options import MatchOptions, usage_of
+from defilade.experiments.setup.options import USUAL_TEAM_SIZE, MatchOptions, usage_of
 from defilade.experiments.user_code.versions import PLATFORM, SOURCE_DIGEST
 from defilade.offline_analysis.loading import load_map
 from defilade.planner.maps.tacmap import decode_tacmap, encode_tacmap
@@ -47,6 +48,13 @@ class Rules(MatchOptions):
     def all_terms(self) -> list[Term]:
         return [*load_plugin(self.plugin).terms, *self.terms]
 
+    @property
+    def players_a_side(self) -> int:
+        return 1 if self.mode is Mode.DUEL else self.team_size or USUAL_TEAM_SIZE
+
+    def skill_of(self, side: Contender) -> float:
+        return self.skill if side.skill is None else side.skill
+
     @cached_property
     def digest(self) -> str:
         """Covers the options that decide a result, our code, and the names of the user's code."""
@@ -55,7 +63,7 @@ class Rules(MatchOptions):
         return digest_of_facts(SOURCE_DIGEST, PLATFORM, [getattr(self, n) for n in deciding], names)
 
     def runs_users_code(self, side: Contender) -> bool:
-        return bool(self.plugin or self.terms or side.functions or not side.bot.is_reference)
+        return bool(self.plugin or self.terms or side.functions or side.bot.is_users)
 
 
 class MatchSpec(NamedTuple):

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count, zip_longest
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from defilade.experiments.statistics.measures import Pair, pair_scores
 
 _HOPELESS_PAIRS, _HOPELESS_MATCHES = 10, 6
 _TRACEBACKS_SHOWN = 5
+OPPONENT = "opponent"
 
 
 class Sprt(NamedTuple):
@@ -40,6 +42,12 @@ class Series:
     """The pairs in which a match met a fault of Defilade or of the machine."""
     is_better: bool | None = None
     """The sequential test's decision."""
+    roles: tuple[str, str] = ("A", "B")
+    """What the user calls the two contenders. With `--opponent`, the second is `OPPONENT`."""
+
+    @property
+    def has_opponent(self) -> bool:
+        return self.roles[1] == OPPONENT
 
     @property
     def match_maps(self) -> list[MatchMap]:
@@ -97,6 +105,7 @@ def new_series(
     contenders: tuple[Contender, Contender],
     pairs_a_map: int,
     seed: str,
+    roles: tuple[str, str] = ("A", "B"),
 ) -> Series:
     """Returns a schedule with so many pairs on each map.
 
@@ -108,7 +117,30 @@ def new_series(
             own_seed = zlib.crc32(f"{seed} {match_map.name} {number}".encode())
             first = MatchSpec(match_map, rules, contenders, own_seed, 0)
             schedule.append((first, first._replace(leg=1)))
-    return Series(rules, contenders, schedule)
+    return Series(rules, contenders, schedule, roles=roles)
+
+
+def series_comparing(
+    match_maps: Sequence[MatchMap],
+    rules: Rules,
+    sides: tuple[Sequence[Contender], Contender],
+    opponent: Contender | None,
+    pairs_a_map: int,
+    seed: str,
+) -> list[Series]:
+    """Returns a series for each version of A, against B.
+
+    With an opponent, each version plays that instead, and so does B, whose series comes last.
+    """
+    versions, b = sides
+    meet = partial(new_series, match_maps, rules, pairs_a_map=pairs_a_map, seed=seed)
+    if opponent is None:
+        return [meet((a, b)) for a in versions]
+    if any((a.label, a.digest) == (b.label, b.digest) for a in versions):
+        message = f"A and B are both {b.label}, so they would play the very same matches."
+        raise DefiladeError("bad_value", message)
+    entrants = [*((a, "A") for a in versions), (b, "B")]
+    return [meet((side, opponent), roles=(role, OPPONENT)) for side, role in entrants]
 
 
 def numbered(every_series: Sequence[Series]) -> list[dict[int, MatchSpec]]:

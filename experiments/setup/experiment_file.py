@@ -10,9 +10,12 @@ from defilade.base.errors import DefiladeError, unknown
 from defilade.base.files import parse_toml, read_text
 from defilade.experiments.setup.options import Options, read_options, usage_of
 from defilade.experiments.user_code.bot_command import CommandInFile
+from defilade.experiments.user_code.bots import BOT_AT_PROFILE
 
 _KEYS = {each.name: each for each in fields(Options) if usage_of(each).in_file}
-_FILES = {"maps": list[str]} | dict.fromkeys(("a", "b", "a_bot", "b_bot", "plugin"), str)
+_FILES = {"maps": list[str]} | dict.fromkeys(
+    ("a", "b", "a_bot", "b_bot", "opponent", "plugin"), str
+)
 """The keys that may name files, with the types that they must have."""
 
 
@@ -28,7 +31,9 @@ def read_experiment(path: Path) -> dict[str, Any]:
         return str(path.parent / name.replace("\\", "/")) if Path(name).suffix else name
 
     for key, value in table.items():
-        if key in _FILES:
+        if key == "opponent" and (found := BOT_AT_PROFILE.fullmatch(value)):
+            table[key] = "@".join(beside(part) for part in found.groups() if part)
+        elif key in _FILES:
             table[key] = beside(value) if isinstance(value, str) else list(map(beside, value))
         elif key.endswith("_command"):
             table[key] = CommandInFile(value, path.parent)

@@ -23,6 +23,7 @@ MATCH, TUNE = ("match",), ("tune",)
 A_AND_B = ("match", "sweep")
 WITH_SIDES = (*A_AND_B, *TUNE)
 COMPARISONS = (*A_AND_B, "round_robin")
+USUAL_TEAM_SIZE = 3
 
 
 class Guards(StrEnum):
@@ -68,6 +69,7 @@ class MatchOptions:
     lock_step: bool = option(True, "Wait for outside bots' answers.", studies=WITH_SIDES)
     server: str | None = local(None, "Play on this server.", "HOST[:PORT]", studies=COMPARISONS)
     game_speed: float = local(1.0, "On a server, or without lock-step.")
+    team_size: int | None = option(None, "Players a side. By default 3, or 1 in a duel.", "N")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +77,20 @@ class Options(MatchOptions):
     maps: list[Any] = option([], None)
     a: Any = option(None, "A's profile. By default balanced.", "PROFILE", studies=A_AND_B)
     b: Any = option(None, "B's: shortest, or A's if the bots differ.", "PROFILE", studies=A_AND_B)
-    a_bot: Any = option(None, "FILE.py, FILE.py:Class or reference.", "BOT", studies=WITH_SIDES)
+    a_bot: Any = option(
+        None, "FILE.py, FILE.py:Class, reference or stock.", "BOT", studies=WITH_SIDES
+    )
     b_bot: Any = option(None, "B's bot.", "BOT", studies=WITH_SIDES)
     a_command: Any = option(None, "Starts an outside bot for A.", "CMD", studies=WITH_SIDES)
     b_command: Any = option(None, "Starts an outside bot for B.", "CMD", studies=WITH_SIDES)
+    a_skill: float | None = option(None, "A's own skill.", "N", studies=WITH_SIDES)
+    b_skill: float | None = option(None, "B's own skill.", "N", studies=WITH_SIDES)
+    opponent: Any = option(
+        None, "A and B each play this side, such as stock.", "BOT[@PROFILE]", studies=WITH_SIDES
+    )
+    opponent_skill: float | None = option(
+        None, "The opponent's own skill.", "N", studies=WITH_SIDES
+    )
     set: dict[str, Any] = option(
         {}, "Changes a number of A's, or as b.NAME of B's.", "NAME=VALUE", studies=WITH_SIDES
     )
@@ -91,7 +103,7 @@ class Options(MatchOptions):
     ablate: bool = option(False, "Also play A without each of its terms.", studies=MATCH)
 
     start: Any = local(None, "The profile to tune. By default balanced.", "PROFILE", studies=TUNE)
-    against: Any = local(None, "The opponent's. By default shortest.", "PROFILE", studies=TUNE)
+    against: Any = local(None, "B's profile. By default shortest.", "PROFILE", studies=TUNE)
     only: list[str] = local(
         [], "Numbers to tune, or weights, pickups, settings or bot.", "NAME,...", studies=TUNE
     )
@@ -131,6 +143,8 @@ class Options(MatchOptions):
         has_commands = (self.a_command, self.b_command) != (None, None)
         is_extraction = self.mode is Mode.EXTRACTION
         has_server_options = self.control_port or self.password
+        skills = ("skill", "a_skill", "b_skill", "opponent_skill")
+        has_opponent, size = self.opponent is not None, self.team_size
         is_paced = self.server or not self.lock_step
         for is_wrong, rule in (
             (not self.maps, "An experiment needs at least one map"),
@@ -139,7 +153,20 @@ class Options(MatchOptions):
             (self.workers is not None and self.workers < 1, "`workers` starts at 1"),
             (self.minutes == 0, "`minutes` must be above 0"),
             (not self.think_seconds > 0, "`think_seconds` must be above 0"),
-            (not 0 < self.skill <= 7, "`skill` must be above 0 and at most 7"),
+            *(
+                (not 0 < value <= 7, f"`{name}` must be above 0 and at most 7")
+                for name in skills
+                if (value := getattr(self, name)) is not None
+            ),
+            (
+                size is not None and not 1 <= size <= limits.TEAM_SIZE,
+                f"`team_size` must be from 1 to {limits.TEAM_SIZE}",
+            ),
+            (self.mode is Mode.DUEL and size not in (None, 1), "A duel has one player a side"),
+            (is_extraction and size, "An extraction has one runner, so it takes no `team_size`"),
+            (is_extraction and has_opponent, "In extraction the guards are the only `opponent`"),
+            (self.opponent_skill and not has_opponent, "`opponent_skill` needs `opponent`"),
+            (self.sprt and has_opponent, "`opponent` needs a fixed number of pairs, not `sprt`"),
             (not 0.5 < self.sprt_score < 1, "`sprt_score` must be between 0.5 and 1"),
             (not 0.1 <= self.game_speed <= 50, "--game-speed must be a number from 0.1 to 50"),
             (not 0 <= (self.control_port or 0) < 2**16, "--control-port must be below 65536"),

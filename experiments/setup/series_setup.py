@@ -1,20 +1,24 @@
 """Turns an experiment's settings into series, and finds every mistake before a match is played."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from typing import Any
 
 from defilade.arena.missing_floors import warn_of_missing_floors
 from defilade.arena.rules.modes import Mode
 from defilade.base.errors import DefiladeError
 from defilade.base.files import checked_path
+from defilade.bridge.bots.bot import Bot
 from defilade.bridge.network.connection import BOT_PORT, Address
 from defilade.experiments.play.extraction import draw_scenario
 from defilade.experiments.schedule.contender import PICKUPS, Contender, named
 from defilade.experiments.schedule.match_spec import MapSource, MatchMap, Rules
 from defilade.experiments.schedule.results import A, B
-from defilade.experiments.schedule.series import Series, Sprt, new_series
+from defilade.experiments.schedule.series import Series, Sprt, series_comparing
 from defilade.experiments.setup.options import Options
 from defilade.experiments.user_code.bots import (
+    BOT_AT_PROFILE,
     BOT_FILE,
     REFERENCE,
     BotKind,
@@ -47,12 +51,14 @@ def rules_of(options: Options) -> Rules:
 
 
 def series_of(options: Options, rules: Rules) -> list[Series]:
-    """Returns the series to play: A against B, and then each ablation of A against B."""
-    a, b = sides_of(options, rules)
-    match_maps = load_match_maps(options.maps, rules, (a, b))
+    """Returns the series to play: A's, each ablation's, and with an opponent B's."""
+    (a, b), opponent = sides_of(options, rules), opponent_of(options, rules)
+    if options.ablate and a.bot.is_stock:
+        raise DefiladeError("bad_value", "Stock bots have no terms to `ablate`.")
+    match_maps = load_match_maps(options.maps, rules, (a, b, opponent or b))
     variants = [a.ablated(part) for part in _parts(a.profile) if options.ablate]
     pairs, seed = options.most_pairs, str(options.seed)
-    every_series = [new_series(match_maps, rules, (c, b), pairs, seed) for c in (a, *variants)]
+    every_series = series_comparing(match_maps, rules, ([a, *variants], b), opponent, pairs, seed)
     if options.sprt:
         every_series[0].sprt = Sprt(options.sprt_score, options.min_pairs * len(match_maps))
     return every_series
@@ -73,12 +79,19 @@ def sides_of(
     given = options.a, options.b
     if any(isinstance(each, str) and BOT_FILE.fullmatch(each) for each in given):
         raise DefiladeError("bad_value", "--a and --b are profiles. Give a bot as --a-bot.")
-    if bots_differ or bots[A] != bots[B] or any(name.startswith("bot.") for _, name in full):
+    for bot, profile in zip(bots, given, strict=True):
+        _check_stock_side(bot, profile, rules)
+    skills = [options.a_skill, options.b_skill]
+    skills = [skill or rules.skill for skill in skills] if any(skills) else skills
+    bots_differ |= bots[A] != bots[B] or skills[A] != skills[B]
+    if bots_differ or any(name.startswith("bot.") for _, name in full):
         usual = (next((each for each in given if each is not None), USUAL_PROFILE),) * 2
     sides = named(
         [
-            Contender(portable_profile(default if own is None else own, rules.plugin), bot)
-            for own, default, bot in zip(given, usual, bots, strict=True)
+            Contender(
+                portable_profile(default if own is None else own, rules.plugin), bot, skill=skill
+            )
+            for own, default, bot, skill in zip(given, usual, bots, skills, strict=True)
         ]
     )
     for side, name, value in values:
@@ -87,6 +100,34 @@ def sides_of(
     if a.label == b.label and (a.digest, a.bot, a.functions) != (b.digest, b.bot, b.functions):
         return replace(a, name=f"{a.name} (A)"), replace(b, name=f"{b.name} (B)")
     return a, b
+
+
+def opponent_of(options: Options, rules: Rules) -> Contender | None:
+    if options.opponent is None:
+        return None
+    opponent = entrant_of(options.opponent, rules)
+    bot = opponent.bot
+    name = bot.name if bot.is_stock else f"{bot.name} ({opponent.profile.name})"
+    return replace(opponent, name=name, skill=options.opponent_skill or rules.skill)
+
+
+def entrant_of(entrant: Any, rules: Rules) -> Contender:
+    """Returns the contender for a bot, a profile, `BOT@PROFILE`, or a pair of bot and profile."""
+    bot: Any = "reference"
+    profile = entrant
+    if isinstance(entrant, tuple) and len(entrant) == 2:
+        bot, profile = entrant
+    elif callable(entrant) or isinstance(entrant, Bot):
+        bot, profile = entrant, None
+    elif isinstance(entrant, str | os.PathLike) and (
+        found := BOT_AT_PROFILE.fullmatch(os.fspath(entrant))
+    ):
+        bot, profile = found["bot"], found["profile"]
+    kind = load_bot(bot)
+    _check_stock_side(kind, profile, rules)
+    return Contender(
+        portable_profile(USUAL_PROFILE if profile is None else profile, rules.plugin), kind
+    )
 
 
 def load_match_maps(
@@ -107,6 +148,13 @@ def load_match_maps(
         # This also compiles the planner once, which the workers would each do.
         MapPlanner(match_map.world, profiles[0], rules.all_terms).check(profiles)
     return match_maps
+
+
+def _check_stock_side(bot: BotKind, profile: object, rules: Rules) -> None:
+    if bot.is_stock and profile is not None:
+        raise DefiladeError("bad_value", "Stock bots find their own way, so they take no profile.")
+    if bot.is_stock and rules.mode is Mode.EXTRACTION:
+        raise DefiladeError("bad_value", "Stock bots cannot play extraction: they know no exits.")
 
 
 def _bots_of(options: Options) -> list[BotKind]:

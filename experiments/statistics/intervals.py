@@ -27,7 +27,7 @@ def score_estimate(scores: Sequence[float]) -> Estimate:
     if len(scores) < 2:
         return Estimate(mean, 0.0, 1.0)
     center, variance = _padded(scores)
-    return _wilson(mean, len(scores) * center * (1 - center) / variance, _quantile(len(scores)))
+    return wilson(mean, len(scores) * center * (1 - center) / variance, _quantile(len(scores)))
 
 
 def ratio_estimate(above: Sequence[float], below: Sequence[float]) -> Estimate | None:
@@ -46,7 +46,7 @@ def paired_risk_ratio(first: Sequence[float], second: Sequence[float]) -> Estima
     if not sum(second):
         return None
     (a, low_a, high_a), (b, low_b, high_b) = (
-        _wilson(float(np.mean(events)), len(events), _NORMAL_QUANTILE) for events in (first, second)
+        wilson(float(np.mean(events)), len(events), _NORMAL_QUANTILE) for events in (first, second)
     )
     varies = 0 < a < 1 and b < 1
     link = float(np.corrcoef(first, second)[0, 1]) if varies else 0.0
@@ -85,7 +85,7 @@ def _linearised(tops: Doubles, bottoms: Doubles) -> tuple[float, Doubles] | None
     return ratio, (tops - ratio * bottoms) / bottoms.mean()
 
 
-def _wilson(share: float, tosses: float, quantile: float) -> Estimate:
+def wilson(share: float, tosses: float, quantile: float) -> Estimate:
     pull = quantile**2 / tosses
     middle = (share + pull / 2) / (1 + pull)
     half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

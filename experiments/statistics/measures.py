@@ -120,23 +120,41 @@ def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
     return paired_risk_ratio(*failures)
 
 
-def lead(pairs: Sequence[Pair], measure: Measure, side: int = A) -> Estimate | None:
-    """Returns this side's figure less the other side's, from the same pairs."""
-    found = share_change(pair_sums(pairs, measure, 1 - side), pair_sums(pairs, measure, side))
-    if found and measure.is_share and math.isfinite(found.high):
-        return Estimate(found.value, max(found.low, -1.0), min(found.high, 1.0))
-    return found
+def lead(
+    pairs: Sequence[Pair], measure: Measure, side: int = A, baseline: Sequence[Pair] | None = None
+) -> Estimate | None:
+    """Returns this side's figure less the other side's, from the same pairs.
+
+    With a `baseline`, it is less this side's figure in those pairs, on the seeds that both have.
+    """
+    if baseline is None:
+        theirs = pair_sums(pairs, measure, 1 - side)
+    else:
+        baseline, pairs = _on_the_same_seeds(baseline, pairs)
+        theirs = pair_sums(baseline, measure, side)
+    found = share_change(theirs, pair_sums(pairs, measure, side))
+    return _within_one(found) if measure.is_share else found
 
 
 def changes(
     before: Sequence[Pair], after: Sequence[Pair], mode: Mode
 ) -> tuple[Estimate | None, Estimate | None]:
     """Returns the changes in A's score and finest measure, on the seeds that both have."""
-    old, new = ({(pair[0].map, pair[0].seed): pair for pair in each} for each in (before, after))
-    shared = [[each[key] for key in old if key in new] for each in (old, new)]
+    shared = _on_the_same_seeds(before, after)
     scores = ([(score, 1.0) for score in pair_scores(pairs, mode)] for pairs in shared)
-    sums = (pair_sums(pairs, finest_measure(mode), A) for pairs in shared)
-    return share_change(*scores), share_change(*sums)
+    return _within_one(share_change(*scores)), lead(after, finest_measure(mode), A, before)
+
+
+def _within_one(change: Estimate | None) -> Estimate | None:
+    """Cuts the interval of a difference between two shares to what is possible."""
+    if change and math.isfinite(change.high):
+        return Estimate(change.value, max(change.low, -1.0), min(change.high, 1.0))
+    return change
+
+
+def _on_the_same_seeds(*both: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
+    old, new = ({(pair[0].map, pair[0].seed): pair for pair in each} for each in both)
+    return [old[key] for key in old if key in new], [new[key] for key in old if key in new]
 
 
 def finest_measure(mode: Mode) -> Measure:

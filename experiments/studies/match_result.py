@@ -60,6 +60,8 @@ class MatchResult(Played):
         self.score = summary.score
         """A's wins plus half the draws, as a share."""
         self.score_interval = summary.score_interval
+        self.difference = summary.opponent.difference if summary.opponent else None
+        """With an opponent: A's frag or capture share less B's, and its interval's two ends."""
         self.report = report
         """The HTML report, if there is a folder. It has another name if the usual one was held."""
         self.replays = replays
@@ -76,7 +78,10 @@ class MatchResult(Played):
     def _tables(self) -> list[Table]:
         summary = self._summary
         tables: list[Table] = [[("", summary.a, summary.b, "A less B"), *measure_rows(summary)]]
-        if len(summary.maps) > 1:
+        if (opponent := summary.opponent) and len(opponent.maps) > 1:
+            differences = ((name, as_text(d, "+.1%")) for name, d in opponent.maps.items())
+            tables.append([("", f"{opponent.measure}, A less B"), *differences])
+        elif len(summary.maps) > 1:
             tables.append([("", "Score"), *((n, as_text(s)) for n, s in summary.maps.items())])
         if summary.ablation:
             rows = [

@@ -1,7 +1,6 @@
 """Each entrant against each other one. Every pairing gets the same seeds."""
 
 import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -13,7 +12,6 @@ from matplotlib.figure import Figure
 
 from defilade.base.errors import DefiladeError, wrong_type
 from defilade.base.limits import check_count, check_name
-from defilade.bridge.bots.bot import Bot
 from defilade.experiments import limits
 from defilade.experiments.report.comparison_plots import round_robin_plot
 from defilade.experiments.report.display import Table
@@ -24,17 +22,14 @@ from defilade.experiments.schedule.match_spec import Rules
 from defilade.experiments.schedule.results import A, B
 from defilade.experiments.schedule.series import Series, new_series
 from defilade.experiments.setup.options import Options
-from defilade.experiments.setup.series_setup import USUAL_PROFILE, load_match_maps
+from defilade.experiments.setup.series_setup import entrant_of, load_match_maps
 from defilade.experiments.statistics import measures
 from defilade.experiments.statistics.intervals import Estimate, score_estimate
 from defilade.experiments.studies.comparison import Comparison, Standing
-from defilade.experiments.user_code.bots import BotSource, load_bot
-from defilade.experiments.user_code.from_files import portable_profile
+from defilade.experiments.user_code.bots import BotSource
 from defilade.planner.profiles.profile_file import ProfileSource
 
 Entrant = BotSource | ProfileSource | tuple[BotSource, ProfileSource]
-
-_BOT_AT_PROFILE = re.compile(r"(reference|.+\.py(?::\w+)?)(?:@(.+))?", re.IGNORECASE)
 
 
 def round_robin_series(
@@ -77,16 +72,7 @@ def _is_text(entrant: object) -> bool:
 
 def _contender(name: str, entrant: Any, rules: Rules) -> Contender:
     check_name(name, "an entrant's name")
-    bot: BotSource = "reference"
-    profile = entrant
-    if isinstance(entrant, tuple) and len(entrant) == 2:
-        bot, profile = entrant
-    elif callable(entrant) or isinstance(entrant, Bot):
-        bot, profile = entrant, USUAL_PROFILE
-    elif _is_text(entrant) and (found := _BOT_AT_PROFILE.fullmatch(os.fspath(entrant))):
-        bot, profile = found[1], found[2] or USUAL_PROFILE
-    kind = load_bot(bot)
-    return Contender(portable_profile(profile, rules.plugin), kind, name)
+    return replace(entrant_of(entrant, rules), name=name)
 
 
 class RoundRobinResult(Comparison):

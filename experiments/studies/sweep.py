@@ -20,9 +20,9 @@ from defilade.experiments.run import write_table
 from defilade.experiments.schedule.contender import value_text
 from defilade.experiments.schedule.match_spec import Rules
 from defilade.experiments.schedule.results import A
-from defilade.experiments.schedule.series import Series, new_series
+from defilade.experiments.schedule.series import Series, series_comparing
 from defilade.experiments.setup.options import Options
-from defilade.experiments.setup.series_setup import load_match_maps, sides_of
+from defilade.experiments.setup.series_setup import load_match_maps, opponent_of, sides_of
 from defilade.experiments.statistics import measures
 from defilade.experiments.statistics.intervals import Estimate
 from defilade.experiments.studies.comparison import Comparison, Standing, estimate_columns
@@ -42,13 +42,16 @@ def sweep_series(options: Options, rules: Rules, name: str, values: Sequence[Any
         raise DefiladeError("bad_value", "A sweep needs one or more values, and each only once.")
     a, b = sides_of(options, rules, [name])
     variants = [a.with_value(name, value, TermSet(rules.all_terms).names) for value in values]
-    match_maps = load_match_maps(options.maps, rules, [*variants, b])
+    opponent = opponent_of(options, rules)
+    match_maps = load_match_maps(options.maps, rules, [*variants, b, opponent or b])
     pairs, seed = options.most_pairs, str(options.seed)
-    return [new_series(match_maps, rules, (variant, b), pairs, seed) for variant in variants]
+    every_series = series_comparing(match_maps, rules, (variants, b), opponent, pairs, seed)
+    # B's series goes first, since the printed differences are from the first.
+    return sorted(every_series, key=lambda series: series.roles[0] != "B")
 
 
 class SweepResult(Comparison):
-    """How A did against B with each value."""
+    """How A did with each value: against B, or against an opponent that B has played too."""
 
     FILES = ("sweep.csv", "sweep.png", "differences.csv")
 
@@ -94,21 +97,31 @@ class SweepResult(Comparison):
         return [*super()._tables(), *([paired] if rows else [])]
 
     def _standing(self, series: Series) -> Standing:
-        value, mode = series.contenders[A].changes[self._heading], series.rules.mode
+        side, mode = series.contenders[A], series.rules.mode
         score = measures.score(series.pairs, mode)
         finer = measures.estimate(series.pairs, measures.finest_measure(mode), A)
+        if series.roles[0] == "B":
+            return Standing(side.label, side.label, score, finer, 2 * len(series.pairs))
+        value = side.changes[self._heading]
         return Standing(value, value_text(value), score, finer, 2 * len(series.pairs))
 
     @property
     def _title(self) -> str:
-        a, b = self._every_series[0].contenders
+        a, b = self._every_series[-1].contenders
         fixed = {name: value for name, value in a.changes.items() if name != self._heading}
         return f"{replace(a, changes=fixed).label} against {b.label}, by {self._heading}"
 
     def _draw(self) -> Figure:
+        baseline = self._standings[0] if self._every_series[0].has_opponent else None
+        swept = self._standings[bool(baseline) :]
         panels: dict[str, list[Estimate | None]] = {
-            "Score": [standing.score for standing in self._standings],
-            self._finer: [standing.finer for standing in self._standings],
+            "Score": [standing.score for standing in swept],
+            self._finer: [standing.finer for standing in swept],
         }
-        values = [standing.name for standing in self._standings]
-        return sweep_plot(self._heading, values, panels, self._title, self._sample)
+        # Each side has its own rate of escapes, so there a half is no tie.
+        title, levels = self._title, [0.5, None if self._finer == "Got out" else 0.5]
+        if baseline:
+            title += f". The dashed line is {baseline.label}"
+            levels = [baseline.score.value, baseline.finer.value if baseline.finer else None]
+        values = [standing.name for standing in swept]
+        return sweep_plot(self._heading, values, panels, levels, title, self._sample)

@@ -20,6 +20,9 @@ from defilade.plugins.plugin_import import PluginFile, import_file, users_traceb
 
 BotSource = str | os.PathLike[str] | Callable[[], Bot]
 BOT_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>\w+))?", re.IGNORECASE)
+BOT_AT_PROFILE = re.compile(
+    r"(?P<bot>reference|stock|.+\.py(?::\w+)?)(?:@(?P<profile>.+))?", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,16 @@ class BotKind:
     @property
     def is_reference(self) -> bool:
         return self.maker is ReferenceBot
+
+    @property
+    def is_stock(self) -> bool:
+        """Whether the server plays this side itself, with the game's own bots."""
+        return self.maker is _StockPlaceholder
+
+    @property
+    def is_users(self) -> bool:
+        """Whether it is the user's code, in Python or as a program."""
+        return not (self.is_reference or self.is_stock)
 
     def make(self) -> Bot:
         maker: Any = self.maker.value if isinstance(self.maker, NameInFile) else self.maker
@@ -75,15 +88,24 @@ class _Bystander(Bot):
         """It does nothing."""
 
 
+class _StockPlaceholder(Bot):
+    """Marks the stock kind. No match makes one."""
+
+
+STOCK = BotKind("stock", _StockPlaceholder)
+
+
 def outside_bot(source: CommandSource, option: str) -> BotKind:
     command = load_command(source, option)
     return BotKind(command.name, _Bystander, command=command)
 
 
 def load_bot(source: BotSource) -> BotKind:
-    """Returns the bot for `reference`, `FILE.py`, `FILE.py:Name`, a class or a function."""
+    """Returns the bot for `reference`, `stock`, `FILE.py[:Name]`, a class or a function."""
     if source is ReferenceBot or (isinstance(source, str) and source.lower() == REFERENCE.name):
         return REFERENCE
+    if isinstance(source, str) and source.lower() == STOCK.name:
+        return STOCK
     if isinstance(kind := getattr(source, "__self__", None), BotKind):  # A tuning's `bot`.
         return kind
     if callable(source):
@@ -96,7 +118,9 @@ def load_bot(source: BotSource) -> BotKind:
         raise DefiladeError("bad_bot", message)
     text = os.fspath(source) if isinstance(source, os.PathLike) else source
     if not isinstance(text, str) or "\0" in text or not (found := BOT_FILE.fullmatch(text)):
-        raise wrong_type("a bot", "`reference`, FILE.py, FILE.py:Class or a Bot class", text)
+        raise wrong_type(
+            "a bot", "`reference`, `stock`, FILE.py, FILE.py:Class or a Bot class", text
+        )
     return bot_in(read_with_neighbours(Path(found["path"])), found["name"])
 
 

@@ -41,7 +41,7 @@ def own_imports() -> Iterator[None]:
 
 def check_for_namesakes(bots: Sequence[BotKind], plugin: PluginFile | None) -> None:
     """Refuses a shared module whose name another file in the bots' folders has too."""
-    own = [bot.maker for bot in bots if not (bot.is_reference or bot.command)]
+    own = [bot.maker for bot in bots if bot.is_users and not bot.command]
     files = [maker.file for maker in own if isinstance(maker, NameInFile)]
     files += [plugin] if plugin else []
     if not (own or files):

@@ -16,7 +16,7 @@ _checked: set[str] = set()
 @contextmanager
 def checking_for_shared_state(bots: Iterable[BotKind]) -> Iterator[None]:
     """Compares each bot's class and globals before and after its first match in this process."""
-    new = [bot for bot in bots if not (bot.is_reference or bot.command or bot.name in _checked)]
+    new = [bot for bot in bots if bot.is_users and not (bot.command or bot.name in _checked)]
     _checked.update(bot.name for bot in new)
     before = list(map(_state_of, new))
     yield

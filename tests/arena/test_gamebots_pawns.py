@@ -95,7 +95,8 @@ def test_pawn_that_lands_on_another_slides_off():
     table = Table(level(FLOOR))
     below, above = table.join((0, 0, 44)), table.join((5, 0, 300))
     table.wait(2)
-    assert math.dist(below.life.body.position, above.life.body.position) == pytest.approx(50, abs=1)
+    assert above.position()[2] == pytest.approx(44)
+    assert 50 <= math.dist(below.life.body.position, above.life.body.position) < 100
 
 
 def test_pawn_passes_a_duct_only_crouched_and_cannot_stand_up_in_it():

@@ -120,7 +120,12 @@ def test_enemy_with_the_translocator_in_hand_is_as_dangerous_as_before():
         state = BotState("A", health=20, enemies=[Enemy("X", "x", weapon, visible=True)])
         return Planner(world).plan(state, ["B"]).cost
 
-    assert cost("XWeapons.Translauncher") == cost(None) > cost("XWeapons.ShieldGun")
+    assert (
+        cost("XWeapons.Translauncher")
+        == cost("XWeapons.TransPickup")
+        == cost(None)
+        > cost("XWeapons.ShieldGun")
+    )
 
 
 def test_bot_fires_its_new_weapon_as_soon_as_it_has_it():

@@ -19,10 +19,12 @@ def quick_map(tmp_path_factory):
 def match(run, quick_map, tmp_path):
     """Plays short matches in this process, into `tmp_path / "out"`."""
 
-    def match(*options, source=quick_map, command="match"):
+    def match(*options, source=quick_map, command="match", consents=True):
         usual = {"--minutes": 0.3, "--pairs": 2, "--out": tmp_path / "out", "--workers": 1}
         if {"--scheduler", "--server"} & set(options):
             del usual["--workers"]
+        if "--server" in options and consents:
+            options = (*options, "--yes")
         rest = (word for item in usual.items() if item[0] not in options for word in item)
         return run(command, source, *rest, *options)
 

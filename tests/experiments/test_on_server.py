@@ -7,6 +7,7 @@ import pytest
 import defilade
 from defilade.arena.game import Game, Limits
 from defilade.arena.network.peer import Peer
+from defilade.arena.ports.timing import Timing
 from defilade.arena.rules.combat.damage import Damage
 from defilade.arena.rules.modes import Mode
 from defilade.bridge.gamebots.messages import Died, Pong, Restarted
@@ -58,11 +59,50 @@ def test_bots_need_not_hear_of_a_restart_and_its_deaths_do_not_count(
 
 def test_a_saved_setting_is_changed_only_with_consent(match):
     with arena(on_links(built_in()), limits=Limits(goal_score=1)) as server:
-        code, _, errors = match(*server.options, "--pairs", 1)
+        code, _, errors = match(*server.options, "--pairs", 1, consents=False)
         assert (code, server.game.limits.goal_score) == (2, 1)
-        assert "GoalScore from 1 to 9999. The server saves that" in errors
-        assert match(*server.options, "--pairs", 1, "--yes", "--game-speed", 2)[0] == 0
+        assert "GoalScore from 1 to 9999. Each time, the server saves" in errors
+        assert match(*server.options, "--pairs", 1, "--game-speed", 2)[0] == 0
         assert (server.game.limits.goal_score, server.game.speed) == (9999, 1)
+
+
+def test_even_a_restart_needs_consent_and_nothing_is_changed_before_it(match, quick_map):
+    # ControlConnection.ReceivedConfGame ends in SaveConfig, whatever its keys.
+    with arena(two_ways(), rotation=[defilade.load_map(quick_map)]) as server:
+        game = server.game
+        code, _, errors = match(*server.options, "--opponent", "stock", consents=False)
+        assert (code, game.tally["ini saves"], game.is_over, game.pawns) == (2, 0, False, [])
+    assert "restart its game before each one" in errors
+
+
+def test_seconds_are_counted_whole_on_a_server_whose_batches_are_far_apart(match):
+    with arena(on_links(built_in()), Mode.DUEL, timing=Timing(update_ticks=4)) as server:
+        code, out, _ = match(*server.options, "--json", "--pairs", 1, "--mode", "duel")
+    survival, deaths = (
+        json.loads(out)["measures"][name]["a"][0] for name in ("survival", "deaths")
+    )
+    # A match lasts 19.8 s, and the first second of each life comes before its first batch.
+    assert code == 0
+    assert survival * (deaths + 1) > 19.8 - 2 * (deaths + 1)
+
+
+def test_gain_against_stock_bots_is_measured_and_they_are_removed_afterwards(match):
+    with arena(on_links(built_in()), speed=20) as server:
+        options = ("--opponent", "stock", "--opponent-skill", 7, "--skill", 2, "--pairs", 1)
+        code, out, _ = match(*server.options, *options, "--json")
+        assert not any(pawn.controller for pawn in server.game.pawns)
+    summary = json.loads(out)
+    assert (code, summary["matches"], summary["crashed"]) == (0, 4, 0)
+    assert summary["verdict"].startswith("Against stock at skill 7,")
+    assert summary["measures"]["deaths"]["a"][0] > 0
+    assert summary["measures"]["in_view"]["b"][0] > 0
+
+
+def test_stock_bots_play_each_other_on_a_server(match):
+    with arena(on_links(built_in()), speed=20) as server:
+        sides = ("--a-bot", "stock", "--b-bot", "stock", "--a-skill", 7, "--b-skill", 1)
+        code, out, _ = match(*server.options, *sides, "--pairs", 1, "--minutes", 1, "--json")
+    assert (code, json.loads(out)["wins"]) == (0, 2)
 
 
 def test_a_server_of_another_game_or_without_the_map_is_refused(match):

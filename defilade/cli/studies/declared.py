@@ -21,7 +21,7 @@ MapsArgument = Annotated[
     list[str],
     typer.Argument(metavar="MAP...", help=f"{MAP_HELP} An experiment's .toml may come first."),
 ]
-_CODE = ("a_bot", "b_bot", "a_command", "b_command", "plugin")
+_CODE = ("a_bot", "b_bot", "a_command", "b_command", "opponent", "plugin")
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -76,7 +76,7 @@ def _over_the_file(given: dict[str, Any]) -> dict[str, Any]:
     # A default is no choice, so a file that spells one out suits a command that lacks the option.
     filed = {n: v for n, v in read_experiment(Path(first)).items() if v != getattr(DEFAULTS, n)}
     for name in _CODE:
-        if name not in given and (code := filed.get(name, "reference")) != "reference":
+        if name not in given and (code := filed.get(name, "stock")) not in ("reference", "stock"):
             words = code.words if isinstance(code, CommandInFile) else code
             logging.getLogger("defilade").info("%s runs, as its `%s`: %r", first, name, words)
     merged = filed | given | {"maps": rest or filed.get("maps", [])}

@@ -54,11 +54,12 @@ class _MatchOfPrograms:
         self._await_players()
         for player in self._players:  # A slow start may be the machine's fault, and loses no match.
             player.program.side = player.side
-        self._game.restart()  # The bots that joined first have had the level to themselves.
-        self._sockets.send()
         shadows = [guest.shadow for player in self._players for guest in player.entrance.guests]
         pilots = [bot.pilot for bot in self._scorer.bots]
         match = Match(self._game, [pilot for pilot in pilots if pilot not in shadows])
+        self._game.restart()  # The bots that joined first have had the level to themselves.
+        self._sockets.send()
+        match.deliver()
         self._scorer.start(match)
         # A bot can turn off the batches by which the scorer tells the time.
         for _ in range(round((self._scorer.length + 1) / TICK_SECONDS)):

@@ -21,10 +21,10 @@ from defilade.experiments.resuming import REPORT, Run, RunPlan
 from defilade.experiments.run import play_into, reported, tables_of, write_table
 from defilade.experiments.schedule.contender import Contender, value_text
 from defilade.experiments.schedule.match_spec import Rules
-from defilade.experiments.schedule.series import new_series
+from defilade.experiments.schedule.series import series_comparing
 from defilade.experiments.schedule.workers import MatchRunner
 from defilade.experiments.setup.options import Options
-from defilade.experiments.setup.series_setup import load_match_maps, sides_of
+from defilade.experiments.setup.series_setup import load_match_maps, opponent_of, sides_of
 from defilade.experiments.statistics.measures import finest_measure
 from defilade.experiments.studies.match_result import MatchResult
 from defilade.experiments.studies.tuning.learning_curve import learning_curve
@@ -52,16 +52,22 @@ class TuningJob:
         options = self._options = replace(options, a=options.start, b=options.against)
         choice = options.only, checked_ranges(options.ranges), TermSet(rules.all_terms).names
         start, against = sides_of(options, rules)
+        if start.bot.is_stock:
+            raise DefiladeError(
+                "bad_value", "Stock bots have nothing to tune. Give --opponent stock."
+            )
         space = SearchSpace(start, *choice)
         if space.moves_the_bot:
             # Then the two bots differ, even if their class does not.
             start, against = sides_of(options, rules, bots_differ=True)
             space = SearchSpace(start, *choice)
+        self._b, self._opponent = against, opponent_of(options, rules)
+        rival = self._opponent or against
         # Loaded together, so that a map which is on both lists is refused.
-        match_maps = load_match_maps([*tuned_on, *tested_on], rules, (start, against))
+        match_maps = load_match_maps([*tuned_on, *tested_on], rules, (start, against, rival))
         own_maps, self._test_maps = match_maps[: len(tuned_on)], match_maps[len(tuned_on) :]
         pairs, budget = options.pairs or 1, options.budget
-        self._tuning = Tuning(space, against, own_maps, rules, pairs, budget, options.seed)
+        self._tuning = Tuning(space, rival, own_maps, rules, pairs, budget, options.seed)
         self._tuning.check()
         self._name, self._output, self.usual_folder = "tuned", None, None
         if options.output is not None:
@@ -74,7 +80,7 @@ class TuningJob:
     @property
     def plan(self) -> RunPlan:
         tuning, options = self._tuning, self._options
-        sides = tuning.space.start, tuning.against
+        sides = tuning.space.start, tuning.against, self._b
         identity = digest_of_facts(
             [(side.label, side.digest) for side in sides],
             [[each.digest for each in maps] for maps in (tuning.match_maps, self._test_maps)],
@@ -126,24 +132,27 @@ class TuningJob:
     def _test(
         self, run: Run, tuned: Contender, runner: MatchRunner, progress: Progress
     ) -> tuple[MatchResult, MatchResult]:
-        """Plays the tuned side against its opponent, and against its own start."""
+        """Compares the tuned side with B, and with its own start."""
         tuning = self._tuning
         start = replace(
             tuning.space.start, name=f"its start, {tuning.space.start.label}", changes={}
         )
-        is_own_opponent = (start.digest, start.bot) == (tuning.against.digest, tuning.against.bot)
-        seed = f"testing {tuning.seed}"
+        starts_as_b = (start.digest, start.bot) == (self._b.digest, self._b.bot)
+        pairs, seed = self._options.test_pairs, f"testing {tuning.seed}"
         tests = [
-            new_series(
-                self._test_maps, tuning.rules, (tuned, other), self._options.test_pairs, seed
+            series_comparing(
+                self._test_maps, tuning.rules, ([tuned], b), self._opponent, pairs, seed
             )
-            for other in ([tuning.against] if is_own_opponent else [tuning.against, start])
+            for b in ([self._b] if starts_as_b else [self._b, start])
         ]
-        replays = Replays(tests, None, has_folder=run.folder is not None)
-        paths = play_into(run, tests, replays, runner, progress)
-        summary, gain = (summarize([tests[i]], run.heading, tuning.match_maps) for i in (0, -1))
-        summary.gain = None if is_own_opponent else f"What tuning gained: {gain.verdict}"
-        return reported(run, tests[:1], summary, paths), MatchResult(tests[-1:], gain, None, {})
+        if self._opponent:  # Both comparisons have the same matches of the tuned side.
+            tests[-1][0] = tests[0][0]
+        every_series = list({id(series): series for test in tests for series in test}.values())
+        replays = Replays(every_series, None, has_folder=run.folder is not None)
+        paths = play_into(run, every_series, replays, runner, progress)
+        summary, gain = (summarize(tests[i], run.heading, tuning.match_maps) for i in (0, -1))
+        summary.gain = None if starts_as_b else f"What tuning gained: {gain.verdict}"
+        return reported(run, tests[0], summary, paths), MatchResult(tests[-1], gain, None, {})
 
     def _tuned(self, center: Sequence[float]) -> Contender:
         name = self._name
@@ -157,7 +166,7 @@ class TuningJob:
         if self._output is None:
             return None
         remarks = [f"On maps and seeds that it had not seen: {verdict}" for verdict in verdicts]
-        text = _profile_text(tuned, self._tuning.against, remarks or ["Not tested yet."])
+        text = _profile_text(tuned, self._b, remarks or ["Not tested yet."])
         write = partial(self._output.write, partial(write_text, text), run.journal.heading.started)
         self._output.path = write_or_keep_beside(lambda _: write(), self._output.path)
         return self._output.path

@@ -23,6 +23,7 @@ def test_every_pickup_class_and_all_starting_weapons_are_described():
         ("XPickups.ShieldPack", "Shield"),
         ("Mod.Trinket", "Other"),
     ]
+    assert classes[2].pri_ammo_type is None  # TransFire has no AmmoClass.
     flak = classes[3]
     assert (flak.inventory_type, flak.pri_ammo_type) == ("XWeapons.FlakCannon", "XWeapons.FlakAmmo")
     assert (flak.pri_initial_amount, flak.pri_max_amount) == (15, 35)
