@@ -19,6 +19,7 @@ from defilade.bridge.movement.floor_probe import FloorProbe
 from defilade.bridge.movement.follower import Follower
 from defilade.bridge.movement.latency import Latency
 from defilade.bridge.movement.passing import Passing
+from defilade.bridge.perception.perception import LiftSighting
 from defilade.planner.maps.collision.runs import runs_on
 from defilade.planner.maps.graph import Link, LinkKind
 from defilade.planner.maps.links.hops import guess_hops
@@ -80,12 +81,11 @@ class Legs:
         return self._body.velocity
 
     @property
-    def lifts(self) -> Mapping[str, tuple[Vector, float]]:
+    def lifts(self) -> Mapping[str, LiftSighting]:
         machinery = self._view.space.machinery
-        return {
-            self.graph.ids[lift.center]: (lift.carry(lift.center_at_rest), self.time)
-            for lift in (machinery.lifts if machinery else ())
-        }
+        lifts = machinery.lifts if machinery else ()
+        centers = {self.graph.ids[lift.center]: lift.carry(lift.center_at_rest) for lift in lifts}
+        return {key: LiftSighting(at, at[2] - self.position[2]) for key, at in centers.items()}
 
     # Paths.
 
@@ -277,7 +277,7 @@ class Legs:
 
     def _end_path(self, follower: Follower) -> None:
         self._follower = None
-        if follower.has_arrived or follower.is_past_the_waypoints:
+        if follower.has_arrived or follower.is_past_the_waypoints or follower.has_missed_lift:
             return
         if follower.link and not self.passing.is_in_contact:
             link = self._path[follower.next - 1], self._path[follower.next]

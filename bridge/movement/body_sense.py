@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Protocol
 
+from defilade.bridge.perception.perception import LiftSighting
 from defilade.planner.maps.graph import Graph
 from defilade.ut2004.game import Vector
 
@@ -23,5 +24,5 @@ class BodySense(Protocol):
     def graph(self) -> Graph: ...
 
     @property
-    def lifts(self) -> Mapping[str, tuple[Vector, float]]:
-        """Where and when each lift was last seen, by the id of the waypoint at its centre."""
+    def lifts(self) -> Mapping[str, LiftSighting]:
+        """The lifts that the bot knows of now, by the id of the waypoint at each one's centre."""

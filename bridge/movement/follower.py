@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from defilade.bridge.gamebots.commands import Jump
 from defilade.bridge.movement import riding
 from defilade.bridge.movement.body_sense import BodySense
@@ -11,7 +13,7 @@ from defilade.bridge.movement.floor_probe import FloorProbe
 from defilade.bridge.movement.hopping import Hopping
 from defilade.bridge.movement.latency import Latency
 from defilade.bridge.movement.passing import Passing
-from defilade.planner.maps.graph import Graph, Hop, LinkKind
+from defilade.planner.maps.graph import Graph, Hop, LinkKind, WaypointKind
 from defilade.planner.maps.links.triggers import TOUCH_RADIUS
 from defilade.planner.route import Route, Step
 from defilade.ut2004.game import JUMP_SPEED, RUN_SPEED, Vector, between, flat_distance, share_along
@@ -43,7 +45,7 @@ class Follower:
     def __init__(
         self, route: Route, senses: BodySense, latency: Latency, probe: FloorProbe, passing: Passing
     ) -> None:
-        self.route = route
+        self.route = _boarding_first(route, senses.graph)
         self.next = 0
         """The index of the step that is under way."""
         self._senses = senses
@@ -74,11 +76,23 @@ class Follower:
     def is_stuck(self) -> bool:
         if self.has_arrived:
             return False
-        if self.is_off_course:
+        if self.is_off_course or self.has_missed_lift:
             return True
         is_lift = self._step.move is LinkKind.LIFT
         patience = _LIFT_PATIENCE_SECONDS if is_lift else _PATIENCE_SECONDS
         return self._senses.time > self._progressed_at + patience + self._latency.command_seconds
+
+    @property
+    def has_missed_lift(self) -> bool:
+        """Whether the lift that the bot thought it had boarded has gone up without it."""
+        step, senses = self._step, self._senses
+        is_riding = step.move is LinkKind.LIFT and not step.hints.wait_for_lift and self.next > 0
+        is_far_below = step.position[2] - senses.position[2] > _OTHER_FLOOR
+        return (
+            is_riding
+            and is_far_below
+            and riding.is_overhead(senses, self.route.waypoints[self.next - 1])
+        )
 
     @property
     def is_off_course(self) -> bool:
@@ -241,11 +255,15 @@ class Follower:
     def _ride(self, step: Step) -> Steering:
         """Steers the bot onto or off a lift, or has it wait.
 
-        Once it has begun to board or to leave, it goes on, though the lift moves.
+        Once it has begun to board or to leave, it goes on, unless the lift has risen out of reach.
         """
         senses, waypoints = self._senses, self.route.waypoints
         if step.hints.wait_for_lift:
-            self._is_under_way |= riding.may_board(senses, waypoints[self.next], step.position)
+            center = waypoints[self.next]
+            self._is_under_way |= riding.may_board(senses, center, step.position)
+            self._is_under_way &= not riding.is_overhead(senses, center)
+            if not (self._is_under_way or self.next):
+                return Steering(riding.waiting_spot(senses, center) or self._set_out_from)
         else:
             center = waypoints[self.next - 1]
             self._is_under_way |= not riding.must_ride_on(senses, center, step.position)
@@ -287,6 +305,16 @@ class Follower:
         is_high = step.position[2] - self._senses.position[2] > SINGLE_JUMP.height
         is_high |= self._passing.is_in_contact
         return jump_command(DOUBLE_JUMP if is_high or self._jumps > 1 else SINGLE_JUMP)
+
+
+def _boarding_first(route: Route, graph: Graph) -> Route:
+    """Returns the route, with a wait for the lift if its first waypoint is a lift's centre."""
+    first = graph.find(route.waypoints[0]) if route.waypoints else None
+    if first is None or graph.waypoints[first].kind is not WaypointKind.LIFT_CENTER:
+        return route
+    step = route.steps[0]
+    boarding = Step(step.position, LinkKind.LIFT, replace(step.hints, wait_for_lift=True))
+    return replace(route, steps=[boarding, *route.steps[1:]])
 
 
 def _way_off(graph: Graph, teleporter: str) -> Vector | None:

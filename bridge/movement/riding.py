@@ -5,23 +5,27 @@ from defilade.ut2004.game import Vector, flat_distance
 
 _AT_THE_STOP = 50.0
 _AT_REST = 5.0
-_DECK_RADIUS, _DECK_HEIGHT = 100.0, 200.0
+_DECK_RADIUS, _ABOVE_THE_DECK = 100.0, 200.0
 
 
 def may_board(senses: BodySense, center: str, center_at_rest: Vector) -> bool:
     """Returns whether the lift is level with the bot or rests below it, as UT's bots require."""
-    lift, here = _last_seen(senses, center), senses.position
-    if lift is None:
+    if (lift := senses.lifts.get(center)) is None:
         return True
-    rests_below = lift[2] < here[2] and abs(lift[2] - center_at_rest[2]) < _AT_REST
-    return rests_below or abs(lift[2] - here[2]) < _AT_THE_STOP
+    rests_below = lift.rise < 0 and abs(lift.position[2] - center_at_rest[2]) < _AT_REST
+    return rests_below or abs(lift.rise) < _AT_THE_STOP
+
+
+def is_overhead(senses: BodySense, center: str) -> bool:
+    """Returns whether the lift is above the bot, as when another player has set it off."""
+    return center in senses.lifts and senses.lifts[center].rise >= _AT_THE_STOP
 
 
 def is_aboard(senses: BodySense, center: str) -> bool:
-    lift, here = _last_seen(senses, center), senses.position
-    if lift is None:
+    if (lift := senses.lifts.get(center)) is None:
         return False
-    return flat_distance(lift, here) < _DECK_RADIUS and abs(lift[2] - here[2]) < _DECK_HEIGHT
+    is_level = -_ABOVE_THE_DECK < lift.rise < _AT_THE_STOP
+    return is_level and flat_distance(lift.position, senses.position) < _DECK_RADIUS
 
 
 def must_ride_on(senses: BodySense, center: str, way_out: Vector) -> bool:
@@ -29,7 +33,9 @@ def must_ride_on(senses: BodySense, center: str, way_out: Vector) -> bool:
     return abs(way_out[2] - senses.position[2]) > _AT_THE_STOP and is_aboard(senses, center)
 
 
-def _last_seen(senses: BodySense, center: str) -> Vector | None:
-    """Returns the position of the lift's centre, or None if the latest batch did not give it."""
-    position, time = senses.lifts.get(center, (None, 0.0))
-    return position if time == senses.time else None
+def waiting_spot(senses: BodySense, center: str) -> Vector | None:
+    """Returns the lift's exit on the bot's floor. A bot under the lift would keep it from coming."""
+    graph, here = senses.graph, senses.position
+    exits = (graph.waypoints[end].position for end in graph.links_from[graph.index_of(center)])
+    level = (spot for spot in exits if abs(spot[2] - here[2]) < _ABOVE_THE_DECK)
+    return min(level, key=lambda spot: flat_distance(spot, here), default=None)

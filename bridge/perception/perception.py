@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -29,6 +29,12 @@ PickupSpot = str | Vector
 """The id of a pickup's waypoint, or the position of a pickup that has none."""
 
 
+class LiftSighting(NamedTuple):
+    position: Vector
+    rise: float
+    """How far the lift's centre was above the bot. It holds while the bot rides."""
+
+
 class Perception:
     """Keeps what one bot knows of the game.
 
@@ -50,8 +56,8 @@ class Perception:
         self.weapon: Carried | None = None
         """The weapon in hand. `SLF` gives an inventory id, where `PLR` gives a class."""
         self.flags: dict[int, Flag] = {}
-        self.lifts: dict[str, tuple[Vector, float]] = {}
-        """Where and when each lift was last seen, by the id of the waypoint at its centre."""
+        self.lifts: dict[str, LiftSighting] = {}
+        """The lifts in the latest batch, by the id of the waypoint at each one's centre."""
         self.back_at: dict[PickupSpot, float] = {}
         """When each pickup is next expected, by `spot_of`. A past time means that it is there."""
         self.dead: set[str] = set()
@@ -80,6 +86,7 @@ class Perception:
 
     def take_batch(self, batch: Batch) -> None:
         self.time, self.enemies, self.teammates, self._zones = batch.time, [], [], []
+        self.lifts = {}
         if self._has_restarted:
             self._has_restarted, self.match_start = False, max(batch.time, 0)
             self._reset_pickups()
@@ -253,7 +260,7 @@ class Perception:
         if node.item_spawned is not None:
             self._see_spot(node.id, node.item_spawned)
         elif node.location:
-            self.lifts[node.id] = (node.location, self.time)
+            self.lifts[node.id] = LiftSighting(node.location, node.location[2] - self.position[2])
 
     def _see_item(self, item: messages.ItemInfo) -> None:
         """Notes a pickup that has no waypoint. Other pickups are read from their `NAV`."""

@@ -209,7 +209,8 @@ class Navigator:
     def _give_up_link(self, follower: Follower) -> None:
         self._follower = None
         self._asker.start_over()
-        if follower.is_off_course and self._senses.time < self._hit_at + _KNOCK_BACK_SECONDS:
+        was_hit = self._senses.time < self._hit_at + _KNOCK_BACK_SECONDS
+        if follower.has_missed_lift or (follower.is_off_course and was_hit):
             return
         if not self._is_where_it_stuck():
             self._times_stuck = self._times_barred = 0

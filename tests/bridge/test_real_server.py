@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from benchmarks.routes.crowded_trips import crowded_trips
 from benchmarks.routes.follower_trips import Passenger
 from defilade import Bot, BotState, Enemy, Planner, ReferenceBot, Restrictions
 from defilade.arena.game import Game
@@ -233,3 +234,29 @@ def test_bot_expects_no_super_pickup_until_it_appears_after_each_start():
             listed.append(len(pilot.bot.pickups))
     assert listed == [0, 0, 1] * 2
     assert pilot.senses.state().match_start == pytest.approx(31, abs=0.1)
+
+
+@pytest.mark.parametrize("head_start", [0.0, 0.3, 0.5, 0.7, 1.0])
+def test_bot_whose_lift_is_taken_by_another_waits_clear_for_the_next_ride(head_start):
+    world = built_in()
+    ids, graph = world.waypoint_ids, world.graph
+    ride = max(
+        (link for link in graph.links if link.kind == "lift"),
+        key=lambda link: world.positions[link.end][2] - world.positions[link.start][2],
+    )
+    foot = min(graph.links_from[ride.start], key=lambda end: world.positions[end][2])
+    behind = next(end for end in graph.links_from[foot] if end != ride.start)
+    goal = next(end for end in graph.links_from[ride.end] if end != ride.start)
+    early, late = passenger(ids[goal]), Passenger()
+    match, pilots, _ = staged(world, (early, ids[foot]), (late, ids[behind]))
+    match.play(head_start)
+    late.goal = ids[goal]
+    match.play(12)
+    assert [(p.navigator.has_arrived, p.navigator.failures) for p in pilots] == [(True, 0)] * 2
+
+
+@pytest.mark.parametrize("name", ["DM-Cloisters", "CTF-Bastions"])
+def test_six_bots_finish_their_trips_among_each_other(name):
+    counts = crowded_trips(built_in(name), 100, 1)
+    assert counts["bumps"] > 0
+    assert counts["failed"] <= 2

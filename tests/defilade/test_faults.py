@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from defilade.arena.network.server import ArenaServer
 from defilade.experiments.play import on_server
 from tests.support import SAMPLES, arena, built_in, on_links
 
@@ -70,3 +71,24 @@ def test_a_server_that_is_lost_in_an_experiment_costs_no_finished_match(run, tmp
         )
     assert (code, "run the same command again" in errors) == (2, True)
     assert (tmp_path / "journal.jsonl").read_text().count('"sides"') == 1
+
+
+@pytest.mark.parametrize(
+    ("host", "warns"), [("127.0.0.1", False), ("localhost", False), ("0.0.0.0", True)]
+)
+def test_arena_warns_when_other_machines_can_reach_it(run, monkeypatch, host, warns):
+    monkeypatch.setattr(ArenaServer, "run", lambda _: None)
+    ports = ("--port=0", "--control-port=0")
+    code, _, errors = run("arena", SAMPLES / "map-1.tacmap", "--host", host, *ports)
+    assert (code, "from another machine" in errors) == (0, warns)
+
+
+def test_stock_bots_stay_on_a_server_until_ctrl_c():
+    with arena(built_in()) as server:
+        options = ["--bot", "stock", "--count", "3", "--skill", "6", *map(str, server.options)]
+        whole = [sys.executable, "-m", "defilade", "bot", *options]
+        with subprocess.Popen(whole, stderr=subprocess.PIPE, text=True) as command:
+            assert "Stock bots added: 3" in command.stderr.readline()
+            assert [(p.team, p.skill) for p in server.game.pawns] == [(0, 6), (1, 6), (0, 6)]
+            command.send_signal(signal.SIGINT)
+        assert (command.returncode, server.game.pawns) == (0, [])

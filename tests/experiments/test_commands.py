@@ -179,3 +179,14 @@ def test_an_experiments_file_shows_its_command_and_runs_it_beside_itself(
     assert (code, (tmp_path / "study" / "log").exists()) == (0, True)
     assert "`a_command`" in errors.splitlines()[0]
     assert "mine.py" in errors.splitlines()[0]
+
+
+def test_outside_bot_plays_stock_bots_with_each_profile_and_its_own_skill(
+    quick_map, short, outside
+):
+    command = outside("plays", "{profile}:{skill}")
+    sides = {"a_command": command, "b_command": command, "mode": "duel", "skill": 3}
+    result = defilade.match(quick_map, opponent="stock", opponent_skill=6, **sides, **short)
+    assert sorted(outside.notes("arguments")) == [["balanced:3"]] * 2 + [["shortest:3"]] * 2
+    assert result.verdict.startswith("Against stock at skill 6,")
+    assert all(row["a_requests"] > 30 and row["b_seconds"] > 5 for row in result.rows)
