@@ -154,10 +154,14 @@ class Game:
         team: int | None = None,
         skill: float | None = None,
         position: Vector | None = None,
+        post: Vector | None = None,
     ) -> Pawn:
-        """Adds one of the game's own bots, and spawns it. `position` is for its first life."""
+        """Adds one of the game's own bots, and spawns it. `position` is for its first life.
+
+        With a `post` it defends that place, as it would its flag. No server can be told that.
+        """
         pawn = self.join(name or f"Stock-{len(self.roster.bots) + 1}", team, [], "GBxBot")
-        self.roster.enlist(pawn, self.difficulty if skill is None else skill)
+        self.roster.enlist(pawn, self.difficulty if skill is None else skill, post)
         self.try_to_spawn(pawn, position)
         return pawn
 

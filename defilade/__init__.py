@@ -15,6 +15,7 @@ if not (Path(__file__).parent / "planner").exists():
 __version__ = "0.2.0"
 __all__ = [  # noqa: F405
     "Area",
+    "Belief",
     "Bot",
     "BotResult",
     "BotState",
@@ -28,12 +29,14 @@ __all__ = [  # noqa: F405
     "Hints",
     "Interception",
     "Item",
+    "Leader",
     "Pickup",
     "PlaceQuery",
     "Places",
     "Planner",
     "Player",
     "Profile",
+    "Projectile",
     "ReferenceBot",
     "Restrictions",
     "Route",

@@ -11,6 +11,7 @@ from defilade.bridge.bots.tally import BotResult as BotResult
 from defilade.bridge.bots.tunable import Tunable as Tunable
 from defilade.bridge.gamebots.messages import Player as Player
 from defilade.bridge.perception.flags import Flag as Flag
+from defilade.bridge.perception.projectiles import Projectile as Projectile
 from defilade.offline_analysis.loading import load_map as load_map
 from defilade.planner.maps.graph import Pickup as Pickup
 from defilade.planner.maps.tacmap import write_tacmap
@@ -32,8 +33,10 @@ from defilade.planner.route import Route as Route
 from defilade.planner.route import Step as Step
 from defilade.planner.route import Stop as Stop
 from defilade.planner.service.client import Client as Client
+from defilade.planner.state import Belief as Belief
 from defilade.planner.state import BotState as BotState
 from defilade.planner.state import Enemy as Enemy
+from defilade.planner.state import Leader as Leader
 from defilade.planner.state import Zone as Zone
 from defilade.planner.terms.terms import Term as Term
 from defilade.planner.users_code import Threat as Threat

@@ -12,7 +12,6 @@ from functools import cached_property, partial
 from numbers import Integral
 from pathlib import Path
 
-from defilade.arena.rules.modes import Mode
 from defilade.base.errors import DefiladeError, wrong_type
 from defilade.base.files import write_text
 from defilade.base.output.run_folder import RunFolder
@@ -78,16 +77,16 @@ class Replays:
 
     def _wanted(self, known: dict[str, Result] | None = None) -> list[int]:
         specs, first = self._specs, self._every_series[0]
-        is_extraction = first.rules.mode is Mode.EXTRACTION
+        is_one_sided = first.rules.mode.is_one_sided
         match self._wish:
             case "all":
                 return list(specs)
-            case "first":  # An extraction has one runner, so it takes both to see both sides.
+            case "first":  # It takes both matches of a one-sided pair to see both sides.
                 count = 2 * min(len(first.match_maps), _MAPS_WITH_A_REPLAY)
-                return list(range(1, count + 1, 1 if is_extraction else 2))
+                return list(range(1, count + 1, 1 if is_one_sided else 2))
             case "lost" if known is not None:
                 results = {n: known[spec.key] for n, spec in specs.items() if spec.key in known}
-                score = partial(score_of, is_extraction=is_extraction)
+                score = partial(score_of, is_one_sided=is_one_sided)
                 return [number for number, result in results.items() if score(result) == 0]
             case "lost":
                 return [number for number, spec in specs.items() if not spec.repeats]

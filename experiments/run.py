@@ -32,7 +32,6 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
-from defilade.arena.rules.modes import Mode
 from defilade.base.output.digests import digest_of_facts
 from defilade.base.output.run_folder import RunFolder
 from defilade.base.progress import Progress
@@ -51,7 +50,7 @@ from defilade.experiments.setup.options import Options
 from defilade.experiments.studies.match_result import MatchResult
 
 _log = logging.getLogger("defilade")
-_EXTRACTION_MINUTES = 0.5
+_ONE_SIDED_MINUTES = 0.5
 
 
 def plan_of(every_series: Sequence[Series], files: Sequence[str]) -> RunPlan:
@@ -135,6 +134,6 @@ def _tell_of_reuse(every_series: Sequence[Series], journal: Results) -> None:
 def _tell_duration(every_series: Sequence[Series], journal: Results) -> None:
     rules = every_series[0].rules
     count = _count_unplayed(every_series, journal)
-    minutes = _EXTRACTION_MINUTES if rules.mode is Mode.EXTRACTION else rules.minutes
+    minutes = _ONE_SIDED_MINUTES if rules.mode.is_one_sided else rules.minutes
     duration = timedelta(seconds=round(count * minutes * 60 / rules.game_speed))
     _log.info("%d matches take about %s, plus map loads.", count, duration)

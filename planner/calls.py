@@ -12,6 +12,7 @@ from defilade.planner.maps.places import Place
 from defilade.planner.places.queries import PlaceQuery
 from defilade.planner.request.restrictions import Restrictions
 from defilade.planner.state import BotState
+from defilade.ut2004.game import Vector
 
 
 class Call(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -32,5 +33,7 @@ class Call(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     among: Sequence[Place] | None = None
     count: int = 3
     shortcuts: bool = True
+    squad: str | None = None
+    target_facing: Vector | None = None
     profile: str = ""
     """The profile's name, which the watcher fills in."""

@@ -31,5 +31,9 @@ CURVE_POINTS = 2_048
 PROFILE_BYTES = 64 * 2**10
 """The size of a profile sent in a request. It leaves room for all its factors and points."""
 STOPS = 8
+SQUAD = 16
+"""The members of one squad."""
+CLAIMED_LINKS = 4_096
+"""The links of its squad-mates' routes that a bot keeps off. Any more are ignored."""
 REMEMBERED_BOTS = 1024
 WEIGHT = 1e6

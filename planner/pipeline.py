@@ -30,6 +30,8 @@ ones, and no folder imports a later one.
 compiled, allocates nothing, and reads a map that never changes. All that lasts from one request to
 the next is in the two memories: the `Workspace` is overwritten each time.
 
+`places/` and `squads/` are built on that call: each adds to the request, and reads what it left.
+
 `base.compiled` explains the decorators, and docs/contributing.md how to step through all this.
 """
 
@@ -39,7 +41,7 @@ import numpy as np
 
 from defilade.base.arrays import Indices
 from defilade.base.compiled import QuickStart, as_int64, fill, pin, subroutine
-from defilade.base.compiled.records import copy_record
+from defilade.base.compiled.records import copy_record, record
 from defilade.planner.maps.map_tables import MapTables
 from defilade.planner.memory.layout import BotMemory, TeamMemory
 from defilade.planner.memory.scene import Scene, empty_scene
@@ -50,6 +52,7 @@ from defilade.planner.pricing.weights import ProfileTables
 from defilade.planner.request.admission import ADMITTED, admit_request
 from defilade.planner.request.tables import Request, empty_request
 from defilade.planner.route_building.looks import choose_looks
+from defilade.planner.route_building.staging import Staging, choose_staging
 from defilade.planner.search.astar import NO_BUDGET, a_star
 from defilade.planner.search.legs import start_nodes
 from defilade.planner.search.replanning import choose_path
@@ -66,6 +69,7 @@ class Workspace(NamedTuple):
     prices: Prices
     search: Search
     looks: Indices
+    staging: Staging
 
 
 def new_workspace(world: MapTables, static: StaticTables, terms: TermSet) -> Workspace:
@@ -74,7 +78,7 @@ def new_workspace(world: MapTables, static: StaticTables, terms: TermSet) -> Wor
     prices = new_prices(scene, static, terms)
     search = new_search(prices)
     looks = np.zeros_like(search.best.links)
-    return pin(Workspace(request=request, scene=scene, prices=prices, search=search, looks=looks))
+    return pin(Workspace(request, scene, prices, search, looks, record(Staging)))
 
 
 @QuickStart
@@ -87,6 +91,8 @@ def find_route(work: Workspace, profile: ProfileTables, bot: BotMemory, team: Te
         choose_path(work.search, bot, team)
         work.search.best.summary.expected_damage = damage_on_path(work.scene, work.search.best)
         choose_looks(work.scene, work.search.best, work.looks)
+        if work.request.header.in_squad:
+            choose_staging(work.scene, work.search.best, work.staging)
     return verdict
 
 

@@ -3,14 +3,18 @@
 import threading
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, partial
+from typing import Any
+
+from msgspec.structs import replace
 
 from defilade.base.compiled.quick_start import compile_in_background, compile_now
 from defilade.base.errors import DefiladeError, wrong_type
-from defilade.base.limits import check_amount
+from defilade.base.limits import check_amount, check_count
+from defilade.planner import limits
 from defilade.planner.calls import Call
 from defilade.planner.engine import Engine
 from defilade.planner.maps.collision.runs import Runs
-from defilade.planner.maps.places import Place
+from defilade.planner.maps.places import Place, Where, as_place
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.memory.tracking import whereabouts
 from defilade.planner.places.finder import QUICKEST, PlaceFinder
@@ -18,14 +22,20 @@ from defilade.planner.places.interception import Interception, earliest_meeting
 from defilade.planner.places.queries import PlaceQuery, Places
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.profiles.profile_file import ProfileSource, load_profile
+from defilade.planner.request.arguments import aim_of, as_leader, check_time, plain_places
 from defilade.planner.request.restrictions import Restrictions
 from defilade.planner.request.writer import enemy_key
-from defilade.planner.route import Route
-from defilade.planner.state import BotState
+from defilade.planner.route import Route, no_route
+from defilade.planner.squads.escort import Escort
+from defilade.planner.squads.squad_routes import SquadRoutes
+from defilade.planner.state import Belief, BotState, Intent, Leader
 from defilade.planner.terms.terms import Term
 from defilade.planner.watcher import Watcher
+from defilade.ut2004.game import Vector
 
 _AS_PLAYERS_GO = Profile({"traffic": 1.0})
+_ESCORTING = Profile({"fire_zone": 100.0, "harm": 2.5}, name="escort")
+"""An escort keeps out of splashes and falls, but never catches up after any other detour."""
 
 
 class MapPlanner:
@@ -55,10 +65,11 @@ class MapPlanner:
     def plan(
         self,
         state: BotState,
-        goals: Sequence[Place],
+        goals: Sequence[Where],
         *,
         bot: str | None = None,
         match: str | None = None,
+        squad: str | None = None,
         profile: ProfileSource | None = None,
         restrictions: Restrictions | None = None,
         seed: int = 0,
@@ -70,27 +81,91 @@ class MapPlanner:
 
         With `bot`, the planner remembers that bot, and keeps to its last route unless another is
         clearly better. Bots and teams under different `match` keys share nothing. With
-        `exact=False`, a route to a position ends at the nearest waypoint.
+        `exact=False`, a route to a position ends at the nearest waypoint. Bots of a team that name
+        the same `squad` spread out, and get delays by which they arrive together.
         """
-        if isinstance(goals, str) or not hasattr(goals, "__len__") or not len(goals):
-            raise DefiladeError("no_goals", "`goals` must be a list of one or more places.")
-        call = Call(state, goals, bot, match, restrictions, seed, bool(exact))
+        call = Call(state, _listed(goals), bot, match, restrictions, seed, bool(exact))
         call.shortcuts = bool(self._shortcuts if shortcuts is None else shortcuts)
         with self._lock:
-            route = self.engine.route(call, profile, explain)
+            if squad is None:
+                route = self.engine.route(call, profile, explain)
+            else:
+                call.squad = squad
+                route = self._squads.plan_one(call, self._profile_from(profile), explain)
             if self._watcher and bot is not None:
                 self._report(self._watcher, call, profile)
                 explanation = partial(self.engine.explanation, route)
                 self._watcher.on_route(call, route, explanation, self.engine.sightings)
         return route
 
+    def plan_squad(
+        self,
+        states: Sequence[BotState],
+        goals: Sequence[Where],
+        *,
+        profile: ProfileSource | None = None,
+        restrictions: Restrictions | None = None,
+        seed: int = 0,
+        explain: bool = False,
+        exact: bool = True,
+        shortcuts: bool | None = None,
+    ) -> list[Route]:
+        """Returns a route for each state, all to the one of `goals` that they reach soonest.
+
+        The routes come from different sides, and their delays have them arrive together.
+        """
+        if not isinstance(states, Sequence) or not all(isinstance(s, BotState) for s in states):
+            raise wrong_type("`states`", "a list of BotStates", states)
+        if not states:
+            raise DefiladeError("bad_value", "`states` is empty. A squad needs a member.")
+        check_count(len(states), limits.SQUAD, "bots in a squad")
+        shared = Call(states[0], _listed(goals), None, None, restrictions, seed, bool(exact))
+        shared.shortcuts = bool(self._shortcuts if shortcuts is None else shortcuts)
+        calls = [replace(shared, state=state, squad="") for state in states]
+        with self._lock:
+            return self._squads.plan_all(calls, self._profile_from(profile), explain)
+
+    def follow(
+        self,
+        state: BotState,
+        leader: Leader | str,
+        *,
+        bot: str | None = None,
+        match: str | None = None,
+        restrictions: Restrictions | None = None,
+        explain: bool = False,
+        shortcuts: bool | None = None,
+    ) -> Route:
+        """Returns the next stretch of a route that stays with a team-mate. Ask again as it moves.
+
+        The route is `unreachable` if the planner does not know where the leader is.
+        """
+        _check_hashable(bot, match)
+        check_time(state)
+        with self._lock:
+            meeting = self._escort.rendezvous(Call(state, (), bot, match), as_leader(leader))
+            if meeting is None:
+                return no_route(Intent.ARRIVE)
+            route = self.plan(
+                state,
+                [meeting.goal],
+                bot=bot,
+                match=match,
+                profile=_ESCORTING,
+                restrictions=restrictions,
+                explain=explain,
+                shortcuts=shortcuts,
+            )
+        return replace(route, delay=max(meeting.earliest - route.seconds, 0.0) * route.found)
+
     def find_places(
         self,
         state: BotState,
         query: str | PlaceQuery,
         *,
-        target: Place | None = None,
-        among: Sequence[Place] | None = None,
+        target: Where | None = None,
+        target_facing: Vector | None = None,
+        among: Sequence[Where] | None = None,
         count: int = 3,
         bot: str | None = None,
         match: str | None = None,
@@ -102,8 +177,9 @@ class MapPlanner:
 
         With `bot`, its team-mates take the bot to be heading for the first of them.
         """
-        call = Call(state, (), bot, match, restrictions, query=query, target=target, among=among)
-        call.count = count
+        call = Call(state, (), bot, match, restrictions, query=query, count=count)
+        call.target, call.target_facing = aim_of(target, target_facing)
+        call.among = None if among is None else plain_places(among, "`among`")
         call.shortcuts = bool(self._shortcuts if shortcuts is None else shortcuts)
         with self._lock:  # Team-mates that ask at once must not be given the same place.
             places = self._places.find(call, profile)
@@ -112,16 +188,17 @@ class MapPlanner:
         return places
 
     def predict(
-        self, enemy: Place, goals: Sequence[Place], *, shortcuts: bool | None = None
+        self, enemy: Where, goals: Sequence[Where], *, shortcuts: bool | None = None
     ) -> Route:
         """Returns an enemy's likely route: the quickest, leaning to players' ways if known."""
-        return self.plan(BotState(enemy), goals, profile=self._enemy_profile, shortcuts=shortcuts)
+        state = BotState(as_place(enemy))
+        return self.plan(state, goals, profile=self._enemy_profile, shortcuts=shortcuts)
 
     def intercept(
         self,
         state: BotState,
-        enemy: Place,
-        goals: Sequence[Place],
+        enemy: Where,
+        goals: Sequence[Where],
         *,
         margin: float = 0.0,
         restrictions: Restrictions | None = None,
@@ -135,23 +212,25 @@ class MapPlanner:
         call.shortcuts = bool(self._shortcuts if shortcuts is None else shortcuts)
         with self._lock:
             facts = self._places.facts(call, QUICKEST)
+        start = BotState(as_place(enemy))
         route = self.plan(
-            BotState(enemy), goals, profile=self._enemy_profile, exact=False, shortcuts=shortcuts
+            start, goals, profile=self._enemy_profile, exact=False, shortcuts=shortcuts
         )
         return earliest_meeting(facts, route, margin)
 
-    def belief(self, bot: str, enemy: str, *, match: str | None = None) -> list[str]:
+    def belief(self, bot: str, enemy: str, *, match: str | None = None) -> Belief:
         """Returns the waypoints where the enemy may be, as of the last request of `bot`'s team."""
-        _check_hashable(bot, enemy, match)
+        _check_hashable(bot, getattr(enemy, "id", enemy), match)
         with self._lock:
             team = self.engine.roster.team_of((match, bot))
-            waypoints = whereabouts(team, enemy_key(enemy)) if team else []
-        return [self.world.waypoint_ids[index] for index in waypoints]
+            chances = whereabouts(team, enemy_key(getattr(enemy, "id", enemy))) if team else {}
+        return Belief((self.world.waypoint_ids[index], each) for index, each in chances.items())
 
     def forget(self, bot: str, *, match: str | None = None) -> None:
         _check_hashable(bot, match)
         with self._lock:
             self.engine.roster.forget((match, bot))
+            self._squads.forget((match, bot))
 
     def check(self, profiles: Iterable[ProfileSource]) -> None:
         """Refuses now a profile with a term that this planner lacks, and prepares the others."""
@@ -179,7 +258,18 @@ class MapPlanner:
         self.world.is_clear(position, position)
 
     def _report(self, watcher: Watcher, call: Call, profile: ProfileSource | None) -> None:
-        watcher.on_call(call, self._profile if profile is None else load_profile(profile))
+        watcher.on_call(call, self._profile_from(profile))
+
+    def _profile_from(self, source: ProfileSource | None) -> Profile:
+        return self._profile if source is None else load_profile(source)
+
+    @cached_property
+    def _squads(self) -> SquadRoutes:
+        return SquadRoutes(self.engine)
+
+    @cached_property
+    def _escort(self) -> Escort:
+        return Escort(self.engine)
 
     @cached_property
     def _places(self) -> PlaceFinder:
@@ -188,6 +278,13 @@ class MapPlanner:
     @property
     def _enemy_profile(self) -> Profile:
         return _AS_PLAYERS_GO if "rarity" in self.world.link_scores else QUICKEST
+
+
+def _listed(goals: Any) -> Sequence[Place]:
+    """Returns the goals as they are. Each is read as a place when the request is written."""
+    if isinstance(goals, str) or not hasattr(goals, "__len__") or not len(goals):
+        raise DefiladeError("no_goals", "`goals` must be a list of one or more places.")
+    return goals  # type: ignore[no-any-return]
 
 
 def _check_hashable(*names: object) -> None:

@@ -108,6 +108,10 @@ class Route(Struct, frozen=True, gc=False):
     """The health and armour that the bot can expect to lose on the way, up to all it has."""
     shortfall: float = 0.0
     """How far from the nearest goal a `partial` route ends, in uu. It is 0 for any other."""
+    delay: float = 0.0
+    """The seconds to wait, so as to arrive with the squad or to stay with the leader."""
+    wait_at: int = 0
+    """How many steps to take before that wait."""
 
     def __repr__(self) -> str:
         """One line, such as `<Route found: A > B > C, 3 waypoints, 2.0 s, cost 2.5>`."""
@@ -120,6 +124,8 @@ class Route(Struct, frozen=True, gc=False):
         facts = [" > ".join(shown), count, f"{self.seconds:.1f} s", f"cost {self.cost:.1f}"]
         if self.status is Status.PARTIAL:
             facts.append(f"{self.shortfall:.0f} uu short")
+        if self.delay:
+            facts.append(f"waits {self.delay:.1f} s")
         if self.stops:
             facts.append(f"stops for {' and '.join(stop.pickup for stop in self.stops)}")
         return f"<Route {self.status}: {', '.join(facts)}>"

@@ -1,12 +1,13 @@
 """What a bot tells the planner. Only its position is required."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from typing import Any
 
 from msgspec import Struct
 
 from defilade.base.errors import unknown
-from defilade.planner.maps.places import Place
+from defilade.planner.maps.places import Place, as_place
 from defilade.ut2004.game import Vector
 
 
@@ -48,6 +49,37 @@ class Enemy(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
     """The bot sees it now, whatever the map's baked sight says."""
     time: float | None = None
     """When it was there, if not now."""
+
+
+def as_enemy(given: Any) -> Enemy:
+    """Returns the report for an `Enemy`, for a `Player`, who is in sight, or for any place."""
+    if isinstance(given, Enemy):
+        return given
+    if hasattr(given, "weapon") and hasattr(given, "id"):
+        return Enemy(as_place(given), given.id, given.weapon, visible=True)
+    return Enemy(given)
+
+
+class Belief(list[str]):
+    """The waypoints where an enemy may be."""
+
+    def __init__(self, chances: Iterable[tuple[str, float]] = ()) -> None:
+        self.chances = dict(chances)
+        """Each waypoint's chance. The sum falls from 1 to 0 as the last report ages."""
+        super().__init__(self.chances)
+
+
+class Leader(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """A team-mate to follow. If it asks this planner for its routes, its id is enough."""
+
+    id: str
+    position: Place | None = None
+    """Where it was last seen."""
+    velocity: Vector | None = None
+    goal: Place | None = None
+    """Where it must be heading, such as a carrier's base."""
+    time: float | None = None
+    """When it was seen, if not now."""
 
 
 class Zone(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):

@@ -48,7 +48,7 @@ class Actions:
         self._life.focus = self._aware.enemy if self._aware.sees_enemy else None
         yield from self._sleep(seconds)
 
-    def run_leg(self) -> Action:
+    def run_to_next_waypoint(self) -> Action:
         """Runs to the next waypoint of the path that the bot is on."""
         aware, life = self._aware, self._life
         faces_enemy = self._chooses_to_face_enemy()

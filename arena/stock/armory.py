@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from defilade.arena.pawn import Life
 from defilade.arena.rules.combat.handling import is_loaded
-from defilade.arena.rules.combat.weapons import TRANSLOCATOR
+from defilade.arena.rules.combat.weapons import MODES, TRANSLOCATOR
 
 GOOD_RATING = 0.5
 """A weapon whose base rating is lower counts as weak."""
@@ -48,6 +48,7 @@ class Engagement(NamedTuple):
     is_standing: bool = False
     is_retreating: bool = False
     is_proficient: bool = False
+    faces_melee: bool = False
 
 
 def engagement_of(life: Life, enemy: Life, rng: Random, **facts: bool) -> Engagement:
@@ -57,6 +58,7 @@ def engagement_of(life: Life, enemy: Life, rng: Random, **facts: bool) -> Engage
         height=here[2] - there[2],
         is_standing=life.stopped_at is not None,
         is_proficient=life.pawn.skill > 2 + 4 * rng.random(),
+        faces_melee=MODES[enemy.weapon][0].is_melee,
         **facts,
     )
 
@@ -83,6 +85,10 @@ def rating(weapon: str, fight: Engagement | None) -> float:
             return base - 0.15
         case "FlakCannon" if 2000 < distance <= 3500:
             return base - 0.3
+        case "FlakCannon" if 750 < distance <= 2000 and fight.height > distance / 2:
+            return base - 0.3
+        case "FlakCannon" if distance <= 750 and fight.faces_melee:
+            return base + 0.35
         case "FlakCannon":
             return max(base + 0.2 - 0.0008 * max(distance - 400, 0), 0.2)
         case "RocketLauncher" if distance < 360:
@@ -100,8 +106,8 @@ def rate_carried(life: Life, fight: Engagement | None, rng: Random) -> dict[str,
         if is_loaded(life, weapon)
     }
     if life.weapon in ratings:
-        is_loath = fight and life.pawn.skill < 5 and TRAITS[life.weapon].rating >= GOOD_RATING
-        ratings[life.weapon] += 0.65 - 0.1 * life.pawn.skill if is_loath else 0.15
+        resists_change = fight and life.pawn.skill < 5 and TRAITS[life.weapon].rating >= GOOD_RATING
+        ratings[life.weapon] += 0.65 - 0.1 * life.pawn.skill if resists_change else 0.15
     return ratings
 
 

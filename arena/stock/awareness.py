@@ -58,7 +58,7 @@ class Awareness:
             self._look()
 
     def hear(self, maker: Life, position: Vector, loudness: float) -> None:
-        if self.activity.is_absorbing or not self._is_stranger(maker):
+        if self.activity.ignores_others or not self._is_stranger(maker):
             return
         ear, reach = self.life.eye, HEARING_RANGE * math.sqrt(loudness)
         if (distance := math.dist(ear, position)) > reach:
@@ -148,7 +148,7 @@ class Awareness:
             self.must_decide |= self.choose_enemy()
         elif not saw_enemy:
             self.check_sight()
-        for other in () if self.activity.is_absorbing else self.view.players.lives:
+        for other in () if self.activity.ignores_others else self.view.players.lives:
             is_in_view = self._is_stranger(other) and self.faces(other)
             if is_in_view and self.view.space.sees(self.life, other):
                 self.notice(other)

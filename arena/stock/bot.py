@@ -22,7 +22,7 @@ _DONE = object()
 
 
 class Parts(NamedTuple):
-    """They last for one life."""
+    """The parts of a stock bot that are made anew for each life."""
 
     aware: Awareness
     legs: Legs

@@ -15,7 +15,7 @@ from defilade.arena.stock.armory import GOOD_RATING, TRAITS, is_well_armed
 from defilade.arena.stock.awareness import Awareness
 from defilade.arena.stock.items import best_pickup
 from defilade.arena.stock.legs import Goal, Legs
-from defilade.arena.stock.orders import Duty, FlagOrders, Order
+from defilade.arena.stock.orders import Defence, Duty, FlagOrders, Order
 from defilade.arena.stock.paths import LAST_RESORT, PathTree
 from defilade.arena.stock.squad import Role
 from defilade.arena.stock.tactics import Activity
@@ -44,7 +44,9 @@ class Decisions:
         self._aware, self._legs, self._actions = aware, legs, actions
         self._life, self._view, self._rng = aware.life, aware.view, aware.view.rng
         self._taken_waypoints = taken_waypoints
-        self._flag_orders = FlagOrders(aware) if aware.view.flags else None
+        self._orders: FlagOrders | Defence | None = FlagOrders(aware) if aware.view.flags else None
+        if aware.squad.post:
+            self._orders = Defence(aware, aware.squad.post)
         self._roam_goal: int | None = None
         self._given_up_at: dict[PlacedItem, float] = {}
         self._is_frustrated = False
@@ -54,7 +56,7 @@ class Decisions:
         vars(self).pop("_tree", None)
         aware.review()
         self._is_frustrated &= aware.enemy is not None
-        orders: Iterable[Order] = self._flag_orders or [Duty.EQUIP] * self._view.mode.has_teams
+        orders: Iterable[Order] = self._orders or [Duty.EQUIP] * self._view.mode.has_teams
         for order in orders:
             if order is Duty.FREE:
                 break
@@ -62,7 +64,7 @@ class Decisions:
                 return action
         if aware.enemy:
             return self._choose_attack_mode(aware.enemy)
-        return self._fetch(Activity.TRAVEL) or self._roam(Activity.TRAVEL) or self._flounder()
+        return self._fetch(Activity.TRAVEL) or self._roam(Activity.TRAVEL) or self._jump_at_random()
 
     @cached_property
     def _tree(self) -> PathTree:
@@ -72,7 +74,7 @@ class Decisions:
 
     @property
     def _is_urgent(self) -> bool:
-        return bool(self._flag_orders and self._flag_orders.is_urgent)
+        return bool(self._orders and self._orders.is_urgent)
 
     def _obey(self, order: Order) -> Action | None:
         aware, enemy = self._aware, self._aware.enemy
@@ -209,13 +211,13 @@ class Decisions:
         self._roam_goal = self._rng.choice(easy or goals) if goals else None
         return None if self._roam_goal is None else self._go(self._roam_goal, activity)
 
-    def _flounder(self) -> Action:
-        self._legs.flounder()
+    def _jump_at_random(self) -> Action:
+        self._legs.jump_at_random()
         return self._begin(Activity.TRAVEL, iter([None]))
 
     def _go(self, goal: Goal, activity: Activity) -> Action | None:
         if self._legs.is_bound_for(goal) or self._legs.head_for(goal, self._tree):
-            return self._begin(activity, self._actions.run_leg())
+            return self._begin(activity, self._actions.run_to_next_waypoint())
         return None
 
     def _begin(self, activity: Activity, action: Action) -> Action:

@@ -41,8 +41,8 @@ class Gun:
     def fire_on_the_beat(self) -> None:
         """Fires if it can. The next beat of the timer is a period later, or else very soon."""
         aware = self._aware
-        is_content = aware.enemy is None or self._life.trigger or self.fire()
-        wait = aware.skill.firing_period if is_content else _RETRY_SECONDS
+        needs_no_retry = aware.enemy is None or self._life.trigger or self.fire()
+        wait = aware.skill.firing_period if needs_no_retry else _RETRY_SECONDS
         self._next_beat = self._view.clock.time + wait
 
     def fire(self) -> bool:

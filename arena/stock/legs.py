@@ -184,7 +184,7 @@ class Legs:
             if not self._body.is_crouched and self.reach((x, y, 0.0), _DODGE_LENGTH):
                 self._body.dodge(x, y)
 
-    def flounder(self) -> None:
+    def jump_at_random(self) -> None:
         """Jumps at random, as a bot does that has lost the graph. In the end it kills itself."""
         self.stop()
         self._random_jumps += 1
@@ -283,4 +283,4 @@ class Legs:
             link = self._path[follower.next - 1], self._path[follower.next]
             self._failed_until[link] = self.time + _FAILED_LINK_SECONDS
         if not follower.is_off_course:
-            self.flounder()
+            self.jump_at_random()

@@ -8,6 +8,7 @@ from defilade.arena.pawn import Life
 from defilade.arena.rules.flags import TeamFlag
 from defilade.arena.stock.awareness import Awareness
 from defilade.arena.stock.legs import Goal
+from defilade.arena.stock.server_view import ServerView
 from defilade.arena.stock.squad import Role
 from defilade.base.errors import DefiladeError
 from defilade.planner.maps.graph import WaypointKind
@@ -17,6 +18,7 @@ _BASE_RADIUS, _BASE_EXIT_SECONDS = 2000.0, 8.0
 _POST_RADIUS = 1200.0
 _RETURN_RANGE = 1500.0
 _HIDING_RANGE, _HIDING_SHARE = 2400.0, 0.7
+_LAST_LINK = 600.0  # A carrier looks for a hiding place once its base is its next waypoint.
 _RECENT_SECONDS = 3.0
 _ESCORT_GAP, _ESCORT_LEAD_SECONDS = 300.0, 1.0
 _STANDING_KINDS = (WaypointKind.PATH, WaypointKind.ITEM, WaypointKind.START)
@@ -32,6 +34,37 @@ class Duty(Enum):
 Order = Goal | Duty
 
 
+class Defence:
+    """Orders a bot to stay at a place: it fights from where it is, or else takes a post there."""
+
+    is_urgent = False
+
+    def __init__(self, aware: Awareness, place: Vector) -> None:
+        self._aware, self._view, self._place = aware, aware.view, place
+        self._post: int | None = None
+
+    def __iter__(self) -> Iterator[Order]:
+        aware, rng = self._aware, self._view.rng
+        if not (aware.enemy and aware.seconds_unseen < _RECENT_SECONDS):
+            if self._post is None or rng.random() < 0.3 * (aware.life.stopped_at is not None):
+                self._post = rng.choice(_posts_round(self._view, self._place))
+            yield self._post
+        yield Duty.HOLD
+
+
+def _posts_round(view: ServerView, place: Vector) -> list[int]:
+    """Returns the waypoints near a place that see it."""
+    world, center = view.world, view.world.locate(place)[1]
+    return [
+        index
+        for index, waypoint in enumerate(world.graph.waypoints)
+        if waypoint.kind in _STANDING_KINDS
+        and view.paths.is_connected[index]
+        and math.dist(waypoint.position, place) < _POST_RADIUS
+        and world.sight.sees(center, index)
+    ] or [center]
+
+
 class FlagOrders:
     """Gives one bot its orders in a flag game, for one life."""
 
@@ -40,12 +73,16 @@ class FlagOrders:
         team = aware.life.pawn.team
         self._own, self._other = aware.view.flags[team], aware.view.flags[1 - team]
         self._spawned_at = aware.view.clock.time
-        self._is_pursuing = False
-        self._post: int | None = None
+        self._is_pursuing = self._is_hiding = False
+        self._defence = Defence(aware, self._own.home)
 
     @property
     def is_urgent(self) -> bool:
         return self._own.state != "Home" or self._other.holder is self._life
+
+    @property
+    def _is_alone(self) -> bool:
+        return not any(map(self._life.pawn.is_teammate_of, self._view.players.pawns))
 
     def __iter__(self) -> Iterator[Order]:
         """Yields the orders, the most pressing first. The bot obeys the first that it can."""
@@ -53,6 +90,11 @@ class FlagOrders:
         if other.holder is self._life:
             yield from self._carry()
             return
+        if self._own.state != "Home" and self._is_alone:
+            yield Duty.EQUIP
+            is_other_nearer = self._is_near(other.position, self._gap_to(self._own.position))
+            if self._own.holder or is_other_nearer:
+                yield other.position
         self._is_pursuing = self._own.state != "Home" and self._should_pursue()
         if self._is_pursuing:
             yield from self._pursue(self._own)
@@ -67,17 +109,23 @@ class FlagOrders:
         if role is Role.ATTACK and not other.holder:
             yield other.position
         elif role is Role.DEFEND:
-            yield from [Duty.HOLD] if has_recent_enemy else self._defend()
+            yield from self._defence
 
     def _carry(self) -> Iterator[Order]:
         own = self._own
+        if own.state != "Home" and self._is_alone:  # Nobody else can bring its own flag back.
+            yield Duty.EQUIP
+            yield from self._pursue(own)
+        self._is_hiding = own.state != "Home" and (
+            self._is_hiding or self._is_near(own.home, _LAST_LINK)
+        )
         if (
             own.state == "Dropped"
             and self._is_near(own.position, _RETURN_RANGE)
             and self._sees(own)
         ):
             yield own.position
-        if own.state != "Home" and self._aware.skill.level > 1 and self._is_near(own.home):
+        if self._is_hiding and self._aware.skill.level > 1:
             spot = self._hiding_spot()
             yield own.home if spot is None else spot
         else:
@@ -143,29 +191,11 @@ class FlagOrders:
             yield x + vx * _ESCORT_LEAD_SECONDS, y + vy * _ESCORT_LEAD_SECONDS, z
         yield Duty.HOLD
 
-    def _defend(self) -> Iterator[Order]:
-        """Takes a post in sight of the base, and after a while another."""
-        if self._post is None or self._view.rng.random() < 0.3 * (
-            self._life.stopped_at is not None
-        ):
-            self._post = self._view.rng.choice(self._posts())
-        yield self._post
-        yield Duty.HOLD
-
-    def _posts(self) -> list[int]:
-        world, home = self._view.world, self._own.home
-        base = world.locate(home)[1]
-        return [
-            index
-            for index, waypoint in enumerate(world.graph.waypoints)
-            if waypoint.kind in _STANDING_KINDS
-            and self._view.paths.is_connected[index]
-            and math.dist(waypoint.position, home) < _POST_RADIUS
-            and world.sight.sees(base, index)
-        ] or [base]
-
     def _sees(self, flag: TeamFlag) -> bool:
         return self._view.space.sees_spot(self._life, flag.position)
 
     def _is_near(self, place: Vector, reach: float = _BASE_RADIUS) -> bool:
-        return math.dist(self._life.body.position, place) < reach
+        return self._gap_to(place) < reach
+
+    def _gap_to(self, place: Vector) -> float:
+        return math.dist(self._life.body.position, place)

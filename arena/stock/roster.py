@@ -7,6 +7,7 @@ from defilade.arena.stock.bot import StockBot
 from defilade.arena.stock.server_view import ServerView
 from defilade.arena.stock.skill import Skill
 from defilade.arena.stock.squad import Role, Squad
+from defilade.ut2004.game import Vector
 
 _ATTACK, _DEFEND, _FREELANCE = Role
 _FLAG_ROLES = (_ATTACK, _DEFEND, _ATTACK, _ATTACK, _ATTACK, _DEFEND, _FREELANCE, _ATTACK)
@@ -24,9 +25,13 @@ class Roster:
         controllers = (pawn.controller for pawn in self._view.players.pawns)
         return [bot for bot in controllers if isinstance(bot, StockBot)]
 
-    def enlist(self, pawn: Pawn, skill: float) -> None:
-        """Makes the pawn a stock bot's."""
-        StockBot(self._view, pawn, Skill.at(skill), self._squad_for(pawn))
+    def enlist(self, pawn: Pawn, skill: float, post: Vector | None = None) -> None:
+        """Gives the pawn a stock bot as its controller. The defenders of one post form a squad."""
+        squad = self._squad_for(pawn)
+        if post:
+            mates = (bot.squad for bot in self.bots if bot.pawn.is_teammate_of(pawn))
+            squad = next((each for each in mates if each.post == post), Squad(_DEFEND, post=post))
+        StockBot(self._view, pawn, Skill.at(skill), squad)
 
     def review_roles(self, real_seconds_left: float) -> None:
         """Has freelancers defend a lead, and attack when their team is behind."""
@@ -50,6 +55,6 @@ class Roster:
             size = math.inf if role is _DEFEND else _FLAG_SQUAD_SIZE
         for squad in squads:
             first_role = _FREELANCE if squad.is_freelance else squad.role
-            if first_role is role and squads.count(squad) < size:
+            if first_role is role and not squad.post and squads.count(squad) < size:
                 return squad
         return Squad(role, is_freelance=role is _FREELANCE)

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Protocol
 
 from defilade.arena.pawn import Life
+from defilade.ut2004.game import Vector
 
 _MOST_ENEMIES = 8
 
@@ -34,6 +35,8 @@ class Squad:
     role: Role
     is_freelance: bool = False
     """Whether its role follows the score."""
+    post: Vector | None = None
+    """A place to defend, in a game with no flags."""
     members: list[Member] = field(default_factory=list)
     """Its bots that are alive."""
     _listed: list[Life] = field(default_factory=list)

@@ -28,7 +28,7 @@ class Activity(Enum):
     STRAFE = auto()  # The game calls this a tactical move.
 
     @property
-    def is_absorbing(self) -> bool:
+    def ignores_others(self) -> bool:
         """Whether the bot neither looks nor listens for anyone but its enemy."""
         return self in (Activity.CHARGE, Activity.STAND, Activity.STRAFE)
 

@@ -23,8 +23,8 @@ MATCH_SECONDS = 330.0
 def play(world: TacticalMap, mode: Mode, seed: int, seconds: float = MATCH_SECONDS) -> Counter[str]:
     """Returns the counts of one 3 v 3 match. The higher skill runs from 3 to 7 with the seed.
 
-    A bot is stuck if it stays within 150 uu for 10 s, but for the time in which it fires, or
-    holds a post by its orders.
+    A bot is stuck if it stays within 150 uu for 10 s, but for the time in which it fires,
+    reloads or holds a post by its orders.
     """
     game, counts, strong = Game(world, mode, seed), Counter[str](), seed % 2
     game.combat_log.is_kept = True
@@ -40,8 +40,13 @@ def play(world: TacticalMap, mode: Mode, seed: int, seconds: float = MATCH_SECON
                     Activity.WAIT,
                     Activity.STAKE_OUT,
                 )
-                idle += TICK_SECONDS * (not (life.trigger or is_posted))
-                counts["stuck"] += idle >= STUCK_SECONDS
+                last_shot = life.last_shots.get(life.weapon)
+                is_firing = life.trigger or (last_shot and last_shot.reloaded_at > game.time)
+                idle += TICK_SECONDS * (not (is_firing or is_posted))
+                if idle >= STUCK_SECONDS:
+                    goal = bot.parts.legs.heading_for
+                    is_at_a_lift = goal is not None and world.waypoint_kinds[goal] == "lift_center"
+                    counts.update(["stuck", *["at a lift"] * is_at_a_lift])
                 if math.dist(spot, life.body.position) > STUCK_RADIUS or idle >= STUCK_SECONDS:
                     spot, idle = life.body.position, 0.0
                 stays[life] = spot, idle
@@ -67,8 +72,8 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--matches", type=int, default=20, help="On each level.")
     options = parser.parse_args()
-    columns = ("won", "drawn", "lost", "captures", "stuck", "gave up", "deaths")
-    print(f"| Level | Mode | Share of kills | {' | '.join(columns)} |\n|---|---|---|{'---|' * 7}")
+    columns = ("won", "drawn", "lost", "captures", "stuck", "at a lift", "gave up", "deaths")
+    print(f"| Level | Mode | Share of kills | {' | '.join(columns)} |\n|---|---|---|{'---|' * 8}")
     lines = [*((name, Mode.TEAM) for name in REAL_LEVELS), ("CTF-Maul", Mode.CTF)]
     with ProcessPoolExecutor() as pool:
         for name, mode in lines:

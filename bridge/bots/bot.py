@@ -1,29 +1,34 @@
 """The class that a bot's author writes against."""
 
+import math
 import random
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from defilade.base.errors import wrong_type
-from defilade.bridge.bots.goals import Where, checked_trip, place_of, places_of, position_of
+from defilade.base.errors import DefiladeError
+from defilade.base.limits import check_amount
+from defilade.bridge.bots.goals import checked_trip, id_of, place_of, places_of, position_of
 from defilade.bridge.bots.queries import Queries
-from defilade.bridge.bots.shooting import Trigger, best_weapon
+from defilade.bridge.bots.shooting import FireOrder, Trigger
+from defilade.bridge.bots.weapon_choice import best_weapon, carried_weapon
 from defilade.bridge.gamebots.commands import Command, RespawnBot
 from defilade.bridge.gamebots.messages import Player
 from defilade.bridge.perception.flags import Flag
 from defilade.bridge.perception.perception import Perception
+from defilade.bridge.perception.projectiles import Projectile
 from defilade.bridge.routing.known_map import KnownMap
 from defilade.bridge.routing.navigator import Navigator, TripState
 from defilade.bridge.routing.route_source import Trip
 from defilade.planner.maps.graph import Pickup
-from defilade.planner.maps.places import Place
+from defilade.planner.maps.places import Place, Where
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.places.interception import Interception
 from defilade.planner.places.queries import PlaceQuery, Places
 from defilade.planner.profiles.profile_file import ProfileSource
+from defilade.planner.request.arguments import aim_of
 from defilade.planner.request.restrictions import Restrictions
 from defilade.planner.route import Route
-from defilade.planner.state import BotState, Enemy
+from defilade.planner.state import Belief, BotState, Enemy, Leader
 from defilade.ut2004.game import Vector
 
 _NOTE_CHARACTERS = 200
@@ -123,6 +128,15 @@ class Bot:
         return self.__senses.position
 
     @property
+    def velocity(self) -> Vector:
+        return self.__senses.velocity
+
+    @property
+    def facing(self) -> Vector:
+        """The direction in which the bot looks, of length 1."""
+        return self.__senses.me.rotation.direction
+
+    @property
     def waypoint(self) -> str:
         """The id of the nearest waypoint. It is given even when the bot is off the map."""
         return self.__senses.graph.ids[self.__known_map.bare.nearest(self.__senses.position)]
@@ -176,6 +190,11 @@ class Bot:
         return self.__senses.teammates
 
     @property
+    def projectiles(self) -> Sequence[Projectile]:
+        """The projectiles in sight, its own too."""
+        return self.__senses.projectiles
+
+    @property
     def last_known(self) -> list[Enemy]:
         """Where and when the bot last saw or heard each living enemy, the latest first."""
         known = sorted(self.__senses.last_known.items(), key=lambda item: -item[1][1])
@@ -215,10 +234,22 @@ class Bot:
         profile: ProfileSource | None = None,
         intent: str | None = None,
         restrictions: Restrictions | None = None,
+        squad: str | None = None,
     ) -> None:
-        """Head for a place, or for the best of several. Asking the same again changes nothing."""
+        """Head for a place, or for the best of several. Asking the same again changes nothing.
+
+        Team-mates that name the same `squad` come from different sides, and arrive together.
+        """
         goals, weights = places_of(place, self.__known_map), self.__queries.profile_from(profile)
-        self.__navigator.go_to(checked_trip(Trip(goals, weights, intent, restrictions)))
+        self.__navigator.go_to(checked_trip(Trip(goals, weights, intent, restrictions, squad)))
+
+    def follow(self, teammate: str | Player, *, restrictions: Restrictions | None = None) -> None:
+        """Keep near a team-mate and out of its way, until the next `go_to` or `stop`."""
+        leader = id_of(teammate, "`teammate`")
+        if leader == self.id or self.__senses.is_enemy(leader):
+            raise DefiladeError("bad_value", f"A bot can follow only a team-mate, not {leader}.")
+        trip = Trip([], restrictions=restrictions, leader=Leader(leader))
+        self.__navigator.go_to(checked_trip(trip))
 
     def stop(self) -> None:
         self.__navigator.go_to(Trip([]))
@@ -269,14 +300,30 @@ class Bot:
 
     # Fighting
 
-    def shoot(self, enemy: Player | None) -> None:
-        """Face an enemy and fire at it whenever it is in sight, until it dies. None holds fire."""
-        if not isinstance(enemy, Player | None):
-            raise wrong_type("`enemy`", "a Player or None", enemy)
-        self.__trigger.order(enemy)
+    def shoot(self, enemy: Where | None, *, alt: bool = False) -> None:
+        """Face a target and fire at it, with the weapon's other mode if `alt`. None holds fire.
+
+        A player or a projectile is fired at whenever it is in sight. A remembered `Enemy` is fired
+        at where it was last known to be, and any other place until the next order.
+        """
+        order = None
+        if isinstance(enemy, Player | Projectile):
+            order = FireOrder(enemy.id, enemy.position, bool(alt))
+        elif enemy is not None:
+            target = enemy.id if isinstance(enemy, Enemy) else None
+            position = position_of(enemy, self.__known_map)
+            order = FireOrder(target, position, bool(alt), needs_sight=False)
+        self.__trigger.order(order)
+
+    def draw_weapon(self, name: str) -> bool:
+        """Draw a weapon such as `ShockRifle`. Returns False if the bot lacks it or its rounds."""
+        if weapon := carried_weapon(self.__senses, name):
+            self.__trigger.draw(weapon)
+        return weapon is not None
 
     def choose_weapon(self, distance: float = 800.0) -> None:
         """Draw the strongest loaded weapon for that distance. A hurt bot avoids rockets."""
+        check_amount("distance", distance, math.inf)
         if best := best_weapon(self.__senses, distance):
             self.__trigger.draw(best)
 
@@ -287,6 +334,7 @@ class Bot:
         query: str | PlaceQuery,
         *,
         target: Where | None = None,
+        target_facing: Vector | None = None,
         among: Iterable[Where] | None = None,
         count: int = 3,
         profile: ProfileSource | None = None,
@@ -296,6 +344,7 @@ class Bot:
         return self.__queries.find_places(
             query,
             target=None if target is None else place_of(target, self.__known_map),
+            target_facing=aim_of(target, target_facing)[1],
             among=None if among is None else places_of(among, self.__known_map),
             count=count,
             profile=self.__queries.profile_from(profile),
@@ -318,12 +367,15 @@ class Bot:
         )
         return meeting
 
-    def belief(self, enemy: str | Player | Enemy) -> list[str]:
+    def predict(self, enemy: Where, goals: Where | Iterable[Where]) -> Route | None:
+        """Returns an enemy's likely route to any of `goals`, or None while there is no planner."""
+        start, ends = place_of(enemy, self.__known_map), places_of(goals, self.__known_map)
+        route: Route | None = self.__queries.ask("predict", start, ends)
+        return route
+
+    def belief(self, enemy: str | Player | Enemy) -> Belief:
         """Returns the waypoints where the enemy may be, by what the team has seen and heard."""
-        enemy_id = enemy.id if isinstance(enemy, Player | Enemy) else enemy
-        if not isinstance(enemy_id, str):
-            raise wrong_type("`enemy`", "a player or its id", enemy)
-        return self.__queries.belief(enemy_id)
+        return self.__queries.belief(id_of(enemy, "`enemy`"))
 
     # Explaining itself
 

@@ -5,38 +5,26 @@ from numbers import Number
 from typing import Any
 
 from defilade.base.errors import DefiladeError, wrong_type
-from defilade.base.limits import check_count
-from defilade.bridge.gamebots.messages import Player
-from defilade.bridge.perception.flags import Flag
+from defilade.base.limits import check_count, check_name
 from defilade.bridge.routing.known_map import KnownMap
 from defilade.bridge.routing.route_source import Trip
 from defilade.planner import limits
 from defilade.planner.maps.graph import Pickup
-from defilade.planner.maps.places import Place, checked_position
+from defilade.planner.maps.places import Place, Where, as_place, checked_position
 from defilade.planner.places.interception import Interception
 from defilade.planner.places.queries import Spot
 from defilade.planner.request.restrictions import Restrictions
-from defilade.planner.state import Enemy, intent_number
+from defilade.planner.state import intent_number
 from defilade.ut2004.game import Vector
-
-Where = Place | Pickup | Player | Enemy | Flag | Spot | Interception
 
 
 def place_of(where: Where, level: KnownMap) -> str | Vector:
     """Returns a full waypoint id, or a position that has been checked."""
-    match where:
-        case str():
-            return level.place_named(where)
-        case Pickup():
-            return place_of(level.senses.spot_of(where), level)
-        case Spot() | Interception():
-            return place_of(where.waypoint, level)
-        case Player() | Enemy() | Flag():
-            if where.position is None:
-                message = f"The bot does not know where that {type(where).__name__.lower()} is."
-                raise DefiladeError("bad_position", f"{message} Test its `position` for None.")
-            return place_of(where.position, level)
-    return checked_position(where)
+    if isinstance(where, Pickup):
+        where = level.senses.spot_of(where)
+    elif isinstance(where, Spot | Interception):
+        where = where.waypoint
+    return level.place_named(place) if isinstance(place := as_place(where), str) else place
 
 
 def position_of(where: Where, level: KnownMap) -> Vector:
@@ -61,7 +49,17 @@ def checked_trip(trip: Trip) -> Trip:
     """Returns the trip. A bad trip raises now, while the traceback leads to the bot's own line."""
     check_count(len(trip.goals), limits.GOALS, "goals")
     if trip.intent is not None:
-        intent_number(trip.intent)
+        intent_number(str(trip.intent))
+    if trip.squad is not None:
+        check_name(trip.squad, "`squad`")
     if not isinstance(trip.restrictions, Restrictions | None):
         raise wrong_type("`restrictions`", "a Restrictions", trip.restrictions)
     return trip
+
+
+def id_of(player: object, what: str) -> str:
+    """Returns the id of a `Player` or an `Enemy`, or an id as it is."""
+    if not isinstance(name := getattr(player, "id", player), str):
+        raise wrong_type(what, "a player or its id", player)
+    check_name(name, what)
+    return name

@@ -12,6 +12,7 @@ from defilade.bridge.routing.route_source import PASSING_FAULTS, Query, RouteSou
 from defilade.planner.places.queries import PlaceQuery, Places
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.profiles.profile_file import ProfileSource, load_profile
+from defilade.planner.state import Belief
 
 _log = logging.getLogger("defilade")
 _ANYWHERE = PlaceQuery({"near": 1.0})
@@ -36,12 +37,12 @@ class Queries:
             "none", [], False
         )
 
-    def belief(self, enemy: str) -> list[str]:
+    def belief(self, enemy: str) -> Belief:
         senses = self._senses
         # A bot with no goal asks for no routes, so this query tells the planner what it has seen.
         if self._reported_at != senses.time:
             self.find_places(_ANYWHERE, among=[senses.position])
-        return self.ask("belief", senses.id, enemy) or []
+        return self.ask("belief", senses.id, enemy) or Belief()
 
     def ask(self, name: Query, *arguments: Any, **options: Any) -> Any:
         """Returns the planner's answer, or None for an error that the bot could not avoid."""

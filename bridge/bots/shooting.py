@@ -1,22 +1,33 @@
-"""Chooses a bot's weapon, and holds its trigger."""
+"""Holds a bot's trigger, and changes its weapon."""
 
 import math
+from typing import NamedTuple
 
+from defilade.bridge.bots.weapon_choice import REDEEMER_CLEARANCE
 from defilade.bridge.gamebots.commands import ChangeWeapon, Command, Shoot, StopShooting
 from defilade.bridge.gamebots.messages import Died, Killed, Left, Message, Player, WeaponChanged
 from defilade.bridge.movement.controls import Controls
 from defilade.bridge.perception.inventory import Carried
 from defilade.bridge.perception.perception import Perception
-from defilade.ut2004.items import MIDDLING_WEAPON, class_key, weapon_of
+from defilade.bridge.perception.projectiles import Projectile
+from defilade.ut2004.game import Vector
+from defilade.ut2004.items import class_key
 
 _BLIND_FIRE_SECONDS = 0.6
 """How long a bot goes on firing at a target that it has lost sight of."""
-_ROUNDS_A_SHOT = {"LinkGun": 2}
-_OWN_SPLASH, _OWN_SPLASH_DAMAGE = 250.0, 60
-_REDEEMER_CLEARANCE = 2400.0  # Its splash reaches 2,000 uu, and the bot runs on while it flies.
 _CHANGE_SECONDS = 1.0  # A change that takes longer was dropped by the server.
-_UNKNOWN_MERIT, _EMPTY_MERIT = 1e-9, -1.0
-_IN_HAND = 1.3  # Changing weapon takes time, so the weapon in hand is rated this much higher.
+_FIRE_ON_RELEASE = ("assaultrifle", "biorifle")
+"""The alternate fire of these weapons charges for as long as the trigger is held."""
+_CHARGE_SECONDS = 1.0
+
+
+class FireOrder(NamedTuple):
+    target: str | None
+    """The id of a player or a projectile, or None for a spot."""
+    position: Vector | None
+    is_alternate: bool = False
+    needs_sight: bool = True
+    """If not, the bot fires at `position` while it does not see the target."""
 
 
 class Trigger:
@@ -24,8 +35,11 @@ class Trigger:
 
     def __init__(self, senses: Perception, controls: Controls, outbox: list[Command]) -> None:
         self._senses, self._controls, self._outbox = senses, controls, outbox
-        self._target: str | None = None
-        """The player that the order names. The order stands while that player is out of sight."""
+        self._order: FireOrder | None = None
+        """It stands while its target is out of sight."""
+        self._is_alternate = False
+        """The mode that the server was last told."""
+        self._pulled_at = 0.0
         self._renewed_at = 0.0
         """When the order was last given, or its target last seen."""
         self._drawn: Carried | None = None
@@ -40,86 +54,83 @@ class Trigger:
             self._drawn = weapon
             self._drawn_at = -math.inf if weapon is senses.weapon else senses.time
 
-    def order(self, player: Player | None) -> None:
-        if player is None or player.id in self._senses.dead:
-            self._target = None
+    def order(self, order: FireOrder | None) -> None:
+        if order is None or order.target in self._senses.dead:
+            self._order = None
             self._hold_fire()
         else:
-            self._target = player.id
-            self._fire_at(player)
+            self._order = order
+            self._fire(self._as_it_stands() or order)
 
     def on_batch(self) -> None:
         senses = self._senses
-        if self._target is None or self._renewed_at == senses.time:
+        if self._order is None or self._renewed_at == senses.time:
             return
-        if player := self._target_in_sight():
-            self._fire_at(player)
+        if order := self._as_it_stands():
+            self._fire(order)
         elif senses.time > self._renewed_at + _BLIND_FIRE_SECONDS:
             self._hold_fire()
 
     def on_event(self, event: Message) -> None:
-        if isinstance(event, Killed | Left) and event.id == self._target:
+        if isinstance(event, Killed | Left) and self._order and event.id == self._order.target:
             self.order(None)
         elif isinstance(event, Died):  # The server lets go of a dead bot's trigger.
-            self._target = self._controls.target = None
+            self._order = self._controls.target = None
             self._drawn_at = -math.inf
         elif isinstance(event, WeaponChanged):  # A change lets go of the trigger too.
             self._drawn_at = -math.inf
-            if (player := self._target_in_sight()) and self._is_safe_to_fire(player):
-                self._outbox.append(Shoot(player.id, player.location))
+            if (order := self._as_it_stands()) and self._is_safe_to_fire(order):
+                self._pull(order)
 
     @property
     def _is_changing(self) -> bool:
         return self._senses.time < self._drawn_at + _CHANGE_SECONDS
 
-    def _target_in_sight(self) -> Player | None:
-        players = (*self._senses.enemies, *self._senses.teammates)
-        return next((player for player in players if player.id == self._target), None)
+    def _as_it_stands(self) -> FireOrder | None:
+        """Returns the order with its target's present place, or None if there is nothing to hit."""
+        senses = self._senses
+        if (order := self._order) is None:
+            return None
+        in_sight: list[Player | Projectile] = [
+            *senses.enemies,
+            *senses.teammates,
+            *senses.projectiles,
+        ]
+        for seen in in_sight:
+            if seen.id == order.target:
+                return order._replace(position=seen.position)
+        if order.needs_sight:
+            return None
+        position, _ = senses.last_known.get(order.target or "", (order.position, 0))
+        return order._replace(target=None, position=position)
 
-    def _is_safe_to_fire(self, player: Player) -> bool:
-        weapon, here = self._senses.weapon, self._senses.position
-        is_near = math.dist(player.location or here, here) < _REDEEMER_CLEARANCE
-        return not (is_near and weapon and class_key(weapon.type) == "redeemer")
+    def _is_safe_to_fire(self, order: FireOrder) -> bool:
+        here = self._senses.position
+        return not (
+            self._holds("redeemer") and math.dist(order.position or here, here) < REDEEMER_CLEARANCE
+        )
 
-    def _fire_at(self, player: Player) -> None:
+    def _holds(self, *weapons: str) -> bool:
+        return self._senses.weapon is not None and class_key(self._senses.weapon.type) in weapons
+
+    def _fire(self, order: FireOrder) -> None:
         """Sends the order again until the weapon fires, since the server drops it in a reload."""
-        is_shooting = self._senses.me.shooting
-        if not self._is_safe_to_fire(player):
-            self._outbox += [StopShooting()] if is_shooting else []
-        elif not self._is_changing and (player.id != self._controls.target or not is_shooting):
-            self._outbox.append(Shoot(player.id, player.location))
-        self._controls.target, self._renewed_at = player.id, self._senses.time
+        senses, focus = self._senses, order.target or order.position
+        is_new = focus != self._controls.target or order.is_alternate != self._is_alternate
+        is_charged = order.is_alternate and self._holds(*_FIRE_ON_RELEASE) and not is_new
+        is_charged &= senses.me.shooting and senses.time >= self._pulled_at + _CHARGE_SECONDS
+        if is_charged or not self._is_safe_to_fire(order):
+            self._outbox += [StopShooting()] if senses.me.shooting else []
+        elif not self._is_changing and (is_new or not senses.me.shooting):
+            self._pull(order)
+        self._controls.target, self._renewed_at = focus, senses.time
+
+    def _pull(self, order: FireOrder) -> None:
+        if order.is_alternate != self._is_alternate or not self._senses.me.shooting:
+            self._is_alternate, self._pulled_at = order.is_alternate, self._senses.time
+        self._outbox.append(Shoot(order.target, order.position, order.is_alternate or None))
 
     def _hold_fire(self) -> None:
         if self._controls.target:
             self._outbox.append(StopShooting())
             self._controls.target = None
-
-
-def best_weapon(senses: Perception, distance: float) -> Carried | None:
-    """Returns the strongest loaded weapon for a fight at that distance.
-
-    A weapon that Defilade does not know may be harmless, or kill its owner. So it is chosen only
-    if no known weapon can do damage.
-    """
-
-    def merit(name: str) -> float:
-        weapon, carried = weapon_of(name), senses.weapons[name]
-        if weapon.loaded and carried.ammo < _ROUNDS_A_SHOT.get(name, 1):
-            return _EMPTY_MERIT
-        if weapon is MIDDLING_WEAPON:
-            return _UNKNOWN_MERIT * (_IN_HAND if carried is senses.weapon else 1)
-        if weapon.name == "Redeemer" and distance < _REDEEMER_CLEARANCE:
-            return 0.0
-        fit = min(weapon.reach / 2 / max(distance, 1), 1)
-        safety = _rocket_safety(senses.me.health, distance) if name == "RocketLauncher" else 1
-        return weapon.strength * fit * safety * (_IN_HAND if carried is senses.weapon else 1)
-
-    return senses.weapons[max(senses.weapons, key=merit)] if senses.weapons else None
-
-
-def _rocket_safety(health: int, distance: float) -> float:
-    """Returns a factor that marks rockets down when their splash could hurt or kill the bot."""
-    if health <= _OWN_SPLASH_DAMAGE:
-        return 0.15
-    return 0.3 if distance < _OWN_SPLASH else 1

@@ -237,6 +237,11 @@ class Player(Message, tag="PLR"):
         """The same as `location`, under the name that the rest of Defilade uses."""
         return self.location
 
+    @property
+    def facing(self) -> Vector | None:
+        """The direction in which the player looks, of length 1."""
+        return self.rotation and self.rotation.direction
+
 
 class Update(Message, tag="UPD"):
     loc: Vector | None = None

@@ -46,15 +46,15 @@ class Controls:
     """The bot faces the first that it has of: target, glance behind, `face` place, route's hint."""
 
     def __init__(self, outbox: list[Command]) -> None:
-        self.target: str | None = None
-        """A player to keep facing. A `MOVE` without it would turn the bot away."""
+        self.target: str | Vector | None = None
+        """The player or the spot that it fires at. A `MOVE` without it would turn the bot away."""
         self.hinted_look: Vector | None = None
         self._facing: Vector | None = None
         self._glance: Vector | None = None
         self._glance_ends_at = 0.0
         self._outbox = outbox
         self._is_crouched = self._stays_crouched = False
-        self._sent: tuple[Vector | None, Vector | None, str | None, Vector | None] | None = None
+        self._sent: tuple[Vector | None, Vector | None, object, Vector | None] | None = None
         self._sent_at = 0.0
 
     def begin_life(self) -> None:
@@ -73,8 +73,9 @@ class Controls:
         wanted = (first, second, self.target, facing)
         if wanted != self._sent or (first and now > self._sent_at + _RESEND_SECONDS):
             self._sent, self._sent_at = wanted, now
-            look = None if self.target else facing or self.hinted_look
-            self._outbox.append(Move(first, second, self.target, look) if first else StopMoving())
+            focus = self.target or facing or self.hinted_look
+            player, look = (focus, None) if isinstance(focus, str) else (None, focus)
+            self._outbox.append(Move(first, second, player, look) if first else StopMoving())
         if jump:
             self._outbox.append(jump)
 

@@ -260,6 +260,10 @@ class Follower:
         senses, waypoints = self._senses, self.route.waypoints
         if step.hints.wait_for_lift:
             center = waypoints[self.next]
+            # A bot that waits in the door would keep a rider in, and the lift would never leave.
+            if back := self._passing.make_way(step.position):
+                self._is_under_way = False
+                return Steering(back)
             self._is_under_way |= riding.may_board(senses, center, step.position)
             self._is_under_way &= not riding.is_overhead(senses, center)
             if not (self._is_under_way or self.next):

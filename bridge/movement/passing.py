@@ -14,6 +14,7 @@ _TOUCHING = 2 * BODY_RADIUS
 _STEPS_ASIDE = (_TOUCHING + 12, BODY_RADIUS + 7)
 """The first clears a body that stands. The second is enough if the other bot steps aside too."""
 _OFF_CENTER = 8.0
+_BACK_OFF, _BACK_OFF_TURNS = 90.0, (45, -45, 90, -90, 0)
 _IN_THE_WAY_COSINE = 0.5
 _IN_CONTACT_SECONDS = 0.8  # While a bot pushes at a body, the server tells it every half second.
 
@@ -42,6 +43,18 @@ class Passing:
             and abs(self._body[2] - point[2]) < 2 * BODY_HALF_HEIGHT
             and flat_distance(self._senses.position, point) < 2 * _TOUCHING
         )
+
+    def make_way(self, door: Vector) -> Vector | None:
+        """Returns a point to back off to, if the bot has met a body that is nearer to `door`."""
+        here, body = self._senses.position, self._body
+        if not self.is_in_contact or flat_distance(body, door) >= flat_distance(here, door):
+            return None
+        away = math.atan2(here[1] - door[1], here[0] - door[0])
+        points = (
+            (here[0] + _BACK_OFF * math.cos(yaw), here[1] + _BACK_OFF * math.sin(yaw), here[2])
+            for yaw in (away + math.radians(turn) for turn in _BACK_OFF_TURNS)
+        )
+        return next((point for point in points if self._can_run(here, point)), None)
 
     def step_aside(self, target: Vector) -> Vector | None:
         """Returns a point beside the body, or None if the way to `target` needs or has none."""

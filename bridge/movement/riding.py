@@ -34,7 +34,7 @@ def must_ride_on(senses: BodySense, center: str, way_out: Vector) -> bool:
 
 
 def waiting_spot(senses: BodySense, center: str) -> Vector | None:
-    """Returns the lift's exit on the bot's floor. A bot under the lift would keep it from coming."""
+    """Returns the lift's exit on the bot's floor. A bot under the lift would keep it away."""
     graph, here = senses.graph, senses.position
     exits = (graph.waypoints[end].position for end in graph.links_from[graph.index_of(center)])
     level = (spot for spot in exits if abs(spot[2] - here[2]) < _ABOVE_THE_DECK)

@@ -93,6 +93,7 @@ class ControlClient:
             if time.monotonic() > deadline:
                 listed = ", ".join(f"{name!r:.40}" for name in names[:8])
                 message = f"{self.address} has other players on it: {listed}. It must be empty."
+                message += " Stop their programs, or restart the server."
                 raise DefiladeError("server_in_use", message)
             time.sleep(0.1)
 

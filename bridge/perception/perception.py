@@ -13,13 +13,14 @@ from defilade.bridge.gamebots.session import Batch, Entered
 from defilade.bridge.perception.flags import Flag, updated_flag
 from defilade.bridge.perception.gunfire import Gunfire
 from defilade.bridge.perception.inventory import Carried, Inventory
+from defilade.bridge.perception.projectiles import Projectile, projectile_of
 from defilade.planner.maps.graph import Pickup
 from defilade.planner.memory.layout import NEVER, Respawn
 from defilade.planner.memory.respawns import note_pickup
 from defilade.planner.request.tables import ABSENT, PRESENT, TAKEN
-from defilade.planner.state import BotState, Enemy, Zone
+from defilade.planner.state import BotState, Enemy, Leader, Zone
 from defilade.ut2004.game import Vector
-from defilade.ut2004.items import class_key, item_of, splash_radius
+from defilade.ut2004.items import class_key, item_of
 
 _REPEAT_SECONDS = 2.0  # How often the planner is told again of a pickup that has not changed.
 _FRIEND_SECONDS = 2.0
@@ -51,6 +52,7 @@ class Perception:
         self.enemies: list[Player] = []
         self.teammates: list[Player] = []
         """Both lists hold only the players in sight now."""
+        self.projectiles: list[Projectile] = []
         self.score = 0
         self.last_known: dict[str, tuple[Vector, float]] = {}
         self.weapon: Carried | None = None
@@ -67,12 +69,11 @@ class Perception:
         self._inventory = Inventory(entered.item_classes)
         self._gunfire = Gunfire()
         self._weapons_seen: set[str] = set()
-        self._friends: dict[str, tuple[Vector, float]] = {}
+        self._friends: dict[str, Leader] = {}
         self._by_name = {pickup.name.lower(): pickup for pickup in self.graph.pickups}
         self._items = {self.spot_of(pickup): pickup.item for pickup in self.graph.pickups}
         self._has_loose = any(pickup.waypoint is None for pickup in self.graph.pickups)
         self._told: dict[PickupSpot, tuple[bool, float]] = {}
-        self._zones: list[Zone] = []
         self._sensed: dict[str, Enemy] = {}
         self._changes: dict[str | int, list[Any]] = {}
         self._ever_killed: set[str] = set()
@@ -85,7 +86,7 @@ class Perception:
         self._has_restarted = True
 
     def take_batch(self, batch: Batch) -> None:
-        self.time, self.enemies, self.teammates, self._zones = batch.time, [], [], []
+        self.time, self.enemies, self.teammates, self.projectiles = batch.time, [], [], []
         self.lifts = {}
         if self._has_restarted:
             self._has_restarted, self.match_start = False, max(batch.time, 0)
@@ -150,9 +151,15 @@ class Perception:
             flag_game=bool(self.flags),
             has_flag=self.has_flag,
             teammates=[
-                at for at, when in self._friends.values() if self.time - when < _FRIEND_SECONDS
+                seen.position
+                for seen in self._friends.values()
+                if seen.position and self.time - (seen.time or 0) < _FRIEND_SECONDS
             ],
-            zones=self._zones[:32],
+            zones=[
+                Zone(shot.position, shot.splash, shot.velocity)
+                for shot in self.projectiles
+                if shot.splash and not shot.is_own
+            ][:32],
             died=self._has_died,
             killed=changes.get("killed", ()),
             pickups_present=changes.get(PRESENT, ()),
@@ -169,6 +176,17 @@ class Perception:
         if enemy.id and enemy.id not in self._sensed and enemy.id not in self._ever_killed:
             position, _ = self.last_known.get(enemy.id, (enemy.position, 0))
             self._sensed[enemy.id] = Enemy(position, enemy.id, enemy.weapon)
+
+    def last_sight_of(self, teammate: str) -> Leader:
+        """Returns the team-mate as the bot last saw it. If that has died since, only its id."""
+        return self._friends.get(teammate) or Leader(teammate)
+
+    def is_enemy(self, player: str) -> bool:
+        """Returns whether the player is known not to be on the bot's team."""
+        return self.team is None or self._teams.get(player) not in (None, self.team)
+
+    def is_weapon_class(self, name: str) -> bool:
+        return self._inventory.is_weapon_class(name)
 
     def spot_of(self, pickup: Pickup) -> PickupSpot:
         """Returns the id of the game's waypoint for this pickup, or else its position."""
@@ -238,7 +256,9 @@ class Perception:
             self._weapons_seen.add(class_key(player.weapon))
         if player.team == self.me.team != NO_TEAM:
             self.teammates.append(player)
-            self._friends[player.id] = (position, self.time)
+            self._friends[player.id] = Leader(
+                player.id, position, player.velocity, None, max(self.time, 0)
+            )
         else:
             self.enemies.append(player)
             self.last_known[player.id] = (position, self.time)
@@ -269,11 +289,8 @@ class Perception:
             self._see_spot(pickup.position, True)
 
     def _see_projectile(self, shot: messages.Projectile) -> None:
-        # There is no owner field, but the origin is where the shooter is now.
-        is_own = shot.origin and math.dist(shot.origin, self.position) < 30
-        radius = splash_radius(shot.type, shot.damage_radius)
-        if shot.location and radius > 0 and not is_own:
-            self._zones.append(Zone(shot.location, radius, shot.velocity))
+        if shot.location:
+            self.projectiles.append(projectile_of(shot, shot.location, self.position))
 
     def _see_flag(self, flag: messages.FlagInfo) -> None:
         self.flags[flag.team] = updated_flag(self.flags.get(flag.team), flag, self.info, self.id)

@@ -12,9 +12,9 @@ from defilade.bridge.movement.follower import Follower
 from defilade.bridge.movement.latency import Latency
 from defilade.bridge.movement.passing import Passing
 from defilade.bridge.routing.asker import RouteAsker
+from defilade.bridge.routing.company import Waiting, with_leader_as_seen
 from defilade.bridge.routing.known_map import KnownMap
 from defilade.bridge.routing.route_source import RouteSource, Trip
-from defilade.planner.maps.places import Place
 from defilade.planner.route import Route, Status
 from defilade.ut2004.game import Vector
 
@@ -65,7 +65,8 @@ class Navigator:
         self._follower: Follower | None = None
         self._latest_route: Route | None = None
         self._must_steer = False
-        self._routed_goals: list[Place] = []
+        self._routed_aim: object = None
+        self._waiting = Waiting(self._senses)
         self._last_link: tuple[str, str] | None = None
         self._hit_at = -math.inf
         self._stuck_at: Vector = (math.inf, 0.0, 0.0)
@@ -91,15 +92,16 @@ class Navigator:
 
     def go_to(self, trip: Trip) -> None:
         """Starts a trip. No goals stop the bot, and unchanged goals keep its progress."""
-        has_new_goals, self.trip = trip.goals != self.trip.goals, trip
-        if not has_new_goals:
+        has_new_aim, self.trip = trip.aim != self.trip.aim, trip
+        if not has_new_aim:
             return
-        self._apply(TripEvent.NEW_GOALS if trip.goals else TripEvent.STOPPED)
+        self._apply(TripEvent.NEW_GOALS if trip.aim else TripEvent.STOPPED)
+        self._waiting.cancel()
         self._asker.start_over()
         if self._follower and self._follower.can_change_route:
             self._last_link = self._follower.link or self._last_link
             self._follower = None
-        if not trip.goals:
+        if not trip.aim:
             self._stand_still()
 
     def hold(self) -> None:
@@ -141,13 +143,15 @@ class Navigator:
 
     def _apply(self, event: TripEvent) -> None:
         counts_in, after = event.value
-        if self.state in counts_in:
+        never_ends = self.trip.leader is not None and after in _ENDED
+        if self.state in counts_in and not never_ends:
             self.state = after
 
     def _begin_life(self) -> None:
         self._apply(TripEvent.SPAWNED)
         self._latency.on_spawn()
         self.controls.begin_life()
+        self._waiting.cancel()
         self._follower, self._times_stuck, self._times_barred = None, 0, 0
         self._asker.end_request()
         self._asker.start_over()
@@ -156,14 +160,17 @@ class Navigator:
         follower = self._follower
         if follower and follower.is_stuck:
             self._give_up_link(follower)
+        trip = with_leader_as_seen(self.trip, self._senses)
         # A pad can throw a bot far from every path, and no new route could be taken up in flight.
         if self.state in _ASKING and not (follower and follower.is_thrown_by_pad):
-            self._asker.ask(self.trip)
+            self._asker.ask(trip)
         if self.state in _ASKING and self._follower is None:
-            self._asker.fall_back(self.trip, has_no_route=self.state is TripState.NO_ROUTE)
+            self._asker.fall_back(trip, has_no_route=self.state is TripState.NO_ROUTE)
 
     def _follow(self) -> None:
-        if not (follower := self._follower) or (not self._must_steer and follower.is_cruising):
+        if not (follower := self._follower) or self._waits(follower):
+            return
+        if not self._must_steer and follower.is_cruising:
             return
         self._must_steer = False
         follower.advance()
@@ -172,13 +179,25 @@ class Navigator:
             return
         route, self._follower = follower.route, None
         self._asker.begin_wait()
-        if self._routed_goals != self.trip.goals:  # The route was kept only to finish a jump.
+        if self._routed_aim != self.trip.aim:  # The route was kept only to finish a jump.
             return
         if route.status is Status.FOUND:
             self._apply(TripEvent.REACHED_GOAL)
             self.controls.crouch_until_moving(route.steps[-1].hints.crouch)
         elif route.status is Status.PARTIAL and len(route.steps) == 1:
             self._apply(TripEvent.CANNOT_GET_NEARER)
+
+    def _waits(self, follower: Follower) -> bool:
+        """Stands the bot still if its route's delay is due, and returns whether it is."""
+        if not (self._latest_route and self._latest_route.delay and follower.can_change_route):
+            return False
+        is_under_fire = self._senses.time < self._hit_at + _KNOCK_BACK_SECONDS
+        if not self._waiting.must_stand(is_under_fire=is_under_fire):
+            return False
+        follower.excuse_delay()
+        self.controls.steer(Steering(None), self._senses.time)
+        self._must_steer = True
+        return True
 
     def _adopt(self, route: Route) -> None:
         """Follows a new route, unless it is the old one or the bot is in the middle of a move."""
@@ -191,16 +210,20 @@ class Navigator:
                 self._stand_still()
             return
         if follower and _continues(follower, route):
-            self._routed_goals, self._latest_route = self.trip.goals, route
+            self._take_up(route)
             return
         if follower and not follower.can_change_route:
             return
         self._last_link = (follower and follower.link) or self._last_link
         self._follower = Follower(route, self._senses, self._latency, self._probe, self._passing)
-        self._routed_goals, self._latest_route = self.trip.goals, route
+        self._take_up(route)
         self._must_steer = True
         if self._draws:
             self._outbox.append(SetRoute(*(step.position for step in route.steps[:ROUTE_SLOTS])))
+
+    def _take_up(self, route: Route) -> None:
+        self._routed_aim, self._latest_route = self.trip.aim, route
+        self._waiting.on_route(route)
 
     def _give_up_goal(self) -> None:
         self._apply(TripEvent.CANNOT_GET_NEARER)

@@ -20,10 +20,10 @@ from defilade.planner.profiles.profile import Profile
 from defilade.planner.request.restrictions import Restrictions
 from defilade.planner.route import Route
 from defilade.planner.service.client import Client, PollingClient, request_from
-from defilade.planner.state import BotState
+from defilade.planner.state import BotState, Leader
 from defilade.planner.watcher import Sighting, Watcher
 
-Query = Literal["find_places", "intercept", "belief"]
+Query = Literal["find_places", "intercept", "predict", "belief"]
 
 PASSING_FAULTS = ("off_map", "timeout", "unknown_map")
 """Errors that pass by themselves: the bot is falling off the level, or the planner is not ready."""
@@ -38,6 +38,14 @@ class Trip(NamedTuple):
     profile: Profile | None = None
     intent: str | None = None
     restrictions: Restrictions | None = None
+    squad: str | None = None
+    leader: Leader | None = None
+    """A team-mate to follow, in place of goals. Such a trip never ends by itself."""
+
+    @property
+    def aim(self) -> object:
+        """It is equal for two trips that lead to the same place, and false for none."""
+        return self.leader.id if self.leader else self.goals
 
 
 class RouteSource:
@@ -78,10 +86,17 @@ class LocalRoutes(RouteSource):
         self._answer: Route | None = None
 
     def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
-        self._answer = self._planner(level).plan(
+        planner = self._planner(level)
+        if trip.leader:
+            self._answer = planner.follow(
+                state, trip.leader, bot=bot, restrictions=trip.restrictions
+            )
+            return
+        self._answer = planner.plan(
             _with_intent(state, trip),
             trip.goals,
             bot=bot,
+            squad=trip.squad,
             profile=trip.profile or self.profile,
             restrictions=trip.restrictions,
         )
@@ -118,17 +133,13 @@ class RemoteRoutes(RouteSource):
         self._paused_until = -math.inf
 
     def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
-        request = request_from(
-            _with_intent(state, trip),
-            "plan",
-            goals=trip.goals,
-            map=level,
-            bot=bot,
-            profile=trip.profile or self.profile,
-            restrictions=trip.restrictions,
-            **self._options,
-        )
-        self._client.ask(request)
+        options = {"map": level, "bot": bot, "restrictions": trip.restrictions, **self._options}
+        if trip.leader:
+            self._client.ask(request_from(state, "follow", leader=trip.leader, **options))
+            return
+        options |= {"goals": trip.goals, "profile": trip.profile or self.profile}
+        options |= {} if trip.squad is None else {"squad": trip.squad}
+        self._client.ask(request_from(_with_intent(state, trip), "plan", **options))
 
     def take(self) -> Route | None:
         return self._client.take_route()
@@ -137,7 +148,10 @@ class RemoteRoutes(RouteSource):
         """Leaves a silent service alone for a while, since every wait holds up all the bots."""
         if time.monotonic() < self._paused_until:
             raise DefiladeError("timeout", "The planner does not answer.")
-        if name != "intercept":  # Only the other queries read what the team remembers.
+        if name in (
+            "find_places",
+            "belief",
+        ):  # Only the other queries read what the team remembers.
             options["match"] = self._options["match"]
         try:
             return getattr(self._queries, name)(*arguments, map=level, **options)
@@ -163,6 +177,7 @@ class WatchedRemoteRoutes(RemoteRoutes):
         super().ask(level, bot, state, trip)
         state, match = _with_intent(state, trip), self._options["match"]
         self._call = Call(state, trip.goals, bot, match, trip.restrictions, exact=True)
+        self._call.squad = trip.squad
         self._watcher.on_call(self._call, trip.profile or self.profile)
 
     def take(self) -> Route | None:

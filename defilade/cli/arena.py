@@ -38,9 +38,9 @@ def arena(
     ] = 1,
     upd: Annotated[bool, typer.Option(help="Send UPD lines. Some real builds do not.")] = True,
     stock_bots: Annotated[
-        int, typer.Option(min=0, max=32, help="Add so many of the game's own bots, to both teams.")
+        int, typer.Option(min=0, max=31, help="Stock bots to add, to red and blue in turn.")
     ] = 0,
-    stock_skill: Annotated[float, typer.Option(min=0, max=7, help="The skill of those.")] = 4,
+    stock_skill: Annotated[float, typer.Option(min=0, max=7, help="The stock bots' skill.")] = 4,
     seed: Annotated[int, typer.Option(help="For the game's rng.")] = 0,
     view: ViewOption = None,
 ) -> None:
@@ -48,12 +48,15 @@ def arena(
     from defilade.arena.game import Game, Limits, warm_up
     from defilade.arena.missing_floors import warn_of_missing_floors
     from defilade.arena.network.server import ArenaServer, Listening
+    from defilade.base.errors import DefiladeError
     from defilade.base.limits import check_amount
     from defilade.offline_analysis.loading import load_map
 
     check_amount("--speed", speed)
     check_amount("--time-limit", time_limit)
     check_amount("--stock-skill", stock_skill)
+    if stock_bots >= max_players:
+        raise DefiladeError("bad_value", "--stock-bots must leave a place free in --max-players.")
     worlds = [load_map(source) for source in maps]
     for world in worlds:
         warn_of_missing_floors(world)

@@ -1,5 +1,6 @@
 """`defilade bot`"""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -73,6 +74,7 @@ def bot(
                 "bad_value", f"The server plays stock bots, so give only {allowed}."
             )
         control = Address.parse(server, BOT_PORT).control(control_port)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # The bots must be removed.
         keep_stock_bots(control, password, count, team, skill)
         return
     walkers = [RoamingBot() for _ in range(count if goals else 0)]

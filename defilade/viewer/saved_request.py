@@ -57,11 +57,13 @@ class SavedRequest(_Heading, forbid_unknown_fields=True):
             else:
                 options = _shared_options(call, profiles[call.profile])
                 options |= {"target": call.target, "among": call.among, "count": call.count}
+                options["target_facing"] = call.target_facing
                 planner.find_places(call.state, call.query, **options)
 
 
 def plan_call(planner: MapPlanner, call: Call, profile: Profile, *, explain: bool = False) -> Route:
     options = _shared_options(call, profile)
+    options["squad"] = call.squad
     return planner.plan(
         call.state, call.goals, seed=call.seed, exact=call.exact, explain=explain, **options
     )

@@ -135,9 +135,10 @@ def _arm(lab: Lab, subject: Subject, weapon: str) -> bool:
         return [a.id for a in subject.inventory if a.type.lower().endswith(weapon.lower())]
 
     subject.send(AddInventory(f"XWeapons.{weapon}Pickup"))
-    lab.wait(1.0, until=held)
+    lab.wait(2.0, until=held)
     subject.send(*map(ChangeWeapon, held()))
-    lab.wait(0.75)
+    lab.wait(3.0, until=lambda: subject.me.weapon in held())
+    lab.wait(0.35)  # The weapon is still on its way up.
     return subject.me.weapon in held()
 
 

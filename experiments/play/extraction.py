@@ -18,7 +18,7 @@ from defilade.ut2004.game import Vector, flat_distance
 
 _EXITS = 3
 _GUARDS = 3
-_GUARD_WEAPONS = ("ShockRifle", "LinkGun", "Minigun", "FlakCannon", "RocketLauncher", "SniperRifle")
+GUARD_WEAPONS = ("ShockRifle", "LinkGun", "Minigun", "FlakCannon", "RocketLauncher", "SniperRifle")
 _FOOTING = (WaypointKind.PATH, WaypointKind.START, WaypointKind.ITEM)
 _CLEAR_SECONDS = 3.0
 _BEAT_SECONDS = 1.0
@@ -47,6 +47,12 @@ class Scenario(NamedTuple):
         )
 
 
+def usable_waypoints(world: TacticalMap) -> list[int]:
+    """Returns the waypoints where a player can be put, and which all reach each other."""
+    has_footing = [waypoint.kind in _FOOTING for waypoint in world.graph.waypoints]
+    return [int(index) for index in np.flatnonzero((regions(world.network) == 0) & has_footing)]
+
+
 def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
     """Returns a random start, exits and guard posts. The same seed gives the same scenario.
 
@@ -54,8 +60,7 @@ def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
     """
     rng = random.Random(seed)
     ids, waypoints = world.waypoint_ids, world.graph.waypoints
-    is_usable = (regions(world.network) == 0) & [w.kind in _FOOTING for w in waypoints]
-    usable, travel = np.flatnonzero(is_usable).tolist(), world.travel_table
+    usable, travel = usable_waypoints(world), world.travel_table
     for start in rng.sample(usable, min(_TRIES, len(usable))):
         far = sorted(usable, key=lambda spot: travel[start, spot])[len(usable) // 2 :]
         exits = rng.sample(far, min(_EXITS, len(far)))
@@ -65,8 +70,8 @@ def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
             posts = []
             for spot in rng.sample(spots, _GUARDS):
                 near = np.maximum(travel[spot], travel[:, spot]) < _BEAT_SECONDS
-                beat = [ids[index] for index in np.flatnonzero(near & is_usable)]
-                posts.append(Post(waypoints[spot].position, rng.choice(_GUARD_WEAPONS), beat))
+                beat = [ids[index] for index in usable if near[index]]
+                posts.append(Post(waypoints[spot].position, rng.choice(GUARD_WEAPONS), beat))
             seconds = _TIME_FACTOR * float(travel[start, exits].min()) + _SPARE_SECONDS
             return Scenario(waypoints[start].position, [ids[e] for e in exits], posts, seconds)
     raise DefiladeError("bad_value", f"{world.name} is too small or too open for extraction.")

@@ -35,7 +35,10 @@ def play_in_arena(spec: MatchSpec) -> Result:
 def _play(spec: MatchSpec) -> Result:
     scorer = Scorer(spec)
     game = Game(spec.match_map.world, spec.rules.mode, spec.seed)
+    # Red joins first, so that the sides change places in the two matches of a pair.
+    scorer.add_stock_bots(game, 0)
     match = Match(game, [bot.pilot for bot in scorer.bots])
+    scorer.add_stock_bots(game, 1)
     scorer.start(match)
     while not scorer.is_over:
         match.play(_STRIDE_SECONDS)

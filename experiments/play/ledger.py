@@ -25,7 +25,7 @@ class Ledger:
         self._seen_until: dict[str, float] = {}
         self._first_scores: dict[int, int] = {}
         self._positions: tuple[list[Vector], list[Vector]] = ([], [])
-        self._graves: tuple[list[Vector], list[Vector]] = ([], [])
+        self._death_places: tuple[list[Vector], list[Vector]] = ([], [])
 
     def note_living(self, player: str, now: float, position: Vector, seen: Iterable[str]) -> None:
         """Takes one report of a living player, with the enemies that it sees."""
@@ -51,7 +51,7 @@ class Ledger:
             side.deaths += 1
             side.suicides += is_suicide
             side.points -= self._counts_frags and is_suicide
-            self._graves[loser].extend([position] if position else [])
+            self._death_places[loser].extend([position] if position else [])
 
     def note_captures(self, side: int, count: int) -> None:
         """Takes a side's total so far. Each source of that may lag, so the highest stands."""
@@ -63,7 +63,7 @@ class Ledger:
 
     def close(self, world: TacticalMap) -> tuple[Side, Side]:
         nearest = KDTree(world.positions)
-        for side, *places in zip(self.sides, self._positions, self._graves, strict=True):
+        for side, *places in zip(self.sides, self._positions, self._death_places, strict=True):
             visited, died_at = (nearest.query(np.reshape(p, (-1, 3)))[1] for p in places)
             side.visits = np.bincount(visited, minlength=len(world.positions)).tolist()
             side.died_at = died_at.tolist()

@@ -6,14 +6,17 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
+from defilade.arena.rules.modes import Mode
 from defilade.base.errors import DefiladeError
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.gamebots.commands import AddBot
 from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes, Trip
-from defilade.experiments.play.extraction import Guard, Runner, Scenario
-from defilade.experiments.schedule.match_spec import MatchSpec
+from defilade.experiments.play.assault import Assault, Attacker, draw_assault
+from defilade.experiments.play.extraction import Guard, Runner, Scenario, draw_scenario
+from defilade.experiments.schedule.match_spec import MatchSpec, Rules
 from defilade.experiments.schedule.results import Side
+from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.state import BotState
@@ -30,7 +33,8 @@ class StockEntry(NamedTuple):
     """A stock bot that a match needs."""
 
     order: AddBot
-    side: int
+    side: int | None
+    """None for a defender in an assault."""
 
 
 class RefusedError(Exception):
@@ -55,10 +59,17 @@ class _TimedRoutes(LocalRoutes):
         self._side.requests += 1
 
 
+def scenario_of(world: TacticalMap, rules: Rules, seed: int) -> Scenario | Assault | None:
+    """Returns the places and weapons of a one-sided match, or None for any other."""
+    if rules.mode is Mode.ASSAULT:
+        return draw_assault(world, seed, rules.players_a_side)
+    return draw_scenario(world, seed) if rules.mode is Mode.EXTRACTION else None
+
+
 def set_up_bots(
     spec: MatchSpec,
     sides: Sequence[Side],
-    scenario: Scenario | None,
+    scenario: Scenario | Assault | None,
     password: str | None,
     watcher: Watcher | None,
 ) -> list[MatchBot]:
@@ -82,6 +93,15 @@ def set_up_bots(
             bot.pilot = pilot
         return MatchBot(pilot, side)
 
+    if isinstance(scenario, Assault):
+        kind, size = spec.contenders[spec.leg].bot, len(scenario.attackers)
+        attackers = [Attacker() for _ in range(size)] if kind.is_reference else kind.team(size)
+        for attacker in attackers:
+            vars(attacker)["post"] = scenario.post
+        return [
+            enter(attacker, spec.leg, n, JoinOptions("", 0, start=scenario.attackers[n].position))
+            for n, attacker in enumerate(attackers)
+        ]
     if scenario:
         kind = spec.contenders[spec.leg].bot
         runner = Runner() if kind.is_reference else kind.make()
@@ -106,7 +126,10 @@ def set_up_bots(
 
 def stock_entries(spec: MatchSpec) -> list[StockEntry]:
     """Returns the match's stock bots, in joining order."""
-    entries = []
+    rules, entries = spec.rules, []
+    if rules.mode is Mode.ASSAULT:
+        skill, count = rules.opponent_skill or rules.skill, rules.players_a_side
+        return [StockEntry(AddBot(f"Defender-{n + 1}", skill, 1), None) for n in range(count)]
     for number, team in product(range(spec.rules.players_a_side), (0, 1)):
         side = team ^ spec.leg
         if (contender := spec.contenders[side]).bot.is_stock:

@@ -10,6 +10,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from defilade.arena.game import Game
 from defilade.arena.in_process import Match
 from defilade.arena.rules.modes import Mode
 from defilade.arena.stock.awareness import LOOK_SECONDS
@@ -17,10 +18,11 @@ from defilade.arena.stock.skill import Skill
 from defilade.bridge.gamebots.messages import Damaged, Died, Hit, Killed, Message, TeamScore
 from defilade.bridge.gamebots.session import Batch, Event
 from defilade.bridge.perception.perception import Perception
+from defilade.experiments.play.assault import Assault, Fighter, give_one_life
 from defilade.experiments.play.event_recorder import EventRecorder
-from defilade.experiments.play.extraction import draw_scenario
+from defilade.experiments.play.extraction import Post
 from defilade.experiments.play.ledger import Ledger
-from defilade.experiments.play.match_setup import MatchBot, set_up_bots, stock_entries
+from defilade.experiments.play.match_setup import MatchBot, scenario_of, set_up_bots, stock_entries
 from defilade.experiments.play.replay_recorder import ReplayRecorder
 from defilade.experiments.play.stock_players import (
     BatchReader,
@@ -43,8 +45,7 @@ class Scorer:
         self._ledger = Ledger(self._mode)
         self.sides = self._ledger.sides
         self._world = spec.match_map.world
-        is_extraction = self._mode is Mode.EXTRACTION
-        self._scenario = draw_scenario(self._world, spec.seed) if is_extraction else None
+        self._scenario = scenario_of(self._world, spec.rules, spec.seed)
         self._recorder = ReplayRecorder(spec) if spec.records_replay else None
         self.watcher = self._recorder.thoughts if self._recorder else None
         """Records what the match's planners think, for a replay."""
@@ -56,7 +57,10 @@ class Scorer:
         self.is_over = False
         self._began: float | None = None
         self._carriers: set[str] = set()
+        self._dead: set[str] = set()
+        """The players that have died. In a one-sided match nobody has a second life."""
         self._captures_seen = Counter[int]()
+        self._stock_ids: dict[str | None, str] = {}
         self._stock_skills: dict[str, Skill] = {}
         self._stock_positions: dict[str, Vector] = {}
         self._control = BatchReader()
@@ -64,21 +68,36 @@ class Scorer:
         self._next_look = 0.0
         self._last_blows: dict[str, Damaged] = {}
 
+    def add_stock_bots(self, game: Game, team: int) -> None:
+        """Adds a team's stock bots to the arena. On a server, the caller adds them."""
+        for index, (order, _) in enumerate(self.stock):
+            if order.team != team:
+                continue
+            if isinstance(assault := self._scenario, Assault):
+                position, weapon = assault.defenders[index]
+                pawn = game.add_stock_bot(order.name, team, order.skill, position, assault.position)
+                give_one_life(game, pawn, weapon)
+                self._stock_positions[pawn.id] = position
+            else:
+                pawn = game.add_stock_bot(order.name, team, order.skill)
+            self._stock_ids[order.name] = pawn.id
+
     def start(self, match: Match | None = None, stock_ids: Sequence[str] = ()) -> None:
         """Begins counting. Call it once all the GameBots bots have joined.
 
-        In the arena it adds the stock bots to the `match`. On a server the caller has added them,
-        and gives the control port's messages to `take_control`.
+        On a server the caller gives the stock bots' ids, and then gives the control port's messages
+        to `take_control`.
         """
         if match and self.stock:
-            orders = (entry.order for entry in self.stock)
-            stock_ids = [match.game.add_stock_bot(o.name, o.team, o.skill).id for o in orders]
+            stock_ids = [self._stock_ids[entry.order.name] for entry in self.stock]
             match.open_control_port(self.take_control)
+        if match and isinstance(self._scenario, Assault):
+            attackers = (pawn for pawn in match.game.pawns if not pawn.controller)
+            for pawn, fighter in zip(attackers, self._scenario.attackers, strict=True):
+                give_one_life(match.game, pawn, fighter.weapon)
         for player, (order, side) in zip(stock_ids, self.stock, strict=True):
             self._ledger.side_of[player] = side
-            self._stock_skills[player] = Skill.at(
-                self._spec.rules.skill_of(self._spec.contenders[side])
-            )
+            self._stock_skills[player] = Skill.at(order.skill or self._spec.rules.skill)
             if self._events:
                 self._events.add_player(
                     player, str(order.name), partial(self._stock_positions.get, player)
@@ -94,7 +113,7 @@ class Scorer:
                 )
         if self._recorder:
             self._recorder.start([bot.pilot for bot in self.bots], self._ledger.side_of, match)
-        self._tell_runner_of_guards()
+        self._tell_of_guards()
 
     def finish(self) -> Result:
         """Tells the bots that the match is over, and returns what was counted."""
@@ -138,14 +157,18 @@ class Scorer:
                 self._stock_positions[player] = told.location
                 self._ledger.note_living(player, batch.time, told.location, seen)
 
-    def _tell_runner_of_guards(self) -> None:
-        """Keeps the runner's planner aware of where each guard was last known to be."""
-        if self._scenario and self._spec.rules.guards is Guards.KNOWN:
-            *guards, runner = (bot.pilot.senses for bot in self.bots)
-            for guard, post in zip(guards, self._scenario.posts, strict=True):
-                assert runner is not None
-                assert guard is not None
-                runner.remind_of(Enemy(post.position, guard.id, post.weapon))
+    def _tell_of_guards(self) -> None:
+        """Keeps the planner aware of where each guard or defender was last known to be."""
+        scenario, side_of = self._scenario, self._ledger.side_of
+        if scenario is None or self._spec.rules.guards is Guards.UNKNOWN:
+            return
+        guards = [player for player, side in side_of.items() if side is None]
+        posts: Sequence[Fighter | Post]
+        posts = scenario.defenders if isinstance(scenario, Assault) else scenario.posts
+        for bot in self.bots:
+            if bot.side is not None and bot.pilot.senses:
+                for guard, post in zip(guards, posts, strict=True):
+                    bot.pilot.senses.remind_of(Enemy(post.position, guard, post.weapon))
 
     def _watch(self, bot: MatchBot, senses: Perception, event: Event) -> None:
         if self.is_over:
@@ -184,9 +207,18 @@ class Scorer:
             return
         if senses.flags:
             self._watch_flag(side, senses, batch)
-        self._tell_runner_of_guards()
-        if self._scenario and self._scenario.is_at_an_exit(self._world, senses.position):
+        self._tell_of_guards()
+        if self._has_succeeded(senses.position):
             self.sides[side].points, self.is_over = 1, True
+
+    def _has_succeeded(self, position: Vector) -> bool:
+        """Returns whether a runner there has got out, or an attacker has taken the post."""
+        if isinstance(self._scenario, Assault):
+            living = (
+                at for player, at in self._stock_positions.items() if player not in self._dead
+            )
+            return self._scenario.is_taken(position, living)
+        return self._scenario is not None and self._scenario.is_at_an_exit(self._world, position)
 
     def _watch_flag(self, side: int, senses: Perception, batch: Batch) -> None:
         """Counts a capture when a carrier loses the flag and lives.
@@ -217,7 +249,8 @@ class Scorer:
         had = max(senses.me.health, 0) + senses.me.armor
         self.sides[side].damage_taken += min(hit.damage, had)
         self._last_blows.pop(senses.id, None)
-        if self.stock and hit.damage and hit.is_by_a_weapon and hit.instigator != senses.id:
+        is_by_another = hit.damage and hit.is_by_a_weapon and hit.instigator != senses.id
+        if self.stock and is_by_another and not self._scenario:
             self._last_blows[senses.id] = hit
             self.sides[1 - side].damage += hit.damage
             if self._events:
@@ -230,7 +263,10 @@ class Scorer:
         self._take_death(senses.id, senses.position, died.killer, died.damage_type)
         if side is None:
             return
-        self.is_over = self._scenario is not None
+        if self._scenario:
+            self.is_over = self._dead.issuperset(
+                p for p, s in self._ledger.side_of.items() if s == side
+            )
         # No server reports the blow that kills a stock bot, so theirs are left out too.
         blow = self._last_blows.pop(senses.id, None)
         if blow and blow.damage_type == died.damage_type:
@@ -239,6 +275,7 @@ class Scorer:
     def _take_death(
         self, victim: str, position: Vector | None, killer: str | None, cause: str | None
     ) -> None:
+        self._dead.add(victim)
         self._ledger.note_death(victim, position, killer)
         if self._events:
             self._events.take_kill(self._time, victim, killer, cause)

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from defilade.arena.rules.modes import Mode
 from defilade.base.files import replacing
 from defilade.experiments.schedule.results import Result, Side, score_of
 from defilade.experiments.schedule.series import Series, numbered
@@ -28,15 +27,13 @@ def timed_match_rows(every_series: Sequence[Series]) -> Iterator[Row]:
     """Yields a row for each match. It has no `score` if its pair met a fault of ours."""
     for series, specs in zip(every_series, numbered(every_series), strict=True):
         numbers = {spec.key: number for number, spec in specs.items()}
-        is_extraction = series.rules.mode is Mode.EXTRACTION
+        is_one_sided = series.rules.mode.is_one_sided
         a, b = series.contenders
         for result, is_scored in _results(series):
             sides = zip("ab", result.sides or (None, None), strict=True)
             yield {
                 **_which_match(series, result),
-                "score": float(score_of(result, is_extraction=is_extraction))
-                if is_scored
-                else None,
+                "score": float(score_of(result, is_one_sided=is_one_sided)) if is_scored else None,
                 **{f"{s}_{n}": getattr(side, n, None) for s, side in sides for n in _TOTALS},
                 "crash": result.crash,
                 "a_bot": a.bot.name,

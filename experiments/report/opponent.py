@@ -4,7 +4,7 @@ import math
 
 from msgspec import Struct
 
-from defilade.experiments.schedule.results import A, B
+from defilade.experiments.schedule.results import A, B, score_of
 from defilade.experiments.schedule.series import Series
 from defilade.experiments.statistics import measures
 from defilade.experiments.statistics.intervals import Estimate
@@ -15,6 +15,8 @@ class AgainstOpponent(Struct):
     bot: str
     skill: float
     b_score: Estimate
+    b_record: tuple[int, int, int]
+    """B's wins, draws and losses."""
     score_difference: Estimate | None
     measure: str
     """The title of the measure that the verdict goes by."""
@@ -28,11 +30,13 @@ def against_opponent(series: Series, baseline: Series) -> AgainstOpponent:
     mode, opponent = series.rules.mode, series.contenders[B]
     score_difference, difference = measures.changes(baseline.pairs, series.pairs, mode)
     measure = measures.finest_measure(mode)
+    scores = [score_of(result, is_one_sided=False) for pair in baseline.pairs for result in pair]
     return AgainstOpponent(
         name=opponent.label,
         bot=opponent.bot.name,
         skill=series.rules.skill_of(opponent),
         b_score=measures.score(baseline.pairs, mode),
+        b_record=(scores.count(1), scores.count(0.5), scores.count(0)),
         score_difference=score_difference,
         measure=measure.title,
         difference=difference,

@@ -6,12 +6,12 @@ from urllib.parse import quote
 
 import jinja2
 
-from defilade.arena.rules.modes import Mode
 from defilade.base.files import write_text
 from defilade.experiments.report import pictures
 from defilade.experiments.report.summary import ARENA, Summary, as_text, measure_rows, remarks
 from defilade.experiments.schedule.results import A, B, Side
 from defilade.experiments.schedule.series import Series, numbered
+from defilade.experiments.statistics.measures import finest_measure
 from defilade.offline_analysis.inspection.plots import palette
 
 _TEMPLATES = jinja2.Environment(
@@ -74,7 +74,9 @@ def _replay_rows(series: Series, replays: Mapping[int, Path]) -> Iterator[tuple[
     for number, path in sorted(replays.items()):
         if (spec := specs.get(number)) and (result := results.get(spec.key)) and result.sides:
             outcome = " to ".join(str(side.points) for side in result.sides)
-            if series.rules.mode is Mode.EXTRACTION:
-                got_out = result.sides[result.leg].points
-                outcome = f"{'AB'[result.leg]} {'got out' if got_out else 'failed'}"
+            if series.rules.mode.is_one_sided:
+                success = finest_measure(series.rules.mode).title.lower()
+                outcome = (
+                    f"{'AB'[result.leg]} {success if result.sides[result.leg].points else 'failed'}"
+                )
             yield quote(f"{path.parent.name}/{path.name}"), str(number), result.map, outcome

@@ -62,9 +62,9 @@ class Summary(Struct):
     b_profile: str
     has_outside_bots: bool
     damage_saved: Estimate | None
-    """In extraction: what B's runner lost in a run, less what A's did."""
+    """In a one-sided mode: the damage that B took in a match, less what A took."""
     guards: Guards | None
-    """In extraction: what the runner was told."""
+    """In a one-sided mode: what the bots were told of the guards."""
     a_less_b: dict[str, Estimate | None]
     """A's figure less B's for each measure, from the same pairs."""
     wins: int
@@ -107,9 +107,9 @@ def summarize(
     is_unnamed = a.bot.is_users and a.bot.name not in a.label
     sample = sample_text(matches, series.rules, a.bot.name if is_unnamed else "")
     score = measures.score(pairs, mode)
-    is_extraction, match_maps = mode is Mode.EXTRACTION, [*tuned_on, *series.match_maps]
+    is_one_sided, match_maps = mode is Mode.EXTRACTION, [*tuned_on, *series.match_maps]
     results = [result for pair in pairs for result in pair]
-    outcomes = Counter(score_of(result, is_extraction=is_extraction) for result in results)
+    outcomes = Counter(score_of(result, is_one_sided=is_one_sided) for result in results)
     forfeits = Counter(result.forfeit for result in results)
     decisions = {True: "better", False: "not better", None: "undecided"}
     verdict = _verdict(a.label, b.label, score, sample)
@@ -140,7 +140,7 @@ def summarize(
             name: measures.score([pair for pair in pairs if pair[0].map == name], mode)
             for name in dict.fromkeys(pair[0].map for pair in pairs)
         },
-        failure_ratio=measures.failure_ratio(pairs) if is_extraction else None,
+        failure_ratio=measures.failure_ratio(pairs) if is_one_sided else None,
         sprt=decisions[series.is_better] if series.sprt else None,
         ablation_measure=measures.finest_measure(mode).title,
         ablation=[_ablation(series, variant) for variant in variants],
@@ -150,8 +150,8 @@ def summarize(
         a_profile=a.profile_name,
         b_profile=b.profile_name,
         has_outside_bots=bool(a.bot.command or b.bot.command),
-        damage_saved=measures.lead(pairs, MEASURES["damage_taken"], B) if is_extraction else None,
-        guards=series.rules.guards if is_extraction else None,
+        damage_saved=measures.lead(pairs, MEASURES["damage_taken"], B) if is_one_sided else None,
+        guards=series.rules.guards if is_one_sided else None,
         a_less_b={
             name: measures.lead(pairs, m, A, baseline.pairs if baseline else None)
             for name, m in shown.items()
@@ -167,7 +167,7 @@ def summarize(
         command=heading.command,
         a_skill=series.rules.skill_of(a),
         b_skill=series.rules.skill_of(b),
-        team_size=1 if is_extraction else series.rules.players_a_side,
+        team_size=1 if mode is Mode.EXTRACTION else series.rules.players_a_side,
         has_stock_bots=any(side.bot.is_stock for side in (*series.contenders, b)),
         opponent=opponent,
     )
@@ -204,6 +204,9 @@ def remarks(summary: Summary) -> list[str]:
     record = f"won {summary.wins:,}, drew {summary.draws:,} and lost {summary.losses:,}"
     record += f" against {summary.opponent.name}" if summary.opponent else ""
     found = [f"{summary.a} {record}.", *filter(None, [summary.gain]), *summary.map_notices]
+    if opponent := summary.opponent:
+        wins, draws, losses = opponent.b_record
+        found[0] += f" {summary.b} won {wins:,}, drew {draws:,} and lost {losses:,}."
     # An outside bot is only offered its profile, and may never ask for a route.
     bots_differ = summary.a_bot != summary.b_bot and not summary.has_outside_bots
     if bots_differ and summary.a_profile == summary.b_profile:
@@ -226,8 +229,12 @@ def remarks(summary: Summary) -> list[str]:
 
 
 def _measures_for(mode: Mode, compared: Sequence[Series]) -> dict[str, Measure]:
-    """Returns the mode's measures. Between stock bots alone, no server reports any damage."""
-    has_damage = not any(all(side.bot.is_stock for side in each.contenders) for each in compared)
+    """Returns the mode's measures, without damage where it cannot be compared.
+
+    A server reports no damage between stock bots, and no killing blow with stock bots on one side.
+    """
+    stock_sides = {sum(side.bot.is_stock for side in each.contenders) for each in compared}
+    has_damage = stock_sides in ({0}, {1})
     return {
         name: measure
         for name, measure in MEASURES.items()

@@ -72,7 +72,7 @@ class MatchSpec(NamedTuple):
     contenders: tuple[Contender, Contender]
     seed: int
     leg: int
-    """0 or 1: the team that A plays, or in extraction the contender that runs."""
+    """0 or 1: the team that A plays, or in a one-sided mode the contender that plays."""
     records_replay: bool = False
 
     @property

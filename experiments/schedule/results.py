@@ -12,7 +12,7 @@ class Side(Struct, omit_defaults=True):
     """One contender's totals. Times are game seconds, summed over its bots."""
 
     points: int = 0
-    """What decides the match: frags less suicides, captures, or 1 for getting out."""
+    """What decides the match: frags less suicides, captures, or 1 for a one-sided success."""
     frags: int = 0
     deaths: int = 0
     damage: int = 0
@@ -78,11 +78,11 @@ class Result(Struct, omit_defaults=True):
         return self.sides is not None or self.forfeit is not None
 
 
-def score_of(result: Result, *, is_extraction: bool) -> float:
-    """A's score: 1 for a win, a half for a draw, or 0. In extraction A loses if B gets out."""
+def score_of(result: Result, *, is_one_sided: bool) -> float:
+    """A's score: 1 for a win, a half for a draw, or 0. If B plays alone, A loses if B succeeds."""
     if result.sides is None:
         return float(result.forfeit == B)
     a, b = result.sides[A].points, result.sides[B].points
-    if is_extraction:
+    if is_one_sided:
         return a if result.leg == A else 1 - b
     return 0.5 if a == b else float(a > b)

@@ -136,7 +136,8 @@ def series_comparing(
     meet = partial(new_series, match_maps, rules, pairs_a_map=pairs_a_map, seed=seed)
     if opponent is None:
         return [meet((a, b)) for a in versions]
-    if any((a.label, a.digest) == (b.label, b.digest) for a in versions):
+    is_same_stock = b.bot.is_stock and any((a.bot, a.skill) == (b.bot, b.skill) for a in versions)
+    if is_same_stock or any((a.label, a.digest) == (b.label, b.digest) for a in versions):
         message = f"A and B are both {b.label}, so they would play the very same matches."
         raise DefiladeError("bad_value", message)
     entrants = [*((a, "A") for a in versions), (b, "B")]

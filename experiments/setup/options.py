@@ -27,7 +27,7 @@ USUAL_TEAM_SIZE = 3
 
 
 class Guards(StrEnum):
-    """Whether the runner in an extraction is told where each guard was last known to be."""
+    """Whether a runner or an attacker is told where each guard was last known to be."""
 
     KNOWN = "known"
     UNKNOWN = "unknown"
@@ -61,7 +61,7 @@ class MatchOptions:
     mode: Mode = option(Mode.TEAM, "The kind of match.")
     skill: float = option(4.0, "The bots' skill: above 0, and at most 7.")
     minutes: float = option(5.0, "The length of a match.")
-    guards: Guards = option(Guards.KNOWN, "In extraction, whether the runner is told of them.")
+    guards: Guards = option(Guards.KNOWN, "In extraction and assault, whether bots know of them.")
     plugin: Any = option(None, "Your own terms and profiles.", "FILE.py", changes_results=False)
     terms: Any = local((), None, changes_results=False)
     events: bool = option(False, "List kills, damage, pickups and flags.", changes_results=False)
@@ -69,6 +69,9 @@ class MatchOptions:
     lock_step: bool = option(True, "Wait for outside bots' answers.", studies=WITH_SIDES)
     server: str | None = local(None, "Play on this server.", "HOST[:PORT]", studies=COMPARISONS)
     game_speed: float = local(1.0, "On a server, or without lock-step.")
+    opponent_skill: float | None = option(
+        None, "The opponent's own skill, or the defenders'.", "N", studies=WITH_SIDES
+    )
     team_size: int | None = option(None, "Players a side. By default 3, or 1 in a duel.", "N")
 
 
@@ -87,9 +90,6 @@ class Options(MatchOptions):
     b_skill: float | None = option(None, "B's own skill.", "N", studies=WITH_SIDES)
     opponent: Any = option(
         None, "A and B each play this side, such as stock.", "BOT[@PROFILE]", studies=WITH_SIDES
-    )
-    opponent_skill: float | None = option(
-        None, "The opponent's own skill.", "N", studies=WITH_SIDES
     )
     set: dict[str, Any] = option(
         {}, "Changes a number of A's, or as b.NAME of B's.", "NAME=VALUE", studies=WITH_SIDES
@@ -141,7 +141,7 @@ class Options(MatchOptions):
         check_amount("minutes", self.minutes, limits.MATCH_MINUTES)
         check_count(self.most_pairs * len(self.maps), limits.PAIRS, "pairs")
         has_commands = (self.a_command, self.b_command) != (None, None)
-        is_extraction = self.mode is Mode.EXTRACTION
+        is_one_sided, is_assault = self.mode.is_one_sided, self.mode is Mode.ASSAULT
         has_server_options = self.control_port or self.password
         skills = ("skill", "a_skill", "b_skill", "opponent_skill")
         has_opponent, size = self.opponent is not None, self.team_size
@@ -163,9 +163,15 @@ class Options(MatchOptions):
                 f"`team_size` must be from 1 to {limits.TEAM_SIZE}",
             ),
             (self.mode is Mode.DUEL and size not in (None, 1), "A duel has one player a side"),
-            (is_extraction and size, "An extraction has one runner, so it takes no `team_size`"),
-            (is_extraction and has_opponent, "In extraction the guards are the only `opponent`"),
-            (self.opponent_skill and not has_opponent, "`opponent_skill` needs `opponent`"),
+            (
+                self.mode is Mode.EXTRACTION and size,
+                "An extraction has one runner, so it takes no `team_size`",
+            ),
+            (is_one_sided and has_opponent, f"In {self.mode} the guards are the only `opponent`"),
+            (
+                self.opponent_skill and not (has_opponent or is_assault),
+                "`opponent_skill` needs `opponent`",
+            ),
             (self.sprt and has_opponent, "`opponent` needs a fixed number of pairs, not `sprt`"),
             (not 0.5 < self.sprt_score < 1, "`sprt_score` must be between 0.5 and 1"),
             (not 0.1 <= self.game_speed <= 50, "--game-speed must be a number from 0.1 to 50"),
@@ -175,11 +181,21 @@ class Options(MatchOptions):
             (None not in (self.a_bot, self.a_command), "Give `a_bot` or `a_command`, not both"),
             (None not in (self.b_bot, self.b_command), "Give `b_bot` or `b_command`, not both"),
             (self.workers and self.scheduler, "Give --workers or --scheduler, not both"),
-            (self.guards is Guards.UNKNOWN and not is_extraction, "`guards` is for extraction"),
+            (
+                self.guards is Guards.UNKNOWN and not is_one_sided,
+                "`guards` is for extraction and assault",
+            ),
             (not (self.lock_step or has_commands), "`lock_step` is for matches with a command"),
-            (has_commands and is_extraction, "A command cannot play extraction: it knows no exits"),
+            (has_commands and is_one_sided, f"A command cannot be told the goal of an {self.mode}"),
+            (
+                is_assault and self.server,
+                "No server's bots can be told to hold a post, as in assault",
+            ),
             (has_commands and self.server, "Commands play in the arena, and not with --server"),
-            (self.server and (self.workers or self.scheduler), "A server plays with no workers"),
+            (
+                self.server and (self.workers or self.scheduler),
+                "A server plays one match at a time, so give no --workers or --scheduler",
+            ),
             (has_server_options and not self.server, "--control-port and --password need --server"),
             (
                 self.game_speed != 1 and not is_paced,

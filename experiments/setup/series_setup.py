@@ -3,15 +3,15 @@
 import os
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 from defilade.arena.missing_floors import warn_of_missing_floors
-from defilade.arena.rules.modes import Mode
-from defilade.base.errors import DefiladeError
+from defilade.base.errors import DefiladeError, unknown
 from defilade.base.files import checked_path
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.network.connection import BOT_PORT, Address
-from defilade.experiments.play.extraction import draw_scenario
+from defilade.experiments.play.match_setup import scenario_of
 from defilade.experiments.schedule.contender import PICKUPS, Contender, named
 from defilade.experiments.schedule.match_spec import MapSource, MatchMap, Rules
 from defilade.experiments.schedule.results import A, B
@@ -19,7 +19,6 @@ from defilade.experiments.schedule.series import Series, Sprt, series_comparing
 from defilade.experiments.setup.options import Options
 from defilade.experiments.user_code.bots import (
     BOT_AT_PROFILE,
-    BOT_FILE,
     REFERENCE,
     BotKind,
     load_bot,
@@ -29,6 +28,7 @@ from defilade.experiments.user_code.from_files import portable_profile
 from defilade.experiments.user_code.own_imports import check_for_namesakes
 from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
+from defilade.planner.profiles.profile_file import SHIPPED_PROFILES
 from defilade.planner.terms.terms import TermSet
 from defilade.plugins.plugin import load_plugin, read_plugin
 
@@ -43,8 +43,8 @@ def rules_of(options: Options) -> Rules:
     load_plugin(plugin)
     return replace(
         Rules(**{each.name: getattr(options, each.name) for each in fields(Rules)}),
-        # An extraction has a time limit of its own, so other minutes are the same experiment.
-        minutes=0.0 if options.mode is Mode.EXTRACTION else options.minutes,
+        # A one-sided match has a time limit of its own, so other minutes are the same experiment.
+        minutes=0.0 if options.mode.is_one_sided else options.minutes,
         server=options.server and str(Address.parse(options.server, BOT_PORT)),
         plugin=plugin,
     )
@@ -77,8 +77,9 @@ def sides_of(
     # A difference between bots is measured alone, unless two profiles are asked for too.
     usual = USUAL_PROFILE, BASELINE_PROFILE
     given = options.a, options.b
-    if any(isinstance(each, str) and BOT_FILE.fullmatch(each) for each in given):
-        raise DefiladeError("bad_value", "--a and --b are profiles. Give a bot as --a-bot.")
+    if any(isinstance(each, str) and BOT_AT_PROFILE.fullmatch(each) for each in given):
+        message = "--a and --b are profiles. Give a bot as --a-bot or --b-bot."
+        raise DefiladeError("bad_value", message)
     for bot, profile in zip(bots, given, strict=True):
         _check_stock_side(bot, profile, rules)
     skills = [options.a_skill, options.b_skill]
@@ -123,6 +124,10 @@ def entrant_of(entrant: Any, rules: Rules) -> Contender:
         found := BOT_AT_PROFILE.fullmatch(os.fspath(entrant))
     ):
         bot, profile = found["bot"], found["profile"]
+    elif isinstance(entrant, str) and entrant.isalpha() and not Path(entrant).is_file():
+        names = [*SHIPPED_PROFILES, *(each.name for each in load_plugin(rules.plugin).profiles)]
+        if entrant.lower() not in map(str.lower, names):
+            raise unknown("profile", entrant, ["stock", "reference", *names])
     kind = load_bot(bot)
     _check_stock_side(kind, profile, rules)
     return Contender(
@@ -141,8 +146,7 @@ def load_match_maps(
             raise DefiladeError("duplicate_map", f"Two of the maps are both {match_map.name}.")
         if not match_map.world.graph.links:
             raise DefiladeError("bad_value", f"{match_map.name} has no links, so no bot can move.")
-        if rules.mode is Mode.EXTRACTION:
-            draw_scenario(match_map.world, 0)
+        scenario_of(match_map.world, rules, 0)
         if not rules.server:
             warn_of_missing_floors(match_map.world)
         # This also compiles the planner once, which the workers would each do.
@@ -153,8 +157,9 @@ def load_match_maps(
 def _check_stock_side(bot: BotKind, profile: object, rules: Rules) -> None:
     if bot.is_stock and profile is not None:
         raise DefiladeError("bad_value", "Stock bots find their own way, so they take no profile.")
-    if bot.is_stock and rules.mode is Mode.EXTRACTION:
-        raise DefiladeError("bad_value", "Stock bots cannot play extraction: they know no exits.")
+    if bot.is_stock and rules.mode.is_one_sided:
+        message = f"Stock bots cannot be a side in {rules.mode}: they cannot be given its goal."
+        raise DefiladeError("bad_value", message)
 
 
 def _bots_of(options: Options) -> list[BotKind]:

@@ -19,7 +19,7 @@ Pair = tuple[Result, Result]
 
 _LIFE = 100
 _FIGHTS = (Mode.DUEL, Mode.TEAM, Mode.CTF)
-_RUNS = (Mode.EXTRACTION,)
+_RUNS = (Mode.EXTRACTION, Mode.ASSAULT)
 
 
 class Measure(NamedTuple):
@@ -30,6 +30,8 @@ class Measure(NamedTuple):
     is_share: bool = False
     is_split: bool = False
     """Whether it is a share of what both sides got."""
+    is_success: bool = False
+    """Whether it is the share of one-sided matches that the side won."""
 
 
 def _damage_sums(side: Side, opponent: Side) -> tuple[float, float]:
@@ -44,13 +46,20 @@ def _frag_sums(side: Side, opponent: Side) -> tuple[float, float]:
     return taken, taken + opponent.frags + side.suicides
 
 
+def _success_sums(side: Side, _: Side) -> tuple[float, float]:
+    return side.points, side.lives > 0
+
+
 MEASURES = {
     "frag_share": Measure("Frag share", _frag_sums, _FIGHTS, is_share=True, is_split=True),
     "damage_share": Measure("Damage share", _damage_sums, _FIGHTS, is_share=True, is_split=True),
-    "escapes": Measure("Got out", lambda s, _: (s.points, s.lives), _RUNS, True),
+    "escapes": Measure("Got out", _success_sums, (Mode.EXTRACTION,), True, is_success=True),
+    "posts_taken": Measure("Took the post", _success_sums, (Mode.ASSAULT,), True, is_success=True),
     "deaths": Measure("Deaths a match", lambda s, _: (s.deaths, s.lives > 0)),
     "damage": Measure("Damage dealt a match", lambda s, _: (s.damage, s.lives > 0)),
-    "damage_taken": Measure("Damage taken a run", lambda s, _: (s.damage_taken, s.lives), _RUNS),
+    "damage_taken": Measure(
+        "Damage taken a run", lambda s, _: (s.damage_taken, s.lives > 0), _RUNS
+    ),
     "captures": Measure("Captures a match", lambda s, _: (s.captures, 1), (Mode.CTF,)),
     "survival": Measure("Seconds a life", lambda s, _: (s.seconds, s.lives)),
     "in_view": Measure(
@@ -69,8 +78,8 @@ _CAPTURE_SHARE = Measure(
 
 
 def pair_scores(pairs: Sequence[Pair], mode: Mode) -> list[float]:
-    is_extraction = mode is Mode.EXTRACTION
-    return [sum(score_of(r, is_extraction=is_extraction) for r in pair) / 2 for pair in pairs]
+    is_one_sided = mode.is_one_sided
+    return [sum(score_of(r, is_one_sided=is_one_sided) for r in pair) / 2 for pair in pairs]
 
 
 def pair_sums(pairs: Sequence[Pair], measure: Measure, side: int) -> list[tuple[float, float]]:
@@ -87,7 +96,7 @@ def pair_sums(pairs: Sequence[Pair], measure: Measure, side: int) -> list[tuple[
             return measure.sums(result.sides[side], result.sides[1 - side])
         if measure.is_split:
             return whole * (result.forfeit != side), whole
-        return 0, measure is MEASURES["escapes"] and result.forfeit == side
+        return 0, measure.is_success and result.forfeit == side
 
     both = (map(sums_of, pair) for pair in pairs)
     return [(first[0] + second[0], first[1] + second[1]) for first, second in both]
@@ -103,7 +112,7 @@ def estimate(pairs: Sequence[Pair], measure: Measure, side: int) -> Estimate | N
 
 def estimate_from_sums(sums: Sequence[tuple[float, float]], measure: Measure) -> Estimate | None:
     above, below = zip(*sums, strict=True)
-    if measure is MEASURES["escapes"]:
+    if measure.is_success:
         return score_estimate(above)
     if not (found := ratio_estimate(above, below)):
         return None
@@ -112,7 +121,7 @@ def estimate_from_sums(sums: Sequence[tuple[float, float]], measure: Measure) ->
 
 
 def failure_ratio(pairs: Sequence[Pair]) -> Estimate | None:
-    """Returns how often A dies or runs out of time in extraction, over how often B does."""
+    """Returns how often A dies or runs out of time in one-sided matches, over how often B does."""
     failures = [
         [runs - escapes for escapes, runs in pair_sums(pairs, MEASURES["escapes"], side)]
         for side in (A, B)
@@ -164,4 +173,5 @@ def finest_measure(mode: Mode) -> Measure:
     """
     if mode is Mode.CTF:
         return _CAPTURE_SHARE
-    return MEASURES["escapes" if mode is Mode.EXTRACTION else "frag_share"]
+    names = {Mode.EXTRACTION: "escapes", Mode.ASSAULT: "posts_taken"}
+    return MEASURES[names.get(mode, "frag_share")]

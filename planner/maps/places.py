@@ -1,7 +1,8 @@
-"""A place is a waypoint id or a position."""
+"""A place is a waypoint id or a position. A player, a pickup or a spot stands for its place."""
 
 import reprlib
 from collections.abc import Sequence
+from typing import Any, Protocol
 
 from defilade.base.errors import DefiladeError
 from defilade.planner import limits
@@ -9,6 +10,24 @@ from defilade.planner.maps.locator import FARTHEST_SNAP
 from defilade.ut2004.game import Vector
 
 Place = str | Sequence[float]
+
+
+class Placed(Protocol):
+    @property
+    def position(self) -> Place | None: ...
+
+
+Where = Place | Placed
+
+
+def as_place(where: Where) -> str | Vector:
+    """Returns a waypoint's id, or a position that has been checked."""
+    place: Any = getattr(where, "position", where)
+    if place is None and where is not None:
+        message = f"That {type(where).__name__}'s place is not known."
+        raise DefiladeError("bad_position", f"{message} Test its `position` for None.")
+    place = getattr(place, "waypoint", place) if place is where else as_place(place)
+    return place if isinstance(place, str) else checked_position(place)
 
 
 def checked_position(place: Sequence[float]) -> Vector:

@@ -20,7 +20,7 @@ from defilade.planner.maps.links.harm import Harm, find_harm
 from defilade.planner.maps.locator import FARTHEST_SNAP, Locator, build_locator, snap
 from defilade.planner.maps.map_tables import MapTables, map_tables
 from defilade.planner.maps.network import Network, all_pairs, build_network
-from defilade.planner.maps.places import Place, checked_position, off_map
+from defilade.planner.maps.places import Where, as_place, off_map
 from defilade.planner.maps.sight.sight import Sight
 from defilade.planner.maps.sight.usual_threat import usual_threat
 from defilade.ut2004.game import Vector
@@ -131,16 +131,16 @@ class TacticalMap:
             link_scores={name: values[is_own] for name, values in self.link_scores.items()},
         )
 
-    def position_of(self, place: Place) -> Vector:
-        if isinstance(place, str):
-            place = self.graph.waypoints[self.graph.index_of(place)].position
-        return checked_position(place)
+    def position_of(self, place: Where) -> Vector:
+        if isinstance(place := as_place(place), str):
+            return self.graph.waypoints[self.graph.index_of(place)].position
+        return place
 
-    def nearest_waypoint(self, place: Place) -> str:
+    def nearest_waypoint(self, place: Where) -> str:
         """Returns the id of the waypoint at which a route to `place` would end."""
         return self.graph.ids[self.locate(place)[1]]
 
-    def can_see(self, a: Place, b: Place) -> bool:
+    def can_see(self, a: Where, b: Where) -> bool:
         """Returns whether the places see each other: by rays if it can, else by baked sight."""
         if self.geometry is None or (isinstance(a, str) and isinstance(b, str)):
             return self.sight.sees(self.locate(a)[0], self.locate(b)[0])
@@ -153,35 +153,34 @@ class TacticalMap:
         bits = np.unpackbits(self.sight.bits[:count], axis=1, count=count, bitorder="little")
         return _read_only(bits.view(np.bool_))
 
-    def is_clear(self, start: Vector, end: Vector) -> bool:
+    def is_clear(self, start: Where, end: Where) -> bool:
         """Returns whether one ray misses the geometry. It does on a map with no geometry."""
-        return bool(_is_clear.run(self._lookup, checked_position(start), checked_position(end)))
+        return bool(_is_clear.run(self._lookup, self.position_of(start), self.position_of(end)))
 
-    def travel_seconds(self, start: Place, goal: Place) -> float:
+    def travel_seconds(self, start: Where, goal: Where) -> float:
         """Returns the quickest time between the places' waypoints, or infinity for no route."""
         return float(self.travel_table[self.locate(start)[1], self.locate(goal)[1]])
 
-    def seconds_from(self, start: Place) -> Floats:
+    def seconds_from(self, start: Where) -> Floats:
         """Returns the quickest time from a place to each waypoint."""
         return np.asarray(self.travel_table[self.locate(start)[1]])
 
-    def seconds_to(self, goal: Place) -> Floats:
+    def seconds_to(self, goal: Where) -> Floats:
         """Returns the quickest time from each waypoint to a place."""
         return self.travel_table[:, self.locate(goal)[1]]
 
-    def links_seen_from(self, place: Place) -> Floats:
+    def links_seen_from(self, place: Where) -> Floats:
         """Returns the share of each link that can be seen from a place, by the baked sight."""
         return self.sight.link_means(self.sight.seen_from(self.locate(place)[0]))
 
-    def locate(self, place: Place) -> tuple[int, int]:
+    def locate(self, place: Where) -> tuple[int, int]:
         """Returns the indices of the sight point and the waypoint that stand for a place."""
-        if isinstance(place, str):
+        if isinstance(place := as_place(place), str):
             index = self.graph.index_of(place)
             return index, index
-        position = checked_position(place)
-        point, waypoint, gap = _locate.run(self._lookup, position)
+        point, waypoint, gap = _locate.run(self._lookup, place)
         if gap > FARTHEST_SNAP:
-            raise off_map(position, self.name)
+            raise off_map(place, self.name)
         return int(point), int(waypoint)
 
     @cached_property

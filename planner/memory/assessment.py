@@ -94,7 +94,8 @@ def _likely_intent(scene: Scene) -> int:
 def _update_frustration(scene: Scene, own: BotSummary, elapsed: float, is_hurt: bool) -> None:
     """Raises frustration while the goal comes no nearer, and for each hit from out of reach."""
     seconds_left = _seconds_left(scene.request, own.goal)
-    if seconds_left < own.least_seconds_left or seconds_left == 0:
+    is_waiting = scene.request.header.in_squad and scene.request.squad.is_waiting
+    if seconds_left < own.least_seconds_left or seconds_left == 0 or is_waiting:
         own.least_seconds_left = seconds_left
         own.stalled_seconds = 0.0
     else:

@@ -36,6 +36,8 @@ class EnemyTrack(Row):
     """Whether its row of `possible_since` is in use."""
     strength: float
     reach: float
+    certainty: float
+    """It falls from 1 to 0 as the report ages."""
 
 
 class Respawn(Row):

@@ -134,6 +134,11 @@ class Roster:
         team = self._teams.get(self._team_keys.get(key))
         return team.memory if team else None
 
+    def teammate(self, key: BotKey, team: object) -> BotMemory | None:
+        """Returns the bot's memory, if it shares with that team. No bot learns an enemy's route."""
+        is_on_team = self._team_keys.get(key) == (key[0], team_label(team))
+        return self._bots[key] if is_on_team else None
+
     def give_place(self, key: BotKey, waypoint: int, seconds: float) -> None:
         """Notes that the bot is heading for a place `seconds` away, until its next request."""
         self._given_places[key] = _GivenPlace(waypoint, seconds)

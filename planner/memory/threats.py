@@ -27,6 +27,7 @@ def list_threats(scene: Scene, team: TeamMemory) -> None:
         track = team.tracks[index]
         age = now - track.time
         certainty = min(max(1 - age / (forget_seconds + _FRESH_SECONDS), 0.0), 1.0)
+        track.certainty = certainty
         if age > max(forget_seconds, _FRESH_SECONDS):
             track.time = NEVER
         elif spreads and (age > _FRESH_SECONDS or track.is_spread):

@@ -36,14 +36,15 @@ def track_enemies(request: Request, team: TeamMemory) -> bool:
     return is_surprising
 
 
-def whereabouts(team: TeamMemory, key: int) -> list[int]:
-    """Returns the waypoints where the team holds that the enemy with this id may be."""
+def whereabouts(team: TeamMemory, key: int) -> dict[int, float]:
+    """Returns the waypoints where the enemy with this id may be, each with its chance."""
     index = find_track(team, key)
-    if index < 0 or team.tracks[index].time == NEVER:
-        return []
-    if not team.tracks[index].is_spread:
-        return [int(team.tracks[index].waypoint)]
-    return [int(waypoint) for waypoint in np.flatnonzero(np.isfinite(team.possible_since[index]))]
+    if index < 0 or (track := team.tracks[index]).time == NEVER:
+        return {}
+    waypoints = [int(track.waypoint)]
+    if track.is_spread:
+        waypoints = np.flatnonzero(np.isfinite(team.possible_since[index])).tolist()
+    return dict.fromkeys(waypoints, float(track.certainty) / max(len(waypoints), 1))
 
 
 @subroutine

@@ -1,14 +1,15 @@
-"""What makes a place good. Each criterion gives 0 to 1 for every waypoint, or None if it cannot."""
+"""What makes a place good. A criterion gives a value for every waypoint, or None if it cannot."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from defilade.base.arrays import Doubles
-from defilade.base.errors import DefiladeError
+from defilade.base.arrays import Doubles, Flags
+from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.places import fighting
 from defilade.planner.places.facts import PlaceFacts
-from defilade.ut2004.game import BODY_HALF_HEIGHT, Vector
+from defilade.ut2004.game import BODY_HALF_HEIGHT
 
 Criterion = Callable[[PlaceFacts], ArrayLike | None]
 
@@ -27,21 +28,13 @@ def hidden(facts: PlaceFacts) -> ArrayLike:
     return 1 - np.minimum(seen, 1)
 
 
-def sees_target(facts: PlaceFacts) -> ArrayLike:
-    return facts.seen_from(facts.world.locate(_target(facts))[0])
-
-
 def near_target(facts: PlaceFacts) -> ArrayLike:
-    return np.maximum(1 - _gaps_to_target(facts) / _NEAR_TARGET, 0)
+    return np.maximum(1 - facts.ranges / _NEAR_TARGET, 0)
 
 
 def in_reach(facts: PlaceFacts) -> ArrayLike:
     """Returns 1 where the bot's weapon reaches the target."""
-    return _gaps_to_target(facts) <= facts.weapon_reach
-
-
-def can_stay(facts: PlaceFacts) -> ArrayLike:
-    return facts.can_stay
+    return facts.ranges <= facts.weapon_reach
 
 
 def near(facts: PlaceFacts) -> ArrayLike:
@@ -89,16 +82,17 @@ def quick_cover(facts: PlaceFacts) -> ArrayLike | None:
     return None if seconds is None else 1 / (1 + seconds)
 
 
-def _score(name: str) -> Criterion:
-    return lambda facts: facts.world.scores.get(name)
+def height(facts: PlaceFacts) -> ArrayLike:
+    """Returns the uu above the target, or with no target above the bot."""
+    return facts.world.positions[:, 2] - (facts.target or facts.ways.position)[2]
 
 
-CRITERIA: dict[str, Criterion] = {
+_COMPUTED: dict[str, Criterion] = {
     "hidden": hidden,
-    "sees_target": sees_target,
+    "sees_target": lambda facts: facts.sees_target,
     "near_target": near_target,
     "in_reach": in_reach,
-    "can_stay": can_stay,
+    "can_stay": lambda facts: facts.can_stay,
     "near": near,
     "safe_way": safe_way,
     "clear_way": clear_way,
@@ -106,22 +100,39 @@ CRITERIA: dict[str, Criterion] = {
     "far_from_enemies": far_from_enemies,
     "room": room,
     "quick_cover": quick_cover,
-    **{
-        name: _score(name) for name in ("open_sky", "visibility", "sniping", "ambush", "chokepoint")
-    },
+    "behind_target": fighting.behind_target,
+    "own_side": fighting.own_side,
+    "peek": fighting.peek,
+    "watches_ways_in": fighting.watches_ways_in,
+    "room_to_move": fighting.room_to_move,
+    "height": height,
+    "range": lambda facts: facts.ranges,
 }
-NEED_A_TARGET = frozenset({"sees_target", "near_target", "in_reach"})
+_USUAL_SCORES = ("open_sky", "visibility", "sniping", "ambush", "chokepoint")
+"""The presets name these, so they are criteria even on a map that lacks them."""
+NEED_A_TARGET = frozenset(
+    {"sees_target", "near_target", "in_reach", "range"}
+    | {"behind_target", "own_side", "peek", "watches_ways_in"}
+)
+_IN_UNITS = frozenset(
+    {"height", "range", "cover_time", "traffic"}
+    | {"cover_distance", "headroom", "wall_distance", "ledge_distance"}
+)
 
 
-def _gaps_to_target(facts: PlaceFacts) -> Doubles:
-    return np.asarray(np.linalg.norm(facts.world.network.position - _target(facts), axis=1))
+def criteria_of(world: TacticalMap) -> set[str]:
+    return {*_COMPUTED, *_USUAL_SCORES, *world.scores}
 
 
-def _target(facts: PlaceFacts) -> Vector:
-    if facts.target is None:
-        raise no_target()
-    return facts.target
+def values_of(name: str, facts: PlaceFacts) -> Doubles | None:
+    values = _COMPUTED[name](facts) if name in _COMPUTED else facts.world.scores.get(name)
+    return None if values is None else np.asarray(values, np.float64)
 
 
-def no_target() -> DefiladeError:
-    return DefiladeError("no_target", "This query needs a `target`.")
+def as_merits(name: str, values: Doubles, qualifies: Flags) -> Doubles:
+    """Returns 0 to 1. Uu and seconds are scaled from the least that qualifies to the greatest."""
+    if name not in _IN_UNITS:
+        return values
+    finite = values[qualifies & np.isfinite(values)]
+    least, greatest = (finite.min(), finite.max()) if len(finite) else (0.0, 1.0)
+    return np.asarray(np.clip((values - least) / (greatest - least or 1.0), 0, 1))

@@ -6,17 +6,17 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
-from defilade.base.errors import DefiladeError, unknown, wrong_type
-from defilade.base.limits import check_count
-from defilade.planner import limits
+from defilade.base.errors import DefiladeError, unknown
 from defilade.planner.calls import Call
 from defilade.planner.engine import Engine
 from defilade.planner.maps.path import NO_PATH
 from defilade.planner.memory.roster import Teammate
 from defilade.planner.pipeline import cost_every_waypoint, find_route
+from defilade.planner.places.criteria import criteria_of
 from defilade.planner.places.facts import PlaceFacts
 from defilade.planner.places.queries import ESCAPE, PRESETS, Places
-from defilade.planner.places.ranking import checked_query, rank_places
+from defilade.planner.places.query_checks import check_query
+from defilade.planner.places.ranking import Ranking
 from defilade.planner.places.staying import Staying
 from defilade.planner.places.ways import TrialRoute, Ways, trials_for
 from defilade.planner.profiles.profile import Profile
@@ -30,7 +30,7 @@ QUICKEST = Profile(name="shortest")
 class PlaceFinder:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._world, self._roster = engine, engine.world, engine.roster
-        self._staying = Staying(engine.world)
+        self._staying, self._criteria = Staying(engine.world), criteria_of(engine.world)
 
     def find(self, call: Call, profile: ProfileSource | None) -> Places:
         query, among, count = call.query, call.among, call.count
@@ -40,14 +40,12 @@ class PlaceFinder:
             query = ESCAPE if query == "exit" and among is None else PRESETS[query]
         if not isinstance(count, int) or count < 1:
             raise DefiladeError("bad_value", f"`count` must be a whole number from 1, not {count}.")
-        query = checked_query(query, has_target=call.target is not None)
+        check_query(query, self._criteria, has_target=call.target is not None)
+        assert query is not None
         candidates = np.full(len(self._world.waypoint_ids), among is None)
-        if isinstance(among, str):
-            raise wrong_type("`among`", "a list", among)
         if among is not None:
-            check_count(len(among), limits.WAYPOINTS, "places")
             candidates[[self._world.locate(place)[1] for place in among]] = True
-        places = rank_places(self.facts(call, profile), query, candidates, count)
+        places = Ranking(self.facts(call, profile), candidates).best(query, count)
         if call.bot is not None and places.spots:
             best = places.spots[0]
             waypoint = self._world.locate(best.waypoint)[1]
@@ -83,7 +81,8 @@ class PlaceFinder:
             self._engine.run(cost_every_waypoint.run, alone, QUICKEST)
             seconds = work.search.nodes.cost.copy()
         reach = weapon_of(state.weapon).reach
-        return PlaceFacts(world, threats, seconds, cost, target, ways, teammates, can_stay, reach)
+        found = (world, threats, seconds, cost, target, ways, teammates, can_stay, reach)
+        return PlaceFacts(*found, call.target_facing, is_open)
 
     def _trial(
         self, query: Call, profile: ProfileSource | None, waypoint: int

@@ -12,11 +12,18 @@ class PlaceQuery(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     """Among the waypoints that meet `require`, rank by the weighted mean of `weights`."""
 
     weights: Mapping[str, float]
+    """A negative weight prefers low values."""
     require: Mapping[str, float] = field(default_factory=dict)
     """The least value of each criterion named. `can_stay` must be 1 unless it is named."""
     within_seconds: float | None = None
     fallback: "PlaceQuery | None" = None
     """Tried when no waypoint qualifies."""
+    at_most: Mapping[str, float] = field(default_factory=dict)
+    """The greatest value of each criterion named."""
+
+    @property
+    def criteria(self) -> tuple[str, ...]:
+        return (*self.weights, *self.require, *self.at_most)
 
 
 class Spot(Struct, frozen=True):
@@ -26,6 +33,10 @@ class Spot(Struct, frozen=True):
     seconds: float
     crouch: bool
     """Whether the bot must crouch there to be hidden."""
+    peek: "Spot | None" = None
+    """If the query requires `peek`: the spot nearby that sees the target, and the run to it."""
+    watches: tuple[Vector, ...] = ()
+    """If the query names `watches_ways_in`: the ways in that it sees, the busiest first."""
 
 
 class Places(Struct, frozen=True):
@@ -42,6 +53,18 @@ _COVER = {"safe_way": 3.0, "near": 3.0, "far_from_enemies": 1.0, "hidden": 1.0}
 _FIRING = {"safe_way": 2.0, "quick_cover": 1.0, "hidden": 2.0}
 _AMBUSH = {"ambush": 2.0, "near_target": 1.0, "quick_cover": 1.0, "safe_way": 1.0}
 _OPEN = {"near_target": 3.0, "room": 1.0, "open_sky": 1.0}
+_FLANK = {
+    "safe_way": 3.0,
+    "behind_target": 1.0,
+    "own_side": 1.0,
+    "hidden": 1.0,
+    "room_to_move": 1.0,
+}
+_UNSEEN = {"behind_target": 107 / 180}  # A GameBots bot sees 107 degrees to each side.
+_OWN_SIDE = {"own_side": 60 / 180}
+_PEEK = {"safe_way": 3.0, "peek": 2.0, "hidden": 1.0}
+_HOLD = {"watches_ways_in": 4.0, "near_target": 2.0, "room_to_move": 1.0, "safe_way": 1.0}
+_WATCHING = {"watches_ways_in": 0.01, "room_to_move": 0.5}
 _NEAR_TARGET = {"near_target": 0.01}
 _CLEAR = {"clear_way": 0.8}
 _NOT_THROUGH = {"clear_way": 0.4}
@@ -80,6 +103,16 @@ PRESETS = {
     "ambush": _preset(
         PlaceQuery(_AMBUSH, _ON_TARGET | _HIDDEN | _NEAR_TARGET),
         PlaceQuery(_AMBUSH, _HIDDEN | _NEAR_TARGET),
+    ),
+    "flank": _preset(
+        PlaceQuery(_FLANK, _ON_TARGET | _UNSEEN | _OWN_SIDE),
+        PlaceQuery(_FLANK, _ON_TARGET | _UNSEEN),
+        PlaceQuery(_FLANK, _ON_TARGET | _OWN_SIDE),
+    ),
+    "peek": _preset(PlaceQuery(_PEEK, _HIDDEN | {"peek": 0.01}), PlaceQuery(_PEEK, {"peek": 0.01})),
+    "hold": _preset(
+        PlaceQuery(_HOLD, _WATCHING | _NEAR_TARGET | {"sees_target": 1.0}),
+        PlaceQuery(_HOLD, _WATCHING | _NEAR_TARGET),
     ),
     # An exit that the bot names may well be a drop with no way back.
     "exit": _preset(PlaceQuery({"safe_way": 1.0}, {"can_stay": 0.0})),

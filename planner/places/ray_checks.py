@@ -61,6 +61,14 @@ class RayChecks:
             self._sees_target[waypoint] = target is None or world.can_see(position, target)
         return self._sees_target[waypoint]
 
+    def hides_from_target(self, waypoint: int) -> bool:
+        """Returns whether the target sees no part of a bot that stands at the waypoint."""
+        position = self._facts.world.graph.waypoints[waypoint].position
+        target = self._facts.needed_target
+        return not (
+            self.sees_target(waypoint) or self._sees_body(target, position, EYE_ABOVE_CENTER)
+        )
+
     @cached_property
     def _baked_sight(self) -> Flags:
         """A row for each threat, and a column for each waypoint."""

@@ -20,7 +20,7 @@ _CARRYING_KINDS = (WaypointKind.JUMP_PAD, WaypointKind.TELEPORTER, WaypointKind.
 class Staying:
     def __init__(self, world: TacticalMap) -> None:
         self._world = world
-        self._has_footing = _has_footing(world)
+        self._has_footing = has_footing(world)
         self._ways_out = lru_cache(maxsize=16)(self._find_ways_out)
 
     def can_stay(self, here: int, zones: Table[Ball], is_open: Flags) -> Flags:
@@ -41,7 +41,8 @@ class Staying:
         return labels, leads_to(network, int(labels.argmin()), is_open)
 
 
-def _has_footing(world: TacticalMap) -> Flags:
+def has_footing(world: TacticalMap) -> Flags:
+    """Returns for each waypoint whether a bot can stand there unhurt, and not be carried off."""
     positions, graph = world.positions, world.graph
     is_unfit = np.isin(world.waypoint_kinds, _CARRYING_KINDS) | world.harm.is_painful
     for trigger in positions[trigger_waypoints(graph)]:

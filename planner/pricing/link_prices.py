@@ -11,6 +11,7 @@ from defilade.base.arrays import Doubles, Floats
 from defilade.base.compiled import by_index, fill, inlined, pin, subroutine
 from defilade.base.compiled.records import Row, record
 from defilade.planner.memory.scene import Scene
+from defilade.planner.pricing.crowding import Crowding, crowding_of, measure_crowding, new_crowding
 from defilade.planner.pricing.static_costs import StaticTables
 from defilade.planner.pricing.surcharges import has_obstacles, set_surcharges
 from defilade.planner.pricing.weights import (
@@ -36,6 +37,7 @@ class PriceSettings(Row):
     fade_rate: float
     harm_cost: float
     """The seconds that a point of health costs, while the least harmful path is sought."""
+    squad_spread: float
     has_surcharges: bool
     has_static: bool
 
@@ -54,6 +56,7 @@ class Prices(NamedTuple):
     """The weights in force. They are lower while a route is being shortened or explained."""
     settings: PriceSettings
     surcharges: Floats
+    crowding: Crowding
     cached: Floats
 
 
@@ -69,6 +72,7 @@ def new_prices(scene: Scene, static: StaticTables, terms: TermSet) -> Prices:
         applied=new_weights(terms),
         settings=record(PriceSettings),
         surcharges=np.zeros(link_count, np.float32),
+        crowding=new_crowding(scene.world.network),
         cached=np.zeros(link_count, np.float32),
     )
     return pin(prices)
@@ -82,6 +86,8 @@ def set_prices(prices: Prices, profile: ProfileTables) -> None:
     fade_seconds = profile.settings.fade_seconds
     prices.settings.fade_rate = 1 / max(fade_seconds, 1e-3) if fade_seconds else 0.0
     prices.settings.harm_cost = 0.0
+    if _has_squad_mates(prices.scene):
+        measure_crowding(prices.scene.request, prices.crowding)
     scale_prices(prices, 1.0)
 
 
@@ -92,16 +98,24 @@ def scale_prices(prices: Prices, scale: float) -> None:
     for index in range(len(prices.weights.all)):
         prices.applied.all[index] = np.float64(prices.weights.all[index]) * scale
     forget_prices(prices)
+    if _has_squad_mates(prices.scene):
+        prices.settings.squad_spread = scale * prices.scene.request.settings.squad_spread
     variety = prices.scene.request.settings.variety if scale > 0 else 0.0
     if variety > 0 or has_obstacles(prices.scene):
         set_surcharges(prices.scene, variety, prices.settings.harm_cost, prices.surcharges)
         prices.settings.has_surcharges = True
 
 
+@inlined
+def _has_squad_mates(scene: Scene) -> bool:
+    return scene.request.header.in_squad and scene.request.squad.mate_count > 0
+
+
 @subroutine
 def forget_prices(prices: Prices) -> None:
-    """Starts afresh with the weights in `applied`, and with no surcharges."""
+    """Starts afresh with the weights in `applied`, and with no surcharges or crowding."""
     fill(prices.cached, _UNKNOWN)
+    prices.settings.squad_spread = 0.0
     prices.settings.has_surcharges = prices.settings.has_static = False
     for term, weight in enumerate(prices.applied.static):
         prices.settings.has_static |= weight > 0 and prices.static.is_anywhere[term]
@@ -136,6 +150,9 @@ def _lasting_price(prices: Prices, link: int) -> float:
     if prices.settings.has_static:
         for term, weight in enumerate(prices.applied.static):
             price += weight * prices.static.link_seconds[link, term]
+    if prices.settings.squad_spread > 0:
+        crowding = crowding_of(prices.crowding, prices.scene.world.network, link)
+        return np.float64(price) + prices.settings.squad_spread * crowding
     return np.float64(price)
 
 

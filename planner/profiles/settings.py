@@ -34,6 +34,8 @@ class Settings:
     flag_game_stretch: float = 0.0
     roam_stretch: float = 0.0
     escape_stop_stretch: float = 0.0
+    squad_spread: float = 1.0
+    squad_wait_seconds: float = 30.0
 
     def __post_init__(self) -> None:
         for setting in fields(self):

@@ -13,9 +13,9 @@ from defilade.base.errors import DefiladeError, wrong_type
 from defilade.base.limits import AMOUNT, check_amount
 from defilade.planner import limits
 from defilade.planner.maps.locator import AT_WAYPOINT, FARTHEST_SNAP, ON_THE_LINK, link_at, snap
-from defilade.planner.maps.places import Place, checked_position
+from defilade.planner.maps.places import Place, as_place, checked_position
 from defilade.planner.request.tables import PlaceRow, Request
-from defilade.planner.state import BotState, Enemy
+from defilade.planner.state import BotState, as_enemy
 from defilade.ut2004.items import FULL_LOADS, STRENGTHS
 from defilade.ut2004.vectors import (
     distance,
@@ -128,7 +128,7 @@ def _check_each_value(state: BotState, goals: Sequence[Place]) -> None:
     for name in _LISTS:
         if isinstance(value := getattr(state, name), str) or not isinstance(value, Sized):
             raise wrong_type(f"`{name}`", "a list", value)
-    enemies = [enemy if isinstance(enemy, Enemy) else Enemy(enemy) for enemy in state.enemies]
+    enemies = [as_enemy(enemy) for enemy in state.enemies]
     amounts = [("health", state.health), ("armor", state.armor)]
     amounts += [
         ("time", state.time or 0),
@@ -141,5 +141,4 @@ def _check_each_value(state: BotState, goals: Sequence[Place]) -> None:
     if state.facing is not None:
         checked_position(state.facing)
     for place in (state.position, *goals, *state.teammates, *(e.position for e in enemies)):
-        if not isinstance(place, str):
-            checked_position(place)
+        as_place(place)

@@ -12,7 +12,7 @@ from defilade.base.limits import check_count
 from defilade.planner import limits
 from defilade.planner.maps.links.last_stretch import AT_THE_SPOT, LastStretch, LastStretches
 from defilade.planner.maps.locator import ON_THE_LINK
-from defilade.planner.maps.places import Place, checked_position
+from defilade.planner.maps.places import Place, as_place
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.request.restrictions import Restrictions, allowed_stretches
 from defilade.ut2004.game import Vector, between, share_along
@@ -76,9 +76,8 @@ class ExactGoals:
 
     def _as_waypoint(self, goal: Place) -> str | Vector:
         """Returns a waypoint's id in place of a position that only that waypoint leads to."""
-        if isinstance(goal, str):
-            return goal
-        spot = checked_position(goal)
+        if isinstance(spot := as_place(goal), str):
+            return spot
         if name := self._waypoint_at.get(_in_float32(spot)):
             return name
         if any(stretch.points[-1] == spot for stretch in self._stretches.to(spot)):

@@ -7,7 +7,7 @@ from itertools import product
 from defilade.base.errors import unknown
 from defilade.planner.maps.graph import Graph
 from defilade.planner.maps.map_tables import stoppable
-from defilade.planner.maps.places import Place, checked_position
+from defilade.planner.maps.places import Place, as_place
 from defilade.ut2004.game import Vector
 
 NEVER_A_STOP = -1
@@ -31,8 +31,8 @@ class PickupNames:
 
     def index_of(self, place: Place) -> int:
         """Returns a pickup's index in `stoppable`, from its id, waypoint or position."""
-        if not isinstance(place, str):
-            return self._find_nearest(checked_position(place))
+        if not isinstance(place := as_place(place), str):
+            return self._find_nearest(place)
         if (index := self._by_name.get(place.rpartition(".")[2].lower())) is not None:
             return index
         if (waypoint := self._graph.find(place)) is None:

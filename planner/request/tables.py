@@ -29,6 +29,7 @@ class RequestSummary(Row, kw_only=True):
     """The intent's index, or -1 to have it inferred."""
     has_barriers: bool
     uses_shortcuts: bool
+    in_squad: bool
     goal_count: int
     enemy_count: int
 
@@ -45,6 +46,20 @@ class ReportCounts(Row, kw_only=True):
     """Whether `last_stretches` and `direct` are in use."""
     falls_short: bool = False
     """Whether the goals are only the waypoints nearest to spots that no run leads to."""
+
+
+class SquadSummary(Row):
+    """It is read only if the request is `in_squad`."""
+
+    mate_count: int
+    claim_count: int
+    is_waiting: bool
+
+
+class PositionRow(Row):
+    x: float
+    y: float
+    z: float
 
 
 class PlaceRow(Row):
@@ -150,6 +165,11 @@ class Request(NamedTuple):
     """The run from each goal's waypoint to the goal itself."""
     direct: StretchRow
     """The run from the bot to a goal, if that needs no waypoint."""
+    squad: SquadSummary
+    claimed_links: Indices
+    """The links that the bot's squad-mates have run on this trip, or will run."""
+    approaches: Table[PositionRow]
+    """Where each squad-mate will be shortly before it arrives."""
     # `admit_request` fills the rest.
     armament: Armament
     location: BotLocation
@@ -177,6 +197,9 @@ def empty_request(world: MapTables) -> Request:
         way_in_costs=np.zeros(len(world.network.position), np.float32),
         last_stretches=table(StretchRow, _MOST_AIMS),
         direct=record(StretchRow),
+        squad=record(SquadSummary),
+        claimed_links=np.zeros(limits.CLAIMED_LINKS, np.int32),
+        approaches=table(PositionRow, limits.SQUAD),
         armament=record(Armament),
         location=record(BotLocation),
         goals=np.zeros(_MOST_AIMS, np.int32),

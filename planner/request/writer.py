@@ -17,7 +17,7 @@ from defilade.base.limits import check_amount, check_count, check_name
 from defilade.planner import limits
 from defilade.planner.calls import Call
 from defilade.planner.maps.links.last_stretch import LastStretch
-from defilade.planner.maps.places import Place, checked_position
+from defilade.planner.maps.places import Place, as_place, checked_position
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.request.exact_goals import Endings
 from defilade.planner.request.pickup_names import NEVER_A_STOP, PickupNames
@@ -36,7 +36,7 @@ from defilade.planner.request.tables import (
     StretchRow,
     ZoneRow,
 )
-from defilade.planner.state import BotState, Enemy, Intent, Zone, intent_number
+from defilade.planner.state import BotState, Enemy, Intent, Zone, as_enemy, intent_number
 from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND
 from defilade.ut2004.items import weapon_number
 
@@ -71,10 +71,7 @@ class RequestWriter:
         state, bot, restrictions = call.state, call.bot, call.restrictions
         if len(call.goals) > limits.GOALS:
             check_count(len(call.goals), limits.GOALS, "goals")
-        now = state.time
-        if now is None:
-            now = _LONG_INTO_THE_MATCH
-            now += time.monotonic() * GAME_SECONDS_PER_REAL_SECOND if bot is not None else 0
+        now = time_of(call) if state.time is None else state.time
         self._write_bot(state)
         self._write_reports(state, endings)
         if restrictions is not None:
@@ -95,6 +92,7 @@ class RequestWriter:
             intent=-1 if intent is None else intent_number(intent),
             has_barriers=restrictions is not None,
             uses_shortcuts=call.shortcuts,
+            in_squad=call.squad is not None,
             goal_count=self._write_places(self._goal, endings.goals if endings else call.goals),
             enemy_count=self._write_enemies(state.enemies, now, state.time is not None),
         )
@@ -136,7 +134,7 @@ class RequestWriter:
         if len(enemies) > limits.ENEMIES:
             check_count(len(enemies), limits.ENEMIES, "enemies")
         for index, given in enumerate(enemies):
-            enemy = given if isinstance(given, Enemy) else Enemy(given)
+            enemy = given if isinstance(given, Enemy) else as_enemy(given)
             if not has_clock and enemy.time is not None:
                 raise DefiladeError("bad_value", "An enemy's `time` needs the bot's `time`.")
             x, y, z, waypoint = self._place(enemy.position)
@@ -156,7 +154,10 @@ class RequestWriter:
     def _place(self, place: Place) -> tuple[float, float, float, int]:
         if isinstance(place, str):
             return self._waypoints[self._graph.index_of(place)]
-        x, y, z = place
+        try:
+            x, y, z = place
+        except TypeError:
+            return self._place(as_place(place))
         return x, y, z, -1
 
     def _write_reports(self, state: BotState, endings: Endings | None) -> None:
@@ -229,6 +230,14 @@ class RequestWriter:
         links = [indices[pair] for pair in pairs if pair in indices][-limits.REPORTS :]
         self._request.failures[: len(links)] = links
         return len(links)
+
+
+def time_of(call: Call) -> float:
+    """Returns the state's time. A bot that sends none gets this machine's clock."""
+    if call.state.time is not None:
+        return call.state.time
+    has_clock = call.bot is not None
+    return _LONG_INTO_THE_MATCH + time.monotonic() * GAME_SECONDS_PER_REAL_SECOND * has_clock
 
 
 @lru_cache(maxsize=1024)

@@ -80,7 +80,7 @@ class Explainer:
 
 
 def _unaccounted(table: dict[str, TermCost], total: list[float]) -> dict[str, TermCost]:
-    """Returns what variety, failed links and forbidden ground add, if they add anything."""
+    """Returns what variety, squad-mates, failed links and forbidden ground add, if anything."""
     own = total[_ROUTE] - sum(term.route for term in table.values())
     shortest = total[_SHORTEST] - sum(term.shortest for term in table.values())
     if own <= 1e-3 * (total[_ROUTE] + 1) and shortest <= 1e-3 * (total[_SHORTEST] + 1):

@@ -15,12 +15,16 @@ from defilade.planner.search.tables import Search
 
 EXACT = 1.0
 """The heuristic weight at which A* finds the cheapest path."""
+_WEIGHT_IN_A_SQUAD = 1.5
+"""Every way in to a squad's goal is crowded, so an exact search would try most of the map first."""
 
 
 @subroutine
 def heuristic_weight(search: Search, goal: int) -> float:
     """Returns one weight for a whole search, which then costs at most so many times the best."""
     settings = search.request.settings
+    if search.prices.settings.squad_spread > 0:
+        return max(settings.heuristic_weight, _WEIGHT_IN_A_SQUAD)
     if settings.heuristic_growth_seconds == 0:
         return settings.heuristic_weight
     seconds = np.float64(search.world.seconds_from[search.location.origin, goal])

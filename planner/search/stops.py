@@ -29,8 +29,11 @@ def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) 
     long_ago = search.request.header.time - _RETRY_SECONDS
     for pickup in range(len(search.promise)):
         search.promise[pickup] = bot.stopped_at[pickup] < long_ago
-    refusals = 0
-    while best.summary.stop_count < search.request.settings.max_stops and refusals < _MOST_REFUSALS:
+    refusals, most_refusals = 0, _MOST_REFUSALS
+    if search.prices.settings.squad_spread > 0:
+        _leave_pickups_to_squad_mates(search)
+        most_refusals = 1  # The travel table knows nothing of crowding, so most trials would fail.
+    while best.summary.stop_count < search.request.settings.max_stops and refusals < most_refusals:
         _update_promise(search)
         pickup, leg = _most_promising(search, team, longest)
         if pickup < 0:
@@ -41,6 +44,13 @@ def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) 
             copy_path(trial, best)
         else:
             refusals += 1
+
+
+@subroutine
+def _leave_pickups_to_squad_mates(search: Search) -> None:
+    """Rules out each pickup that lies on a squad-mate's route, or on its side of the goal."""
+    for index, pickup in enumerate(search.world.pickups):
+        search.promise[index] *= search.prices.crowding.by_waypoint[pickup.waypoint] < 1
 
 
 @subroutine

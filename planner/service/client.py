@@ -15,15 +15,16 @@ import zmq
 from defilade.base.errors import DefiladeError, unknown, wrong_type
 from defilade.base.limits import check_amount, check_count
 from defilade.planner import limits
-from defilade.planner.maps.places import Place
+from defilade.planner.maps.places import Where, as_place
 from defilade.planner.places.interception import Interception
 from defilade.planner.places.queries import PlaceQuery, Places
 from defilade.planner.profiles.profile_file import load_profile, to_document
+from defilade.planner.request.arguments import aim_of, as_leader, plain_places, plain_state
 from defilade.planner.route import Route
 from defilade.planner.service import wire
 from defilade.planner.service.keys import client_keys
 from defilade.planner.service.wire import DEFAULT_ENDPOINT, VERSION, ReplyHeader
-from defilade.planner.state import BotState
+from defilade.planner.state import Belief, BotState, Leader
 
 Answer = TypeVar("Answer")
 
@@ -74,28 +75,43 @@ class Client:
         """Returns what the service offers: its `maps` and `profiles`."""
         return self._call({"op": "ping"}, dict[str, Any])
 
-    def plan(self, state: BotState, goals: Sequence[Place], **options: Any) -> Route:
+    def plan(self, state: BotState, goals: Sequence[Where], **options: Any) -> Route:
         """As `Planner.plan`, with `map` too. A `profile` in text is a name that is served."""
         return self._call(request_from(state, "plan", goals=goals, **options), Route)
 
+    def plan_squad(
+        self, states: Sequence[BotState], goals: Sequence[Where], **options: Any
+    ) -> list[Route]:
+        if not isinstance(states, Sequence):
+            raise wrong_type("`states`", "a list of BotStates", states)
+        request = _request("squad", states=list(map(plain_state, states)), goals=goals, **options)
+        return self._call(request, wire.SquadReply).routes
+
+    def follow(self, state: BotState, leader: Leader | str, **options: Any) -> Route:
+        return self._call(request_from(state, "follow", leader=as_leader(leader), **options), Route)
+
     def find_places(self, state: BotState, query: str | PlaceQuery, **options: Any) -> Places:
+        aim = aim_of(options.pop("target", None), options.pop("target_facing", None))
+        options |= zip(("target", "target_facing"), aim, strict=True)
         return self._call(request_from(state, "places", query=query, **options), Places)
 
-    def predict(self, enemy: Place, goals: Sequence[Place], **options: Any) -> Route:
-        return self._call({**options, "op": "predict", "enemy": enemy, "goals": goals}, Route)
+    def predict(self, enemy: Where, goals: Sequence[Where], **options: Any) -> Route:
+        return self._call(_request("predict", enemy=as_place(enemy), goals=goals, **options), Route)
 
     def intercept(
-        self, state: BotState, enemy: Place, goals: Sequence[Place], **options: Any
+        self, state: BotState, enemy: Where, goals: Sequence[Where], **options: Any
     ) -> Interception | None:
-        request = request_from(state, "intercept", enemy=enemy, goals=goals, **options)
+        request = request_from(state, "intercept", enemy=as_place(enemy), goals=goals, **options)
         reply = self._call(request, dict[str, Any])["interception"]
         return msgspec.convert(reply, Interception) if reply else None
 
     def belief(
         self, bot: str, enemy: str, *, map: str | None = None, match: str | None = None
-    ) -> list[str]:
+    ) -> Belief:
+        enemy = getattr(enemy, "id", enemy)
         request = {"op": "belief", "bot": bot, "enemy": enemy, "map": map, "match": match}
-        return list(self._call(request, dict[str, Any])["waypoints"])
+        reply = self._call(request, dict[str, Any])
+        return Belief(zip(reply["waypoints"], reply["chances"], strict=True))
 
     def forget(self, bot: str, *, match: str | None = None) -> None:
         self._call({"op": "forget", "bot": bot, "match": match}, dict[str, Any])
@@ -201,23 +217,35 @@ class PollingClient(Client):
 
 def request_from(state: BotState, op: str, **options: Any) -> dict[str, Any]:
     """Returns the message for an operation that takes a bot's state, without `v` and `id`."""
-    known = [key for key in _REQUESTS[op].__struct_fields__ if key not in ("id", "v", "op")]
+    body = msgspec.to_builtins(plain_state(state), enc_hook=_plain)
+    outer = {key: body.pop(key) for key in ("position", "time", "enemies") if key in body}
+    return {**outer, "state": body, **_request(op, **options)}
+
+
+def _request(op: str, **options: Any) -> dict[str, Any]:
+    known = _OPTIONS[op]
     for name in options:
         if name not in known:
             raise unknown("option", name, known)
-    if not isinstance(state, BotState):
-        raise wrong_type("`state`", "a BotState", state)
     if not isinstance(profile := options.get("profile"), str | None):
         options["profile"] = _document(load_profile(profile))
-    body = msgspec.to_builtins(state, enc_hook=_plain)
-    outer = {key: body.pop(key) for key in ("position", "time", "enemies") if key in body}
-    return {"op": op, **outer, "state": body, **options}
+    for name in ("goals", "among"):
+        if options.get(name) is not None:
+            options[name] = plain_places(options[name], f"`{name}`")
+    return {"op": op, **options}
 
 
 _REQUESTS: dict[str, type[msgspec.Struct]] = {
     "plan": wire.PlanRequest,
+    "squad": wire.SquadRequest,
+    "follow": wire.FollowRequest,
     "places": wire.PlacesRequest,
+    "predict": wire.PredictRequest,
     "intercept": wire.InterceptRequest,
+}
+_OPTIONS = {
+    op: [key for key in request.__struct_fields__ if key not in ("id", "v", "op")]
+    for op, request in _REQUESTS.items()
 }
 _document = lru_cache(maxsize=64)(to_document)
 

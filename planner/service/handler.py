@@ -55,6 +55,8 @@ class Handler:
         self._planners: dict[str, MapPlanner] = {}
         self._operations: dict[str, Callable[[bytes], Reply]] = {
             "plan": self._plan,
+            "squad": self._squad,
+            "follow": self._follow,
             "places": self._places,
             "predict": self._predict,
             "intercept": self._intercept,
@@ -115,11 +117,39 @@ class Handler:
             request.goals,
             bot=request.bot,
             match=request.match,
+            squad=request.squad,
             profile=self._profile_from(bytes(request.profile)),
             restrictions=request.restrictions,
             seed=request.seed,
             explain=request.explain,
             exact=request.exact,
+            shortcuts=request.shortcuts,
+        )
+        return asdict(route)
+
+    def _squad(self, data: bytes) -> Reply:
+        request = _decode(data, wire.SquadRequest)
+        routes = self._planner(request).plan_squad(
+            request.states,
+            request.goals,
+            profile=self._profile_from(bytes(request.profile)),
+            restrictions=request.restrictions,
+            seed=request.seed,
+            explain=request.explain,
+            exact=request.exact,
+            shortcuts=request.shortcuts,
+        )
+        return {"routes": routes}
+
+    def _follow(self, data: bytes) -> Reply:
+        request = _decode(data, wire.FollowRequest)
+        route = self._planner(request).follow(
+            request.bot_state(),
+            request.leader,
+            bot=request.bot,
+            match=request.match,
+            restrictions=request.restrictions,
+            explain=request.explain,
             shortcuts=request.shortcuts,
         )
         return asdict(route)
@@ -130,6 +160,7 @@ class Handler:
             request.bot_state(),
             request.query,
             target=request.target,
+            target_facing=request.target_facing,
             among=request.among,
             count=request.count,
             bot=request.bot,
@@ -159,8 +190,8 @@ class Handler:
 
     def _belief(self, data: bytes) -> Reply:
         request = _decode(data, wire.BeliefRequest)
-        planner = self._planner(request)
-        return {"waypoints": planner.belief(request.bot, request.enemy, match=request.match)}
+        belief = self._planner(request).belief(request.bot, request.enemy, match=request.match)
+        return {"waypoints": list(belief), "chances": list(belief.chances.values())}
 
     def _forget(self, data: bytes) -> Reply:
         request = _decode(data, wire.ForgetRequest)

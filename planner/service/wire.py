@@ -10,7 +10,9 @@ from defilade.base.errors import DefiladeError
 from defilade.planner.maps.places import Place
 from defilade.planner.places.queries import PlaceQuery
 from defilade.planner.request.restrictions import Restrictions
-from defilade.planner.state import BotState, Enemy
+from defilade.planner.route import Route
+from defilade.planner.state import BotState, Enemy, Leader
+from defilade.ut2004.game import Vector
 
 VERSION = 1
 DEFAULT_ENDPOINT = "tcp://127.0.0.1:5770"
@@ -68,6 +70,22 @@ class _Planning(FromBot, kw_only=True):
 
 class PlanRequest(_Planning, kw_only=True):
     goals: list[Place]
+    squad: str | None = None
+
+
+class SquadRequest(AnyRequest, kw_only=True):
+    states: list[BotState]
+    goals: list[Place]
+    profile: msgspec.Raw = msgspec.Raw()
+    restrictions: Restrictions | None = None
+    seed: int = 0
+    explain: bool = False
+    exact: bool = True
+
+
+class FollowRequest(_Planning, kw_only=True):
+    goals: tuple[()] = ()
+    leader: str | Leader
 
 
 class PlacesRequest(_Planning, kw_only=True):
@@ -75,6 +93,7 @@ class PlacesRequest(_Planning, kw_only=True):
     """A client may send the keys of `plan` with no goals. Candidates go in `among`."""
     query: str | PlaceQuery
     target: Place | None = None
+    target_facing: Vector | None = None
     among: list[Place] | None = None
     count: int = 3
 
@@ -99,6 +118,10 @@ class BeliefRequest(AnyRequest, kw_only=True):
 class ForgetRequest(AnyRequest, kw_only=True):
     bot: str
     match: str | None = None
+
+
+class SquadReply(Struct):
+    routes: list[Route]
 
 
 class Failure(Struct):

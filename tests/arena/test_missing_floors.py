@@ -118,7 +118,7 @@ def test_arena_says_so_of_every_map_in_its_turn(run, holed_map, monkeypatch):
 def test_a_match_on_a_server_has_the_floors_of_that_server(run, holed_map, tmp_path):
     command = ["match", holed_map, "--pairs", 1, "--minutes", 0.05, "--out", tmp_path, "--json"]
     with arena(on_links(built_in())) as server:
-        _, out, errors = run(*command, *server.options)
+        _, out, errors = run(*command, *server.options, "--yes")
     assert (json.loads(out)["without_physics"], "physics" in errors) == ([], False)
 
 

@@ -25,10 +25,24 @@ def played(mode, bots, leg=0, skills=(None, None), **rules):
     rules = Rules(mode, **{"minutes": 2.0, "events": True} | rules)
     scorer = Scorer(MatchSpec(match_map, rules, sides, 1, leg))
     match = Match(Game(match_map.world, mode, 1), [bot.pilot for bot in scorer.bots])
+    for team in (0, 1):
+        scorer.add_stock_bots(match.game, team)
     scorer.start(match)
     while not scorer.is_over:
         match.play(0.05)
     return scorer.finish(), match.game
+
+
+@pytest.mark.parametrize("mode", ["team", "duel"])
+def test_the_two_matches_of_a_pair_against_stock_bots_differ(mode):
+    world = on_links(built_in())
+    result = defilade.match(world, b_bot="stock", mode=mode, minutes=1, pairs=1, workers=1)
+    first, second = (
+        {name: value for name, value in row.items() if name.endswith("seconds_in_view")}
+        for row in result.matches
+    )
+    assert first
+    assert first != second
 
 
 @pytest.mark.parametrize("bots", [(REFERENCE, STOCK), (STOCK, REFERENCE), (STOCK, STOCK)])

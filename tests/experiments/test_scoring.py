@@ -86,7 +86,7 @@ def test_a_runner_wins_at_an_exit_and_loses_by_dying():
         result, game, _ = played(Mode.EXTRACTION, B, seed, world=world)
         runner, side, scenario = game.pawns[-1], result.sides[B], draw_scenario(world, seed)
         assert (result.sides[A].lives, side.lives) == (0, 1)
-        assert score_of(result, is_extraction=True) == 1 - side.points
+        assert score_of(result, is_one_sided=True) == 1 - side.points
         if side.points:
             assert world.nearest_waypoint(runner.life.body.position) in scenario.exits
         else:

@@ -20,6 +20,7 @@ GAMES = {
     Mode.TEAM: "Team deathmatch",
     Mode.CTF: "Capture the flag",
     Mode.EXTRACTION: "Extraction",
+    Mode.ASSAULT: "Assault",
 }
 
 
@@ -103,7 +104,7 @@ class GameRecorder:
         game = self.game
         if game.mode is Mode.DUEL and self._sides:
             return [sum(p.score for p in game.pawns if self._side_of(p) == s) for s in (0, 1)]
-        if game.mode in (Mode.DUEL, Mode.EXTRACTION):
+        if game.mode is Mode.DUEL or game.mode.is_one_sided:
             return []
         return [game.team_scores[self._side_of_team.index(side)] for side in (0, 1)]
 

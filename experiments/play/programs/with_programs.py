@@ -57,6 +57,10 @@ class _MatchOfPrograms:
         shadows = [guest.shadow for player in self._players for guest in player.entrance.guests]
         pilots = [bot.pilot for bot in self._scorer.bots]
         match = Match(self._game, [pilot for pilot in pilots if pilot not in shadows])
+        for team in (0, 1):
+            self._scorer.add_stock_bots(self._game, team)
+        if self._scorer.stock:  # The restart spawns the players in this order.
+            self._game.pawns.sort(key=lambda pawn: pawn.team)
         self._game.restart()  # The bots that joined first have had the level to themselves.
         self._sockets.send()
         match.deliver()

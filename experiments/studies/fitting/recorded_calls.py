@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from defilade.arena.rules.modes import Mode
 from defilade.base.errors import DefiladeError
 from defilade.planner.calls import Call
 from defilade.planner.profiles.profile import Profile
@@ -69,8 +68,9 @@ def read_calls(path: Path) -> RecordedMatch:
         lines = msgspec.json.Decoder(_Line).decode_lines(read_replay(path))
     except (msgspec.DecodeError, RecursionError) as error:
         raise DefiladeError("bad_value", f"{path} is a damaged replay: {error}.") from error
-    if any(line.title == GAMES[Mode.EXTRACTION] for line in lines if line.kind == "match"):
-        message = f"{path} is an extraction, which ends at a death that no call shows."
+    one_sided = [title for mode, title in GAMES.items() if mode.is_one_sided]
+    if any(line.title in one_sided for line in lines if line.kind == "match"):
+        message = f"{path} is an extraction or an assault, whose deaths no call shows."
         raise DefiladeError("bad_value", f"{message} Fit to matches of another mode.")
     profiles = {
         line.name: from_document({"settings": (line.document or {}).get("settings", {})}, line.name)

@@ -10,7 +10,6 @@ import msgspec
 import numpy as np
 from cmaes import CMA
 
-from defilade.arena.rules.modes import Mode
 from defilade.base.errors import DefiladeError
 from defilade.base.progress import Progress
 from defilade.experiments.schedule.contender import Contender
@@ -120,8 +119,8 @@ def _merit(trial: Series) -> float:
 
 
 def _tie_break(trial: Series) -> float:
-    """Returns minus the damage taken in extraction, where most candidates tie on escapes."""
-    if trial.rules.mode is not Mode.EXTRACTION:
+    """Returns minus the damage taken in a one-sided mode, where many candidates tie."""
+    if not trial.rules.mode.is_one_sided:
         return 0.0
     sums = measures.pair_sums(trial.pairs, measures.MEASURES["damage_taken"], A)
     return -sum(damage for damage, _ in sums)

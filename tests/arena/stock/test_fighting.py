@@ -394,6 +394,8 @@ def test_bot_does_not_dodge_off_a_ledge_or_from_a_crouch():
         ("FlakCannon", Engagement(300), 0.95),
         ("FlakCannon", Engagement(900), 0.55),
         ("FlakCannon", Engagement(2500), 0.45),
+        ("FlakCannon", Engagement(900, height=500), 0.45),
+        ("FlakCannon", Engagement(700, faces_melee=True), 1.1),
         ("RocketLauncher", Engagement(350), 0.4),
         ("RocketLauncher", Engagement(900, 130), 1.03),
         ("RocketLauncher", Engagement(900, -170), 0.43),

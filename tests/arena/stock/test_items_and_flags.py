@@ -217,6 +217,7 @@ def test_team_mates_but_the_defender_escort_a_carrier_and_fight_for_it():
 
 def test_carrier_returns_its_own_flag_that_lies_near_and_else_goes_home():
     scene, (bot,) = flag_scene("D")
+    scene.dummy("F", team=0)
     own, other = scene.game.flags
     other.holder, own.returns_at = bot.pawn.life, 25
     own.position = scene.spot("J")
@@ -230,9 +231,17 @@ def test_carrier_whose_flag_is_away_hides_at_a_pickup_near_home(skill, hides):
     pickups = dict.fromkeys("HS", "XPickups.HealthPack")
     world = drawn_map("A.S.......F\n.###.......\n..H........", "A-S-F A-H", pickups)
     scene, (bot,) = flag_scene("A", skill=skill, world=world)
+    scene.dummy("F", team=0)
     scene.game.flags[1].holder = bot.pawn.life
     bot.parts.aware.notice(steal(scene, (880, 0, 44)))
     assert orders(bot)[0] == (world.graph.index_of("H") if hides else scene.spot("A"))
+
+
+def test_lone_carrier_whose_flag_is_stolen_goes_after_the_thief():
+    scene, (bot,) = flag_scene("A")
+    scene.game.flags[1].holder = bot.pawn.life
+    steal(scene, "E")
+    assert scene.game.flags[0].position in orders(bot)[:2]
 
 
 def walled():

@@ -1,0 +1,1 @@
+"""Moving together: squads that spread out and arrive at once, and escorts."""
