@@ -178,10 +178,23 @@ class RouteTaken(Event, tag="route"):
     better_by: str | None = None
     enemies: list[Sighting] = []
     """Where the bot believed its enemies to be when it chose the route."""
+    squad: str | None = None
 
     @property
     def subject(self) -> Hashable:
         return RouteTaken, self.player
+
+
+class Wait(Event):
+    """A squad's member means to wait at `position`. With None, it no longer does."""
+
+    time: float
+    player: int
+    position: Point | None
+
+    @property
+    def subject(self) -> Hashable:
+        return Wait, self.player
 
 
 class Belief(Event):

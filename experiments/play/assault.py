@@ -17,6 +17,8 @@ from defilade.experiments.play.extraction import GUARD_WEAPONS, usable_waypoints
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import RUN_SPEED, Vector
 
+DEFENDERS_SKILL = 6.0
+"""Attackers of the usual skill, each on its own route, take about half of the posts from these."""
 _START_SECONDS = (6.0, 16.0)
 _SCATTER_SECONDS = 2.0
 _DEFENCE_RADIUS = 1200.0

@@ -12,7 +12,7 @@ from defilade.bridge.bots.bot import Bot
 from defilade.bridge.gamebots.commands import AddBot
 from defilade.bridge.pilot import JoinOptions, Pilot
 from defilade.bridge.routing.route_source import LocalRoutes, Trip
-from defilade.experiments.play.assault import Assault, Attacker, draw_assault
+from defilade.experiments.play.assault import DEFENDERS_SKILL, Assault, Attacker, draw_assault
 from defilade.experiments.play.extraction import Guard, Runner, Scenario, draw_scenario
 from defilade.experiments.schedule.match_spec import MatchSpec, Rules
 from defilade.experiments.schedule.results import Side
@@ -128,7 +128,7 @@ def stock_entries(spec: MatchSpec) -> list[StockEntry]:
     """Returns the match's stock bots, in joining order."""
     rules, entries = spec.rules, []
     if rules.mode is Mode.ASSAULT:
-        skill, count = rules.opponent_skill or rules.skill, rules.players_a_side
+        skill, count = rules.opponent_skill or DEFENDERS_SKILL, rules.players_a_side
         return [StockEntry(AddBot(f"Defender-{n + 1}", skill, 1), None) for n in range(count)]
     for number, team in product(range(spec.rules.players_a_side), (0, 1)):
         side = team ^ spec.leg

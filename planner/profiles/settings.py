@@ -34,7 +34,7 @@ class Settings:
     flag_game_stretch: float = 0.0
     roam_stretch: float = 0.0
     escape_stop_stretch: float = 0.0
-    squad_spread: float = 1.0
+    squad_spread: float = 0.4
     squad_wait_seconds: float = 30.0
 
     def __post_init__(self) -> None:

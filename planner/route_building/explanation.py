@@ -28,7 +28,7 @@ class Explainer:
 
     def __init__(self, world: TacticalMap, search: Search, terms: TermSet) -> None:
         scene = search.prices.scene
-        self._search = search
+        self._search, self._header = search, search.request.header
         self._ids = world.graph.ids
         self._link_ends = [world.graph.ids[link.end] for link in world.graph.links]
         self._term_rows = {name: terms.weight_names.index(name) for name in terms.names}
@@ -53,7 +53,7 @@ class Explainer:
         savings["pickups"] = sum(stop.worth for stop in route.stops) - self._replaced(0).worth
         change = CHANGES[self._scene(0).change] if route.changed else Change.KEPT
         return Explanation(
-            terms=table | _unaccounted(table, total),
+            terms=table | _unaccounted("squad" if self._header.in_squad else "other", table, total),
             inputs=dict(zip(WEIGHT_INPUTS, self._search.prices.inputs.tolist(), strict=True)),
             stops=[
                 f"{stop.type} at {stop.waypoint} is worth {stop.worth:.1f} s to the bot,"
@@ -79,13 +79,13 @@ class Explainer:
         return [self._ids[path.first], *(self._link_ends[link] for link in links)]
 
 
-def _unaccounted(table: dict[str, TermCost], total: list[float]) -> dict[str, TermCost]:
+def _unaccounted(name: str, table: dict[str, TermCost], total: list[float]) -> dict[str, TermCost]:
     """Returns what variety, squad-mates, failed links and forbidden ground add, if anything."""
     own = total[_ROUTE] - sum(term.route for term in table.values())
     shortest = total[_SHORTEST] - sum(term.shortest for term in table.values())
     if own <= 1e-3 * (total[_ROUTE] + 1) and shortest <= 1e-3 * (total[_SHORTEST] + 1):
         return {}
-    return {"other": TermCost(1.0, max(own, 0.0), max(shortest, 0.0))}
+    return {name: TermCost(1.0, max(own, 0.0), max(shortest, 0.0))}
 
 
 @QuickStart

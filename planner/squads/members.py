@@ -1,5 +1,6 @@
 """Who is in which squad. A bot joins by naming the squad, and leaves by falling silent."""
 
+import math
 from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -33,6 +34,8 @@ class Member:
     latest_arrival: float | None = None
     """It waits for nobody past this time."""
     is_waiting: bool = False
+    fought_at: float = -math.inf
+    """When it last saw an enemy."""
 
 
 class Members:

@@ -2,16 +2,17 @@
 
 A member pays for ground that its squad-mates use, and for coming from their side. That spreads the
 routes. Its delay is then the time until the last squad-mate would arrive, less its own.
+Both stop while any member sees an enemy: then all go straight in.
 """
 
 import math
 from array import array
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 from msgspec.structs import replace
 
 from defilade.base.compiled.records import row_reader, row_writer
-from defilade.base.errors import DefiladeError
+from defilade.base.errors import DefiladeError, wrong_type
 from defilade.base.limits import check_count, check_name
 from defilade.planner import limits
 from defilade.planner.calls import Call
@@ -26,10 +27,11 @@ from defilade.planner.request.writer import time_of
 from defilade.planner.route import Route
 from defilade.planner.route_building.staging import Staging
 from defilade.planner.squads.members import Member, Members
-from defilade.planner.state import BotState, team_label
+from defilade.planner.state import BotState, as_enemy, team_label
 
 _TRAIL_LINKS = 64
 _LEAST_DELAY = 0.05
+_FIGHT_SECONDS = 3.0
 
 
 class SquadRoutes:
@@ -72,6 +74,10 @@ class SquadRoutes:
             m for other, m in sorted(present.items()) if other != bot and m.wave <= member.wave
         ]
         own = replace(call, goals=self._squads_goals(state, member, mates))
+        if any(as_enemy(enemy).visible for enemy in state.enemies):
+            member.fought_at = now
+        if any(now < each.fought_at + _FIGHT_SECONDS for each in (member, *mates)):
+            mates = []  # Waiting or going round would leave a member to fight alone.
         route, wait_at = self._plan(own, member, mates, profile, explain)
         if not route.found:
             self._members.remove(bot)
@@ -140,6 +146,8 @@ def _checked_member(call: Call) -> BotKey:
     if call.bot is None:
         raise DefiladeError("bad_value", "`squad` needs `bot`. With no names, use `plan_squad`.")
     check_time(call.state)
+    if not isinstance(call.state.enemies, Sized):
+        raise wrong_type("`enemies`", "a list", call.state.enemies)
     for name in (call.squad, call.bot, call.match):
         check_name("" if name is None else name, "the name of a squad, a bot or a match")
     check_count(len(call.goals), limits.GOALS, "goals")

@@ -57,6 +57,8 @@ class FireMode(NamedTuple):
 
 
 TRANSLOCATOR = "Translauncher"
+_HARMLESS = FireMode(0, 0.25, shots=0, range=0, ammo=0, is_heard=False)
+"""A zoom, a shield or a translocator's beacon, none of which the arena models."""
 _LIGHTNING = FireMode(
     70, 1.6, aim_error=850, range=17_000, is_sniping=True, refire_chance=0.4, warning_chance=0.5
 )
@@ -64,6 +66,7 @@ _LIGHTNING = FireMode(
 MODES: dict[str, tuple[FireMode, ...]] = {
     "ShieldGun": (
         FireMode(40, 0.6, knock_back=650, range=112 + 25, ammo=0, is_melee=True, refire_chance=1),
+        _HARMLESS,
     ),
     "AssaultRifle": (FireMode(7, 0.16, spread=0.02, bloom=0.02, aim_error=800),),
     "BioRifle": (
@@ -131,8 +134,8 @@ MODES: dict[str, tuple[FireMode, ...]] = {
             refire_chance=0.5,
         ),
     ),
-    "SniperRifle": (_LIGHTNING,),
-    "ClassicSniperRifle": (_LIGHTNING._replace(damage=60, interval=1.33),),
+    "SniperRifle": (_LIGHTNING, _HARMLESS),
+    "ClassicSniperRifle": (_LIGHTNING._replace(damage=60, interval=1.33), _HARMLESS),
     "Redeemer": (
         FireMode(
             250,
@@ -145,7 +148,7 @@ MODES: dict[str, tuple[FireMode, ...]] = {
             refire_chance=0.5,
         ),
     ),
-    TRANSLOCATOR: (FireMode(0, 0.25, shots=0, range=0, ammo=0, is_heard=False),),
+    TRANSLOCATOR: (_HARMLESS,),
 }
 """Each weapon's primary and alternate fire. A weapon with one mode uses it for both."""
 

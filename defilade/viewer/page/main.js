@@ -49,7 +49,9 @@ function show() {
   const [belief, route] = [latest(mind.beliefs, moment.time), latest(mind.routes, moment.time)];
   if (belief && byId("sight").checked) drawEnemySight(scene, belief);
   drawPickups(scene);
+  drawSquadRoutes(scene);
   if (route) drawRoute(scene, route);
+  drawSquadWaits(scene);
   if (belief) drawBelievedEnemies(scene, belief);
   drawFire(scene);
   drawBodies(scene);

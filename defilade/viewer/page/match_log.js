@@ -58,6 +58,7 @@ class MatchLog {
       case "splash": this.splashes.push(event); break;
       case "kill": case "flag": this.highlights.push(event); break;
       case "note": this.player(event.player).notes.push(event); break;
+      case "wait": this.player(event.player).waits.push(event); break;
       case "belief": this.player(event.player).beliefs.push(event); break;
       case "route":
         this.player(event.player).routes.push(event);
@@ -68,7 +69,7 @@ class MatchLog {
 
   player(number) {
     if (!this.players.has(number)) {
-      this.players.set(number, { name: "?", side: null, notes: [], routes: [], beliefs: [] });
+      this.players.set(number, { name: "?", side: null, notes: [], routes: [], beliefs: [], waits: [] });
     }
     return this.players.get(number);
   }
@@ -83,6 +84,15 @@ class MatchLog {
 
   colorOf(number) {
     return this.sideColor(this.hasSides ? this.player(number).side : number % 2);
+  }
+
+  /** The living players that are in one squad with this one at that moment, itself included. */
+  squadOf(number, moment) {
+    const squadName = (player) => latest(this.player(player).routes, moment.time)?.squad ?? null;
+    if (number === null || squadName(number) === null) return [];
+    const isMate = (player) => squadName(player) === squadName(number) && this.player(player).side === this.player(number).side;
+    const living = moment.bodies.map((body) => body.player);
+    return living.includes(number) ? living.filter(isMate) : [];
   }
 
   floorOf(position) {
@@ -113,7 +123,7 @@ class MatchLog {
   /** Forgets older events, so that a page can stay open for days. */
   forgetBefore(time, mostRequests) {
     const lists = [this.frames, this.shots, this.splashes];
-    for (const player of this.players.values()) lists.push(player.notes, player.routes, player.beliefs);
+    for (const player of this.players.values()) lists.push(player.notes, player.routes, player.beliefs, player.waits);
     for (const events of lists) events.splice(0, countUpTo(events, time) - 1);
     this.highlights.splice(0, countUpTo(this.highlights, time));
     this.requests.splice(0, this.requests.length - mostRequests);

@@ -45,7 +45,8 @@ function showThoughts({ log, moment, chosen }, seek) {
   const [route, note] = player ? [latest(player.routes, moment.time), latest(player.notes, moment.time)] : [];
   const isGame = log.match.source !== "map";
   const detours = player && isGame ? detoursOf(player) : [];
-  const facts = [chosen, route?.request, route?.start, route?.terms, route?.damage, route?.waypoints, note?.text, detours.at(-1)?.time];
+  const mates = log.squadOf(chosen, moment).filter((mate) => mate !== chosen);
+  const facts = [chosen, route?.request, route?.start, route?.terms, route?.damage, route?.waypoints, note?.text, detours.at(-1)?.time, mates];
   refill(byId("thoughts"), facts, () => {
     if (!player) return [make("p", { className: "faint" }, isGame ? "Click a bot to see what it is thinking." : "Click the map twice, for a start and a goal.")];
     const heading = isGame ? make("h2", {}, nameOf(log, chosen), route?.profile ? `, with the profile ${route.profile}` : "") : null;
@@ -56,6 +57,7 @@ function showThoughts({ log, moment, chosen }, seek) {
       heading,
       said,
       make("p", { id: "why" }, whyThisWay(log, route)),
+      mates.length ? make("p", { id: "squad" }, `It is in the squad “${route.squad}”, with ${mates.map((mate) => log.player(mate).name).join(", ")}.`) : null,
       isGame ? make("p", { id: "changed" }, `It chose this route at ${clockText(route.time)}, because ${whyItChanged(log, route)}.`) : null,
       route.shortest && costTable(log, route),
       make("div", { className: "row" }, ...buttons, saveButton(log, route)),
@@ -135,7 +137,8 @@ function showLegend({ log, moment, chosen, layer }, ground) {
   const scale = (list) => swatch(`linear-gradient(to right, ${list})`, "scale");
   const entry = (...children) => make("span", {}, ...children);
   const showsMind = chosen !== null && log.player(chosen).routes.length > 0;
-  refill(byId("legend"), [log.level.name, showsMind, layer, moment.flags.length], () => {
+  const hasMates = log.squadOf(chosen, moment).length > 1;
+  refill(byId("legend"), [log.level.name, showsMind, hasMates, layer, moment.flags.length], () => {
     const shown = layers[layer];
     const most = shown && Number(Math.max(...shown.values).toPrecision(2));
     return [
@@ -146,6 +149,7 @@ function showLegend({ log, moment, chosen, layer }, ground) {
       moment.flags.length ? entry(...[0, 1].map((side) => colored(log.sideColor(side), "□")), " a flag's base") : null,
       ...(!showsMind ? [] : [
         entry(swatch(colors.tactical, "line"), "its route"),
+        hasMates ? entry(swatch(SQUAD_COLOR, "line"), "its squad's routes") : null,
         entry(swatch(`repeating-linear-gradient(to right, ${colors.shortest} 0 5px, white 5px 9px)`, "line"), "the shortest"),
         entry(colored(colors.enemy, make("b", {}, "◯ ?")), " it knows, or guesses, of an enemy"),
         entry(swatch(`${colors.enemy_sight}99`), "what those can see, on the floors shown"),

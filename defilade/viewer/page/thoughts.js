@@ -1,6 +1,7 @@
-// Draws the chosen bot's route, and where it believes its enemies to be.
+// Draws the chosen bot's route and its squad's, and where it believes its enemies to be.
 
 const SPOT_RADIUS = 105;
+const SQUAD_COLOR = "#7b3294";
 const LEAST_CHANCE = 0.1;
 const STAR = Array.from({ length: 10 }, (_, i) => [Math.sin, (a) => -Math.cos(a)].map((part) => part((i * Math.PI) / 5) * (i % 2 ? 4.5 : 11)));
 const sightCanvas = document.createElement("canvas");
@@ -44,6 +45,24 @@ function drawBelievedEnemies({ painter, log }, belief) {
     const position = log.views.get(point)?.position;
     if (position && chance > 0.5) painter.disc(position, 14, null, color, 2);
     else if (position) painter.label(position, "?", color, 5, `bold ${Math.round(11 + 25 * chance)}px system-ui`);
+  }
+}
+
+function drawSquadRoutes({ painter, log, moment, chosen }) {
+  for (const mate of log.squadOf(chosen, moment).filter((player) => player !== chosen)) {
+    const route = latest(log.player(mate).routes, moment.time);
+    const points = [route.start, ...route.waypoints.map((index) => log.level.waypoints[index]), ...route.ending];
+    painter.line(points, "white", 5);
+    painter.line(points, SQUAD_COLOR, 2.5);
+  }
+}
+
+function drawSquadWaits({ painter, log, moment, chosen }) {
+  for (const member of log.squadOf(chosen, moment)) {
+    const position = latest(log.player(member).waits, moment.time)?.position;
+    if (!position) continue;
+    painter.disc(position, 11, null, SQUAD_COLOR, 2);
+    painter.label(position, `${log.player(member).name} waits`, SQUAD_COLOR, 25, "11px system-ui");
   }
 }
 

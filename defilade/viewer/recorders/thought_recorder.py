@@ -22,6 +22,7 @@ from defilade.viewer.level import spots_of
 from defilade.viewer.recorders.match_log import MatchLog
 
 _BELIEF_SECONDS = 1.0
+_NOTICEABLE_WAIT_SECONDS = 0.4
 
 
 class ThoughtRecorder:
@@ -37,6 +38,8 @@ class ThoughtRecorder:
         self._profile_names: WeakKeyDictionary[Profile, str] = WeakKeyDictionary()
         self._profiles: dict[str, events.ProfileUsed] = {}
         self._routes: dict[int, list[str]] = {}
+        self._squads: dict[int, str | None] = {}
+        self._waits: dict[int, events.Point | None] = {}
         self._believed_at: dict[int, float] = {}
         self._viewed: set[int] = set()
 
@@ -63,7 +66,10 @@ class ThoughtRecorder:
             position = self._world.position_of(call.state.position)
             if (player := log.player_behind(call.bot or "", position)) is None:
                 return
-        if self._is_new(player, route):
+        if call.squad is not None or self._waits.get(player):
+            self._note_wait(player, call, route)
+        if self._is_new(player, route) or self._squads.get(player) != call.squad:
+            self._squads[player] = call.squad
             self._routes[player], self._believed_at[player] = route.waypoints, log.time
             taken = self._route_taken(player, call, route)
             taken.enemies = self._shown(enemies())
@@ -74,6 +80,15 @@ class ThoughtRecorder:
         elif log.time >= self._believed_at.get(player, -math.inf) + _BELIEF_SECONDS:
             self._believed_at[player] = log.time
             log.add(events.Belief(log.time, player, self._shown(enemies())))
+
+    def _note_wait(self, player: int, call: Call, route: Route) -> None:
+        spot = None
+        if call.squad is not None and route.delay > _NOTICEABLE_WAIT_SECONDS:
+            here = self._world.position_of(call.state.position)
+            spot = rounded(route.steps[route.wait_at - 1].position if route.wait_at else here)
+        if spot != self._waits.get(player):
+            self._waits[player] = spot
+            self._log.add(events.Wait(self._log.time, player, spot))
 
     def _is_new(self, player: int, route: Route) -> bool:
         """Returns whether the route is new. The reply that had `changed` set may have been lost."""
@@ -90,6 +105,7 @@ class ThoughtRecorder:
             request=self._latest_request.get(call.bot, 0),
             profile=call.profile,
             status=route.status,
+            squad=call.squad,
             start=rounded(position_of(call.state.position)),
             goals=[rounded(position_of(goal)) for goal in call.goals],
             waypoints=list(map(self._waypoint, route.waypoints)),

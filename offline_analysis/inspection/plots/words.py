@@ -19,6 +19,7 @@ TERMS = {
     "hazard": "On jumps, drops and lifts",
     "map_danger": "Where players often get hurt",
     "harm": "In falls and lava",
+    "squad": "On squad-mates' ground",
     "other": "On failed or forbidden ways",
     "pickups": "Pickups",
     "pickups.health": "Health",
