@@ -55,7 +55,11 @@ final class Fields {
   }
 
   Vector vector(String key) {
-    ArrayValue parts = get(key).asArrayValue();
+    return vectorOf(get(key));
+  }
+
+  static Vector vectorOf(Value value) {
+    ArrayValue parts = value.asArrayValue();
     return new Vector(part(parts, 0), part(parts, 1), part(parts, 2));
   }
 

@@ -9,10 +9,11 @@ public final class PlaceQuery {
   private final String preset;
   private final Map<String, Object> weights = new LinkedHashMap<>();
   private final Map<String, Object> required = new LinkedHashMap<>();
+  private final Map<String, Object> ceilings = new LinkedHashMap<>();
   private final Map<String, Object> options = new LinkedHashMap<>();
   private Double withinSeconds;
 
-  /** Returns a preset query. The names are cover, firing, ambush, exit and open. */
+  /** Returns a preset query: cover, firing, ambush, flank, peek, hold, exit or open. */
   public static PlaceQuery preset(String name) {
     return new PlaceQuery(name);
   }
@@ -38,6 +39,12 @@ public final class PlaceQuery {
     return this;
   }
 
+  public PlaceQuery atMost(String criterion, double greatest) {
+    checkCustom();
+    ceilings.put(criterion, greatest);
+    return this;
+  }
+
   public PlaceQuery withinSeconds(double seconds) {
     checkCustom();
     withinSeconds = seconds;
@@ -47,6 +54,12 @@ public final class PlaceQuery {
   /** Sets the position that the place should see, or be near. */
   public PlaceQuery target(Vector position) {
     options.put("target", position);
+    return this;
+  }
+
+  /** Sets the direction in which the target looks, so that a flank can be behind it. */
+  public PlaceQuery targetFacing(Vector direction) {
+    options.put("target_facing", direction);
     return this;
   }
 
@@ -65,6 +78,9 @@ public final class PlaceQuery {
     own.put("weights", weights);
     own.put("require", required);
     own.put("within_seconds", withinSeconds);
+    if (!ceilings.isEmpty()) {
+      own.put("at_most", ceilings);
+    }
     Map<String, Object> keys = new LinkedHashMap<>(options);
     keys.put("query", preset == null ? own : preset);
     return keys;

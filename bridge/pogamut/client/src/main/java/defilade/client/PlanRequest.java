@@ -2,12 +2,16 @@ package defilade.client;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A request for a route. Only the start and goals are required, and a null value is left out. */
 public final class PlanRequest {
+  private static final List<String> KEYS_OF_A_WHOLE_SQUAD =
+      Arrays.asList("goals", "map", "profile", "restrictions", "exact", "explain", "shortcuts");
+
   private final Section request = new Section();
   private final Section state = new Section();
   private final Section restrictions = new Section();
@@ -39,6 +43,14 @@ public final class PlanRequest {
    */
   public PlanRequest match(String key) {
     return set(request, "match", "".equals(key) ? null : key);
+  }
+
+  /**
+   * Names the bot's squad. Bots of one match and team that name the same squad spread out, and get
+   * a {@link Route#delay} by which they arrive together. The request must also name its bot.
+   */
+  public PlanRequest squad(String name) {
+    return set(request, "squad", name);
   }
 
   /**
@@ -184,9 +196,43 @@ public final class PlanRequest {
   /** Returns a message for another op, without the keys that only a plan has. */
   Map<String, Object> toQuery(String op) {
     Map<String, Object> message = toMessage();
-    message.keySet().removeAll(Arrays.asList("goals", "exact", "explain"));
+    message.keySet().removeAll(Arrays.asList("goals", "exact", "explain", "squad"));
     message.put("op", op);
     return message;
+  }
+
+  Map<String, Object> toFollow(Leader leader) {
+    Map<String, Object> message = toQuery("follow");
+    copy(request.values, message, "explain");
+    message.put("leader", leader.toValue());
+    return message;
+  }
+
+  /** Returns the message that plans for all the members at once. */
+  static Map<String, Object> toSquad(List<PlanRequest> members) {
+    Map<String, Object> message = new LinkedHashMap<>();
+    List<Object> states = new ArrayList<>();
+    for (PlanRequest member : members) {
+      Map<String, Object> own = member.toMessage();
+      own.remove("goals", Collections.emptyList());
+      for (String key : KEYS_OF_A_WHOLE_SQUAD) {
+        if (own.containsKey(key) && !own.get(key).equals(message.getOrDefault(key, own.get(key)))) {
+          throw new IllegalArgumentException("The squad's members differ in `" + key + "`.");
+        }
+        copy(own, message, key);
+      }
+      Map<String, Object> wholeState = new LinkedHashMap<>(member.state.values);
+      copy(own, wholeState, "position", "time", "enemies");
+      states.add(wholeState);
+    }
+    message.putIfAbsent("goals", Collections.emptyList());
+    message.put("op", "squad");
+    message.put("states", states);
+    return message;
+  }
+
+  private static void copy(Map<String, Object> from, Map<String, Object> to, String... keys) {
+    Arrays.stream(keys).filter(from::containsKey).forEach(key -> to.put(key, from.get(key)));
   }
 
   private static Section enemy(String id, Vector position, String weapon) {

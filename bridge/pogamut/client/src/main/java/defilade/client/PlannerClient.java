@@ -60,6 +60,37 @@ public final class PlannerClient implements AutoCloseable {
     return call(request.toMessage(), Route::new);
   }
 
+  /**
+   * Returns a route for each member, in order. The routes come at one goal from different sides,
+   * and their delays have the members arrive together. The service remembers nothing of the call.
+   *
+   * <p>The goals, map, profile, restrictions, {@code exact}, {@code explain} and {@code shortcuts}
+   * hold for the whole squad, so it is enough that one member sets them.
+   *
+   * @throws IllegalArgumentException if two members set one of those to different values
+   */
+  public List<Route> planSquad(List<PlanRequest> members) throws PlannerException {
+    return call(
+        PlanRequest.toSquad(members),
+        reply -> reply.list("routes", route -> new Route(new Fields(route))));
+  }
+
+  /**
+   * Returns the next few seconds of a route that stays with a team-mate. It is unreachable if the
+   * service knows nothing of the leader. {@code bot} needs its team, and its goals are not used.
+   */
+  public Route follow(PlanRequest bot, Leader leader) throws PlannerException {
+    return call(bot.toFollow(leader), Route::new);
+  }
+
+  /** Returns where the bot believes an enemy to be. Only its name, match and map are used. */
+  public Belief belief(PlanRequest bot, String enemyId) throws PlannerException {
+    Map<String, Object> message = bot.toQuery("belief");
+    message.keySet().retainAll(Arrays.asList("op", "bot", "match", "map"));
+    message.put("enemy", enemyId);
+    return call(message, Belief::new);
+  }
+
   /** Returns the best places. {@code bot} gives the bot's state, and its goals are not used. */
   public Places findPlaces(PlanRequest bot, PlaceQuery query) throws PlannerException {
     Map<String, Object> message = bot.toQuery("places");

@@ -23,6 +23,13 @@ public final class Route {
   public final double expectedDamage;
   /** How far a partial route ends from the nearest goal, in uu. It is 0 for any other route. */
   public final double shortfall;
+  /**
+   * The seconds that a squad's member or an escort should stand, after {@link #waitAt} steps. They
+   * are not part of {@link #seconds}. A later answer replaces both numbers.
+   */
+  public final double delay;
+  /** How many steps the bot takes before it stands. With 0, it stands where it is. */
+  public final int waitAt;
   /** The pickups that the route stops for, in order. */
   public final List<Stop> stops;
   /** The intent that the request gave, or else the intent that the planner inferred. */
@@ -41,6 +48,8 @@ public final class Route {
     cost = fields.number("cost");
     expectedDamage = fields.number("expected_damage");
     shortfall = fields.number("shortfall");
+    delay = fields.has("delay") ? fields.number("delay") : 0;
+    waitAt = fields.has("wait_at") ? (int) fields.number("wait_at") : 0;
     stops = fields.list("stops", stop -> new Stop(new Fields(stop)));
     intent = fields.text("intent");
     explanation = fields.has("explanation") ? new Explanation(fields.map("explanation")) : null;

@@ -11,7 +11,9 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -182,6 +184,72 @@ class ServiceTest {
       Interception meeting = client.intercept(bot, enemy, 0, "PathNode1");
       assertTrue(meeting.seconds <= meeting.enemySeconds);
       assertNull(client.intercept(bot, enemy, 600, "PathNode1"));
+    }
+  }
+
+  @Test
+  void theNearerMemberOfASquadWaitsForTheFarther() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      PlanRequest near = new PlanRequest("PathNode40", "PathNode40");
+      List<Route> routes = client.planSquad(Arrays.asList(near, new PlanRequest("PathNode1")));
+      assertEquals("DM-Cloisters.PathNode40", lastOf(routes.get(1)));
+      assertEquals(0, routes.get(1).delay);
+      assertTrue(routes.get(0).delay > 1);
+      assertEquals(routes.get(1).seconds, routes.get(0).seconds + routes.get(0).delay, 0.01);
+    }
+  }
+
+  @Test
+  void squadMatesOnSeparateClientsWaitUntilTheOtherFallsSilent() throws PlannerException {
+    try (PlannerClient one = new PlannerClient(endpoint, PATIENT_MILLIS);
+        PlannerClient other = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      Route far = one.plan(to("PathNode40").match("raid").team(0).bot("far").squad("s").time(1));
+      PlanRequest near = new PlanRequest("PathNode40", "PathNode40").match("raid").team(0);
+      assertEquals(far.seconds - 0.5, other.plan(near.bot("near").squad("s").time(1.5)).delay, 0.01);
+      assertEquals(0, other.plan(near.time(4.5)).delay);
+    }
+  }
+
+  @Test
+  void followsALeaderThatHasAskedOrHasBeenSeen() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      PlanRequest escort = new PlanRequest("PathNode2").match("escort").team(0).bot("e").time(1);
+      assertEquals("unreachable", client.follow(escort, new Leader("lead")).status);
+      Leader seen = new Leader("person").position(new Vector(-1728, 512, 44)).goal("PathNode40");
+      assertTrue(client.follow(escort, seen.velocity(new Vector(0, 440, 0)).time(0.5)).isFound());
+      client.plan(to("PathNode40").match("escort").team(0).bot("lead").time(1));
+      assertTrue(client.follow(escort, new Leader("lead")).isFound());
+    }
+  }
+
+  @Test
+  void findsPlacesForAFight() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      Vector target = new Vector(-1728, 512, 44);
+      PlanRequest bot = new PlanRequest("PathNode1").visibleEnemy("x", target, null);
+      PlaceQuery flank = PlaceQuery.preset("flank").target(target).targetFacing(new Vector(0, 1, 0));
+      assertTrue(client.findPlaces(bot, flank).spots.get(0).position.y < target.y);
+      Places peek = client.findPlaces(bot, PlaceQuery.preset("peek").target(target));
+      assertNotNull(peek.spots.get(0).peek);
+      Places hold = client.findPlaces(bot, PlaceQuery.preset("hold").target(target));
+      assertFalse(hold.spots.get(0).watches.isEmpty());
+
+      PlaceQuery near = PlaceQuery.custom().weight("near", 1).among("PathNode1", "PathNode40");
+      Places notHere = client.findPlaces(bot, near.atMost("near", 0.9));
+      assertEquals("DM-Cloisters.PathNode40", notHere.spots.get(0).waypoint);
+    }
+  }
+
+  @Test
+  void aBeliefHasAChanceForEachWaypoint() throws PlannerException {
+    try (PlannerClient client = new PlannerClient(endpoint, PATIENT_MILLIS)) {
+      PlanRequest bot = to("PathNode2").match("belief").bot("b").time(5);
+      client.plan(bot.knownEnemy("x", new Vector(512, -1728, 44), null, 3));
+      Belief belief = client.belief(bot, "x");
+      assertFalse(belief.waypoints.isEmpty());
+      assertEquals(belief.waypoints.size(), belief.chances.size());
+      assertTrue(belief.chances.stream().allMatch(chance -> chance > 0 && chance <= 1));
+      assertTrue(client.belief(bot, "stranger").waypoints.isEmpty());
     }
   }
 
