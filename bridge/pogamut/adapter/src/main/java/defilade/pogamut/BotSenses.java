@@ -8,6 +8,7 @@ import cz.cuni.amis.pogamut.ut2004.agent.module.sensomotoric.Weapon;
 import cz.cuni.amis.pogamut.ut2004.agent.module.sensor.AgentInfo;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004PathExecutor;
 import cz.cuni.amis.pogamut.ut2004.bot.impl.UT2004BotModuleController;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.BotDamaged;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.BotKilled;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.Bumped;
 import cz.cuni.amis.pogamut.ut2004.communication.messages.gbinfomessages.GameRestarted;
@@ -29,6 +30,10 @@ import java.util.function.Consumer;
 final class BotSenses {
   private static final int NO_TEAM = 255;
   private static final double OWN_SHOT = 30;
+  /** For this many game seconds after a hit, the bot counts as being in a fight. */
+  private static final double UNDER_FIRE_SECONDS = 2.5;
+  /** A bot that rises or falls faster than this, in uu a second, is not on the ground. */
+  private static final double AIRBORNE_SPEED = 50;
   private static final Consumer<PlanRequest> NOTHING = request -> {};
 
   private final UT2004BotModuleController<?> controller;
@@ -46,12 +51,15 @@ final class BotSenses {
    * path before it says that the bot is stuck.
    */
   private volatile Consumer<PlanRequest> blame = NOTHING;
+  private volatile double hitAt = Double.NEGATIVE_INFINITY;
 
   BotSenses(UT2004BotModuleController<?> controller, Events events) {
     this.controller = controller;
     info = controller.getInfo();
     hearing = new Hearing(controller.getPlayers(), this::noteEnemy);
     events.on(BotKilled.class, death -> note("death", PlanRequest::died));
+    events.on(BotKilled.class, death -> hitAt = Double.NEGATIVE_INFINITY);
+    events.on(BotDamaged.class, hit -> hitAt = now());
     events.on(PlayerKilled.class, death -> noteDeath(death.getId()));
     events.on(HearNoise.class, this::noteNoise);
     events.on(HearPickup.class, sound -> noteTaken(sound.getSource()));
@@ -79,6 +87,20 @@ final class BotSenses {
 
   boolean hasSpawned() {
     return info.getLocation() != null;
+  }
+
+  Location location() {
+    return info.getLocation();
+  }
+
+  boolean isAirborne() {
+    return info.getVelocity() != null && Math.abs(info.getVelocity().z) > AIRBORNE_SPEED;
+  }
+
+  /** Returns whether the bot sees an enemy, or has just been hit. */
+  boolean isInFight() {
+    return !controller.getPlayers().getVisibleEnemies().isEmpty()
+        || now() < hitAt + UNDER_FIRE_SECONDS;
   }
 
   /** Records what the bot sees and hears now, to be sent with its next request. */
@@ -109,6 +131,16 @@ final class BotSenses {
     unsent.values().forEach(item -> item.accept(request));
     unsent.clear();
     return describe(request).bot(info.getId().getStringId());
+  }
+
+  /** Does as {@link #report}, but keeps a death for the next request too. */
+  synchronized PlanRequest reportKeepingDeath(PlanRequest request) {
+    Consumer<PlanRequest> death = unsent.get("death");
+    report(request);
+    if (death != null) {
+      note("death", death);
+    }
+    return request;
   }
 
   /** Adds the bot's current state, and none of its unsent observations. */
@@ -257,7 +289,7 @@ final class BotSenses {
     return controller.getPlayers().getEnemies().containsKey(player);
   }
 
-  private double now() {
+  double now() {
     return Math.max(info.getTime(), 0);
   }
 }

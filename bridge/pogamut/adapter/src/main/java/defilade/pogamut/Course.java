@@ -44,6 +44,22 @@ final class Course {
     return this;
   }
 
+  boolean passes(ILocated waypoint) {
+    return elements.contains(waypoint);
+  }
+
+  /** Removes the elements before a waypoint that the course {@link #passes}. */
+  Course from(ILocated waypoint) {
+    int index = elements.indexOf(waypoint);
+    // A pickup's waypoint comes again after its overshoot, and a seam is never before the overshoot.
+    if (index + 1 < elements.size() && Overshoot.isPast(elements.get(index + 1), waypoint)) {
+      index += 2;
+    }
+    elements.subList(0, index).clear();
+    hints.subList(0, index).clear();
+    return this;
+  }
+
   private void add(ILocated element, Hints advice) {
     elements.add(element);
     hints.add(advice);

@@ -97,6 +97,7 @@ public final class Defilade {
     planner = new TacticalPathPlanner(this, controller, senses, client);
     setProfile(Options.text("profile", null));
     setIntent(Intents.checked("defilade.intent", Options.text("intent", null)));
+    setSquad(Options.text("squad", null));
     setExplain(Options.flag("explain", false));
     setMatchKey(Options.text("match", keyOfServer()));
     setExactGoals(Options.flag("exact", true));
@@ -128,6 +129,21 @@ public final class Defilade {
   public Defilade setIntent(String intent) {
     planner.setIntent(loggingRefusal(() -> Intents.checked("The intent", intent)));
     return this;
+  }
+
+  /**
+   * Makes the bot's trips those of a squad. Team-mates that name the same squad come at their goals
+   * from different sides, and wait for each other so as to arrive together. With null or an empty
+   * string, the bot leaves its squad. Call it at any time.
+   */
+  public Defilade setSquad(String name) {
+    planner.setSquad("".equals(name) ? null : name);
+    return this;
+  }
+
+  /** Returns whether the bot is standing to wait for its squad. It is still navigating then. */
+  public boolean isWaiting() {
+    return rerouters.values().stream().anyMatch(Rerouter::isWaiting);
   }
 
   /** Sets whether the bot's log gives the reason for each route that is not the shortest. */
@@ -166,7 +182,8 @@ public final class Defilade {
   public Defilade attach(IUT2004Navigation other) {
     if (givesRoutes && other != null && !rerouters.containsKey(other)) {
       IUT2004PathExecutor<ILocated> executor = other.getPathExecutor();
-      Rerouter rerouter = new Rerouter(executor, planner, plain, notices, reasons);
+      Rerouter rerouter =
+          new Rerouter(executor, planner, senses, controller.getAct(), plain, notices, reasons);
       rerouters.put(other, rerouter);
       senses.watch(executor);
       executor.getState().addStrongListener(change -> {
@@ -175,6 +192,8 @@ public final class Defilade {
         } else if (change.getState() == PathExecutorState.SWITCHED_TO_ANOTHER_PATH_ELEMENT) {
           // Waiting for the next batch could run the bot into the wall above a low opening.
           guarded(this::crouchIfLow);
+        } else {
+          guarded(rerouter::stopWaiting);
         }
       });
     }

@@ -32,17 +32,24 @@ final class Internals {
     }
   }
 
-  static void call(Object target, String name) {
+  /** Returns the type with which the field is declared. */
+  static Class<?> typeOf(Object target, String name) {
+    return fieldOrFail(target.getClass(), name).getType();
+  }
+
+  /** Calls the method that has this name and takes this many arguments. */
+  static void call(Object target, String name, Object... arguments) {
     for (Class<?> owner = target.getClass(); owner != null; owner = owner.getSuperclass()) {
-      try {
-        Method method = owner.getDeclaredMethod(name);
-        method.setAccessible(true);
-        method.invoke(target);
-        return;
-      } catch (NoSuchMethodException inherited) {
-        // The next class up may have it.
-      } catch (ReflectiveOperationException fault) {
-        throw new IllegalStateException("Pogamut's " + name + " failed.", fault);
+      for (Method method : owner.getDeclaredMethods()) {
+        if (method.getName().equals(name) && method.getParameterCount() == arguments.length) {
+          try {
+            method.setAccessible(true);
+            method.invoke(target, arguments);
+            return;
+          } catch (ReflectiveOperationException fault) {
+            throw new IllegalStateException("Pogamut's " + name + " failed.", fault);
+          }
+        }
       }
     }
     throw missing(target.getClass(), name, null);

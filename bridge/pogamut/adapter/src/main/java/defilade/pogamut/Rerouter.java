@@ -2,9 +2,11 @@ package defilade.pogamut;
 
 import cz.cuni.amis.pogamut.base.agent.navigation.IPathFuture;
 import cz.cuni.amis.pogamut.base.agent.navigation.impl.PrecomputedPathFuture;
+import cz.cuni.amis.pogamut.base.communication.command.IAct;
 import cz.cuni.amis.pogamut.base3d.worldview.object.ILocated;
 import cz.cuni.amis.pogamut.base3d.worldview.object.Location;
 import cz.cuni.amis.pogamut.ut2004.agent.navigation.IUT2004PathExecutor;
+import cz.cuni.amis.pogamut.ut2004.communication.messages.gbcommands.Stop;
 import defilade.client.Hints;
 import defilade.client.Route;
 import java.util.ArrayList;
@@ -14,31 +16,38 @@ import java.util.List;
  * Keeps the path of one executor up to date. Pogamut itself plans a trip only once.
  *
  * <p>The path is changed in place, beyond its {@link Seam}. The executor is never stopped, so its
- * listeners and stuck detectors notice nothing.
+ * listeners and stuck detectors notice nothing. That also holds while the bot waits for its squad.
  */
 final class Rerouter {
   private final IUT2004PathExecutor<ILocated> executor;
   private final TacticalPathPlanner planner;
+  private final BotSenses senses;
   private final PlainPaths plain;
   private final Notices notices;
   private final Reasons reasons;
   /** The executor's navigator, which steers. It is null if its class cannot be given a new path. */
   private final Object navigator;
+  private final Waiting waiting = new Waiting();
+  private final Brake brake;
   private Trip trip;
 
   Rerouter(
       IUT2004PathExecutor<ILocated> executor,
       TacticalPathPlanner planner,
+      BotSenses senses,
+      IAct act,
       PlainPaths plain,
       Notices notices,
       Reasons reasons) {
     this.executor = executor;
     this.planner = planner;
+    this.senses = senses;
     this.plain = plain;
     this.notices = notices;
     this.reasons = reasons;
     Object own = Internals.has(executor, "navigator") ? Internals.read(executor, "navigator") : null;
     navigator = own != null && Internals.has(own, "navigIterator") ? own : null;
+    brake = new Brake(executor, navigator, () -> act.act(new Stop()), System::nanoTime);
   }
 
   /** Starts to reroute the path that the executor has just been given, if it may be changed. */
@@ -72,10 +81,23 @@ final class Rerouter {
   void afterBatch() {
     if (isOnTrip()) {
       reroute();
+      waitIfDue();
+    } else {
+      stopWaiting();
     }
     if (navigator != null && executor.isExecuting()) {
       finishTeleport();
     }
+  }
+
+  /** Ends any wait. Call it as soon as the executor has left its path. */
+  void stopWaiting() {
+    waiting.cancel();
+    brake.release();
+  }
+
+  boolean isWaiting() {
+    return brake.isOn();
   }
 
   Hints hints() {
@@ -96,16 +118,49 @@ final class Rerouter {
     boolean hasSetOut = heading >= 0;
     int seam = hasSetOut ? Seam.find(trip.path, heading) : 0;
     ILocated start = seam < 0 ? null : trip.path.get(seam);
+    if (hasSetOut && planner.isInSquad() && rerouteFromBot(heading, seam)) {
+      return;
+    }
     Route route = start == null ? null : trip.routeFrom(start, planner);
     if (route == null) {
       return;
     }
-    reasons.note(route);
-    Course course = new Course(route, planner.placesOf(route), start.getLocation());
+    Course course = courseOf(route, start);
     if (!hasSetOut) {
       // A route with no waypoints is a straight run from the start, where the bot may not be yet.
       trip.replaceFrom(route.waypoints.isEmpty() ? 1 : 0, course);
-    } else if (trip.replaceFrom(seam + 1, course.after(start))) {
+    } else {
+      join(course, heading, seam);
+    }
+    reasons.note(route);
+  }
+
+  /**
+   * Asks for a squad's route from where the bot is, since a route from the seam would arrive too
+   * soon by the run to the seam. Returns false if that route misses the seam, and cannot be joined.
+   */
+  private boolean rerouteFromBot(int heading, int seam) {
+    Location here = senses.location();
+    Route route = trip.routeFrom(here, planner);
+    waiting.onRoute(route, senses.now());
+    if (seam < 0) {
+      return true;
+    }
+    Course course = route == null ? null : courseOf(route, here);
+    if (course == null || !course.passes(trip.path.get(seam))) {
+      return false;
+    }
+    join(course.from(trip.path.get(seam)), heading, seam);
+    reasons.note(route);
+    return true;
+  }
+
+  private Course courseOf(Route route, ILocated start) {
+    return new Course(route, planner.placesOf(route), start.getLocation());
+  }
+
+  private void join(Course course, int heading, int seam) {
+    if (trip.replaceFrom(seam + 1, course.after(trip.path.get(seam)))) {
       // The navigator has read one element ahead, and the time allowed was for the old path.
       Internals.assign(navigator, "navigIterator", trip.path.listIterator(heading + 1));
       Internals.assign(navigator, "navigNextNode", null);
@@ -114,12 +169,31 @@ final class Rerouter {
     }
   }
 
+  private void waitIfDue() {
+    if (!planner.isInSquad()) {
+      waiting.cancel();
+    }
+    int heading = executor.getPathElementIndex();
+    Location here = senses.location();
+    boolean isOnRide = stage().name().endsWith("_MOVER");
+    boolean canStop = !isOnRide && !senses.isAirborne() && trip.canStop(heading, here);
+    if (waiting.mustStand(BotSenses.vector(here), senses.now(), senses.isInFight(), canStop)) {
+      brake.hold();
+    } else {
+      brake.resume(trip.path.get(Math.max(heading, 0)));
+    }
+  }
+
+  private Enum<?> stage() {
+    return (Enum<?>) Internals.read(navigator, "navigStage");
+  }
+
   /**
    * Ends the navigator's teleport stage. If no waypoint follows the teleporter's exit, Pogamut
    * stays in that stage and throws at the next batch.
    */
   private void finishTeleport() {
-    Enum<?> stage = (Enum<?>) Internals.read(navigator, "navigStage");
+    Enum<?> stage = stage();
     if (stage.name().equals("TELEPORT") && Internals.read(navigator, "navigCurrentNode") == null) {
       for (Enum<?> other : stage.getDeclaringClass().getEnumConstants()) {
         if (other.name().equals("NAVIGATING")) {

@@ -32,6 +32,11 @@ final class Seam {
     return element instanceof NavPoint && ((NavPoint) element).isTeleporter();
   }
 
+  /** Returns whether the element is a teleporter, a jump pad or a lift. */
+  static boolean isCarrier(ILocated element) {
+    return element instanceof NavPoint && carriesOff((NavPoint) element);
+  }
+
   private static boolean canLeave(ILocated element) {
     return element instanceof AddedWaypoint
         || element instanceof NavPoint && !carriesOff((NavPoint) element);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Gives Pogamut the service's routes, or Pogamut's own shortest path when there is no route. */
 final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
@@ -36,6 +37,7 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
   private volatile String profile;
   private volatile String intent;
   private volatile String matchKey;
+  private volatile String squad;
   private volatile boolean takesShortcuts;
   private volatile boolean explains;
   private volatile Route route;
@@ -79,7 +81,7 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
 
   /** Returns the bot's route, or null if the service has no route that the bot can follow. */
   synchronized Route routeForBot(Supplier<PlanRequest> ends) {
-    route = ask(() -> senses.report(ends.get()).explain(explains));
+    route = ask(() -> senses.report(ends.get()).explain(explains).squad(squad));
     return route;
   }
 
@@ -93,6 +95,14 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
 
   void setIntent(String word) {
     intent = word;
+  }
+
+  void setSquad(String name) {
+    squad = name;
+  }
+
+  boolean isInSquad() {
+    return squad != null;
   }
 
   void setExplain(boolean isWanted) {
@@ -113,7 +123,9 @@ final class TacticalPathPlanner implements IPathPlanner<NavPoint> {
       return null;
     }
     PlanRequest here = new PlanRequest(BotSenses.vector(controller.getInfo().getLocation()));
-    return routes.query(() -> query.askFor(withSettings(senses.report(here))));
+    // A squad learns of a death only from a request for a route. Its members would otherwise wait.
+    UnaryOperator<PlanRequest> report = isInSquad() ? senses::reportKeepingDeath : senses::report;
+    return routes.query(() -> query.askFor(withSettings(report.apply(here))));
   }
 
   private String greeting(String endpoint) {

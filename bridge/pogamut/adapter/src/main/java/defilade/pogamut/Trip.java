@@ -86,6 +86,16 @@ final class Trip {
     return Stance.isWayLow(hintsAt(heading - 1), hintsAt(heading), hasPassed);
   }
 
+  /** Returns whether a bot here is clear of rides, and would keep its run-up for a jump. */
+  boolean canStop(int heading, Location bot) {
+    if (heading < 1) {
+      return true;
+    }
+    ILocated last = path.get(heading - 1);
+    boolean isJump = hintsAt(heading) != null && hintsAt(heading).jump;
+    return !Seam.isCarrier(last) && (!isJump || PlainPaths.gap(bot, last) < Waiting.AT_THE_SPOT);
+  }
+
   private static PlanRequest request(ILocated start, String... goals) {
     if (start instanceof NavPoint) {
       return new PlanRequest(Names.of((NavPoint) start), goals);
