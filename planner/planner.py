@@ -1,7 +1,7 @@
 """The planner's public methods. `defilade.planner.pipeline` explains what happens behind them."""
 
 import threading
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -289,5 +289,7 @@ def _listed(goals: Any) -> Sequence[Place]:
 
 def _check_hashable(*names: object) -> None:
     for name in names:
-        if not isinstance(name, Hashable):
-            raise wrong_type("the name of a bot, an enemy or a match", "text", name)
+        try:
+            hash(name)
+        except TypeError:
+            raise wrong_type("the name of a bot, an enemy or a match", "text", name) from None

@@ -163,8 +163,9 @@ class Scorer:
         if scenario is None or self._spec.rules.guards is Guards.UNKNOWN:
             return
         guards = [player for player, side in side_of.items() if side is None]
-        posts: Sequence[Fighter | Post]
-        posts = scenario.defenders if isinstance(scenario, Assault) else scenario.posts
+        posts: list[Fighter | Post] = [
+            *(scenario.defenders if isinstance(scenario, Assault) else scenario.posts)
+        ]
         for bot in self.bots:
             if bot.side is not None and bot.pilot.senses:
                 for guard, post in zip(guards, posts, strict=True):

@@ -61,6 +61,7 @@ _FLANK = {
     "room_to_move": 1.0,
 }
 _UNSEEN = {"behind_target": 107 / 180}  # A GameBots bot sees 107 degrees to each side.
+_FLANKING = _ON_TARGET | {"range": 300.0}  # Any nearer, one step by the target changes the side.
 _OWN_SIDE = {"own_side": 60 / 180}
 _PEEK = {"safe_way": 3.0, "peek": 2.0, "hidden": 1.0}
 _HOLD = {"watches_ways_in": 4.0, "near_target": 2.0, "room_to_move": 1.0, "safe_way": 1.0}
@@ -105,9 +106,9 @@ PRESETS = {
         PlaceQuery(_AMBUSH, _HIDDEN | _NEAR_TARGET),
     ),
     "flank": _preset(
-        PlaceQuery(_FLANK, _ON_TARGET | _UNSEEN | _OWN_SIDE),
-        PlaceQuery(_FLANK, _ON_TARGET | _UNSEEN),
-        PlaceQuery(_FLANK, _ON_TARGET | _OWN_SIDE),
+        PlaceQuery(_FLANK, _FLANKING | _UNSEEN | _OWN_SIDE),
+        PlaceQuery(_FLANK, _FLANKING | _UNSEEN),
+        PlaceQuery(_FLANK, _FLANKING | _OWN_SIDE),
     ),
     "peek": _preset(PlaceQuery(_PEEK, _HIDDEN | {"peek": 0.01}), PlaceQuery(_PEEK, {"peek": 0.01})),
     "hold": _preset(

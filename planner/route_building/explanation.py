@@ -51,9 +51,12 @@ class Explainer:
                 own, shortest, replaced = (weight * max(cost - base, 0.0) for cost, base in costs)
                 table[name], savings[name] = TermCost(weight, own, shortest), replaced - own
         savings["pickups"] = sum(stop.worth for stop in route.stops) - self._replaced(0).worth
+        name = "squad" if self._header.in_squad else "other"
+        by_terms = sum(savings.values()) - savings["pickups"]
+        savings[name] = total[_REPLACED] - total[_ROUTE] - by_terms
         change = CHANGES[self._scene(0).change] if route.changed else Change.KEPT
         return Explanation(
-            terms=table | _unaccounted("squad" if self._header.in_squad else "other", table, total),
+            terms=table | _unaccounted(name, table, total),
             inputs=dict(zip(WEIGHT_INPUTS, self._search.prices.inputs.tolist(), strict=True)),
             stops=[
                 f"{stop.type} at {stop.waypoint} is worth {stop.worth:.1f} s to the bot,"
@@ -102,6 +105,7 @@ def cost_by_term(search: Search, costs: Doubles) -> None:
     search.trial.summary.expected_damage = damage_on_path(prices.scene, search.trial)
     costs[_TOTAL, _ROUTE] = search.best.summary.cost
     costs[_TOTAL, _SHORTEST] = search.trial.summary.cost
+    costs[_TOTAL, _REPLACED] = search.replaced.summary.cost
     fill(prices.applied.all, 0)
     _cost_paths(search, costs[_TRAVEL])
     for index, weight in enumerate(prices.weights.all):

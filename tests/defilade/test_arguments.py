@@ -1,103 +1,124 @@
-"""The public functions accept what is natural, and name an argument of the wrong type."""
+"""Whatever names a place is taken wherever a place is, and a wrong argument is named."""
 
-from types import MappingProxyType
+import inspect
+import math
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
-import defilade
-from defilade import BotState, Client, Curve, DefiladeError, Planner, load_profile
-from defilade.bridge.bots.roaming_bot import RoamingBot
-from tests.support import drawn_map, letters, two_ways
+from defilade import BotState, Client, DefiladeError, Enemy, Flag, Planner, Player, Spot, Zone
+from tests.bridge.test_fighting import Puppet
+from tests.bridge.test_real_server import staged
+from tests.support import built_in
 
-HIDING = {"weights": {"line_of_fire": 9}}
-WATCHED = BotState("A", enemies=["X"])
-
-
-def test_dict_is_read_as_the_toml_of_the_same_shape(tmp_path):
-    (tmp_path / "p.toml").write_text(
-        "[weights]\ncover = [2, {by = 'health', points = [[20, 3], [90, 1]]}]\n"
-        "[pickups]\nammo = 0.5\n[settings]\nmax_stops = 2"
-    )
-    points = ((20, 3), (90, 1))
-    stored = load_profile(tmp_path / "p.toml")
-    for curve in ({"by": "health", "points": points}, Curve("health", points)):
-        given = load_profile(
-            {
-                "weights": MappingProxyType({"cover": (2, curve)}),
-                "pickups": {"ammo": np.float32(0.5)},
-                "settings": {"max_stops": 2},
-            }
-        )
-        assert vars(given) == vars(stored) | {"name": "custom"}
+WORLD = built_in()
+PICKUP = WORLD.pickups[0]
+HERE, THERE = WORLD.position_of("PathNode1"), PICKUP.position
+NAMES_THERE = [
+    PICKUP,
+    Player("p", location=THERE),
+    Enemy(THERE),
+    Flag(0, HERE, "dropped", THERE, None),
+    Spot(WORLD.nearest_waypoint(THERE), THERE, 1, 1, False),
+    np.array(THERE),
+]
+WRONG = [None, 7, math.nan, "nonsense", b"x", (1, 2), [[]], {"a": 1}, {1, 2}, object(), Player("p")]
 
 
-def test_planner_and_client_take_a_dict_as_a_profile(service):
-    assert letters(Planner(two_ways(), HIDING).plan(WATCHED, ["C"])) == "ADEFC"
-    assert letters(Planner(two_ways(), "shortest").plan(WATCHED, ["C"], profile=HIDING)) == "ADEFC"
-    with Client(service) as client:
-        assert letters(client.plan(WATCHED, ["C"], map="DM-Test", profile=HIDING)) == "ADEFC"
+@pytest.fixture(params=["here", "service"])
+def planner(request, service):
+    if request.param == "here":
+        yield Planner(WORLD), {}
+    else:
+        with Client(service) as client:
+            yield client, {"map": WORLD.name}
 
 
-@pytest.mark.parametrize(
-    ("call", "cause"),
-    [
-        (lambda: load_profile(None), "a dict or a Profile, not None"),
-        (lambda: load_profile(["balanced"]), "a dict or a Profile"),
-        (lambda: load_profile("a\0.toml"), "must be a path"),
-        (lambda: load_profile({"cover": 1}), "Unknown key 'cover'.*weights"),
-        (lambda: load_profile({"weights": {3: 1}}), "name must be text"),
-        (lambda: load_profile({"weights": {"cover": None}}), "number or a curve"),
-        (lambda: defilade.analyze(None), "Each source must be a path"),
-        (lambda: defilade.analyze(["a.ut2"]), "Each source must be a path"),
-        (lambda: defilade.analyze("a.ut2", game_dir=3), "`game_dir` must be a path"),
-        (lambda: defilade.save_map("a.tacmap", two_ways()), "`world` must be a map"),
-        (lambda: defilade.save_map(two_ways(), None), "`path` must be a path"),
-        (lambda: Client(5770), "`endpoint` must be text"),
-        (lambda: Client("inproc://none", "2"), "`timeout` must be a number"),
-        (lambda: Client("inproc://none", key=3), "`key` must be a path"),
-    ],
-)
-def test_argument_of_the_wrong_type_is_named(call, cause):
-    with pytest.raises(DefiladeError, match=cause):
-        call()
+@pytest.mark.parametrize("where", NAMES_THERE, ids=lambda where: type(where).__name__)
+def test_the_map_takes_anything_with_a_place(where):
+    assert WORLD.position_of(where) == THERE
+    assert WORLD.can_see(where, HERE) == WORLD.can_see(THERE, HERE)
+    assert WORLD.travel_seconds(HERE, where) == WORLD.travel_seconds(HERE, THERE)
+    assert (WORLD.seconds_to(where) == WORLD.seconds_to(THERE)).all()
 
 
-@pytest.mark.parametrize(
-    ("state", "options", "cause"),
-    [
-        ("A", {}, "`state` must be a BotState"),
-        (BotState(object()), {}, "cannot carry"),
-        (WATCHED, {"profile": 3}, "a dict or a Profile"),
-        (WATCHED, {"seed": 2**70}, "cannot be sent"),
-        (WATCHED, {"bot": "\ud800"}, "cannot be sent"),
-    ],
-)
-def test_client_names_what_it_cannot_send(service, state, options, cause):
-    with Client(service) as client, pytest.raises(DefiladeError, match=cause):
-        client.plan(state, ["C"], map="DM-Test", **options)
+@pytest.mark.parametrize("where", NAMES_THERE, ids=lambda where: type(where).__name__)
+def test_the_planner_takes_anything_with_a_place(planner, where):
+    planner, options = planner
+
+    def answers(place):
+        state = BotState(HERE, teammates=[place], pickups_taken=[place], zones=[Zone(place, 9)])
+        return [
+            planner.plan(state, [place], **options),
+            planner.plan(BotState(place), [HERE], exact=False, **options),
+            planner.plan(BotState(HERE, enemies=[place]), ["PathNode7"], **options).waypoints,
+            planner.plan_squad([BotState(HERE), BotState(place)], [place], **options),
+            planner.find_places(state, "firing", target=place, among=[place, HERE], **options),
+            planner.predict(place, [HERE], **options),
+            planner.intercept(BotState(HERE), place, [HERE], **options),
+        ]
+
+    assert answers(where) == answers(THERE)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("server", "planner", "game_dir", "control_port", "password", "team"),
-        *("skill", "name", "seed", "record", "matches", "until", "match_key"),
-    ],
-)
-def test_play_names_an_argument_of_the_wrong_type_before_it_connects(name, monkeypatch):
-    monkeypatch.setattr("defilade.playing.run_bots", lambda *_: pytest.fail("It went on."))
-    with pytest.raises(DefiladeError, match=f"`{name}` must be"):
-        defilade.play(RoamingBot(), **{name: [1]})
+def bare_errors(method, good, **fixed):
+    """Calls the method with each wrong value for each parameter, and lists the bare errors."""
+    names = [name for name in inspect.signature(method).parameters if name != "options"]
+    found = []
+    for name in names:
+        for value in WRONG:
+            try:
+                with suppress(DefiladeError):
+                    method(**{n: good[n] for n in names if n in good} | fixed | {name: value})
+            except Exception as error:
+                found.append(f"{method.__name__}({name}={value!r}): {error!r}")
+    return found
 
 
-def test_route_is_shown_in_one_short_line():
-    planner = Planner(two_ways(), "shortest")
-    shown = [repr(planner.plan(BotState("A"), [goal])) for goal in "AC"]
-    assert shown == [
-        "<Route found: A, 1 waypoint, 0.0 s, cost 0.0>",
-        "<Route found: A > B > C, 3 waypoints, 3.0 s, cost 3.0>",
-    ]
-    one_way = Planner(drawn_map("ABCDE", "A>B>C>D>E"), "shortest")
-    assert "found: A > B > ... > E, 5 waypoints, 2.0 s" in repr(one_way.plan(BotState("A"), ["E"]))
-    assert repr(one_way.plan(BotState("E"), ["A"])) == "<Route unreachable>"
+GOOD = {
+    **dict.fromkeys(("place", "a", "b", "start", "goal", "enemy", "target"), THERE),
+    "state": BotState(HERE, team=0),
+    "states": [BotState(HERE)],
+    "goals": [THERE],
+    "query": "cover",
+    "bot": "b",
+    "leader": "l",
+    "teammate": "t",
+    "name": "ShieldGun",
+    "direction": "left",
+    "text": "",
+}
+
+
+def test_no_wrong_argument_to_the_map_gives_a_bare_error():
+    names = ("can_see", "travel_seconds", "seconds_from", "seconds_to", "links_seen_from")
+    methods = [getattr(WORLD, name) for name in (*names, "position_of", "nearest_waypoint")]
+    assert [error for method in methods for error in bare_errors(method, GOOD)] == []
+
+
+def test_no_wrong_argument_to_the_planner_gives_a_bare_error(planner):
+    planner, options = planner
+    names = ("plan", "plan_squad", "follow", "find_places", "predict", "intercept", "belief")
+    errors = [e for name in names for e in bare_errors(getattr(planner, name), GOOD, **options)]
+    for field in BotState.__struct_fields__:
+        for value in WRONG:
+            state = BotState(**{"position": HERE, field: value})
+            for method, extra in (("plan", {"squad": "s"}), ("plan", {}), ("follow", {})):
+                good = GOOD | {"state": state}
+                target = good["goals"] if method == "plan" else Player("l", location=THERE)
+                try:
+                    with suppress(DefiladeError):
+                        getattr(planner, method)(state, target, bot=field, **extra, **options)
+                except Exception as error:
+                    errors.append(f"{method} {extra} {field}={value!r}: {error!r}")
+    assert errors == []
+
+
+def test_no_wrong_argument_to_a_bot_gives_a_bare_error():
+    match, (pilot,), _ = staged(WORLD, (Puppet(), "PathNode1"))
+    match.play(0.5)
+    public = inspect.getmembers(pilot.bot, inspect.ismethod)
+    methods = [m for name, m in public if not name.startswith(("_", "on_"))]
+    assert len(methods) > 15
+    assert [error for method in methods for error in bare_errors(method, GOOD)] == []

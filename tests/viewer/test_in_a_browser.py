@@ -185,3 +185,22 @@ def test_on_a_bare_map_a_weight_moves_the_route(page, run, tmp_path):
     defilade.save_map(world, tmp_path / "map.tacmap")
     out = run("plan", tmp_path / "map.tacmap", "--request", request, "--json")[1]
     assert json.loads(out)["waypoints"] == [f"DM-Test.{name}" for name in "ADEFC"]
+
+
+def test_a_squads_routes_are_shown_together(page, tmp_path):
+    options = {"mode": "assault", "pairs": 1, "workers": 1, "progress": False}
+    replay = defilade.match("DM-Cloisters", out=tmp_path, **options).replays[1]
+    assert {route["squad"] for route in events_in(replay, "route")} >= {"attackers"}
+    page.goto(replay.as_uri())
+    page.keyboard.press("Space")  # The replay may not be unpacked yet.
+    page.wait_for_selector("#players tbody tr")
+    page.fill("#time", "1")
+    page.click("#players tbody tr:has-text('A-1')")
+    expect(page.locator("#squad")).to_have_text("It is in the squad “attackers”, with A-2, A-3.")
+    expect(page.locator("#legend")).to_contain_text("its squad's routes")
+    squads_pixels = """() => {
+        const field = document.getElementById('field');
+        const { data } = field.getContext('2d').getImageData(0, 0, field.width, field.height);
+        return data.filter((red, at) => red === 0x01 && data[at + 1] === 0x66).length;
+    }"""
+    assert page.evaluate(squads_pixels) > 200

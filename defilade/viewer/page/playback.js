@@ -21,7 +21,7 @@ class Playback {
     byId("next-capture").onclick = () => this.seekNext((event) => event.move === "captured");
     addEventListener("keydown", (event) => {
       const action = { " ": () => this.toggle(), ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1) }[event.key];
-      if (!action || byId("play").offsetParent === null || event.target.matches("select")) return;
+      if (!action || !this.logNow() || byId("play").offsetParent === null || event.target.matches("select")) return;
       event.preventDefault();
       action();
     });

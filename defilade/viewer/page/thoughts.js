@@ -1,7 +1,7 @@
 // Draws the chosen bot's route and its squad's, and where it believes its enemies to be.
 
 const SPOT_RADIUS = 105;
-const SQUAD_COLOR = "#7b3294";
+const SQUAD_COLOR = "#01665e";
 const LEAST_CHANCE = 0.1;
 const STAR = Array.from({ length: 10 }, (_, i) => [Math.sin, (a) => -Math.cos(a)].map((part) => part((i * Math.PI) / 5) * (i % 2 ? 4.5 : 11)));
 const sightCanvas = document.createElement("canvas");

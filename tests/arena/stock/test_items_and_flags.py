@@ -273,6 +273,7 @@ def test_who_pursues_a_thief(is_defender, place, seconds_ago, pursues):
 @pytest.mark.parametrize(("skill", "cuts_off"), [(3, False), (4, True)])
 def test_skilled_pursuer_cuts_the_thief_off_on_its_way_home(skill, cuts_off):
     scene, (bot,) = flag_scene("E", skill=skill, world=walled())
+    scene.dummy("A", team=0)
     steal(scene, "H", 1)
     expected = scene.game.world.graph.index_of("K") if cuts_off else scene.spot("H")
     assert orders(bot)[0] == expected
