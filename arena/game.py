@@ -80,7 +80,9 @@ class Game:
 
         # A rule knows only what it is given here, and never the game itself.
         self.sounds = Sounds(clock, self.lives)
-        self.pickups = Pickups(world, mode, clock, self._ids, self.sounds, self.tally)
+        self.pickups = Pickups(
+            world, mode, clock, self._ids, self.sounds, self.tally, self.combat_log
+        )
         self.damage = Damage(
             mode,
             world.hazards,
@@ -226,7 +228,11 @@ class Game:
         if self.combat.missiles:
             self.combat.advance_missiles(TICK_SECONDS)
         if self.flags:
-            play_flags(self.flags, self._players, self.world.hazards, self.sounds, self.time)
+            moves = play_flags(
+                self.flags, self._players, self.world.hazards, self.sounds, self.time
+            )
+            if self.combat_log.is_kept:
+                self.combat_log.entries += moves
             if any(pawn.controller for pawn in self.pawns):
                 self.roster.review_roles(self.real_seconds_left)
         # A tie at the time limit goes to sudden death, if anyone is there to break it.

@@ -16,8 +16,15 @@ class Match:
         self.game = game
         self.spectator: Callable[[], None] | None = None
         """Called after each tick, before the bots get their messages."""
+        self._timing = timing
         self._players = [(BotPort(game, timing=timing), pilot) for pilot in pilots]
         self._controls: list[tuple[ControlPort, Callable[[list[Message]], None]]] = []
+        self.deliver()
+
+    def join(self, pilot: Pilot, first_batch_at: float) -> None:
+        """Takes one more bot through its handshake. It spawns before this returns."""
+        port = BotPort(self.game, timing=self._timing, first_batch_at=first_batch_at)
+        self._players.append((port, pilot))
         self.deliver()
 
     def open_control_port(self, receive: Callable[[list[Message]], None]) -> None:
@@ -28,7 +35,7 @@ class Match:
 
     def deliver(self) -> None:
         """Gives the bots their messages, and the answers to their replies, without a tick."""
-        while any(port.outbox for port, _ in self._players):
+        while any(port.outbox or pilot.session.outbox for port, pilot in self._players):
             self._exchange()
 
     def play(self, seconds: float) -> None:

@@ -80,6 +80,10 @@ class Pilot:
         self.senses: Perception | None = None
         self.watcher: Callable[[Event], None] | None = None
         """Called with each batch and event, after the bot has handled it."""
+        self.holds_next_think = False
+        """If set, the bot takes in its next batch, and thinks only at `resume`."""
+        self._held: list[Event] = []
+        """The batch that the bot has yet to think about, and all that came after it."""
         self.result = BotResult(entry.name)
         self._tally = Tally(self.result)
         self._hooks: Hooks | None = None
@@ -98,7 +102,18 @@ class Pilot:
 
     def receive(self, messages: Iterable[Message]) -> None:
         for event in map(self.session.receive, messages):
-            if event is not None:
+            if self._held and event is not None:
+                self._held.append(event)
+            elif event is not None:
+                self._handle(event)
+
+    def resume(self) -> None:
+        """Lets a bot that was held before its `think` go on."""
+        self.holds_next_think = False
+        if self._held:
+            (_, *later), self._held = self._held, []
+            self._think()
+            for event in later:
                 self._handle(event)
 
     def finish(self) -> None:
@@ -123,9 +138,10 @@ class Pilot:
                 navigator.hold()
             elif senses.is_alive:
                 hooks.on_batch()
-                self.bot.think()
-                self._trigger.on_batch()
-                navigator.on_batch()
+                if self.holds_next_think:
+                    self._held = [event]
+                else:
+                    self._think()
         elif isinstance(event, Message):
             senses.take_event(event)
             self._trigger.on_event(event)
@@ -137,6 +153,12 @@ class Pilot:
         self._tally.on_event(senses, event)
         if self.watcher:
             self.watcher(event)
+
+    def _think(self) -> None:
+        assert self.navigator is not None
+        self.bot.think()
+        self._trigger.on_batch()
+        self.navigator.on_batch()
 
     def _enter(self, entered: Entered) -> None:
         entry, routes, outbox = self.entry, self._routes, self.session.outbox

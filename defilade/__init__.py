@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from defilade._api import *  # noqa: F403
     from defilade.experimenting import fit, match, round_robin, sweep, tune
+    from defilade.simulating import *  # noqa: F403
 
 # A checkout keeps `planner` and the other packages beside this folder, and not in it.
 if not (Path(__file__).parent / "planner").exists():
@@ -26,21 +27,26 @@ __all__ = [  # noqa: F405
     "Enemy",
     "Explanation",
     "Flag",
+    "GameEvent",
     "Hints",
     "Interception",
     "Item",
     "Leader",
+    "Participant",
     "Pickup",
     "PlaceQuery",
     "Places",
     "Planner",
     "Player",
+    "PlayerState",
+    "PolicyBot",
     "Profile",
     "Projectile",
     "ReferenceBot",
     "Restrictions",
     "Route",
     "Settings",
+    "Simulation",
     "Spot",
     "Step",
     "Stop",
@@ -55,22 +61,33 @@ __all__ = [  # noqa: F405
     "load_map",
     "load_profile",
     "match",
+    "parallel_env",
     "play",
     "round_robin",
     "save_map",
     "sweep",
     "tune",
 ]
-_EXPERIMENTS = ("fit", "match", "round_robin", "sweep", "tune")
-"""They need the arena and matplotlib, which a program that only plans should not wait for."""
+_HOMES = {
+    "experimenting": ("fit", "match", "round_robin", "sweep", "tune"),
+    "simulating": (
+        "GameEvent",
+        "Participant",
+        "PlayerState",
+        "PolicyBot",
+        "Simulation",
+        "parallel_env",
+    ),
+}
+"""These names need the arena or matplotlib, which a program that only plans should not wait for."""
 
 
 def __getattr__(name: str) -> Any:
     # Importing numba takes a second, which `defilade --help` should not wait for.
     if name not in __all__:
         raise AttributeError(f"module 'defilade' has no attribute {name!r}")
-    home = import_module("defilade.experimenting" if name in _EXPERIMENTS else "defilade._api")
-    globals()[name] = getattr(home, name)
+    home = next((module for module, names in _HOMES.items() if name in names), "_api")
+    globals()[name] = getattr(import_module(f"defilade.{home}"), name)
     return globals()[name]
 
 

@@ -82,8 +82,6 @@ def play(
     _check_types(
         Integral | None, "a whole number", control_port=control_port, team=team, matches=matches
     )
-    if view is not None and (type(view) is not int or not 0 <= view < 2**16):
-        raise wrong_type("`view`", "a port, such as 8000", view)
     if match_key is not None:
         check_name(match_key, "`match_key`")
     if until is not None and not callable(until):
@@ -184,10 +182,10 @@ def _check_skill(skill: object) -> None:
 @contextmanager
 def _watching(port: int, server: Address) -> Iterator["BotsWatcher"]:
     from defilade.viewer.recorders.bots_watcher import BotsWatcher
-    from defilade.viewer.server import serving
+    from defilade.viewer.server import checked_port, serving
     from defilade.viewer.streams import LiveStream
 
-    with serving(stream := LiveStream(), port):
+    with serving(stream := LiveStream(), checked_port(port)):
         yield BotsWatcher(stream, str(server))
 
 

@@ -89,6 +89,8 @@ class MapPlanner:
         with self._lock:
             if squad is None:
                 route = self.engine.route(call, profile, explain)
+                if state.died:
+                    self._squads.note_death((match, bot or ""))
             else:
                 call.squad = squad
                 route = self._squads.plan_one(call, self._profile_from(profile), explain)
@@ -183,6 +185,8 @@ class MapPlanner:
         call.shortcuts = bool(self._shortcuts if shortcuts is None else shortcuts)
         with self._lock:  # Team-mates that ask at once must not be given the same place.
             places = self._places.find(call, profile)
+            if state.died:
+                self._squads.note_death((match, bot or ""))
             if self._watcher and bot is not None:
                 self._report(self._watcher, call, profile)
         return places

@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from defilade.arena.game import Game
-from defilade.arena.pawn import Life, Pawn
+from defilade.arena.pawn import Pawn
 from defilade.arena.ports.body_rays import BodyRays
 from defilade.arena.ports.class_export import describe_class
 from defilade.arena.ports.orders import obey
@@ -40,6 +40,7 @@ class BotPort(Port):
         timing: Timing = USUAL_TIMING,
         *,
         is_full: bool = False,
+        first_batch_at: float = 0.0,
     ) -> None:
         super().__init__(game, messages.HelloBot(is_full or None), password)
         self.is_closed = is_full
@@ -47,8 +48,7 @@ class BotPort(Port):
         self._senses = Senses(game)
         self._settings = messages.Configured()
         self._rays = BodyRays(game)
-        self._told_of: Life | None = None
-        self._next_batch = self._next_wall = 0.0
+        self._next_batch, self._next_wall = first_batch_at, 0.0
         self._batches = 0
         self._timing = timing
         self._ticks = 0
@@ -76,8 +76,12 @@ class BotPort(Port):
     def _report(self) -> None:
         """Sends the bot its periodic messages, unless it is dead or the game is paused or over."""
         game, settings = self._game, self._settings
-        life = self._pawn and self._pawn.life
-        if not life or game.is_paused or game.is_over or settings.synchronous_off:
+        if self._pawn is None or game.is_paused or game.is_over or settings.synchronous_off:
+            return
+        # The beat goes on while the bot is dead. Longer passes of the server's loop slow it.
+        if is_batch_due := game.time >= self._next_batch - 1e-6:
+            self._next_batch = game.time + settings.vision_time * self._timing.update_ticks
+        if (life := self._pawn.life) is None:
             return
         body = life.body
         if body.wall and game.time >= self._next_wall:
@@ -85,10 +89,7 @@ class BotPort(Port):
             self.outbox.append(
                 messages.WallHit(game.world.graph.full_id("LevelInfo0"), body.wall, body.position)
             )
-        if game.time >= self._next_batch - 1e-6 or life is not self._told_of:
-            # The server sends a batch every few passes of its loop, so longer passes delay it.
-            self._next_batch = game.time + settings.vision_time * self._timing.update_ticks
-            self._told_of = life
+        if is_batch_due:
             with_scores = self._batches % _SCORES_EVERY == 0 and self._batches > 0
             self._batches += 1
             self.outbox += self._senses.batch(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from defilade.arena.pawn import Life
+from defilade.arena.rules.combat.combat_log import FlagMoved
 from defilade.arena.rules.sounds import Sounds
 from defilade.arena.rules.state import Players
 from defilade.planner.maps.collision.hazards import Hazards
@@ -59,16 +60,20 @@ def new_flags(world: TacticalMap) -> list[TeamFlag]:
 
 def play_flags(
     flags: list[TeamFlag], players: Players, hazards: Hazards, sounds: Sounds, now: float
-) -> None:
-    """Carries, drops, returns and captures the flags. Call it once a tick."""
+) -> list[FlagMoved]:
+    """Carries, drops, returns and captures the flags, for one tick. Returns those moves."""
+    moves = []
     for flag in flags:
         if flag.holder:
             flag.position = flag.holder.body.position
             if flag.holder.pawn.life is not flag.holder:
+                moves.append(FlagMoved(flag.holder.pawn, "dropped", flag.team, flag.position))
                 flag.holder, flag.returns_at = None, now + _RETURN_SECONDS
                 if _is_destroyed(flag, hazards):
+                    moves.append(FlagMoved(None, "returned", flag.team, flag.position))
                     flag.go_home()
         elif now >= flag.returns_at:
+            moves.append(FlagMoved(None, "returned", flag.team, flag.position))
             flag.go_home()
         else:
             was_home = flag.state == "Home"
@@ -79,12 +84,13 @@ def play_flags(
                     flat_distance(here, flag.position) < radius
                     and abs(here[2] - flag.position[2]) < _TOUCH_HEIGHT
                 ):
-                    _touch(flag, flags[1 - flag.team], life, players)
+                    moves += _touch(flag, flags[1 - flag.team], life, players)
                     if flag.holder:
                         flag.taken_at = now if was_home else flag.taken_at
                         life.protected_until = -math.inf
                         sounds.make_noise(life, here, _LOUDNESS)
                         break
+    return moves
 
 
 def _is_destroyed(flag: TeamFlag, hazards: Hazards) -> bool:
@@ -95,13 +101,18 @@ def _is_destroyed(flag: TeamFlag, hazards: Hazards) -> bool:
     return is_in_pain or hazards.kill_z_above(flag.position) is not None
 
 
-def _touch(flag: TeamFlag, other: TeamFlag, life: Life, players: Players) -> None:
-    if life.pawn.team != flag.team:
+def _touch(flag: TeamFlag, other: TeamFlag, life: Life, players: Players) -> list[FlagMoved]:
+    pawn, here = life.pawn, life.body.position
+    if pawn.team != flag.team:
         flag.holder, flag.returns_at = life, math.inf
-    elif flag.state == "Dropped":
+        return [FlagMoved(pawn, "taken", flag.team, here)]
+    if flag.state == "Dropped":
         flag.go_home()
-        life.pawn.score += _RETURN_POINTS
-    elif other.holder is life:
+        pawn.score += _RETURN_POINTS
+        return [FlagMoved(pawn, "returned", flag.team, here)]
+    if other.holder is life:
         other.go_home()
-        life.pawn.score += _CAPTURE_POINTS
+        pawn.score += _CAPTURE_POINTS
         players.team_scores[flag.team] += 1
+        return [FlagMoved(pawn, "captured", other.team, here)]
+    return []

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from defilade.arena.pawn import Life
+from defilade.arena.rules.combat.combat_log import CombatLog, Taken
 from defilade.arena.rules.combat.weapons import MODES, class_of, pickup_class_of
 from defilade.arena.rules.modes import Mode
 from defilade.arena.rules.sounds import Sounds
@@ -60,13 +61,14 @@ class Pickups:
         ids: ActorIds,
         sounds: Sounds,
         tally: Counter[str],
+        combat_log: CombatLog,
     ) -> None:
         self._graph = graph = world.graph
         self._has_teams = self.weapon_stay = mode.has_teams
         self._clock = clock
         self._ids = ids
         self._sounds = sounds
-        self._tally = tally
+        self._tally, self._combat_log = tally, combat_log
         self.placed = [
             _placed(pickup, item, world)
             for pickup in graph.as_in_game.pickups
@@ -125,6 +127,8 @@ class Pickups:
                 elif not pickup.item.stays(self.weapon_stay):
                     pickup.back_at = self._clock.time + pickup.item.respawn_seconds
                 self._tally["pickups"] += 1
+                if self._combat_log.is_kept:
+                    self._combat_log.entries.append(Taken(life.pawn, pickup.type, pickup.position))
                 self._sounds.play_pickup(pickup.id, pickup.type, pickup.position)
                 self._sounds.make_noise(life, pickup.position, _PICKUP_LOUDNESS)
 
@@ -178,11 +182,12 @@ class Pickups:
         life.ammo[weapon.name] = min(rounds + pickup.amount, weapon.most_ammo)
         return True
 
-    def grant(self, life: Life, pickup_class: str) -> None:
+    def grant(self, life: Life, pickup_class: str, amount: int | None = None) -> None:
         """Drops a new pickup where the pawn stands and has it taken at once, as `ADDINV` does."""
         if pickup := self._new_pickup_for(life, pickup_class):
             pickup.gone_at = self._clock.time
-            pickup.hides_amount = pickup.item.kind is ItemKind.WEAPON
+            pickup.hides_amount = pickup.item.kind is ItemKind.WEAPON and amount is None
+            pickup.amount = pickup.amount if amount is None else amount
             self.give(life, pickup)
 
     def grant_starting_weapon(self, life: Life, weapon: str) -> None:

@@ -33,6 +33,8 @@ class MatchBegun(Event, tag="match"):
     """`arena` for the game's whole state, `bots` for what our bots know, or `map` for no game."""
     sides: tuple[str, str] = ("Blue", "Red")
     format: int = FORMAT_VERSION
+    red_side: int = 1
+    """The side that is drawn in red."""
 
     @property
     def subject(self) -> Hashable:

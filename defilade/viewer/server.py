@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from defilade.base.errors import DefiladeError
+from defilade.base.errors import DefiladeError, wrong_type
 from defilade.planner import limits
 from defilade.viewer.pages import live_page
 from defilade.viewer.streams import LiveStream
@@ -25,6 +25,12 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _CLOSING_SECONDS = 0.5
+
+
+def checked_port(port: object) -> int:
+    if type(port) is not int or not 0 <= port < 2**16:
+        raise wrong_type("`view`", "a port, such as 8000", port)
+    return port
 
 
 @contextmanager

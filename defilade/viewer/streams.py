@@ -25,6 +25,21 @@ class Stream(ABC):
         """Appends the event. Any thread may call it."""
 
 
+class Streams(Stream):
+    """Passes each event on to several streams."""
+
+    def __init__(self, *streams: Stream) -> None:
+        self._streams = streams
+
+    def begin(self, world: TacticalMap) -> None:
+        for stream in self._streams:
+            stream.begin(world)
+
+    def add(self, event: Event) -> None:
+        for stream in self._streams:
+            stream.add(event)
+
+
 class Recording(Stream):
     """Holds one match, compressed as it comes. `write_replay` adds the level."""
 

@@ -7,9 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from defilade.arena.game import Game
-from defilade.arena.pawn import Pawn
-from defilade.arena.rules.combat.weapons import pickup_class_of
 from defilade.base.errors import DefiladeError
 from defilade.bridge.bots.reference_bot import ReferenceBot
 from defilade.bridge.gamebots.messages import Player
@@ -80,13 +77,6 @@ def _spaced(world: TacticalMap, spots: Iterable[int], count: int, seconds: float
         if len(chosen) < count and gaps.min(initial=np.inf) > seconds * RUN_SPEED:
             chosen.append(spot)
     return chosen
-
-
-def give_one_life(game: Game, pawn: Pawn, weapon: str) -> None:
-    """Arms a pawn that has just spawned, and keeps it from spawning again."""
-    pawn.spawns_itself = False
-    if pawn.life:
-        game.pickups.grant(pawn.life, pickup_class_of(weapon))
 
 
 class Attacker(ReferenceBot):

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.bots.hooks import Hooks
 from defilade.bridge.pilot import Pilot
-from defilade.experiments.play.match_setup import RefusedError
 from defilade.experiments.play.programs.program import ProgramError
 from defilade.experiments.play.watchdog import StuckError
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.experiments.schedule.results import A, B, Result
+from defilade.experiments.simulation.lineup import RefusedError
 from defilade.plugins.local_imports import is_local
 from defilade.plugins.plugin_import import from_users_code, users_traceback
 

@@ -4,19 +4,16 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from defilade.arena.game import Game
-from defilade.arena.in_process import Match
 from defilade.experiments.play.crashes import crashed
+from defilade.experiments.play.match_setup import result_of, scorer_of
 from defilade.experiments.play.programs.program import Program
 from defilade.experiments.play.programs.with_programs import play_with_programs
-from defilade.experiments.play.scorer import Scorer
 from defilade.experiments.play.watchdog import run_watched
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.experiments.schedule.results import Result
+from defilade.experiments.simulation.stepping import SteppedGame
 from defilade.experiments.user_code.own_imports import check_for_namesakes
 from defilade.experiments.user_code.shared_state import checking_for_shared_state
-
-_STRIDE_SECONDS = 0.5
 
 
 def play_in_arena(spec: MatchSpec) -> Result:
@@ -33,13 +30,6 @@ def play_in_arena(spec: MatchSpec) -> Result:
 
 
 def _play(spec: MatchSpec) -> Result:
-    scorer = Scorer(spec)
-    game = Game(spec.match_map.world, spec.rules.mode, spec.seed)
-    # Red joins first, so that the sides change places in the two matches of a pair.
-    scorer.add_stock_bots(game, 0)
-    match = Match(game, [bot.pilot for bot in scorer.bots])
-    scorer.add_stock_bots(game, 1)
-    scorer.start(match)
-    while not scorer.is_over:
-        match.play(_STRIDE_SECONDS)
-    return scorer.finish()
+    scorer = scorer_of(spec)
+    SteppedGame(scorer).play()
+    return result_of(spec, scorer)

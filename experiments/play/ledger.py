@@ -16,8 +16,8 @@ _SIGHTING_BATCHES = 1.2
 
 
 class Ledger:
-    def __init__(self, mode: Mode) -> None:
-        self.sides = (Side(), Side())
+    def __init__(self, mode: Mode, sides: tuple[Side, Side]) -> None:
+        self.sides = sides
         self.side_of: dict[str, int | None] = {}
         """Each player's side by its id. A guard has None."""
         self._counts_frags = mode in (Mode.DUEL, Mode.TEAM)
@@ -60,6 +60,11 @@ class Ledger:
 
     def note_team_score(self, side: int, score: int) -> None:
         self.note_captures(side, score - self._first_scores.setdefault(side, score))
+
+    def settle(self, side: int, score: int) -> None:
+        """Takes a team's final score from the arena itself."""
+        self.sides[side].points = score
+        self.sides[side].captures = 0 if self._counts_frags else score
 
     def close(self, world: TacticalMap) -> tuple[Side, Side]:
         nearest = KDTree(world.positions)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,7 +14,7 @@ from defilade.bridge.network.connection import Address
 from defilade.bridge.network.control import ControlClient
 from defilade.bridge.network.runner import BotConnection, run_bots
 from defilade.experiments.play.crashes import crashed, is_from_a_bot
-from defilade.experiments.play.match_setup import stock_entries
+from defilade.experiments.play.match_setup import result_of, scorer_of
 from defilade.experiments.play.scorer import Scorer
 from defilade.experiments.play.watchdog import run_watched
 from defilade.experiments.schedule.match_spec import MatchSpec, Rules
@@ -45,9 +45,8 @@ class ServerRunner:
             with ControlClient(self.control, self.password) as server:
                 check_same_level(spec.match_map.world.graph, server.graph(), "the server's level")
                 self._lift_limits(server, spec)
-                orders = (entry.order for entry in stock_entries(spec))
-                with _at_speed(server, spec.rules.game_speed), server.stock_bots(orders) as ids:
-                    result = self._play(spec, server, ids)
+                with _at_speed(server, spec.rules.game_speed):
+                    result = self._play(spec, server)
             check_for_namesakes([side.bot for side in spec.contenders], spec.rules.plugin)
             yield result
 
@@ -106,15 +105,20 @@ class ServerRunner:
             )
             self._confirmed.update(new)
 
-    def _play(self, spec: MatchSpec, server: ControlClient, stock_ids: list[str]) -> Result:
-        seats: list[BotConnection] = []
+    def _play(self, spec: MatchSpec, server: ControlClient) -> Result:
+        connections: list[BotConnection] = []
+        stock_bots = ExitStack()
 
         def play() -> Result:
-            scorer = Scorer(spec, self.password)
-            seats.extend(BotConnection(bot.pilot, rejoins=False) for bot in scorer.bots)
-            stages = self._stages(spec, scorer, seats, server, stock_ids)
-            run_bots(self.address, seats, lambda: next(stages, True))
-            return scorer.finish()
+            scorer = scorer_of(spec, self.password)
+            connections.extend(
+                BotConnection(pilot, rejoins=False) for pilot in scorer.lineup.pilots
+            )
+            orders = (seat.order for seat in scorer.lineup.stock)
+            stock_ids = stock_bots.enter_context(server.stock_bots(orders))
+            stages = self._stages(spec, scorer, connections, server, stock_ids)
+            run_bots(self.address, connections, lambda: next(stages, True))
+            return result_of(spec, scorer)
 
         try:
             return run_watched(play, spec.rules.think_seconds)
@@ -123,15 +127,16 @@ class ServerRunner:
                 raise  # The server's fault or the user's, and no result of this match.
             return crashed(spec, error)
         finally:
-            for seat in seats:
-                if connection := seat.connection:  # A hung bot leaves every connection open.
+            for each in connections:
+                if connection := each.connection:  # A hung bot leaves every connection open.
                     connection.close()
+            stock_bots.close()
 
     def _stages(
         self,
         spec: MatchSpec,
         scorer: Scorer,
-        seats: list[BotConnection],
+        connections: list[BotConnection],
         server: ControlClient,
         stock_ids: list[str],
     ) -> Iterator[bool]:
@@ -139,21 +144,23 @@ class ServerRunner:
         is_extraction = spec.rules.mode is Mode.EXTRACTION
         if is_extraction:  # Before they join, since a restart would move them from their places.
             server.restart()
-        for seat in seats:
-            seat.is_held = True
-        for seat in seats:
-            seat.is_held, deadline = False, time.monotonic() + _JOIN_SECONDS
-            while seat.pilot.session.phase is not Phase.PLAYING:
+        for each in connections:
+            each.is_held = True
+        for each in connections:
+            each.is_held, deadline = False, time.monotonic() + _JOIN_SECONDS
+            while each.pilot.session.phase is not Phase.PLAYING:
                 if time.monotonic() > deadline:
-                    raise DefiladeError("timeout", f"{seat.pilot.entry.name} could not join.")
+                    raise DefiladeError("timeout", f"{each.pilot.entry.name} could not join.")
                 yield False
         if not is_extraction:
             server.restart()
-            yield from _read_past_restart(seats)
-        for seat in seats:  # A bot that joined late, or was dead, has not heard of the restart.
-            assert seat.pilot.senses is not None
-            seat.pilot.senses.note_restart()
-        scorer.start(stock_ids=stock_ids)
+            yield from _read_past_restart(connections)
+        for (
+            each
+        ) in connections:  # A bot that joined late, or was dead, has not heard of the restart.
+            assert each.pilot.senses is not None
+            each.pilot.senses.note_restart()
+        scorer.start(stock_ids)
         server.send([commands.StartPlayers(True, True)] if stock_ids else [])
         while not scorer.is_over:
             scorer.take_control(server.poll() if stock_ids else ())
@@ -178,29 +185,29 @@ def _at_speed(server: ControlClient, speed: float) -> Iterator[None]:
             server.sync()
 
 
-def _read_past_restart(seats: list[BotConnection]) -> Iterator[bool]:
+def _read_past_restart(connections: list[BotConnection]) -> Iterator[bool]:
     """Ends once every bot has been told of the restart's deaths, which must not count.
 
     `GAMERESTART` may not reach a bot that is dead. But the server has told of the deaths by now,
     and answers in order, so they come before the answer to a ping.
     """
     # A bot pings a silent server by itself, so the first answer may be from before the restart.
-    yield from _ping_all(seats)
-    yield from _ping_all(seats)
+    yield from _ping_all(connections)
+    yield from _ping_all(connections)
 
 
-def _ping_all(seats: list[BotConnection]) -> Iterator[bool]:
-    waiting = set(seats)
+def _ping_all(connections: list[BotConnection]) -> Iterator[bool]:
+    waiting = set(connections)
     deadline = time.monotonic() + _JOIN_SECONDS
 
-    def watch(seat: BotConnection, event: Event) -> None:
+    def watch(each: BotConnection, event: Event) -> None:
         if isinstance(event, messages.Pong):
-            waiting.discard(seat)
+            waiting.discard(each)
 
-    for seat in seats:
-        assert seat.connection is not None
-        seat.pilot.watcher = partial(watch, seat)
-        seat.connection.send([commands.Ping()])
+    for each in connections:
+        assert each.connection is not None
+        each.pilot.watcher = partial(watch, each)
+        each.connection.send([commands.Ping()])
     while waiting:
         if time.monotonic() > deadline:
             raise DefiladeError("timeout", "The server did not answer its bots after a restart.")

@@ -5,10 +5,8 @@ bots get no messages. Their places and scores come from the control port.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-
-from msgspec.structs import replace
 
 from defilade.arena.game import Game
 from defilade.arena.in_process import Match
@@ -18,11 +16,10 @@ from defilade.arena.stock.skill import Skill
 from defilade.bridge.gamebots.messages import Damaged, Died, Hit, Killed, Message, TeamScore
 from defilade.bridge.gamebots.session import Batch, Event
 from defilade.bridge.perception.perception import Perception
-from defilade.experiments.play.assault import Assault, Fighter, give_one_life
+from defilade.experiments.play.assault import Assault, Fighter
 from defilade.experiments.play.event_recorder import EventRecorder
 from defilade.experiments.play.extraction import Post
 from defilade.experiments.play.ledger import Ledger
-from defilade.experiments.play.match_setup import MatchBot, scenario_of, set_up_bots, stock_entries
 from defilade.experiments.play.replay_recorder import ReplayRecorder
 from defilade.experiments.play.stock_players import (
     BatchReader,
@@ -30,28 +27,25 @@ from defilade.experiments.play.stock_players import (
     deaths_between,
     is_in_view,
 )
-from defilade.experiments.schedule.match_spec import MatchSpec
-from defilade.experiments.schedule.results import Result
+from defilade.experiments.schedule.results import MatchEvent, Side
 from defilade.experiments.setup.options import Guards
+from defilade.experiments.simulation.lineup import Lineup, Seat
 from defilade.planner.state import Enemy
 from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND, Vector
 
 
 class Scorer:
-    """Sets up a match's bots, counts what happens to them, and says when the match is over."""
+    """Counts what happens to a game's players, and says when the game is over."""
 
-    def __init__(self, spec: MatchSpec, password: str | None = None) -> None:
-        self._spec, self._mode = spec, spec.rules.mode
-        self._ledger = Ledger(self._mode)
-        self.sides = self._ledger.sides
-        self._world = spec.match_map.world
-        self._scenario = scenario_of(self._world, spec.rules, spec.seed)
-        self._recorder = ReplayRecorder(spec) if spec.records_replay else None
-        self.watcher = self._recorder.thoughts if self._recorder else None
-        """Records what the match's planners think, for a replay."""
-        self.bots = set_up_bots(spec, self.sides, self._scenario, password, self.watcher)
-        self.stock = stock_entries(spec)
-        self._events = EventRecorder() if spec.rules.events else None
+    def __init__(
+        self, lineup: Lineup, recorder: ReplayRecorder | None = None, *, lists_events: bool = False
+    ) -> None:
+        self.lineup, self.recorder, self.sides = lineup, recorder, lineup.totals
+        self._setup, self._scenario = lineup.setup, lineup.scenario
+        self._ledger = Ledger(self._setup.mode, self.sides)
+        self._world = self._setup.world
+        self._events = EventRecorder() if lists_events else None
+        self._game: Game | None = None
         self._time = 0.0
         """Game seconds since the match began, by the latest batch."""
         self.is_over = False
@@ -60,7 +54,6 @@ class Scorer:
         self._dead: set[str] = set()
         """The players that have died. In a one-sided match nobody has a second life."""
         self._captures_seen = Counter[int]()
-        self._stock_ids: dict[str | None, str] = {}
         self._stock_skills: dict[str, Skill] = {}
         self._stock_positions: dict[str, Vector] = {}
         self._control = BatchReader()
@@ -68,80 +61,70 @@ class Scorer:
         self._next_look = 0.0
         self._last_blows: dict[str, Damaged] = {}
 
-    def add_stock_bots(self, game: Game, team: int) -> None:
-        """Adds a team's stock bots to the arena. On a server, the caller adds them."""
-        for index, (order, _) in enumerate(self.stock):
-            if order.team != team:
-                continue
-            if isinstance(assault := self._scenario, Assault):
-                position, weapon = assault.defenders[index]
-                pawn = game.add_stock_bot(order.name, team, order.skill, position, assault.position)
-                give_one_life(game, pawn, weapon)
-                self._stock_positions[pawn.id] = position
-            else:
-                pawn = game.add_stock_bot(order.name, team, order.skill)
-            self._stock_ids[order.name] = pawn.id
+    def start(self, stock_ids: Sequence[str], match: Match | None = None) -> None:
+        """Begins counting, once all have joined. `stock_ids` are in the order of `lineup.stock`.
 
-    def start(self, match: Match | None = None, stock_ids: Sequence[str] = ()) -> None:
-        """Begins counting. Call it once all the GameBots bots have joined.
-
-        On a server the caller gives the stock bots' ids, and then gives the control port's messages
-        to `take_control`.
+        With no `match`, as on a server, the caller gives the control port's messages to
+        `take_control`.
         """
-        if match and self.stock:
-            stock_ids = [self._stock_ids[entry.order.name] for entry in self.stock]
+        lineup, self._game = self.lineup, match.game if match else None
+        if match and lineup.stock:
             match.open_control_port(self.take_control)
-        if match and isinstance(self._scenario, Assault):
-            attackers = (pawn for pawn in match.game.pawns if not pawn.controller)
-            for pawn, fighter in zip(attackers, self._scenario.attackers, strict=True):
-                give_one_life(match.game, pawn, fighter.weapon)
-        for player, (order, side) in zip(stock_ids, self.stock, strict=True):
-            self._ledger.side_of[player] = side
-            self._stock_skills[player] = Skill.at(order.skill or self._spec.rules.skill)
-            if self._events:
-                self._events.add_player(
-                    player, str(order.name), partial(self._stock_positions.get, player)
-                )
-        for bot in self.bots:
-            senses = bot.pilot.senses
-            assert senses is not None
-            self._ledger.side_of[senses.id] = bot.side
-            bot.pilot.watcher = partial(self._watch, bot, senses)
-            if self._events:
-                self._events.add_player(
-                    senses.id, bot.pilot.entry.name, partial(getattr, senses, "position")
-                )
-        if self._recorder:
-            self._recorder.start([bot.pilot for bot in self.bots], self._ledger.side_of, match)
+        for player, seat in zip(stock_ids, lineup.stock, strict=True):
+            self._stock_skills[player] = Skill.at(seat.skill)
+            if seat.part.place is not None:
+                self._stock_positions[player] = self._world.position_of(seat.part.place)
+            self._add_player(player, seat, partial(self._stock_positions.get, player))
+        for seat in lineup.seats:
+            if seat.pilot and (senses := seat.pilot.senses):
+                seat.pilot.watcher = partial(self._watch, seat, senses)
+                self._add_player(senses.id, seat, partial(getattr, senses, "position"))
+        if self.recorder:
+            self.recorder.start(lineup.pilots, self._ledger.side_of, self._game)
+        if self.recorder and match:
+            match.spectator = self.recorder.after_tick
         self._tell_of_guards()
 
-    def finish(self) -> Result:
-        """Tells the bots that the match is over, and returns what was counted."""
-        for bot in self.bots:
-            bot.pilot.finish()
-        sides = self._ledger.close(self._world)
-        recording = self._recorder.finish() if self._recorder else b""
-        events = self._events.events if self._events else None
-        return replace(self._spec.blank_result(), sides=sides, events=events, recording=recording)
+    def _add_player(self, player: str, seat: Seat, position: Callable[[], Vector | None]) -> None:
+        self._ledger.side_of[player] = seat.side
+        if self._events:
+            self._events.add_player(player, seat.name, position)
+
+    def finish(self) -> tuple[Side, Side]:
+        """Tells the bots that the game is over, and returns each side's totals."""
+        self.is_over = True
+        for pilot in self.lineup.pilots:
+            pilot.finish()
+        if self._game and self._setup.mode in (Mode.TEAM, Mode.CTF):
+            # The game may have ended between two batches, and so before its last point was told.
+            for team, score in enumerate(self._game.team_scores):
+                self._ledger.settle(team ^ self._setup.red_side, score)
+        if self.recorder:
+            self.recorder.add_last_frame()
+        return self._ledger.close(self._world)
+
+    @property
+    def events(self) -> list[MatchEvent] | None:
+        return self._events.events if self._events else None
 
     @property
     def length(self) -> float:
-        """The most game seconds that the match lasts."""
+        """The most game seconds that the game lasts."""
         if self._scenario:
             return self._scenario.seconds
-        return self._spec.rules.minutes * 60 * GAME_SECONDS_PER_REAL_SECOND
+        return self._setup.minutes * 60 * GAME_SECONDS_PER_REAL_SECOND
 
     def take_control(self, messages: Iterable[Message]) -> None:
         for batch in self._control.read(messages):
             if self.is_over or not self._keep_time(batch.time):
                 return
-            if self._last_batch and not self.bots:  # Else the bots are told of each kill.
+            if self._last_batch and not self.lineup.pilots:  # Else the bots are told of each kill.
                 for victim, killer in deaths_between(self._last_batch, batch, self._ledger.side_of):
                     self._take_death(victim, self._stock_positions.get(victim), killer, None)
             self._last_batch = batch
-            if self._mode is Mode.CTF:
+            if self._setup.mode is Mode.CTF:
                 for team, score in batch.team_scores.items():
-                    self._ledger.note_team_score(team ^ self._spec.leg, score)
+                    self._ledger.note_team_score(team ^ self._setup.red_side, score)
             if batch.time >= self._next_look:
                 self._next_look = batch.time + LOOK_SECONDS - 1e-3
                 self._look_at_stock_bots(batch)
@@ -160,36 +143,38 @@ class Scorer:
     def _tell_of_guards(self) -> None:
         """Keeps the planner aware of where each guard or defender was last known to be."""
         scenario, side_of = self._scenario, self._ledger.side_of
-        if scenario is None or self._spec.rules.guards is Guards.UNKNOWN:
+        if scenario is None or self._setup.guards is Guards.UNKNOWN:
             return
         guards = [player for player, side in side_of.items() if side is None]
         posts: list[Fighter | Post] = [
             *(scenario.defenders if isinstance(scenario, Assault) else scenario.posts)
         ]
-        for bot in self.bots:
-            if bot.side is not None and bot.pilot.senses:
+        for seat in self.lineup.seats:
+            if seat.side is not None and seat.pilot and seat.pilot.senses:
                 for guard, post in zip(guards, posts, strict=True):
-                    bot.pilot.senses.remind_of(Enemy(post.position, guard, post.weapon))
+                    seat.pilot.senses.remind_of(Enemy(post.position, guard, post.weapon))
 
-    def _watch(self, bot: MatchBot, senses: Perception, event: Event) -> None:
+    def _watch(self, seat: Seat, senses: Perception, event: Event) -> None:
         if self.is_over:
             return
-        if self._recorder:
-            self._recorder.on_event(senses, event)
+        if self.recorder:
+            self.recorder.on_event(senses, event)
         if type(event) is Batch:
-            self._take_batch(bot.side, senses, event)
+            self._take_batch(seat.side, senses, event)
             return
         if self._events:
             self._events.take_message(self._time, senses, event)
         if type(event) is Died:
-            self._take_own_death(bot.side, senses, event)
-        elif type(event) is Killed and event.id in self._stock_skills and bot is self.bots[0]:
+            self._take_own_death(seat.side, senses, event)
+        elif type(event) is Killed and event.id in self._stock_skills:
+            if seat.pilot is not self.lineup.pilots[0]:  # Every bot is told, and one report counts.
+                return
             position = self._stock_positions.get(event.id)
             self._take_death(event.id, position, event.killer, event.damage_type)
-        elif type(event) is Hit and bot.side is not None and event.id != senses.id:
-            self.sides[bot.side].damage += event.damage
-        elif type(event) is Damaged and bot.side is not None:
-            self._take_damage(bot.side, senses, event)
+        elif type(event) is Hit and seat.side is not None and event.id != senses.id:
+            self.sides[seat.side].damage += event.damage
+        elif type(event) is Damaged and seat.side is not None:
+            self._take_damage(seat.side, senses, event)
 
     def _keep_time(self, now: float) -> bool:
         """Returns whether the match is still on at this time."""
@@ -251,11 +236,11 @@ class Scorer:
         self.sides[side].damage_taken += min(hit.damage, had)
         self._last_blows.pop(senses.id, None)
         is_by_another = hit.damage and hit.is_by_a_weapon and hit.instigator != senses.id
-        if self.stock and is_by_another and not self._scenario:
+        if self.lineup.stock and is_by_another and not self._scenario:
             self._last_blows[senses.id] = hit
             self.sides[1 - side].damage += hit.damage
             if self._events:
-                self._events.take_stock_hit(self._time, senses.id, hit, "AB"[1 - side])
+                self._events.take_stock_hit(self._time, senses.id, hit, self._setup.names[1 - side])
 
     def _take_own_death(self, side: int | None, senses: Perception, died: Died) -> None:
         if senses.id in self._carriers:

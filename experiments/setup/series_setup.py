@@ -11,12 +11,12 @@ from defilade.base.errors import DefiladeError, unknown
 from defilade.base.files import checked_path
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.network.connection import BOT_PORT, Address
-from defilade.experiments.play.match_setup import scenario_of
 from defilade.experiments.schedule.contender import PICKUPS, Contender, named
 from defilade.experiments.schedule.match_spec import MapSource, MatchMap, Rules
 from defilade.experiments.schedule.results import A, B
 from defilade.experiments.schedule.series import Series, Sprt, series_comparing
 from defilade.experiments.setup.options import Options
+from defilade.experiments.simulation.lineup import scenario_of
 from defilade.experiments.user_code.bots import (
     BOT_AT_PROFILE,
     REFERENCE,
@@ -146,7 +146,7 @@ def load_match_maps(
             raise DefiladeError("duplicate_map", f"Two of the maps are both {match_map.name}.")
         if not match_map.world.graph.links:
             raise DefiladeError("bad_value", f"{match_map.name} has no links, so no bot can move.")
-        scenario_of(match_map.world, rules, 0)
+        scenario_of(match_map.world, rules.mode, 0, rules.players_a_side)
         if not rules.server:
             warn_of_missing_floors(match_map.world)
         # This also compiles the planner once, which the workers would each do.

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from defilade.base.errors import DefiladeError, unknown, wrong_type
 from defilade.bridge.bots.bot import Bot
@@ -55,7 +55,7 @@ class BotKind:
     def make(self) -> Bot:
         maker: Any = self.maker.value if isinstance(self.maker, NameInFile) else self.maker
         if self.values and isinstance(maker, type):
-            bot: Bot = object.__new__(maker)
+            bot: Bot = cast(Any, maker).__new__(maker)
             vars(bot).update(self.values)  # First, since `__init__` may read them.
             bot.__init__()  # type: ignore[misc]
             for name in (name for name, v in self.values.items() if vars(bot)[name] != v):
@@ -67,12 +67,14 @@ class BotKind:
         return bot
 
     def team(self, size: int) -> list[Bot]:
-        """Returns `size` new bots. Subclasses of the reference bot get its roles by default."""
-        bots = [self.make() for _ in range(size)]
-        for bot, model in zip(bots, reference_team(size), strict=True):
-            if isinstance(bot, ReferenceBot) and model.defends and not _chooses_its_role(bot):
-                bot.defends = True
-        return bots
+        return [give_role(self.make(), number) for number in range(size)]
+
+
+def give_role(bot: Bot, number: int) -> Bot:
+    """Returns the bot. If it is a reference bot with no role, it gets that of its number."""
+    if isinstance(bot, ReferenceBot) and not _chooses_its_role(bot):
+        bot.defends = reference_team(number + 1)[number].defends
+    return bot
 
 
 def _chooses_its_role(bot: ReferenceBot) -> bool:

@@ -178,10 +178,14 @@ class TacticalMap:
         if isinstance(place := as_place(place), str):
             index = self.graph.index_of(place)
             return index, index
-        point, waypoint, gap = _locate.run(self._lookup, place)
+        point, waypoint, gap, _ = _locate.run(self._lookup, place)
         if gap > FARTHEST_SNAP:
             raise off_map(place, self.name)
         return int(point), int(waypoint)
+
+    def is_walled_off(self, position: Vector) -> bool:
+        """Returns whether the geometry parts the position from every path near it."""
+        return bool(_locate.run(self._lookup, position)[3])
 
     @cached_property
     def network(self) -> Network:
@@ -226,8 +230,8 @@ def _read_only(array: NDArray[Any]) -> NDArray[Any]:
 
 
 @QuickStart
-def _locate(lookup: _Lookup, position: Vector) -> tuple[int, int, float]:
-    return snap(lookup.network, lookup.locator, position, as_int64(-1))[:3]
+def _locate(lookup: _Lookup, position: Vector) -> tuple[int, int, float, bool]:
+    return snap(lookup.network, lookup.locator, position, as_int64(-1))
 
 
 @QuickStart

@@ -58,6 +58,11 @@ class Members:
         if len(self._by_bot) > limits.REMEMBERED_BOTS:
             self.remove(next(iter(self._by_bot)))
 
+    def send_to_next_wave(self, bot: BotKey) -> None:
+        if members := self._squads.get(self._by_bot.get(bot)):
+            heard_at, first_wave = members[bot].heard_at, min(m.wave for m in members.values())
+            members[bot] = Member([], first_wave + 1, heard_at=heard_at)
+
     def remove(self, bot: BotKey) -> None:
         if (squad := self._by_bot.pop(bot, None)) is not None:
             del self._squads[squad][bot]

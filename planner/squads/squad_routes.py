@@ -93,6 +93,10 @@ class SquadRoutes:
         self._members.keep(squad, bot, member)
         return route
 
+    def note_death(self, bot: BotKey) -> None:
+        """Takes a death that a request outside the squad has reported."""
+        self._members.send_to_next_wave(bot)
+
     def forget(self, bot: BotKey) -> None:
         self._members.remove(bot)
 

@@ -6,14 +6,14 @@ from collections import Counter
 import pytest
 
 import defilade
-from defilade.arena.game import Game
-from defilade.arena.in_process import Match
 from defilade.arena.rules.combat.damage import Damage
 from defilade.arena.rules.modes import Mode
 from defilade.experiments.play.ledger import Ledger
-from defilade.experiments.play.scorer import Scorer
+from defilade.experiments.play.match_setup import result_of, scorer_of
 from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.match_spec import MatchMap, MatchSpec, Rules
+from defilade.experiments.schedule.results import Side
+from defilade.experiments.simulation.stepping import SteppedGame
 from defilade.experiments.user_code.bots import REFERENCE, STOCK
 from tests.support import built_in, on_links
 
@@ -23,14 +23,10 @@ def played(mode, bots, leg=0, skills=(None, None), **rules):
     sides = tuple(Contender(profile, bot, skill=s) for bot, s in zip(bots, skills, strict=True))
     match_map = MatchMap.load(on_links(built_in("CTF-Bastions")))
     rules = Rules(mode, **{"minutes": 2.0, "events": True} | rules)
-    scorer = Scorer(MatchSpec(match_map, rules, sides, 1, leg))
-    match = Match(Game(match_map.world, mode, 1), [bot.pilot for bot in scorer.bots])
-    for team in (0, 1):
-        scorer.add_stock_bots(match.game, team)
-    scorer.start(match)
-    while not scorer.is_over:
-        match.play(0.05)
-    return scorer.finish(), match.game
+    spec = MatchSpec(match_map, rules, sides, 1, leg)
+    stepped = SteppedGame(scorer_of(spec))
+    stepped.play()
+    return result_of(spec, stepped.scorer), stepped.game
 
 
 @pytest.mark.parametrize("mode", ["team", "duel"])
@@ -39,7 +35,7 @@ def test_the_two_matches_of_a_pair_against_stock_bots_differ(mode):
     result = defilade.match(world, b_bot="stock", mode=mode, minutes=1, pairs=1, workers=1)
     first, second = (
         {name: value for name, value in row.items() if name.endswith("seconds_in_view")}
-        for row in result.matches
+        for row in result.rows
     )
     assert first
     assert first != second
@@ -86,7 +82,7 @@ def test_teams_have_any_size(size):
 
 @pytest.mark.parametrize("gap", [0.25, 1.0])
 def test_sighting_holds_until_its_observers_next_batch(gap):
-    ledger = Ledger(Mode.DUEL)
+    ledger = Ledger(Mode.DUEL, (Side(), Side()))
     ledger.side_of |= {"a": 0, "b": 1}
     for number in range(11):
         ledger.note_living("a", number * gap, (0, 0, 0), ["b"] if 1 <= number <= 4 else [])

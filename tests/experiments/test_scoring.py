@@ -6,30 +6,24 @@ from collections import Counter
 import pytest
 
 import defilade
-from defilade.arena.game import Game
-from defilade.arena.in_process import Match
 from defilade.arena.rules.combat.damage import Damage
 from defilade.arena.rules.modes import Mode
 from defilade.experiments.play.extraction import draw_scenario
-from defilade.experiments.play.scorer import Scorer
+from defilade.experiments.play.match_setup import result_of, scorer_of
 from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.match_spec import MatchMap, MatchSpec, Rules
 from defilade.experiments.schedule.results import A, B, score_of
+from defilade.experiments.simulation.stepping import SteppedGame
 from tests.support import built_in, on_links, two_ways
 
 
 def played(mode, leg=0, seed=1, minutes=2.0, world=None):
     contenders = tuple(Contender(defilade.load_profile(n)) for n in ("cautious", "shortest"))
     match_map = MatchMap.load(world or on_links(built_in("CTF-Bastions")))
-    scorer = Scorer(
-        MatchSpec(match_map, Rules(mode, 4.0, minutes, events=True), contenders, seed, leg)
-    )
-    match = Match(Game(match_map.world, mode, seed), [bot.pilot for bot in scorer.bots])
-    scorer.start()
-    while not scorer.is_over:
-        scores = list(match.game.team_scores)
-        match.play(0.05)
-    return scorer.finish(), match.game, scores
+    spec = MatchSpec(match_map, Rules(mode, 4.0, minutes, events=True), contenders, seed, leg)
+    stepped = SteppedGame(scorer_of(spec))
+    stepped.play()
+    return result_of(spec, stepped.scorer), stepped.game, stepped.game.team_scores
 
 
 @pytest.mark.parametrize("leg", [0, 1])

@@ -124,6 +124,13 @@ def test_a_member_that_has_died_is_waited_for_only_by_the_next_wave():
     assert member(planner, "near", "I", 0.5, died=True).delay > 6
 
 
+def test_a_death_that_a_query_reports_counts_too():
+    planner = waiting_pair()
+    planner.find_places(BotState("S", time=0.25, team=0, died=True), "cover", bot="far")
+    member(planner, "far", "S", 0.25)
+    assert member(planner, "near", "I", 0.25).delay == 0
+
+
 def test_nobody_waits_while_a_member_sees_an_enemy():
     planner = waiting_pair()
     member(planner, "far", "S", 0.25, enemies=[Enemy("B", "e", visible=True)])

@@ -1,4 +1,4 @@
-"""Keeps shots, injuries and deaths for the viewer, since the game's state forgets them."""
+"""Keeps shots, injuries, deaths and pickups for an onlooker, since the game forgets them."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -34,7 +34,22 @@ class Injury(NamedTuple):
     """The health and armour that the victim lost."""
 
 
-CombatEvent = Beam | Burst | Death | Injury
+class Taken(NamedTuple):
+    taker: Pawn
+    pickup_class: str
+    position: Vector
+
+
+class FlagMoved(NamedTuple):
+    player: Pawn | None
+    """None if the flag went home by itself."""
+    move: str
+    """`taken`, `dropped`, `returned` or `captured`."""
+    team: int
+    position: Vector
+
+
+CombatEvent = Beam | Burst | Death | Injury | Taken | FlagMoved
 
 
 @dataclass(slots=True)

@@ -79,7 +79,9 @@ class MatchLog {
   get hasSides() { return [...this.players.values()].some((player) => player.side !== null); }
 
   sideColor(side) {
-    return this.level.colors.sides[side] ?? this.level.colors.no_side;
+    const [blue, red] = this.level.colors.sides;
+    if (side !== 0 && side !== 1) return this.level.colors.no_side;
+    return side === (this.match.red_side ?? 1) ? red : blue;
   }
 
   colorOf(number) {

@@ -41,7 +41,8 @@ class GameRecorder:
         self._pickups = [(indices[placed.id], placed) for placed in game.pickups.placed]
         self._side_of_team = [side_of_team(team) or 0 for team in (0, 1)]
         for pawn in game.pawns if sides and game.mode.has_teams else ():
-            self._side_of_team[pawn.team] = self._side_of(pawn) or 0
+            if (side := self._side_of(pawn)) is not None:
+                self._side_of_team[pawn.team], self._side_of_team[1 - pawn.team] = side, 1 - side
         game.combat_log.is_kept = True
         self.after_tick()
 

@@ -6,11 +6,10 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from defilade.arena.game import TICK_SECONDS, Game
-from defilade.arena.in_process import Match
 from defilade.arena.network.lock_step import HOST, Entrance, GuestSockets
+from defilade.experiments.play.match_setup import result_of, scorer_of
 from defilade.experiments.play.programs.program import Program
 from defilade.experiments.play.programs.side_service import Service, side_service
-from defilade.experiments.play.scorer import Scorer
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.experiments.schedule.results import A, B, Result
 from defilade.experiments.user_code.bot_command import BotCommand
@@ -41,7 +40,7 @@ def play_with_programs(spec: MatchSpec, started: list[Program]) -> Result:
 class _MatchOfPrograms:
     def __init__(self, spec: MatchSpec, stack: ExitStack, started: list[Program]) -> None:
         self._spec, self._rules, self._started = spec, spec.rules, started
-        self._scorer = Scorer(spec)
+        self._scorer = scorer_of(spec)
         self._game = Game(spec.match_map.world, spec.rules.mode, spec.seed)
         self._sockets = stack.enter_context(GuestSockets(self._game))
         self._players: list[_Player] = []
@@ -55,16 +54,14 @@ class _MatchOfPrograms:
         for player in self._players:  # A slow start may be the machine's fault, and loses no match.
             player.program.side = player.side
         shadows = [guest.shadow for player in self._players for guest in player.entrance.guests]
-        pilots = [bot.pilot for bot in self._scorer.bots]
-        match = Match(self._game, [pilot for pilot in pilots if pilot not in shadows])
-        for team in (0, 1):
-            self._scorer.add_stock_bots(self._game, team)
-        if self._scorer.stock:  # The restart spawns the players in this order.
-            self._game.pawns.sort(key=lambda pawn: pawn.team)
-        self._game.restart()  # The bots that joined first have had the level to themselves.
+        lineup = self._scorer.lineup
+        match, pawns = lineup.enter(self._game, shadows)
+        # The bots that joined first have had the level to themselves. Red respawns first.
+        self._game.pawns.sort(key=lambda pawn: pawn.team if lineup.stock else 0)
+        self._game.restart()
         self._sockets.send()
         match.deliver()
-        self._scorer.start(match)
+        self._scorer.start([pawns[seat.name].id for seat in lineup.stock], match)
         # A bot can turn off the batches by which the scorer tells the time.
         for _ in range(round((self._scorer.length + 1) / TICK_SECONDS)):
             self._tick_began = time.perf_counter()
@@ -77,12 +74,15 @@ class _MatchOfPrograms:
             self._check_players()
             if self._scorer.is_over:
                 break
-        return self._scorer.finish()
+        return result_of(self._spec, self._scorer)
 
     def _start(self, side: int, command: BotCommand, stack: ExitStack) -> Iterator[_Player]:
-        totals, watcher = self._scorer.sides[side], self._scorer.watcher
+        totals, recorder = self._scorer.sides[side], self._scorer.recorder
+        watcher = recorder.thoughts if recorder else None
         service = stack.enter_context(side_service(self._spec, side, totals, watcher))
-        team = [bot.pilot for bot in self._scorer.bots if bot.side == side]
+        team = [
+            seat.pilot for seat in self._scorer.lineup.seats if seat.pilot and seat.side == side
+        ]
         for shadows in [team] if command.starts_a_team else [[shadow] for shadow in team]:
             entrance, entry = self._sockets.open_entrance(shadows), shadows[0].entry
             facts = {
