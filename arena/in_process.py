@@ -1,14 +1,20 @@
 """Bots in the arena with no sockets. The same code runs, and one seed gives one result."""
 
 from collections.abc import Callable, Sequence
+from weakref import WeakKeyDictionary
 
 from defilade.arena.game import TICK_SECONDS, Game
 from defilade.arena.ports.bot_port import BotPort
 from defilade.arena.ports.control_port import ControlPort
 from defilade.arena.ports.timing import USUAL_TIMING, Timing
+from defilade.arena.rules.modes import Mode
 from defilade.bridge.gamebots.commands import Ready
 from defilade.bridge.gamebots.messages import Message
 from defilade.bridge.pilot import Pilot
+from defilade.planner.maps.graph import Graph
+from defilade.planner.maps.tactical_map import TacticalMap
+
+_graphs_as_told: WeakKeyDictionary[TacticalMap, dict[Mode, Graph]] = WeakKeyDictionary()
 
 
 class Match:
@@ -23,9 +29,20 @@ class Match:
 
     def join(self, pilot: Pilot, first_batch_at: float) -> None:
         """Takes one more bot through its handshake. It spawns before this returns."""
-        port = BotPort(self.game, timing=self._timing, first_batch_at=first_batch_at)
+        # Reading a level's waypoints takes as long as twenty thinks, so each is read only once.
+        graphs, mode = _graphs_as_told.setdefault(self.game.world, {}), self.game.mode
+        pilot.session.known_graph = graphs.get(mode)
+        port = BotPort(
+            self.game,
+            None,
+            self._timing,
+            first_batch_at=first_batch_at,
+            sends_waypoints=mode not in graphs,
+        )
         self._players.append((port, pilot))
         self.deliver()
+        if pilot.senses:
+            graphs[mode] = pilot.senses.graph
 
     def open_control_port(self, receive: Callable[[list[Message]], None]) -> None:
         """Gives `receive` all that a control connection is told from now on."""

@@ -41,6 +41,7 @@ class BotPort(Port):
         *,
         is_full: bool = False,
         first_batch_at: float = 0.0,
+        sends_waypoints: bool = True,
     ) -> None:
         super().__init__(game, messages.HelloBot(is_full or None), password)
         self.is_closed = is_full
@@ -50,7 +51,7 @@ class BotPort(Port):
         self._rays = BodyRays(game)
         self._next_batch, self._next_wall = first_batch_at, 0.0
         self._batches = 0
-        self._timing = timing
+        self._timing, self._sends_waypoints = timing, sends_waypoints
         self._ticks = 0
         self._on_their_way: deque[tuple[int, Command]] = deque()
         """Commands, each with the tick after which it takes effect."""
@@ -108,7 +109,7 @@ class BotPort(Port):
 
     def _shake_hands(self) -> None:
         if self._pawn is None:
-            self._send_handshake(with_waypoints=True)
+            self._send_handshake(with_waypoints=self._sends_waypoints)
 
     def _players(self) -> list[Message]:
         return [messages.Player(p.id, name=p.name, team=p.team) for p in self._game.pawns]

@@ -65,6 +65,8 @@ class BotSession:
     def __init__(self, init: Init, password: str | None = None) -> None:
         self.phase = Phase.GREETING
         self.outbox: list[Command] = []
+        self.known_graph: Graph | None = None
+        """The graph from an earlier handshake, for a server that will leave its waypoints out."""
         self._init = init
         self._password = password
         self._level = LevelReader()
@@ -90,10 +92,8 @@ class BotSession:
                 self._shake_hands(message)
             case Phase.JOINING if isinstance(message, Inited):
                 self.phase = Phase.PLAYING
-                level = self._level
-                return Entered(
-                    message.bot_id, level.info, level.graph(), self._teams, self._item_classes
-                )
+                info, graph = self._level.info, self.known_graph or self._level.graph()
+                return Entered(message.bot_id, info, graph, self._teams, self._item_classes)
         return None
 
     def _greet(self, message: Message) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -116,6 +117,7 @@ class RouteBuilder:
         return bool(gain > _WORTH_CROUCHING)
 
 
+@lru_cache(maxsize=32)
 def _steps_of_links(world: TacticalMap) -> list[Step]:
     """Returns the ready-made step along each link. Steps with no hints share `NO_HINTS`."""
     knows_leaps = {"leap", "take_off"} <= world.link_scores.keys()

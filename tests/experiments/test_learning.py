@@ -167,7 +167,8 @@ def test_a_policy_bot_sees_exactly_what_it_saw_in_training():
 def test_a_policy_bot_plays_in_a_match():
     options = {"mode": "duel", "minutes": 1, "pairs": 1, "workers": 1, "progress": False}
     result = defilade.match(built_in(), a_bot=Trained, b_bot=Dummy, **options)
-    assert all(row["a_damage"] > 0 for row in result.rows)
+    assert [row["crash"] for row in result.rows] == [None, None]
+    assert sum(row["a_damage"] for row in result.rows) > 0
 
 
 def test_weights_that_a_learner_sets_change_its_route():

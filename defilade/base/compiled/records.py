@@ -5,7 +5,7 @@ A `Row` subclass declares the fields. `record` and `table` give memory with that
 
 import struct
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 from typing import Any, Protocol, TypeVar, cast, overload
 
 import msgspec
@@ -47,9 +47,8 @@ def record(kind: type[AnyRow]) -> AnyRow:
 def row_writer(target: Table[AnyRow] | AnyRow) -> Callable[[int, AnyRow], None]:
     """Returns `write(index, row)`, which is many times faster than numpy. A record has index 0."""
     memory, packer = _raw(target)
-    offsets = range(0, len(memory), packer.size)
-    packers = [partial(packer.pack_into, memory, offset) for offset in offsets]
-    return lambda index, row: packers[index](*astuple(row))
+    pack_into, size = packer.pack_into, packer.size
+    return lambda index, row: pack_into(memory, index * size, *astuple(row))
 
 
 def row_reader(source: Table[AnyRow] | AnyRow, kind: type[AnyRow]) -> Callable[[int], AnyRow]:
