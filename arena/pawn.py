@@ -71,6 +71,8 @@ class Pawn:
     accuracy: float = 1.0
     leads_targets: bool = False
     spawns_itself: bool = True
+    has_one_life: bool = False
+    """Set by a scene. Not even `RESPAWN` brings the pawn back."""
     passes_pickups_by: bool = False
     turn_rate: float = _TURN_RATE
     """In radians a second."""

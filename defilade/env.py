@@ -133,7 +133,10 @@ class ParallelArena(_Shared, ParallelEnv):  # type: ignore[misc]
 
 
 class Arena(_Shared, gymnasium.Env[Floats, Action]):
-    """One learner, by default in a duel with a stock bot. Any other player is a stock bot too."""
+    """One learner, by default in a duel with a stock bot. Other modes are filled with stock bots.
+
+    In an assault the team-mates are reference bots, since a stock bot cannot be given the post.
+    """
 
     metadata = {"render_modes": ["rgb_array"]}  # noqa: RUF012
 
@@ -177,7 +180,7 @@ class Arena(_Shared, gymnasium.Env[Floats, Action]):
 
 
 def _game_seed(given: int | None, seeds: np.random.Generator) -> int:
-    """Returns the seed that was given, so that it plays the game of a `Simulation` with it."""
+    """Returns a given seed unchanged, so that the episode is that seed's `Simulation`."""
     return int(seeds.integers(2**31)) if given is None else given
 
 

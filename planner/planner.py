@@ -24,9 +24,10 @@ from defilade.planner.profiles.profile import Profile
 from defilade.planner.profiles.profile_file import ProfileSource, load_profile
 from defilade.planner.request.arguments import aim_of, as_leader, check_time, plain_places
 from defilade.planner.request.restrictions import Restrictions
-from defilade.planner.request.writer import enemy_key
+from defilade.planner.request.writer import enemy_key, time_of
 from defilade.planner.route import Route, no_route
 from defilade.planner.squads.escort import Escort
+from defilade.planner.squads.members import Members
 from defilade.planner.squads.squad_routes import SquadRoutes
 from defilade.planner.state import Belief, BotState, Intent, Leader
 from defilade.planner.terms.terms import Term
@@ -54,7 +55,7 @@ class MapPlanner:
         self._shortcuts = shortcuts
         self._watcher = watcher
         self._lock = threading.RLock()  # A user's function may call the planner.
-        self._profile = load_profile(profile)
+        self._profile, self._members = load_profile(profile), Members()
         self.engine = Engine(world, self._profile, terms)
         """For Defilade's own tools, which read what the latest request left behind."""
 
@@ -90,7 +91,7 @@ class MapPlanner:
             if squad is None:
                 route = self.engine.route(call, profile, explain)
                 if state.died:
-                    self._squads.note_death((match, bot or ""))
+                    self._note_death(call)
             else:
                 call.squad = squad
                 route = self._squads.plan_one(call, self._profile_from(profile), explain)
@@ -186,7 +187,7 @@ class MapPlanner:
         with self._lock:  # Team-mates that ask at once must not be given the same place.
             places = self._places.find(call, profile)
             if state.died:
-                self._squads.note_death((match, bot or ""))
+                self._note_death(call)
             if self._watcher and bot is not None:
                 self._report(self._watcher, call, profile)
         return places
@@ -234,7 +235,7 @@ class MapPlanner:
         _check_hashable(bot, match)
         with self._lock:
             self.engine.roster.forget((match, bot))
-            self._squads.forget((match, bot))
+            self._members.remove((match, bot))
 
     def check(self, profiles: Iterable[ProfileSource]) -> None:
         """Refuses now a profile with a term that this planner lacks, and prepares the others."""
@@ -261,6 +262,11 @@ class MapPlanner:
         self.world.can_see(position, position)
         self.world.is_clear(position, position)
 
+    def _note_death(self, call: Call) -> None:
+        """Tells the bot's squad of a death that a request outside the squad has reported."""
+        if member := self._members.find((call.match, call.bot or "")):
+            member.died_at = time_of(call)
+
     def _report(self, watcher: Watcher, call: Call, profile: ProfileSource | None) -> None:
         watcher.on_call(call, self._profile_from(profile))
 
@@ -269,11 +275,11 @@ class MapPlanner:
 
     @cached_property
     def _squads(self) -> SquadRoutes:
-        return SquadRoutes(self.engine)
+        return SquadRoutes(self.engine, self._members)
 
     @cached_property
     def _escort(self) -> Escort:
-        return Escort(self.engine)
+        return Escort(self.engine, self._members)
 
     @cached_property
     def _places(self) -> PlaceFinder:

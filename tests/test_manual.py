@@ -59,6 +59,10 @@ def test_python_of_the_readme(monkeypatch, capsys, snippet):
 def test_example_is_a_plugin_and_plays_if_it_is_a_bot(monkeypatch, path):
     if path.name == "flag_runner.py":  # `test_tutorial.py` plays it.
         assert load_bot(path).name == "FlagRunner"
+    elif path.name in ("escort.py", "squad.py"):  # Tests of squads and assaults play them.
+        assert load_bot(path).name in ("Escort", "Raider")
+    elif path.name == "train.py":  # It needs PyTorch, which the tests do not install.
+        compile(path.read_text(), path, "exec")
     elif "(defilade.Bot)" in path.read_text():
         assert len(path.read_text().splitlines()) < 25
         assert plays_until_armed(monkeypatch, lambda: runpy.run_path(path, run_name="__main__"))

@@ -149,7 +149,8 @@ class BotPort(Port):
             case commands.RespawnBot() if pawn:
                 if life:
                     game.damage.kill(life, None)
-                self._spawn(pawn, command.start_location)
+                if not pawn.has_one_life:
+                    self._spawn(pawn, command.start_location)
             case commands.ChangeTeam(team=0 | 1 as team) if pawn and game.mode.has_teams:
                 if life and team != pawn.team:
                     game.damage.kill(life, None)

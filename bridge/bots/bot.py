@@ -241,11 +241,13 @@ class Bot:
         Team-mates that name the same `squad` come from different sides, and arrive together.
         """
         goals, weights = places_of(place, self.__known_map), self.__queries.profile_from(profile)
-        self.__navigator.go_to(checked_trip(Trip(goals, weights, intent, restrictions, squad)))
+        trip = checked_trip(Trip(goals, weights, intent, restrictions, squad))
+        # With no teams, any other bot that names the squad is an enemy.
+        self.__navigator.go_to(trip._replace(squad=None) if self.team is None else trip)
 
     def follow(self, teammate: str | Player, *, restrictions: Restrictions | None = None) -> None:
         """Keep near a team-mate and out of its way, until the next `go_to` or `stop`."""
-        leader = id_of(teammate, "`teammate`")
+        leader = self.__senses.id_named(id_of(teammate, "`teammate`"))
         if leader == self.id or self.__senses.is_enemy(leader):
             raise DefiladeError("bad_value", f"A bot can follow only a team-mate, not {leader}.")
         trip = Trip([], restrictions=restrictions, leader=Leader(leader))
@@ -375,7 +377,7 @@ class Bot:
 
     def belief(self, enemy: str | Player | Enemy) -> Belief:
         """Returns the waypoints where the enemy may be, by what the team has seen and heard."""
-        return self.__queries.belief(id_of(enemy, "`enemy`"))
+        return self.__queries.belief(self.__senses.id_named(id_of(enemy, "`enemy`")))
 
     # Explaining itself
 

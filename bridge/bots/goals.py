@@ -24,6 +24,9 @@ def place_of(where: Where, level: KnownMap) -> str | Vector:
         where = level.senses.spot_of(where)
     elif isinstance(where, Spot | Interception):
         where = where.waypoint
+    elif isinstance(where, str) and level.senses.is_player(where):
+        message = f"{where} is a player's id, which says nothing of its place."
+        raise DefiladeError("bad_position", f"{message} Give the Player or the Enemy.")
     return level.place_named(place) if isinstance(place := as_place(where), str) else place
 
 

@@ -36,7 +36,7 @@ class Trigger:
     def __init__(self, senses: Perception, controls: Controls, outbox: list[Command]) -> None:
         self._senses, self._controls, self._outbox = senses, controls, outbox
         self._order: FireOrder | None = None
-        """It stands while its target is out of sight."""
+        """The order is kept while its target is out of sight."""
         self._is_alternate = False
         """The mode that the server was last told."""
         self._pulled_at = 0.0
@@ -60,13 +60,13 @@ class Trigger:
             self._hold_fire()
         else:
             self._order = order
-            self._fire(self._as_it_stands() or order)
+            self._fire(self._aimed_order() or order)
 
     def on_batch(self) -> None:
         senses = self._senses
         if self._order is None or self._renewed_at == senses.time:
             return
-        if order := self._as_it_stands():
+        if order := self._aimed_order():
             self._fire(order)
         elif senses.time > self._renewed_at + _BLIND_FIRE_SECONDS:
             self._hold_fire()
@@ -79,14 +79,14 @@ class Trigger:
             self._drawn_at = -math.inf
         elif isinstance(event, WeaponChanged):  # A change lets go of the trigger too.
             self._drawn_at = -math.inf
-            if (order := self._as_it_stands()) and self._is_safe_to_fire(order):
+            if (order := self._aimed_order()) and self._is_safe_to_fire(order):
                 self._pull(order)
 
     @property
     def _is_changing(self) -> bool:
         return self._senses.time < self._drawn_at + _CHANGE_SECONDS
 
-    def _as_it_stands(self) -> FireOrder | None:
+    def _aimed_order(self) -> FireOrder | None:
         """Returns the order with its target's present place, or None if there is nothing to hit."""
         senses = self._senses
         if (order := self._order) is None:
@@ -117,7 +117,7 @@ class Trigger:
         """Sends the order again until the weapon fires, since the server drops it in a reload."""
         senses, focus = self._senses, order.target or order.position
         is_new = focus != self._controls.target or order.is_alternate != self._is_alternate
-        is_charged = order.is_alternate and self._holds(*_FIRE_ON_RELEASE) and not is_new
+        is_charged = order.is_alternate and self._is_alternate and self._holds(*_FIRE_ON_RELEASE)
         is_charged &= senses.me.shooting and senses.time >= self._pulled_at + _CHARGE_SECONDS
         if is_charged or not self._is_safe_to_fire(order):
             self._outbox += [StopShooting()] if senses.me.shooting else []

@@ -3,7 +3,7 @@
 from defilade.base.errors import unknown, wrong_type
 from defilade.bridge.perception.inventory import Carried
 from defilade.bridge.perception.perception import Perception
-from defilade.ut2004.items import MIDDLING_WEAPON, WEAPONS, class_key, weapon_of
+from defilade.ut2004.items import MIDDLING_WEAPON, WEAPONS, class_key, weapon_key, weapon_of
 
 REDEEMER_CLEARANCE = 2400.0  # Its splash reaches 2,000 uu, and the bot runs on while it flies.
 _ROUNDS_A_SHOT = {"LinkGun": 2}
@@ -17,9 +17,9 @@ def carried_weapon(senses: Perception, name: str) -> Carried | None:
     if not isinstance(name, str):
         raise wrong_type("`name`", "a weapon's name, such as ShockRifle", name)
     for carried in senses.weapons.values():
-        if class_key(carried.name) == class_key(name):
+        if class_key(carried.name) == weapon_key(name):
             return None if _is_empty(carried) else carried
-    if not senses.is_weapon_class(name):
+    if not senses.is_weapon_class(weapon_key(name)):
         raise unknown("weapon", name, [*senses.weapons, *(w.name for w in WEAPONS.values())])
     return None
 

@@ -43,6 +43,8 @@ class Entered(Struct, frozen=True):
     teams: dict[str, int]
     """The team of each player that was there already."""
     item_classes: Sequence[ItemClass] = ()
+    names: Sequence[tuple[str, str]] = ()
+    """The id and the name of each of those players."""
     """Empty if the server does not export them."""
 
 
@@ -71,6 +73,7 @@ class BotSession:
         self._password = password
         self._level = LevelReader()
         self._teams: dict[str, int] = {}
+        self._names: list[tuple[str, str]] = []
         self._item_classes: list[ItemClass] = []
         self._batch: list[Message] | None = None
 
@@ -93,7 +96,9 @@ class BotSession:
             case Phase.JOINING if isinstance(message, Inited):
                 self.phase = Phase.PLAYING
                 info, graph = self._level.info, self.known_graph or self._level.graph()
-                return Entered(message.bot_id, info, graph, self._teams, self._item_classes)
+                return Entered(
+                    message.bot_id, info, graph, self._teams, self._item_classes, self._names
+                )
         return None
 
     def _greet(self, message: Message) -> None:
@@ -115,6 +120,7 @@ class BotSession:
         elif isinstance(message, Player):
             if not message.spectator:
                 self._teams[message.id] = message.team
+                self._names.append((message.id, message.name))
         elif isinstance(message, ItemClass):
             self._item_classes.append(message)
         else:

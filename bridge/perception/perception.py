@@ -66,6 +66,7 @@ class Perception:
         """The players that have died or left since the bot last saw them."""
         self._teams: dict[str, int | None] = dict(entered.teams)
         """Each other player's team. It is None for a late joiner who is still unseen."""
+        self._names = dict(entered.names)
         self._inventory = Inventory(entered.item_classes)
         self._gunfire = Gunfire()
         self._weapons_seen: set[str] = set()
@@ -114,6 +115,7 @@ class Perception:
                 self.dead.add(victim)
                 if isinstance(event, messages.Left):
                     self._teams.pop(victim, None)
+                    self._names.pop(victim, None)
                 if self.last_known.pop(victim, None) and isinstance(event, messages.Killed):
                     self._note("killed", victim)
             case messages.GameInfo():  # This message follows every pause and resumption.
@@ -122,6 +124,7 @@ class Perception:
                 self.note_restart()
             case messages.Joined():
                 self._teams.setdefault(event.id, None)
+                self._names[event.id] = event.name
             case messages.ItemClass():
                 self._inventory.learn(event)
             case messages.WeaponChanged():
@@ -184,6 +187,14 @@ class Perception:
     def is_enemy(self, player: str) -> bool:
         """Returns whether the player is known not to be on the bot's team."""
         return self.team is None or self._teams.get(player) not in (None, self.team)
+
+    def is_player(self, player: str) -> bool:
+        return player in self._teams
+
+    def id_named(self, name: str) -> str:
+        """Returns the id of the player with that name. An id is returned as it is."""
+        named = (player for player, known in self._names.items() if known == name)
+        return name if name in self._teams else next(named, name)
 
     def is_weapon_class(self, name: str) -> bool:
         return self._inventory.is_weapon_class(name)

@@ -23,6 +23,7 @@ _KNOCK_BACK_SECONDS = 2.5  # For this long after a hit, being off course is blam
 _BUMP_SECONDS = 2.0  # For this long after a bump, being stuck is blamed on the other body.
 _TRIES_AT_A_SPOT, _TRIES_AT_A_BODY = 2, 3
 _TIMES_UNTIL_WEDGED, _SAME_SPOT = 4, 200.0
+_MOVED = 200.0  # A bot that ends up this far from where it arrived goes back, if it asks again.
 
 
 class TripState(Enum):
@@ -70,6 +71,7 @@ class Navigator:
         self._last_link: tuple[str, str] | None = None
         self._hit_at = -math.inf
         self._stuck_at: Vector = (math.inf, 0.0, 0.0)
+        self._arrived_at: Vector = (0.0, 0.0, 0.0)
         self._times_stuck = self._times_barred = 0
 
     @property
@@ -93,7 +95,8 @@ class Navigator:
     def go_to(self, trip: Trip) -> None:
         """Starts a trip. No goals stop the bot, and unchanged goals keep its progress."""
         has_new_aim, self.trip = trip.aim != self.trip.aim, trip
-        if not has_new_aim:
+        was_moved = self.has_arrived and math.dist(self._arrived_at, self._senses.position) > _MOVED
+        if not (has_new_aim or was_moved):
             return
         self._apply(TripEvent.NEW_GOALS if trip.aim else TripEvent.STOPPED)
         self._waiting.cancel()
@@ -183,6 +186,7 @@ class Navigator:
             return
         if route.status is Status.FOUND:
             self._apply(TripEvent.REACHED_GOAL)
+            self._arrived_at = self._senses.position
             self.controls.crouch_until_moving(route.steps[-1].hints.crouch)
         elif route.status is Status.PARTIAL and len(route.steps) == 1:
             self._apply(TripEvent.CANNOT_GET_NEARER)

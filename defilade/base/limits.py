@@ -1,5 +1,7 @@
 """Bounds on any input, and the checks that apply a bound. Each package has its own limits too."""
 
+import reprlib
+
 from defilade.base.errors import DefiladeError, wrong_type
 
 FILE_BYTES = 512 * 2**20
@@ -30,4 +32,6 @@ def check_amount(name: str, value: float, highest: float = AMOUNT) -> None:
     except TypeError:
         pass
     bounds = f"from 0 to {highest:,.0f}" if highest < AMOUNT else "from 0 up"
-    raise DefiladeError("bad_value", f"`{name}` must be a number {bounds}, not {value!r:.40}.")
+    raise DefiladeError(
+        "bad_value", f"`{name}` must be a number {bounds}, not {reprlib.repr(value)}."
+    )

@@ -104,6 +104,12 @@ def class_key(name: str) -> str:
     return name.rpartition(".")[2].lower()
 
 
+def weapon_key(name: str) -> str:
+    """Returns the `class_key` of a weapon. Two weapons are better known by another name."""
+    key = class_key(name)
+    return {"lightninggun": "sniperrifle", "translocator": "translauncher"}.get(key, key)
+
+
 @lru_cache(maxsize=1024)
 def item_of(pickup_class: str) -> Item | None:
     """Returns the stock item of this class, with or without its package, or None for a mod's."""
@@ -119,7 +125,7 @@ def weapon_of(name: str | None) -> Weapon:
     """Returns the weapon with this class, pickup class or inventory id, or `MIDDLING_WEAPON`."""
     if name is not None:
         check_name(name, "a weapon's name")
-    key = class_key(name or "").rstrip("0123456789")
+    key = weapon_key(name or "").rstrip("0123456789")
     if (item := _ITEMS.get(key)) and item.weapon and item.kind is ItemKind.WEAPON:
         return item.weapon
     return WEAPONS.get(key, MIDDLING_WEAPON)

@@ -8,6 +8,7 @@ import numpy as np
 
 from defilade.base.arrays import Flags, Floats
 from defilade.base.errors import unknown, wrong_type
+from defilade.base.limits import check_amount
 from defilade.bridge.bots.reference_bot import ReferenceBot
 from defilade.bridge.gamebots.messages import Player
 from defilade.experiments.learning.candidates import ENEMY_SLOTS, SLOTS, objectives_of
@@ -35,6 +36,7 @@ WEIGHTS = TERM_WEIGHTS | PICKUP_WEIGHTS
 ACTIONS = ("goals", "weights")
 _NEAREST, _FIRST_ENEMY = 0, 2
 _ROUNDING_SECONDS = 0.01
+_LONGEST_STEP_SECONDS = 10.0
 
 
 class PolicyBot(ReferenceBot):
@@ -62,6 +64,8 @@ class PolicyBot(ReferenceBot):
         raise NotImplementedError("A PolicyBot needs a `decide` method.")
 
     def think(self) -> None:
+        if self.__thought_at == -math.inf:
+            check_step_seconds(self.step_seconds)
         if self.__is_due():
             self.act(self.next_action())
         self.__thought_at = self.time
@@ -144,6 +148,12 @@ class PolicyBot(ReferenceBot):
 def check_actions(actions: str) -> None:
     if actions not in ACTIONS:
         raise unknown("actions", actions, ACTIONS)
+
+
+def check_step_seconds(seconds: float) -> None:
+    check_amount("step_seconds", seconds, _LONGEST_STEP_SECONDS)
+    if not seconds or seconds % THINK_SECONDS:
+        raise wrong_type("`step_seconds`", f"a multiple of {THINK_SECONDS} above 0", seconds)
 
 
 def checked_action(action: Any, actions: str) -> list[float]:

@@ -15,7 +15,7 @@ from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import RUN_SPEED, Vector
 
 DEFENDERS_SKILL = 6.0
-"""Attackers of the usual skill, each on its own route, take about half of the posts from these."""
+"""At this skill the defenders hold about half of the posts against attackers with no squad."""
 _START_SECONDS = (6.0, 16.0)
 _SCATTER_SECONDS = 2.0
 _DEFENCE_RADIUS = 1200.0

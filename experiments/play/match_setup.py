@@ -19,8 +19,8 @@ def setup_of(spec: MatchSpec) -> GameSetup:
 
     def players_of(side: int) -> list[Participant]:
         own = spec.contenders[side]
-        part = Participant(own.bot, skill=rules.skill_of(own), profile=own.profile)
-        return [] if rules.mode.is_one_sided and side != spec.leg else [part] * size
+        participant = Participant(own.bot, skill=rules.skill_of(own), profile=own.profile)
+        return [] if rules.mode.is_one_sided and side != spec.leg else [participant] * size
 
     return GameSetup(
         spec.match_map.world,

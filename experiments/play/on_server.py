@@ -114,7 +114,7 @@ class ServerRunner:
             connections.extend(
                 BotConnection(pilot, rejoins=False) for pilot in scorer.lineup.pilots
             )
-            orders = (seat.order for seat in scorer.lineup.stock)
+            orders = (entrant.order for entrant in scorer.lineup.stock)
             stock_ids = stock_bots.enter_context(server.stock_bots(orders))
             stages = self._stages(spec, scorer, connections, server, stock_ids)
             run_bots(self.address, connections, lambda: next(stages, True))

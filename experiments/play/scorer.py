@@ -29,7 +29,7 @@ from defilade.experiments.play.stock_players import (
 )
 from defilade.experiments.schedule.results import MatchEvent, Side
 from defilade.experiments.setup.options import Guards
-from defilade.experiments.simulation.lineup import Lineup, Seat
+from defilade.experiments.simulation.lineup import Entrant, Lineup
 from defilade.planner.state import Enemy
 from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND, Vector
 
@@ -49,6 +49,8 @@ class Scorer:
         self._time = 0.0
         """Game seconds since the match began, by the latest batch."""
         self.is_over = False
+        self.is_decided = False
+        """Whether a one-sided game has ended in success or death, and not for want of time."""
         self._began: float | None = None
         self._carriers: set[str] = set()
         self._dead: set[str] = set()
@@ -70,25 +72,27 @@ class Scorer:
         lineup, self._game = self.lineup, match.game if match else None
         if match and lineup.stock:
             match.open_control_port(self.take_control)
-        for player, seat in zip(stock_ids, lineup.stock, strict=True):
-            self._stock_skills[player] = Skill.at(seat.skill)
-            if seat.part.place is not None:
-                self._stock_positions[player] = self._world.position_of(seat.part.place)
-            self._add_player(player, seat, partial(self._stock_positions.get, player))
-        for seat in lineup.seats:
-            if seat.pilot and (senses := seat.pilot.senses):
-                seat.pilot.watcher = partial(self._watch, seat, senses)
-                self._add_player(senses.id, seat, partial(getattr, senses, "position"))
+        for player, entrant in zip(stock_ids, lineup.stock, strict=True):
+            self._stock_skills[player] = Skill.at(entrant.skill)
+            if entrant.participant.place is not None:
+                self._stock_positions[player] = self._world.position_of(entrant.participant.place)
+            self._add_player(player, entrant, partial(self._stock_positions.get, player))
+        for entrant in lineup.entrants:
+            if entrant.pilot and (senses := entrant.pilot.senses):
+                entrant.pilot.watcher = partial(self._watch, entrant, senses)
+                self._add_player(senses.id, entrant, partial(getattr, senses, "position"))
         if self.recorder:
             self.recorder.start(lineup.pilots, self._ledger.side_of, self._game)
         if self.recorder and match:
             match.spectator = self.recorder.after_tick
         self._tell_of_guards()
 
-    def _add_player(self, player: str, seat: Seat, position: Callable[[], Vector | None]) -> None:
-        self._ledger.side_of[player] = seat.side
+    def _add_player(
+        self, player: str, entrant: Entrant, position: Callable[[], Vector | None]
+    ) -> None:
+        self._ledger.side_of[player] = entrant.side
         if self._events:
-            self._events.add_player(player, seat.name, position)
+            self._events.add_player(player, entrant.name, position)
 
     def finish(self) -> tuple[Side, Side]:
         """Tells the bots that the game is over, and returns each side's totals."""
@@ -149,32 +153,34 @@ class Scorer:
         posts: list[Fighter | Post] = [
             *(scenario.defenders if isinstance(scenario, Assault) else scenario.posts)
         ]
-        for seat in self.lineup.seats:
-            if seat.side is not None and seat.pilot and seat.pilot.senses:
+        for entrant in self.lineup.entrants:
+            if entrant.side is not None and entrant.pilot and entrant.pilot.senses:
                 for guard, post in zip(guards, posts, strict=True):
-                    seat.pilot.senses.remind_of(Enemy(post.position, guard, post.weapon))
+                    entrant.pilot.senses.remind_of(Enemy(post.position, guard, post.weapon))
 
-    def _watch(self, seat: Seat, senses: Perception, event: Event) -> None:
+    def _watch(self, entrant: Entrant, senses: Perception, event: Event) -> None:
         if self.is_over:
             return
         if self.recorder:
             self.recorder.on_event(senses, event)
         if type(event) is Batch:
-            self._take_batch(seat.side, senses, event)
+            self._take_batch(entrant.side, senses, event)
             return
         if self._events:
             self._events.take_message(self._time, senses, event)
         if type(event) is Died:
-            self._take_own_death(seat.side, senses, event)
+            self._take_own_death(entrant.side, senses, event)
         elif type(event) is Killed and event.id in self._stock_skills:
-            if seat.pilot is not self.lineup.pilots[0]:  # Every bot is told, and one report counts.
+            if (
+                entrant.pilot is not self.lineup.pilots[0]
+            ):  # Every bot is told, and one report counts.
                 return
             position = self._stock_positions.get(event.id)
             self._take_death(event.id, position, event.killer, event.damage_type)
-        elif type(event) is Hit and seat.side is not None and event.id != senses.id:
-            self.sides[seat.side].damage += event.damage
-        elif type(event) is Damaged and seat.side is not None:
-            self._take_damage(seat.side, senses, event)
+        elif type(event) is Hit and entrant.side is not None and event.id != senses.id:
+            self.sides[entrant.side].damage += event.damage
+        elif type(event) is Damaged and entrant.side is not None:
+            self._take_damage(entrant.side, senses, event)
 
     def _keep_time(self, now: float) -> bool:
         """Returns whether the match is still on at this time."""
@@ -195,7 +201,8 @@ class Scorer:
             self._watch_flag(side, senses, batch)
         self._tell_of_guards()
         if self._has_succeeded(senses.position):
-            self.sides[side].points, self.is_over = 1, True
+            self.sides[side].points = 1
+            self.is_over = self.is_decided = True
 
     def _has_succeeded(self, position: Vector) -> bool:
         """Returns whether a runner there has got out, or an attacker has taken the post."""
@@ -250,7 +257,7 @@ class Scorer:
         if side is None:
             return
         if self._scenario:
-            self.is_over = self._dead.issuperset(
+            self.is_over = self.is_decided = self._dead.issuperset(
                 p for p, s in self._ledger.side_of.items() if s == side
             )
         # No server reports the blow that kills a stock bot, so theirs are left out too.

@@ -107,7 +107,7 @@ def summarize(
     is_unnamed = a.bot.is_users and a.bot.name not in a.label
     sample = sample_text(matches, series.rules, a.bot.name if is_unnamed else "")
     score = measures.score(pairs, mode)
-    is_one_sided, match_maps = mode is Mode.EXTRACTION, [*tuned_on, *series.match_maps]
+    is_one_sided, match_maps = mode.is_one_sided, [*tuned_on, *series.match_maps]
     results = [result for pair in pairs for result in pair]
     outcomes = Counter(score_of(result, is_one_sided=is_one_sided) for result in results)
     forfeits = Counter(result.forfeit for result in results)

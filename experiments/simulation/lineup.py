@@ -33,7 +33,7 @@ THINK_SECONDS = 0.25
 _RED, _BLUE = 0, 1
 
 
-class Seat(NamedTuple):
+class Entrant(NamedTuple):
     """One player of a game."""
 
     name: str
@@ -43,13 +43,13 @@ class Seat(NamedTuple):
     side: int | None
     """A or B, or None for a guard or a defender."""
     skill: float
-    part: Participant
+    participant: Participant
     pilot: Pilot | None
     """None for a stock bot."""
 
     @property
     def order(self) -> AddBot:
-        """The command that has a server add this seat's stock bot."""
+        """The command that has a server add this entrant's stock bot."""
         return AddBot(self.name, self.skill, self.team)
 
 
@@ -91,92 +91,115 @@ class Lineup:
         self.scenario = scenario_of(setup.world, setup.mode, setup.seed, len(red))
         self._planner = MapPlanner(setup.world, Profile(), setup.terms, watcher=watcher)
         self._password = password
+        self.unstaged: list[tuple[Pawn, Participant]] = []
+        """The players that have found every start taken, and are yet to spawn."""
         self._shared: dict[int | None, dict[Any, Any]] = defaultdict(dict)
         if self.scenario:
-            red, blue = _cast(self.scenario, list(red), setup.defenders_skill or DEFENDERS_SKILL)
-        self.seats = [
-            self._seat(part, team, number)
-            for team, parts in enumerate((red, blue))
-            for number, part in enumerate(parts)
+            red, blue = _one_sided_teams(
+                self.scenario, list(red), setup.defenders_skill or DEFENDERS_SKILL
+            )
+        self.entrants = [
+            self._entrant(participant, team, number)
+            for team, participants in enumerate((red, blue))
+            for number, participant in enumerate(participants)
         ]
         # Teams join in turn. Players with a place come first, so that no other spawns on it.
-        self.seats.sort(key=lambda seat: (seat.part.place is None, seat.number))
-        if len(set(names := [seat.name for seat in self.seats])) < len(names):
-            raise DefiladeError("bad_value", f"Two players are both {max(names, key=names.count)}.")
-        self.pilots = [seat.pilot for seat in self.seats if seat.pilot]
-        self.stock = [seat for seat in self.seats if seat.pilot is None]
+        self.entrants.sort(key=lambda entrant: (entrant.participant.place is None, entrant.number))
+        if len(set(names := [entrant.name for entrant in self.entrants])) < len(names):
+            twice = max(names, key=names.count)
+            raise DefiladeError("bad_value", f"Two players have the name {twice!r}.")
+        self.pilots = [entrant.pilot for entrant in self.entrants if entrant.pilot]
+        self.stock = [entrant for entrant in self.entrants if entrant.pilot is None]
 
     def enter(self, game: Game, guests: Collection[Pilot] = ()) -> tuple[Match, dict[str, Pawn]]:
         """Returns the match, and each pawn by name. `guests` have joined by themselves."""
         match, pawns = Match(game, []), {}
-        for seat in (seat for seat in self.seats if seat.pilot not in guests):
-            part = seat.part
-            spot = None if part.place is None else checked_spot(game, seat.name, part.place)
-            if seat.pilot:
-                match.join(seat.pilot, first_batch_at=game.time + THINK_SECONDS)
+        for entrant in (entrant for entrant in self.entrants if entrant.pilot not in guests):
+            participant = entrant.participant
+            spot = (
+                None
+                if participant.place is None
+                else checked_spot(game, entrant.name, participant.place)
+            )
+            if entrant.pilot:
+                match.join(entrant.pilot, first_batch_at=game.time + THINK_SECONDS)
             else:
-                post = None if part.post is None else game.world.position_of(part.post)
-                game.add_stock_bot(seat.name, seat.team, seat.skill, spot, post)
-            pawn = pawns[seat.name] = game.pawns[-1]
-            if pawn.life:  # If not, every start is taken, and it tries again by itself.
-                stage_player(game, pawn.life, part)
+                post = (
+                    None if participant.post is None else game.world.position_of(participant.post)
+                )
+                game.add_stock_bot(entrant.name, entrant.team, entrant.skill, spot, post)
+            pawn = pawns[entrant.name] = game.pawns[-1]
+            self.unstaged.append((pawn, participant))
+            self.stage_spawned(game)
         match.deliver()
         return match, pawns
 
-    def _seat(self, part: Participant, team: int, number: int) -> Seat:
+    def stage_spawned(self, game: Game) -> None:
+        for pawn, participant in self.unstaged:
+            if pawn.life:
+                stage_player(game, pawn.life, participant)
+        self.unstaged = [each for each in self.unstaged if not each[0].life]
+
+    def _entrant(self, participant: Participant, team: int, number: int) -> Entrant:
         setup = self.setup
         side = None if self.scenario and team == _BLUE else team ^ setup.red_side
-        name = part.name or f"{setup.names[side or 0]}-{number + 1}"
-        seat = Seat(name, team, number, side, part.skill or setup.skill, part, None)
-        if (bot := _bot_of(part, number)) is None:
-            return seat
+        name = participant.name or f"{setup.names[side or 0]}-{number + 1}"
+        entrant = Entrant(
+            name, team, number, side, participant.skill or setup.skill, participant, None
+        )
+        if (bot := _bot_of(participant, number)) is None:
+            return entrant
         routes = LocalRoutes(self._planner)
         if side is not None:
-            profile = load_profile("balanced" if part.profile is None else part.profile)
+            profile = load_profile(
+                "balanced" if participant.profile is None else participant.profile
+            )
             self._planner.check([profile])
             routes = _TimedRoutes(self._planner, profile, self.totals[side])
         entry = JoinOptions(
             name,
             team,
-            seat.skill,
+            entrant.skill,
             # By side and not by team, so that a bot has one seed in both matches of a pair.
             seed=setup.seed * 16 + 4 * number + (2 if side is None else side),
             password=self._password,
-            start=None if part.place is None else setup.world.position_of(part.place),
+            start=None if participant.place is None else setup.world.position_of(participant.place),
             number=number,
             shared=self._shared[side],
         )
         pilot = Pilot(bot, entry, routes)
         if isinstance(bot, Guard):
             bot.pilot = pilot
-        return seat._replace(pilot=pilot)
+        return entrant._replace(pilot=pilot)
 
 
-def _kind_of(part: Participant) -> BotKind | None:
+def _kind_of(participant: Participant) -> BotKind | None:
     """Returns the kind of bot to make, or None if the participant has its bot already."""
-    if isinstance(part.bot, Bot):
+    if isinstance(participant.bot, Bot):
         return None
-    return part.bot if isinstance(part.bot, BotKind) else load_bot(part.bot)
+    return participant.bot if isinstance(participant.bot, BotKind) else load_bot(participant.bot)
 
 
-def _bot_of(part: Participant, number: int) -> Bot | None:
+def _bot_of(participant: Participant, number: int) -> Bot | None:
     """Returns the participant's bot, or None for a stock bot."""
-    kind = _kind_of(part)
+    kind = _kind_of(participant)
     if kind and kind.is_stock:
         return None
-    if part.post is not None:
+    if participant.post is not None:
         raise DefiladeError("bad_value", "Only a stock bot takes a `post`.")
-    return give_role(kind.make() if kind else part.bot, number)
+    return give_role(kind.make() if kind else participant.bot, number)
 
 
-def _cast(
-    scenario: Scenario | Assault, parts: list[Participant], defenders_skill: float
+def _one_sided_teams(
+    scenario: Scenario | Assault, participants: list[Participant], defenders_skill: float
 ) -> tuple[list[Participant], list[Participant]]:
     """Returns the red and the blue players of a one-sided game. Each has one life."""
     if isinstance(scenario, Assault):
         red = [
-            _with_goal(part, Attacker, position, {"post": scenario.post}, [weapon])
-            for part, (position, weapon) in zip(parts, scenario.attackers, strict=True)
+            _with_goal(participant, Attacker, position, {"post": scenario.post}, [weapon])
+            for participant, (position, weapon) in zip(
+                participants, scenario.attackers, strict=True
+            )
         ]
         return red, list(_defenders(scenario, defenders_skill))
     guards = [
@@ -184,22 +207,32 @@ def _cast(
         for number, post in enumerate(scenario.posts, 1)
     ]
     goal = {"exits": list(scenario.exits)}
-    return [_with_goal(part, Runner, scenario.start, goal, []) for part in parts], guards
+    return [
+        _with_goal(participant, Runner, scenario.start, goal, []) for participant in participants
+    ], guards
 
 
 def _defenders(assault: Assault, skill: float) -> Iterator[Participant]:
     for number, (position, weapon) in enumerate(assault.defenders, 1):
-        part = Participant(STOCK, position, weapons=[weapon], post=assault.position, respawns=False)
-        yield replace(part, skill=skill, name=f"Defender-{number}")
+        participant = Participant(
+            STOCK, position, weapons=[weapon], post=assault.position, respawns=False
+        )
+        yield replace(participant, skill=skill, name=f"Defender-{number}")
 
 
 def _with_goal(
-    part: Participant, built_in: type[Bot], place: Any, goal: dict[str, Any], weapons: list[str]
+    participant: Participant,
+    built_in: type[Bot],
+    place: Any,
+    goal: dict[str, Any],
+    weapons: list[str],
 ) -> Participant:
-    """Returns the part with a bot that knows its goal. `built_in` stands in for the reference."""
-    if (kind := _kind_of(part)) and kind.is_stock:
+    """Returns the participant with a bot that has its goal. `built_in` replaces the reference."""
+    if (kind := _kind_of(participant)) and kind.is_stock:
         raise DefiladeError("bad_value", "Stock bots cannot be given a one-sided mode's goal.")
-    bot = part.bot if kind is None else built_in() if kind.is_reference else kind.make()
+    bot = participant.bot if kind is None else built_in() if kind.is_reference else kind.make()
     vars(bot).update(goal)
-    place = place if part.place is None else part.place
-    return replace(part, bot=bot, place=place, weapons=part.weapons or weapons, respawns=False)
+    place = place if participant.place is None else participant.place
+    return replace(
+        participant, bot=bot, place=place, weapons=participant.weapons or weapons, respawns=False
+    )

@@ -40,25 +40,28 @@ def checked_spot(game: Game, name: str, where: Where) -> Vector:
     return spot
 
 
-def stage_player(game: Game, life: Life, part: Participant) -> None:
-    """Gives a pawn that has just spawned its part."""
-    life.pawn.spawns_itself = bool(part.respawns)
-    life.vitals.health, life.vitals.armor = round(part.health), part.armor
-    life.vitals.small_armor = part.armor if part.armor <= MOST_SMALL_ARMOR else 0
-    if part.place is not None:
+def stage_player(game: Game, life: Life, participant: Participant) -> None:
+    """Gives a pawn that has just spawned the participant's health, weapons and facing."""
+    life.pawn.spawns_itself = bool(participant.respawns)
+    life.pawn.has_one_life = not participant.respawns
+    life.vitals.health, life.vitals.armor = round(participant.health), participant.armor
+    life.vitals.small_armor = participant.armor if participant.armor <= MOST_SMALL_ARMOR else 0
+    if participant.place is not None:
         life.protected_until = -math.inf  # It is in the middle of a game, and not at a start.
-    for weapon, rounds in (weapons := part.rounds()).items():
+    for weapon, rounds in (weapons := participant.rounds()).items():
         game.pickups.grant(life, pickup_class_of(weapon), rounds)
         life.ammo[weapon] = round(rounds)
     if weapons:
         life.pending_weapon = next(iter(weapons))
         take_pending_weapon(life)
-    facing: Any = part.facing
+    facing: Any = participant.facing
     if isinstance(facing, Real):
         check_amount("facing", abs(float(facing)))
         life.face(math.radians(facing), 0.0)
     elif facing is not None:
-        (x, y, _), (to_x, to_y, _) = life.body.position, game.world.position_of(facing)
+        to_x, to_y, to_z = game.world.position_of(facing)
+        is_direction = math.isclose(math.hypot(to_x, to_y, to_z), 1, abs_tol=0.01)
+        x, y, _ = (0, 0, 0) if is_direction else life.body.position
         life.face(math.atan2(to_y - y, to_x - x), 0.0)
 
 

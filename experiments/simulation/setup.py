@@ -1,4 +1,4 @@
-"""What a game is set up from: its rules, and each player with its part in the scene."""
+"""What a game is set up from: its rules, and how each player begins."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from defilade.arena.rules.combat.weapons import MODES
 from defilade.arena.rules.modes import Mode
-from defilade.base.errors import DefiladeError, unknown, wrong_type
+from defilade.base.errors import unknown, wrong_type
 from defilade.base.limits import check_amount, check_name
 from defilade.experiments.setup.options import Guards
 from defilade.planner.maps.places import Where
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.profiles.profile_file import ProfileSource
 from defilade.planner.terms.terms import Term
-from defilade.ut2004.items import MOST_ARMOR, class_key, weapon_of
+from defilade.ut2004.items import MOST_ARMOR, weapon_key, weapon_of
 
 _MOST_HEALTH = 199
 _WEAPON_NAMES = {name.lower(): name for name in MODES}
@@ -29,7 +29,7 @@ class Participant:
     place: Where | None = None
     _: KW_ONLY
     facing: Where | float | None = None
-    """A place to look at, or degrees from the x axis toward the y axis."""
+    """A place to look at, a direction of length 1, or degrees from the x axis toward the y axis."""
     health: int = 100
     armor: int = 0
     weapons: Sequence[str] | Mapping[str, int] = ()
@@ -45,7 +45,7 @@ class Participant:
         check_amount("health", self.health, _MOST_HEALTH)
         check_amount("armor", self.armor, MOST_ARMOR)
         if self.health < 1:
-            raise DefiladeError("bad_value", "`health` starts at 1.")
+            raise wrong_type("`health`", "at least 1", self.health)
         if self.skill is not None:
             check_skill(self.skill)
         if self.name is not None:
@@ -59,7 +59,7 @@ class Participant:
             raise wrong_type("`weapons`", "a list of names, or a dict of names and rounds", given)
         rounds = {}
         for name in given:
-            if (known := _WEAPON_NAMES.get(class_key(str(name)))) is None:
+            if (known := _WEAPON_NAMES.get(weapon_key(str(name)))) is None:
                 raise unknown("weapon", name, MODES)
             weapon = weapon_of(known)
             rounds[known] = given[name] if isinstance(given, Mapping) else weapon.loaded

@@ -15,8 +15,8 @@ from defilade.bridge.perception.flags import Flag
 from defilade.experiments.play.replay_recorder import ReplayRecorder
 from defilade.experiments.play.scorer import Scorer
 from defilade.experiments.schedule.match_spec import MapSource
-from defilade.experiments.simulation.arguments import checked_setup
-from defilade.experiments.simulation.lineup import THINK_SECONDS, Lineup, Seat
+from defilade.experiments.simulation.arguments import checked_setup, mode_of
+from defilade.experiments.simulation.lineup import THINK_SECONDS, Entrant, Lineup, RefusedError
 from defilade.experiments.simulation.scene import PickupPlan
 from defilade.experiments.simulation.stepping import SteppedGame
 from defilade.experiments.simulation.true_state import (
@@ -35,6 +35,8 @@ from defilade.viewer.pages import write_replay
 from defilade.viewer.recorders.game_recorder import GAMES
 from defilade.viewer.streams import LiveStream
 
+_USUAL_MINUTES = 5.0
+
 
 class Simulation:
     """One game in the simulated arena. docs/simulation.md describes the arguments.
@@ -51,7 +53,7 @@ class Simulation:
         *,
         mode: str = "team",
         seed: int = 0,
-        minutes: float = 5.0,
+        minutes: float | None = None,
         goal_score: int = 0,
         skill: float = 4.0,
         profile: ProfileSource = "balanced",
@@ -66,6 +68,10 @@ class Simulation:
     ) -> None:
         check_amount("goal_score", goal_score)
         check_amount("speed", speed)
+        if mode_of(mode).is_one_sided and (minutes is not None or goal_score):
+            message = f"The mode {mode} ends by itself, and takes no `minutes` or `goal_score`."
+            raise DefiladeError("bad_value", message)
+        minutes = _USUAL_MINUTES if minutes is None else minutes
         rules = {"minutes": minutes, "skill": skill, "terms": terms, "guards": guards}
         setup = checked_setup(map, mode, seed, (red, blue), profile, leg, defenders_skill, **rules)
         self.world = setup.world
@@ -79,7 +85,7 @@ class Simulation:
         lineup = Lineup(setup, watcher=recorder.thoughts if recorder else None)
         self.stepped = SteppedGame(Scorer(lineup, recorder), pickups, goal_score)
         """For Defilade's own environments."""
-        self._game, self._seats = self.stepped.game, lineup.seats
+        self._game, self._entrants = self.stepped.game, lineup.entrants
         self._game.combat_log.is_kept = True
         self.stepped.match.spectator = self._after_tick
         self.url = None if live is None else self._serve(live, view)
@@ -111,15 +117,17 @@ class Simulation:
     @property
     def players(self) -> list[PlayerState]:
         """Every player: red's in their order, and then blue's."""
-        seats = sorted(self._seats, key=lambda seat: (seat.team, seat.number))
-        return [self._state_of(seat) for seat in seats]
+        entrants = sorted(self._entrants, key=lambda entrant: (entrant.team, entrant.number))
+        return [self._state_of(entrant) for entrant in entrants]
 
     def player(self, who: str | Bot) -> PlayerState:
         """Returns the player with that name, id or bot."""
-        for seat in self._seats:
-            names = (seat.name, self.stepped.pawns[seat.name].id)
-            if (isinstance(who, str) and who in names) or (seat.pilot and seat.pilot.bot is who):
-                return self._state_of(seat)
+        for entrant in self._entrants:
+            names = (entrant.name, self.stepped.pawns[entrant.name].id)
+            if (isinstance(who, str) and who in names) or (
+                entrant.pilot and entrant.pilot.bot is who
+            ):
+                return self._state_of(entrant)
         raise unknown("player", str(who), self.stepped.pawns)
 
     @property
@@ -155,7 +163,10 @@ class Simulation:
     def _play(self, ticks: float) -> list[GameEvent]:
         stepped = self.stepped
         if not self._has_finished:
-            stepped.play(ticks)
+            try:
+                stepped.play(ticks)
+            except RefusedError as error:
+                raise (error.__cause__ or error) from None
             if stepped.is_out_of_time or stepped.is_decided:
                 self._finish()
         events, self._events = self._events, []
@@ -183,5 +194,5 @@ class Simulation:
 
         return self._exits.enter_context(serving(live, checked_port(port)))
 
-    def _state_of(self, seat: Seat) -> PlayerState:
-        return player_state(self._game, self.stepped.pawns[seat.name], seat.team)
+    def _state_of(self, entrant: Entrant) -> PlayerState:
+        return player_state(self._game, self.stepped.pawns[entrant.name], entrant.team)

@@ -3,6 +3,7 @@
 import math
 
 from defilade.arena.game import TICK_SECONDS, Game
+from defilade.arena.pawn import Pawn
 from defilade.experiments.play.scorer import Scorer
 from defilade.experiments.simulation.scene import PickupPlan, stage_pickups
 
@@ -18,14 +19,12 @@ class SteppedGame:
             stage_pickups(self.game, pickups)
         self.match, self.pawns = lineup.enter(self.game)
         self.teams = [
-            [self.pawns[seat.name] for seat in lineup.seats if seat.team == team] for team in (0, 1)
+            [self.pawns[entrant.name] for entrant in lineup.entrants if entrant.team == team]
+            for team in (0, 1)
         ]
         """The red and the blue pawns, even in a mode in which the server knows no teams."""
         self._ends_at = scorer.length - TICK_SECONDS / 2
-        self._are_mortal = [
-            bool(team) and not any(pawn.spawns_itself for pawn in team) for team in self.teams
-        ]
-        scorer.start([self.pawns[seat.name].id for seat in lineup.stock], self.match)
+        scorer.start([self.pawns[entrant.name].id for entrant in lineup.stock], self.match)
 
     @property
     def score(self) -> tuple[int, int]:
@@ -46,14 +45,23 @@ class SteppedGame:
     def is_decided(self) -> bool:
         """Whether the game has ended by its own rules, whatever time is left."""
         if self.scorer.lineup.scenario:
-            return self.scorer.is_over
+            return self.scorer.is_decided
         if self._goal_score < math.inf and max(self.score) >= self._goal_score:
             return True
-        teams = zip(self.teams, self._are_mortal, strict=True)
-        return any(is_mortal and not any(pawn.life for pawn in team) for team, is_mortal in teams)
+        return any(map(_is_wiped_out, self.teams))
 
     def play(self, ticks: float = math.inf) -> None:
         """Plays that many ticks, or until the game is over."""
+        lineup = self.scorer.lineup
         while ticks > 0 and not (self.is_out_of_time or self.is_decided):
             self.match.tick()
+            if lineup.unstaged:
+                lineup.stage_spawned(self.game)
             ticks -= 1
+
+
+def _is_wiped_out(team: list[Pawn]) -> bool:
+    for pawn in team:
+        if pawn.life or pawn.spawns_itself:
+            return False
+    return bool(team)

@@ -118,8 +118,9 @@ class SweepResult(Comparison):
             "Score": [standing.score for standing in swept],
             self._finer: [standing.finer for standing in swept],
         }
-        # Each side has its own rate of escapes, so there a half is no tie.
-        title, levels = self._title, [0.5, None if self._finer == "Got out" else 0.5]
+        # In a one-sided mode each side has its own rate of success, so a half is no tie.
+        is_one_sided = self._every_series[0].rules.mode.is_one_sided
+        title, levels = self._title, [0.5, None if is_one_sided else 0.5]
         if baseline:
             title += f". The dashed line is {baseline.label}"
             levels = [baseline.score.value, baseline.finer.value if baseline.finer else None]

@@ -22,14 +22,14 @@ def behind_target(facts: PlaceFacts) -> ArrayLike:
 def own_side(facts: PlaceFacts) -> ArrayLike:
     """Returns 0 on a team-mate's bearing from the target, and 1 opposite all of them.
 
-    For a bot with no team-mates, its own bearing counts, so that a flank is never where it is.
+    A bot with no team-mates counts its own bearing, so its present place is never a flank.
     """
     taken = [mate.place for mate in facts.teammates] or [facts.ways.position]
     return np.asarray(np.min([_angles_from(facts, place) for place in taken], axis=0))
 
 
 def peek(facts: PlaceFacts) -> ArrayLike:
-    """Returns 0 but where the target cannot see, and a sidestep leads to a shot at it."""
+    """Returns over 0 for a hidden waypoint with a sidestep to a shot at the target, else 0."""
     network, links = facts.world.network, peeking_links(facts)
     merits = np.zeros(len(facts.seconds))
     np.maximum.at(merits, network.start[links], 1 / (1 + network.seconds[links]))

@@ -10,12 +10,16 @@ from defilade.planner.places.criteria import NEED_A_TARGET
 from defilade.planner.places.facts import no_target
 from defilade.planner.places.queries import PlaceQuery
 
+_ANGLES = ("behind_target", "own_side")
+
 
 def check_query(query: object, criteria: set[str], *, has_target: bool) -> None:
     """Checks the query and its fallbacks. Only the query itself must have the target it needs."""
     attempt = query
     for _ in range(1 + limits.FALLBACKS):
         if not isinstance(attempt, PlaceQuery):
+            if attempt is not query:
+                raise wrong_type("`fallback`", "a PlaceQuery", attempt)
             raise wrong_type("`query`", "a name or a PlaceQuery", attempt)
         for part in ("weights", "require", "at_most"):
             _check_numbers(part, getattr(attempt, part), criteria)
@@ -35,3 +39,5 @@ def _check_numbers(part: str, numbers: object, criteria: set[str]) -> None:
             raise unknown("criterion", name, sorted(criteria))
         if isinstance(value, bool) or not (isinstance(value, Real) and abs(float(value)) <= AMOUNT):
             raise wrong_type(f"`{name}`", "a finite number", value)
+        if name in _ANGLES and part != "weights" and float(value) > 1:
+            raise wrong_type(f"`{name}`", "at most 1, which stands for 180 degrees", value)

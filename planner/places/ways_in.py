@@ -23,7 +23,7 @@ def find_ways_in(world: TacticalMap, place: int) -> WaysIn:
     links = np.flatnonzero(is_outside[network.start] & np.isfinite(seconds[network.end]))
     slowest_first = links[np.argsort(-(network.seconds + seconds[network.end])[links])]
     onward = np.arange(len(seconds))
-    onward[network.start[slowest_first]] = network.end[slowest_first]  # The last write stands.
+    onward[network.start[slowest_first]] = network.end[slowest_first]  # The quickest is last.
     way_in = np.where(is_outside[onward], onward, np.arange(len(seconds)))
     for _ in range(len(seconds).bit_length()):  # Each round looks twice as far along the routes.
         way_in = way_in[way_in]

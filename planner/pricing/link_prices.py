@@ -11,7 +11,7 @@ from defilade.base.arrays import Doubles, Floats
 from defilade.base.compiled import by_index, fill, inlined, pin, subroutine
 from defilade.base.compiled.records import Row, record
 from defilade.planner.memory.scene import Scene
-from defilade.planner.pricing.crowding import Crowding, crowding_of, measure_crowding, new_crowding
+from defilade.planner.pricing.overlap import Overlap, measure_overlap, new_overlap, overlap_of
 from defilade.planner.pricing.static_costs import StaticTables
 from defilade.planner.pricing.surcharges import has_obstacles, set_surcharges
 from defilade.planner.pricing.weights import (
@@ -56,7 +56,7 @@ class Prices(NamedTuple):
     """The weights in force. They are lower while a route is being shortened or explained."""
     settings: PriceSettings
     surcharges: Floats
-    crowding: Crowding
+    overlap: Overlap
     cached: Floats
 
 
@@ -72,7 +72,7 @@ def new_prices(scene: Scene, static: StaticTables, terms: TermSet) -> Prices:
         applied=new_weights(terms),
         settings=record(PriceSettings),
         surcharges=np.zeros(link_count, np.float32),
-        crowding=new_crowding(scene.world.network),
+        overlap=new_overlap(scene.world.network),
         cached=np.zeros(link_count, np.float32),
     )
     return pin(prices)
@@ -87,7 +87,7 @@ def set_prices(prices: Prices, profile: ProfileTables) -> None:
     prices.settings.fade_rate = 1 / max(fade_seconds, 1e-3) if fade_seconds else 0.0
     prices.settings.harm_cost = 0.0
     if _has_squad_mates(prices.scene):
-        measure_crowding(prices.scene.request, prices.crowding)
+        measure_overlap(prices.scene.request, prices.overlap)
     scale_prices(prices, 1.0)
 
 
@@ -113,7 +113,7 @@ def _has_squad_mates(scene: Scene) -> bool:
 
 @subroutine
 def forget_prices(prices: Prices) -> None:
-    """Starts afresh with the weights in `applied`, and with no surcharges or crowding."""
+    """Starts afresh with the weights in `applied`, and with no surcharges or overlap."""
     fill(prices.cached, _UNKNOWN)
     prices.settings.squad_spread = 0.0
     prices.settings.has_surcharges = prices.settings.has_static = False
@@ -151,8 +151,8 @@ def _lasting_price(prices: Prices, link: int) -> float:
         for term, weight in enumerate(prices.applied.static):
             price += weight * prices.static.link_seconds[link, term]
     if prices.settings.squad_spread > 0:
-        crowding = crowding_of(prices.crowding, prices.scene.world.network, link)
-        return np.float64(price) + prices.settings.squad_spread * crowding
+        overlap = overlap_of(prices.overlap, prices.scene.world.network, link)
+        return np.float64(price) + prices.settings.squad_spread * overlap
     return np.float64(price)
 
 

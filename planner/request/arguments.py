@@ -1,6 +1,7 @@
 """Turns the players, pickups and spots among a call's arguments into plain ids and positions."""
 
 from collections.abc import Iterable
+from numbers import Real
 from typing import Any
 
 from msgspec.structs import replace
@@ -43,6 +44,8 @@ def aim_of(target: Where | None, facing: Vector | None) -> tuple[Place | None, V
     """Returns a query's target and the way that it faces, which a `Player` knows by itself."""
     facing = getattr(target, "facing", None) if facing is None else facing
     place = None if target is None else as_place(target)
+    if isinstance(facing, str | Real):
+        raise wrong_type("`target_facing`", "a direction of three numbers", facing)
     return place, None if facing is None else checked_position(facing)
 
 

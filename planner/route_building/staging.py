@@ -25,7 +25,7 @@ class Staging(Row):
 
 @subroutine
 def choose_staging(scene: Scene, path: Path, staging: Staging) -> None:
-    """Chooses the last waypoint that known enemies cannot see, nor if possible the goal."""
+    """Chooses the last waypoint out of known enemies' sight, and if possible out of the goal's."""
     network, summary = scene.world.network, path.summary
     staging.x, staging.y, staging.z = here = position_of(scene.request.bot)
     staging.wait_at = 0

@@ -32,7 +32,7 @@ def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) 
     refusals, most_refusals = 0, _MOST_REFUSALS
     if search.prices.settings.squad_spread > 0:
         _leave_pickups_to_squad_mates(search)
-        most_refusals = 1  # The travel table knows nothing of crowding, so most trials would fail.
+        most_refusals = 1  # The travel table knows nothing of overlap, so most trials would fail.
     while best.summary.stop_count < search.request.settings.max_stops and refusals < most_refusals:
         _update_promise(search)
         pickup, leg = _most_promising(search, team, longest)
@@ -50,7 +50,7 @@ def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) 
 def _leave_pickups_to_squad_mates(search: Search) -> None:
     """Rules out each pickup that lies on a squad-mate's route, or on its side of the goal."""
     for index, pickup in enumerate(search.world.pickups):
-        search.promise[index] *= search.prices.crowding.by_waypoint[pickup.waypoint] < 1
+        search.promise[index] *= search.prices.overlap.by_waypoint[pickup.waypoint] < 1
 
 
 @subroutine

@@ -21,20 +21,21 @@ from defilade.planner.pipeline import find_route
 from defilade.planner.places.finder import QUICKEST
 from defilade.planner.places.staying import has_footing
 from defilade.planner.request.writer import time_of
-from defilade.planner.squads.members import SILENT_SECONDS
+from defilade.planner.squads.members import SILENT_SECONDS, Members
 from defilade.planner.state import BotState, Leader
 from defilade.ut2004.game import RUN_SPEED, Vector
 from defilade.ut2004.vectors import moved, nearest_on_segment
 
 _BEHIND_SECONDS, _AHEAD_SECONDS = 0.4, 0.7
 _IN_STEP_SECONDS = 0.5  # An escort that is no later than this keeps to the leader's own way.
-_UNDERFOOT = 70.0
+_ON_THE_WAY = 70.0  # An escort this near the leader's way would block the leader.
 _LOOK_AHEAD_SECONDS = 4.0  # A far goal lets the escort cut corners, and so make up lost time.
 _TRAILING_SECONDS = 0.8  # A nearer goal would be reached between two requests, and stop the bot.
 _ON_THE_WAY_SECONDS, _DUE_SECONDS = 0.6, 3.0
+"""An escort is in the way at a waypoint that it is this near, if the leader is due this soon."""
 _AS_GOOD_SECONDS = 0.3
 _GUESS_SECONDS = 2.0  # A leader whose route is unknown is taken to run on for this long.
-_ELBOW_ROOM, _BESIDE = 120.0, 450.0
+_ELBOW_ROOM, _BESIDE = 120.0, 450.0  # An escort stands between these distances from its leader.
 _NEAR_ENOUGH = 300.0
 _STAND_SECONDS = 1.0
 
@@ -57,8 +58,8 @@ class _Way(NamedTuple):
 
 
 class Escort:
-    def __init__(self, engine: Engine) -> None:
-        self._engine, self._world = engine, engine.world
+    def __init__(self, engine: Engine, members: Members) -> None:
+        self._engine, self._world, self._members = engine, engine.world, members
         self._has_footing = has_footing(engine.world)
         self._is_lift = np.isin(engine.world.waypoint_kinds, [WaypointKind.LIFT_CENTER])
 
@@ -66,13 +67,16 @@ class Escort:
         """Returns where to go, or None if nothing is known of the leader."""
         if leader.id == call.bot:
             raise DefiladeError("bad_value", "A bot cannot follow itself.")
+        if call.state.team is None and leader.position is None:
+            raise DefiladeError("bad_value", "To follow a team-mate by name, give a `team`.")
         here = self._world.position_of(call.state.position)
         if (way := self._way_of(call, leader)) is None:
             return None
         seconds = self._seconds_from(here)
         if (index := self._meeting(way, seconds[way.waypoints])) is None:
             return self._beside_the_end(way, here, seconds, call.state)
-        # It lets the leader pass, unless it would stand in the way. It never takes a lift first.
+        # The escort stays behind, unless it is on the leader's way already and would block it.
+        # Before a lift it always stays behind, or the leader would have to wait for the lift.
         has_lift = self._is_lift[way.waypoints[: index + 3]].any()
         runs_ahead = not (has_lift or way.is_guessed) and self._is_on(way, here)
         lag = -_AHEAD_SECONDS if runs_ahead else _BEHIND_SECONDS
@@ -83,7 +87,7 @@ class Escort:
     def _is_on(self, way: _Way, position: Vector) -> bool:
         points = [way.start, *self._world.positions[way.waypoints].tolist()]
         return any(
-            math.dist(position, nearest_on_segment(a, b, position)) < _UNDERFOOT
+            math.dist(position, nearest_on_segment(a, b, position)) < _ON_THE_WAY
             for a, b in pairwise(points)
         )
 
@@ -120,7 +124,7 @@ class Escort:
             # The leader may set off again in any direction, so nearness to it counts most.
             drawbacks = np.where(fits, gaps / RUN_SPEED + seconds / 4, np.inf)
             return Rendezvous(world.waypoint_ids[int(drawbacks.argmin())])
-        # There is no such waypoint, so the escort comes second, and stops short.
+        # No waypoint fits. The escort heads for the leader, and stands once it is near.
         is_near = math.dist(here, way.end) < _NEAR_ENOUGH and world.can_see(here, way.end)
         stay = _NEAR_ENOUGH / RUN_SPEED + _STAND_SECONDS if is_near else 0.0
         return Rendezvous(way.end, float(way.seconds.max(initial=0.0)) + stay)
@@ -140,7 +144,10 @@ class Escort:
             age, told = time_of(call) - memory.summary.time, memory.summary
             reported = float(told.x), float(told.y), float(told.z)
             if abs(age) <= SILENT_SECONDS and memory.route.summary.status != NO_PATH:
-                return self._way_along(memory.route, reported, age)
+                member = self._members.find((call.match, leader.id))
+                is_waiting = member and member.is_on_its_way(time_of(call)) and member.delay > 1
+                steps = member.wait_at if member and is_waiting else None
+                return self._way_along(memory.route, reported, age, steps)
             position = position or reported
         if position is None:
             return None
@@ -151,7 +158,7 @@ class Escort:
                 age = 0.0 if leader.time is None else max(time_of(call) - leader.time, 0.0)
                 way = self._way_along(path, position, age)
                 return way._replace(is_guessed=leader.goal is None and age < _GUESS_SECONDS)
-        return _Way(np.zeros(0, np.int32), np.zeros(0), position, position)
+        return _standing_at(position)
 
     def _where_it_runs(self, position: Vector, leader: Leader) -> str | None:
         """Returns the waypoint that the leader is running at, or None if it stands."""
@@ -165,13 +172,23 @@ class Escort:
         is_near = world.seconds_from(position) < 2 * _GUESS_SECONDS
         return world.waypoint_ids[int(np.where(is_near, gaps, np.inf).argmin())]
 
-    def _way_along(self, path: Path, start: Vector, age: float) -> _Way:
-        """Returns what is left of a path that began at `start`, `age` seconds ago."""
+    def _way_along(self, path: Path, start: Vector, age: float, steps: int | None = None) -> _Way:
+        """Returns what is left of a path that began at `start`, `age` seconds ago.
+
+        A leader that will wait for its squad goes no farther than `steps` for now.
+        """
+        if steps == 0:
+            return _standing_at(start)
         network, summary = self._world.network, path.summary
         links = path.links[summary.links_begun : summary.link_count]
         waypoints = np.append(summary.first, network.end[links])
         seconds = np.append(0.0, np.cumsum(network.seconds[links]))
         seconds += summary.seconds - summary.ending_seconds - seconds[-1] - age
+        waypoints, seconds = waypoints[:steps], seconds[:steps]
         passed = min(int(np.searchsorted(seconds, 0.0)), len(seconds) - 1)
         positions = [start, *(self._world.graph.waypoints[each].position for each in waypoints)]
         return _Way(waypoints[passed:], seconds[passed:], positions[passed], positions[-1])
+
+
+def _standing_at(position: Vector) -> _Way:
+    return _Way(np.zeros(0, np.int32), np.zeros(0), position, position)

@@ -22,6 +22,9 @@ class Member:
     goals: list[Place]
     wave: int = 0
     """A member ignores later waves. A bot that has died joins the next, so nobody waits for it."""
+    began_at: float = 0.0
+    died_at: float | None = None
+    """When a request outside the squad reported the bot's death. That ends its trip."""
     goal: Place | None = None
     """Which of `goals` it is heading for."""
     links: list[int] = field(default_factory=list)
@@ -33,9 +36,13 @@ class Member:
     """When it would arrive if it did not wait."""
     latest_arrival: float | None = None
     """It waits for nobody past this time."""
-    is_waiting: bool = False
+    delay: float = 0.0
+    wait_at: int = 0
     fought_at: float = -math.inf
     """When it last saw an enemy."""
+
+    def is_on_its_way(self, now: float) -> bool:
+        return self.died_at is None and abs(now - self.heard_at) <= SILENT_SECONDS
 
 
 class Members:
@@ -44,9 +51,13 @@ class Members:
         self._squads: dict[Hashable, dict[BotKey, Member]] = {}
 
     def present(self, squad: Hashable, now: float) -> dict[BotKey, Member]:
-        """Returns the squad's members that have not fallen silent."""
+        """Returns the squad's members that have neither fallen silent nor died."""
         members = self._squads.get(squad, {}).items()
-        return {bot: each for bot, each in members if abs(now - each.heard_at) <= SILENT_SECONDS}
+        return {bot: each for bot, each in members if each.is_on_its_way(now)}
+
+    def find(self, bot: BotKey) -> Member | None:
+        """Returns the bot's latest trip with any squad, even if that is over."""
+        return self._squads.get(self._by_bot.get(bot), {}).get(bot)
 
     def check_room(self, present: dict[BotKey, Member], bot: BotKey) -> None:
         check_count(len(present) + (bot not in present), limits.SQUAD, "bots in a squad")
@@ -57,11 +68,6 @@ class Members:
         self._squads.setdefault(squad, {})[bot] = member
         if len(self._by_bot) > limits.REMEMBERED_BOTS:
             self.remove(next(iter(self._by_bot)))
-
-    def send_to_next_wave(self, bot: BotKey) -> None:
-        if members := self._squads.get(self._by_bot.get(bot)):
-            heard_at, first_wave = members[bot].heard_at, min(m.wave for m in members.values())
-            members[bot] = Member([], first_wave + 1, heard_at=heard_at)
 
     def remove(self, bot: BotKey) -> None:
         if (squad := self._by_bot.pop(bot, None)) is not None:

@@ -1,10 +1,11 @@
 """Routes for a squad. No member leads: each plans for itself, against what the others have planned.
 
 A member pays for ground that its squad-mates use, and for coming from their side. That spreads the
-routes. Its delay is then the time until the last squad-mate would arrive, less its own.
+routes. A member that would arrive before its last squad-mate waits for the difference.
 Both stop while any member sees an enemy: then all go straight in.
 """
 
+import dataclasses
 import math
 from array import array
 from collections.abc import Sequence, Sized
@@ -32,12 +33,13 @@ from defilade.planner.state import BotState, as_enemy, team_label
 _TRAIL_LINKS = 64
 _LEAST_DELAY = 0.05
 _FIGHT_SECONDS = 3.0
+_SAME_GOAL = 500.0  # A goal that has moved less than this since the last request is the same goal.
 
 
 class SquadRoutes:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, members: Members) -> None:
         work = engine.work
-        self._engine, self._world, self._members = engine, engine.world, Members()
+        self._engine, self._world, self._members = engine, engine.world, members
         self._write_summary = row_writer(work.request.squad)
         self._write_approach = row_writer(work.request.approaches)
         self._claimed_links = work.request.claimed_links.data
@@ -69,7 +71,7 @@ class SquadRoutes:
         squad, now = (call.match, team_label(state.team), call.squad), time_of(call)
         present = self._members.present(squad, now)
         self._members.check_room(present, bot)
-        member = _continued(present, bot, [as_place(goal) for goal in call.goals], state.died)
+        member = self._trip_of(bot, call, present)
         mates = [
             m for other, m in sorted(present.items()) if other != bot and m.wave <= member.wave
         ]
@@ -89,16 +91,29 @@ class SquadRoutes:
         last = max((mate.arrives_at for mate in mates), default=now)
         delay = min(last, member.latest_arrival) - member.arrives_at
         route = _delayed(route, min(delay, profile.settings.squad_wait_seconds), wait_at)
-        member.is_waiting = route.delay > 0
+        member.delay, member.wait_at = route.delay, route.wait_at
         self._members.keep(squad, bot, member)
         return route
 
-    def note_death(self, bot: BotKey) -> None:
-        """Takes a death that a request outside the squad has reported."""
-        self._members.send_to_next_wave(bot)
+    def _trip_of(self, bot: BotKey, call: Call, present: dict[BotKey, Member]) -> Member:
+        """Returns the bot's trip so far, or a new trip if it is new, has died or has new goals."""
+        goals: list[Place] = [as_place(goal) for goal in call.goals]
+        last, now = self._members.find(bot), time_of(call)
+        died_at = now if call.state.died else last.died_at if last else None
+        waves = [each.wave for each in present.values()] or [0]
+        if died_at is not None and any(each.began_at <= died_at for each in present.values()):
+            return Member(goals, min(waves) + 1, now)
+        if died_at is not None or (member := present.get(bot)) is None:
+            return Member(goals, min(waves), now)
+        if member.goals != goals and not self._has_goal_near(goals, member.goal):
+            return Member(goals, max(waves), now)  # A new attack brings the waves together.
+        return dataclasses.replace(member, goals=goals)
 
-    def forget(self, bot: BotKey) -> None:
-        self._members.remove(bot)
+    def _has_goal_near(self, goals: list[Place], former: Place | None) -> bool:
+        position_of = self._world.position_of
+        return former is not None and any(
+            math.dist(position_of(goal), position_of(former)) < _SAME_GOAL for goal in goals
+        )
 
     def _plan(
         self, call: Call, member: Member, mates: list[Member], profile: Profile, explain: bool
@@ -110,7 +125,7 @@ class SquadRoutes:
             self._write_approach(index, PositionRow(*mate.approach))
         del claims[limits.CLAIMED_LINKS :]
         self._claimed_links[: len(claims)] = claims
-        self._write_summary(0, SquadSummary(len(mates), len(claims), member.is_waiting))
+        self._write_summary(0, SquadSummary(len(mates), len(claims), member.delay > 0))
         route = self._engine.route(call, profile, explain)
         staging, links = self._staging(0), self._links[: self._path(0).link_count].tolist()
         if member.links[:1] != links[:1]:
@@ -135,7 +150,7 @@ class SquadRoutes:
 
     def _squads_goals(self, state: BotState, member: Member, mates: list[Member]) -> list[Place]:
         """Returns the one goal that squad-mates have chosen among the same goals, or else all."""
-        chosen = (mate.goal for mate in mates if mate.goals == member.goals)
+        chosen = (mate.goal for mate in mates if set(mate.goals) == set(member.goals))
         for goal in chosen if len(member.goals) > 1 else ():
             if goal is not None and self._world.travel_seconds(state.position, goal) < math.inf:
                 return [goal]
@@ -156,16 +171,6 @@ def _checked_member(call: Call) -> BotKey:
         check_name("" if name is None else name, "the name of a squad, a bot or a match")
     check_count(len(call.goals), limits.GOALS, "goals")
     return call.match, call.bot
-
-
-def _continued(
-    present: dict[BotKey, Member], bot: BotKey, goals: list[Place], died: bool
-) -> Member:
-    """Returns the bot's trip so far, or a new trip if it is new, has died or has new goals."""
-    member, first_wave = present.get(bot), min((m.wave for m in present.values()), default=0)
-    if member is None or died:
-        return Member(goals, first_wave + (member is not None))
-    return member if member.goals == goals else Member(goals, member.wave)
 
 
 def _delayed(route: Route, delay: float, wait_at: int) -> Route:

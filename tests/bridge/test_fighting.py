@@ -5,7 +5,7 @@ import math
 import pytest
 
 from benchmarks.routes.escorts import escorted
-from defilade import Bot, DefiladeError
+from defilade import Bot, DefiladeError, Simulation
 from defilade.arena.rules.combat.combat_log import Beam
 from defilade.arena.rules.modes import Mode
 from tests.bridge.test_real_server import staged
@@ -42,6 +42,36 @@ def test_a_bot_draws_a_weapon_by_name_if_it_has_it_and_its_rounds():
         bot.draw_weapon("ShockRifel")
 
 
+def test_the_lightning_gun_is_known_by_that_name_too():
+    _, (bot, _), _ = armed("SniperRifle")
+    assert bot.draw_weapon("LightningGun")
+
+
+def test_a_players_name_stands_for_its_id_and_an_id_is_no_place():
+    leader, escort = Puppet(), Puppet()
+    game = Simulation(built_in(), [leader, escort], seed=1)
+    game.step()
+    leader.go_to("PathNode40")
+    escort.follow("Red-1")
+    game.step(25)
+    assert math.dist(leader.position, escort.position) < 600
+    with pytest.raises(DefiladeError, match="is a player's id"):
+        escort.shoot(leader.id)
+
+
+def test_a_bot_that_is_moved_off_its_goal_goes_back_when_it_asks_again():
+    match, (bot, _), _ = armed("ShockRifle", "AC")
+    bot.face("B")
+    bot.go_to("A")
+    match.play(1)
+    bot.dodge("forward")
+    match.play(1.5)
+    assert math.dist(bot.position, bot.world.position_of("A")) > 200
+    bot.go_to("A")
+    match.play(2)
+    assert math.dist(bot.position, bot.world.position_of("A")) < 80
+
+
 def test_alternate_fire_is_a_projectile_that_both_bots_see():
     match, (bot, other), _ = armed("ShockRifle")
     other.face("A")
@@ -64,12 +94,15 @@ def test_the_lightning_guns_alternate_fire_is_a_zoom():
     assert (life.ammo["SniperRifle"], other.vitals.health) == (15, 10_000)
 
 
-def test_fire_that_charges_is_released_every_second_or_so():
+@pytest.mark.parametrize("leads", [False, True])
+def test_fire_that_charges_is_released_every_second_or_so(leads):
     """AssaultGrenade has bFireOnRelease, and no MaxHoldTime."""
     match, (bot, _), (life, _) = armed("AssaultRifle")
     bot.shoot(bot.enemies[0], alt=True)
     held = []
-    for _ in range(100):
+    for tick in range(100):
+        if leads and tick % 5 == 0:
+            bot.shoot((1000.0 + tick, 0.0, 44.0), alt=True)
         match.tick()
         held.append(str(life.trigger))
     pulls = "".join(held).replace("0", " ").split()

@@ -17,6 +17,7 @@ from defilade.env import GOALS, OBSERVATION_NAMES, TARGETS, WEIGHTS
 from defilade.experiments.learning.observation import GROUPS
 from tests.support import ROOT, built_in, drawn_map, needs_shared, real_level
 
+ONE_SIDED = ("extraction", "assault")
 ID = "defilade.env:Defilade-v0"
 ROUGHINERY = pytest.param(lambda: real_level("DM-1on1-Roughinery-FPS"), marks=needs_shared)
 WORLDS = pytest.mark.parametrize("load", [built_in, ROUGHINERY], ids=["own", "real"])
@@ -29,7 +30,7 @@ MODES = ["team", "duel", "ctf", "extraction", "assault"]
     "options", [{"mode": mode} for mode in MODES] + [{"actions": "weights"}], ids=str
 )
 def test_the_libraries_checks_pass_with_no_warning(load, options):
-    options = {"minutes": 0.2, **options}
+    options = {"minutes": None if options.get("mode") in ONE_SIDED else 0.2, **options}
     parallel_api_test(defilade.parallel_env(load(), **options), num_cycles=200)
     parallel_seed_test(lambda: defilade.parallel_env(load(), **options), num_cycles=10)
     check_env(gymnasium.make(ID, map=load(), **options).unwrapped)
@@ -166,7 +167,7 @@ def test_a_policy_bot_sees_exactly_what_it_saw_in_training():
 
 def test_a_policy_bot_plays_in_a_match():
     options = {"mode": "duel", "minutes": 1, "pairs": 1, "workers": 1, "progress": False}
-    result = defilade.match(built_in(), a_bot=Trained, b_bot=Dummy, **options)
+    result = defilade.match(built_in(), a_bot=Trained, b_bot="stock", **options)
     assert [row["crash"] for row in result.rows] == [None, None]
     assert sum(row["a_damage"] for row in result.rows) > 0
 
@@ -180,7 +181,7 @@ def test_weights_that_a_learner_sets_change_its_route():
             env.reset(seed=seed)
             action = [value if name in ("health", "armor", "weapon") else -1 for name in WEIGHTS]
             env.step(action)
-            taken += len(env.simulation.stepped.scorer.lineup.seats[0].pilot.bot.route.stops)
+            taken += len(env.simulation.stepped.scorer.lineup.entrants[0].pilot.bot.route.stops)
         return taken
 
     assert stops(-1) == 0 < stops(1)
@@ -245,3 +246,31 @@ def test_a_plain_install_needs_neither_library():
     """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stderr.strip().endswith("Install Defilade with its extra `rl`.")
+
+
+@pytest.mark.parametrize("mode", ONE_SIDED)
+def test_running_out_of_time_truncates_a_one_sided_episode(mode):
+    env = gymnasium.make(ID, map=built_in(), mode=mode, red=["learner"], step_seconds=2)
+    env.reset(seed=1)
+    terminated = truncated = False
+    while not (terminated or truncated):
+        _, _, terminated, truncated, _ = env.step([0, 0, 1])
+    assert env.unwrapped.simulation.player("red_0").is_alive
+    assert (terminated, truncated) == (False, True)
+
+
+def test_what_happens_before_the_first_decision_counts_in_the_first_reward():
+    class Quitter(defilade.Bot):
+        def think(self):
+            self.respawn()
+
+    blue = [Participant(Quitter, respawns=False)]
+    env = gymnasium.make(ID, map=built_in(), blue=blue, step_seconds=2)
+    env.reset(seed=1)
+    assert env.step([0, 0, 0])[1:3] == (1, True)
+
+
+@pytest.mark.parametrize("options", [{"skill": 99}, {"profile": "x"}, {"seed": 1}], ids=str)
+def test_a_bad_option_is_refused_before_the_first_reset(options):
+    with pytest.raises(DefiladeError):
+        gymnasium.make(ID, **options)

@@ -19,6 +19,11 @@ class Counter(defilade.Bot):
         self.thinks += 1
 
 
+class Quitter(defilade.Bot):
+    def think(self):
+        self.respawn()
+
+
 class Gunner(defilade.Bot):
     def think(self):
         self.shoot(self.enemies[0] if self.enemies else None)
@@ -30,13 +35,13 @@ def room():
 
 
 def test_a_step_is_one_think_of_each_bot_also_across_deaths():
-    class Quitter(Counter):
+    class Restless(Counter):
         def think(self):
             super().think()
             if self.thinks % 7 == 0:
                 self.respawn()
 
-    bots = [Counter(), Quitter()]
+    bots = [Counter(), Restless()]
     game = Simulation(built_in(), bots[:1], bots[1:])
     for count in range(1, 31):
         game.step()
@@ -64,7 +69,13 @@ def test_one_seed_gives_the_game_that_match_plays(mode, blue, size):
         sides = [["reference"] * size, [blue] * size if blue else []]
         red, others = sides[::-1] if row["leg"] and blue else sides
         game = Simulation(
-            world, red, others, mode=mode, seed=row["seed"], leg=row["leg"], minutes=1
+            world,
+            red,
+            others,
+            mode=mode,
+            seed=row["seed"],
+            leg=row["leg"],
+            minutes=options.get("minutes"),
         )
         events = game.run()
         for side, team in zip("ba" if row["leg"] else "ab", ("red", "blue"), strict=True):
@@ -212,3 +223,22 @@ def test_a_game_is_saved_as_a_replay_and_watched_live(tmp_path):
     last = events_in(tmp_path / "game.html", "frame")[-1]
     assert (last["time"], tuple(last["score"])) == (game.time, game.score)
     assert events_in(tmp_path / "game.html", "route")
+
+
+def test_a_player_that_waits_for_a_free_start_is_staged_when_it_spawns():
+    team = [Participant(Counter, health=7, respawns=False) for _ in range(16)]
+    game = Simulation(built_in(), team, [Participant(Quitter, respawns=False)] * 15 + [Counter])
+    late = [player.name for player in game.players[:16] if not player.is_alive]
+    game.step(4)
+    spawned = [game.player(name).health for name in late if game.player(name).is_alive]
+    assert set(spawned) == {7}
+
+
+def test_a_direction_is_taken_as_a_facing():
+    game = Simulation(room(), [Participant(Counter, "B", facing=(1, 0, 0))])
+    assert game.players[0].facing == pytest.approx((1, 0, 0))
+
+
+def test_a_one_sided_mode_refuses_limits_that_it_would_ignore():
+    with pytest.raises(DefiladeError, match="ends by itself"):
+        Simulation(built_in(), ["reference"], mode="extraction", minutes=1)

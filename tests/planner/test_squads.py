@@ -1,5 +1,7 @@
 """Squads: routes from different sides, delays, and members that come and go."""
 
+import math
+
 import pytest
 
 from benchmarks.routes import squad_routes
@@ -124,6 +126,41 @@ def test_a_member_that_has_died_is_waited_for_only_by_the_next_wave():
     assert member(planner, "near", "I", 0.5, died=True).delay > 6
 
 
+def test_nobody_waits_for_a_member_that_stayed_dead_until_it_was_dropped():
+    planner = waiting_pair()
+    for time in (2, 4):
+        member(planner, "near", "I", time)
+    member(planner, "far", "S", 4, died=True)
+    assert member(planner, "near", "I", 4.25).delay == 0
+
+
+def test_a_new_goal_brings_the_waves_together():
+    planner = waiting_pair()
+    member(planner, "far", "S", 0.25, died=True)
+    member(planner, "far", "S", 0.5, goals="H")
+    assert member(planner, "near", "I", 0.5, goals="H").delay > 4
+
+
+def test_a_goal_that_moves_does_not_renew_the_longest_wait():
+    world = ring()
+    planner = Planner(world, SHORTEST.with_settings(squad_wait_seconds=10))
+    x, y, z = world.position_of("G")
+    for time in range(12):
+        member(planner, "far", "S", time, goals=[(x - time, y, z)])
+        route = member(planner, "near", "I", time, goals=[(x - time, y, z)])
+    assert route.delay == 0
+
+
+def test_an_escort_stays_with_a_leader_that_waits_for_its_squad():
+    planner = Planner(ring(), SHORTEST)
+    member(planner, "far", "D", 0, goals="I")
+    leader = member(planner, "near", "F", 0, goals="I")
+    assert leader.delay > 1
+    stands_at = leader.steps[max(leader.wait_at - 1, 0)].position
+    route = planner.follow(BotState("F", time=0, team=0), "near", bot="escort")
+    assert math.dist(route.steps[-1].position, stands_at) < 450
+
+
 def test_a_death_that_a_query_reports_counts_too():
     planner = waiting_pair()
     planner.find_places(BotState("S", time=0.25, team=0, died=True), "cover", bot="far")
@@ -150,9 +187,10 @@ def test_a_member_that_never_comes_is_waited_for_no_longer_than_the_setting():
     assert delays == [7, 7, 7, 7, 6, 5, 4, 3, 2, 1, 0, 0]
 
 
-def test_members_with_the_same_goals_head_for_the_one_that_the_first_chose():
+@pytest.mark.parametrize("second", ["SG", "GS"])
+def test_members_with_the_same_goals_head_for_the_one_that_the_first_chose(second):
     planner = Planner(ring(), SHORTEST)
-    routes = [member(planner, name, name, 0, goals="SG") for name in "CA"]
+    routes = [member(planner, "c", "C", 0, goals="SG"), member(planner, "a", "A", 0, goals=second)]
     assert [letters(route)[-1] for route in routes] == ["G", "G"]
 
 
@@ -188,6 +226,7 @@ def test_the_explanation_names_what_the_squad_costs():
         (lambda p: p.plan(BotState("S"), ["G"], squad="s"), "bad_value"),
         (lambda p: [member(p, str(n), "S", 0) for n in range(17)], "too_large"),
         (lambda p: p.follow(BotState("S"), "a", bot="a"), "bad_value"),
+        (lambda p: p.follow(BotState("S"), "a", bot="b"), "bad_value"),
     ],
 )
 def test_a_bad_squad_is_refused(call, code):

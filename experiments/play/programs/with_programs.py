@@ -61,7 +61,7 @@ class _MatchOfPrograms:
         self._game.restart()
         self._sockets.send()
         match.deliver()
-        self._scorer.start([pawns[seat.name].id for seat in lineup.stock], match)
+        self._scorer.start([pawns[entrant.name].id for entrant in lineup.stock], match)
         # A bot can turn off the batches by which the scorer tells the time.
         for _ in range(round((self._scorer.length + 1) / TICK_SECONDS)):
             self._tick_began = time.perf_counter()
@@ -81,7 +81,9 @@ class _MatchOfPrograms:
         watcher = recorder.thoughts if recorder else None
         service = stack.enter_context(side_service(self._spec, side, totals, watcher))
         team = [
-            seat.pilot for seat in self._scorer.lineup.seats if seat.pilot and seat.side == side
+            entrant.pilot
+            for entrant in self._scorer.lineup.entrants
+            if entrant.pilot and entrant.side == side
         ]
         for shadows in [team] if command.starts_a_team else [[shadow] for shadow in team]:
             entrance, entry = self._sockets.open_entrance(shadows), shadows[0].entry
@@ -138,7 +140,7 @@ class _MatchOfPrograms:
                 raise program.end_with(f"was refused by the planner: {service.refusals[0]}")
             if entrance.is_overrun:
                 advice = "A command that starts a whole team must have {count} in it"
-                raise program.end_with(f"started more bots than it has seats. {advice}")
+                raise program.end_with(f"started more bots than its side has players. {advice}")
             for guest in entrance.guests:
                 if guest.is_closed and guest.has_ever_joined:
                     raise program.end_with("left its match", _DYING_SECONDS)

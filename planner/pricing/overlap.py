@@ -16,26 +16,26 @@ _OTHER_SIDE_COSINE = 0.0
 _SIDE_WEIGHT = 4.0
 
 
-class Crowding(NamedTuple):
+class Overlap(NamedTuple):
     by_waypoint: Floats
     is_claimed: Flags
     """For each link, whether a squad-mate runs it, in either direction."""
 
 
-def new_crowding(network: Network) -> Crowding:
+def new_overlap(network: Network) -> Overlap:
     by_waypoint = np.zeros(len(network.position), np.float32)
-    return pin(Crowding(by_waypoint, np.zeros(len(network.end), np.bool_)))
+    return pin(Overlap(by_waypoint, np.zeros(len(network.end), np.bool_)))
 
 
 @subroutine
-def measure_crowding(request: Request, crowding: Crowding) -> None:
-    network, by_waypoint = request.world.network, crowding.by_waypoint
+def measure_overlap(request: Request, overlap: Overlap) -> None:
+    network, by_waypoint = request.world.network, overlap.by_waypoint
     fill(by_waypoint, _LANE_SECONDS)
-    fill(crowding.is_claimed, False)
+    fill(overlap.is_claimed, False)
     for link in request.claimed_links[: request.squad.claim_count]:
-        crowding.is_claimed[link] = True
+        overlap.is_claimed[link] = True
         if network.way_back[link] >= 0:
-            crowding.is_claimed[network.way_back[link]] = True
+            overlap.is_claimed[network.way_back[link]] = True
         seconds = request.world.seconds_from[network.end[link]]
         for waypoint in range(len(by_waypoint)):
             by_waypoint[waypoint] = min(by_waypoint[waypoint], seconds[waypoint])
@@ -47,10 +47,10 @@ def measure_crowding(request: Request, crowding: Crowding) -> None:
 
 
 @inlined
-def crowding_of(crowding: Crowding, network: Network, link: int) -> float:
+def overlap_of(overlap: Overlap, network: Network, link: int) -> float:
     """Returns the link's price in seconds, at a `squad_spread` of 1."""
-    ends = crowding.by_waypoint[network.start[link]] + crowding.by_waypoint[network.end[link]]
-    return np.float64((ends / 2 + crowding.is_claimed[link]) * network.seconds[link])
+    ends = overlap.by_waypoint[network.start[link]] + overlap.by_waypoint[network.end[link]]
+    return np.float64((ends / 2 + overlap.is_claimed[link]) * network.seconds[link])
 
 
 @inlined
