@@ -149,7 +149,6 @@ class Pilot:
             hooks.on_event(event)
         else:
             self.finish()
-            return
         self._tally.on_event(senses, event)
         if self.watcher:
             self.watcher(event)

@@ -20,13 +20,14 @@ from defilade.experiments.schedule.results import Result, score_of
 from defilade.experiments.schedule.series import Series, numbered
 from defilade.experiments.schedule.workers import MatchRunner, play_here
 from defilade.experiments.user_code.own_imports import own_imports
+from defilade.viewer.events import Caption
 from defilade.viewer.pages import write_replay
 
 ReplayWish = str | int | Iterable[int] | None
 FOLDER, _OUTPUT = "replays", "output"
 _NAME = re.compile(r"(?P<kind>\w+)/\d+-(?P<rest>.*-(?P<key>[0-9a-f]{16})\.[\w.-]+)")
 _WORDS = ("first", "all", "lost", "none")
-_MAPS_WITH_A_REPLAY = 12
+_MAPS_WITH_A_REPLAY, _CRASHES_WITH_A_REPLAY = 12, 3
 _log = logging.getLogger("defilade")
 
 
@@ -60,10 +61,10 @@ class Replays:
 
     def add_missing(self, runner: MatchRunner, folder: RunFolder) -> None:
         """Plays again each finished match whose replay is wanted, and is not there."""
-        pairs = (pair for series in self._every_series for pair in series.pairs)
-        known = {result.key: result for pair in pairs for result in pair if result.sides}
+        known = {result.key: result for series in self._every_series for result in series.results}
         files = self.files_in(folder)
-        wanted = (self._specs[number] for number in self._wanted(known) if number not in files)
+        numbers = [*self._wanted(known), *self._first_crashes(known)]
+        wanted = (self._specs[number] for number in numbers if number not in files)
         missing = {spec.key: spec for spec in wanted if spec.key in known}
         if lost := [key for key, spec in missing.items() if not spec.repeats]:
             _log.warning("%s", _cannot_repeat(self._numbers[lost[0]]))
@@ -75,6 +76,15 @@ class Replays:
     def _numbers(self) -> dict[str, int]:
         return {spec.key: number for number, spec in self._specs.items()}
 
+    def _first_crashes(self, known: dict[str, Result]) -> list[int]:
+        """Returns a match for each of the first few causes of a crash."""
+        by_cause: dict[str, int] = {}
+        for number, spec in self._specs.items():
+            result = known.get(spec.key)
+            if result and result.crash and spec.repeats and result.forfeit is not None:
+                by_cause.setdefault(result.crash, number)
+        return [] if self._wish == "none" else list(by_cause.values())[:_CRASHES_WITH_A_REPLAY]
+
     def _wanted(self, known: dict[str, Result] | None = None) -> list[int]:
         specs, first = self._specs, self._every_series[0]
         is_one_sided = first.rules.mode.is_one_sided
@@ -83,7 +93,11 @@ class Replays:
                 return list(specs)
             case "first":  # It takes both matches of a one-sided pair to see both sides.
                 count = 2 * min(len(first.match_maps), _MAPS_WITH_A_REPLAY)
-                return list(range(1, count + 1, 1 if is_one_sided else 2))
+                numbers = list(range(1, count + 1, 1 if is_one_sided else 2))
+                if first.has_opponent and len(self._every_series) > 1:  # B plays in the last.
+                    before = len(specs) - 2 * len(self._every_series[-1].schedule)
+                    numbers += [before + number for number in numbers]
+                return numbers
             case "lost" if known is not None:
                 results = {n: known[spec.key] for n, spec in specs.items() if spec.key in known}
                 score = partial(score_of, is_one_sided=is_one_sided)
@@ -105,16 +119,17 @@ class Replays:
                 number = self._numbers[result.key]
                 stem = f"{number}-{_for_a_file(result.map)}-{result.key}"
                 if result.recording:
-                    world = self._specs[number].match_map.world
-                    write = partial(write_replay, world, result.recording)
+                    write = partial(_write, number, self._specs[number], result)
                     folder.write(f"{FOLDER}/{stem}.html", write)
                 for bot, text in result.output.items():
                     folder.write(f"{_OUTPUT}/{stem}.{bot}.log", partial(write_text, text))
                 yield result
 
 
-def write_one_replay(every_series: Sequence[Series], number: int, path: Path) -> None:
-    """Plays that match again, in this process."""
+def write_one_replay(
+    every_series: Sequence[Series], number: int, path: Path, remark: str = ""
+) -> None:
+    """Plays that match again, in this process. The replay's heading ends with `remark`."""
     specs = dict(pair for matches in numbered(every_series) for pair in matches.items())
     _check_numbers([number], len(specs))
     if not (spec := specs[number]).repeats:
@@ -124,9 +139,14 @@ def write_one_replay(every_series: Sequence[Series], number: int, path: Path) ->
     for earlier in (r for series in every_series for pair in series.pairs for r in pair):
         if earlier.key == result.key:
             _compare(number, result, earlier)
-    if result.crash:
-        raise DefiladeError("no_results", f"Match {number} crashed: {result.crash}")
-    write_replay(spec.match_map.world, result.recording, path)
+    if not result.recording:
+        raise DefiladeError("no_results", f"Match {number} crashed at its start: {result.crash}")
+    _write(number, spec, result, path, remark)
+
+
+def _write(number: int, spec: MatchSpec, result: Result, path: Path, remark: str = "") -> None:
+    text = f"seed {spec.seed}, leg {spec.leg}. {remark}".strip()
+    write_replay(spec.match_map.world, result.recording, path, Caption(number, text))
 
 
 def _checked(wish: ReplayWish, count: int) -> str | list[int] | None:

@@ -73,7 +73,7 @@ class Engine:
         self.run(find_route.run, call, profile, endings)
         route = self._builder.exact_route(endings) if endings else self._builder.route()
         if explain and route.found:
-            route = replace(route, explanation=self._explainer.explain(route))
+            route = replace(route, explanation=self._explainer.explain(route, self._team))
         if route.status is Status.PARTIAL or (endings and endings.falls_short and route.found):
             return self._builder.with_shortfall(route, call.goals)
         return route
@@ -91,7 +91,8 @@ class Engine:
             threats = partial(self._threats, call, prepared)
             self._users_code.run(call.state, prepared, cache(threats))
         remembered = self._write(call, prepared, endings)
-        verdict = kernel(self.work, prepared.tables, remembered.bot, remembered.team.memory)
+        self._team = remembered.team.memory
+        verdict = kernel(self.work, prepared.tables, remembered.bot, self._team)
         if verdict != ADMITTED:
             raise self._refusal(verdict, call.state, endings.goals if endings else call.goals)
         if call.bot is not None:
@@ -110,7 +111,9 @@ class Engine:
     def explanation(self, route: Route) -> Explanation | None:
         """Returns the latest route's explanation, or None if the search did not reach a goal."""
         is_whole = self.work.search.best.summary.status == FOUND
-        return route.explanation or (self._explainer.explain(route) if is_whole else None)
+        return route.explanation or (
+            self._explainer.explain(route, self._team) if is_whole else None
+        )
 
     def sightings(self) -> list[Sighting]:
         return [(threat.point, threat.presence) for threat in self._explainer.threats()]

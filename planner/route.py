@@ -1,6 +1,7 @@
 """The planner's answer."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -70,6 +71,22 @@ class EnemyPlace(Struct, frozen=True, gc=False):
     chance: float
 
 
+class OnBothRoutes(NamedTuple):
+    """One figure for this route and for the shortest."""
+
+    route: float = 0.0
+    shortest: float = 0.0
+
+
+class PassedPickup(Struct, frozen=True):
+    """A pickup, and the seconds that it is worth on each route. That is 0 if it is not on it."""
+
+    type: str
+    waypoint: str
+    route: float
+    shortest: float
+
+
 class Explanation(Struct, frozen=True):
     terms: dict[str, TermCost]
     """What each term adds to this route and to the shortest. `travel` comes first."""
@@ -85,6 +102,12 @@ class Explanation(Struct, frozen=True):
     """For a change to a `better` route: the term, or `pickups`, by which it gains the most."""
     shortest_damage: float = 0.0
     """The shortest route's `expected_damage`."""
+    seconds_in_view: OnBothRoutes = OnBothRoutes()
+    """The time in sight of an enemy, if each stays where the bot believes it to be."""
+    damage_by_known: OnBothRoutes = OnBothRoutes()
+    """The part of `expected_damage` that those enemies deal from there."""
+    pickups: list[PassedPickup] = []
+    """The stops, and every other useful pickup that either route runs over."""
 
 
 class Route(Struct, frozen=True, gc=False):

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from string import ascii_lowercase
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from defilade.base.errors import DefiladeError
 from defilade.bridge.gamebots.commands import Command, Init, Password, Ready
@@ -116,7 +118,7 @@ class BotSession:
             self.outbox.append(answer)
         elif message == Bare("EHS"):
             self.phase = Phase.JOINING
-            self.outbox.append(self._init)
+            self.outbox.append(replace(self._init, name=self._free_name()))
         elif isinstance(message, Player):
             if not message.spectator:
                 self._teams[message.id] = message.team
@@ -125,6 +127,12 @@ class BotSession:
             self._item_classes.append(message)
         else:
             self._level.take(message)
+
+    def _free_name(self) -> str | None:
+        """Returns the bot's name, with a letter added if a player has that name already."""
+        name, taken = self._init.name, {name for _, name in self._names}
+        choices = (f"{name}{letter}" for letter in ("", *ascii_lowercase[1:]))
+        return name and next((choice for choice in choices if choice not in taken), name)
 
     def _play(self, message: Message) -> Event | None:
         if isinstance(message, Begin):

@@ -150,10 +150,11 @@ def _replay_the_widest_gap(result: "MatchResult", folder: RunFolder) -> list[Pat
     """Returns replays of both runs of the scenario in which the tactical route saved most."""
     pairs = zip(result.rows[::2], result.rows[1::2], strict=True)
     runs = max(pairs, key=lambda pair: pair[1]["b_damage_taken"] - pair[0]["a_damage_taken"])
-    return [
-        folder.write(name, partial(result.replay, run["match"]))
-        for run, name in zip(runs, _REPLAYS, strict=True)
-    ]
+    names = {run["match"]: name for run, name in zip(runs, _REPLAYS, strict=True)}
+    reason = (
+        f"This is the best case: of the {_SCENARIOS} runs, the one in which cautious saved most."
+    )
+    return result.feature(folder, names, reason)
 
 
 def _tell_of_the_runs(result: "MatchResult", replays: list[Path]) -> None:

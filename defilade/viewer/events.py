@@ -35,10 +35,27 @@ class MatchBegun(Event, tag="match"):
     format: int = FORMAT_VERSION
     red_side: int = 1
     """The side that is drawn in red."""
+    is_one_sided: bool = False
+    """Whether one side plays alone, against guards or defenders."""
 
     @property
     def subject(self) -> Hashable:
         return MatchBegun
+
+
+class Caption(Event):
+    """Which match of an experiment a replay shows."""
+
+    match: int
+    text: str
+
+
+class MatchEnded(Event, tag="end"):
+    """The last event of a match. A stream without it was cut short, or is still going on."""
+
+    time: float
+    outcome: str
+    """How it ended, if the score does not say that."""
 
 
 class PlayerListed(Event, tag="player"):
@@ -181,6 +198,11 @@ class RouteTaken(Event, tag="route"):
     enemies: list[Sighting] = []
     """Where the bot believed its enemies to be when it chose the route."""
     squad: str | None = None
+    in_view: tuple[float, float] | None = None
+    """The seconds in sight of those enemies on this route, and on the shortest."""
+    damage_by_known: tuple[float, float] | None = None
+    pickups: list[tuple[str, float, float]] = []
+    """Each pickup on either route, with its worth on this one and on the shortest."""
 
     @property
     def subject(self) -> Hashable:

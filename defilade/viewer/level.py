@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from defilade.offline_analysis.inspection.plots import palette, words
 from defilade.offline_analysis.inspection.plots.floor_outlines import floor_name, floor_outlines
 from defilade.offline_analysis.scores.catalog import SCORES
-from defilade.planner.maps.graph import LinkKind
+from defilade.planner.maps.graph import LinkKind, WaypointKind
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.viewer.events import ENCODER, FORMAT_VERSION, rounded
 
@@ -45,13 +45,19 @@ def level_line(world: TacticalMap) -> bytes:
         "waypoints": _whole(world.positions),
         "links": np.unique(np.sort(ends[world.is_own_link & ~is_teleport]), axis=0),
         "teleports": ends[is_teleport],
+        "lifts": np.flatnonzero(np.isin(world.waypoint_kinds, [WaypointKind.LIFT_CENTER])),
         "spots": _whole(world.sight.points[spots_of(world)]),
         "pickups": [
             [rounded(pickup.position), pickup.kind, words.in_words(pickup.type)]
             for pickup in world.pickups
         ],
         "layers": [
-            {"title": score.title, "meaning": score.meaning, "values": world.scores[name].round(3)}
+            {
+                "title": score.title,
+                "meaning": score.meaning,
+                "ends": score.ends,
+                "values": world.scores[name].round(3),
+            }
             for name, score in SCORES.items()
             if name in world.scores
         ],

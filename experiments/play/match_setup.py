@@ -1,5 +1,7 @@
 """Turns one match of an experiment into the setup of a game, and its totals into a result."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from defilade.arena.rules.modes import Mode
@@ -19,7 +21,7 @@ def setup_of(spec: MatchSpec) -> GameSetup:
 
     def players_of(side: int) -> list[Participant]:
         own = spec.contenders[side]
-        participant = Participant(own.bot, skill=rules.skill_of(own), profile=own.profile)
+        participant = Participant(own.bot, skill=rules.skill_of(own), profile=own.played_profile)
         return [] if rules.mode.is_one_sided and side != spec.leg else [participant] * size
 
     return GameSetup(
@@ -44,6 +46,7 @@ def scorer_of(spec: MatchSpec, password: str | None = None) -> Scorer:
         a, b = (contender.label for contender in spec.contenders)
         source = "bots" if spec.rules.server else "arena"
         heading = MatchBegun(GAMES[spec.rules.mode], source, (a, b))
+        heading.is_one_sided = spec.rules.mode.is_one_sided
         recorder = ReplayRecorder(spec.match_map.world, heading)
     lineup = Lineup(setup_of(spec), password, recorder.thoughts if recorder else None)
     return Scorer(lineup, recorder, lists_events=spec.rules.events)
@@ -54,3 +57,11 @@ def result_of(spec: MatchSpec, scorer: Scorer) -> Result:
     sides = scorer.finish()
     recording = scorer.recorder.packed() if scorer.recorder else b""
     return replace(spec.blank_result(), sides=sides, events=scorer.events, recording=recording)
+
+
+def with_recording(crash: Result, scorers: Sequence[Scorer]) -> Result:
+    """Returns a crashed match's result with its recording, if it had a scorer that kept one."""
+    if not (recorder := scorers[0].recorder if scorers else None):
+        return crash
+    recorder.end(f"The match crashed here: {crash.crash}")
+    return replace(crash, recording=recorder.packed())

@@ -14,7 +14,7 @@ from defilade.bridge.network.connection import Address
 from defilade.bridge.network.control import ControlClient
 from defilade.bridge.network.runner import BotConnection, run_bots
 from defilade.experiments.play.crashes import crashed, is_from_a_bot
-from defilade.experiments.play.match_setup import result_of, scorer_of
+from defilade.experiments.play.match_setup import result_of, scorer_of, with_recording
 from defilade.experiments.play.scorer import Scorer
 from defilade.experiments.play.watchdog import run_watched
 from defilade.experiments.schedule.match_spec import MatchSpec, Rules
@@ -107,10 +107,10 @@ class ServerRunner:
 
     def _play(self, spec: MatchSpec, server: ControlClient) -> Result:
         connections: list[BotConnection] = []
-        stock_bots = ExitStack()
+        stock_bots, scorers = ExitStack(), list[Scorer]()
 
         def play() -> Result:
-            scorer = scorer_of(spec, self.password)
+            scorers.append(scorer := scorer_of(spec, self.password))
             connections.extend(
                 BotConnection(pilot, rejoins=False) for pilot in scorer.lineup.pilots
             )
@@ -125,7 +125,7 @@ class ServerRunner:
         except (Exception, SystemExit) as error:
             if isinstance(error, DefiladeError) and not is_from_a_bot(error):
                 raise  # The server's fault or the user's, and no result of this match.
-            return crashed(spec, error)
+            return with_recording(crashed(spec, error), scorers)
         finally:
             for each in connections:
                 if connection := each.connection:  # A hung bot leaves every connection open.
@@ -155,9 +155,8 @@ class ServerRunner:
         if not is_extraction:
             server.restart()
             yield from _read_past_restart(connections)
-        for (
-            each
-        ) in connections:  # A bot that joined late, or was dead, has not heard of the restart.
+        # A bot that joined late, or was dead, has not heard of the restart.
+        for each in connections:
             assert each.pilot.senses is not None
             each.pilot.senses.note_restart()
         scorer.start(stock_ids)

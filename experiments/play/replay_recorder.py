@@ -47,9 +47,15 @@ class ReplayRecorder:
         if self._knowledge:
             self._knowledge.on_event(senses, event)
 
-    def add_last_frame(self) -> None:
+    def add_frame(self) -> None:
         if self._game:
             self._game.add_frame()
+
+    def end(self, outcome: str, score: Sequence[int] = ()) -> None:
+        if self._game:
+            self._game.end(outcome)
+        elif self._knowledge:
+            self._knowledge.end(outcome, score)
 
     def packed(self) -> bytes:
         """Returns nothing for stock bots alone on a server, since no bot of ours saw that match."""

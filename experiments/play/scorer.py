@@ -99,13 +99,33 @@ class Scorer:
         self.is_over = True
         for pilot in self.lineup.pilots:
             pilot.finish()
-        if self._game and self._setup.mode in (Mode.TEAM, Mode.CTF):
-            # The game may have ended between two batches, and so before its last point was told.
-            for team, score in enumerate(self._game.team_scores):
-                self._ledger.settle(team ^ self._setup.red_side, score)
+        if self._game and not self._scenario:
+            self._settle(self._game)
+        sides = self._ledger.close(self._world)
         if self.recorder:
-            self.recorder.add_last_frame()
-        return self._ledger.close(self._world)
+            points = [] if self._scenario else [side.points for side in sides]
+            self.recorder.end(self._outcome(), points)
+        return sides
+
+    def _settle(self, game: Game) -> None:
+        """Takes the arena's own score, since the game may end before its last point is told."""
+        for side in (0, 1):
+            own = (p.score for p in game.pawns if self._ledger.side_of.get(p.id) == side)
+            team = side ^ self._setup.red_side
+            self._ledger.settle(side, game.team_scores[team] if game.mode.has_teams else sum(own))
+
+    def _outcome(self) -> str:
+        """Returns how a one-sided game ended, in words. Any other has its score."""
+        if self._scenario is None:
+            return ""
+        totals, is_assault = self.sides[self._setup.red_side], isinstance(self._scenario, Assault)
+        who = "The attackers" if is_assault else "The runner"
+        ending = "died" if self.is_decided else "ran out of time"
+        if totals.points:
+            ending = "took the post" if is_assault else "got out"
+        return (
+            f"{who} {ending} after {self._time:.0f} s, having taken {totals.damage_taken} damage."
+        )
 
     @property
     def events(self) -> list[MatchEvent] | None:
@@ -159,7 +179,7 @@ class Scorer:
                     entrant.pilot.senses.remind_of(Enemy(post.position, guard, post.weapon))
 
     def _watch(self, entrant: Entrant, senses: Perception, event: Event) -> None:
-        if self.is_over:
+        if self.is_over or (type(event) is Batch and not self._keep_time(event.time)):
             return
         if self.recorder:
             self.recorder.on_event(senses, event)
@@ -191,8 +211,6 @@ class Scorer:
         return not self.is_over
 
     def _take_batch(self, side: int | None, senses: Perception, batch: Batch) -> None:
-        if not self._keep_time(batch.time):
-            return
         seen = (enemy.id for enemy in senses.enemies)
         self._ledger.note_living(senses.id, batch.time, senses.position, seen)
         if side is None:

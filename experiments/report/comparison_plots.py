@@ -13,6 +13,7 @@ from matplotlib.ticker import PercentFormatter
 from defilade.experiments.report.pictures import draw_intervals
 from defilade.experiments.schedule.contender import value_text
 from defilade.experiments.statistics.intervals import Estimate
+from defilade.offline_analysis.inspection.plots.lettering import wrapped
 from defilade.offline_analysis.inspection.plots.palette import SIDES, WALL
 
 _LOSS_TO_WIN = LinearSegmentedColormap.from_list("scores", ["#f0a35e", "white", "#79aede"])
@@ -55,7 +56,7 @@ def round_robin_plot(
 ) -> Figure:
     """Returns each entrant's score in all, and beside that its score against each other one."""
     names, count = list(overall), len(overall)
-    margin = 0.08 * max(map(len, names))
+    margin = 0.08 * min(2 * max(map(len, names)), 32)
     figure = _titled_figure((5 + margin + 0.9 * count, 1.8 + 0.6 * count), title, sample)
     left, right = figure.subplots(1, 2, width_ratios=[4, 0.9 * count])
     numbered = {f"{n}. {name}": overall[name] for n, name in enumerate(names, start=1)}
@@ -76,7 +77,9 @@ def round_robin_plot(
 
 def _titled_figure(size: tuple[float, float], title: str, sample: str) -> Figure:
     figure = Figure(figsize=size, layout="constrained")
-    figure.suptitle(f"{title}\n{sample}, with 95% intervals", fontsize=11, parse_math=False)
+    width = round(10 * size[0])
+    lines = wrapped(title, width, 3), wrapped(f"{sample}, with 95% intervals", width)
+    figure.suptitle("\n".join(lines), fontsize=11, parse_math=False)
     return figure
 
 

@@ -1,53 +1,143 @@
 """One HTML file that needs no other, but for the replays that it links to. Names are escaped."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 import jinja2
 
+from defilade.arena.rules.modes import Mode
 from defilade.base.files import write_text
 from defilade.experiments.report import pictures
-from defilade.experiments.report.summary import ARENA, Summary, as_text, measure_rows, remarks
-from defilade.experiments.schedule.results import A, B, Side
+from defilade.experiments.report.display import Table
+from defilade.experiments.report.summary import (
+    ARENA,
+    Summary,
+    as_text,
+    lead_in_success,
+    measure_rows,
+    remarks,
+)
+from defilade.experiments.schedule.results import A, B, Result, Side
 from defilade.experiments.schedule.series import Series, numbered
+from defilade.experiments.setup.options import Guards
+from defilade.experiments.statistics.intervals import Estimate
 from defilade.experiments.statistics.measures import finest_measure
 from defilade.offline_analysis.inspection.plots import palette
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("defilade.experiments.report", "."),
+    loader=jinja2.PackageLoader("defilade.experiments.report", "templates"),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
 )
+_TEMPLATES.globals |= {"as_text": as_text, "colors": palette.SIDES}
+_GAMES = {Mode.DUEL: "a duel", Mode.TEAM: "team deathmatch", Mode.CTF: "capture the flag"}
+
+
+class Chart(NamedTuple):
+    """Estimates with their intervals. The page draws it, so the browser lays out the names."""
+
+    title: str
+    rows: Mapping[str, Estimate]
+    neutral: float
+
+    @property
+    def reach(self) -> float:
+        """How far the axis runs to each side of `neutral`."""
+        ends = [abs(end) for row in self.rows.values() for end in row if math.isfinite(end)]
+        return 0.5 if self.neutral else min(math.ceil(20 * max([*ends, 0.01])) / 20, 1)
+
+    def across(self, value: float) -> float:
+        """Returns the value's place on the axis, in per cent."""
+        return round(min(max(50 + 50 * (value - self.neutral) / self.reach, 0), 100), 1)
+
+
+class ReplayLink(NamedTuple):
+    address: str
+    match: int
+    map: str
+    players: str
+    outcome: str
 
 
 def write_report(
-    every_series: Sequence[Series], summary: Summary, replays: Mapping[int, Path], path: Path
+    every_series: Sequence[Series],
+    summary: Summary,
+    replays: Mapping[int, Path],
+    path: Path,
+    about_replays: str = "",
 ) -> None:
+    """`about_replays` says how the replays were chosen, if that is not in the usual way."""
     series = every_series[0]
     sources = [(series, A), (every_series[-1], A) if summary.opponent else (series, B)]
     match_maps = {match_map.name: match_map for match_map in series.match_maps}
     totals = {name: [_totals(*source, name) for source in sources] for name in summary.maps}
-    names = (f"{summary.a} (A)", f"{summary.b} (B)")
     changes = {f"without {row.without}": row.change for row in summary.ablation if row.change}
-    page = _TEMPLATES.get_template("report.html").render(
+    page = _TEMPLATES.get_template("match.html").render(
         summary=summary,
         is_arena=summary.played_on == ARENA,
+        test=_what_was_tested(series, summary),
         remarks=remarks(summary),
         rows=measure_rows(summary),
-        as_text=as_text,
-        colors=palette.SIDES,
-        score_plot=_main_plot(summary),
-        ablation_plot=changes
-        and pictures.interval_plot(changes, f"Change in: {summary.ablation_measure}", 0),
+        main_chart=_main_chart(summary),
+        ablation_chart=Chart(f"Change in: {summary.ablation_measure}", changes, 0),
         heat_maps={
-            name: pictures.heat_maps(match_maps[name].world, sides, names)
+            name: pictures.heat_maps(match_maps[name].world, sides)
             for name, sides in totals.items()
             if all(sides)
         },
-        replays=list(_replay_rows(series, replays)),
+        replays=list(_replay_links(every_series, replays, path.parent)),
+        about_replays=about_replays,
     )
     write_text(page, path)
+
+
+def write_comparison(
+    every_series: Sequence[Series],
+    title: str,
+    paragraphs: Sequence[str],
+    tables: Sequence[Table],
+    picture: str,
+    replays: Mapping[int, Path],
+    path: Path,
+) -> None:
+    """Writes the page of a sweep or a round robin."""
+    page = _TEMPLATES.get_template("comparison.html").render(
+        title=title,
+        is_arena=not every_series[0].rules.server,
+        paragraphs=paragraphs,
+        tables=tables,
+        picture=picture,
+        replays=list(_replay_links(every_series, replays, path.parent)),
+    )
+    write_text(page, path)
+
+
+def _what_was_tested(series: Series, summary: Summary) -> str:
+    rules, a, b = series.rules, summary.a, summary.b
+    maps = ", ".join(summary.maps) if len(summary.maps) <= 3 else f"{len(summary.maps)} maps"
+    is_one_bot = summary.a_bot == summary.b_bot and summary.a_profile != summary.b_profile
+    difference = "They are one bot, and differ only in the profile that chooses its routes."
+    difference = f" {difference}" if is_one_bot else ""
+    if rules.mode.is_one_sided:
+        task = "one bot has to get past three guards to an exit, with one life"
+        if rules.mode is Mode.ASSAULT:
+            task = f"{summary.team_size} bots with one life each have to take a defended post"
+        told = "is" if rules.guards is Guards.KNOWN else "is not"
+        return (
+            f"In each run on {maps}, {task}. The planner {told} told where the enemies stand."
+            f" {a} and {b} each made the same {len(series.pairs):,} random runs.{difference}"
+        )
+    rivals = f"{a} played {b}"
+    if summary.opponent:
+        rivals = f"{a} and {b} each played {summary.opponent.name}"
+    size = "" if rules.mode is Mode.DUEL else f", {summary.team_size} against {summary.team_size},"
+    return (
+        f"{rivals} at {_GAMES[rules.mode]}{size} on {maps}.{difference} A match lasts"
+        f" {rules.minutes:g} min, and each seed is played twice, with the teams swapped."
+    )
 
 
 def _totals(series: Series, side: int, map_name: str) -> list[Side]:
@@ -55,28 +145,39 @@ def _totals(series: Series, side: int, map_name: str) -> list[Side]:
     return [result.sides[side] for result in results if result.sides]
 
 
-def _main_plot(summary: Summary) -> str | None:
-    """Returns the plot of the verdict's figure, in all and on each map."""
+def _main_chart(summary: Summary) -> Chart:
+    """Returns the chart of the verdict's figure, in all and on each map."""
     has_maps = len(summary.maps) > 1
-    if (opponent := summary.opponent) is None:
-        scores = {"All maps": summary.score_estimate, **(summary.maps if has_maps else {})}
-        return pictures.interval_plot(scores, f"Score of {summary.a}", 0.5)
-    rows = {"All maps": opponent.difference, **(opponent.maps if has_maps else {})}
-    known = {name: estimate for name, estimate in rows.items() if estimate}
-    title = f"{opponent.measure} of {summary.a}, less that of {summary.b}"
-    return pictures.interval_plot(known, title, 0) if known else None
+    if opponent := summary.opponent:
+        rows = {"All maps": opponent.difference, **(opponent.maps if has_maps else {})}
+        title = f"{opponent.measure} of {summary.a}, less that of {summary.b}"
+        return Chart(title, {name: each for name, each in rows.items() if each}, 0)
+    scores = {"All maps": summary.score_estimate, **(summary.maps if has_maps else {})}
+    if summary.mode.is_one_sided:
+        title = f"{finest_measure(summary.mode).title}: {summary.a} less {summary.b}"
+        return Chart(title, {name: lead_in_success(each) for name, each in scores.items()}, 0)
+    return Chart(f"Score of {summary.a}", scores, 0.5)
 
 
-def _replay_rows(series: Series, replays: Mapping[int, Path]) -> Iterator[tuple[str, ...]]:
-    """For each replay: its address, the match's number and map, and how it ended."""
-    results = {result.key: result for pair in series.pairs for result in pair}
-    (specs,) = numbered([series])
-    for number, path in sorted(replays.items()):
-        if (spec := specs.get(number)) and (result := results.get(spec.key)) and result.sides:
-            outcome = " to ".join(str(side.points) for side in result.sides)
-            if series.rules.mode.is_one_sided:
-                success = finest_measure(series.rules.mode).title.lower()
-                outcome = (
-                    f"{'AB'[result.leg]} {success if result.sides[result.leg].points else 'failed'}"
-                )
-            yield quote(f"{path.parent.name}/{path.name}"), str(number), result.map, outcome
+def _replay_links(
+    every_series: Sequence[Series], replays: Mapping[int, Path], folder: Path
+) -> Iterator[ReplayLink]:
+    for series, specs in zip(every_series, numbered(every_series), strict=True):
+        results = {result.key: result for result in series.results}
+        labels = [contender.label for contender in series.contenders]
+        for number in sorted(specs.keys() & replays.keys()):
+            if result := results.get(specs[number].key):
+                is_alone = series.rules.mode.is_one_sided
+                players = labels[result.leg] if is_alone else " against ".join(labels)
+                address = quote(replays[number].relative_to(folder).as_posix())
+                yield ReplayLink(address, number, result.map, players, _outcome(series, result))
+
+
+def _outcome(series: Series, result: Result) -> str:
+    if result.sides is None:
+        return f"Crashed: {result.crash}"
+    if not series.rules.mode.is_one_sided:
+        return " to ".join(str(side.points) for side in result.sides)
+    own = result.sides[result.leg]
+    ending = finest_measure(series.rules.mode).title if own.points else "Failed"
+    return f"{ending}, with {own.damage_taken} damage taken"

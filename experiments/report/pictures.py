@@ -1,4 +1,4 @@
-"""Draws the report's plots, each as a `data:` URL."""
+"""Draws a report's pictures, each as a `data:` URL."""
 
 import base64
 import io
@@ -14,15 +14,10 @@ from defilade.experiments.schedule.results import Side
 from defilade.experiments.statistics.intervals import Estimate
 from defilade.offline_analysis.inspection.plots import palette
 from defilade.offline_analysis.inspection.plots.canvas import draw_ground, frame_map, tallness_of
+from defilade.offline_analysis.inspection.plots.lettering import with_users_scripts, wrapped
 from defilade.planner.maps.tactical_map import TacticalMap
 
 _LARGEST_DOT = 260.0
-
-
-def interval_plot(rows: Mapping[str, Estimate], label: str, neutral: float) -> str:
-    figure = Figure(figsize=(8, 0.9 + 0.33 * len(rows)), layout="constrained")
-    draw_intervals(figure.add_subplot(), rows, label, neutral)
-    return data_url(figure)
 
 
 def draw_intervals(axes: Axes, rows: Mapping[str, Estimate], label: str, neutral: float) -> None:
@@ -30,14 +25,14 @@ def draw_intervals(axes: Axes, rows: Mapping[str, Estimate], label: str, neutral
         axes.plot(np.clip([low, high], -1, 1), [index, index], color=palette.SIDES[0], linewidth=2)
         axes.plot(value, index, "o", color=palette.SIDES[0], clip_on=False)
     axes.axvline(neutral, color=palette.WALL, linewidth=1, linestyle="--")
-    axes.set_yticks(range(len(rows)), list(rows), parse_math=False)
+    axes.set_yticks(range(len(rows)), [wrapped(name) for name in rows], parse_math=False)
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=(0, 1) if neutral else None)
     axes.set_xlabel(label, parse_math=False)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def heat_maps(world: TacticalMap, sides: Sequence[Sequence[Side]], names: Sequence[str]) -> str:
+def heat_maps(world: TacticalMap, sides: Sequence[Sequence[Side]]) -> str:
     """Returns a picture of where each side went and died. The two sides share each scale."""
     count = len(world.positions)
     visits = np.array([np.sum([match.visits for match in side], axis=0) for side in sides])
@@ -51,7 +46,7 @@ def heat_maps(world: TacticalMap, sides: Sequence[Sequence[Side]], names: Sequen
     )
     for views, (title, heat, key) in zip(figure.subplots(2, 2), rows, strict=True):
         size = _LARGEST_DOT / (heat.max() or 1)
-        for axes, name, color, values in zip(views, names, palette.SIDES, heat, strict=True):
+        for axes, name, color, values in zip(views, "AB", palette.SIDES, heat, strict=True):
             draw_ground(axes, world)
             frame_map(axes, world)
             x, y, _ = world.positions.T
@@ -65,5 +60,5 @@ def heat_maps(world: TacticalMap, sides: Sequence[Sequence[Side]], names: Sequen
 
 
 def data_url(figure: Figure) -> str:
-    figure.savefig(picture := io.BytesIO(), format="png", dpi=100)
+    with_users_scripts(figure).savefig(picture := io.BytesIO(), format="png", dpi=100)
     return f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"

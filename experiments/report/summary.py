@@ -113,6 +113,8 @@ def summarize(
     forfeits = Counter(result.forfeit for result in results)
     decisions = {True: "better", False: "not better", None: "undecided"}
     verdict = _verdict(a.label, b.label, score, sample)
+    if is_one_sided:
+        verdict = _one_sided_verdict(series, score, sample)
     if opponent:
         verdict = difference_verdict(a.label, b.label, opponent, sample)
     if baseline:
@@ -203,7 +205,14 @@ def measure_rows(summary: Summary) -> list[tuple[str, str, str, str]]:
 def remarks(summary: Summary) -> list[str]:
     record = f"won {summary.wins:,}, drew {summary.draws:,} and lost {summary.losses:,}"
     record += f" against {summary.opponent.name}" if summary.opponent else ""
-    found = [f"{summary.a} {record}.", *filter(None, [summary.gain]), *summary.map_notices]
+    found = [f"{summary.a} {record}."] if not summary.mode.is_one_sided else []
+    if summary.damage_saved:
+        saved = as_text(summary.damage_saved, ".1f")
+        found.append(f"{summary.a} saved {saved} points of damage a run, against {summary.b}.")
+    if summary.failure_ratio:
+        ratio = as_text(summary.failure_ratio, ".2f")
+        found.append(f"{summary.a} failed {ratio} times as often as {summary.b}.")
+    found += [*filter(None, [summary.gain]), *summary.map_notices]
     if opponent := summary.opponent:
         wins, draws, losses = opponent.b_record
         found[0] += f" {summary.b} won {wins:,}, drew {draws:,} and lost {losses:,}."
@@ -215,12 +224,6 @@ def remarks(summary: Summary) -> list[str]:
         found.append(
             "Damage leaves out killing blows, which a server does not report of stock bots."
         )
-    if summary.failure_ratio:
-        ratio = as_text(summary.failure_ratio, ".2f")
-        found.append(f"{summary.a} failed {ratio} times as often as {summary.b}.")
-    if summary.damage_saved:
-        saved = as_text(summary.damage_saved, ".1f")
-        found.append(f"{summary.a} saved {saved} points of damage a run, against {summary.b}.")
     if summary.sprt:
         advice = "Stopping early flatters a score, so measure that on a fixed number of pairs."
         advice = "Raise --pairs to go on." if summary.sprt == "undecided" else advice
@@ -253,6 +256,25 @@ def _verdict(a: str, b: str, score: Estimate, sample: str) -> str:
     if score.high < 0.5:
         return f"{a} loses to {b}, scoring {figure}."
     return f"No clear difference between {a} and {b}: the first scores {figure}."
+
+
+def lead_in_success(score: Estimate) -> Estimate:
+    """Returns A's share of successes less B's, which is what a one-sided mode's score measures."""
+    return Estimate(*(2 * share - 1 for share in score))
+
+
+def _one_sided_verdict(series: Series, score: Estimate, sample: str) -> str:
+    (a, b), measure = series.contenders, measures.finest_measure(series.rules.mode)
+    own, other = (measures.estimate(series.pairs, measure, side) for side in (A, B))
+    if not (own and other):
+        return _verdict(a.label, b.label, score, sample)
+    value, low, high = (100 * share for share in lead_in_success(score))
+    kind = "a clear gain" if low > 0 else "a clear loss" if high < 0 else "no clear difference"
+    return (
+        f"{a.label} {measure.title.lower()} in {own.value:.1%} of its runs, and {b.label} in"
+        f" {other.value:.1%}. That is {kind}: {value:+.1f} points"
+        f" (95% interval {low:+.1f} to {high:+.1f}), in {sample}."
+    )
 
 
 def _ablation(whole: Series, variant: Series) -> Ablation:

@@ -15,6 +15,7 @@ from defilade.planner.profiles.settings import SETTINGS
 from defilade.ut2004.items import ItemKind
 
 PICKUPS = "pickups"
+_LONGEST_NAME = 80
 _GROUPS = ("weights", "settings", "bot")
 
 
@@ -45,6 +46,15 @@ class Contender:
     def profile_name(self) -> str:
         """Empty for stock bots, which use no profile."""
         return "" if self.bot.is_stock else self.profile.name
+
+    @cached_property
+    def played_profile(self) -> Profile:
+        """Its profile, named so that a replay tells it from the one that it was made of."""
+        changes = {
+            n: v for n, v in self.changes.items() if n.removeprefix("bot.") not in self.bot.values
+        }
+        label = replace(self, name="", skill=None, changes=changes).label[:_LONGEST_NAME]
+        return self.profile if label == self.profile.name else replace(self.profile, name=label)
 
     @cached_property
     def digest(self) -> str:

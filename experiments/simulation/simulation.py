@@ -81,6 +81,7 @@ class Simulation:
         live, recorder = None if view is None else LiveStream(), None
         if replay or live:
             heading = MatchBegun(GAMES[setup.mode], "arena", setup.names, red_side=setup.red_side)
+            heading.is_one_sided = setup.mode.is_one_sided
             recorder = ReplayRecorder(self.world, heading, live, keeps_replay=self._has_replay)
         lineup = Lineup(setup, watcher=recorder.thoughts if recorder else None)
         self.stepped = SteppedGame(Scorer(lineup, recorder), pickups, goal_score)
@@ -146,7 +147,8 @@ class Simulation:
         """Writes the game so far as a page that needs nothing else."""
         if not (self._has_replay and (recorder := self.stepped.scorer.recorder)):
             raise DefiladeError("bad_value", "Give `replay=True` to have the game recorded.")
-        recorder.add_last_frame()
+        if not self._has_finished:
+            recorder.add_frame()
         write_replay(self.world, recorder.packed(), checked_path(path, "`path`"))
 
     def close(self) -> None:

@@ -1,7 +1,7 @@
 """What a sweep and a round robin share: a table and a plot of several contenders' scores."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -13,8 +13,10 @@ from defilade.base.output.run_folder import RunFolder
 from defilade.experiments.report.display import Table
 from defilade.experiments.report.match_table import Row
 from defilade.experiments.report.notices import crash_notices, map_notices
+from defilade.experiments.report.page import write_comparison
 from defilade.experiments.report.pictures import data_url
 from defilade.experiments.report.summary import as_text, sample_text
+from defilade.experiments.resuming import REPORT
 from defilade.experiments.run import write_table
 from defilade.experiments.schedule.series import Series
 from defilade.experiments.statistics import measures
@@ -45,6 +47,8 @@ class Comparison(Played):
         self._standings = standings
         self._finer = measures.finest_measure(every_series[0].rules.mode).title
         self.plot_file: Path | None = None
+        self.report: Path | None = None
+        self.replays: dict[int, Path] = {}
 
     @cached_property
     def table(self) -> list[Row]:
@@ -67,10 +71,15 @@ class Comparison(Played):
             save(figure, checked_path(path, "`path`"))
         return figure
 
-    def saved_in(self, folder: RunFolder | None) -> Self:
+    def saved_in(self, folder: RunFolder | None, replays: Mapping[int, Path]) -> Self:
         if folder:
             write_table(self.table, folder, self.FILES[0])
             self.plot_file = folder.write(self.FILES[1], partial(save, self._draw()))
+            parts = self._title, self._paragraphs(), self._tables(), self._picture(), replays
+            self.report = folder.write(
+                REPORT, partial(write_comparison, self._every_series, *parts)
+            )
+            self.replays = dict(replays)
         return self
 
     def _draw(self) -> Figure:

@@ -1,8 +1,8 @@
 """What `defilade.match` returns."""
 
 import os
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,13 @@ import msgspec
 
 from defilade.base.errors import DefiladeError
 from defilade.base.files import checked_path
+from defilade.base.output.run_folder import RunFolder
 from defilade.experiments.replays import write_one_replay
 from defilade.experiments.report.display import Displayed, Table
 from defilade.experiments.report.match_table import Row, event_rows, match_rows
+from defilade.experiments.report.page import write_report
 from defilade.experiments.report.summary import Summary, as_text, measure_rows, remarks
+from defilade.experiments.resuming import REPORT
 from defilade.experiments.schedule.series import Series
 
 
@@ -71,6 +74,17 @@ class MatchResult(Played):
     def summary(self) -> dict[str, Any]:
         """All the figures, as `--json` prints them."""
         return msgspec.json.decode(msgspec.json.encode(self._summary), type=dict[str, Any])
+
+    def feature(self, folder: RunFolder, names: Mapping[int, str], reason: str) -> list[Path]:
+        """Writes these matches' replays under these names, and links the report to them alone."""
+        series = self._every_series
+        self.replays = {
+            match: folder.write(name, partial(write_one_replay, series, match, remark=reason))
+            for match, name in names.items()
+        }
+        write = partial(write_report, series, self._summary, self.replays, about_replays=reason)
+        self.report = folder.write(REPORT, write)
+        return list(self.replays.values())
 
     def _paragraphs(self) -> list[str]:
         return [self.verdict, *remarks(self._summary)]

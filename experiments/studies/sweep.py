@@ -1,9 +1,10 @@
 """A against B, once for each value of one of A's numbers. Every value gets the same seeds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
+from pathlib import Path
 from typing import Any, Self
 
 from matplotlib.figure import Figure
@@ -78,10 +79,10 @@ class SweepResult(Comparison):
             rows.append(values | estimate_columns("score", score) | estimate_columns(finer, change))
         return rows
 
-    def saved_in(self, folder: RunFolder | None) -> Self:
+    def saved_in(self, folder: RunFolder | None, replays: Mapping[int, Path]) -> Self:
         if folder:
             write_table(self.differences, folder, self.FILES[2])
-        return super().saved_in(folder)
+        return super().saved_in(folder, replays)
 
     def _changes(self, earlier: int, later: int) -> tuple[Estimate | None, Estimate | None]:
         before, after = self._every_series[earlier], self._every_series[later]

@@ -5,7 +5,8 @@ A path with n stops has n + 1 legs. Trying a stop searches one leg again, by way
 
 import numpy as np
 
-from defilade.base.compiled import as_int64, copy, inlined, subroutine
+from defilade.base.arrays import Doubles
+from defilade.base.compiled import as_int64, copy, fill, inlined, subroutine
 from defilade.planner.maps.path import FOUND, Path, copy_path
 from defilade.planner.memory.layout import BotMemory, TeamMemory
 from defilade.planner.memory.progress import would_circle
@@ -70,6 +71,26 @@ def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
         if stop.worth == 0 or not _is_there(search, team, stop.pickup, arrival + 1e-3):
             are_all_useful = False
     return are_all_useful
+
+
+@subroutine
+def value_pickups_passed(search: Search, team: TeamMemory, path: Path, worths: Doubles) -> None:
+    """Sets each pickup's worth if the path takes it, as a stop or in passing, and else 0."""
+    request, world, weights = search.request, search.world, search.prices.weights.pickups
+    has = supplies_of(search.prices.scene)
+    fill(worths, 0)
+    for stop in path.stops[: path.summary.stop_count]:
+        worths[stop.pickup] = stop.worth
+        _, has = take(request, has, world.pickups[stop.pickup])
+    for step in range(path.summary.link_count):
+        arrival = (
+            request.header.time + path.summary.seconds - _seconds_after(search, path, step + 1)
+        )
+        for index, pickup in enumerate(world.pickups):
+            is_passed = pickup.waypoint == world.network.end[path.links[step]]
+            if is_passed and worths[index] == 0 and _is_there(search, team, index, arrival + 1e-3):
+                need, has = take(request, has, pickup)
+                worths[index] = need * np.float64(weights[pickup.kind])
 
 
 @subroutine

@@ -1,4 +1,4 @@
-"""The health that a bot can expect to lose on a link, and on a whole path."""
+"""The health that a bot can expect to lose on a link or a path, and its time in view."""
 
 import math
 
@@ -35,6 +35,43 @@ def damage_on_path(scene: Scene, path: Path) -> float:
     # Damage comes in bursts, and a bot that dies loses no more.
     vitality = max(scene.request.bot.health + scene.request.bot.armor, 1.0)
     return vitality * math.tanh(_damage_if_it_lived(scene, path) / vitality)
+
+
+@subroutine
+def damage_by_known_enemies(scene: Scene, path: Path) -> float:
+    """Returns the part of `damage_on_path` that the threats deal from their believed places."""
+    whole, count = _damage_if_it_lived(scene, path), scene.summary.threat_count
+    scene.summary.threat_count = 0
+    rest = _damage_if_it_lived(scene, path)
+    scene.summary.threat_count = count
+    return damage_on_path(scene, path) * max(1 - rest / whole, 0.0) if whole > 0 else 0.0
+
+
+@subroutine
+def seconds_in_view(scene: Scene, path: Path) -> float:
+    """Returns the time for which some threat can be expected to see the bot."""
+    summary, total = path.summary, 0.0
+    off_links = summary.seconds - summary.ending_seconds * (not summary.is_direct)
+    for link in path.links[summary.links_begun : summary.link_count]:
+        seconds = np.float64(scene.world.network.seconds[link])
+        total += seconds * _chance_of_view(scene, as_int64(link))
+        off_links -= seconds
+    # The runs onto the graph and off it count as the links next to them.
+    first = as_int64(path.links[0]) if summary.link_count else link_at_hand(scene)
+    if first < 0:
+        return 0.0
+    last = as_int64(path.links[summary.link_count - 1]) if summary.link_count else first
+    total += max(off_links, 0.0) * _chance_of_view(scene, first)
+    return total + summary.ending_seconds * (not summary.is_direct) * _chance_of_view(scene, last)
+
+
+@subroutine
+def _chance_of_view(scene: Scene, link: int) -> float:
+    chance = 0.0
+    for threat in scene.threats[: scene.summary.threat_count]:
+        if not threat.is_duplicate:
+            chance += threat.presence * np.float64(scene.world.views.in_view[threat.point, link])
+    return min(chance / WHOLE_VIEW, 1.0)
 
 
 @subroutine

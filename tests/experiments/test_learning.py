@@ -166,9 +166,9 @@ def test_a_policy_bot_sees_exactly_what_it_saw_in_training():
 
 
 def test_a_policy_bot_plays_in_a_match():
-    options = {"mode": "duel", "minutes": 1, "pairs": 1, "workers": 1, "progress": False}
+    options = {"mode": "duel", "minutes": 1, "pairs": 3, "workers": 1, "progress": False}
     result = defilade.match(built_in(), a_bot=Trained, b_bot="stock", **options)
-    assert [row["crash"] for row in result.rows] == [None, None]
+    assert [row["crash"] for row in result.rows] == [None] * 6
     assert sum(row["a_damage"] for row in result.rows) > 0
 
 

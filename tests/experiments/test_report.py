@@ -25,7 +25,8 @@ def test_report_can_be_moved_keeps_names_as_text_and_leads_to_a_replay(match, tm
 
         assert page.text_content("#verdict") == verdict
         assert page.text_content("h1") == f"{NAME} against shortest"
-        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 300)") == [True] * 3
+        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 300)") == [True]
+        expect(page.locator(".chart")).to_have_count(2)
 
         assert [url for url in requests if not url.startswith("data:")] == [f"file://{report}"]
 

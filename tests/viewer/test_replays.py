@@ -22,10 +22,10 @@ def test_recording_changes_no_result_and_tells_the_same_kills(short, tmp_path):
         names = {event["player"]: event["name"] for event in events_in(replay, "player")}
         kills = [(names.get(k["killer"]), names[k["victim"]]) for k in events_in(replay, "kill")]
         told = [e for e in recorded.events if e["event"] == "kill" and e["leg"] == row["leg"]]
-        assert sorted(kills[: len(told)], key=str) == sorted(
+        assert sorted(kills, key=str) == sorted(
             ((event["bot"], event["target"]) for event in told), key=str
         )
-        assert events_in(replay, "frame")[-2]["score"] == [row["a_points"], row["b_points"]]
+        assert events_in(replay, "frame")[-1]["score"] == [row["a_points"], row["b_points"]]
         assert events_in(replay, "shot")
     assert b"recording" not in (tmp_path / "journal.jsonl").read_bytes()
 

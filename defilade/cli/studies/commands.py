@@ -40,7 +40,7 @@ def sweep(
     if as_json:
         print_json({"table": result.table, "differences": result.differences})
     else:
-        print(f"{result}\n\nPlot: {result.plot_file}")
+        print(f"{result}\n\nPlot: {result.plot_file}\nReport: {result.report}")
 
 
 @with_options
@@ -57,7 +57,7 @@ def round_robin(
     if as_json:
         print_json({"table": result.table, "pairings": result.pairings})
     else:
-        print(f"{result}\n\nPlot: {result.plot_file}")
+        print(f"{result}\n\nPlot: {result.plot_file}\nReport: {result.report}")
 
 
 @with_options

@@ -1,12 +1,15 @@
-// Converts the level's units to the canvas's pixels, and lets the mouse pan and zoom.
+// Converts the level's units to the canvas's pixels, and lets the mouse and the keys pan and zoom.
 
-const CLICK_PIXELS = 4;
+const [CLICK_PIXELS, PAN_PIXELS, ZOOM_STEP] = [4, 25, 1.4];
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const [LEAST_SCALE, MOST_SCALE] = [0.002, 3];
 
 class Camera {
   x = 0;
   y = 0;
   scale = 0.1;
+  /** The pixels of height that controls lie over. */
+  covered = () => 0;
   onChange = () => {};
   onClick = () => {};
   onHover = () => {};
@@ -18,17 +21,24 @@ class Camera {
     canvas.addEventListener("pointerdown", (event) => this.press(event));
     canvas.addEventListener("pointermove", (event) => this.move(event));
     canvas.addEventListener("pointerup", (event) => this.release(event));
-    canvas.addEventListener("wheel", (event) => this.zoom(event), { passive: false });
+    canvas.addEventListener("wheel", (event) => this.scroll(event), { passive: false });
+    canvas.addEventListener("keydown", (event) => this.type(event));
+    canvas.addEventListener("blur", () => { this.wasClicked = false; });
+    for (const change of ["focus", "blur"]) canvas.addEventListener(change, () => this.onChange());
   }
 
   get width() { return this.canvas.clientWidth; }
   get height() { return this.canvas.clientHeight; }
 
+  get middle() { return [this.width / 2, this.height / 2]; }
+  /** Whether the keyboard has the map. A click does not count, so the arrows still step a game then. */
+  get hasKeys() { return this.canvas.matches(":focus-visible") && !this.wasClicked; }
+
   fit(positions) {
     const [xs, ys] = [0, 1].map((axis) => positions.map((position) => position[axis]));
     const [left, right, top, bottom] = [xs, ys].flatMap((v) => [Math.min(...v), Math.max(...v)]);
     [this.x, this.y] = [(left + right) / 2, (top + bottom) / 2];
-    const room = [this.width / (right - left + 700), (this.height - 110) / (bottom - top + 400)];
+    const room = [this.width / (right - left + 700), (this.height - this.covered()) / (bottom - top + 400)];
     this.scale = clamp(Math.min(...room), LEAST_SCALE, MOST_SCALE);
     this.onChange();
   }
@@ -65,6 +75,7 @@ class Camera {
 
   press(event) {
     if (event.button !== 0) return;
+    this.wasClicked = true;
     const pointer = [event.offsetX, event.offsetY];
     this.canvas.setPointerCapture(event.pointerId);
     this.drag = { pointer, x: this.x, y: this.y, follow: this.onGrab(pointer), hasMoved: false };
@@ -86,60 +97,31 @@ class Camera {
     this.drag = null;
   }
 
-  /** Keeps the spot under the pointer where it is. */
-  zoom(event) {
+  scroll(event) {
     event.preventDefault();
-    const scale = clamp(this.scale * 2 ** (-clamp(event.deltaY, -150, 150) / 400), LEAST_SCALE, MOST_SCALE);
-    const shift = 1 / this.scale - 1 / scale;
-    this.x += (event.offsetX - this.width / 2) * shift;
-    this.y += (event.offsetY - this.height / 2) * shift;
-    this.scale = scale;
+    this.zoom(2 ** (-clamp(event.deltaY, -150, 150) / 400), [event.offsetX, event.offsetY]);
+  }
+
+  /** The arrows pan, + and - zoom, and Enter clicks the middle. */
+  type(event) {
+    if (!this.hasKeys || event.ctrlKey || event.metaKey || event.altKey) return;
+    const [arrow, factor] = [ARROWS[event.key], { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP }[event.key]];
+    if (arrow) [this.x, this.y] = [this.x, this.y].map((at, axis) => at + (arrow[axis] * PAN_PIXELS) / this.scale);
+    else if (factor) this.zoom(factor);
+    else if (event.key === "Enter") this.onClick(this.middle);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
     this.onChange();
   }
-}
 
-/** Draws at the level's positions, with sizes in pixels. */
-class Painter {
-  constructor(camera, canvas) {
-    this.camera = camera;
-    this.pen = camera.blank(canvas);
-  }
-
-  line(positions, color, width, dashes = []) {
-    const pen = this.pen;
-    pen.beginPath();
-    for (const position of positions) pen.lineTo(...this.camera.toScreen(position));
-    pen.setLineDash(dashes);
-    this.finish(null, color, width);
-    pen.setLineDash([]);
-  }
-
-  disc(position, radius, fill, stroke = null, width = 1.5) {
-    this.pen.beginPath();
-    this.pen.arc(...this.camera.toScreen(position), radius, 0, 2 * Math.PI);
-    this.finish(fill, stroke, width);
-  }
-
-  /** `corners` are pixels from the position, and are turned by `degrees`. */
-  shape(position, corners, fill, stroke = "white", degrees = 0) {
-    const [x, y] = this.camera.toScreen(position);
-    const [cos, sin] = [Math.cos, Math.sin].map((part) => part((degrees * Math.PI) / 180));
-    this.pen.beginPath();
-    for (const [u, v] of corners) this.pen.lineTo(x + u * cos - v * sin, y + u * sin + v * cos);
-    this.pen.closePath();
-    this.finish(fill, stroke, 1.2);
-  }
-
-  label(position, text, color, down, font = "600 12px system-ui") {
-    const [x, y] = this.camera.toScreen(position);
-    Object.assign(this.pen, { font, textAlign: "center", lineWidth: 3, strokeStyle: "white", fillStyle: color });
-    this.pen.strokeText(text, x, y + down, 160);
-    this.pen.fillText(text, x, y + down, 160);
-  }
-
-  finish(fill, stroke, width) {
-    Object.assign(this.pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: width });
-    if (fill) this.pen.fill();
-    if (stroke) this.pen.stroke();
+  /** Keeps the spot under the pointer where it is. */
+  zoom(factor, [x, y] = this.middle) {
+    const scale = clamp(this.scale * factor, LEAST_SCALE, MOST_SCALE);
+    const shift = 1 / this.scale - 1 / scale;
+    this.x += (x - this.width / 2) * shift;
+    this.y += (y - this.height / 2) * shift;
+    this.scale = scale;
+    this.onChange();
   }
 }

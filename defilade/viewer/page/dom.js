@@ -15,7 +15,9 @@ function refill(node, facts, build) {
   const key = JSON.stringify(facts);
   if (shownFacts.get(node) !== key) {
     shownFacts.set(node, key);
+    const focused = node.contains(document.activeElement) ? document.activeElement.id : "";
     node.replaceChildren(...build().filter((child) => child !== null));
+    if (focused) byId(focused)?.focus({ preventScroll: true });
   }
 }
 
@@ -44,4 +46,20 @@ function blend(colors, share) {
 function showFault(text) {
   byId("fault").hidden = !text;
   byId("fault").textContent = text;
+}
+
+const VIEW_CONTROLS = ["floor", "layer", "links", "sight"];
+
+/** Returns each control's value by its id. */
+function readControls(ids) {
+  return Object.fromEntries(ids.map(byId).map((node) => [node.id, node.type === "checkbox" ? node.checked : node.value]));
+}
+
+/** Sets the controls, except a list that no longer offers its value. */
+function restoreControls(values) {
+  for (const [id, value] of Object.entries(values)) {
+    const node = byId(id);
+    if (node.type === "checkbox") node.checked = value;
+    else if ([...node.options].some((option) => option.value === value)) node.value = value;
+  }
 }

@@ -72,10 +72,17 @@ function drawBodies(scene) {
   }
 }
 
-function drawFlags({ painter, log, moment }) {
+function drawLifts(scene) {
+  const { waypoints, lifts, colors } = scene.log.level;
+  for (const lift of lifts) scene.painter.glyph(waypoints[lift], "↕", colors.wall, "bold 17px system-ui", 6);
+}
+
+function drawFlags(scene) {
+  const { painter, log, moment } = scene;
   for (const [side, , home, position, holder] of moment.flags) {
     const carried = moment.bodies.find((body) => body.player === holder)?.position;
-    painter.shape(home, BASE, null, log.sideColor(side));
-    if (carried ?? position) painter.shape(carried ?? position, PENNANT, log.sideColor(side));
+    const spot = carried ?? position;
+    onItsFloor(scene, home, 1, () => painter.shape(home, BASE, null, log.sideColor(side)));
+    if (spot) onItsFloor(scene, spot, 1, () => painter.shape(spot, PENNANT, log.sideColor(side)));
   }
 }

@@ -3,6 +3,7 @@
 const FORMAT = 1;
 const REQUEST_PREFIX = '{"kind":"request"';
 const LONGEST_STRIDE = 600; // A pawn that moves farther between two frames is not animated.
+const AT_TELEPORTER = 200;
 
 /** The number of events in the list, which is in order of time, that are at or before `time`. */
 function countUpTo(events, time) {
@@ -49,7 +50,8 @@ class MatchLog {
 
   add(event) {
     switch (event.kind) {
-      case "match": case "choices": case "weights": this[event.kind] = event; break;
+      case "end": this.ending = event; break;
+      case "match": case "caption": case "choices": case "weights": this[event.kind] = event; break;
       case "player": Object.assign(this.player(event.player), event); break;
       case "profile": this.profiles.set(event.name, event.document); break;
       case "view": this.views.set(event.point, { ...event, sees: atob(event.sees) }); break;
@@ -85,16 +87,36 @@ class MatchLog {
   }
 
   colorOf(number) {
-    return this.sideColor(this.hasSides ? this.player(number).side : number % 2);
+    const colors = this.level.colors.players;
+    return this.hasSides ? this.sideColor(this.player(number).side) : colors[number % colors.length];
+  }
+
+  hasDied(number, from, to) {
+    return between(this.highlights, from, to).some((event) => event.victim === number);
+  }
+
+  /** The route that the player is following at that moment. A route ends with its life. */
+  routeOf(number, moment) {
+    const route = latest(this.player(number).routes, moment.time);
+    if (!route || this.match.source === "map") return route;
+    const isAlive = moment.bodies.some((body) => body.player === number);
+    return isAlive && !this.hasDied(number, route.time, moment.time) ? route : undefined;
+  }
+
+  /** Whether a player got from one frame's place to the next by moving, and not by a teleporter or a new life. */
+  hasMoved(number, frame, next, from, to) {
+    const gap = (a, b) => Math.hypot(...a.map((at, axis) => at - b[axis]));
+    const { teleports, waypoints } = this.level;
+    const hasTeleported = teleports.some(([entrance, exit]) => gap(from, waypoints[entrance]) < AT_TELEPORTER && gap(to, waypoints[exit]) < AT_TELEPORTER);
+    return gap(from, to) < LONGEST_STRIDE && !hasTeleported && !this.hasDied(number, frame.time, next.time);
   }
 
   /** The living players that are in one squad with this one at that moment, itself included. */
   squadOf(number, moment) {
-    const squadName = (player) => latest(this.player(player).routes, moment.time)?.squad ?? null;
+    const squadName = (player) => this.routeOf(player, moment)?.squad ?? null;
     if (number === null || squadName(number) === null) return [];
     const isMate = (player) => squadName(player) === squadName(number) && this.player(player).side === this.player(number).side;
-    const living = moment.bodies.map((body) => body.player);
-    return living.includes(number) ? living.filter(isMate) : [];
+    return moment.bodies.map((body) => body.player).filter(isMate);
   }
 
   floorOf(position) {
@@ -110,7 +132,7 @@ class MatchLog {
     const share = next && next.time > frame.time ? elapsed / (next.time - frame.time) : 0;
     const bodies = frame.bodies.map(([player, position, degrees, weapon, health, armor]) => {
       const [, ahead, turned] = next?.bodies.find((body) => body[0] === player) ?? [];
-      if (ahead && Math.hypot(...ahead.map((at, axis) => at - position[axis])) < LONGEST_STRIDE) {
+      if (ahead && this.hasMoved(player, frame, next, position, ahead)) {
         position = position.map((at, axis) => at + (ahead[axis] - at) * share);
         degrees += (((turned - degrees + 540) % 360) - 180) * share;
       }

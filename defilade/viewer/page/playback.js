@@ -3,6 +3,7 @@
 const LEAD_SECONDS = 2; // A jump lands this long before its event, so that it can be seen coming.
 const LIVE_LAG = 0.6; // Seconds behind the newest frame, so that there is always a next frame to move toward.
 const GAME_PACE = 1.1;
+const SLOWEST_PACE = 0.2; // Without this, a following page would near the newest frame for ever.
 
 class Playback {
   time = 0;
@@ -12,7 +13,6 @@ class Playback {
     this.isFollowing = isLive;
     this.logNow = logNow;
     byId("live").hidden = !isLive;
-    byId("live").onclick = () => { this.isFollowing = true; };
     byId("play").onclick = () => this.toggle();
     byId("back").onclick = () => this.step(-1);
     byId("forward").onclick = () => this.step(1);
@@ -21,7 +21,9 @@ class Playback {
     byId("next-capture").onclick = () => this.seekNext((event) => event.move === "captured");
     addEventListener("keydown", (event) => {
       const action = { " ": () => this.toggle(), ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1) }[event.key];
-      if (!action || !this.logNow() || byId("play").offsetParent === null || event.target.matches("select")) return;
+      if (!action || !this.logNow() || byId("play").offsetParent === null || event.altKey || event.ctrlKey || event.metaKey) return;
+      // A control keeps the keys that work it.
+      if (event.target.matches(event.key === " " ? "select, button, summary, a, input:not(#time)" : "select, input:not(#time, [type=checkbox])")) return;
       event.preventDefault();
       action();
     });
@@ -58,10 +60,10 @@ class Playback {
     if (this.isFollowing) {
       // Playback speeds up as it falls behind, so it keeps pace with a game at any speed.
       const behind = end - this.time;
-      this.time += behind > 10 ? behind - LIVE_LAG : (elapsed * GAME_PACE * behind) / LIVE_LAG;
+      this.time += behind > 10 ? behind - LIVE_LAG : elapsed * Math.max((GAME_PACE * behind) / LIVE_LAG, SLOWEST_PACE);
     } else if (this.isPlaying) {
       this.time += elapsed * GAME_PACE * Number(byId("speed").value);
-      this.isPlaying = this.time < end || !byId("live").hidden;
+      this.isPlaying = this.time < end || !(byId("live").hidden || this.logNow().ending);
     }
     this.time = clamp(this.time, start, end);
   }
@@ -72,7 +74,6 @@ class Playback {
     Object.assign(byId("time"), { min: start, max: end, value: this.time });
     const isMoving = this.isPlaying || this.isFollowing;
     refill(byId("play"), isMoving, () => [isMoving ? "Pause" : "Play"]);
-    byId("live").className = this.isFollowing ? "on" : "";
     byId("next-capture").hidden = !log.frames.at(-1)?.flags.length;
     refill(byId("marks"), [log.highlights.length, Math.round(start), Math.round(end)], () => (
       log.highlights.filter((event) => event.kind === "kill" || event.move === "captured").map((event) => {

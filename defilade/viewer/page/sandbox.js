@@ -1,6 +1,7 @@
 // A map with no game: the user places a bot and its enemies, and the server plans for it.
 
 const GRAB_PIXELS = 14;
+const FARTHEST_SNAP = 500; // A click that is farther from every waypoint, in uu, is off the level.
 const MOST_WEIGHT = 100;
 // A slider is logarithmic above 0.1, and reaches 0.
 const weightAt = (share) => Number((0.1 * ((MOST_WEIGHT * 10 + 1) ** share - 1)).toPrecision(2));
@@ -22,6 +23,7 @@ class Sandbox {
     byId("profile").replaceChildren(...profiles.map((name) => make("option", { value: name }, name)));
     byId("weapon").replaceChildren(...Object.entries(weapons).map(([value, label]) => make("option", { value }, label)));
     byId("weapon").value = "AssaultRifle";
+    byId("clear").onclick = () => this.clear();
     byId("profile").onchange = () => this.change({ weights: {} });
     byId("weapon").onchange = byId("has-flag").onchange = () => this.change({});
     this.health = slider("The bot's health", "health", { min: 1, max: 199, value: 100 }, (health) => this.change({ health }));
@@ -32,13 +34,35 @@ class Sandbox {
     }));
     byId("weights").replaceChildren(...[...this.sliders.values()].map(({ row }) => row));
     byId("weighing").hidden = true; // A weight follows the bot's state, so it needs a first route.
+    this.recall();
     this.change({});
   }
 
+  get storageKey() { return `defilade ${this.log.level.name}`; }
+
+  /** Takes up what this tab had before it was reloaded, as far as the server still offers it. */
+  recall() {
+    const { setup, controls } = JSON.parse(sessionStorage.getItem(this.storageKey)) ?? { setup: this.setup, controls: {} };
+    const weights = Object.entries(setup.weights).filter(([name]) => this.sliders.has(name));
+    this.setup = { ...setup, weights: Object.fromEntries(weights) };
+    restoreControls(controls);
+    this.health.input.value = setup.health;
+    for (const [name, weight] of weights) this.sliders.get(name).input.value = shareOf(weight);
+    byId("placing").querySelectorAll("input")[setup.start ? (setup.goal ? 2 : 1) : 0].checked = true;
+  }
+
+  remember() {
+    const controls = readControls([...VIEW_CONTROLS, "profile", "weapon", "has-flag"]);
+    sessionStorage.setItem(this.storageKey, JSON.stringify({ setup: this.setup, controls }));
+  }
+
+  /** The waypoint for a mark, or null if the pointer is off the level. */
   spotNear(pointer) {
     const floor = this.floorNow();
     const spots = this.log.level.waypoints.filter((spot) => floor === null || this.log.floorOf(spot) === floor);
-    return this.camera.nearest(spots, (spot) => spot, pointer);
+    const spot = this.camera.nearest(spots, (each) => each, pointer, Math.max(FARTHEST_SNAP * this.camera.scale, GRAB_PIXELS));
+    showFault(spot ? "" : `That is over ${FARTHEST_SNAP} uu from every waypoint${floor === null ? "" : " of this floor"}, so no mark was put there.`);
+    return spot;
   }
 
   markNear(pointer) {
@@ -52,7 +76,7 @@ class Sandbox {
     if (mark === null) return null;
     return (to) => {
       const spot = this.spotNear(to);
-      this.change(typeof mark === "number" ? { enemies: this.setup.enemies.with(mark, spot) } : { [mark]: spot });
+      if (spot) this.change(typeof mark === "number" ? { enemies: this.setup.enemies.with(mark, spot) } : { [mark]: spot });
     };
   }
 
@@ -62,13 +86,21 @@ class Sandbox {
     const radios = [...byId("placing").querySelectorAll("input")];
     const placing = radios.findIndex((radio) => radio.checked);
     const [what, spot] = [radios[placing].value, this.spotNear(pointer)];
+    if (!spot) return;
     if (what !== "enemy" && !this.setup[what]) radios[placing + 1].checked = true;
     this.change(what === "enemy" ? { enemies: [...enemies, spot] } : { [what]: spot });
+  }
+
+  clear() {
+    this.log.players.clear();
+    byId("placing").querySelector("input").checked = byId("weighing").hidden = true;
+    this.change({ start: null, goal: null, enemies: [], weights: {} });
   }
 
   /** Sends one request at a time. Changes made meanwhile go into the next request. */
   async change(changes) {
     Object.assign(this.setup, changes);
+    this.remember();
     this.health.output.value = this.setup.health;
     this.isStale = Boolean(this.setup.start && this.setup.goal);
     this.camera.onChange();
@@ -101,12 +133,14 @@ class Sandbox {
     this.camera.onChange();
   }
 
-  draw({ painter, log }) {
-    const { start, enemies } = this.setup;
-    const mark = (spot, label, color) => {
+  draw(scene) {
+    const { painter, log } = scene;
+    const { start, goal, enemies } = this.setup;
+    const mark = (spot, label, color) => onItsFloor(scene, spot, 1, () => {
       painter.disc(spot, 7, color, "white");
       painter.label(spot, label, color, -17);
-    };
+    });
+    if (goal && !log.players.size) mark(goal, "Goal", log.level.colors.tactical);
     if (start) mark(start, "Start", log.sideColor(0));
     for (const enemy of enemies) mark(enemy, "Enemy", log.level.colors.enemy);
   }

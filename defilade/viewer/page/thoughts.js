@@ -39,54 +39,89 @@ function drawEnemySight({ painter, log, floor }, belief) {
   Object.assign(pen, { globalAlpha: 1, globalCompositeOperation: "source-over" });
 }
 
-function drawBelievedEnemies({ painter, log }, belief) {
+function drawBelievedEnemies(scene, belief) {
+  const { painter, log } = scene;
   const color = log.level.colors.enemy;
   for (const [point, chance] of belief.enemies) {
     const position = log.views.get(point)?.position;
-    if (position && chance > 0.5) painter.disc(position, 14, null, color, 2);
-    else if (position) painter.label(position, "?", color, 5, `bold ${Math.round(11 + 25 * chance)}px system-ui`);
+    if (!position) continue;
+    onItsFloor(scene, position, 1, () => {
+      if (chance > 0.5) painter.disc(position, 14, null, color, 2);
+      else painter.glyph(position, "?", color, `bold ${Math.round(11 + 25 * chance)}px system-ui`, 5);
+    });
   }
 }
 
-function drawSquadRoutes({ painter, log, moment, chosen }) {
+/** Returns a way's pieces. A piece is a run on the floor shown, a run off it, or a teleport. */
+function piecesOf({ log, floor }, start, indices, ending) {
+  const points = [start, ...indices.map((index) => log.level.waypoints[index]), ...ending];
+  const pieces = [];
+  for (let step = 1; step < points.length; step++) {
+    const [from, to] = [points[step - 1], points[step]];
+    const isShown = floor === null || log.floorOf(from) === floor || log.floorOf(to) === floor;
+    const isTeleport = log.level.teleports.some(([entrance, exit]) => entrance === indices[step - 2] && exit === indices[step - 1]);
+    const last = pieces.at(-1);
+    if (last && last.isShown === isShown && !last.isTeleport && !isTeleport) last.points.push(to);
+    else pieces.push({ points: [from, to], isShown, isTeleport });
+  }
+  return pieces;
+}
+
+function drawWay(scene, pieces, color, width, dashes = []) {
+  const painter = scene.painter;
+  for (const { points, isShown, isTeleport } of pieces) {
+    painter.pen.globalAlpha = isShown ? 1 : OFF_FLOOR;
+    if (isTeleport) {
+      painter.line(points, color, 1, [1, 6]);
+      for (const end of points) painter.disc(end, 6, "white", color, 2);
+      if (!dashes.length) points.forEach((end, at) => painter.label(end, at ? "Comes out" : "Teleports", "#333", -10, "11px system-ui"));
+    } else {
+      if (isShown && !dashes.length) painter.line(points, "white", width + 3);
+      painter.line(points, color, width, dashes);
+    }
+  }
+  painter.pen.globalAlpha = 1;
+}
+
+function drawSquadRoutes(scene) {
+  const { log, moment, chosen } = scene;
   for (const mate of log.squadOf(chosen, moment).filter((player) => player !== chosen)) {
-    const route = latest(log.player(mate).routes, moment.time);
-    const points = [route.start, ...route.waypoints.map((index) => log.level.waypoints[index]), ...route.ending];
-    painter.line(points, "white", 5);
-    painter.line(points, SQUAD_COLOR, 2.5);
+    const route = log.routeOf(mate, moment);
+    drawWay(scene, piecesOf(scene, route.start, route.waypoints, route.ending), SQUAD_COLOR, 2.5);
   }
 }
 
-function drawSquadWaits({ painter, log, moment, chosen }) {
+function drawSquadWaits(scene) {
+  const { painter, log, moment, chosen } = scene;
   for (const member of log.squadOf(chosen, moment)) {
     const position = latest(log.player(member).waits, moment.time)?.position;
     if (!position) continue;
-    painter.disc(position, 11, null, SQUAD_COLOR, 2);
-    painter.label(position, `${log.player(member).name} waits`, SQUAD_COLOR, 25, "11px system-ui");
+    onItsFloor(scene, position, 1, () => {
+      painter.disc(position, 11, null, SQUAD_COLOR, 2);
+      painter.label(position, `${log.player(member).name} waits`, SQUAD_COLOR, 25, "11px system-ui");
+    });
   }
 }
 
-function drawRoute({ painter, log }, route) {
+function drawRoute(scene, route) {
+  const { painter, log } = scene;
   const { waypoints, colors } = log.level;
-  const through = (indices) => [route.start, ...indices.map((index) => waypoints[index])];
-  const own = [...through(route.waypoints), ...route.ending];
-  painter.line(own, "white", 7);
-  painter.line(own, colors.tactical, 4);
+  drawWay(scene, piecesOf(scene, route.start, route.waypoints, route.ending), colors.tactical, 4);
   if (route.shortest) {
     const ending = route.shortest.at(-1) === route.waypoints.at(-1) ? route.ending : [];
-    painter.line([...through(route.shortest), ...ending], colors.shortest, 1.8, [5, 5]);
+    drawWay(scene, piecesOf(scene, route.start, route.shortest, ending), colors.shortest, 1.8, [5, 5]);
   }
-  for (const [from, to] of log.level.teleports) {
-    const takes = (way) => way?.some((waypoint, index) => waypoint === from && way[index + 1] === to);
-    if (takes(route.waypoints) || takes(route.shortest)) painter.label(waypoints[from], "Teleporter", "#333", -9, "11px system-ui");
-  }
-  painter.disc(route.start, 4, "white", colors.tactical, 2);
+  onItsFloor(scene, route.start, 1, () => painter.disc(route.start, 4, "white", colors.tactical, 2));
   for (const [label, waypoint] of route.stops) {
-    painter.shape(waypoints[waypoint], scaled(DIAMOND, 9), colors.tactical);
-    painter.label(waypoints[waypoint], `Stop: ${label}`, "#00664a", -13);
+    onItsFloor(scene, waypoints[waypoint], 1, () => {
+      painter.shape(waypoints[waypoint], scaled(DIAMOND, 9), colors.tactical);
+      painter.label(waypoints[waypoint], `Stop: ${label}`, "#00664a", -13);
+    });
   }
   for (const goal of route.goals) {
-    painter.shape(goal, STAR, colors.tactical);
-    if (route.goals.length <= 4) painter.label(goal, "Goal", "#00664a", 23);
+    onItsFloor(scene, goal, 1, () => {
+      painter.shape(goal, STAR, colors.tactical);
+      if (route.goals.length <= 4) painter.label(goal, "Goal", "#00664a", 23);
+    });
   }
 }

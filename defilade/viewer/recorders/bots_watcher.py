@@ -1,9 +1,10 @@
 """Follows our bots on a server from match to match, for a live view."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from defilade.bridge.gamebots.session import Batch, Event
+from defilade.bridge.gamebots.session import Batch, Event, Finished, Phase
 from defilade.bridge.pilot import Pilot
 from defilade.planner.calls import Call
 from defilade.planner.profiles.profile import Profile
@@ -54,7 +55,13 @@ class BotsWatcher:
     def _on_event(self, pilot: Pilot, event: Event) -> None:
         if isinstance(event, Batch):
             self._keep_up(pilot)
-        if self._knowledge and pilot.senses:
+        if self._knowledge and isinstance(event, Finished):
+            if all(each.session.phase is not Phase.PLAYING for each in self._pilots):
+                self._knowledge.end(
+                    "The match is over. The score is the last that the server sent."
+                )
+                self._time = math.inf  # Whatever comes next is a new match.
+        elif self._knowledge and pilot.senses:
             self._knowledge.on_event(pilot.senses, event)
 
     def _keep_up(self, pilot: Pilot) -> None:

@@ -55,6 +55,12 @@ class GameRecorder:
         if log.is_frame_due:
             self.add_frame()
 
+    def end(self, outcome: str) -> None:
+        """Records the last moment, which seldom falls on a frame."""
+        self.after_tick()
+        self.add_frame()
+        self._log.end(outcome)
+
     def add_frame(self) -> None:
         game, now = self.game, self.game.time
         numbers = {pawn: self._number(pawn) for pawn in game.pawns}
@@ -116,12 +122,16 @@ class ArenaWatcher:
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
         self._recorder: GameRecorder | None = None
+        self._has_ended = False
 
     def __call__(self, game: Game) -> None:
         if self._recorder is None or self._recorder.game is not game:
             log = MatchLog(self._stream, game.world, events.MatchBegun(GAMES[game.mode], "arena"))
-            self._recorder = GameRecorder(game, log)
+            self._recorder, self._has_ended = GameRecorder(game, log), False
         self._recorder.after_tick()
+        if game.is_over and not self._has_ended:
+            self._has_ended = True
+            self._recorder.end("")
 
 
 def _body(player: int, life: Life) -> events.DrawnBody:

@@ -45,6 +45,13 @@ class KnowledgeRecorder:
                 player = self._number(senses.id, senses.me.name, senses.team)
                 self._log.add(events.Mishap(self._log.time, player, event.damage))
 
+    def end(self, outcome: str, score: Sequence[int] = ()) -> None:
+        """Records the last moment. A server tells of scores late, so a `score` replaces its own."""
+        frame = self._frame()
+        frame.score = list(score) or frame.score
+        self._log.add_frame(frame, self._pilots)
+        self._log.end(outcome)
+
     def _own(self) -> dict[str, Perception]:
         return {pilot.senses.id: pilot.senses for pilot in self._pilots if pilot.senses}
 
@@ -81,9 +88,17 @@ class KnowledgeRecorder:
             missiles=list(self._missiles.values()),
             gone=sorted({index for senses in living for index in self._gone(senses)}),
             flags=self._flags(living),
-            score=[self._team_scores.get(side, 0) for side in (0, 1)] if self._team_scores else [],
+            score=self._score(),
             frags={n: self._frags.get(player, 0) for player, n in numbers.items() if n is not None},
         )
+
+    def _score(self) -> list[int]:
+        if self._team_scores:
+            return [self._team_scores.get(side, 0) for side in (0, 1)]
+        if self._sides and set(self._sides.values()) == {0, 1}:  # It is an experiment's duel.
+            side_of, frags = self._sides.get, self._frags.items()
+            return [sum(n for player, n in frags if side_of(player) == side) for side in (0, 1)]
+        return []
 
     def _own_body(self, senses: Perception) -> events.DrawnBody:
         me, weapon = senses.me, in_words(senses.weapon.name) if senses.weapon else ""

@@ -6,7 +6,15 @@ from collections.abc import Iterable
 from defilade.bridge.pilot import Pilot
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import Vector
-from defilade.viewer.events import FlagMove, Frame, MatchBegun, Note, PlayerKilled, PlayerListed
+from defilade.viewer.events import (
+    FlagMove,
+    Frame,
+    MatchBegun,
+    MatchEnded,
+    Note,
+    PlayerKilled,
+    PlayerListed,
+)
 from defilade.viewer.streams import Stream
 
 FRAME_SECONDS = 0.2
@@ -20,6 +28,8 @@ class MatchLog:
         self._numbers: dict[str, int] = {}
         """Each player's number, by its id and by every other name that is known for it."""
         self._players: dict[str, PlayerListed] = {}
+        self._own_names: dict[str, str] = {}
+        """The players' names in the game, which lets two have the same."""
         self._notes: dict[int, str] = {}
         self._died_at: dict[int | None, float] = {}
         self._frame: Frame | None = None
@@ -33,9 +43,11 @@ class MatchLog:
     def player(self, player_id: str, name: str, side: int | None) -> int:
         """Returns the player's number, and adds an event if the player is new or has changed."""
         known = self._players.get(player_id)
-        if known is None or known.name != name or known.side != side:
-            number = known.player if known else len(self._players)
-            known = self._players[player_id] = PlayerListed(number, name, side)
+        if known is None or self._own_names[player_id] != name or known.side != side:
+            number, self._own_names[player_id] = known.player if known else len(self._players), name
+            namesakes = list(self._own_names.values()).count(name)
+            shown = name if namesakes == 1 else f"{name} ({namesakes})"
+            known = self._players[player_id] = PlayerListed(number, shown, side)
             self._numbers[player_id] = number
             self._numbers.setdefault(name, number)
             self.add(known)
@@ -59,6 +71,9 @@ class MatchLog:
         for pilot in pilots:
             if pilot.navigator and pilot.senses:
                 self._tell_of_note(self._numbers.get(pilot.senses.id), pilot.navigator.note)
+
+    def end(self, outcome: str) -> None:
+        self.add(MatchEnded(self.time, outcome.encode(errors="replace").decode()))
 
     def add_kill(self, kill: PlayerKilled) -> None:
         """Adds the kill only once, although each of our bots is told of it."""

@@ -12,8 +12,8 @@ from defilade.base.errors import DefiladeError
 from defilade.offline_analysis.inspection.plots.words import in_words
 from defilade.planner.calls import Call
 from defilade.planner.profiles.profile import Profile
-from defilade.planner.profiles.profile_file import to_document
-from defilade.planner.route import Explanation, Route
+from defilade.planner.profiles.profile_file import SHIPPED_PROFILES, load_profile, to_document
+from defilade.planner.route import Explanation, OnBothRoutes, Route
 from defilade.planner.state import team_label
 from defilade.planner.watcher import Sighting
 from defilade.viewer import events
@@ -119,6 +119,12 @@ class ThoughtRecorder:
     def _add_explanation(self, taken: RouteTaken, explanation: Explanation) -> None:
         taken.shortest = list(map(self._waypoint, explanation.shortest))
         taken.change, taken.better_by = explanation.change, explanation.better_by
+        taken.in_view = _both(explanation.seconds_in_view)
+        taken.damage_by_known = _both(explanation.damage_by_known)
+        taken.pickups = [
+            (in_words(pickup.type), _short(pickup.route), _short(pickup.shortest))
+            for pickup in explanation.pickups
+        ]
         taken.terms = {
             name: (_short(term.weight), _short(term.route), _short(term.shortest))
             for name, term in explanation.terms.items()
@@ -138,19 +144,25 @@ class ThoughtRecorder:
         return [(point, _short(chance)) for point, chance in enemies]
 
     def _name(self, profile: Profile) -> str:
-        """Returns a name for the profile, with a number if a different profile has that name."""
+        """Returns a name for the profile that no different profile has, shipped or recorded."""
         used = events.ProfileUsed(profile.name, None)
         with suppress(DefiladeError):  # A profile with a Python function has no document.
             used.document = to_document(profile)
-        number = 1
+        if used.name in SHIPPED_PROFILES and used.document != to_document(load_profile(used.name)):
+            used.name += ", changed"
+        name, number = used.name, 1
         while (known := self._profiles.get(used.name)) and known.document != used.document:
             number += 1
-            used.name = f"{profile.name} ({number})"
+            used.name = f"{name} ({number})"
         if not known:
             self._profiles[used.name] = used
             self._log.add(used)
         self._profile_names[profile] = used.name
         return used.name
+
+
+def _both(figures: OnBothRoutes) -> tuple[float, float]:
+    return _short(figures.route), _short(figures.shortest)
 
 
 def _short(number: float) -> float:

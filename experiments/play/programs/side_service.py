@@ -36,7 +36,7 @@ class Service(NamedTuple):
 def side_service(
     spec: MatchSpec, side: int, totals: Side, watcher: Watcher | None
 ) -> Iterator[Service]:
-    profile = spec.contenders[side].profile
+    profile = spec.contenders[side].played_profile
     # The name goes into a command, and Windows has a shell read the arguments of a batch file.
     profile = replace(profile, name=re.sub(r"[^\w.-]", "_", profile.name, flags=re.ASCII))
     handler = Handler([spec.match_map.world], [profile], spec.rules.all_terms, watcher=watcher)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from defilade.arena.game import TICK_SECONDS, Game
 from defilade.arena.network.lock_step import HOST, Entrance, GuestSockets
-from defilade.experiments.play.match_setup import result_of, scorer_of
+from defilade.experiments.play.match_setup import result_of
 from defilade.experiments.play.programs.program import Program
 from defilade.experiments.play.programs.side_service import Service, side_service
+from defilade.experiments.play.scorer import Scorer
 from defilade.experiments.schedule.match_spec import MatchSpec
 from defilade.experiments.schedule.results import A, B, Result
 from defilade.experiments.user_code.bot_command import BotCommand
@@ -31,16 +32,18 @@ class _Player(NamedTuple):
     side: int
 
 
-def play_with_programs(spec: MatchSpec, started: list[Program]) -> Result:
+def play_with_programs(spec: MatchSpec, scorer: Scorer, started: list[Program]) -> Result:
     """Adds each program to `started`, so that the caller has its output however the match ends."""
     with ExitStack() as stack:
-        return _MatchOfPrograms(spec, stack, started).play()
+        return _MatchOfPrograms(spec, scorer, stack, started).play()
 
 
 class _MatchOfPrograms:
-    def __init__(self, spec: MatchSpec, stack: ExitStack, started: list[Program]) -> None:
+    def __init__(
+        self, spec: MatchSpec, scorer: Scorer, stack: ExitStack, started: list[Program]
+    ) -> None:
         self._spec, self._rules, self._started = spec, spec.rules, started
-        self._scorer = scorer_of(spec)
+        self._scorer = scorer
         self._game = Game(spec.match_map.world, spec.rules.mode, spec.seed)
         self._sockets = stack.enter_context(GuestSockets(self._game))
         self._players: list[_Player] = []
@@ -62,8 +65,7 @@ class _MatchOfPrograms:
         self._sockets.send()
         match.deliver()
         self._scorer.start([pawns[entrant.name].id for entrant in lineup.stock], match)
-        # A bot can turn off the batches by which the scorer tells the time.
-        for _ in range(round((self._scorer.length + 1) / TICK_SECONDS)):
+        for _ in range(round(self._scorer.length / TICK_SECONDS)):
             self._tick_began = time.perf_counter()
             match.tick()
             self._sockets.after_tick()

@@ -13,6 +13,7 @@ from defilade.base.errors import DefiladeError
 from defilade.base.files import replacing
 from defilade.offline_analysis.inspection.plots import palette
 from defilade.offline_analysis.inspection.plots.floor_outlines import FloorOutline, floor_outlines
+from defilade.offline_analysis.inspection.plots.lettering import with_users_scripts
 from defilade.planner.maps.graph import LinkKind
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import BODY_HALF_HEIGHT
@@ -28,7 +29,7 @@ def save(figure: Figure, path: Path) -> None:
         message = f"A picture's name must end in one of {', '.join(_FORMATS)}, unlike {path}."
         raise DefiladeError("bad_value", message)
     with replacing(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi=120)
+        with_users_scripts(figure).savefig(file, format=path.suffix[1:].lower(), dpi=120)
 
 
 def panels(world: TacticalMap, count: int) -> tuple[Figure, list[Axes]]:

@@ -3,6 +3,8 @@
 SIDES = ("#0072b2", "#d55e00")
 """Sides A and B, or the blue team and the red team."""
 NO_SIDE = "#4d4d4d"
+PLAYERS = ("#0072b2", "#d55e00", "#7b3294", "#8c6d1f", "#1b9aaa", "#c2185b", "#4d4d4d", "#5a7d12")
+"""In a game with no teams, the players take these in turn."""
 TACTICAL, SHORTEST = "#009e73", "#222222"
 ENEMY, ENEMY_SIGHT = "#8e2a66", "#cc79a7"
 SPLASH = "#e69f00"

@@ -18,6 +18,7 @@ from defilade.offline_analysis.inspection.in_view import (
 )
 from defilade.offline_analysis.inspection.plots import palette
 from defilade.offline_analysis.inspection.plots.canvas import draw_ground, panels, save
+from defilade.offline_analysis.inspection.plots.lettering import wrapped
 from defilade.offline_analysis.inspection.plots.words import in_words
 from defilade.planner.maps.graph import LinkKind
 from defilade.planner.maps.places import Place
@@ -43,7 +44,7 @@ def plot_routes(
     figure, views = panels(world, 2)
     routes = (
         ("The shortest route", shortest, palette.SHORTEST),
-        (f"The route with the profile {profile}", tactical, palette.TACTICAL),
+        (wrapped(f"The route with the profile {profile}", 60), tactical, palette.TACTICAL),
     )
     for axes, (title, route, color) in zip(views, routes, strict=True):
         draw_ground(axes, world)
