@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import defilade
 from defilade.planner import limits
-from defilade.planner.places.criteria import CRITERIA
+from defilade.planner.places.criteria import criteria_of
 from defilade.planner.terms.terms import TermSet
 
 Request = dict[str, object]
@@ -181,6 +181,6 @@ class HeavyRequests:
         """Returns a query whose fallbacks all weigh every criterion, and all fail on sight."""
         query = None
         for _ in range(1 + limits.FALLBACKS):
-            weights = dict.fromkeys(CRITERIA, 1.0)
+            weights = dict.fromkeys(criteria_of(self._world), 1.0)
             query = {"weights": weights, "require": {"hidden": 2.0}, "fallback": query}
         return query

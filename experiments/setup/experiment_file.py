@@ -9,8 +9,7 @@ import msgspec
 from defilade.base.errors import DefiladeError, unknown
 from defilade.base.files import parse_toml, read_text
 from defilade.experiments.setup.options import Options, read_options, usage_of
-from defilade.experiments.user_code.bot_command import CommandInFile
-from defilade.experiments.user_code.bots import BOT_AT_PROFILE
+from defilade.experiments.user_code.bot_command import BOT_AT_PROFILE, CommandInFile
 
 _KEYS = {each.name: each for each in fields(Options) if usage_of(each).in_file}
 _FILES = {"maps": list[str]} | dict.fromkeys(

@@ -17,8 +17,8 @@ from defilade.experiments.schedule.results import A, B
 from defilade.experiments.schedule.series import Series, Sprt, series_comparing
 from defilade.experiments.setup.options import Options
 from defilade.experiments.simulation.lineup import scenario_of
+from defilade.experiments.user_code.bot_command import BOT_AT_PROFILE
 from defilade.experiments.user_code.bots import (
-    BOT_AT_PROFILE,
     REFERENCE,
     BotKind,
     load_bot,

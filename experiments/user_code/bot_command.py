@@ -14,6 +14,10 @@ from defilade.base.errors import DefiladeError, unknown, wrong_type
 from defilade.base.limits import NAME_LENGTH, check_count
 from defilade.experiments import limits
 
+BOT_AT_PROFILE = re.compile(
+    r"(?P<bot>reference|stock|.+\.py(?::\w+)?)(?:@(?P<profile>.+))?", re.IGNORECASE
+)
+
 
 class CommandInFile(NamedTuple):
     """A command that an experiment's file holds. It runs in that file's folder."""

@@ -20,9 +20,6 @@ from defilade.plugins.plugin_import import PluginFile, import_file, users_traceb
 
 BotSource = str | os.PathLike[str] | Callable[[], Bot]
 BOT_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>\w+))?", re.IGNORECASE)
-BOT_AT_PROFILE = re.compile(
-    r"(?P<bot>reference|stock|.+\.py(?::\w+)?)(?:@(?P<profile>.+))?", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)

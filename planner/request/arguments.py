@@ -37,7 +37,9 @@ def plain_state(state: BotState) -> BotState:
             raise wrong_type(f"`{name}`", f"a list of {kind.__name__}", given)
     enemies = [_with_plain_place(as_enemy(enemy)) for enemy in state.enemies]
     zones = [_with_plain_place(zone) if isinstance(zone, Zone) else zone for zone in state.zones]
-    return replace(state, position=as_place(state.position), enemies=enemies, zones=zones, **lists)
+    return replace(
+        state, position=as_place(state.position), enemies=enemies or (), zones=zones or (), **lists
+    )
 
 
 def aim_of(target: Where | None, facing: Vector | None) -> tuple[Place | None, Vector | None]:

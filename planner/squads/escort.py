@@ -20,6 +20,7 @@ from defilade.planner.maps.places import Place, checked_position
 from defilade.planner.pipeline import find_route
 from defilade.planner.places.finder import QUICKEST
 from defilade.planner.places.staying import has_footing
+from defilade.planner.request.arguments import plain_places
 from defilade.planner.request.writer import time_of
 from defilade.planner.squads.members import SILENT_SECONDS, Members
 from defilade.planner.state import BotState, Leader
@@ -117,7 +118,7 @@ class Escort:
         fits &= world.sight.seen_from(point)[: len(gaps)]
         fits &= world.travel_table[:, end] < 2 * _BESIDE / RUN_SPEED
         fits[way.waypoints] = False
-        for mate in map(world.position_of, state.teammates):
+        for mate in map(world.position_of, plain_places(state.teammates, "`teammates`")):
             to_mate = np.linalg.norm(world.positions - mate, axis=1)
             fits &= to_mate >= np.minimum(seconds * RUN_SPEED, _ELBOW_ROOM)
         if fits.any():

@@ -138,7 +138,7 @@ def test_flag_that_is_dropped_out_of_sight_has_no_position():
     bot.face((-999, 0, 44))
     match.play(0.3)
     assert (bot.flags[1].state, bot.flags[1].position) == ("dropped", None)
-    with pytest.raises(DefiladeError, match="does not know where that flag is"):
+    with pytest.raises(DefiladeError, match="That Flag's place is not known"):
         bot.go_to(bot.flags[1])
 
 

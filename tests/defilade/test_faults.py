@@ -57,17 +57,17 @@ def test_a_busy_port_is_named(run, options):
 
 
 def test_a_server_that_is_lost_in_an_experiment_costs_no_finished_match(run, tmp_path, monkeypatch):
-    def lose_the_second(self):
+    def lose_the_second(self, stock_ids):
         starts.append(self)
         if len(starts) == 2:
             server.game.finish()
-        start(self)
+        start(self, stock_ids)
 
     starts, start = [], on_server.Scorer.start
     monkeypatch.setattr(on_server.Scorer, "start", lose_the_second)
     with arena(on_links(built_in())) as server:
         code, _, errors = run(
-            "match", "DM-Cloisters", "--minutes", 0.1, "--out", tmp_path, *server.options
+            "match", "DM-Cloisters", "--minutes", 0.1, "--out", tmp_path, "--yes", *server.options
         )
     assert (code, "run the same command again" in errors) == (2, True)
     assert (tmp_path / "journal.jsonl").read_text().count('"sides"') == 1

@@ -33,7 +33,7 @@ def test_the_jars_have_the_version_of_the_package():
 
 def test_nothing_relies_on_what_windows_lacks():
     posix = re.compile(
-        r"\bfork\b|signal\.SIG(?!INT|_IGN)|import (fcntl|resource)\b|bind\(.ipc:|zmq\.asyncio"
+        r"\bfork\b|signal\.SIG(?!INT|TERM|_IGN)|import (fcntl|resource)\b|bind\(.ipc:|zmq\.asyncio"
     )
     files = [file for package in PACKAGES for file in (ROOT / package).rglob("*.py")]
     assert len(files) > 100

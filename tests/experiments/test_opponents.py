@@ -181,7 +181,7 @@ def test_file_names_an_opponent_beside_itself(run, quick_map, tmp_path):
         (("--b-bot", "stock", "--b", "shortest"), "take no profile"),
         (("--a-bot", "stock", "--set", "cover=1"), "Stock bots have no `cover`"),
         (("--a-bot", "stock", "--ablate"), "no terms"),
-        (("--a-bot", "stock", "--mode", "extraction"), "cannot play extraction"),
+        (("--a-bot", "stock", "--mode", "extraction"), "cannot be a side in extraction"),
         (("--opponent", "stock", "--mode", "extraction"), "only `opponent`"),
         (("--opponent", "stock", "--b", "balanced"), "very same matches"),
         (("--opponent", "stock", "--sprt", "--pairs", 20), "fixed number of pairs"),

@@ -78,7 +78,11 @@ def test_a_runner_wins_at_an_exit_and_loses_by_dying():
     world, outcomes = on_links(built_in()), set()
     for seed in range(40):
         result, game, _ = played(Mode.EXTRACTION, B, seed, world=world)
-        runner, side, scenario = game.pawns[-1], result.sides[B], draw_scenario(world, seed)
+        runner, side, scenario = (
+            next(p for p in game.pawns if p.name == "B-1"),
+            result.sides[B],
+            draw_scenario(world, seed),
+        )
         assert (result.sides[A].lives, side.lives) == (0, 1)
         assert score_of(result, is_one_sided=True) == 1 - side.points
         if side.points:

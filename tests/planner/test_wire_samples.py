@@ -66,4 +66,4 @@ def test_client_reads_all_of_a_sample_reply(name):
     sample = WIRE["replies"][name]
     route = msgspec.msgpack.decode(msgpack.packb(sample), type=Route)
     read = {"id": sample["id"], "ok": True, **json.loads(msgspec.json.encode(route))}
-    assert read == {"expected_damage": 0, "shortfall": 0} | sample  # The samples lack these.
+    assert read == dict.fromkeys(("expected_damage", "shortfall", "delay", "wait_at"), 0) | sample

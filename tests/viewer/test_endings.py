@@ -66,7 +66,7 @@ def test_an_outside_bots_replay_ends_as_its_row(page, quick_map, short, tmp_path
 def test_a_servers_replay_ends_as_its_row(page, quick_map, short, tmp_path, mode):
     with arena(on_links(built_in()), mode) as server:
         where = {"server": f"127.0.0.1:{server.port}", "control_port": server.control_port}
-        options = short | {"workers": None, "mode": mode, "minutes": 1}
+        options = short | {"workers": None, "mode": mode, "minutes": 1, "yes": True}
         check_ends_as_its_row(page, defilade.match(quick_map, out=tmp_path, **where, **options))
 
 

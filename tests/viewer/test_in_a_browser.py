@@ -195,7 +195,6 @@ def test_a_squads_routes_are_shown_together(page, tmp_path):
     page.keyboard.press("Space")  # The replay may not be unpacked yet.
     page.wait_for_selector("#players tbody tr")
     page.fill("#time", "1")
-    page.click("#players tbody tr:has-text('A-1')")
     expect(page.locator("#squad")).to_have_text("It is in the squad “attackers”, with A-2, A-3.")
     expect(page.locator("#legend")).to_contain_text("its squad's routes")
     squads_pixels = """() => {

@@ -77,7 +77,9 @@ def test_every_match_of_an_outside_bot_is_recorded_with_its_routes(quick_map, sh
 def test_a_match_on_a_server_is_recorded_from_what_its_bots_are_told(quick_map, short, tmp_path):
     with arena(on_links(built_in())) as server:
         where = {"server": f"127.0.0.1:{server.port}", "control_port": server.control_port}
-        result = defilade.match(quick_map, out=tmp_path, **where, **short | {"workers": None})
+        result = defilade.match(
+            quick_map, out=tmp_path, **where, **short | {"workers": None}, yes=True
+        )
     replay = result.replays[2]
     assert events_in(replay, "match")[0]["source"] == "bots"
     assert {(p["name"][0], p["side"]) for p in events_in(replay, "player")} == {("A", 0), ("B", 1)}

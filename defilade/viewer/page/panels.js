@@ -26,7 +26,7 @@ function showHeading({ log, moment }) {
   refill(byId("score"), [[...sides], moment.score], () => {
     if (!sides.size || match.source === "map") return [];
     const [[side], [a, b]] = [sides, [0, 1].map((each) => make("b", {}, String(moment.score[each] ?? "")))];
-    if (match.is_one_sided) return [colored(log.sideColor(side), make("b", {}, match.sides[side])), match.title === "Assault" ? "attacks" : "runs"];
+    if (match.is_one_sided) return [colored(log.sideColor(side), make("b", {}, match.sides[side])), match.title === "Assault" ? " attacks" : " runs"];
     return [colored(log.sideColor(0), match.sides[0], a), ":", colored(log.sideColor(1), b, match.sides[1])];
   });
 }

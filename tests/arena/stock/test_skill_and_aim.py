@@ -154,6 +154,6 @@ def test_modes_of_fire_have_their_classes_chances_of_refire_and_warning():
             "ShockRifle": [(0.7, 0), (0.35, 0)],
             "FlakCannon": [(0.7, 0), (0.5, 0)],
             "RocketLauncher": [(0.5, 0)],
-            "SniperRifle": [(0.4, 0.5)],
+            "SniperRifle": [(0.4, 0.5), (0.99, 0)],  # The second is the zoom.
         }.items()
     )
