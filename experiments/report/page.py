@@ -34,6 +34,11 @@ _TEMPLATES = jinja2.Environment(
 )
 _TEMPLATES.globals |= {"as_text": as_text, "colors": palette.SIDES}
 _GAMES = {Mode.DUEL: "a duel", Mode.TEAM: "team deathmatch", Mode.CTF: "capture the flag"}
+_PROFILES = {
+    "shortest": "takes the quickest way",
+    "balanced": "turns aside for pickups, and hides when it is hurt or escaping",
+    "cautious": "goes round to stay out of enemies' sight",
+}
 
 
 class Chart(NamedTuple):
@@ -119,8 +124,9 @@ def _what_was_tested(series: Series, summary: Summary) -> str:
     rules, a, b = series.rules, summary.a, summary.b
     maps = ", ".join(summary.maps) if len(summary.maps) <= 3 else f"{len(summary.maps)} maps"
     is_one_bot = summary.a_bot == summary.b_bot and summary.a_profile != summary.b_profile
-    difference = "They are one bot, and differ only in the profile that chooses its routes."
-    difference = f" {difference}" if is_one_bot else ""
+    difference = " They are one bot, and differ only in the profile that chooses its routes."
+    difference *= is_one_bot
+    difference += "".join(f" {name} {_PROFILES[name]}." for name in (a, b) if name in _PROFILES)
     if rules.mode.is_one_sided:
         task = "one bot has to get past three guards to an exit, with one life"
         if rules.mode is Mode.ASSAULT:

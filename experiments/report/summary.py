@@ -155,7 +155,9 @@ def summarize(
         damage_saved=measures.lead(pairs, MEASURES["damage_taken"], B) if is_one_sided else None,
         guards=series.rules.guards if is_one_sided else None,
         a_less_b={
-            name: measures.lead(pairs, m, A, baseline.pairs if baseline else None)
+            name: lead_in_success(score)  # The table gives the verdict's own interval.
+            if m.is_success
+            else measures.lead(pairs, m, A, baseline.pairs if baseline else None)
             for name, m in shown.items()
         },
         wins=outcomes[1],

@@ -1,7 +1,7 @@
 // What moves: bots, shots, splash, pickups and flags.
 
 const [SHOT_SECONDS, SPLASH_SECONDS, GRAVE_SECONDS] = [0.25, 0.6, 3];
-const OFF_FLOOR = 0.3;
+const OFF_FLOOR = 0.4;
 const scaled = (corners, size) => corners.map((corner) => corner.map((part) => part * size));
 const CROSS = [[-1, -3], [1, -3], [1, -1], [3, -1], [3, 1], [1, 1], [1, 3], [-1, 3], [-1, 1], [-3, 1], [-3, -1], [-1, -1]];
 const DIAMOND = [[0, -1], [1, 0], [0, 1], [-1, 0]];
@@ -61,7 +61,7 @@ function drawBodies(scene) {
       if (player === chosen) painter.disc(position, 12, "white", log.level.colors.tactical, 3);
       painter.shape(position, NOSE, color, "white", degrees);
       painter.disc(position, 7, color, "white");
-      painter.label(position, log.player(player).name, color, -22);
+      painter.label(position, log.player(player).name, color, -24);
       if (health !== null) {
         const bar = (share) => [[-13, -19], [26 * share - 13, -19], [26 * share - 13, -15], [-13, -15]];
         painter.shape(position, bar(1), "white", "#777");

@@ -3,7 +3,7 @@
 const SHADES = 14;
 const BODY_HALF_HEIGHT = 44;
 const LANE_WIDTH = 150; // How wide a link is drawn on a map with no geometry.
-const OTHER_FLOORS = 0.16;
+const OTHER_FLOORS = 0.3;
 
 class Ground {
   canvas = document.createElement("canvas");

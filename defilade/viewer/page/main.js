@@ -122,7 +122,7 @@ byId("tools").onchange = () => {
 };
 byId("zoom-in").onclick = () => camera.zoom(ZOOM_STEP);
 byId("zoom-out").onclick = () => camera.zoom(1 / ZOOM_STEP);
-camera.covered = () => (getComputedStyle(byId("legend")).position === "absolute" ? 110 : 0);
+camera.covered = () => (getComputedStyle(byId("legend")).position === "absolute" ? 2 * Math.max(byId("legend").offsetHeight, byId("tools").offsetHeight) + 16 : 0);
 camera.onChange = redraw;
 camera.onHover = (pointer) => log && showTip(pointer);
 camera.onGrab = (pointer) => sandbox?.grab(pointer);
