@@ -1,6 +1,8 @@
-"""A whole `Planner.plan`, with its waypoints read, beside plain A* on the same queries."""
+"""The calls that a bot makes, each timed whole, beside plain A* on the same queries."""
 
 import itertools
+import math
+import random
 from collections.abc import Iterable
 from functools import partial
 
@@ -10,11 +12,15 @@ from msgspec.structs import replace
 import defilade
 from benchmarks.common import baselines
 from benchmarks.common.mid_game import START_TIME, state_for
+from benchmarks.common.real_levels import REAL_LEVELS, analyze_level
 from benchmarks.common.stock_maps import Query, arguments, machine, random_queries, stock_maps
 from benchmarks.common.timing import Method, microseconds
+from benchmarks.speed.whole_trip import PERIOD, moved
+from defilade.ut2004.game import RUN_SPEED, between
 
 _LOST_SIGHT = (0, 2, 5)
 """Seconds since each enemy was last seen."""
+_HEALTHY, _HURT = 100.0, 25.0
 _BASELINE = "rustworkx, plain A*"
 
 
@@ -22,17 +28,68 @@ def _waypoints(planner, state, goals, bot=None):
     return planner.plan(state, goals, bot=bot).waypoints
 
 
-def lone_plan(world: defilade.TacticalMap, queries: list[Query], profile: str) -> Method:
+def _steps(planner, state, goals):
+    route = planner.plan(state, goals)
+    return route.waypoints, route.steps
+
+
+def _states(world: defilade.TacticalMap, queries: list[Query], health: float, ages=(0, 0, 0)):
+    return {query: replace(state_for(world, query, ages), health=health) for query in queries}
+
+
+def lone_plan(
+    world: defilade.TacticalMap, queries: list[Query], health: float, read=_waypoints
+) -> Method:
     """Returns a method that plans around three enemies, with no memory of the bot."""
-    planner, ids = defilade.Planner(world, profile), world.waypoint_ids
-    states = {query: state_for(world, query) for query in queries}
-    return lambda query: partial(_waypoints, planner, states[query], [ids[query.goal]])
+    planner, ids = defilade.Planner(world), world.waypoint_ids
+    states = _states(world, queries, health)
+    return lambda query: partial(read, planner, states[query], [ids[query.goal]])
+
+
+def plan_to_a_position(world: defilade.TacticalMap, queries: list[Query]) -> Method:
+    """Returns a method whose goal is new each time: up to 100 uu beside a link, as a player is."""
+    planner, rng, network = defilade.Planner(world), random.Random(0), world.network
+    states = _states(world, queries, _HEALTHY)
+
+    def set_up(query):
+        links = range(network.first_link[query.goal], network.first_link[query.goal + 1])
+        ends = [network.end[link] for link in links if network.on_foot[link]] or [query.goal]
+        x, y, z = between(*world.positions[[query.goal, rng.choice(ends)]].tolist(), rng.random())
+        angle, gap = rng.uniform(0, math.tau), rng.uniform(0, 100)
+        goal = (x + gap * math.cos(angle), y + gap * math.sin(angle), z)
+        return partial(_waypoints, planner, states[query], [goal])
+
+    return set_up
+
+
+def unchanged_answer(world: defilade.TacticalMap, queries: list[Query]) -> Method:
+    """Returns a method for a travelling bot's next request, a quarter of a second on."""
+    planner, ticks, ids = defilade.Planner(world), itertools.count(), world.waypoint_ids
+    states = _states(world, queries, _HEALTHY)
+
+    def set_up(query):
+        now, goals = START_TIME + 100 * next(ticks), [ids[query.goal]]
+        seen = [replace(enemy, time=None) for enemy in states[query].enemies]
+        state = replace(states[query], time=now, enemies=seen)
+        planner.forget("bot")
+        for _ in range(2):  # The three enemies are seen at first, and then remembered.
+            route = planner.plan(state, goals, bot="bot")
+            position = moved(state.position, route, RUN_SPEED * PERIOD) or state.position
+            state = replace(state, position=position, time=state.time + PERIOD, enemies=())
+        return partial(_waypoints, planner, state, goals, "bot")
+
+    return set_up
+
+
+def query_for_cover(world: defilade.TacticalMap, queries: list[Query]) -> Method:
+    planner, states = defilade.Planner(world), _states(world, queries, _HURT)
+    return lambda query: partial(planner.find_places, states[query], "cover")
 
 
 def remembered_plan(world: defilade.TacticalMap, queries: list[Query]) -> Method:
     """Returns a method that plans to a new goal, with one enemy in view and two remembered."""
     planner, ticks, ids = defilade.Planner(world), itertools.count(), world.waypoint_ids
-    states = {query: state_for(world, query, _LOST_SIGHT) for query in queries}
+    states = _states(world, queries, _HEALTHY, _LOST_SIGHT)
     earlier = dict(zip(queries, queries[1:] + queries[:1], strict=True))
 
     def set_up(query):
@@ -65,9 +122,13 @@ def report(worlds: Iterable[defilade.TacticalMap], count: int, seed: int) -> Non
         queries = random_queries(world, count, seed)
         methods = {
             _BASELINE: baselines.rustworkx_a_star(world.network),
-            "`balanced`, three enemies given": lone_plan(world, queries, "balanced"),
-            "`balanced`, one enemy given and two remembered": remembered_plan(world, queries),
-            "`cautious`, three enemies given": lone_plan(world, queries, "cautious"),
+            "A healthy bot, past three enemies": lone_plan(world, queries, _HEALTHY),
+            "The same, with `steps` read too": lone_plan(world, queries, _HEALTHY, _steps),
+            "A bot with 25 health, whose route prices sight": lone_plan(world, queries, _HURT),
+            "To a new position": plan_to_a_position(world, queries),
+            "A remembered bot with a new goal": remembered_plan(world, queries),
+            "A travelling bot's next request": unchanged_answer(world, queries),
+            "`find_places`, for cover": query_for_cover(world, queries),
             "networkx, plain A*": baselines.networkx_a_star(world.network),
         }
         per_map.append(microseconds(methods, queries))
@@ -76,17 +137,24 @@ def report(worlds: Iterable[defilade.TacticalMap], count: int, seed: int) -> Non
     print("| | Median, µs | Over rustworkx |\n|---|---|---|")
     for name, median in medians.items():
         print(f"| {name} | {median:.1f} | {median / medians[_BASELINE]:.2f} |")
-    print(f"\nWith all weights at 0, {slower} of {count * len(per_map)} are not the quickest.")
+    print(f"\nWith all weights at 0, {slower} of {count * len(per_map)} are not the quickest.\n")
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--large", metavar="MAP", help="a map in place of the stock ones")
+    parser.add_argument("--large", metavar="MAP", help="a map in place of the others")
     options = parser.parse_args()
     weight = defilade.load_profile("balanced").settings.heuristic_weight
     print(f"{machine()}. Heuristic weight {weight}.\n")
-    worlds = [defilade.load_map(options.large)] if options.large else stock_maps(options.maps)
-    report(worlds, options.queries, options.seed)
+    sets = {
+        "The stock maps": stock_maps(options.maps),
+        "The real levels": (analyze_level(name, options.maps) for name in REAL_LEVELS),
+    }
+    if options.large:
+        sets = {options.large: [defilade.load_map(options.large)]}
+    for title, worlds in sets.items():
+        print(f"{title}:\n")
+        report(worlds, options.queries, options.seed)
 
 
 if __name__ == "__main__":

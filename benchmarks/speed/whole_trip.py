@@ -13,7 +13,7 @@ from benchmarks.common.stock_maps import Query, arguments, random_queries, stock
 from benchmarks.common.timing import microseconds
 from defilade.ut2004.game import RUN_SPEED, between
 
-_PERIOD = 0.25
+PERIOD = 0.25
 
 
 def moved(position, route: defilade.Route, distance: float):
@@ -37,8 +37,8 @@ def trip(planner: defilade.Planner, query: Query) -> tuple[int, int, float]:
         route = planner.plan(state, [goal], bot="bot")
         spent += time.perf_counter() - began
         requests, changes = requests + 1, changes + route.changed
-        position = moved(state.position, route, RUN_SPEED * _PERIOD)
-        state = replace(state, position=position, time=state.time + _PERIOD, enemies=())
+        position = moved(state.position, route, RUN_SPEED * PERIOD)
+        state = replace(state, position=position, time=state.time + PERIOD, enemies=())
     return requests, changes, spent * 1e6
 
 

@@ -69,8 +69,7 @@ def seconds_in_view(scene: Scene, path: Path) -> float:
 def _chance_of_view(scene: Scene, link: int) -> float:
     chance = 0.0
     for threat in scene.threats[: scene.summary.threat_count]:
-        if not threat.is_duplicate:
-            chance += threat.presence * np.float64(scene.world.views.in_view[threat.point, link])
+        chance += threat.presence * np.float64(scene.world.views.in_view[threat.point, link])
     return min(chance / WHOLE_VIEW, 1.0)
 
 
