@@ -39,6 +39,7 @@ from defilade.planner.watcher import Sighting
 _Kernel = Callable[[Workspace, ProfileTables, BotMemory, TeamMemory], int]
 
 _log = logging.getLogger("defilade")
+_PARTIAL = Status.PARTIAL  # Reading an enum's member takes ten times as long as a global.
 _MALFORMED = (TypeError, AttributeError, ValueError, OverflowError, struct.error)
 
 
@@ -62,19 +63,23 @@ class Engine:
         work = self.work = new_workspace(world.tables, self._static.tables, self._terms)
         self.roster = Roster(len(world.graph.waypoints), len(world.tables.pickups))
         self._writer = RequestWriter(world, work.request)
-        self._builder = RouteBuilder(world, work.scene, work.search.best, work.looks)
+        self._builder = RouteBuilder(world, work.search.best, work.looks)
         self._users_code = UsersCode(world, self._terms.per_request, work.prices)
         self._prepared: WeakKeyDictionary[Profile, PreparedProfile] = WeakKeyDictionary()
         self._warned_of: set[str] = set()
         self._default = self.prepare(profile)
 
     def route(self, call: Call, profile: ProfileSource | None, explain: bool) -> Route:
-        endings = self._endings(call) if call.exact else None
+        endings = None
+        for goal in call.goals if call.exact else ():
+            if type(goal) is not str:
+                endings = self._endings(call)
+                break
         self.run(find_route.run, call, profile, endings)
-        route = self._builder.exact_route(endings) if endings else self._builder.route()
+        route = self._builder.route(endings)
         if explain and route.found:
             route = replace(route, explanation=self._explainer.explain(route, self._team))
-        if route.status is Status.PARTIAL or (endings and endings.falls_short and route.found):
+        if route.status is _PARTIAL or (endings and endings.falls_short and route.found):
             return self._builder.with_shortfall(route, call.goals)
         return route
 
@@ -133,12 +138,7 @@ class Engine:
     def _explainer(self) -> Explainer:
         return Explainer(self.world, self.work.search, self._terms)
 
-    def _endings(self, call: Call) -> Endings | None:
-        for goal in call.goals:
-            if not isinstance(goal, str):
-                break
-        else:
-            return None
+    def _endings(self, call: Call) -> Endings:
         exact_goals = self._exact_goals(uses_shortcuts=call.shortcuts)
         try:
             return exact_goals.endings(call.state.position, call.goals, call.restrictions)

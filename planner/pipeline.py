@@ -24,7 +24,8 @@ ones, and no folder imports a later one.
    is the weighted sum of the terms. No price is negative, so travel time is a lower bound.
 4. The old path is costed afresh, and a search runs if one is due or much has changed. Its heuristic
    is read from tables of least travel time. A new path must be clearly better to replace the old.
-5. Each link has a ready-made `Step`, to which go where to look and what to pick up.
+5. Each link has a ready-made `Step`, to which go where to look and what to pick up. That is done
+   only when the route's steps are read.
 
 `Engine.route` writes the request, calls `find_route` below, and builds the route. That one call is
 compiled, allocates nothing, and reads a map that never changes. All that lasts from one request to
@@ -39,9 +40,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from defilade.base.arrays import Indices
 from defilade.base.compiled import QuickStart, as_int64, fill, pin, subroutine
-from defilade.base.compiled.records import copy_record, record
+from defilade.base.compiled.records import Table, copy_record, record, table
 from defilade.planner.maps.map_tables import MapTables
 from defilade.planner.memory.layout import BotMemory, TeamMemory
 from defilade.planner.memory.scene import Scene, empty_scene
@@ -51,7 +51,7 @@ from defilade.planner.pricing.static_costs import StaticTables
 from defilade.planner.pricing.weights import ProfileTables
 from defilade.planner.request.admission import ADMITTED, admit_request
 from defilade.planner.request.tables import Request, empty_request
-from defilade.planner.route_building.looks import choose_looks
+from defilade.planner.route_building.looks import LookRow, choose_looks
 from defilade.planner.route_building.staging import Staging, choose_staging
 from defilade.planner.search.astar import NO_BUDGET, a_star
 from defilade.planner.search.legs import start_nodes
@@ -68,7 +68,7 @@ class Workspace(NamedTuple):
     scene: Scene
     prices: Prices
     search: Search
-    looks: Indices
+    looks: Table[LookRow]
     staging: Staging
 
 
@@ -77,7 +77,7 @@ def new_workspace(world: MapTables, static: StaticTables, terms: TermSet) -> Wor
     scene = empty_scene(request)
     prices = new_prices(scene, static, terms)
     search = new_search(prices)
-    looks = np.zeros_like(search.best.links)
+    looks = table(LookRow, len(search.best.links))
     return pin(Workspace(request, scene, prices, search, looks, record(Staging)))
 
 

@@ -85,7 +85,8 @@ class MapPlanner:
         `exact=False`, a route to a position ends at the nearest waypoint. Bots of a team that name
         the same `squad` spread out, and get delays by which they arrive together.
         """
-        call = Call(state, _listed(goals), bot, match, restrictions, seed, bool(exact))
+        listed = goals if type(goals) is list and goals else _listed(goals)
+        call = Call(state, listed, bot, match, restrictions, seed, bool(exact))
         call.shortcuts = bool(self._shortcuts if shortcuts is None else shortcuts)
         with self._lock:
             if squad is None:
@@ -254,11 +255,12 @@ class MapPlanner:
     def _rehearse(self) -> None:
         """Calls every kernel once."""
         position = self.world.position_of(self.world.waypoint_ids[0])
-        self.plan(BotState(position), [position], profile=QUICKEST, explain=True)
-        if self.world.geometry:
-            runs = Runs(self.world)
-            runs.can_run(position, runs.standing_under(position))
-        self.find_places(BotState(position), "exit", among=[position], profile=QUICKEST)
+        beside = (position[0] + 1, position[1], position[2])
+        self.plan(BotState(position), [position, beside], profile=QUICKEST, explain=True)
+        Runs(self.world).can_run(position, position)
+        self.find_places(
+            BotState(position, enemies=[position]), "exit", among=[position], profile=QUICKEST
+        )
         self.world.can_see(position, position)
         self.world.is_clear(position, position)
 

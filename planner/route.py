@@ -1,7 +1,9 @@
 """The planner's answer."""
 
+from collections.abc import Callable
 from enum import StrEnum
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -16,6 +18,9 @@ class Status(StrEnum):
     FOUND = "found"
     PARTIAL = "partial"
     UNREACHABLE = "unreachable"
+
+
+_FOUND = Status.FOUND
 
 
 class Hints(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -110,19 +115,35 @@ class Explanation(Struct, frozen=True):
     """The stops, and every other useful pickup that either route runs over."""
 
 
-class Route(Struct, frozen=True, gc=False):
+class Directions(Struct, eq=False, dict=True):
+    """A route's steps and stops. They are built when first read, since many callers never do."""
+
+    build: Callable[..., tuple[list[Step], list[Stop]]]
+    arguments: tuple[Any, ...]
+
+    @cached_property
+    def built(self) -> tuple[list[Step], list[Stop]]:
+        return self.build(*self.arguments)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Directions) and self.built == other.built
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ready_directions, self.built
+
+
+def ready_directions(steps: list[Step], stops: list[Stop]) -> Directions:
+    return Directions(tuple, ((steps, stops),))
+
+
+class Route(Struct, frozen=True):
     status: Status
     waypoints: list[str]
     """Full ids, both ends included. Empty when the goal is unreachable."""
-    steps: list[Step]
-    """A step for each waypoint. The first leads from the bot's position onto the graph.
-
-    An exact route has one more, to the goal itself, or two if it must turn off a link for that.
-    """
+    directions: Directions
     length: float
     seconds: float
     cost: float
-    stops: list[Stop]
     intent: Intent
     changed: bool
     """False when this is the remainder of the bot's last route."""
@@ -154,12 +175,24 @@ class Route(Struct, frozen=True, gc=False):
         return f"<Route {self.status}: {', '.join(facts)}>"
 
     @property
+    def steps(self) -> list[Step]:
+        """A step for each waypoint. The first leads from the bot's position onto the graph.
+
+        An exact route has one more, to the goal itself, or two if it must turn off a link for that.
+        """
+        return self.directions.built[0]
+
+    @property
+    def stops(self) -> list[Stop]:
+        return self.directions.built[1]
+
+    @property
     def found(self) -> bool:
-        return self.status is Status.FOUND
+        return self.status is _FOUND
 
 
 def no_route(intent: Intent) -> Route:
-    return Route(Status.UNREACHABLE, [], [], 0.0, 0.0, 0.0, [], intent, True)
+    return Route(Status.UNREACHABLE, [], ready_directions([], []), 0.0, 0.0, 0.0, intent, True)
 
 
 def step_along(graph: Graph, link: Link) -> Step:

@@ -35,6 +35,8 @@ def team_label(team: object) -> str | None:
     """Returns one spelling for all names of a team, such as `0`, `0.0` and `"0"`."""
     if team is None:
         return None
+    if type(team) is int:
+        return str(team)
     return str(team).strip().lower().removesuffix(".0")
 
 

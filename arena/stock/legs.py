@@ -24,7 +24,7 @@ from defilade.planner.maps.collision.runs import runs_on
 from defilade.planner.maps.graph import Link, LinkKind
 from defilade.planner.maps.links.hops import guess_hops
 from defilade.planner.maps.locator import ON_THE_LINK
-from defilade.planner.route import Hints, Route, Status, Step, step_along
+from defilade.planner.route import Hints, Route, Status, Step, ready_directions, step_along
 from defilade.planner.state import Intent
 from defilade.ut2004.game import (
     EYE_ABOVE_CENTER,
@@ -273,7 +273,9 @@ class Legs:
             steps.append(step)
         steps += [Step(spot, LinkKind.WALK, Hints())] if spot else []
         ids = [graph.ids[index] for index in path]
-        return Route(Status.FOUND, ids, steps, 0.0, 0.0, 0.0, [], Intent.ARRIVE, True)
+        return Route(
+            Status.FOUND, ids, ready_directions(steps, []), 0.0, 0.0, 0.0, Intent.ARRIVE, True
+        )
 
     def _end_path(self, follower: Follower) -> None:
         self._follower = None

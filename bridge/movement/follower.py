@@ -15,7 +15,7 @@ from defilade.bridge.movement.latency import Latency
 from defilade.bridge.movement.passing import Passing
 from defilade.planner.maps.graph import Graph, Hop, LinkKind, WaypointKind
 from defilade.planner.maps.links.triggers import TOUCH_RADIUS
-from defilade.planner.route import Route, Step
+from defilade.planner.route import Route, Step, ready_directions
 from defilade.ut2004.game import JUMP_SPEED, RUN_SPEED, Vector, between, flat_distance, share_along
 from defilade.ut2004.jumps import DOUBLE_JUMP, SINGLE_JUMP
 
@@ -318,7 +318,7 @@ def _boarding_first(route: Route, graph: Graph) -> Route:
         return route
     step = route.steps[0]
     boarding = Step(step.position, LinkKind.LIFT, replace(step.hints, wait_for_lift=True))
-    return replace(route, steps=[boarding, *route.steps[1:]])
+    return replace(route, directions=ready_directions([boarding, *route.steps[1:]], route.stops))
 
 
 def _way_off(graph: Graph, teleporter: str) -> Vector | None:

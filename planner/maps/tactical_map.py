@@ -155,7 +155,11 @@ class TacticalMap:
 
     def is_clear(self, start: Where, end: Where) -> bool:
         """Returns whether one ray misses the geometry. It does on a map with no geometry."""
-        return bool(_is_clear.run(self._lookup, self.position_of(start), self.position_of(end)))
+        return self.is_ray_clear(self.position_of(start), self.position_of(end))
+
+    def is_ray_clear(self, start: Vector, end: Vector) -> bool:
+        """Returns `is_clear` for two tuples of floats. Checking them takes longer than the ray."""
+        return bool(_is_clear.run(self._lookup, start, end))
 
     def travel_seconds(self, start: Where, goal: Where) -> float:
         """Returns the quickest time between the places' waypoints, or infinity for no route."""

@@ -53,6 +53,8 @@ def clear_way(facts: PlaceFacts) -> ArrayLike:
 def vacant(facts: PlaceFacts) -> ArrayLike:
     """Returns 0 where a team-mate stands or is heading, unless the bot has got there first."""
     positions = facts.world.network.position
+    if not facts.teammates:
+        return np.ones(len(positions), np.bool_)
     stands, places = np.array(facts.teammates, np.float32).reshape(-1, 2, 3).transpose(1, 0, 2)
     near, mate = np.nonzero(np.abs(positions[:, :1] - places[:, 0]) < _ELBOW_ROOM)
     x, y, z = (positions[near] - places[mate]).T

@@ -6,14 +6,15 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
+from defilade.base.compiled.records import unpacker
 from defilade.base.errors import DefiladeError, unknown
 from defilade.planner.calls import Call
 from defilade.planner.engine import Engine
 from defilade.planner.maps.path import NO_PATH
 from defilade.planner.memory.roster import Teammate
 from defilade.planner.pipeline import cost_every_waypoint, find_route
-from defilade.planner.places.criteria import criteria_of
-from defilade.planner.places.facts import PlaceFacts
+from defilade.planner.places.criteria import NEED_A_TARGET, criteria_of
+from defilade.planner.places.facts import PlaceFacts, no_target
 from defilade.planner.places.queries import ESCAPE, PRESETS, Places
 from defilade.planner.places.query_checks import check_query
 from defilade.planner.places.ranking import Ranking
@@ -31,17 +32,27 @@ class PlaceFinder:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._world, self._roster = engine, engine.world, engine.roster
         self._staying, self._criteria = Staying(engine.world), criteria_of(engine.world)
+        # Reading numpy's records by attribute would take a tenth of a query's time.
+        scene, best = engine.work.scene, engine.work.search.best
+        self._threats, self._zones = np.asarray(scene.threats), np.asarray(scene.zones)
+        self._location = unpacker(engine.work.request.location, "point waypoint")
+        self._counts = unpacker(scene.summary, "threat_count zone_count")
+        self._path = unpacker(best.summary, "status first link_count links_begun")
 
     def find(self, call: Call, profile: ProfileSource | None) -> Places:
         query, among, count = call.query, call.among, call.count
-        if isinstance(query, str):
-            if query not in PRESETS:
-                raise unknown("query", query, PRESETS)
+        if not isinstance(query, str):
+            check_query(query, self._criteria)
+        elif query in PRESETS:
             query = ESCAPE if query == "exit" and among is None else PRESETS[query]
+        else:
+            raise unknown("query", query, PRESETS)
         if not isinstance(count, int) or count < 1:
             raise DefiladeError("bad_value", f"`count` must be a whole number from 1, not {count}.")
-        check_query(query, self._criteria, has_target=call.target is not None)
         assert query is not None
+        # A fallback that lacks its target fails only if it is reached.
+        if call.target is None and not NEED_A_TARGET.isdisjoint(query.criteria):
+            raise no_target()
         candidates = np.full(len(self._world.waypoint_ids), among is None)
         if among is not None:
             candidates[[self._world.locate(place)[1] for place in among]] = True
@@ -58,13 +69,13 @@ class PlaceFinder:
         target = None if call.target is None else world.position_of(call.target)
         profile = None if profile is None else load_profile(profile)  # A file is read only once.
         self._engine.run(cost_every_waypoint.run, call, profile)
-        location, summary = work.request.location, work.scene.summary
-        threats = np.array(work.scene.threats[: summary.threat_count])
+        (point, waypoint), (threat_count, zone_count) = self._location(), self._counts()
+        threats = self._threats[:threat_count].copy()
         cost, via = work.search.nodes.cost.copy(), work.search.nodes.via.copy()
-        seconds = world.travel_table[location.waypoint]
+        seconds = world.travel_table[waypoint]
         position, plan_to = world.position_of(state.position), partial(self._trial, call, profile)
         is_reached, trials = np.isfinite(cost), trials_for(state)
-        ways = Ways(world, threats, position, location.point, via, is_reached, plan_to, trials)
+        ways = Ways(world, threats, position, point, via, is_reached, plan_to, trials)
         if world.harm.most:
             cost[(ways.harm > 0) & (ways.harm >= state.health)] = np.inf
         teammates = [Teammate(at, at) for at in map(world.position_of, state.teammates)]
@@ -74,8 +85,7 @@ class PlaceFinder:
         is_open &= ~world.network.is_shortcut | call.shortcuts
         if call.restrictions:
             is_open &= ~work.request.is_impassable
-        zones = work.scene.zones[: summary.zone_count]
-        can_stay = self._staying.can_stay(location.waypoint, zones, is_open)
+        can_stay = self._staying.can_stay(waypoint, self._zones[:zone_count], is_open)
         if call.restrictions or (world.tables.has_shortcuts and not call.shortcuts):
             alone = replace(call, state=BotState(state.position), bot=None)
             self._engine.run(cost_every_waypoint.run, alone, QUICKEST)
@@ -89,10 +99,8 @@ class PlaceFinder:
     ) -> TrialRoute | None:
         """Returns the way that `plan` would now give to the waypoint, and remembers nothing."""
         call = replace(query, goals=[self._world.waypoint_ids[waypoint]])
-        path = self._engine.work.search.best
         with nullcontext() if call.bot is None else self._roster.on_trial((call.match, call.bot)):
             self._engine.run(find_route.run, call, profile)
-        links = path.links[path.summary.links_begun : path.summary.link_count]
-        return (
-            None if path.summary.status == NO_PATH else TrialRoute(path.summary.first, links.copy())
-        )
+        status, first, link_count, links_begun = self._path()
+        links = self._engine.work.search.best.links[links_begun:link_count]
+        return None if status == NO_PATH else TrialRoute(first, links.copy())

@@ -6,15 +6,13 @@ from numbers import Real
 from defilade.base.errors import DefiladeError, unknown, wrong_type
 from defilade.base.limits import AMOUNT, check_amount
 from defilade.planner import limits
-from defilade.planner.places.criteria import NEED_A_TARGET
-from defilade.planner.places.facts import no_target
 from defilade.planner.places.queries import PlaceQuery
 
 _ANGLES = ("behind_target", "own_side")
 
 
-def check_query(query: object, criteria: set[str], *, has_target: bool) -> None:
-    """Checks the query and its fallbacks. Only the query itself must have the target it needs."""
+def check_query(query: object, criteria: set[str]) -> None:
+    """Checks the query and its fallbacks."""
     attempt = query
     for _ in range(1 + limits.FALLBACKS):
         if not isinstance(attempt, PlaceQuery):
@@ -24,8 +22,6 @@ def check_query(query: object, criteria: set[str], *, has_target: bool) -> None:
         for part in ("weights", "require", "at_most"):
             _check_numbers(part, getattr(attempt, part), criteria)
         check_amount("within_seconds", attempt.within_seconds or 0)
-        if attempt is query and not (has_target or NEED_A_TARGET.isdisjoint(attempt.criteria)):
-            raise no_target()
         if (attempt := attempt.fallback) is None:
             return
     raise DefiladeError("too_large", f"A query has over {limits.FALLBACKS} fallbacks.")

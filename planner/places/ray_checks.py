@@ -23,7 +23,7 @@ class RayChecks:
         """Whether rays have checked every candidate so far."""
         others = ~facts.is_target
         self._threats = facts.threats[others]
-        self._positions: list[Vector] = facts.threat_positions[others].tolist()
+        self._positions: list[Vector] = list(map(tuple, facts.threat_positions[others].tolist()))
         self._presences: list[float] = self._threats["presence"].tolist()
         self._points: list[int] = self._threats["point"].tolist()
         # A fallback asks about the same waypoints again.
@@ -83,7 +83,7 @@ class RayChecks:
             if self._sees_body(enemy, position, _CROUCHED_HEAD):
                 return True
             self._rays_left -= 2  # The lower of the rays of `can_see` meets a crouching bot too.
-            return world.is_clear(enemy, position) or world.is_clear(position, enemy)
+            return world.is_ray_clear(enemy, position) or world.is_ray_clear(position, enemy)
         if self._is_on_waypoint[threat] and self._baked_sight[threat, waypoint]:
             return True  # Between two waypoints' ids, `can_see` reads baked sight.
         if self._sees_body(enemy, position, EYE_ABOVE_CENTER):
@@ -106,6 +106,6 @@ class RayChecks:
         side_y = (enemy_x - x) * scale
         for part in ((x, y, z + head), (x + side_x, y + side_y, z), (x - side_x, y - side_y, z)):
             self._rays_left -= 1
-            if self._facts.world.is_clear(eye, part):
+            if self._facts.world.is_ray_clear(eye, part):
                 return True
         return False

@@ -1,17 +1,17 @@
 """Where a bot can stay: a place that neither hurts it nor carries it off, and has a way out."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from defilade.base.arrays import Flags, Indices
-from defilade.base.compiled.records import Table
 from defilade.planner.maps.graph import WaypointKind
 from defilade.planner.maps.links.triggers import touches, trigger_waypoints
 from defilade.planner.maps.network import leads_to, regions
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.planner.memory.scene import Ball
 from defilade.ut2004.game import BODY_RADIUS, EYE_ABOVE_CENTER
 
 _CARRYING_KINDS = (WaypointKind.JUMP_PAD, WaypointKind.TELEPORTER, WaypointKind.LIFT_CENTER)
@@ -23,17 +23,18 @@ class Staying:
         self._has_footing = has_footing(world)
         self._ways_out = lru_cache(maxsize=16)(self._find_ways_out)
 
-    def can_stay(self, here: int, zones: Table[Ball], is_open: Flags) -> Flags:
+    def can_stay(self, here: int, balls: NDArray[Any], is_open: Flags) -> Flags:
         """Returns a flag for each waypoint, for a bot at `here` that can take the open links.
 
         A way out leads to the level's largest region, or back to the bot.
         """
         labels, leads_to_largest = self._ways_out(is_open.tobytes())
-        balls = np.asarray(zones)
+        can_stay: Flags = self._has_footing & (leads_to_largest | (labels == labels[here]))
+        if not len(balls):
+            return can_stay
         centers = np.stack([balls[axis] for axis in "xyz"], axis=1)
         in_zone = (cdist(self._world.positions, centers) < balls["radius"] + BODY_RADIUS).any(1)
-        has_way_out = leads_to_largest | (labels == labels[here])
-        return np.asarray(self._has_footing & has_way_out & ~in_zone)
+        return np.asarray(can_stay & ~in_zone)
 
     def _find_ways_out(self, open_links: bytes) -> tuple[Indices, Flags]:
         network, is_open = self._world.network, np.frombuffer(open_links, np.bool_)

@@ -11,12 +11,10 @@ from numpy.typing import NDArray
 from defilade.base.arrays import Doubles, Flags, Indices
 from defilade.planner import limits
 from defilade.planner.maps.tactical_map import TacticalMap
+from defilade.planner.places.closeness import measure_closeness
 from defilade.planner.state import BotState
-from defilade.ut2004.game import BODY_RADIUS, Vector
+from defilade.ut2004.game import Vector
 
-BERTH = 400.0
-"""A way that stays this far from an enemy counts as wholly clear of it."""
-_TOUCHING = 3 * BODY_RADIUS  # So near, an enemy counts whatever baked sight says.
 _ORDINARY_REPORTS = 32
 _FEWEST_TRIALS = 3
 
@@ -48,7 +46,7 @@ class Ways:
     def clearness(self) -> Doubles:
         """For the cheapest way to each waypoint, it is 1 less the worst closeness to enemies."""
         worst = np.zeros(len(self.via))
-        if len(self._enemies):
+        if len(self.threats):
             firsts = np.flatnonzero(self.is_reached & (self.via < 0))
             others = np.flatnonzero(self.is_reached & (self.via >= 0))
             worst[np.append(firsts, others)] = self._closeness(firsts, self.via[others])
@@ -84,66 +82,10 @@ class Ways:
 
     def _closeness(self, firsts: NDArray[Any], links: Indices) -> Doubles:
         """Returns 0 to 1 for the run to each of `firsts`, and then for each of the links."""
-        network, enemies = self.world.network, self._enemy_positions
-        # A teleporter has no length: the bot is never between its ends.
-        tails = np.where(network.length[links] > 0, network.start[links], network.end[links])
-        starts = np.vstack([np.tile(self.position, (len(firsts), 1)), network.position[tails]])
-        spans = network.position[np.append(firsts, network.end[links])] - starts
-        segment, enemy = _pairs_in_reach(starts, spans, enemies)
-        to_enemy, span = enemies[enemy] - starts[segment], spans[segment]
-        shares = np.clip(_dots(to_enemy, span) / np.maximum(_dots(span, span), 1e-9), 0, 1)
-        gaps = np.linalg.norm(to_enemy - shares[:, None] * span, axis=1)
-        points = self._sight_points(firsts, links, segment, shares)
-        counts = self._sees(enemy, points) | (gaps < _TOUCHING)
-        berths = self._berths[enemy]
-        closeness = np.maximum(berths - gaps, 0) / np.maximum(berths, 1)
-        weighed = counts * closeness * self._enemies["presence"][enemy]
-        return np.minimum(np.bincount(segment, weighed, len(starts)), 1.0)
-
-    def _sight_points(
-        self, firsts: NDArray[Any], links: Indices, segments: NDArray[Any], shares: Doubles
-    ) -> Indices:
-        """Returns the sight point that is nearest to each share of a segment."""
-        sight, points = self.world.sight, np.zeros(len(segments), np.int32)
-        is_run = segments < len(firsts)
-        points[is_run] = np.where(shares[is_run] < 0.5, self.point, firsts[segments[is_run]])
-        link = links[segments[~is_run] - len(firsts)]
-        first, last = sight.first_sample[link], sight.first_sample[link + 1] - 1
-        steps = np.rint(shares[~is_run] * (last - first)).astype(np.int32)
-        points[~is_run] = sight.samples[first + steps]
-        return points
-
-    def _sees(self, enemies: NDArray[Any], points: Indices) -> Flags:
-        bits = self.world.sight.bits[self._enemies["point"][enemies], points >> 3]
-        return np.asarray(bits >> (points & 7) & 1, np.bool_)
-
-    @cached_property
-    def _berths(self) -> Doubles:
-        """The distance to keep from each enemy. A bot already near one need only not approach."""
-        count = len(self._enemies)
-        gaps = np.linalg.norm(self._enemy_positions - self.position, axis=1)
-        sees_bot = self._sees(np.arange(count), np.full(count, self.point, np.int32))
-        return np.where(sees_bot | (gaps < _TOUCHING), np.minimum(gaps, BERTH), BERTH)
-
-    @cached_property
-    def _enemies(self) -> NDArray[Any]:
-        return np.asarray(self.threats[~self.threats["is_duplicate"]])
-
-    @cached_property
-    def _enemy_positions(self) -> Doubles:
-        return np.stack([self._enemies[axis] for axis in "xyz"], axis=1)
-
-
-def _pairs_in_reach(starts: Doubles, spans: Doubles, enemies: Doubles) -> tuple[NDArray[Any], ...]:
-    """Returns the segments and enemies that may be within `BERTH` of each other, as two arrays."""
-    middles = starts + spans / 2
-    reach = BERTH + np.linalg.norm(spans, axis=1) / 2
-    squares = _dots(enemies, enemies) - 2 * middles @ enemies.T
-    return np.nonzero(squares < (reach**2 - _dots(middles, middles))[:, None])
-
-
-def _dots(a: Doubles, b: Doubles) -> Doubles:
-    return np.asarray(np.einsum("ij,ij->i", a, b))
+        closeness, starts = np.zeros(len(firsts) + len(links)), firsts.astype(np.int32)
+        bot = (self.position, self.point)
+        measure_closeness.run(self.world.tables, self.threats, *bot, starts, links, closeness)
+        return closeness
 
 
 def trials_for(state: BotState) -> int:

@@ -3,14 +3,14 @@
 import math
 import struct
 from collections.abc import Sequence
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from defilade.base.arrays import Floats
 from defilade.base.limits import check_count
 from defilade.planner import limits
-from defilade.planner.maps.links.last_stretch import AT_THE_SPOT, LastStretch, LastStretches
+from defilade.planner.maps.links.last_stretch import LastStretch, LastStretches, length_through
+from defilade.planner.maps.links.stretch_search import AT_THE_SPOT
 from defilade.planner.maps.locator import ON_THE_LINK
 from defilade.planner.maps.places import Place, as_place
 from defilade.planner.maps.tactical_map import TacticalMap
@@ -35,7 +35,7 @@ class Endings(NamedTuple):
 
 class ExactGoals:
     def __init__(self, world: TacticalMap, *, uses_shortcuts: bool) -> None:
-        self._world = world
+        self._world, self._ids = world, world.waypoint_ids
         self._stretches = LastStretches(world, uses_shortcuts=uses_shortcuts)
         self._waypoint_at = {
             _in_float32(waypoint.position): name
@@ -48,21 +48,23 @@ class ExactGoals:
         world, places = self._world, [self._as_waypoint(goal) for goal in goals]
         named = [place for place in places if isinstance(place, str)]
         spots = [place for place in places if not isinstance(place, str)]
-        seconds, position = world.seconds_from(start), world.position_of(start)
+        position = world.position_of(start)
+        seconds = world.travel_table[world.locate(start if isinstance(start, str) else position)[1]]
 
         def usable(stretches: list[LastStretch]) -> list[LastStretch]:
-            reachable = [each for each in stretches if math.isfinite(seconds[each.waypoint])]
+            reachable = [each for each in stretches if seconds.item(each.waypoint) < math.inf]
             return allowed_stretches(world, rules, reachable)
 
-        found = [(spot, stretch) for spot in spots for stretch in self._stretches.to(spot)]
-        whole = [stretch for spot, stretch in found if stretch.points[-1] == spot]
+        stretches_to = self._stretches.to
+        whole = [each for spot in spots for each in stretches_to(spot) if each.points[-1] == spot]
         direct, allowed = self._direct(position, whole, rules), usable(whole)
         if allowed or any(math.isfinite(seconds[world.graph.index_of(name)]) for name in named):
             return self._aiming_at(named, allowed, direct, falls_short=False)
         # The bot can still get under a spot in the air, or as near to a spot as the graph goes.
         beneath = [
             stretch
-            for spot, stretch in found
+            for spot in spots
+            for stretch in stretches_to(spot)
             if 0 < math.dist(stretch.points[-1], spot) < self._gap_to_graph(spot, seconds)
         ]
         direct, allowed = direct or self._direct(position, beneath, rules), usable(beneath)
@@ -80,7 +82,7 @@ class ExactGoals:
             return spot
         if name := self._waypoint_at.get(_in_float32(spot)):
             return name
-        if any(stretch.points[-1] == spot for stretch in self._stretches.to(spot)):
+        if (stretches := self._stretches.to(spot)) and stretches[0].points[-1] == spot:
             return spot
         # No run may end on a pad, a teleporter or a waypoint in the air, yet a link does.
         nearest = self._world.nearest_waypoint(spot)
@@ -94,17 +96,19 @@ class ExactGoals:
         *,
         falls_short: bool,
     ) -> Endings:
-        aims = [*places, *(self._world.waypoint_ids[each.waypoint] for each in stretches)]
-        return Endings(aims, [*(None for _ in places), *stretches], falls_short, direct)
+        aims = [*places, *[self._ids[each.waypoint] for each in stretches]]
+        return Endings(aims, [*[None] * len(places), *stretches], falls_short, direct)
 
     def _direct(
         self, position: Vector, stretches: list[LastStretch], rules: Restrictions | None
     ) -> LastStretch | None:
-        rests = [rest for stretch in stretches if (rest := _rest_of(stretch, position))]
+        near = [s for s in stretches if math.dist(position, s.points[-1]) < s.length + _UNDERFOOT]
+        if not near:
+            return None
+        rests = [rest for stretch in near if (rest := _rest_of(stretch, position))]
         rests = allowed_stretches(self._world, rules, rests)
-        is_open = cache(self._stretches.runs.can_run)
         for rest in sorted(rests, key=lambda rest: rest.length):
-            if rest.is_on_link or is_open(*rest.points[:2]):
+            if rest.is_on_link or self._stretches.runs.can_run(position, rest.points[1]):
                 return rest
         return None
 
@@ -121,10 +125,14 @@ def _rest_of(stretch: LastStretch, position: Vector) -> LastStretch | None:
         share = share_along(start, end, position)
         if math.dist(position, between(start, end, share)) < ON_THE_LINK:
             is_on_link = stretch.is_on_link and index == 0 and share < 1
-            return stretch._replace(points=(position, *points[index + 1 :]), is_on_link=is_on_link)
+            return _part_of(stretch, (position, *points[index + 1 :]), is_on_link=is_on_link)
     # A bot swings wide at a corner, or is knocked aside, and must not go back to the waypoint.
     if math.dist(position, points[-1]) < max(_UNDERFOOT, math.dist(*points[-2:])):
         start, end = points[-2:]
         if math.dist(position, between(start, end, share_along(start, end, position))) < _UNDERFOOT:
-            return stretch._replace(points=(position, end), is_on_link=False)
+            return _part_of(stretch, (position, end), is_on_link=False)
     return None
+
+
+def _part_of(stretch: LastStretch, points: tuple[Vector, ...], *, is_on_link: bool) -> LastStretch:
+    return LastStretch(stretch.waypoint, points, stretch.link, is_on_link, length_through(points))

@@ -7,11 +7,13 @@ import time
 import zlib
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import Any
 
 import msgspec
 import numpy as np
+from msgspec.structs import astuple
 
-from defilade.base.compiled.records import row_writer
+from defilade.base.compiled.records import packer, row_writer
 from defilade.base.errors import DefiladeError, wrong_type
 from defilade.base.limits import check_amount, check_count, check_name
 from defilade.planner import limits
@@ -26,24 +28,21 @@ from defilade.planner.request.tables import (
     ABSENT,
     PRESENT,
     TAKEN,
-    BotRow,
-    EnemyRow,
     PickupReport,
-    PlaceRow,
     ReportCounts,
     Request,
-    RequestSummary,
     StretchRow,
     ZoneRow,
 )
-from defilade.planner.state import BotState, Enemy, Intent, Zone, as_enemy, intent_number
+from defilade.planner.state import ESCAPE, BotState, Enemy, Zone, as_enemy, intent_number
 from defilade.ut2004.game import GAME_SECONDS_PER_REAL_SECOND
 from defilade.ut2004.items import weapon_number
 
 _LONG_INTO_THE_MATCH = 1e6
 _STILL = (0.0, 0.0, 0.0)
 _SEED_MASK = 2**48 - 1
-_NO_REPORTS = ReportCounts()
+_NO_REPORTS, _NOTHING = ReportCounts(), ()
+_NO_STRETCH = astuple(StretchRow())
 
 
 class RequestWriter:
@@ -51,109 +50,95 @@ class RequestWriter:
         graph = self._graph = world.graph
         self._world = world
         self._request = request
-        self._header = row_writer(request.header)
+        self._header, _ = packer(
+            request.header,
+            """time match_start seed is_remembered weapon_stay flag_game has_flag died intent
+            has_barriers uses_shortcuts in_squad goal_count enemy_count""",
+        )
+        self._bot, _ = packer(
+            request.bot,
+            """x y z waypoint facing_x facing_y facing_z health armor weapon other_weapons rounds
+            has_ammo_count""",
+        )
+        self._goal, self._place_size = packer(request.goal_places, "x y z waypoint")
+        self._teammate, _ = packer(request.teammates, "x y z waypoint")
+        self._enemy, self._enemy_size = packer(
+            request.enemies, "x y z waypoint key time visible weapon"
+        )
+        stretch = "x y z end_x end_y end_z length link is_on_link exists"
+        self._last_stretch, self._stretch_size = packer(request.last_stretches, stretch)
+        self._direct, _ = packer(request.direct, stretch)
         self._counts = row_writer(request.counts)
-        self._bot = row_writer(request.bot)
-        self._goal = row_writer(request.goal_places)
-        self._enemy = row_writer(request.enemies)
-        self._teammate = row_writer(request.teammates)
         self._zone = row_writer(request.zones)
         self._pickup_report = row_writer(request.pickup_reports)
-        self._last_stretch = row_writer(request.last_stretches)
-        self._direct = row_writer(request.direct)
         self._written_counts = _NO_REPORTS
         self._pickups = PickupNames(graph)
         self._waypoints = [(*waypoint.position, i) for i, waypoint in enumerate(graph.waypoints)]
+        self._by_id = dict(zip(graph.ids, self._waypoints, strict=True))
         self._barriers = lru_cache(maxsize=64)(lambda rules: barriers(world, rules))
 
     def write(self, call: Call, endings: Endings | None) -> None:
         """Writes the call, with the goals of `endings` in place of its own if those are given."""
-        state, bot, restrictions = call.state, call.bot, call.restrictions
-        if len(call.goals) > limits.GOALS:
-            check_count(len(call.goals), limits.GOALS, "goals")
+        state, bot, goals = call.state, call.bot, call.goals
+        if len(goals) > limits.GOALS:
+            check_count(len(goals), limits.GOALS, "goals")
         now = time_of(call) if state.time is None else state.time
-        self._write_bot(state)
-        self._write_reports(state, endings)
-        if restrictions is not None:
-            self._write_restrictions(_hashable(restrictions), state.position)
-        intent = state.intent
-        if intent is None and state.has_flag:
-            intent = Intent.ESCAPE
-        seed = int(call.seed) * 1_000_003 + (zlib.crc32(bot.encode()) if bot else 0)
-        header = RequestSummary(
-            time=now,
-            match_start=state.match_start,
-            seed=seed & _SEED_MASK,
-            is_remembered=bot is not None,
-            weapon_stay=state.weapon_stay,
-            flag_game=state.flag_game or state.has_flag,
-            has_flag=state.has_flag,
-            died=state.died,
-            intent=-1 if intent is None else intent_number(intent),
-            has_barriers=restrictions is not None,
-            uses_shortcuts=call.shortcuts,
-            in_squad=call.squad is not None,
-            goal_count=self._write_places(self._goal, endings.goals if endings else call.goals),
-            enemy_count=self._write_enemies(state.enemies, now, state.time is not None),
-        )
-        self._header(0, header)
-
-    def _write_bot(self, state: BotState) -> None:
-        others = 0
-        if len(state.weapons):
-            if isinstance(state.weapons, str):
-                raise wrong_type("`weapons`", "a list", state.weapons)
-            check_count(len(state.weapons), limits.WEAPONS, "weapons")
-            for other in state.weapons:
-                others |= 1 << weapon_number(other)
         x, y, z, waypoint = self._place(state.position)
         facing_x, facing_y, facing_z = _STILL if state.facing is None else state.facing
-        row = BotRow(
-            x,
-            y,
-            z,
-            waypoint,
-            facing_x=facing_x,
-            facing_y=facing_y,
-            facing_z=facing_z,
-            health=state.health,
-            armor=state.armor,
-            weapon=weapon_number(state.weapon or None),
-            other_weapons=others,
-            rounds=state.ammo or 0,
-            has_ammo_count=state.ammo is not None,
+        weapon = weapon_number(state.weapon or None)
+        others = _bits_of(state.weapons) if len(state.weapons) else 0
+        self._bot(
+            0, x, y, z, waypoint, facing_x, facing_y, facing_z, state.health, state.armor,
+            weapon, others, state.ammo or 0, state.ammo is not None,
+        )  # fmt: skip
+        # A list that the caller left out is the one empty tuple, which is quick to test for.
+        given: Any = state
+        has_no_reports = (
+            _NOTHING is given.teammates is given.zones is given.killed is given.failed_links
+            and _NOTHING is given.pickups_taken is given.pickups_absent is given.pickups_present
         )
-        self._bot(0, row)
+        if endings or not has_no_reports or self._written_counts is not _NO_REPORTS:
+            self._write_reports(state, endings)
+        if call.restrictions is not None:
+            self._write_restrictions(_hashable(call.restrictions), state.position)
+        has_flag, intent = state.has_flag, state.intent
+        seed = int(call.seed) * 1_000_003 + (zlib.crc32(bot.encode()) if bot else 0)
+        self._header(
+            0, now, state.match_start, seed & _SEED_MASK, bot is not None,
+            state.weapon_stay, state.flag_game or has_flag, has_flag, state.died,
+            (ESCAPE if has_flag else -1) if intent is None else intent_number(intent),
+            call.restrictions is not None, call.shortcuts, call.squad is not None,
+            self._write_places(self._goal, endings.goals if endings else goals),
+            self._write_enemies(state.enemies, now, state.time is not None),
+        )  # fmt: skip
 
-    def _write_places(self, write: Callable[[int, PlaceRow], None], places: Sequence[Place]) -> int:
-        for index, place in enumerate(places):
-            write(index, PlaceRow(*self._place(place)))
+    def _write_places(self, pack: Callable[..., None], places: Sequence[Place]) -> int:
+        offset = 0
+        for place in places:
+            x, y, z, waypoint = self._place(place)
+            pack(offset, x, y, z, waypoint)
+            offset += self._place_size
         return len(places)
 
     def _write_enemies(self, enemies: Sequence[Enemy | Place], now: float, has_clock: bool) -> int:
         if len(enemies) > limits.ENEMIES:
             check_count(len(enemies), limits.ENEMIES, "enemies")
-        for index, given in enumerate(enemies):
-            enemy = given if isinstance(given, Enemy) else as_enemy(given)
+        count = 0
+        for given in enemies:
+            enemy = given if type(given) is Enemy else as_enemy(given)
             if not has_clock and enemy.time is not None:
                 raise DefiladeError("bad_value", "An enemy's `time` needs the bot's `time`.")
             x, y, z, waypoint = self._place(enemy.position)
-            row = EnemyRow(
-                x,
-                y,
-                z,
-                waypoint,
-                key=-1 - index if enemy.id is None else enemy_key(enemy.id),
-                time=now if enemy.time is None else enemy.time,
-                visible=enemy.visible,
-                weapon=weapon_number(enemy.weapon),
-            )
-            self._enemy(index, row)
-        return len(enemies)
+            key = -1 - count if enemy.id is None else enemy_key(enemy.id)
+            seen_at, weapon = now if enemy.time is None else enemy.time, weapon_number(enemy.weapon)
+            offset = count * self._enemy_size
+            self._enemy(offset, x, y, z, waypoint, key, seen_at, enemy.visible, weapon)
+            count += 1
+        return count
 
     def _place(self, place: Place) -> tuple[float, float, float, int]:
-        if isinstance(place, str):
-            return self._waypoints[self._graph.index_of(place)]
+        if type(place) is not tuple and isinstance(place, str):
+            return self._by_id.get(place) or self._waypoints[self._graph.index_of(place)]
         try:
             x, y, z = place
         except TypeError:
@@ -163,15 +148,15 @@ class RequestWriter:
     def _write_reports(self, state: BotState, endings: Endings | None) -> None:
         mates, zones, killed = state.teammates, state.zones, state.killed
         taken, absent, present = state.pickups_taken, state.pickups_absent, state.pickups_present
-        failed = state.failed_links
+        failed, pickups = state.failed_links, len(taken) + len(absent) + len(present)
         counts = _NO_REPORTS
-        if endings or any(map(len, (mates, zones, killed, taken, absent, present, failed))):
+        if endings or pickups or len(mates) or len(zones) or len(killed) or len(failed):
             check_count(len(mates), limits.REPORTS, "team-mates")
             counts = ReportCounts(
                 teammates=self._write_places(self._teammate, mates),
                 zones=len(zones) and self._write_zones(zones),
                 deaths=len(killed) and self._write_deaths(killed),
-                pickups=self._write_pickup_reports(taken, absent, present),
+                pickups=pickups and self._write_pickup_reports(taken, absent, present),
                 failures=len(failed) and self._write_failures(failed),
                 is_exact=endings is not None,
                 falls_short=endings is not None and endings.falls_short,
@@ -189,8 +174,8 @@ class RequestWriter:
 
     def _write_endings(self, endings: Endings) -> None:
         for index, stretch in enumerate(endings.stretches):
-            self._last_stretch(index, _stretch_row(stretch))
-        self._direct(0, _stretch_row(endings.direct))
+            self._last_stretch(index * self._stretch_size, *_fields_of(stretch))
+        self._direct(0, *_fields_of(endings.direct))
 
     def _write_zones(self, zones: Sequence[Zone]) -> int:
         check_count(len(zones), limits.REPORTS, "zones")
@@ -247,22 +232,22 @@ def enemy_key(name: str) -> int:
     return hash(text) & (2**63 - 1)
 
 
-def _stretch_row(stretch: LastStretch | None) -> StretchRow:
+def _bits_of(weapons: Sequence[str]) -> int:
+    if isinstance(weapons, str):
+        raise wrong_type("`weapons`", "a list", weapons)
+    check_count(len(weapons), limits.WEAPONS, "weapons")
+    bits = 0
+    for weapon in weapons:
+        bits |= 1 << weapon_number(weapon)
+    return bits
+
+
+def _fields_of(stretch: LastStretch | None) -> tuple[object, ...]:
+    """Returns the values of a `StretchRow`."""
     if stretch is None:
-        return StretchRow()
-    (x, y, z), (end_x, end_y, end_z) = stretch.points[0], stretch.points[-1]
-    return StretchRow(
-        x=x,
-        y=y,
-        z=z,
-        end_x=end_x,
-        end_y=end_y,
-        end_z=end_z,
-        length=stretch.length,
-        link=stretch.link,
-        is_on_link=stretch.is_on_link,
-        exists=True,
-    )
+        return _NO_STRETCH
+    ends = stretch.points[0] + stretch.points[-1]
+    return *ends, stretch.length, stretch.link, stretch.is_on_link, True
 
 
 def _hashable(rules: Restrictions) -> Restrictions:

@@ -77,18 +77,14 @@ def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
 def value_pickups_passed(search: Search, team: TeamMemory, path: Path, worths: Doubles) -> None:
     """Sets each pickup's worth if the path takes it, as a stop or in passing, and else 0."""
     request, world, weights = search.request, search.world, search.prices.weights.pickups
-    has = supplies_of(search.prices.scene)
+    has, summary = supplies_of(search.prices.scene), path.summary
     fill(worths, 0)
-    for stop in path.stops[: path.summary.stop_count]:
-        worths[stop.pickup] = stop.worth
-        _, has = take(request, has, world.pickups[stop.pickup])
-    for step in range(path.summary.link_count):
-        arrival = (
-            request.header.time + path.summary.seconds - _seconds_after(search, path, step + 1)
-        )
+    for passed in range(summary.links_begun, summary.link_count + 1):
+        waypoint = as_int64(world.network.end[path.links[passed - 1]]) if passed else summary.first
+        arrival = request.header.time + summary.seconds - _seconds_after(search, path, passed)
         for index, pickup in enumerate(world.pickups):
-            is_passed = pickup.waypoint == world.network.end[path.links[step]]
-            if is_passed and worths[index] == 0 and _is_there(search, team, index, arrival + 1e-3):
+            is_new = pickup.waypoint == waypoint and worths[index] == 0
+            if is_new and not summary.is_direct and _is_there(search, team, index, arrival + 1e-3):
                 need, has = take(request, has, pickup)
                 worths[index] = need * np.float64(weights[pickup.kind])
 

@@ -23,7 +23,7 @@ from defilade.planner.request.arguments import aim_of, as_leader, plain_places, 
 from defilade.planner.route import Route
 from defilade.planner.service import wire
 from defilade.planner.service.keys import client_keys
-from defilade.planner.service.wire import DEFAULT_ENDPOINT, VERSION, ReplyHeader
+from defilade.planner.service.wire import DEFAULT_ENDPOINT, VERSION, ReplyHeader, RouteReply
 from defilade.planner.state import Belief, BotState, Leader
 
 Answer = TypeVar("Answer")
@@ -77,7 +77,7 @@ class Client:
 
     def plan(self, state: BotState, goals: Sequence[Where], **options: Any) -> Route:
         """As `Planner.plan`, with `map` too. A `profile` in text is a name that is served."""
-        return self._call(request_from(state, "plan", goals=goals, **options), Route)
+        return self._call(request_from(state, "plan", goals=goals, **options), RouteReply).route()
 
     def plan_squad(
         self, states: Sequence[BotState], goals: Sequence[Where], **options: Any
@@ -85,10 +85,12 @@ class Client:
         if not isinstance(states, Sequence):
             raise wrong_type("`states`", "a list of BotStates", states)
         request = _request("squad", states=list(map(plain_state, states)), goals=goals, **options)
-        return self._call(request, wire.SquadReply).routes
+        return [reply.route() for reply in self._call(request, wire.SquadReply).routes]
 
     def follow(self, state: BotState, leader: Leader | str, **options: Any) -> Route:
-        return self._call(request_from(state, "follow", leader=as_leader(leader), **options), Route)
+        return self._call(
+            request_from(state, "follow", leader=as_leader(leader), **options), RouteReply
+        ).route()
 
     def find_places(self, state: BotState, query: str | PlaceQuery, **options: Any) -> Places:
         aim = aim_of(options.pop("target", None), options.pop("target_facing", None))
@@ -96,7 +98,9 @@ class Client:
         return self._call(request_from(state, "places", query=query, **options), Places)
 
     def predict(self, enemy: Where, goals: Sequence[Where], **options: Any) -> Route:
-        return self._call(_request("predict", enemy=as_place(enemy), goals=goals, **options), Route)
+        return self._call(
+            _request("predict", enemy=as_place(enemy), goals=goals, **options), RouteReply
+        ).route()
 
     def intercept(
         self, state: BotState, enemy: Where, goals: Sequence[Where], **options: Any
@@ -210,8 +214,8 @@ class PollingClient(Client):
         """Returns the answer to the latest `ask`, or None if it has not come."""
         with self._turn():
             while self._socket.poll(0):
-                if route := self._receive(Route):
-                    return route
+                if reply := self._receive(RouteReply):
+                    return reply.route()
         return None
 
 

@@ -20,7 +20,7 @@ from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.profiles.profile_file import SHIPPED_PROFILES, from_document, load_profile
 from defilade.planner.service import wire
-from defilade.planner.service.wire import VERSION, Header, RequestId
+from defilade.planner.service.wire import VERSION, Header, RequestId, route_fields
 from defilade.planner.terms.terms import Term
 from defilade.planner.watcher import Watcher
 
@@ -125,7 +125,7 @@ class Handler:
             exact=request.exact,
             shortcuts=request.shortcuts,
         )
-        return asdict(route)
+        return route_fields(route)
 
     def _squad(self, data: bytes) -> Reply:
         request = _decode(data, wire.SquadRequest)
@@ -139,7 +139,7 @@ class Handler:
             exact=request.exact,
             shortcuts=request.shortcuts,
         )
-        return {"routes": routes}
+        return {"routes": list(map(route_fields, routes))}
 
     def _follow(self, data: bytes) -> Reply:
         request = _decode(data, wire.FollowRequest)
@@ -152,7 +152,7 @@ class Handler:
             explain=request.explain,
             shortcuts=request.shortcuts,
         )
-        return asdict(route)
+        return route_fields(route)
 
     def _places(self, data: bytes) -> Reply:
         request = _decode(data, wire.PlacesRequest)
@@ -174,7 +174,9 @@ class Handler:
     def _predict(self, data: bytes) -> Reply:
         request = _decode(data, wire.PredictRequest)
         planner = self._planner(request)
-        return asdict(planner.predict(request.enemy, request.goals, shortcuts=request.shortcuts))
+        return route_fields(
+            planner.predict(request.enemy, request.goals, shortcuts=request.shortcuts)
+        )
 
     def _intercept(self, data: bytes) -> Reply:
         request = _decode(data, wire.InterceptRequest)

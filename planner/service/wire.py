@@ -10,8 +10,8 @@ from defilade.base.errors import DefiladeError
 from defilade.planner.maps.places import Place
 from defilade.planner.places.queries import PlaceQuery
 from defilade.planner.request.restrictions import Restrictions
-from defilade.planner.route import Route
-from defilade.planner.state import BotState, Enemy, Leader
+from defilade.planner.route import Explanation, Route, Status, Step, Stop, ready_directions
+from defilade.planner.state import BotState, Enemy, Intent, Leader
 from defilade.ut2004.game import Vector
 
 VERSION = 1
@@ -120,8 +120,39 @@ class ForgetRequest(AnyRequest, kw_only=True):
     match: str | None = None
 
 
+class RouteReply(Struct, gc=False):
+    """A route as a message carries it."""
+
+    status: Status
+    waypoints: list[str]
+    steps: list[Step]
+    length: float
+    seconds: float
+    cost: float
+    stops: list[Stop]
+    intent: Intent
+    changed: bool
+    explanation: Explanation | None = None
+    expected_damage: float = 0.0
+    shortfall: float = 0.0
+    delay: float = 0.0
+    wait_at: int = 0
+
+    def route(self) -> Route:
+        fields = msgspec.structs.asdict(self)
+        directions = ready_directions(fields.pop("steps"), fields.pop("stops"))
+        return Route(directions=directions, **fields)
+
+
+def route_fields(route: Route) -> dict[str, Any]:
+    """Returns the fields of a route's `RouteReply`."""
+    fields = msgspec.structs.asdict(route)
+    fields["steps"], fields["stops"] = fields.pop("directions").built
+    return fields
+
+
 class SquadReply(Struct):
-    routes: list[Route]
+    routes: list[RouteReply]
 
 
 class Failure(Struct):

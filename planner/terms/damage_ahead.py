@@ -67,10 +67,12 @@ def seconds_in_view(scene: Scene, path: Path) -> float:
 
 @subroutine
 def _chance_of_view(scene: Scene, link: int) -> float:
-    chance = 0.0
+    """Returns the share of the link in view. Views of one link are taken to overlap wholly."""
+    chance = widest = 0.0
     for threat in scene.threats[: scene.summary.threat_count]:
-        chance += threat.presence * np.float64(scene.world.views.in_view[threat.point, link])
-    return min(chance / WHOLE_VIEW, 1.0)
+        view = np.float64(scene.world.views.in_view[threat.point, link])
+        chance, widest = chance + threat.presence * view, max(widest, view)
+    return min(chance, widest) / WHOLE_VIEW
 
 
 @subroutine

@@ -5,7 +5,7 @@ A `Row` subclass declares the fields. `record` and `table` give memory with that
 
 import struct
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any, Protocol, TypeVar, cast, overload
 
 import msgspec
@@ -15,6 +15,7 @@ from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 
 _CODES = {float: "d", int: "q", bool: "?"}
+_STANDARD_CODES = {"f": "d", "i": "q", "b": "?"}
 
 
 class Row(msgspec.Struct, gc=False):
@@ -46,25 +47,37 @@ def record(kind: type[AnyRow]) -> AnyRow:
 
 def row_writer(target: Table[AnyRow] | AnyRow) -> Callable[[int, AnyRow], None]:
     """Returns `write(index, row)`, which is many times faster than numpy. A record has index 0."""
-    memory, packer = _raw(target)
-    pack_into, size = packer.pack_into, packer.size
+    memory, layout = raw(target)
+    pack_into, size = layout.pack_into, layout.size
     return lambda index, row: pack_into(memory, index * size, *astuple(row))
 
 
 def row_reader(source: Table[AnyRow] | AnyRow, kind: type[AnyRow]) -> Callable[[int], AnyRow]:
     """Returns `read(index)`, which gives a copy with Python's own numbers in it."""
-    memory, packer = _raw(source)
-    unpack_from, size = packer.unpack_from, packer.size
+    memory, layout = raw(source)
+    unpack_from, size = layout.unpack_from, layout.size
     return lambda index: kind(*unpack_from(memory, index * size))
 
 
-def position_reader(source: Table[AnyRow]) -> Callable[[int], tuple[float, float, float]]:
-    """Returns `read(index)`, which gives the row's `x`, `y` and `z`."""
-    memory, packer = _raw(source)
-    if array_of(source).dtype.names[:3] != ("x", "y", "z"):
-        raise TypeError("The rows must begin with x, y and z.")
-    unpack_from, size = struct.Struct("ddd").unpack_from, packer.size
-    return lambda index: unpack_from(memory, index * size)
+def packer(target: Table[AnyRow] | AnyRow, names: str) -> tuple[Callable[..., None], int]:
+    """Returns `pack(offset, *values)` and a row's size, for the writes that every request makes.
+
+    It makes no `Row` and no Python call. `names` must list the fields in order, so that a change
+    to the row cannot put a value in the wrong field.
+    """
+    if tuple(names.split()) != array_of(target).dtype.names:
+        raise TypeError(f"The fields are {array_of(target).dtype.names}.")
+    memory, layout = raw(target)
+    return partial(layout.pack_into, memory), layout.size
+
+
+def unpacker(source: AnyRow, names: str) -> Callable[[], tuple[Any, ...]]:
+    """Returns a function that reads these fields of a record. They must be named in order."""
+    fields, codes = array_of(source).dtype.fields, "="
+    for name in names.split():
+        kind, offset = fields[name]
+        codes += f"{offset - struct.calcsize(codes)}x{_STANDARD_CODES[kind.kind]}"
+    return partial(struct.Struct(codes).unpack_from, raw(source)[0])
 
 
 def array_of(rows: Any) -> Any:
@@ -97,7 +110,8 @@ def _dtype(kind: type[Row]) -> np.dtype[Any]:
     return np.dtype([(field.name, _CODES[field.type]) for field in fields], align=True)
 
 
-def _raw(rows: Any) -> tuple[memoryview, struct.Struct]:
+def raw(rows: Any) -> tuple[memoryview, struct.Struct]:
+    """Returns the bytes of a table or a record, and the layout of one row."""
     array = np.asarray(array_of(rows))
     codes = "".join(array.dtype[name].char for name in array.dtype.names or ())
     padding = array.dtype.itemsize - struct.calcsize(codes)

@@ -179,7 +179,9 @@ def plan(
         write = output_writer(plot, context)
         write(partial(plot_routes, world, shortest, route, weights.name, threats))
     if as_json:
-        print_json(reply | msgspec.structs.asdict(route))
+        from defilade.planner.service.wire import route_fields
+
+        print_json(reply | route_fields(route))
     else:
         plan_output.show(reply, route)
 

@@ -53,7 +53,9 @@ def plan_saved(context: typer.Context) -> None:
     if not options["explain"]:
         route = msgspec.structs.replace(route, explanation=None)
     if options["as_json"]:
-        print_json({"ok": True} | msgspec.structs.asdict(route))
+        from defilade.planner.service.wire import route_fields
+
+        print_json({"ok": True} | route_fields(route))
     else:
         plan_output.show({}, route)
 

@@ -41,15 +41,38 @@ def cast(tree: BoxTree, start: Vector, end: Vector, stop_at_any: bool) -> tuple[
 
 
 @subroutine
-def may_touch_box(tree: BoxTree, center: Vector, half: Vector) -> bool:
-    """Returns False only if no triangle touches the box. It may return True when none does."""
+def cast_down(tree: BoxTree, start: Vector, depth: float) -> tuple[float, int]:
+    """Returns what `cast` does for a ray straight down. Its boxes are quicker to test."""
+    way, bottom = (0.0, 0.0, -depth), raised(start, -depth)
+    nearest, struck = 1.0, -1
     node = 0
     while node < len(tree.after):
-        is_apart = False
-        for axis in range(3):
-            is_apart |= tree.low[node, axis] > center[axis] + half[axis]
-            is_apart |= tree.high[node, axis] < center[axis] - half[axis]
-        if is_apart:
+        if misses_node(tree, node, bottom, start):
+            node = tree.after[node]
+            continue
+        for triangle in range(tree.first_triangle[node], tree.first_triangle[node + 1]):
+            share = _share_to_triangle(tree.triangles[triangle], start, way)
+            if share < nearest and not _passes_from_behind(tree, triangle, way):
+                nearest, struck, bottom = share, triangle, raised(start, -depth * share)
+        node += 1
+    return nearest, struck
+
+
+@inlined
+def misses_node(tree: BoxTree, node: int, low: Vector, high: Vector) -> bool:
+    """Returns whether the box from `low` to `high` lies apart from the node's."""
+    is_apart = False
+    for axis in range(3):
+        is_apart |= (tree.low[node, axis] > high[axis]) | (tree.high[node, axis] < low[axis])
+    return bool(is_apart)
+
+
+@subroutine
+def may_touch_box(tree: BoxTree, center: Vector, half: Vector) -> bool:
+    """Returns False only if no triangle touches the box. It may return True when none does."""
+    low, high, node = minus(center, half), moved(center, half, 1.0), 0
+    while node < len(tree.after):
+        if misses_node(tree, node, low, high):
             node = tree.after[node]
             continue
         for triangle in range(tree.first_triangle[node], tree.first_triangle[node + 1]):

@@ -9,7 +9,7 @@ import math
 from defilade.base.arrays import Floats
 from defilade.base.compiled import inlined, kernel, subroutine
 from defilade.planner.maps.collision.box_tree import BoxTree
-from defilade.planner.maps.collision.rays import cast, unit_normal
+from defilade.planner.maps.collision.rays import cast_down, misses_node, unit_normal
 from defilade.ut2004.game import BODY_HALF_HEIGHT, STEEPEST_FLOOR_NORMAL, STEP_HEIGHT, Vector
 from defilade.ut2004.vectors import cross, dot, minus, moved, raised, row
 
@@ -50,7 +50,7 @@ def floor_height(solids: BoxTree, point: Vector, top: float, bottom: float) -> f
 
     The ray runs down from `top` to `bottom`, which are heights relative to `point`.
     """
-    share, triangle = cast(solids, raised(point, top), raised(point, bottom), False)
+    share, triangle = cast_down(solids, raised(point, top), top - bottom)
     if triangle < 0 or abs(unit_normal(solids, triangle)[2]) < STEEPEST_FLOOR_NORMAL:
         return math.nan
     return point[2] + top + share * (bottom - top)
@@ -72,18 +72,14 @@ def is_obstructed(solids: BoxTree, here: Vector, ahead: Vector, half_width: floa
     forward = moved((0.0, 0.0, 0.0), (along[0], along[1], 0.0), 1 / (along[0] ** 2 + along[1] ** 2))
     across = moved((0.0, 0.0, 0.0), side, 1 / half_width)
     upward = moved((0.0, 0.0, 1 / half_height), forward, -along[2] / half_height)
-    node = 0
+    low, high, node = minus(center, reach), moved(center, reach, 1.0), 0
     while node < len(solids.after):
-        is_apart = False
-        for axis in range(3):
-            is_apart |= solids.low[node, axis] > center[axis] + reach[axis]
-            is_apart |= solids.high[node, axis] < center[axis] - reach[axis]
-        if is_apart:
+        if misses_node(solids, node, low, high):
             node = solids.after[node]
             continue
         for triangle in range(solids.first_triangle[node], solids.first_triangle[node + 1]):
             corners, frame = solids.triangles[triangle], (forward, across, upward)
-            if _meets_cube(
+            if not _misses_triangle(corners, low, high) and _meets_cube(
                 _in_frame(corners, 0, center, frame),
                 _in_frame(corners, 1, center, frame),
                 _in_frame(corners, 2, center, frame),
@@ -91,6 +87,15 @@ def is_obstructed(solids: BoxTree, here: Vector, ahead: Vector, half_width: floa
                 return True
         node += 1
     return False
+
+
+@inlined
+def _misses_triangle(corners: Floats, low: Vector, high: Vector) -> bool:
+    is_apart = False
+    for axis in range(3):
+        a, b, c = corners[0, axis], corners[1, axis], corners[2, axis]
+        is_apart |= min(a, b, c) > high[axis] or max(a, b, c) < low[axis]
+    return is_apart
 
 
 @inlined
