@@ -18,7 +18,7 @@ from defilade.planner.maps.path import FOUND
 from defilade.planner.maps.places import Place, off_map
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.memory.layout import BotMemory, TeamMemory
-from defilade.planner.memory.roster import Remembered, Roster
+from defilade.planner.memory.roster import Roster
 from defilade.planner.pipeline import Workspace, cost_every_waypoint, find_route, new_workspace
 from defilade.planner.pricing.static_costs import static_costs
 from defilade.planner.pricing.weights import PreparedProfile, ProfileTables
@@ -95,13 +95,17 @@ class Engine:
         if prepared.functions or self._users_code.must_run:
             threats = partial(self._threats, call, prepared)
             self._users_code.run(call.state, prepared, cache(threats))
-        remembered = self._write(call, prepared, endings)
+        try:
+            self._writer.write(call, endings)
+            remembered = self.roster.find(call, prepared.shares_with_team)
+        except _MALFORMED as error:
+            raise refusal(call.state, call.goals, error) from error
         self._team = remembered.team.memory
         verdict = kernel(self.work, prepared.tables, remembered.bot, self._team)
         if verdict != ADMITTED:
             raise self._refusal(verdict, call.state, endings.goals if endings else call.goals)
         if call.bot is not None:
-            self.roster.keep((call.match, call.bot), remembered, call.state.time)
+            self.roster.keep(remembered, call.state.time)
 
     def prepare(self, profile: Profile) -> PreparedProfile:
         if (prepared := self._prepared.get(profile)) is None:
@@ -145,13 +149,6 @@ class Engine:
         except (TypeError, AttributeError) as error:
             raise refusal(call.state, call.goals, error) from error
 
-    def _write(self, call: Call, profile: PreparedProfile, endings: Endings | None) -> Remembered:
-        try:
-            self._writer.write(call, endings)
-            return self.roster.find(call, profile.shares_with_team)
-        except _MALFORMED as error:
-            raise refusal(call.state, call.goals, error) from error
-
     def _refusal(self, verdict: int, state: BotState, goals: Sequence[Place]) -> DefiladeError:
         if verdict == OUT_OF_RANGE:
             return refusal(state, goals, None)
@@ -159,9 +156,14 @@ class Engine:
 
     def _threats(self, call: Call, profile: PreparedProfile) -> list[Threat]:
         """Returns the threats as this request will leave them, and remembers nothing."""
-        bot, team = self._write(Call(call.state, (), call.bot, call.match), profile, None)
-        with restoring(bot, team.memory):
-            verdict = cost_every_waypoint.run(self.work, profile.tables, bot, team.memory)
+        try:
+            self._writer.write(own := Call(call.state, (), call.bot, call.match), None)
+            remembered = self.roster.find(own, profile.shares_with_team)
+        except _MALFORMED as error:
+            raise refusal(call.state, (), error) from error
+        memories = remembered.bot, remembered.team.memory
+        with restoring(*memories):
+            verdict = cost_every_waypoint.run(self.work, profile.tables, *memories)
         if verdict != ADMITTED:
             raise self._refusal(verdict, call.state, ())
         return threat_list(self.work.scene)

@@ -7,6 +7,8 @@ from collections.abc import Hashable
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from defilade.base.arrays import Floats
 from defilade.base.compiled.snapshots import restoring
 from defilade.base.errors import DefiladeError
@@ -73,13 +75,14 @@ class _GivenPlace(NamedTuple):
     seconds: float
 
 
-class _Team(NamedTuple):
+class _Team(Struct):
     key: Hashable
     memory: TeamMemory
     clock: TeamClock
 
 
-class Remembered(NamedTuple):
+class Remembered(Struct):
+    key: BotKey
     bot: BotMemory
     team: _Team
 
@@ -94,7 +97,7 @@ class Roster:
         self._team_keys: dict[BotKey, Hashable] = {}
         self._given_places: dict[BotKey, _GivenPlace] = {}
         no_team = _Team(None, new_team_memory(*self._counts), TeamClock())
-        self._anonymous = Remembered(new_bot_memory(*self._counts), no_team)
+        self._anonymous = Remembered((None, ""), new_bot_memory(*self._counts), no_team)
         """The memory of requests that name no bot. Each such request wipes it."""
 
     def __len__(self) -> int:
@@ -113,10 +116,10 @@ class Roster:
                     check_name(name, "the name of a bot, a team or a match")
         team = team or _Team(team_key, new_team_memory(*self._counts), TeamClock())
         team.clock.check(call.bot, bot, call.state.time)
-        return Remembered(bot or new_bot_memory(*self._counts), team)
+        return Remembered(key, bot or new_bot_memory(*self._counts), team)
 
-    def keep(self, key: BotKey, remembered: Remembered, now: float | None) -> None:
-        bot, team = remembered
+    def keep(self, remembered: Remembered, now: float | None) -> None:
+        key, bot, team = remembered.key, remembered.bot, remembered.team
         team_key = self._team_keys[key] = team.key
         self._bots[key], self._teams[team_key] = bot, team
         team.clock.note(now)
