@@ -69,7 +69,7 @@ def sweep(maps: Maps, name: str, values: Iterable[Any], **options: Any) -> Sweep
     study = _Study("sweep", {"maps": maps, **options}, name=name, values=swept)
     every_series = sweep_series(study.options, study.rules, name, swept)
     with study.played(every_series, [*SweepResult.FILES, REPORT]) as (run, replays):
-        return SweepResult(every_series, name).saved_in(run.folder, replays)
+        return SweepResult(every_series, name).saved_in(run, replays)
 
 
 @own_imports()
@@ -83,7 +83,7 @@ def round_robin(
     study = _Study("round_robin", {"maps": maps, **options}, entrants=entrants)
     every_series = round_robin_series(study.options, study.rules, entrants)
     with study.played(every_series, [*RoundRobinResult.FILES, REPORT]) as (run, replays):
-        return RoundRobinResult(every_series).saved_in(run.folder, replays)
+        return RoundRobinResult(every_series).saved_in(run, replays)
 
 
 @own_imports()

@@ -145,7 +145,7 @@ def write_one_replay(
 
 
 def _write(number: int, spec: MatchSpec, result: Result, path: Path, remark: str = "") -> None:
-    text = f"seed {spec.seed}, leg {spec.leg}. {remark}".strip()
+    text = f"seed {spec.seed}, the {('first', 'second')[spec.leg]} of its pair. {remark}".strip()
     write_replay(spec.match_map.world, result.recording, path, Caption(number, text))
 
 

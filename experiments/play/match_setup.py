@@ -63,5 +63,5 @@ def with_recording(crash: Result, scorers: Sequence[Scorer]) -> Result:
     """Returns a crashed match's result with its recording, if it had a scorer that kept one."""
     if not (recorder := scorers[0].recorder if scorers else None):
         return crash
-    recorder.end(f"The match crashed here: {crash.crash}")
+    recorder.end(f"This match ends in a crash: {crash.crash}")
     return replace(crash, recording=recorder.packed())

@@ -115,7 +115,7 @@ class Scorer:
             self._ledger.settle(side, game.team_scores[team] if game.mode.has_teams else sum(own))
 
     def _outcome(self) -> str:
-        """Returns how a one-sided game ended, in words. Any other has its score."""
+        """Returns how a one-sided game ended, in words. In other games the score says it."""
         if self._scenario is None:
             return ""
         totals, is_assault = self.sides[self._setup.red_side], isinstance(self._scenario, Assault)

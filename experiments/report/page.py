@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 import jinja2
 
-from defilade.arena.rules.modes import Mode
 from defilade.base.files import write_text
 from defilade.experiments.report import pictures
+from defilade.experiments.report.description import compared, what_was_tested
 from defilade.experiments.report.display import Table
 from defilade.experiments.report.summary import (
     ARENA,
@@ -20,9 +20,9 @@ from defilade.experiments.report.summary import (
     measure_rows,
     remarks,
 )
+from defilade.experiments.schedule.journal import Heading
 from defilade.experiments.schedule.results import A, B, Result, Side
 from defilade.experiments.schedule.series import Series, numbered
-from defilade.experiments.setup.options import Guards
 from defilade.experiments.statistics.intervals import Estimate
 from defilade.experiments.statistics.measures import finest_measure
 from defilade.offline_analysis.inspection.plots import palette
@@ -33,12 +33,6 @@ _TEMPLATES = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 _TEMPLATES.globals |= {"as_text": as_text, "colors": palette.SIDES}
-_GAMES = {Mode.DUEL: "a duel", Mode.TEAM: "team deathmatch", Mode.CTF: "capture the flag"}
-_PROFILES = {
-    "shortest": "takes the quickest way",
-    "balanced": "turns aside for pickups, and hides when it is hurt or escaping",
-    "cautious": "goes round to stay out of enemies' sight",
-}
 
 
 class Chart(NamedTuple):
@@ -53,6 +47,10 @@ class Chart(NamedTuple):
         """How far the axis runs to each side of `neutral`."""
         ends = [abs(end) for row in self.rows.values() for end in row if math.isfinite(end)]
         return 0.5 if self.neutral else min(math.ceil(20 * max([*ends, 0.01])) / 20, 1)
+
+    @staticmethod
+    def has_bar(row: Estimate) -> bool:
+        return math.isfinite(row.high - row.low)
 
     def across(self, value: float) -> float:
         """Returns the value's place on the axis, in per cent."""
@@ -83,7 +81,10 @@ def write_report(
     page = _TEMPLATES.get_template("match.html").render(
         summary=summary,
         is_arena=summary.played_on == ARENA,
-        test=_what_was_tested(series, summary),
+        test=what_was_tested(every_series, summary),
+        profiles=[
+            side.profile_name and side.played_profile.name for side in compared(every_series)
+        ],
         remarks=remarks(summary),
         rows=measure_rows(summary),
         main_chart=_main_chart(summary),
@@ -101,6 +102,7 @@ def write_report(
 
 def write_comparison(
     every_series: Sequence[Series],
+    heading: Heading,
     title: str,
     paragraphs: Sequence[str],
     tables: Sequence[Table],
@@ -111,6 +113,8 @@ def write_comparison(
     """Writes the page of a sweep or a round robin."""
     page = _TEMPLATES.get_template("comparison.html").render(
         title=title,
+        heading=heading,
+        maps=[match_map.name for match_map in every_series[0].match_maps],
         is_arena=not every_series[0].rules.server,
         paragraphs=paragraphs,
         tables=tables,
@@ -118,32 +122,6 @@ def write_comparison(
         replays=list(_replay_links(every_series, replays, path.parent)),
     )
     write_text(page, path)
-
-
-def _what_was_tested(series: Series, summary: Summary) -> str:
-    rules, a, b = series.rules, summary.a, summary.b
-    maps = ", ".join(summary.maps) if len(summary.maps) <= 3 else f"{len(summary.maps)} maps"
-    is_one_bot = summary.a_bot == summary.b_bot and summary.a_profile != summary.b_profile
-    difference = " They are one bot, and differ only in the profile that chooses its routes."
-    difference *= is_one_bot
-    difference += "".join(f" {name} {_PROFILES[name]}." for name in (a, b) if name in _PROFILES)
-    if rules.mode.is_one_sided:
-        task = "one bot has to get past three guards to an exit, with one life"
-        if rules.mode is Mode.ASSAULT:
-            task = f"{summary.team_size} bots with one life each have to take a defended post"
-        told = "is" if rules.guards is Guards.KNOWN else "is not"
-        return (
-            f"In each run on {maps}, {task}. The planner {told} told where the enemies stand."
-            f" {a} and {b} each made the same {len(series.pairs):,} random runs.{difference}"
-        )
-    rivals = f"{a} played {b}"
-    if summary.opponent:
-        rivals = f"{a} and {b} each played {summary.opponent.name}"
-    size = "" if rules.mode is Mode.DUEL else f", {summary.team_size} against {summary.team_size},"
-    return (
-        f"{rivals} at {_GAMES[rules.mode]}{size} on {maps}.{difference} A match lasts"
-        f" {rules.minutes:g} min, and each seed is played twice, with the teams swapped."
-    )
 
 
 def _totals(series: Series, side: int, map_name: str) -> list[Side]:

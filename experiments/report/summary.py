@@ -208,9 +208,11 @@ def remarks(summary: Summary) -> list[str]:
     record = f"won {summary.wins:,}, drew {summary.draws:,} and lost {summary.losses:,}"
     record += f" against {summary.opponent.name}" if summary.opponent else ""
     found = [f"{summary.a} {record}."] if not summary.mode.is_one_sided else []
-    if summary.damage_saved:
-        saved = as_text(summary.damage_saved, ".1f")
-        found.append(f"{summary.a} saved {saved} points of damage a run, against {summary.b}.")
+    if saved := summary.damage_saved:
+        found.append(f"{summary.a} took {_less_or_more(saved)} damage a run than {summary.b}.")
+    own, other = summary.measures["survival"].values()
+    if summary.mode is Mode.EXTRACTION and own and other:
+        found.append(f"Its runs lasted {own.value:.1f} s on average, against {other.value:.1f} s.")
     if summary.failure_ratio:
         ratio = as_text(summary.failure_ratio, ".2f")
         found.append(f"{summary.a} failed {ratio} times as often as {summary.b}.")
@@ -231,6 +233,12 @@ def remarks(summary: Summary) -> list[str]:
         advice = "Raise --pairs to go on." if summary.sprt == "undecided" else advice
         found.append(f"The sequential test's finding for {summary.a}: {summary.sprt}. {advice}")
     return found
+
+
+def _less_or_more(saved: Estimate) -> str:
+    if saved.value >= 0:
+        return f"{as_text(saved, '.1f')} less"
+    return f"{as_text(Estimate(-saved.value, -saved.high, -saved.low), '.1f')} more"
 
 
 def _measures_for(mode: Mode, compared: Sequence[Series]) -> dict[str, Measure]:
@@ -271,10 +279,10 @@ def _one_sided_verdict(series: Series, score: Estimate, sample: str) -> str:
     if not (own and other):
         return _verdict(a.label, b.label, score, sample)
     value, low, high = (100 * share for share in lead_in_success(score))
-    kind = "a clear gain" if low > 0 else "a clear loss" if high < 0 else "no clear difference"
+    kind = "a clear gain" if low > 0 else "a clear loss" if high < 0 else "within chance"
     return (
         f"{a.label} {measure.title.lower()} in {own.value:.1%} of its runs, and {b.label} in"
-        f" {other.value:.1%}. That is {kind}: {value:+.1f} points"
+        f" {other.value:.1%}. The difference is {kind}: {value:+.1f} percentage points"
         f" (95% interval {low:+.1f} to {high:+.1f}), in {sample}."
     )
 

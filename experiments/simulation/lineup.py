@@ -89,7 +89,8 @@ class Lineup:
         self.setup, self.totals = setup, (Side(), Side())
         red, blue = (setup.sides[team ^ setup.red_side] for team in (_RED, _BLUE))
         self.scenario = scenario_of(setup.world, setup.mode, setup.seed, len(red))
-        self._planner = MapPlanner(setup.world, Profile(), setup.terms, watcher=watcher)
+        plain = load_profile("shortest")
+        self._planner = MapPlanner(setup.world, plain, setup.terms, watcher=watcher)
         self._password = password
         self.unstaged: list[tuple[Pawn, Participant]] = []
         """The players that have found every start taken, and are yet to spawn."""

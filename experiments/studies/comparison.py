@@ -9,14 +9,13 @@ from typing import NamedTuple, Self
 from matplotlib.figure import Figure
 
 from defilade.base.files import checked_path
-from defilade.base.output.run_folder import RunFolder
 from defilade.experiments.report.display import Table
 from defilade.experiments.report.match_table import Row
 from defilade.experiments.report.notices import crash_notices, map_notices
 from defilade.experiments.report.page import write_comparison
 from defilade.experiments.report.pictures import data_url
 from defilade.experiments.report.summary import as_text, sample_text
-from defilade.experiments.resuming import REPORT
+from defilade.experiments.resuming import REPORT, Run
 from defilade.experiments.run import write_table
 from defilade.experiments.schedule.series import Series
 from defilade.experiments.statistics import measures
@@ -71,13 +70,13 @@ class Comparison(Played):
             save(figure, checked_path(path, "`path`"))
         return figure
 
-    def saved_in(self, folder: RunFolder | None, replays: Mapping[int, Path]) -> Self:
-        if folder:
+    def saved_in(self, run: Run, replays: Mapping[int, Path]) -> Self:
+        if folder := run.folder:
             write_table(self.table, folder, self.FILES[0])
             self.plot_file = folder.write(self.FILES[1], partial(save, self._draw()))
             parts = self._title, self._paragraphs(), self._tables(), self._picture(), replays
             self.report = folder.write(
-                REPORT, partial(write_comparison, self._every_series, *parts)
+                REPORT, partial(write_comparison, self._every_series, run.heading, *parts)
             )
             self.replays = dict(replays)
         return self

@@ -11,12 +11,12 @@ from matplotlib.figure import Figure
 
 from defilade.base.errors import DefiladeError, wrong_type
 from defilade.base.limits import check_count, check_name
-from defilade.base.output.run_folder import RunFolder
 from defilade.experiments import limits
 from defilade.experiments.report.comparison_plots import sweep_plot
 from defilade.experiments.report.display import Table
 from defilade.experiments.report.match_table import Row, match_rows
 from defilade.experiments.report.summary import as_text
+from defilade.experiments.resuming import Run
 from defilade.experiments.run import write_table
 from defilade.experiments.schedule.contender import value_text
 from defilade.experiments.schedule.match_spec import Rules
@@ -79,10 +79,10 @@ class SweepResult(Comparison):
             rows.append(values | estimate_columns("score", score) | estimate_columns(finer, change))
         return rows
 
-    def saved_in(self, folder: RunFolder | None, replays: Mapping[int, Path]) -> Self:
-        if folder:
-            write_table(self.differences, folder, self.FILES[2])
-        return super().saved_in(folder, replays)
+    def saved_in(self, run: Run, replays: Mapping[int, Path]) -> Self:
+        if run.folder:
+            write_table(self.differences, run.folder, self.FILES[2])
+        return super().saved_in(run, replays)
 
     def _changes(self, earlier: int, later: int) -> tuple[Estimate | None, Estimate | None]:
         before, after = self._every_series[earlier], self._every_series[later]

@@ -180,5 +180,5 @@ def test_the_report_links_to_a_replay_of_a_crash(page, quick_map, short, tmp_pat
     result = defilade.match(quick_map, a_bot=Faulty, out=tmp_path, **short)
     page.goto(result.report.as_uri())
     page.click("#replays tr:has-text('Crashed') a")
-    expect(page.locator("#status")).to_contain_text("crashed here: ValueError: out of ideas")
+    expect(page.locator("#status")).to_contain_text("ends in a crash: ValueError: out of ideas")
     assert page.get_attribute("#time", "max") == "3.25"

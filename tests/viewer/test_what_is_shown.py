@@ -9,6 +9,7 @@ import defilade
 from defilade import BotState, Participant, Simulation
 from defilade.arena.game import Game
 from defilade.arena.rules.modes import Mode
+from defilade.offline_analysis.inspection.plots.lettering import wrapped
 from defilade.viewer.recorders.game_recorder import ArenaWatcher
 from defilade.viewer.sandbox import Sandbox
 from defilade.viewer.server import serving
@@ -200,3 +201,40 @@ def test_every_replay_of_a_study_is_linked(quick_map, short, tmp_path):
         files = list((result.report.parent / "replays").iterdir())
         assert len(files) >= 2
         assert all(file.name in result.report.read_text(encoding="utf-8") for file in files)
+
+
+@pytest.mark.parametrize(
+    ("options", "is_only_the_profile"),
+    [({}, True), ({"a_skill": 6}, False), ({"b": "balanced", "set": {"line_of_fire": 3}}, True)],
+)
+def test_the_report_says_that_only_the_profile_differs_when_that_is_so(
+    short, tmp_path, options, is_only_the_profile
+):
+    result = defilade.match("DM-Cloisters", out=tmp_path, replay="none", **short | options)
+    page = result.report.read_text(encoding="utf-8")
+    assert ("only the profile" in page) == is_only_the_profile
+    assert ("the profile balanced with line_of_fire=3" in page) == ("set" in options)
+
+
+def test_a_users_profile_with_a_shipped_name_is_not_described_as_the_shipped_one(short, tmp_path):
+    (own := tmp_path / "cautious.toml").write_text("format = 1\n[weights]")
+    result = defilade.match(
+        "DM-Cloisters", out=tmp_path / "run", replay="none", **short | {"a": own}
+    )
+    page = result.report.read_text(encoding="utf-8")
+    assert "shortest takes the quickest way" in page
+    assert "cautious takes" not in page
+
+
+def test_a_sweeps_report_says_where_it_came_from(short, tmp_path):
+    options = short | {"seed": 77, "replay": "none"}
+    result = defilade.sweep("DM-Cloisters", "line_of_fire", [0, 1], out=tmp_path, **options)
+    page = result.report.read_text(encoding="utf-8")
+    assert f"Played on DM-Cloisters. Defilade {defilade.__version__}" in page
+    assert "seed 77: <code>defilade.sweep(" in page
+
+
+def test_a_long_name_keeps_its_end_in_a_plot():
+    name = "a very long name for a bot " * 4
+    assert wrapped(f"{name}v1").endswith("v1")
+    assert wrapped(f"{name}v1").count("\n") == 1

@@ -35,9 +35,11 @@ function begin(next) {
   byId("highlights").hidden = document.querySelector("footer").hidden = isMap;
   shownFacts.clear();
   sandbox = isMap ? new Sandbox(log, camera, () => chosenFloor()) : null;
-  playback.time = feed ? log.end : 0;
+  playback.time = feed ? log.end : (chosen !== null && log.player(chosen).routes[0]?.time) || 0;
   if (isSameLevel) return;
-  show(); // The legend takes its room first.
+  // The status and the legend take their room first.
+  showStatus();
+  show();
   camera.fit(waypoints);
 }
 

@@ -38,7 +38,7 @@ function showPlayers({ log, moment, chosen }, choose) {
   });
   rows.sort(([a], [b]) => (log.player(a).side ?? 2) - (log.player(b).side ?? 2) || a - b);
   const absent = (player) => (log.match.source === "bots" && !log.player(player).routes.length ? "out of sight" : "dead");
-  // A row is made anew as its numbers change, so a mouse's click would often miss. A key's click has no detail.
+  // A row is made anew as its numbers change, so the mouse chooses on pressing. The button takes only clicks by key, whose `detail` is 0.
   const button = (player) => make(
     "button",
     { id: `player-${player}`, className: "plain", ariaPressed: String(player === chosen), onclick: (event) => event.detail || choose(player) },
@@ -116,8 +116,9 @@ function detoursOf(player) {
   return player.routes.filter((route) => isDetour(route) && route === latest(player.routes, route.time));
 }
 
+/** A button that was really disabled would lose the keyboard's focus. */
 function detourButtons(detours, time, seek) {
-  const button = (id, label, found) => make("button", { id, disabled: !found, onclick: () => seek(found.time) }, label);
+  const button = (id, label, found) => make("button", { id, ariaDisabled: String(!found), onclick: () => found && seek(found.time) }, label);
   return [
     button("last-detour", "Last detour", detours.findLast((other) => other.time < time)),
     button("next-detour", "Next detour", detours.find((other) => other.time > time)),
@@ -181,7 +182,7 @@ function showLegend({ log, moment, chosen, layer, floor }, ground) {
         hasMates ? entry(swatch(SQUAD_COLOR, "line"), "its squad's routes") : null,
         entry(swatch(`repeating-linear-gradient(to right, ${colors.shortest} 0 5px, white 5px 9px)`, "line"), "the shortest"),
         entry(colored(colors.enemy, make("b", {}, "◯ ?")), " it knows, or guesses, of an enemy"),
-        entry(swatch(`${colors.enemy_sight}99`), "what those can see, on the floors shown"),
+        entry(swatch(`${colors.enemy_sight}99`), "what those enemies can see, on the floors shown"),
       ]),
     ];
   });

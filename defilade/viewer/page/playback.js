@@ -19,6 +19,8 @@ class Playback {
     byId("time").oninput = (event) => this.seek(event.target.valueAsNumber);
     byId("next-kill").onclick = () => this.seekNext((event) => event.kind === "kill");
     byId("next-capture").onclick = () => this.seekNext((event) => event.move === "captured");
+    // A button that the mouse has pressed gives Space back to the game.
+    addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
     addEventListener("keydown", (event) => {
       const action = { " ": () => this.toggle(), ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1) }[event.key];
       if (!action || !this.logNow() || byId("play").offsetParent === null || event.altKey || event.ctrlKey || event.metaKey) return;

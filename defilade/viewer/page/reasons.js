@@ -68,8 +68,8 @@ function whyMoreDamage(route) {
       : "more of the level looks onto this way, or it has a fall");
   }
   if (known > knownOnShortest + 0.5) causes.push("the enemies that it knows of are nearer to this way, or see it sooner");
-  const blindness = route.terms.expected_damage ? "" : " Its profile does not choose by this forecast.";
-  return causes.length ? `It expects to lose more this way, because ${causes.join(". Also, ")}. Each forecast ends on arrival.${blindness}` : "";
+  const blindness = route.terms.expected_damage ? "" : " Its profile does not use these figures to choose a route.";
+  return causes.length ? `It expects to lose more this way, because ${causes.join(". Also, ")}. Neither figure counts what happens after it arrives.${blindness}` : "";
 }
 
 function whyItChanged(log, route) {

@@ -93,6 +93,7 @@ class Sandbox {
 
   clear() {
     this.log.players.clear();
+    showFault("");
     byId("placing").querySelector("input").checked = byId("weighing").hidden = true;
     this.change({ start: null, goal: null, enemies: [], weights: {} });
   }

@@ -72,7 +72,7 @@ function drawWay(scene, pieces, color, width, dashes = []) {
   for (const { points, isShown, isTeleport } of pieces) {
     painter.pen.globalAlpha = isShown ? 1 : OFF_FLOOR;
     if (isTeleport) {
-      painter.line(points, color, 1, [1, 6]);
+      painter.line(points, color, 2, [2, 7]);
       for (const end of points) painter.disc(end, 6, "white", color, 2);
       if (!dashes.length) points.forEach((end, at) => painter.label(end, at ? "Comes out" : "Teleports", "#333", -10, "11px system-ui"));
     } else {

@@ -16,7 +16,10 @@ _EAST_ASIAN_FONTS = (
 def wrapped(name: str, width: int = 32, lines: int = 2) -> str:
     """Returns the name on a few short lines. An East Asian letter takes twice the room."""
     width //= 1 if name.isascii() or max(name) < "\u2e80" else 2
-    return textwrap.fill(name, width, max_lines=lines, placeholder="…")
+    *first, last = textwrap.wrap(name, width) or [""]
+    if len(first) >= lines:  # Two long names often differ only at their ends.
+        first, last = first[: lines - 1], f"…{name[1 - width :]}"
+    return "\n".join([*first, last])
 
 
 def with_users_scripts(figure: Figure) -> Figure:

@@ -3,7 +3,10 @@
 SIDES = ("#0072b2", "#d55e00")
 """Sides A and B, or the blue team and the red team."""
 NO_SIDE = "#4d4d4d"
-PLAYERS = ("#0072b2", "#d55e00", "#7b3294", "#8c6d1f", "#1b9aaa", "#c2185b", "#4d4d4d", "#5a7d12")
+PLAYERS = (
+    *("#0072b2", "#d55e00", "#7b3294", "#8c6d1f", "#1b9aaa", "#c2185b", "#4d4d4d", "#5a7d12"),
+    *("#08306b", "#8b1a0e", "#9467e0", "#b8860b", "#00594f", "#e0559f", "#757f99", "#2e9e3f"),
+)
 """In a game with no teams, the players take these in turn."""
 TACTICAL, SHORTEST = "#009e73", "#222222"
 ENEMY, ENEMY_SIGHT = "#8e2a66", "#cc79a7"
