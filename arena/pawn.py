@@ -18,6 +18,7 @@ _CONE_RANGE, _ALWAYS_NOTICED = 5000.0, 300.0
 _STEADY = math.radians(3)  # Nearer its focus than this, a pawn does not bother to turn.
 _CROUCHED_EYE_ABOVE_CENTER = min(0.8 * CROUCHED_HALF_HEIGHT, CROUCHED_HALF_HEIGHT - 10)
 """The formula of Pawn.StartCrouch."""
+_CROUCH_DROP = BODY_HALF_HEIGHT - CROUCHED_HALF_HEIGHT
 _SWERVE_COSINE = 0.95
 
 
@@ -153,13 +154,15 @@ class Life:
     @property
     def center(self) -> Vector:
         """Returns the pawn's `Location`, which crouching lowers."""
-        x, y, z = self.body.position
-        return x, y, z - BODY_HALF_HEIGHT + self.half_height
+        x, y, z = position = self.body.position
+        return (x, y, z - _CROUCH_DROP) if self.body.is_crouched else position
 
     @property
     def eye(self) -> Vector:
-        x, y, z = self.center
-        return x, y, z + (_CROUCHED_EYE_ABOVE_CENTER if self.is_crouched else EYE_ABOVE_CENTER)
+        x, y, z = self.body.position
+        if self.body.is_crouched:
+            return x, y, z - _CROUCH_DROP + _CROUCHED_EYE_ABOVE_CENTER
+        return x, y, z + EYE_ABOVE_CENTER
 
     @property
     def is_swerving(self) -> bool:

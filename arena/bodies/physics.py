@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from defilade.base.compiled import kernel, subroutine
 from defilade.planner.maps.collision.box_tree import BoxTree
-from defilade.planner.maps.collision.rays import cast, may_touch_box, unit_normal
+from defilade.planner.maps.collision.rays import cast, cast_down, may_touch_box, unit_normal
 from defilade.ut2004.game import (
     BODY_HALF_HEIGHT,
     BODY_RADIUS,
@@ -56,8 +56,8 @@ def step(
             at = _onto_edge(solids, lifted, at, -velocity[2] * seconds / strides)
         at, velocity, struck = _leave_walls(solids, lifted, at, velocity, on_ground, top)
         wall = struck if dot(struck, struck) else wall
-        share, _, _ = _probe(solids, lifted, at, raised(at, top))
-        if share < 1 and not on_ground:
+        share = 1.0 if on_ground else _probe(solids, lifted, at, raised(at, top))[0]
+        if share < 1:
             at = raised(at, (share - 1) * top)
             velocity = (velocity[0], velocity[1], min(velocity[2], 0.0))
         depth, on_lift = _floor_depth(solids, lifted, at)
@@ -103,7 +103,7 @@ def _leave_walls(
             continue
         for heading in _HEADINGS:
             start = raised(at, height)
-            share, normal, _ = _probe(solids, lifted, start, moved(start, heading, BODY_RADIUS))
+            share, normal = _probe(solids, lifted, start, moved(start, heading, BODY_RADIUS))
             if share < 1 and normal[2] < STEEPEST_FLOOR_NORMAL:
                 flat = math.hypot(normal[0], normal[1])
                 out = (normal[0] / flat, normal[1] / flat, 0.0)
@@ -128,21 +128,25 @@ def _floor_depth(solids: Solids, lifted: Vector, at: Vector) -> tuple[float, boo
     least, on_lift = math.inf, False
     for index in range(5):
         start = moved(at, _HEADINGS[index], _FOOTPRINT if index < 4 else 0.0)
-        share, normal, is_lift = _probe(solids, lifted, start, raised(start, -reach))
-        if share < 1 and normal[2] >= STEEPEST_FLOOR_NORMAL and share * reach < least:
-            least, on_lift = share * reach, is_lift
+        share, triangle = cast_down(solids.fixed, start, reach)
+        lift_share, lift_triangle = cast_down(solids.lift, minus(start, lifted), reach)
+        is_lift = lift_share < share
+        if is_lift:
+            share, triangle = lift_share, lift_triangle
+        if share < 1 and share * reach < least:
+            normal = unit_normal(solids.lift if is_lift else solids.fixed, triangle)
+            if abs(normal[2]) >= STEEPEST_FLOOR_NORMAL:
+                least, on_lift = share * reach, is_lift
     return least, on_lift
 
 
 @subroutine
-def _probe(
-    solids: Solids, lifted: Vector, start: Vector, end: Vector
-) -> tuple[float, Vector, bool]:
-    """Returns the clear share of a ray, the normal that faces it, and whether it met the lift."""
+def _probe(solids: Solids, lifted: Vector, start: Vector, end: Vector) -> tuple[float, Vector]:
+    """Returns the clear share of a ray, and the normal that faces it."""
     share, triangle = cast(solids.fixed, start, end, False)
     normal = unit_normal(solids.fixed, triangle) if triangle >= 0 else _NONE
     lift_share, triangle = cast(solids.lift, minus(start, lifted), minus(end, lifted), False)
     if lift_share < share:
         normal = unit_normal(solids.lift, triangle)
     facing = moved(_NONE, normal, -1.0 if dot(normal, minus(end, start)) > 0 else 1.0)
-    return min(share, lift_share), facing, lift_share < share
+    return min(share, lift_share), facing

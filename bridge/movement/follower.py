@@ -46,6 +46,7 @@ class Follower:
         self, route: Route, senses: BodySense, latency: Latency, probe: FloorProbe, passing: Passing
     ) -> None:
         self.route = _boarding_first(route, senses.graph)
+        self._steps = self.route.steps
         self.next = 0
         """The index of the step that is under way."""
         self._senses = senses
@@ -58,7 +59,7 @@ class Follower:
 
     @property
     def has_arrived(self) -> bool:
-        return self.next == len(self.route.steps)
+        return self.next == len(self._steps)
 
     @property
     def can_change_route(self) -> bool:
@@ -125,18 +126,18 @@ class Follower:
     def is_cruising(self) -> bool:
         """Whether the bot runs freely toward a far waypoint, with nothing to decide yet."""
         (x, y, _), (vx, vy, _) = self._senses.position, self._senses.velocity
-        step = self.route.steps[min(self.next, len(self.route.steps) - 1)]
+        step = self._steps[min(self.next, len(self._steps) - 1)]
         x, y = step.position[0] - x, step.position[1] - y
         clear_run = _CLEAR_RUN + RUN_SPEED * self._latency.command_seconds
         return step.move is LinkKind.WALK and x * vx + y * vy > clear_run * RUN_SPEED
 
     @property
     def _step(self) -> Step:
-        return self.route.steps[self.next]
+        return self._steps[self.next]
 
     def advance(self) -> None:
         """Moves on past the waypoints that the bot has passed."""
-        steps = self.route.steps
+        steps = self._steps
         while self.next < len(steps) and self._has_passed(steps[self.next]):
             self.skip_step()
 
@@ -160,12 +161,12 @@ class Follower:
         self._jumps = 0
         self._hopping = None
         self._is_under_way = self._has_been_falling = False
-        for index in range(self.next, min(self.next + _STEPS_PROBED, len(self.route.steps))):
+        for index in range(self.next, min(self.next + _STEPS_PROBED, len(self._steps))):
             self._hops_of(index)  # Asked for early, so that the bot need not wait for them.
 
     def _hops_of(self, index: int) -> tuple[Hop, ...] | None:
         """Returns the jumps that a step needs, or None until they are known."""
-        step = self.route.steps[index]
+        step = self._steps[index]
         if step.move not in _THROUGH_THE_AIR:
             return ()
         if step.hints.hops is not None:
@@ -187,9 +188,9 @@ class Follower:
             return False
         if is_level and (gap < _REACHED or self._passing.is_kept_from(there)):
             return True
-        if self.next + 1 == len(self.route.steps):
+        if self.next + 1 == len(self._steps):
             return False
-        later = self.route.steps[self.next + 1]
+        later = self._steps[self.next + 1]
         if later.move is LinkKind.TELEPORT:
             return math.dist(here, later.position) < min(_CARRIED_OFF, gap)
         if later.move is LinkKind.PAD:
@@ -221,7 +222,7 @@ class Follower:
 
     def _onward(self) -> Vector | None:
         """Returns the point to run to after this step, or None if the bot must stop there."""
-        later = self.route.steps[self.next + 1 : self.next + 3]
+        later = self._steps[self.next + 1 : self.next + 3]
         if not later or later[0].move is LinkKind.LIFT:
             return None
         if later[0].move is LinkKind.TELEPORT:  # The first run ends at the far side of it.
@@ -289,7 +290,7 @@ class Follower:
         return Steering(self._start_of(self.next))
 
     def _start_of(self, index: int) -> Vector:
-        return self.route.steps[index - 1].position if index else self._set_out_from
+        return self._steps[index - 1].position if index else self._set_out_from
 
     def _jump_if_blocked(self, step: Step) -> Jump | None:
         """Returns a jump if the bot has been blocked a while: a single jump first, then doubles."""

@@ -205,10 +205,9 @@ class Navigator:
 
     def _adopt(self, route: Route) -> None:
         """Follows a new route, unless it is the old one or the bot is in the middle of a move."""
-        self._apply(TripEvent.GOT_ROUTE if route.steps else TripEvent.GOT_NO_ROUTE)
-        follower = self._follower
-        hints = route.steps[min(1, len(route.steps) - 1)].hints if route.steps else None
-        self.controls.hinted_look = hints.look if hints else None
+        follower, steps = self._follower, route.steps
+        self._apply(TripEvent.GOT_ROUTE if steps else TripEvent.GOT_NO_ROUTE)
+        self.controls.hinted_look = steps[:2][-1].hints.look if steps else None
         if self.state is not TripState.TRAVELLING:
             if follower and follower.can_change_route:  # The old route may have become deadly.
                 self._stand_still()
