@@ -9,11 +9,19 @@ import sys
 import msgspec
 import pytest
 
-from benchmarks.common.recorded_requests import record
+from benchmarks.common import recorded_requests
 from defilade import Planner
 from defilade.base.compiled import by_index, pin
 from defilade.base.compiled.cache import files_imported_by
-from defilade.base.compiled.records import Row, row_reader, row_writer, table
+from defilade.base.compiled.records import (
+    Row,
+    packer,
+    record,
+    row_reader,
+    row_writer,
+    table,
+    unpacker,
+)
 from defilade.base.source_files import own_folders, path_of
 from defilade.planner.maps.network import build_network
 from tests.support import ROOT, two_ways
@@ -148,7 +156,7 @@ print(route.status)"""
 def test_interpreted_planner_gives_the_compiled_ones_routes(python, tmp_path):
     Planner("DM-Cloisters").warm_up()
     file = tmp_path / "requests"
-    file.write_bytes(msgspec.msgpack.encode([record("DM-Cloisters", 240, 1)]))
+    file.write_bytes(msgspec.msgpack.encode([recorded_requests.record("DM-Cloisters", 240, 1)]))
     program = f"""
 from benchmarks.common import recorded_requests
 sys.argv = ["", "replay", {str(file)!r}]
@@ -234,3 +242,28 @@ def test_no_kernel_depends_on_a_limit_of_the_experiments():
     imported = {each for file in kernels for each in files_imported_by(file.resolve())}
     assert path_of("defilade.planner.limits").with_suffix(".py") in imported
     assert path_of("defilade.experiments.limits").with_suffix(".py") not in imported
+
+
+class Mixed(Row):
+    count: int
+    is_set: bool
+    weight: float
+
+
+def test_a_packer_writes_the_row_at_its_offset():
+    rows = table(Mixed, 2)
+    pack, size = packer(rows, "count is_set weight")
+    pack(size, 7, True, 0.5)
+    assert list(map(row_reader(rows, Mixed), (0, 1))) == [Mixed(0, False, 0), Mixed(7, True, 0.5)]
+
+
+def test_a_packer_refuses_fields_that_are_out_of_order():
+    with pytest.raises(TypeError, match="count"):
+        packer(table(Mixed, 1), "is_set count weight")
+
+
+def test_an_unpacker_skips_the_fields_that_are_not_named():
+    row = record(Mixed)
+    read = unpacker(row, "count weight")
+    row_writer(row)(0, Mixed(7, True, 0.5))
+    assert read() == (7, 0.5)

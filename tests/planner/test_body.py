@@ -96,6 +96,12 @@ def test_last_stretch_along_a_link_keeps_out_of_lava():
     assert letters(planner.plan(BotState("D"), [(1000, 0, 44)], exact=True)).startswith("DE")
 
 
+def test_a_run_that_lava_barred_is_open_again_for_a_spot_short_of_it():
+    planner = Planner(long_link_over_lava(), "shortest")
+    planner.plan(BotState("D"), [(1000, 0, 44)])
+    assert letters(planner.plan(BotState("D"), [(300, 0, 44)])) == "DA"
+
+
 def with_lava(**properties):
     """It lies round B, on the short way from A to C."""
     low, high = (1.5 * CELL, -50, -10.0), (2.5 * CELL, 50, 5.0)

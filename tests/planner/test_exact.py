@@ -1,6 +1,7 @@
 """Routes that end at the spot itself, and snapping that keeps to one side of a wall or floor."""
 
 import math
+import pickle
 import random
 
 import pytest
@@ -184,3 +185,19 @@ def test_second_spot_with_no_route_to_it_does_not_spoil_a_partial_route():
     on_a_crate, cut_off = (4 * CELL, CELL, 72 + 44), (11 * CELL, 0, 44)
     route = exact(world, "A", on_a_crate, cut_off)
     assert (route.status, letters(route)) == ("partial", "AB")
+
+
+def test_steps_that_are_read_late_belong_to_their_own_route():
+    world = drawn_map("A.B....C", "A-B-C")
+    planner, goal = Planner(world, "shortest"), (6.5 * CELL, 0, 44)
+    early = planner.plan(BotState("A"), [goal])
+    planner.plan(BotState("C"), ["A"])
+    assert [step.position[0] for step in early.steps] == [0, 2 * CELL, 6.5 * CELL]
+
+
+def test_a_route_whose_steps_were_never_read_is_copied_whole():
+    planner = Planner(drawn_map("A.B....C", "A-B-C"), "shortest")
+    route, other = (planner.plan(BotState("A"), [goal]) for goal in "CB")
+    copied = pickle.loads(pickle.dumps(route))
+    assert (copied, len(copied.steps)) == (route, 3)
+    assert copied != other
