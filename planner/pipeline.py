@@ -28,8 +28,8 @@ ones, and no folder imports a later one.
    only when the route's steps are read.
 
 `Engine.route` writes the request, calls `find_route` below, and builds the route. That one call is
-compiled, allocates nothing, and reads a map that never changes. All that lasts from one request to
-the next is in the two memories: the `Workspace` is overwritten each time.
+compiled, allocates nothing, and reads a map whose answers never change. All that lasts from one
+request to the next is in the two memories: the `Workspace` is overwritten each time.
 
 `places/` and `squads/` are built on that call: each adds to the request, and reads what it left.
 

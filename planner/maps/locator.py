@@ -8,7 +8,7 @@ import numpy as np
 from defilade.base.arrays import Floats, Indices, offsets
 from defilade.base.compiled import as_int64, inlined, subroutine
 from defilade.planner.maps.collision.box_tree import BoxTree
-from defilade.planner.maps.collision.rays import in_sight, is_clear_either_way
+from defilade.planner.maps.collision.rays import in_sight, is_clear_either_way, may_touch_box
 from defilade.planner.maps.network import Network
 from defilade.planner.maps.sight.sight import SECOND_RAY_RISE, Sight
 from defilade.ut2004.game import BODY_RADIUS, Vector
@@ -19,6 +19,7 @@ AT_WAYPOINT = 40.0
 ON_THE_LINK = 2 * BODY_RADIUS
 """A position within this distance of a link's line counts as on that link."""
 _CELL = 192.0
+_OPEN_REACHES, _OPEN_HEIGHT = (24.0, 44.0, 80.0, 140.0), 16.0
 _MOST_CELLS_ACROSS = 256
 # A point overhead is on another floor, but one below may be where a jumping pawn will land.
 _ABOVE_COUNTS, _BELOW_COUNTS = 4.0, 2.0
@@ -37,6 +38,8 @@ class Locator(NamedTuple):
     first_entry: Indices
     entry_point: Indices
     entry_position: Floats
+    open_reach: Floats
+    """How far round each entry there is no wall. It is -1 until that is first needed."""
     link_under: Indices
     """For each sight point, the link that it lies on. -1 for waypoints and points in the air."""
     walls: BoxTree
@@ -65,6 +68,7 @@ def build_locator(network: Network, sight: Sight, walls: BoxTree) -> Locator:
         first_entry=offsets(cells[order], columns * rows),
         entry_point=points[order].astype(np.int32),
         entry_position=np.ascontiguousarray(sight.points[points[order]]),
+        open_reach=np.full(len(points), -1, np.float32),
         link_under=under,
         walls=walls,
     )
@@ -78,8 +82,11 @@ def nearest_point(locator: Locator, position: Vector) -> tuple[int, float, bool]
     """
     entry = _nearest_entry(locator, position, as_int64(_ANY))
     is_walled_off = False
-    if not _is_open_between(
-        locator, position, row(locator.entry_position, entry), as_int64(_IN_THE_OPEN)
+    if not (
+        _is_in_open_space(locator, entry, position)
+        or _is_open_between(
+            locator, position, row(locator.entry_position, entry), as_int64(_IN_THE_OPEN)
+        )
     ):
         other = _nearest_entry(locator, position, as_int64(_IN_THE_OPEN))
         other = other if other >= 0 else _nearest_entry(locator, position, as_int64(_IF_RAISED))
@@ -87,6 +94,21 @@ def nearest_point(locator: Locator, position: Vector) -> tuple[int, float, bool]
         entry = entry if is_walled_off else other
     gap = distance(position, row(locator.entry_position, entry))
     return locator.entry_point[entry], gap, is_walled_off
+
+
+@subroutine
+def _is_in_open_space(locator: Locator, entry: int, position: Vector) -> bool:
+    """Returns whether the position is in the empty box round the entry, and so needs no ray."""
+    point = row(locator.entry_position, entry)
+    if locator.open_reach[entry] < 0:
+        found = 0.0
+        for reach in _OPEN_REACHES:
+            if may_touch_box(locator.walls, point, (reach, reach, _OPEN_HEIGHT)):
+                break
+            found = reach
+        locator.open_reach[entry] = found
+    x, y, z = minus(position, point)
+    return bool(max(abs(x), abs(y)) < locator.open_reach[entry] and abs(z) < _OPEN_HEIGHT)
 
 
 @subroutine

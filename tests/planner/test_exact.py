@@ -201,3 +201,21 @@ def test_a_route_whose_steps_were_never_read_is_copied_whole():
     copied = pickle.loads(pickle.dumps(route))
     assert (copied, len(copied.steps)) == (route, 3)
     assert copied != other
+
+
+def test_positions_snap_the_same_with_the_empty_boxes_as_with_rays_alone():
+    world, rng = built_in(), random.Random(0)
+    spots = [
+        tuple(
+            point + rng.uniform(-reach, reach)
+            for point, reach in zip(at, (130, 130, 20), strict=True)
+        )
+        for at in world.positions.tolist() * 20
+    ]
+    with_boxes = [(world.locate(spot), world.is_walled_off(spot)) for spot in spots]
+    reaches = world.locator.open_reach
+    assert reaches.max() > 0
+    reaches[:] = 0
+    with_rays = [(world.locate(spot), world.is_walled_off(spot)) for spot in spots]
+    reaches[:] = -1
+    assert with_boxes == with_rays
