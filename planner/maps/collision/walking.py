@@ -1,7 +1,7 @@
 """Tests whether a pawn can run straight from one position to another.
 
 The run is cut into short strides. A ray finds the floor under each stride, and a box as large as
-the body is swept along it. Rays alone would miss a thin pole or a rail.
+the body is swept along it. Level strides in a row share one box. Rays alone would miss a thin pole or a rail.
 """
 
 import math
@@ -16,6 +16,8 @@ from defilade.ut2004.vectors import cross, dot, minus, moved, raised, row
 BLOCKED = -1.0
 DEEPEST_FLOOR = 2000.0
 _STRIDE = 16.0
+_LEVEL = 1e-6
+_NEAR_FLOOR = 64.0
 _STEPPED_OVER = STEP_HEIGHT + 0.5
 _AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
@@ -32,12 +34,16 @@ def fall_on_run(solids: BoxTree, start: Vector, end: Vector, radius: float) -> f
     length = math.hypot(way[0], way[1])
     strides = math.ceil(length / _STRIDE) if length >= 1 else 0
     feet = (start[0], start[1], floor_height(solids, start, 0.0, -DEEPEST_FLOOR))
-    deepest = 0.0
-    for _ in range(strides):
-        ahead = moved(feet, way, 1 / strides)
-        if math.isnan(feet[2]) or is_obstructed(solids, feet, ahead, radius):
+    deepest, swept_to = 0.0, feet
+    for stride in range(strides):
+        if math.isnan(feet[2]):
             return BLOCKED
+        ahead = moved(feet, way, 1 / strides)
         feet = (ahead[0], ahead[1], floor_height(solids, ahead, STEP_HEIGHT, -DEEPEST_FLOOR))
+        if abs(feet[2] - swept_to[2]) > _LEVEL or stride == strides - 1:
+            if is_obstructed(solids, swept_to, (ahead[0], ahead[1], swept_to[2]), radius):
+                return BLOCKED
+            swept_to = feet
         if ahead[2] - feet[2] > STEP_HEIGHT:
             deepest = max(deepest, ahead[2] - feet[2])
     arrives = abs(floor_height(solids, end, 0.0, -DEEPEST_FLOOR) - feet[2]) < STEP_HEIGHT
@@ -50,10 +56,13 @@ def floor_height(solids: BoxTree, point: Vector, top: float, bottom: float) -> f
 
     The ray runs down from `top` to `bottom`, which are heights relative to `point`.
     """
-    share, triangle = cast_down(solids, raised(point, top), top - bottom)
-    if triangle < 0 or abs(unit_normal(solids, triangle)[2]) < STEEPEST_FLOOR_NORMAL:
-        return math.nan
-    return point[2] + top + share * (bottom - top)
+    # The floor is mostly near, and a short ray passes none of the storeys below it.
+    for depth in (min(top - bottom, _NEAR_FLOOR), top - bottom):
+        share, triangle = cast_down(solids, raised(point, top), depth)
+        if triangle >= 0:
+            is_floor = abs(unit_normal(solids, triangle)[2]) >= STEEPEST_FLOOR_NORMAL
+            return point[2] + top - share * depth if is_floor else math.nan
+    return math.nan
 
 
 @subroutine
