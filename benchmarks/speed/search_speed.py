@@ -21,7 +21,7 @@ from defilade.ut2004.game import RUN_SPEED, between
 _LOST_SIGHT = (0, 2, 5)
 """Seconds since each enemy was last seen."""
 _HEALTHY, _HURT = 100.0, 25.0
-_BASELINE = "rustworkx, plain A*"
+_BASELINE, _USUAL = "rustworkx, plain A*", "A healthy bot, past three enemies"
 
 
 def _waypoints(planner, state, goals, bot=None):
@@ -116,13 +116,13 @@ def slower_than_the_quickest(world: defilade.TacticalMap, queries: list[Query]) 
 
 
 def report(worlds: Iterable[defilade.TacticalMap], count: int, seed: int) -> None:
-    per_map, slower = [], 0
+    per_map, slower = {}, 0
     for world in worlds:
         defilade.Planner(world).warm_up()
         queries = random_queries(world, count, seed)
         methods = {
             _BASELINE: baselines.rustworkx_a_star(world.network),
-            "A healthy bot, past three enemies": lone_plan(world, queries, _HEALTHY),
+            _USUAL: lone_plan(world, queries, _HEALTHY),
             "The same, with `steps` read too": lone_plan(world, queries, _HEALTHY, _steps),
             "A bot with 25 health, whose route prices sight": lone_plan(world, queries, _HURT),
             "To a new position": plan_to_a_position(world, queries),
@@ -131,12 +131,14 @@ def report(worlds: Iterable[defilade.TacticalMap], count: int, seed: int) -> Non
             "`find_places`, for cover": query_for_cover(world, queries),
             "networkx, plain A*": baselines.networkx_a_star(world.network),
         }
-        per_map.append(microseconds(methods, queries))
+        per_map[world.name] = microseconds(methods, queries)
         slower += slower_than_the_quickest(world, queries)
-    medians = {name: np.median([times[name] for times in per_map]) for name in per_map[0]}
+    medians = {name: np.median([times[name] for times in per_map.values()]) for name in methods}
     print("| | Median, µs | Over rustworkx |\n|---|---|---|")
     for name, median in medians.items():
         print(f"| {name} | {median:.1f} | {median / medians[_BASELINE]:.2f} |")
+    ratios = (f"{name} {times[_USUAL] / times[_BASELINE]:.2f}" for name, times in per_map.items())
+    print(f"\n{_USUAL}, on each map: {', '.join(ratios)}.")
     print(f"\nWith all weights at 0, {slower} of {count * len(per_map)} are not the quickest.\n")
 
 

@@ -19,7 +19,8 @@ PERIOD = 0.25
 def moved(position, route: defilade.Route, distance: float):
     """Returns the bot's position after it has run `distance`, or None if it has arrived."""
     for step in route.steps:
-        gap = 0 if step.move == "teleport" else math.dist(position, step.position)
+        # A lift does not carry a bot along the straight line of its link.
+        gap = 0 if step.move in ("teleport", "lift") else math.dist(position, step.position)
         if gap > distance:
             return between(position, step.position, distance / gap)
         position, distance = step.position, distance - gap

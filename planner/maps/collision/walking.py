@@ -1,7 +1,8 @@
 """Tests whether a pawn can run straight from one position to another.
 
 The run is cut into short strides. A ray finds the floor under each stride, and a box as large as
-the body is swept along it. Level strides in a row share one box. Rays alone would miss a thin pole or a rail.
+the body is swept along it. Level strides in a row share one box.
+Rays alone would miss a thin pole or a rail.
 """
 
 import math
