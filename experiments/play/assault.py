@@ -10,7 +10,7 @@ import numpy as np
 from defilade.base.errors import DefiladeError
 from defilade.bridge.bots.reference_bot import ReferenceBot
 from defilade.bridge.gamebots.messages import Player
-from defilade.experiments.play.extraction import GUARD_WEAPONS, usable_waypoints
+from defilade.experiments.play.extraction import BODY_ROOM, GUARD_WEAPONS, usable_waypoints
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import RUN_SPEED, Vector
 
@@ -19,7 +19,6 @@ DEFENDERS_SKILL = 6.0
 _START_SECONDS = (6.0, 16.0)
 _SCATTER_SECONDS = 2.0
 _DEFENCE_RADIUS = 1200.0
-_BODY_ROOM = 100.0
 _ON_THE_POST = 150.0  # An attacker covers 110 uu between two batches.
 _TIME_FACTOR, _FIGHT_SECONDS = 2.0, 30.0
 _TRIES = 200
@@ -53,7 +52,7 @@ def draw_assault(world: TacticalMap, seed: int, size: int) -> Assault:
         spots = rng.sample(usable, len(usable))
         is_near = np.linalg.norm(positions - positions[post], axis=1) < _DEFENCE_RADIUS
         around = (spot for spot in spots if is_near[spot] and sees[post, spot])
-        defenders = _spaced(world, around, size, _BODY_ROOM / RUN_SPEED)
+        defenders = _spaced(world, around, size, BODY_ROOM / RUN_SPEED)
         is_hidden = ~sees[[post, *defenders]].any(axis=0)
         is_start = is_hidden & (travel[:, post] > _START_SECONDS[0])
         is_start &= travel[:, post] < _START_SECONDS[1]

@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from defilade.planner.maps.graph import WaypointKind
 from defilade.planner.maps.network import regions
 from defilade.planner.maps.places import Place
 from defilade.planner.maps.tactical_map import TacticalMap
-from defilade.ut2004.game import Vector, flat_distance
+from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, flat_distance
 
 _EXITS = 3
 _GUARDS = 3
@@ -23,6 +24,8 @@ _FOOTING = (WaypointKind.PATH, WaypointKind.START, WaypointKind.ITEM)
 _CLEAR_SECONDS = 3.0
 _BEAT_SECONDS = 1.0
 _TIME_FACTOR, _SPARE_SECONDS = 3.0, 5.0
+BODY_ROOM = math.hypot(2 * BODY_RADIUS, 2 * BODY_HALF_HEIGHT)
+"""Two bodies that are farther apart than this cannot overlap."""
 _TRIES = 50
 _EXIT_RADIUS, _EXIT_HEIGHT = 100.0, 100.0  # A runner covers 110 uu between two batches.
 
@@ -66,9 +69,11 @@ def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
         exits = rng.sample(far, min(_EXITS, len(far)))
         is_clear = travel[:, [start, *exits]].min(axis=1) > _CLEAR_SECONDS
         spots = [spot for spot in usable if is_clear[spot] and not world.sight.sees(start, spot)]
-        if len(spots) >= _GUARDS:
+        chosen = rng.sample(spots, _GUARDS) if len(spots) >= _GUARDS else []
+        places = [waypoints[spot].position for spot in chosen]
+        if chosen and all(math.dist(*pair) > BODY_ROOM for pair in combinations(places, 2)):
             posts = []
-            for spot in rng.sample(spots, _GUARDS):
+            for spot in chosen:
                 near = np.maximum(travel[spot], travel[:, spot]) < _BEAT_SECONDS
                 beat = [ids[index] for index in usable if near[index]]
                 posts.append(Post(waypoints[spot].position, rng.choice(GUARD_WEAPONS), beat))

@@ -15,7 +15,7 @@ from defilade.base.limits import check_amount
 from defilade.experiments.simulation.setup import Participant
 from defilade.planner.maps.collision.room import lack_of_room
 from defilade.planner.maps.graph import Pickup
-from defilade.planner.maps.places import Where, as_place
+from defilade.planner.maps.places import Where
 from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, flat_distance
 from defilade.ut2004.items import MOST_SMALL_ARMOR, ItemKind
 
@@ -25,8 +25,9 @@ PickupPlan = Mapping[str | Pickup, bool | float] | Iterable[str | Pickup]
 
 def checked_spot(game: Game, name: str, where: Where) -> Vector:
     """Returns the position. Raises, with the reason, if no pawn can stand there."""
-    spot = game.world.position_of(place := as_place(where))
-    fault = None if isinstance(place, str) else lack_of_room(game.world, spot)
+    spot = game.world.position_of(where)
+    is_waypoint = any(waypoint.position == spot for waypoint in game.world.graph.waypoints)
+    fault = None if is_waypoint else lack_of_room(game.world, spot)
     for other in game.lives:
         there = other.body.position
         is_level = abs(there[2] - spot[2]) < 2 * BODY_HALF_HEIGHT

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import combinations
 
 import pytest
 
@@ -14,7 +15,11 @@ from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.match_spec import MatchMap, MatchSpec, Rules
 from defilade.experiments.schedule.results import A, B, score_of
 from defilade.experiments.simulation.stepping import SteppedGame
-from tests.support import built_in, on_links, two_ways
+from defilade.offline_analysis.analysis import analyze
+from defilade.offline_analysis.sources.sources import Sources
+from defilade.planner.maps.graph import Link, Reach, Waypoint
+from defilade.planner.maps.links.link_rules import build_graph
+from tests.support import CELL, built_in, drawn_map, on_links, two_ways
 
 
 def played(mode, leg=0, seed=1, minutes=2.0, world=None):
@@ -99,3 +104,16 @@ def test_no_guard_sees_the_start_and_a_tiny_map_is_refused():
         assert not any(world.can_see(scenario.start, post.position) for post in scenario.posts)
     with pytest.raises(defilade.DefiladeError, match="too small or too open"):
         draw_scenario(two_ways(), 0)
+
+
+def test_guards_are_never_put_inside_each_other():
+    world = drawn_map("A.........B\n#########.#\nC...D...E.F", "A-B-F-E-D-C")
+    twins = [Waypoint(f"Twin{x}", (x, 2 * CELL, 44.0)) for x in (10.0, 20.0, 30.0)]
+    waypoints = [*world.graph.waypoints, *twins]
+    ends = [(2, len(world.graph.waypoints) + index) for index in range(len(twins))]
+    walks = [Link(*pair, int(Reach.WALK)) for a, b in ends for pair in ((a, b), (b, a))]
+    graph = build_graph("DM-Twins", waypoints, [*world.graph.links, *walks], [])
+    crowded = analyze(Sources(graph, world.geometry))
+    for seed in range(50):
+        posts = [post.position for post in draw_scenario(crowded, seed).posts]
+        assert min(math.dist(*pair) for pair in combinations(posts, 2)) > 50
