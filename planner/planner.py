@@ -253,7 +253,7 @@ class MapPlanner:
             compile_in_background(self._rehearse)
 
     def _rehearse(self) -> None:
-        """Calls every kernel once."""
+        """Calls each kernel that a request can need."""
         position = self.world.position_of(self.world.waypoint_ids[0])
         beside = (position[0] + 1, position[1], position[2])
         self.plan(BotState(position), [position, beside], profile=QUICKEST, explain=True)

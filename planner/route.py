@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import msgspec
 from msgspec import Struct
 
 from defilade.planner.changes import Change
@@ -133,7 +134,7 @@ class Directions(Struct, eq=False, dict=True):
 
 
 def ready_directions(steps: list[Step], stops: list[Stop]) -> Directions:
-    return Directions(tuple, ((steps, stops),))
+    return Directions(lambda *built: built, (steps, stops))
 
 
 class Route(Struct, frozen=True):
@@ -189,6 +190,18 @@ class Route(Struct, frozen=True):
     @property
     def found(self) -> bool:
         return self.status is _FOUND
+
+    def to_dict(self) -> dict[str, Any]:
+        """Returns the route as the service sends it, in plain values that `json` can write."""
+        plain: dict[str, Any] = msgspec.to_builtins(route_fields(self))
+        return plain
+
+
+def route_fields(route: Route) -> dict[str, Any]:
+    """Returns a route's fields, with `steps` and `stops` in place of `directions`."""
+    fields = msgspec.structs.asdict(route)
+    fields["steps"], fields["stops"] = fields.pop("directions").built
+    return fields
 
 
 def no_route(intent: Intent) -> Route:

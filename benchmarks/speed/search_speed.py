@@ -124,7 +124,7 @@ def report(worlds: Iterable[defilade.TacticalMap], count: int, seed: int) -> Non
             _BASELINE: baselines.rustworkx_a_star(world.network),
             _USUAL: lone_plan(world, queries, _HEALTHY),
             "The same, with `steps` read too": lone_plan(world, queries, _HEALTHY, _steps),
-            "A bot with 25 health, whose route prices sight": lone_plan(world, queries, _HURT),
+            "A bot with 25 health, which keeps out of sight": lone_plan(world, queries, _HURT),
             "To a new position": plan_to_a_position(world, queries),
             "A remembered bot with a new goal": remembered_plan(world, queries),
             "A travelling bot's next request": unchanged_answer(world, queries),

@@ -207,7 +207,7 @@ class Navigator:
         """Follows a new route, unless it is the old one or the bot is in the middle of a move."""
         follower, steps = self._follower, route.steps
         self._apply(TripEvent.GOT_ROUTE if steps else TripEvent.GOT_NO_ROUTE)
-        self.controls.hinted_look = steps[:2][-1].hints.look if steps else None
+        self.controls.hinted_look = steps[min(1, len(steps) - 1)].hints.look if steps else None
         if self.state is not TripState.TRAVELLING:
             if follower and follower.can_change_route:  # The old route may have become deadly.
                 self._stand_still()

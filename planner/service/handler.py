@@ -19,8 +19,9 @@ from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.planner.planner import MapPlanner
 from defilade.planner.profiles.profile import Profile
 from defilade.planner.profiles.profile_file import SHIPPED_PROFILES, from_document, load_profile
+from defilade.planner.route import route_fields
 from defilade.planner.service import wire
-from defilade.planner.service.wire import VERSION, Header, RequestId, route_fields
+from defilade.planner.service.wire import VERSION, Header, RequestId
 from defilade.planner.terms.terms import Term
 from defilade.planner.watcher import Watcher
 

@@ -144,13 +144,6 @@ class RouteReply(Struct, gc=False):
         return Route(directions=directions, **fields)
 
 
-def route_fields(route: Route) -> dict[str, Any]:
-    """Returns the fields of a route's `RouteReply`."""
-    fields = msgspec.structs.asdict(route)
-    fields["steps"], fields["stops"] = fields.pop("directions").built
-    return fields
-
-
 class SquadReply(Struct):
     routes: list[RouteReply]
 

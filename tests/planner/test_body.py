@@ -8,7 +8,7 @@ from itertools import pairwise
 import networkx
 import pytest
 
-from defilade import BotState, Planner, Profile
+from defilade import BotState, Planner, Profile, load_map
 from defilade.planner.maps.collision.bsp import BspTree, leaf
 from defilade.planner.maps.collision.hazards import INSIDE, Hazards, KillZ, Volume
 from defilade.planner.maps.graph import Link, Reach, Waypoint, WaypointKind
@@ -100,6 +100,14 @@ def test_a_run_that_lava_barred_is_open_again_for_a_spot_short_of_it():
     planner = Planner(long_link_over_lava(), "shortest")
     planner.plan(BotState("D"), [(1000, 0, 44)])
     assert letters(planner.plan(BotState("D"), [(300, 0, 44)])) == "DA"
+
+
+def test_a_corner_is_reached_from_the_end_of_its_link_that_has_no_lava():
+    low, high = (914.0, -2044.0, -16.0), (1014.0, -1944.0, 44.0)
+    shape = BspTree(root=leaf(INSIDE))
+    lava = Volume("Lava", shape, low, high, causes_pain=True, damage_per_second=10.0)
+    world = replace(load_map("DM-Cloisters"), hazards=Hazards((lava,), kill_zs=(KillZ(-1e4),)))
+    assert Planner(world, "shortest").plan(BotState("PlayerStart12"), [(876, -2169, 44)]).found
 
 
 def with_lava(**properties):

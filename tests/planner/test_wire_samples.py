@@ -9,7 +9,7 @@ import pytest
 from defilade import BotState, Enemy, Restrictions, Zone
 from defilade.planner.service.client import request_from
 from defilade.planner.service.handler import Handler
-from defilade.planner.service.wire import RouteReply, route_fields
+from defilade.planner.service.wire import RouteReply
 from tests.support import SAMPLES, built_in
 
 WIRE = json.loads((SAMPLES / "wire-1.json").read_text(encoding="utf-8"))
@@ -66,5 +66,5 @@ def test_service_answers_a_sample_request_in_the_samples_form(name):
 def test_client_reads_all_of_a_sample_reply(name):
     sample = WIRE["replies"][name]
     route = msgspec.msgpack.decode(msgpack.packb(sample), type=RouteReply).route()
-    read = {"id": sample["id"], "ok": True, **json.loads(msgspec.json.encode(route_fields(route)))}
+    read = {"id": sample["id"], "ok": True, **json.loads(json.dumps(route.to_dict()))}
     assert read == dict.fromkeys(("expected_damage", "shortfall", "delay", "wait_at"), 0) | sample

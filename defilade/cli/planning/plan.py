@@ -179,9 +179,7 @@ def plan(
         write = output_writer(plot, context)
         write(partial(plot_routes, world, shortest, route, weights.name, threats))
     if as_json:
-        from defilade.planner.service.wire import route_fields
-
-        print_json(reply | route_fields(route))
+        print_json(reply | route.to_dict())
     else:
         plan_output.show(reply, route)
 

@@ -53,9 +53,7 @@ def plan_saved(context: typer.Context) -> None:
     if not options["explain"]:
         route = msgspec.structs.replace(route, explanation=None)
     if options["as_json"]:
-        from defilade.planner.service.wire import route_fields
-
-        print_json({"ok": True} | route_fields(route))
+        print_json({"ok": True} | route.to_dict())
     else:
         plan_output.show({}, route)
 

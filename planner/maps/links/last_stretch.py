@@ -76,16 +76,18 @@ class LastStretches:
             return found
         links, waypoints = self._search.is_link_usable, self._search.can_leave_on_foot
         usual = links.copy(), waypoints.copy()
-        while painful:
-            for stretch in painful:
-                if stretch.is_on_link:
-                    links[stretch.link] = False
-                else:
-                    waypoints[stretch.waypoint] = False
-            end = found[0].points[-1]
-            found = [] if self.runs.hurts(end, end) else self._find(spot)
-            painful = self._painful(found)
-        links[:], waypoints[:] = usual
+        try:
+            while painful:
+                for stretch in painful:
+                    if stretch.is_on_link:
+                        links[stretch.link] = False
+                    else:
+                        waypoints[stretch.waypoint] = False
+                end = found[0].points[-1]
+                found = [] if self.runs.hurts(end, end) else self._find(spot)
+                painful = self._painful(found)
+        finally:
+            links[:], waypoints[:] = usual
         return found
 
     def _painful(self, stretches: list[LastStretch]) -> list[LastStretch]:

@@ -125,12 +125,19 @@ def _round_a_corner(search: StretchSearch, spot: Vector) -> int:
     candidates = as_int64(0)
     for point, link in enumerate(search.locator.link_under):
         gap = _floor_gap(row(search.sight_points, point), spot)
-        if link >= 0 and search.is_link_usable[link] and _is_worth_trying(search, candidates, gap):
+        if link >= 0 and _is_worth_trying(search, candidates, gap) and _has_a_way(search, link):
             candidates = _offer(search, candidates, point, gap)
     for point in search.nearest[:candidates]:
         if is_open_run(search.terrain, row(search.sight_points, point), spot):
             return _by_way_of_link(search, point)
     return as_int64(0)
+
+
+@inlined
+def _has_a_way(search: StretchSearch, link: int) -> bool:
+    """Returns whether the link may be used in either direction."""
+    back = search.network.way_back[link]
+    return bool(search.is_link_usable[link] or (back >= 0 and search.is_link_usable[back]))
 
 
 @subroutine
