@@ -19,7 +19,7 @@ from defilade.offline_analysis.analysis import analyze
 from defilade.offline_analysis.sources.sources import Sources
 from defilade.planner.maps.graph import Link, Reach, Waypoint
 from defilade.planner.maps.links.link_rules import build_graph
-from tests.support import CELL, built_in, drawn_map, on_links, two_ways
+from tests.support import built_in, drawn_map, on_links, two_ways
 
 
 def played(mode, leg=0, seed=1, minutes=2.0, world=None):
@@ -107,10 +107,13 @@ def test_no_guard_sees_the_start_and_a_tiny_map_is_refused():
 
 
 def test_guards_are_never_put_inside_each_other():
-    world = drawn_map("A.........B\n#########.#\nC...D...E.F", "A-B-F-E-D-C")
-    twins = [Waypoint(f"Twin{x}", (x, 2 * CELL, 44.0)) for x in (10.0, 20.0, 30.0)]
+    drawing = "A...B...C\n########.\nF...E...D\n.########\nG...H...I\n########.\nL...K...J"
+    world = drawn_map(drawing, "A-B-C-D-E-F-G-H-I-J-K-L")
+    twins = [
+        Waypoint(f"Twin{n}", (x + 20, y, z)) for n, (x, y, z) in enumerate(world.positions.tolist())
+    ]
     waypoints = [*world.graph.waypoints, *twins]
-    ends = [(2, len(world.graph.waypoints) + index) for index in range(len(twins))]
+    ends = [(index, len(twins) + index) for index in range(len(twins))]
     walks = [Link(*pair, int(Reach.WALK)) for a, b in ends for pair in ((a, b), (b, a))]
     graph = build_graph("DM-Twins", waypoints, [*world.graph.links, *walks], [])
     crowded = analyze(Sources(graph, world.geometry))
