@@ -10,14 +10,14 @@ import numpy as np
 from defilade.base.errors import DefiladeError
 from defilade.bridge.bots.reference_bot import ReferenceBot
 from defilade.bridge.gamebots.messages import Player
-from defilade.experiments.play.extraction import BODY_ROOM, GUARD_WEAPONS, usable_waypoints
+from defilade.experiments.play.extraction import GUARD_WEAPONS, spaced, usable_waypoints
 from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import RUN_SPEED, Vector
 
 DEFENDERS_SKILL = 6.0
 """At this skill the defenders hold about half of the posts against attackers with no squad."""
 _START_SECONDS = (6.0, 16.0)
-_SCATTER_SECONDS = 2.0
+_SCATTER = 2.0 * RUN_SPEED
 _DEFENCE_RADIUS = 1200.0
 _ON_THE_POST = 150.0  # An attacker covers 110 uu between two batches.
 _TIME_FACTOR, _FIGHT_SECONDS = 2.0, 30.0
@@ -52,11 +52,11 @@ def draw_assault(world: TacticalMap, seed: int, size: int) -> Assault:
         spots = rng.sample(usable, len(usable))
         is_near = np.linalg.norm(positions - positions[post], axis=1) < _DEFENCE_RADIUS
         around = (spot for spot in spots if is_near[spot] and sees[post, spot])
-        defenders = _spaced(world, around, size, BODY_ROOM / RUN_SPEED)
+        defenders = spaced(world, around, size)
         is_hidden = ~sees[[post, *defenders]].any(axis=0)
         is_start = is_hidden & (travel[:, post] > _START_SECONDS[0])
         is_start &= travel[:, post] < _START_SECONDS[1]
-        starts = _spaced(world, (spot for spot in spots if is_start[spot]), size, _SCATTER_SECONDS)
+        starts = spaced(world, (spot for spot in spots if is_start[spot]), size, _SCATTER)
         if len(defenders) == len(starts) == size:
             places = [waypoint.position for waypoint in world.graph.waypoints]
             attacking, defending = (
@@ -66,16 +66,6 @@ def draw_assault(world: TacticalMap, seed: int, size: int) -> Assault:
             seconds = _TIME_FACTOR * float(travel[starts, post].max()) + _FIGHT_SECONDS
             return Assault(world.waypoint_ids[post], places[post], attacking, defending, seconds)
     raise DefiladeError("bad_value", f"{world.name} is too small or too open for that assault.")
-
-
-def _spaced(world: TacticalMap, spots: Iterable[int], count: int, seconds: float) -> list[int]:
-    """Returns the first `count` of the spots that lie a straight run of `seconds` apart."""
-    chosen: list[int] = []
-    for spot in spots:
-        gaps = np.linalg.norm(world.positions[chosen] - world.positions[spot], axis=1)
-        if len(chosen) < count and gaps.min(initial=np.inf) > seconds * RUN_SPEED:
-            chosen.append(spot)
-    return chosen
 
 
 class Attacker(ReferenceBot):

@@ -2,7 +2,7 @@
 
 import math
 import random
-from itertools import combinations
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ _FOOTING = (WaypointKind.PATH, WaypointKind.START, WaypointKind.ITEM)
 _CLEAR_SECONDS = 3.0
 _BEAT_SECONDS = 1.0
 _TIME_FACTOR, _SPARE_SECONDS = 3.0, 5.0
-BODY_ROOM = math.hypot(2 * BODY_RADIUS, 2 * BODY_HALF_HEIGHT)
+_BODY_ROOM = math.hypot(2 * BODY_RADIUS, 2 * BODY_HALF_HEIGHT)
 """Two bodies that are farther apart than this cannot overlap."""
 _TRIES = 50
 _EXIT_RADIUS, _EXIT_HEIGHT = 100.0, 100.0  # A runner covers 110 uu between two batches.
@@ -56,6 +56,18 @@ def usable_waypoints(world: TacticalMap) -> list[int]:
     return [int(index) for index in np.flatnonzero((regions(world.network) == 0) & has_footing)]
 
 
+def spaced(
+    world: TacticalMap, spots: Iterable[int], count: int, gap: float = _BODY_ROOM
+) -> list[int]:
+    """Returns the first `count` of the waypoints that lie over `gap` from each other."""
+    chosen: list[int] = []
+    for spot in spots:
+        gaps = np.linalg.norm(world.positions[chosen] - world.positions[spot], axis=1)
+        if len(chosen) < count and gaps.min(initial=np.inf) > gap:
+            chosen.append(spot)
+    return chosen
+
+
 def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
     """Returns a random start, exits and guard posts. The same seed gives the same scenario.
 
@@ -69,9 +81,8 @@ def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
         exits = rng.sample(far, min(_EXITS, len(far)))
         is_clear = travel[:, [start, *exits]].min(axis=1) > _CLEAR_SECONDS
         spots = [spot for spot in usable if is_clear[spot] and not world.sight.sees(start, spot)]
-        chosen = rng.sample(spots, _GUARDS) if len(spots) >= _GUARDS else []
-        places = [waypoints[spot].position for spot in chosen]
-        if chosen and all(math.dist(*pair) > BODY_ROOM for pair in combinations(places, 2)):
+        drawn = rng.sample(spots, _GUARDS) if len(spots) >= _GUARDS else []
+        if len(chosen := spaced(world, [*drawn, *spots], _GUARDS)) == _GUARDS:
             posts = []
             for spot in chosen:
                 near = np.maximum(travel[spot], travel[:, spot]) < _BEAT_SECONDS
