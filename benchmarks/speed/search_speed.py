@@ -137,7 +137,10 @@ def report(worlds: Iterable[defilade.TacticalMap], count: int, seed: int) -> Non
     print("| | Median, µs | Over rustworkx |\n|---|---|---|")
     for name, median in medians.items():
         print(f"| {name} | {median:.1f} | {median / medians[_BASELINE]:.2f} |")
-    ratios = (f"{name} {times[_USUAL] / times[_BASELINE]:.2f}" for name, times in per_map.items())
+    ratios = (
+        f"{name} {np.median(times[_USUAL]) / np.median(times[_BASELINE]):.2f}"
+        for name, times in per_map.items()
+    )
     print(f"\n{_USUAL}, on each map: {', '.join(ratios)}.")
     print(f"\nWith all weights at 0, {slower} of {count * len(per_map)} are not the quickest.\n")
 
