@@ -67,7 +67,7 @@ class RouteAsker:
             except DefiladeError as error:
                 self._on_refusal(error, trip)
         self.collect()
-        if senses.time > self._unanswered_since + _SILENT_SECONDS:
+        if senses.time > self._unanswered_since + _SILENT_SECONDS and self._routes.has_had_time:
             self._note_planner_gone("The planner does not answer.")
 
     def collect(self) -> None:

@@ -28,6 +28,7 @@ Query = Literal["find_places", "intercept", "predict", "belief"]
 PASSING_FAULTS = ("off_map", "timeout", "unknown_map")
 """Errors that pass by themselves: the bot is falling off the level, or the planner is not ready."""
 _PAUSE_SECONDS = 3.0
+_LEAST_REAL_WAIT_SECONDS = 0.5
 
 
 class Trip(NamedTuple):
@@ -64,6 +65,11 @@ class RouteSource:
     def take(self) -> Route | None:
         """Returns the route last asked for, or None if it has not come or has been taken."""
         return None
+
+    @property
+    def has_had_time(self) -> bool:
+        """Whether the planner has had enough real time to answer."""
+        return True
 
     def query(self, level: str, name: Query, *arguments: Any, **options: Any) -> Any:
         """Returns what the `Planner` method of that name returns. This call does block."""
@@ -130,9 +136,10 @@ class RemoteRoutes(RouteSource):
         self.profile = profile
         self._client, self._queries = routes, queries
         self._options: dict[str, Any] = {"match": match_key}
-        self._paused_until = -math.inf
+        self._paused_until, self._unanswered_since = -math.inf, math.inf
 
     def ask(self, level: str, bot: str, state: BotState, trip: Trip) -> None:
+        self._unanswered_since = min(self._unanswered_since, time.monotonic())
         options = {"map": level, "bot": bot, "restrictions": trip.restrictions, **self._options}
         if trip.leader:
             self._client.ask(request_from(state, "follow", leader=trip.leader, **options))
@@ -142,7 +149,14 @@ class RemoteRoutes(RouteSource):
         self._client.ask(request_from(_with_intent(state, trip), "plan", **options))
 
     def take(self) -> Route | None:
-        return self._client.take_route()
+        if route := self._client.take_route():
+            self._unanswered_since = math.inf
+        return route
+
+    @property
+    def has_had_time(self) -> bool:
+        """A bot that has stalled gets seconds of batches at once, which is no planner's fault."""
+        return time.monotonic() > self._unanswered_since + _LEAST_REAL_WAIT_SECONDS
 
     def query(self, level: str, name: Query, *arguments: Any, **options: Any) -> Any:
         """Leaves a silent service alone for a while, since every wait holds up all the bots."""

@@ -92,6 +92,7 @@ def test_floors_layers_zoom_and_pan_each_change_the_picture(page, replay):
     pictures = [picture(page)]
     page.select_option("#layer", label="Visibility")
     expect(page.locator("#legend")).to_contain_text("share of the map that sees it")
+    page.click("#fit")  # The legend has grown, and left the map less room.
     pictures.append(picture(page))
     page.mouse.move(400, 300)
     page.mouse.wheel(0, -300)
