@@ -15,7 +15,7 @@ from defilade.bridge.bots.roaming_bot import RoamingBot
 from defilade.bridge.gamebots.codec import decode_command, decode_message
 from defilade.bridge.gamebots.commands import SetRoute
 from defilade.bridge.pilot import JoinOptions, Pilot
-from defilade.bridge.routing.route_source import LocalRoutes
+from defilade.bridge.routing.route_source import LocalRoutes, RouteSource
 from defilade.planner.maps.graph import WaypointKind
 from tests.support import built_in, drawn_map, needs_shared, on_links, stock_map, two_ways
 
@@ -104,7 +104,7 @@ def test_mods_weapon_is_drawn_when_no_known_weapon_is_carried():
 
 
 def test_bot_keeps_moving_and_warns_once_when_the_planner_is_gone(caplog):
-    class Silent:
+    class Silent(RouteSource):
         def ask(self, *_):
             pass
 
