@@ -45,9 +45,9 @@ class Entered(Struct, frozen=True):
     teams: dict[str, int]
     """The team of each player that was there already."""
     item_classes: Sequence[ItemClass] = ()
-    names: Sequence[tuple[str, str]] = ()
-    """The id and the name of each of those players."""
     """Empty if the server does not export them."""
+    names: Sequence[tuple[str, str]] = ()
+    """The id and the name of each player that was there already."""
 
 
 class Batch(Struct, frozen=True):

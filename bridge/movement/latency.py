@@ -43,8 +43,7 @@ class Latency:
         if self._batch_at is not None and time > self._batch_at:
             self._intervals.append((time - self._batch_at) / max(self._updates, 1))
             self.fix_seconds = median(self._intervals)
-            if self.command_seconds + self.fix_seconds > SLOWEST_REACTION_SECONDS:
-                self._warn_if_slow()
+            self._warn_if_slow()
         self.has_updates = self._updates > 0
         self._updates = 0
         self._batch_at = time

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from defilade.arena.rules.modes import Mode
-from defilade.experiments.report.summary import Summary
+from defilade.experiments.report.summary import Summary, compared
 from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.match_spec import Rules
-from defilade.experiments.schedule.results import A, B
 from defilade.experiments.schedule.series import Series
 from defilade.experiments.setup.options import Guards
 from defilade.planner.profiles.profile_file import load_profile
@@ -17,13 +16,6 @@ _PROFILES = {
     "balanced": "turns aside for pickups, and hides when it is hurt or escaping",
     "cautious": "takes a longer way to stay out of enemies' sight",
 }
-
-
-def compared(every_series: Sequence[Series]) -> tuple[Contender, Contender]:
-    """Returns A and B. With an opponent, B is the first side of the last series."""
-    first = every_series[0]
-    b = every_series[-1].contenders[A] if first.has_opponent else first.contenders[B]
-    return first.contenders[A], b
 
 
 def what_was_tested(every_series: Sequence[Series], summary: Summary) -> str:

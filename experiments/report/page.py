@@ -10,12 +10,13 @@ import jinja2
 
 from defilade.base.files import write_text
 from defilade.experiments.report import pictures
-from defilade.experiments.report.description import compared, what_was_tested
+from defilade.experiments.report.description import what_was_tested
 from defilade.experiments.report.display import Table
 from defilade.experiments.report.summary import (
     ARENA,
     Summary,
     as_text,
+    compared,
     lead_in_success,
     measure_rows,
     remarks,

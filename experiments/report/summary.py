@@ -18,6 +18,7 @@ from defilade.experiments.report.opponent import (
     against_opponent,
     difference_verdict,
 )
+from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.journal import Heading
 from defilade.experiments.schedule.match_spec import MatchMap, Rules
 from defilade.experiments.schedule.results import A, B, score_of
@@ -99,7 +100,7 @@ def summarize(
     series, *variants = every_series
     pairs, mode = series.pairs, series.rules.mode
     baseline = variants.pop() if series.has_opponent else None
-    a, b = series.contenders[A], baseline.contenders[A] if baseline else series.contenders[B]
+    a, b = compared(every_series)
     b_pairs, b_side = (baseline.pairs, A) if baseline else (pairs, B)
     matches = 2 * len(pairs) + (2 * len(b_pairs) if baseline else 0)
     opponent = against_opponent(series, baseline) if baseline else None
@@ -175,6 +176,13 @@ def summarize(
         has_stock_bots=any(side.bot.is_stock for side in (*series.contenders, b)),
         opponent=opponent,
     )
+
+
+def compared(every_series: Sequence[Series]) -> tuple[Contender, Contender]:
+    """Returns A and B. With an opponent, B is the first side of the last series."""
+    first = every_series[0]
+    b = every_series[-1].contenders[A] if first.has_opponent else first.contenders[B]
+    return first.contenders[A], b
 
 
 def sample_text(matches: int, rules: Rules, bot: str = "") -> str:
