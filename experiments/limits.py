@@ -10,3 +10,5 @@ SWEEP_VALUES = 100
 ENTRANTS = 16
 TEAM_SIZE = 16
 """A server takes at most 32 players."""
+GUARDS = 3
+"""The guards of an extraction."""

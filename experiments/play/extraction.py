@@ -11,6 +11,7 @@ from defilade.base.errors import DefiladeError
 from defilade.bridge.bots.bot import Bot
 from defilade.bridge.gamebots.commands import AddInventory
 from defilade.bridge.pilot import Pilot
+from defilade.experiments.limits import GUARDS
 from defilade.planner.maps.graph import WaypointKind
 from defilade.planner.maps.network import regions
 from defilade.planner.maps.places import Place
@@ -18,7 +19,6 @@ from defilade.planner.maps.tactical_map import TacticalMap
 from defilade.ut2004.game import BODY_HALF_HEIGHT, BODY_RADIUS, Vector, flat_distance
 
 _EXITS = 3
-_GUARDS = 3
 GUARD_WEAPONS = ("ShockRifle", "LinkGun", "Minigun", "FlakCannon", "RocketLauncher", "SniperRifle")
 _FOOTING = (WaypointKind.PATH, WaypointKind.START, WaypointKind.ITEM)
 _CLEAR_SECONDS = 3.0
@@ -68,10 +68,11 @@ def spaced(
     return chosen
 
 
-def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
+def draw_scenario(world: TacticalMap, seed: int, roaming: int = 0) -> Scenario:
     """Returns a random start, exits and guard posts. The same seed gives the same scenario.
 
     Exits are in the far half of the map. No guard sees the start, or stands at it or an exit.
+    The first `roaming` guards have the whole map as their beat.
     """
     rng = random.Random(seed)
     ids, waypoints = world.waypoint_ids, world.graph.waypoints
@@ -81,12 +82,12 @@ def draw_scenario(world: TacticalMap, seed: int) -> Scenario:
         exits = rng.sample(far, min(_EXITS, len(far)))
         is_clear = travel[:, [start, *exits]].min(axis=1) > _CLEAR_SECONDS
         spots = [spot for spot in usable if is_clear[spot] and not world.sight.sees(start, spot)]
-        drawn = rng.sample(spots, _GUARDS) if len(spots) >= _GUARDS else []
-        if len(chosen := spaced(world, [*drawn, *spots], _GUARDS)) == _GUARDS:
-            posts = []
+        drawn = rng.sample(spots, GUARDS) if len(spots) >= GUARDS else []
+        if len(chosen := spaced(world, [*drawn, *spots], GUARDS)) == GUARDS:
+            posts: list[Post] = []
             for spot in chosen:
                 near = np.maximum(travel[spot], travel[:, spot]) < _BEAT_SECONDS
-                beat = [ids[index] for index in usable if near[index]]
+                beat = [ids[index] for index in usable if near[index] or len(posts) < roaming]
                 posts.append(Post(waypoints[spot].position, rng.choice(GUARD_WEAPONS), beat))
             seconds = _TIME_FACTOR * float(travel[start, exits].min()) + _SPARE_SECONDS
             return Scenario(waypoints[start].position, [ids[e] for e in exits], posts, seconds)
@@ -102,7 +103,7 @@ class _Sentry(Bot):
 
 
 class Guard(_Sentry):
-    """Patrols near its post, and shoots on sight."""
+    """Patrols its beat, and shoots on sight."""
 
     pilot: Pilot
     """A guard arms itself by a cheat, which `Bot` does not offer."""

@@ -35,6 +35,7 @@ def setup_of(spec: MatchSpec) -> GameSetup:
         skill=rules.skill,
         terms=rules.all_terms,
         guards=rules.guards,
+        roaming=rules.roaming,
         defenders_skill=rules.opponent_skill,
     )
 

@@ -27,9 +27,14 @@ def what_was_tested(every_series: Sequence[Series], summary: Summary) -> str:
         task = "one bot has to get past three guards to an exit, with one life of 100 health"
         if rules.mode is Mode.ASSAULT:
             task = f"{summary.team_size} bots with one life each have to take a defended post"
+        if rules.roaming:
+            task += (
+                f", while {rules.roaming} of the guards roam{'s' * (rules.roaming == 1)} the map"
+            )
         told = "is" if rules.guards is Guards.KNOWN else "is not"
+        stand = "begin" if rules.roaming else "stand"
         return (
-            f"In each run on {maps}, {task}. The planner {told} told where the enemies stand."
+            f"In each run on {maps}, {task}. The planner {told} told where the enemies {stand}."
             f" {a} and {b} each made the same {len(series.pairs):,} random runs, and each run"
             f" counts as a match.{difference}"
         )

@@ -190,6 +190,7 @@ def sample_text(matches: int, rules: Rules, bot: str = "") -> str:
     whose = f" of {bot}" if bot else ""
     size = f" ({rules.team_size} v {rules.team_size})" if rules.team_size else ""
     guards = " past unknown guards" if rules.guards is Guards.UNKNOWN else ""
+    guards += f" ({rules.roaming} of the guards roaming)" if rules.roaming else ""
     return f"{matches:,} {rules.mode} matches{size}{whose}{guards} {_played_on(rules)}"
 
 

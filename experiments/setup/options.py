@@ -62,6 +62,7 @@ class MatchOptions:
     skill: float = option(4.0, "The bots' skill: above 0, and at most 7.")
     minutes: float = option(5.0, "The length of a match.")
     guards: Guards = option(Guards.KNOWN, "In extraction and assault, whether bots know of them.")
+    roaming: int = option(0, "In extraction, the guards that roam the whole map.", "N")
     plugin: Any = option(None, "Your own terms and profiles.", "FILE.py", changes_results=False)
     terms: Any = local((), None, changes_results=False)
     events: bool = option(False, "List kills, damage, pickups and flags.", changes_results=False)
@@ -104,6 +105,7 @@ class Options(MatchOptions):
 
     start: Any = local(None, "The profile to tune. By default balanced.", "PROFILE", studies=TUNE)
     against: Any = local(None, "B's profile. By default shortest.", "PROFILE", studies=TUNE)
+    mixed: bool = local(False, "Candidates play the opponent and B by turns.", studies=TUNE)
     only: list[str] = local(
         [], "Numbers to tune, or weights, pickups, settings or bot.", "NAME,...", studies=TUNE
     )
@@ -172,6 +174,7 @@ class Options(MatchOptions):
                 self.opponent_skill and not (has_opponent or is_assault),
                 "`opponent_skill` needs `opponent`",
             ),
+            (self.mixed and not has_opponent, "`mixed` needs `opponent`"),
             (self.sprt and has_opponent, "`opponent` needs a fixed number of pairs, not `sprt`"),
             (not 0.5 < self.sprt_score < 1, "`sprt_score` must be between 0.5 and 1"),
             (not 0.1 <= self.game_speed <= 50, "--game-speed must be a number from 0.1 to 50"),
@@ -184,6 +187,11 @@ class Options(MatchOptions):
             (
                 self.guards is Guards.UNKNOWN and not is_one_sided,
                 "`guards` is for extraction and assault",
+            ),
+            (self.roaming and self.mode is not Mode.EXTRACTION, "`roaming` is for extraction"),
+            (
+                not 0 <= self.roaming <= limits.GUARDS,
+                f"`roaming` must be from 0 to {limits.GUARDS}",
             ),
             (not (self.lock_step or has_commands), "`lock_step` is for matches with a command"),
             (has_commands and is_one_sided, f"A command cannot be told the goal of an {self.mode}"),

@@ -75,11 +75,13 @@ class _TimedRoutes(LocalRoutes):
         self._totals.requests += 1
 
 
-def scenario_of(world: TacticalMap, mode: Mode, seed: int, size: int) -> Scenario | Assault | None:
+def scenario_of(
+    world: TacticalMap, mode: Mode, seed: int, size: int, roaming: int = 0
+) -> Scenario | Assault | None:
     """Returns the places and weapons of a one-sided game, or None for any other."""
     if mode is Mode.ASSAULT:
         return draw_assault(world, seed, size)
-    return draw_scenario(world, seed) if mode is Mode.EXTRACTION else None
+    return draw_scenario(world, seed, roaming) if mode is Mode.EXTRACTION else None
 
 
 class Lineup:
@@ -88,7 +90,7 @@ class Lineup:
     ) -> None:
         self.setup, self.totals = setup, (Side(), Side())
         red, blue = (setup.sides[team ^ setup.red_side] for team in (_RED, _BLUE))
-        self.scenario = scenario_of(setup.world, setup.mode, setup.seed, len(red))
+        self.scenario = scenario_of(setup.world, setup.mode, setup.seed, len(red), setup.roaming)
         plain = load_profile("shortest")
         self._planner = MapPlanner(setup.world, plain, setup.terms, watcher=watcher)
         self._password = password

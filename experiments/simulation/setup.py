@@ -81,6 +81,8 @@ class GameSetup(NamedTuple):
     terms: Sequence[Term] = ()
     guards: Guards = Guards.KNOWN
     defenders_skill: float | None = None
+    roaming: int = 0
+    """How many of an extraction's guards roam."""
 
 
 def check_skill(skill: object) -> None:

@@ -9,7 +9,7 @@ import pytest
 import defilade
 from defilade.arena.rules.combat.damage import Damage
 from defilade.arena.rules.modes import Mode
-from defilade.experiments.play.extraction import draw_scenario
+from defilade.experiments.play.extraction import draw_scenario, usable_waypoints
 from defilade.experiments.play.match_setup import result_of, scorer_of
 from defilade.experiments.schedule.contender import Contender
 from defilade.experiments.schedule.match_spec import MatchMap, MatchSpec, Rules
@@ -104,6 +104,28 @@ def test_no_guard_sees_the_start_and_a_tiny_map_is_refused():
         assert not any(world.can_see(scenario.start, post.position) for post in scenario.posts)
     with pytest.raises(defilade.DefiladeError, match="too small or too open"):
         draw_scenario(two_ways(), 0)
+
+
+def test_a_roaming_guard_has_the_whole_map_as_its_beat_and_nothing_else_changes():
+    world = on_links(built_in())
+    standing, roaming = draw_scenario(world, 1), draw_scenario(world, 1, roaming=2)
+    everywhere = [world.waypoint_ids[index] for index in usable_waypoints(world)]
+    assert [post.beat for post in roaming.posts] == [everywhere, everywhere, standing.posts[2].beat]
+    assert [post[:2] for post in roaming.posts] == [post[:2] for post in standing.posts]
+    assert roaming._replace(posts=[]) == standing._replace(posts=[])
+
+
+def test_roaming_changes_the_runs_and_is_named_in_the_verdict(quick_map):
+    options = {"mode": "extraction", "pairs": 6, "workers": 1, "progress": False}
+    standing, roaming = (defilade.match(quick_map, roaming=n, **options) for n in (0, 3))
+    assert standing.rows != roaming.rows
+    assert ("roaming" in standing.verdict, "3 of the guards roaming" in roaming.verdict) == (
+        False,
+        True,
+    )
+    for mode, count, message in (("extraction", 4, "from 0 to 3"), ("team", 1, "for extraction")):
+        with pytest.raises(defilade.DefiladeError, match=message):
+            defilade.match(quick_map, mode=mode, roaming=count)
 
 
 def test_guards_are_never_put_inside_each_other():

@@ -62,12 +62,12 @@ class TuningJob:
             start, against = sides_of(options, rules, bots_differ=True)
             space = SearchSpace(start, *choice)
         self._b, self._opponent = against, opponent_of(options, rules)
-        rival = self._opponent or against
+        rivals = [self._opponent or against, *([against] if options.mixed else [])]
         # Loaded together, so that a map which is on both lists is refused.
-        match_maps = load_match_maps([*tuned_on, *tested_on], rules, (start, against, rival))
+        match_maps = load_match_maps([*tuned_on, *tested_on], rules, (start, against, *rivals))
         own_maps, self._test_maps = match_maps[: len(tuned_on)], match_maps[len(tuned_on) :]
         pairs, budget = options.pairs or 1, options.budget
-        self._tuning = Tuning(space, rival, own_maps, rules, pairs, budget, options.seed)
+        self._tuning = Tuning(space, rivals, own_maps, rules, pairs, budget, options.seed)
         self._tuning.check()
         self._name, self._output, self.usual_folder = "tuned", None, None
         if options.output is not None:
@@ -80,7 +80,7 @@ class TuningJob:
     @property
     def plan(self) -> RunPlan:
         tuning, options = self._tuning, self._options
-        sides = tuning.space.start, tuning.against, self._b
+        sides = tuning.space.start, *tuning.rivals, self._b
         identity = digest_of_facts(
             [(side.label, side.digest) for side in sides],
             [[each.digest for each in maps] for maps in (tuning.match_maps, self._test_maps)],

@@ -34,7 +34,7 @@ class TuningResult(Played):
         test: MatchResult,
         gain: MatchResult,
     ) -> None:
-        super().__init__([trial for generation in history for trial in generation.trials])
+        super().__init__([series for each in history for trial in each.trials for series in trial])
         self._history = history
         self._measure = finest_measure(self._every_series[0].rules.mode).title
         self.profile = tuned.profile
@@ -55,9 +55,10 @@ class TuningResult(Played):
         measure, rows = self._measure.lower().replace(" ", "_"), []
         for generation in self._history:
             for trial, merit in zip(generation.trials, generation.merits, strict=True):
-                facts = dict(trial.contenders[A].candidate or {})
+                candidate = trial[0].contenders[A]
+                facts = dict(candidate.candidate or {})
                 values = facts.pop("values")
-                rows.append({"a": trial.contenders[A].label, **facts, measure: merit, **values})
+                rows.append({"a": candidate.label, **facts, measure: merit, **values})
         return rows
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
+from itertools import chain, cycle, islice
+from statistics import fmean
 from typing import NamedTuple
 
 import msgspec
@@ -38,19 +40,24 @@ class Lesson(Enum):
     )
 
 
+Trial = list[Series]
+"""One candidate's matches: a series on each map."""
+
+
 class Generation(NamedTuple):
     matches: int
     """The matches that have been played so far."""
     merits: list[float]
     """Each candidate's frag share, capture share or escapes, by which it is ranked."""
-    trials: list[Series]
+    trials: list[Trial]
     center: list[float]
     lesson: Lesson
 
 
 class Tuning(NamedTuple):
     space: SearchSpace
-    against: Contender
+    rivals: Sequence[Contender]
+    """The sides that candidates play. They take turns on each map."""
     match_maps: Sequence[MatchMap]
     rules: Rules
     pairs: int
@@ -61,6 +68,14 @@ class Tuning(NamedTuple):
     @property
     def matches_a_generation(self) -> int:
         return POPULATION * len(self.match_maps) * self.pairs * 2
+
+    def trial(self, candidate: Contender, generation: int) -> Trial:
+        seed = f"tuning {self.seed} {generation}"
+        rivals = islice(cycle(self.rivals), generation, None)
+        return [
+            new_series([match_map], self.rules, (candidate, rival), self.pairs, seed)
+            for match_map, rival in zip(self.match_maps, rivals, strict=False)
+        ]
 
     def check(self) -> None:
         if self.budget < self.matches_a_generation:
@@ -83,14 +98,11 @@ def generations(
             progress(stage, before + done / total, count)
 
         vectors = space.spread(np.array([search.ask() for _ in range(POPULATION)]))
-        seed = f"tuning {tuning.seed} {number}"
         candidates = (_candidate(space, v, number + 1, n + 1) for n, v in enumerate(vectors))
-        trials = [
-            new_series(tuning.match_maps, tuning.rules, (c, tuning.against), tuning.pairs, seed)
-            for c in candidates
-        ]
-        play_out(trials, journal, runner, report, "Tuning", gives_up=all)
-        merits = [_merit(trial) for trial in trials]
+        trials = [tuning.trial(candidate, number) for candidate in candidates]
+        play_out(list(chain(*trials)), journal, runner, report, "Tuning", gives_up=all)
+        # Pooled kills would count a small, bloody map several times over.
+        merits = [fmean(map(_merit, trial)) for trial in trials]
         standings = list(zip(merits, map(_tie_break, trials), strict=True))
         order = sorted(set(standings), reverse=True)
         if len(order) > 1:  # Otherwise the search would go by the order in which they were drawn.
@@ -111,21 +123,22 @@ def _candidate(
     return replace(space.contender(vector, f"candidate {generation}.{number}"), candidate=candidate)
 
 
-def _merit(trial: Series) -> float:
-    if not trial.pairs:
+def _merit(series: Series) -> float:
+    if not series.pairs:
         return 0.0
-    estimate = measures.estimate(trial.pairs, measures.finest_measure(trial.rules.mode), A)
+    estimate = measures.estimate(series.pairs, measures.finest_measure(series.rules.mode), A)
     return estimate.value if estimate else 0.5
 
 
-def _tie_break(trial: Series) -> float:
+def _tie_break(trial: Trial) -> float:
     """Returns minus the damage taken in a one-sided mode, where many candidates tie."""
-    if not trial.rules.mode.is_one_sided:
-        return 0.0
-    sums = measures.pair_sums(trial.pairs, measures.MEASURES["damage_taken"], A)
+    pairs = [pair for series in trial if series.rules.mode.is_one_sided for pair in series.pairs]
+    sums = measures.pair_sums(pairs, measures.MEASURES["damage_taken"], A)
     return -sum(damage for damage, _ in sums)
 
 
-def _why_tied(trials: Sequence[Series]) -> Lesson:
-    first, *others = ([result.outcome for result in trial.results] for trial in trials)
+def _why_tied(trials: Sequence[Trial]) -> Lesson:
+    first, *others = (
+        [result.outcome for series in trial for result in series.results] for trial in trials
+    )
     return Lesson.ALIKE if all(other == first for other in others) else Lesson.TIE

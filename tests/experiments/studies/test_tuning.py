@@ -64,7 +64,7 @@ def test_the_search_finds_a_known_best_through_noise(tmp_path):
         SearchSpace(Contender(defilade.Profile({"cover": 1.0}))),
         Contender(defilade.Profile()),
     )
-    tuning = Tuning(space, against, [MatchMap.load(two_ways())], Rules(Mode.TEAM), 1, 240, 0)
+    tuning = Tuning(space, [against], [MatchMap.load(two_ways())], Rules(Mode.TEAM), 1, 240, 0)
     with Journal(tmp_path / "journal") as journal:
         history = list(generations(tuning, journal, player, silent))
     assert space.values(history[-1].center)["weights.cover"] == pytest.approx(3, rel=0.25)
@@ -163,6 +163,7 @@ def test_held_files_cost_tune_nothing_and_each_is_kept_once(run, quick_map, tmp_
         (["--range", "max_stops=0,1.5"], "whole number"),
         (["--range", "pickups.armor=0,9"], "is a curve"),
         (["--budget", "5"], "One generation is 24 matches"),
+        (["--mixed"], "`mixed` needs `opponent`"),
         (["--start", "shortest"], "has no weights"),
         (["--test-map", "DM-Cloisters"], "Two of the maps"),
     ],
@@ -243,3 +244,23 @@ def test_a_weight_does_not_grow_without_end(tune_by):
 
     tuned = tune_by(frags, start=defilade.Profile({"cover": 0}), budget=480)
     assert 20 < tuned.values["weights.cover"] <= 30
+
+
+def test_a_mixed_tuning_gives_every_candidate_of_a_generation_the_same_rival(tune_by):
+    tuned = tune_by(lambda side: 1, opponent="stock", mixed=True, budget=72)
+    rivals = {(row["a"].split()[1][0], row["b"]) for row in tuned.rows}
+    assert rivals == {("1", "stock at skill 4"), ("2", "shortest"), ("3", "stock at skill 4")}
+    assert {row["b"] for row in tuned.test.rows} == {"stock at skill 4"}
+
+
+def test_a_map_with_many_kills_counts_no_more_than_another(quick_map, monkeypatch):
+    def play(spec):
+        result = spec.blank_result()
+        frags = (10, 90) if spec.match_map.name == "CTF-Bastions" else (7, 3)
+        result.sides = tuple(Side(frags=count) for count in frags)
+        return result
+
+    monkeypatch.setattr(workers, "play_in_arena", play)
+    options = {"budget": 48, "test_pairs": 1, "workers": 1, "progress": False}
+    tuned = defilade.tune([quick_map, "CTF-Bastions"], test_maps=[two_ways()], **options)
+    assert [row["frag_share"] for row in tuned.candidates] == pytest.approx([0.4] * 12)
