@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
-from itertools import chain, cycle, islice
+from itertools import chain, cycle, filterfalse, islice
 from statistics import fmean
 from typing import NamedTuple
 
@@ -100,6 +100,9 @@ def generations(
         vectors = space.spread(np.array([search.ask() for _ in range(POPULATION)]))
         candidates = (_candidate(space, v, number + 1, n + 1) for n, v in enumerate(vectors))
         trials = [tuning.trial(candidate, number) for candidate in candidates]
+        if tuning.rules.mode.is_one_sided:
+            play_out(trials[0], journal, runner, gives_up=lambda _: False)
+            _copy_runs_of_b(trials, journal)
         play_out(list(chain(*trials)), journal, runner, report, "Tuning", gives_up=all)
         # Pooled kills would count a small, bloody map several times over.
         merits = [fmean(map(_merit, trial)) for trial in trials]
@@ -121,6 +124,18 @@ def _candidate(
     values = msgspec.to_builtins(space.values(vector))
     candidate = {"generation": generation, "number": number, "values": values}
     return replace(space.contender(vector, f"candidate {generation}.{number}"), candidate=candidate)
+
+
+def _copy_runs_of_b(trials: Sequence[Trial], journal: Results) -> None:
+    """Gives every trial the first one's runs of B, in which the candidate takes no part."""
+    runs = ([spec for series in trial for _, spec in series.schedule] for trial in trials)
+    for first, *others in zip(*runs, strict=True):
+        if (played := journal.find(first)) and played.sides:
+            for spec in filterfalse(journal.find, others):
+                blank = spec.blank_result()
+                journal.add(
+                    msgspec.structs.replace(blank, sides=played.sides, events=played.events)
+                )
 
 
 def _merit(series: Series) -> float:

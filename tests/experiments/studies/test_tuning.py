@@ -264,3 +264,14 @@ def test_a_map_with_many_kills_counts_no_more_than_another(quick_map, monkeypatc
     options = {"budget": 48, "test_pairs": 1, "workers": 1, "progress": False}
     tuned = defilade.tune([quick_map, "CTF-Bastions"], test_maps=[two_ways()], **options)
     assert [row["frag_share"] for row in tuned.candidates] == pytest.approx([0.4] * 12)
+
+
+def test_b_runs_each_scenario_once_for_all_the_candidates(quick_map, monkeypatch):
+    legs, play = [], workers.play_in_arena
+    monkeypatch.setattr(workers, "play_in_arena", lambda spec: legs.append(spec.leg) or play(spec))
+    options = {"mode": "extraction", "budget": 24, "test_pairs": 1, "workers": 1, "progress": False}
+    tuned = defilade.tune([quick_map, "CTF-Bastions"], **options)
+    assert sorted(legs[:-4]) == [0] * 12 + [1]
+    runs_of_b = [row for row in tuned.rows if row["leg"] == 1]
+    assert len({row["a"] for row in runs_of_b}) == 12
+    assert len({(row["b_seconds"], row["b_lives"]) for row in runs_of_b}) == 1
