@@ -236,10 +236,8 @@ class Perception:
             for spot, item in self._items.items()
             if item and item.first_seconds
         }
-        self._timers = {
-            spot: Respawn(self.back_at.get(spot, NEVER), NEVER, NEVER, math.inf)
-            for spot in self._items
-        }
+        due = dict.fromkeys(self._items, self.match_start) | self.back_at
+        self._timers = {spot: Respawn(at, at, NEVER, NEVER, math.inf) for spot, at in due.items()}
         self._told.clear()
         self._changes.clear()
 
@@ -371,7 +369,7 @@ class Perception:
         item, timer = self._items[spot], self._timers[spot]
         period = item.respawn_seconds if item else _MOD_RESPAWN_SECONDS
         note_pickup(timer, period, report, self.time)
-        self.back_at[spot] = timer.back_at
+        self.back_at[spot] = (timer.earliest + timer.latest) / 2
         self._note(report, spot)
 
 

@@ -8,6 +8,7 @@ from defilade.base.arrays import Doubles, Floats, Indices
 from defilade.base.compiled import fill, pin, subroutine
 from defilade.base.compiled.records import Row, Table, record, table
 from defilade.planner import limits
+from defilade.planner.maps.map_tables import PickupRow
 from defilade.planner.maps.path import NO_PATH, Path, empty_path
 
 NEVER = -1e18
@@ -43,11 +44,20 @@ class EnemyTrack(Row):
 class Respawn(Row):
     """When one pickup will be there."""
 
-    back_at: float
+    earliest: float
+    latest: float
+    """It comes, or came, back between these two times. They are equal if the time is known."""
     seen_at: float
     taken_at: float
     period: float
     """The respawn time on this server. It is infinite until a quicker time than stock is seen."""
+
+
+class Claim(Row):
+    """Which of the team's bots will come to one pickup first."""
+
+    bot: int
+    arrival: float
 
 
 class TeamSummary(Row):
@@ -70,6 +80,7 @@ class TeamMemory(NamedTuple):
     danger: Floats
     """The harm done to the team near each waypoint, as it stood at `danger_time`."""
     respawns: Table[Respawn]
+    claims: Table[Claim]
 
 
 class FailedLink(Row):
@@ -78,6 +89,8 @@ class FailedLink(Row):
 
 
 class BotSummary(Row):
+    number: int
+    """It tells the bot from its team-mates."""
     x: float
     y: float
     z: float
@@ -120,12 +133,13 @@ def new_team_memory(waypoint_count: int, pickup_count: int) -> TeamMemory:
         looked_at=np.zeros(waypoint_count),
         danger=np.zeros(waypoint_count, np.float32),
         respawns=table(Respawn, pickup_count),
+        claims=table(Claim, pickup_count),
     )
     team.summary.time = np.inf  # This is later than any request, so the first request wipes it.
     return pin(team)
 
 
-def new_bot_memory(waypoint_count: int, pickup_count: int) -> BotMemory:
+def new_bot_memory(waypoint_count: int, pickup_count: int, number: int) -> BotMemory:
     bot = BotMemory(
         summary=record(BotSummary),
         route=empty_path(waypoint_count),
@@ -133,19 +147,20 @@ def new_bot_memory(waypoint_count: int, pickup_count: int) -> BotMemory:
         stopped_at=np.zeros(pickup_count),
         passes=np.zeros(waypoint_count, np.int32),
     )
-    bot.summary.time = np.inf
+    bot.summary.number, bot.summary.time = number, np.inf
     return pin(bot)
 
 
 @subroutine
-def wipe_team(team: TeamMemory, time: float) -> None:
+def wipe_team(team: TeamMemory, pickups: Table[PickupRow], time: float, match_start: float) -> None:
     team.summary.time = time
-    team.summary.match_start = 0.0
+    team.summary.match_start = match_start
     team.summary.track_count = 0
     team.summary.danger_time = NEVER
     fill(team.looked_at, NEVER)
-    for respawn in team.respawns:
-        respawn.back_at = respawn.seen_at = respawn.taken_at = NEVER
+    for index, respawn in enumerate(team.respawns):
+        respawn.earliest = respawn.latest = min(match_start, time) + pickups[index].first_seconds
+        respawn.seen_at = respawn.taken_at = team.claims[index].arrival = NEVER
         respawn.period = np.inf
 
 

@@ -5,6 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Hashable
 from contextlib import AbstractContextManager
+from itertools import count
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -91,13 +92,13 @@ class Roster:
     """Holds the memories. A request calls `find`, and calls `keep` only once it is answered."""
 
     def __init__(self, waypoint_count: int, pickup_count: int) -> None:
-        self._counts = (waypoint_count, pickup_count)
+        self._counts, self._numbers = (waypoint_count, pickup_count), count(1)
         self._bots: OrderedDict[BotKey, BotMemory] = OrderedDict()
         self._teams: OrderedDict[Hashable, _Team] = OrderedDict()
         self._team_keys: dict[BotKey, Hashable] = {}
         self._given_places: dict[BotKey, _GivenPlace] = {}
         no_team = _Team(None, new_team_memory(*self._counts), TeamClock())
-        self._anonymous = Remembered((None, ""), new_bot_memory(*self._counts), no_team)
+        self._anonymous = Remembered((None, ""), new_bot_memory(*self._counts, 0), no_team)
         """The memory of requests that name no bot. Each such request wipes it."""
 
     def __len__(self) -> int:
@@ -116,7 +117,7 @@ class Roster:
                     check_name(name, "the name of a bot, a team or a match")
         team = team or _Team(team_key, new_team_memory(*self._counts), TeamClock())
         team.clock.check(call.bot, bot, call.state.time)
-        return Remembered(key, bot or new_bot_memory(*self._counts), team)
+        return Remembered(key, bot or new_bot_memory(*self._counts, next(self._numbers)), team)
 
     def keep(self, remembered: Remembered, now: float | None) -> None:
         key, bot, team = remembered.key, remembered.bot, remembered.team

@@ -47,6 +47,8 @@ class Ball(Row):
 
 
 class SceneSummary(Row):
+    bot: int
+    """The `number` of the bot that asks."""
     threat_count: int
     teammate_count: int
     zone_count: int

@@ -35,7 +35,7 @@ _FLIGHT_SECONDS = 3.0
 def update_memory(scene: Scene, bot: BotMemory, team: TeamMemory) -> None:
     request, own = scene.request, bot.summary
     elapsed = _advance_clocks(request, bot, team)
-    scene.summary.change = changes.KEPT
+    scene.summary.change, scene.summary.bot = changes.KEPT, own.number
     copy_record(request.location, scene.location)
     is_hurt = _note_harm(scene, bot, team)
     _note_armor(scene, bot)
@@ -64,8 +64,7 @@ def _advance_clocks(request: Request, bot: BotMemory, team: TeamMemory) -> float
     # Team-mates hear of one restart a batch or two apart.
     has_restarted = request.header.match_start > team.summary.match_start + _SAME_RESTART_SECONDS
     if not is_remembered or has_restarted or now < team.summary.time - RESTART_SECONDS:
-        wipe_team(team, now)
-        team.summary.match_start = request.header.match_start
+        wipe_team(team, request.world.pickups, now, request.header.match_start)
     if not is_remembered or now < bot.summary.time - RESTART_SECONDS:
         wipe_bot(bot, now)
     team.summary.time = max(team.summary.time, now)

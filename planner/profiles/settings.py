@@ -34,6 +34,8 @@ class Settings:
     flag_game_stretch: float = 0.0
     roam_stretch: float = 0.0
     escape_stop_stretch: float = 0.0
+    stop_fade_seconds: float = 0.0
+    stale_seconds: float = 0.0
     squad_spread: float = 0.4
     squad_wait_seconds: float = 30.0
 

@@ -22,7 +22,7 @@ from defilade.planner.route import (
     TermCost,
 )
 from defilade.planner.search.direct import search_shortest
-from defilade.planner.search.stops import value_pickups_passed
+from defilade.planner.search.stop_worth import value_pickups_passed
 from defilade.planner.search.tables import Search
 from defilade.planner.terms.damage_ahead import (
     damage_by_known_enemies,

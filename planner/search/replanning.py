@@ -9,7 +9,8 @@ from defilade.planner.memory.layout import BotMemory, TeamMemory
 from defilade.planner.memory.progress import would_circle
 from defilade.planner.pricing.path_costs import cost_path
 from defilade.planner.search.direct import is_survivable, search_directly
-from defilade.planner.search.stops import add_stops, value_stops
+from defilade.planner.search.stop_worth import claim_pickups, value_stops
+from defilade.planner.search.stops import add_stops
 from defilade.planner.search.tables import Search
 from defilade.planner.state import ESCAPE
 
@@ -48,6 +49,8 @@ def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
             scene.change = changes.DIRECT
         bot.route.summary.is_direct = True
         bot.route.summary.status = NO_PATH
+    if search.request.header.is_remembered:
+        claim_pickups(search, team)
     search.best.summary.is_new = is_new
     search.best.summary.intent = scene.intent
 

@@ -5,8 +5,7 @@ A path with n stops has n + 1 legs. Trying a stop searches one leg again, by way
 
 import numpy as np
 
-from defilade.base.arrays import Doubles
-from defilade.base.compiled import as_int64, copy, fill, inlined, subroutine
+from defilade.base.compiled import as_int64, copy, inlined, subroutine
 from defilade.planner.maps.path import FOUND, Path, copy_path
 from defilade.planner.memory.layout import BotMemory, TeamMemory
 from defilade.planner.memory.progress import would_circle
@@ -14,12 +13,14 @@ from defilade.planner.pricing.path_costs import cost_path
 from defilade.planner.search.astar import NO_BUDGET
 from defilade.planner.search.direct import is_survivable
 from defilade.planner.search.legs import aim_at, begin_path, extend_path, heuristic_weight
+from defilade.planner.search.stop_worth import seconds_after, share_of_worth, value_stops
 from defilade.planner.search.tables import Search
-from defilade.planner.terms.pickup_needs import stays, supplies_of, take
+from defilade.planner.terms.pickup_needs import supplies_of, take
 
 _LEAST_GAIN_SECONDS = 0.05
 _MOST_REFUSALS = 3
 _RETRY_SECONDS = 20.0
+_TABLE_SLACK_SECONDS = 1.0  # A route is often slower than the travel table.
 
 
 @subroutine
@@ -55,41 +56,6 @@ def _leave_pickups_to_squad_mates(search: Search) -> None:
 
 
 @subroutine
-def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
-    """Sets what the stops are worth. Returns whether all will be there, and of use."""
-    request, summary = search.request, path.summary
-    has, are_all_useful = supplies_of(search.prices.scene), True
-    summary.worth = 0.0
-    for stop in path.stops[: summary.stop_count]:
-        pickup = search.world.pickups[stop.pickup]
-        need, has = take(request, has, pickup)
-        stop.worth = need * np.float64(search.prices.weights.pickups[pickup.kind])
-        summary.worth += stop.worth
-        arrival = (
-            request.header.time + summary.seconds - _seconds_after(search, path, stop.links_before)
-        )
-        if stop.worth == 0 or not _is_there(search, team, stop.pickup, arrival + 1e-3):
-            are_all_useful = False
-    return are_all_useful
-
-
-@subroutine
-def value_pickups_passed(search: Search, team: TeamMemory, path: Path, worths: Doubles) -> None:
-    """Sets each pickup's worth if the path takes it, as a stop or in passing, and else 0."""
-    request, world, weights = search.request, search.world, search.prices.weights.pickups
-    has, summary = supplies_of(search.prices.scene), path.summary
-    fill(worths, 0)
-    for passed in range(summary.links_begun, summary.link_count + 1):
-        waypoint = as_int64(world.network.end[path.links[passed - 1]]) if passed else summary.first
-        arrival = request.header.time + summary.seconds - _seconds_after(search, path, passed)
-        for index, pickup in enumerate(world.pickups):
-            is_new = pickup.waypoint == waypoint and worths[index] == 0
-            if is_new and not summary.is_direct and _is_there(search, team, index, arrival + 1e-3):
-                need, has = take(request, has, pickup)
-                worths[index] = need * np.float64(weights[pickup.kind])
-
-
-@subroutine
 def _trial_repays(search: Search, bot: BotMemory, team: TeamMemory, longest: float) -> bool:
     best, trial = search.best.summary, search.trial.summary
     if trial.seconds > longest or not is_survivable(search.prices, search.trial):
@@ -99,16 +65,6 @@ def _trial_repays(search: Search, bot: BotMemory, team: TeamMemory, longest: flo
     ):
         return False
     return trial.worth - best.worth > trial.cost - best.cost + _LEAST_GAIN_SECONDS
-
-
-@subroutine
-def _is_there(search: Search, team: TeamMemory, pickup: int, time: float) -> bool:
-    if stays(search.request, search.world.pickups[pickup]):
-        return True
-    respawn = team.respawns[pickup]
-    delay = search.world.pickups[pickup].first_seconds
-    has_appeared = delay == 0 or time >= team.summary.match_start + delay or respawn.seen_at >= 0
-    return has_appeared and time >= respawn.back_at
 
 
 @subroutine
@@ -132,7 +88,7 @@ def _most_promising(search: Search, team: TeamMemory, longest: float) -> tuple[i
     start, seconds_left = search.location.origin, best.summary.seconds
     for leg in range(best.summary.stop_count + 1):
         end, links_before_end = _end_of_leg(search, leg)
-        seconds_after = _seconds_after(search, best, links_before_end)
+        onward = seconds_after(search, best, links_before_end)
         set_out_at = search.request.header.time + best.summary.seconds - seconds_left
         for index in range(len(promise)):
             if promise[index] <= most_gain:
@@ -140,12 +96,14 @@ def _most_promising(search: Search, team: TeamMemory, longest: float) -> tuple[i
             out = world.seconds_from[start, world.pickups[index].waypoint]
             back = world.seconds_to[end, world.pickups[index].waypoint]
             # The tactical way may be the longer one, and a pickup beside either is worth a try.
-            detour = np.float64(out + back) - (seconds_left - seconds_after)
-            gain = promise[index] - max(detour, 0.0)
-            is_better = gain > most_gain and detour <= longest - best.summary.seconds
-            if is_better and _is_there(search, team, index, set_out_at + out + 1):
-                choice, most_gain = (index, leg), gain
-        start, seconds_left = end, seconds_after
+            detour = np.float64(out + back) - (seconds_left - onward)
+            lost = max(detour, 0.0)
+            if promise[index] - lost > most_gain and detour <= longest - best.summary.seconds:
+                arrival = set_out_at + out + _TABLE_SLACK_SECONDS
+                gain = promise[index] * share_of_worth(search, team, index, arrival) - lost
+                if gain > most_gain:
+                    choice, most_gain = (index, leg), gain
+        start, seconds_left = end, onward
     return choice
 
 
@@ -199,11 +157,3 @@ def _end_of_leg(search: Search, leg: int) -> tuple[int, int]:
     if leg == best.summary.stop_count:
         return best.summary.last, best.summary.link_count
     return search.world.pickups[best.stops[leg].pickup].waypoint, best.stops[leg].links_before
-
-
-@inlined
-def _seconds_after(search: Search, path: Path, links_before: int) -> float:
-    seconds = path.summary.ending_seconds
-    for link in path.links[links_before : path.summary.link_count]:
-        seconds += search.world.network.seconds[link]
-    return seconds

@@ -115,7 +115,7 @@ def test_no_detour_to_an_item_that_will_not_have_respawned_on_arrival():
     assert ways_after([(100, heard)], [126, 128]) == [False, True]
 
 
-def test_item_found_missing_is_guessed_to_have_gone_midway_since_it_was_seen():
+def test_item_found_missing_is_fetched_once_it_is_likely_enough_to_be_back():
     reports = [(100, {"pickups_present": ["H"]}), (110, {"pickups_absent": ["PickupH"]})]
     assert ways_after(reports, [131, 133]) == [False, True]
 
@@ -235,3 +235,79 @@ def test_bot_at_the_foot_of_a_short_side_trip_has_not_made_it_yet(x):
     for step, at in enumerate((0, 110, 220, 330, x)):
         route = planner.plan(BotState((at, 0, 44), time=50 + step / 4), ["C"], bot="me")
     assert (letters(route)[-3:], len(route.stops), route.changed) == ("PBC", 1, False)
+
+
+def shield_worth(reports, time, item=SHIELD, **settings):
+    """Returns the worth, out of 100, of the item to a bot that sets out then and needs 3 s."""
+    weights = {"armor": 100, "double_damage": 100}
+    planner = Planner(corridor(item), Profile(pickups=weights).with_settings(**settings))
+    for told_at, news in reports:
+        state = BotState("D", time=told_at, team=0, **{f"pickups_{news}": ["H"]})
+        planner.plan(state, ["D"], bot="scout", profile="shortest")
+    route = planner.plan(BotState("A", time=time, team=0), ["D"], bot="me")
+    return sum(stop.worth for stop in route.stops)
+
+
+@pytest.mark.parametrize(
+    ("reports", "time", "worth"),
+    [
+        # It went between 100 and 110, and a shield pack takes 30 s.
+        ([(100, "present"), (110, "absent")], 126, 0),
+        ([(100, "present"), (110, "absent")], 130, 30),
+        ([(100, "present"), (110, "absent")], 138, 100),
+        ([(100, "present"), (110, "absent"), (135, "absent")], 135, 60),
+        # It came back at 130, and so went between 130 and 134.
+        ([(100, "taken"), (134, "absent")], 156, 0),
+        ([(100, "taken"), (134, "absent")], 159, 50),
+    ],
+)
+def test_worth_follows_the_chance_that_the_item_is_back(reports, time, worth):
+    assert shield_worth(reports, time) == pytest.approx(worth, abs=0.1)
+
+
+def test_double_damage_seen_missing_before_it_first_appears_is_still_expected_on_time():
+    assert shield_worth([(25, "absent")], 28, "XPickups.UDamagePack") == 100
+
+
+def test_far_and_stale_pickups_are_worth_less():
+    taken = [(100, "taken")]
+    assert shield_worth(taken, 127, stop_fade_seconds=3) == pytest.approx(50, abs=0.1)
+    worths = [shield_worth(taken, time, stale_seconds=10) for time in (127, 137, 500)]
+    assert worths == pytest.approx([100, 35 + 65 / math.e, 35], abs=0.1)
+
+
+class TestClaims:
+    @pytest.fixture
+    def ask(self):
+        planner = Planner(corridor(SHIELD), GREEDY)
+
+        def fetches(bot, start, time, goal="D", team=0, **state):
+            route = planner.plan(BotState(start, time=time, team=team, **state), [goal], bot=bot)
+            return "H" in letters(route)
+
+        return fetches
+
+    def test_the_nearer_team_mate_gets_the_pickup_whoever_asks_first(self, ask):
+        assert [ask("far", "A", 50), ask("near", "B", 50), ask("far", "A", 50.1)] == [
+            True,
+            True,
+            False,
+        ]
+        assert ask("near", "B", 50.1)
+
+    def test_a_pickup_that_is_a_team_mates_goal_is_left_to_it(self, ask):
+        assert [ask("near", "B", 50, goal="H"), ask("far", "A", 50)] == [True, False]
+
+    def test_an_enemys_plan_is_not_known(self, ask):
+        assert [ask("near", "B", 50, team=1), ask("far", "A", 50)] == [True, True]
+
+    def test_a_claim_ends_with_the_need(self, ask):
+        assert [ask("near", "B", 50), ask("near", "B", 50.1, armor=50)] == [True, False]
+        assert ask("far", "A", 50.1)
+
+    def test_a_silent_bots_claim_ends_when_it_was_due(self, ask):
+        assert [ask("near", "B", 50), ask("far", "A", 50.5), ask("far", "A", 52)] == [
+            True,
+            False,
+            True,
+        ]

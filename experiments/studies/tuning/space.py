@@ -32,6 +32,8 @@ SETTING_RANGES: dict[str, tuple[float, float]] = {
     "flag_game_stretch": (1.0, 12.0),
     "roam_stretch": (1.0, 12.0),
     "escape_stop_stretch": (1.0, 3.0),
+    "stop_fade_seconds": (1.0, 20.0),
+    "stale_seconds": (1.0, 60.0),
     "squad_spread": (0.0, 2.0),
     "squad_wait_seconds": (0.0, 60.0),
 }
