@@ -8,7 +8,7 @@ from defilade.planner.maps.path import FOUND, Path
 from defilade.planner.memory.layout import NEVER, TeamMemory
 from defilade.planner.memory.respawns import chance_there
 from defilade.planner.search.tables import Search
-from defilade.planner.terms.pickup_needs import stays, supplies_of, take
+from defilade.planner.terms.pickup_needs import Supplies, counting_on, stays, supplies_of, take
 
 _ROUNDING_SECONDS = 1e-3
 
@@ -34,9 +34,28 @@ def share_of_worth(search: Search, team: TeamMemory, pickup: int, arrival: float
 
 
 @subroutine
+def supplies_for(search: Search, team: TeamMemory, path: Path) -> Supplies:
+    """Returns what the bot has, counting a weapon at the path's goal.
+
+    A bot that is fetching a weapon gains nothing from a weaker one, and may even settle for it.
+    """
+    has, arrival = (
+        supplies_of(search.prices.scene),
+        search.request.header.time + path.summary.seconds,
+    )
+    for index, pickup in enumerate(search.world.pickups):
+        if (
+            pickup.waypoint == path.summary.last
+            and share_of_worth(search, team, index, arrival) > 0
+        ):
+            has = counting_on(has, pickup)
+    return has
+
+
+@subroutine
 def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
     """Sets what the stops are worth. Returns whether all may be there, and are of use."""
-    has, are_all_useful = supplies_of(search.prices.scene), True
+    has, are_all_useful = supplies_for(search, team, path), True
     path.summary.worth = 0.0
     for stop in path.stops[: path.summary.stop_count]:
         pickup = search.world.pickups[stop.pickup]
@@ -52,7 +71,7 @@ def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
 def value_pickups_passed(search: Search, team: TeamMemory, path: Path, worths: Doubles) -> None:
     """Sets each pickup's worth if the path takes it, as a stop or in passing, and else 0."""
     request, world, weights = search.request, search.world, search.prices.weights.pickups
-    has, summary = supplies_of(search.prices.scene), path.summary
+    has, summary = supplies_for(search, team, path), path.summary
     fill(worths, 0)
     for passed in range(summary.links_begun, summary.link_count + 1):
         waypoint = as_int64(world.network.end[path.links[passed - 1]]) if passed else summary.first

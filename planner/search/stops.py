@@ -13,9 +13,14 @@ from defilade.planner.pricing.path_costs import cost_path
 from defilade.planner.search.astar import NO_BUDGET
 from defilade.planner.search.direct import is_survivable
 from defilade.planner.search.legs import aim_at, begin_path, extend_path, heuristic_weight
-from defilade.planner.search.stop_worth import seconds_after, share_of_worth, value_stops
+from defilade.planner.search.stop_worth import (
+    seconds_after,
+    share_of_worth,
+    supplies_for,
+    value_stops,
+)
 from defilade.planner.search.tables import Search
-from defilade.planner.terms.pickup_needs import supplies_of, take
+from defilade.planner.terms.pickup_needs import take
 
 _LEAST_GAIN_SECONDS = 0.05
 _MOST_REFUSALS = 3
@@ -36,7 +41,7 @@ def add_stops(search: Search, bot: BotMemory, team: TeamMemory, longest: float) 
         _leave_pickups_to_squad_mates(search)
         most_refusals = 1  # The travel table knows nothing of overlap, so most trials would fail.
     while best.summary.stop_count < search.request.settings.max_stops and refusals < most_refusals:
-        _update_promise(search)
+        _update_promise(search, team)
         pickup, leg = _most_promising(search, team, longest)
         if pickup < 0:
             return
@@ -68,10 +73,10 @@ def _trial_repays(search: Search, bot: BotMemory, team: TeamMemory, longest: flo
 
 
 @subroutine
-def _update_promise(search: Search) -> None:
+def _update_promise(search: Search, team: TeamMemory) -> None:
     """Sets what each untried pickup would be worth after the stops so far."""
     request, pickups, best = search.request, search.world.pickups, search.best
-    has = supplies_of(search.prices.scene)
+    has = supplies_for(search, team, best)
     for stop in best.stops[: best.summary.stop_count]:
         _, has = take(request, has, pickups[stop.pickup])
     for index, pickup in enumerate(pickups):

@@ -14,7 +14,7 @@ _WEAPON = ITEM_KINDS.index(ItemKind.WEAPON)
 _AMMO = ITEM_KINDS.index(ItemKind.AMMO)
 _HEALTH_PACK, _SHIELD_PACK = 25.0, 50.0
 _GOOD_UPGRADE = 0.5
-_SPARE_WEAPON = 0.15
+_SPARE_WEAPON = 0.03
 _PLENTY_OF_AMMO = 1.5
 
 
@@ -40,6 +40,13 @@ def supplies_of(scene: Scene) -> Supplies:
         ammo=request.armament.ammo,
         weapons=request.bot.other_weapons | 1 << request.bot.weapon,
     )
+
+
+@inlined
+def counting_on(has: Supplies, pickup: PickupRow) -> Supplies:
+    """Returns the supplies with the strength of a weapon that the bot is about to get anyway."""
+    strength = max(has.strength, pickup.strength) if pickup.kind == _WEAPON else has.strength
+    return Supplies(has.health, has.armor, has.small_armor, strength, has.ammo, has.weapons)
 
 
 @inlined

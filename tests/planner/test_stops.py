@@ -311,3 +311,16 @@ class TestClaims:
             False,
             True,
         ]
+
+
+@pytest.mark.parametrize(
+    ("on_the_side", "at_the_goal", "expected"),
+    [
+        ("SniperRifle", "XWeapons.MinigunPickup", "ABCS"),
+        ("SniperRifle", "XWeapons.MinigunAmmoPickup", "ABHBCS"),
+        ("Minigun", "XWeapons.BioRiflePickup", "ABHBCS"),
+    ],
+)
+def test_no_detour_for_a_weaker_weapon_than_the_goals(on_the_side, at_the_goal, expected):
+    planner = Planner(corridor(f"XWeapons.{on_the_side}Pickup", at_the_goal), GREEDY)
+    assert letters(planner.plan(BotState("A", weapon="AssaultRifle"), ["S"])) == expected
