@@ -79,6 +79,8 @@ class MapTables(NamedTuple):
     """How far along each link it passes through a pad or a teleporter, or 0."""
     has_brushes: int
     has_shortcuts: int
+    can_heal: int
+    """0 if the map lists pickups, and none of them is health."""
     starts: Indices
     shuffled: Indices
     """All waypoints in a fixed random order, so that a sample of a belief changes little."""
@@ -94,6 +96,7 @@ def map_tables(
     usual_threat: UsualThreat,
 ) -> MapTables:
     brushes = brushing_shares(graph)
+    kinds = {item.kind for pickup in graph.pickups if (item := pickup.item)}
     tables = MapTables(
         network=network,
         locator=locator,
@@ -108,6 +111,7 @@ def map_tables(
         brushes_at=brushes,
         has_brushes=int(brushes.any()),
         has_shortcuts=int(network.is_shortcut.any()),
+        can_heal=int(not kinds or ItemKind.HEALTH in kinds),
         starts=np.array(graph.of_kind(WaypointKind.START), np.int32),
         shuffled=np.random.default_rng(0).permutation(len(graph.waypoints)).astype(np.int32),
     )

@@ -49,6 +49,11 @@ def frustration(scene: Scene) -> float:
     return scene.summary.frustration
 
 
+@inlined
+def can_heal(scene: Scene) -> float:
+    return float(scene.world.can_heal)
+
+
 WEIGHT_INPUTS = {
     "health": health,
     "armor": armor,
@@ -59,4 +64,5 @@ WEIGHT_INPUTS = {
     "has_flag": has_flag,
     "intent": intent,
     "frustration": frustration,
+    "can_heal": can_heal,
 }

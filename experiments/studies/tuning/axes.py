@@ -20,7 +20,7 @@ _POINT_SHIFT = 0.15  # A step moves a curve's point by this share of the curve's
 _RANGE_SHIFT = 0.5  # A step moves a number by this share of its range.
 _LEAST_WHOLE_SHIFT = 1.5
 _LONGEST_STEP = 20.0
-_WHOLE_INPUTS = ("intent", "flag_game", "has_flag")
+_WHOLE_INPUTS = ("intent", "flag_game", "has_flag", "can_heal")
 
 Limits = tuple[float, float]
 """The steps beyond which a number no longer changes."""

@@ -17,7 +17,7 @@ SHIELD, HEALTH = "XPickups.SuperShieldPack", "XPickups.HealthPack"
 
 
 @cache
-def watched_yard():
+def watched_yard(pickup=None):
     """X sees the short way by B, and not the way by D and E, which is 1.5 times as long."""
     drawing = """
         ....X....
@@ -26,7 +26,7 @@ def watched_yard():
         .#######.
         D.......E
     """
-    return drawn_map(drawing, "A-B-C A-D-E-C X-B")
+    return drawn_map(drawing, "A-B-C A-D-E-C X-B", {"C": pickup} if pickup else {})
 
 
 def side_trip(depth, pickup=SHIELD):
@@ -55,6 +55,14 @@ def way(world, **state):
 def test_bot_hides_when_it_is_hurt_or_escaping(state, expected):
     assert way(watched_yard(), enemies=["X"], **state) == expected
     assert way(watched_yard(), **state) == "ABC"
+
+
+@pytest.mark.parametrize(
+    ("pickup", "intent", "expected"),
+    [(HEALTH, "fight", "ADEC"), (SHIELD, "fight", "ABC"), (SHIELD, "arrive", "ADEC")],
+)
+def test_hurt_bot_hides_from_a_fight_only_where_it_can_heal(pickup, intent, expected):
+    assert way(watched_yard(pickup), enemies=["X"], health=25, intent=intent) == expected
 
 
 @pytest.mark.parametrize(
