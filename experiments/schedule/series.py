@@ -163,23 +163,26 @@ def play_out(
 ) -> None:
     """Plays what the journal lacks. It raises once `any`, or `all`, of the series are hopeless."""
 
-    def catch_up() -> None:
+    def catch_up(least_done: float) -> int:
+        """Returns the pairs that are done."""
         for series in every_series:
             series.catch_up(journal)
         if gives_up(series.is_hopeless for series in every_series):
             raise _no_results(next(series for series in every_series if series.is_hopeless))
         left = sum(series.pairs_left for series in every_series if not series.is_over)
-        progress(stage, total - left, total)
+        progress(stage, max(total - left, least_done), total)
+        return total - left
 
     total = sum(len(series.schedule) for series in every_series)
-    catch_up()
+    done = catch_up(0)
     # The series take turns, so that one whose bot is broken is found at the start.
     turns = zip_longest(*(series.unplayed(journal) for series in every_series))
     with closing(runner(spec for turn in turns for spec in turn if spec)) as results:
-        for result in results:
+        for count_played, result in enumerate(results, 1):
             _show_a_new_crash(result, journal)
             journal.add(result)
-            catch_up()
+            # With many short series, half the matches are played before any pair is whole.
+            catch_up(done + count_played / 2)
             if all(series.is_over for series in every_series):
                 break
 

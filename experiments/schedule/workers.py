@@ -31,6 +31,8 @@ MatchRunner = Callable[[Iterable[MatchSpec]], Generator[Result, None, None]]
 _WAKE_SECONDS = 0.5  # Windows delivers Ctrl-C only between blocking calls.
 _CONNECT_SECONDS = 15
 _OBJECTS_A_COLLECTION = 50_000  # A match makes few reference cycles, so collect them seldom.
+_ROOM_FOR_MAPS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
+"""Seven maps add 300 MB to a worker, for which loky would restart it and warn of a leak."""
 _imports = ExitStack()
 
 
@@ -55,7 +57,9 @@ def local_workers(count: int | None = None) -> Iterator[MatchRunner]:
         return
     # The system closes this pipe however the parent dies, which tells each worker to end.
     lifeline, own_end = multiprocessing.Pipe(duplex=False)
-    pool = loky.ProcessPoolExecutor(count, initializer=_serve_parent, initargs=[lifeline])
+    pool = loky.ProcessPoolExecutor(
+        count, initializer=_serve_parent, initargs=[lifeline], env=_ROOM_FOR_MAPS
+    )
     try:
         yield lambda specs: _play_on(pool.submit, lambda: count, "local", _compiled_for(specs))
     except BrokenExecutor as error:

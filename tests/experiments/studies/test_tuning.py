@@ -275,3 +275,16 @@ def test_b_runs_each_scenario_once_for_all_the_candidates(quick_map, monkeypatch
     runs_of_b = [row for row in tuned.rows if row["leg"] == 1]
     assert len({row["a"] for row in runs_of_b}) == 12
     assert len({(row["b_seconds"], row["b_lives"]) for row in runs_of_b}) == 1
+
+
+def test_progress_rises_with_every_match(tmp_path):
+    def player(specs):
+        for spec in specs:
+            yield Result(spec.key, "", spec.seed, 0, (Side(frags=1), Side(frags=1)))
+
+    start, shares = Contender(defilade.Profile({"cover": 1.0})), []
+    maps = [MatchMap.load(two_ways())]
+    tuning = Tuning(SearchSpace(start), [start], maps, Rules(Mode.TEAM), 1, 24, 0)
+    with Journal(tmp_path / "journal") as journal:
+        list(generations(tuning, journal, player, lambda _, done, of: shares.append(done / of)))
+    assert shares == pytest.approx(np.arange(25) / 24)
