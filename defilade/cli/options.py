@@ -13,7 +13,7 @@ from defilade.base.output.output_file import OutputFile
 from defilade.ut2004.game import Vector
 
 MAP_HELP = "A .tacmap file, or a built-in map such as DM-Cloisters or CTF-Bastions."
-PROFILE_HELP = "A TOML file, or shortest, balanced, cautious, cautious-runner or aggressive."
+PROFILE_HELP = "A TOML file, or shortest, balanced, cautious or aggressive."
 BOT_HELP = "FILE.py, FILE.py:Class, stock, or reference, which is the default."
 
 MapArgument = Annotated[str, typer.Argument(metavar="MAP", help=MAP_HELP, show_default=False)]

@@ -14,7 +14,8 @@ _GAMES = {Mode.DUEL: "a duel", Mode.TEAM: "team deathmatch", Mode.CTF: "capture 
 _PROFILES = {
     "shortest": "takes the quickest way",
     "balanced": "turns aside for pickups, and hides when it is hurt or escaping",
-    "cautious": "takes a longer way to stay out of enemies' sight",
+    "cautious": "takes a longer way to keep away from enemies, and out of their sight",
+    "aggressive": "goes any way round for pickups, and never hides",
 }
 
 

@@ -19,7 +19,7 @@ from defilade.planner.profiles.damage_model import DamageModel
 from defilade.planner.profiles.profile import Curve, Factor, Profile, Weight, factors_of
 from defilade.planner.profiles.settings import Settings
 
-SHIPPED_PROFILES = ("shortest", "balanced", "cautious", "cautious-runner", "aggressive")
+SHIPPED_PROFILES = ("shortest", "balanced", "cautious", "aggressive")
 
 ProfileSource = Profile | str | os.PathLike[str] | Mapping[str, Any]
 _Section = TypeVar("_Section", Settings, DamageModel)
