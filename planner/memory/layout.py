@@ -151,6 +151,12 @@ def new_bot_memory(waypoint_count: int, pickup_count: int, number: int) -> BotMe
     return pin(bot)
 
 
+def release_claims(team: TeamMemory, bot: BotMemory) -> None:
+    for claim in team.claims:
+        if claim.bot == bot.summary.number:
+            claim.arrival = NEVER
+
+
 @subroutine
 def wipe_team(team: TeamMemory, pickups: Table[PickupRow], time: float, match_start: float) -> None:
     team.summary.time = time

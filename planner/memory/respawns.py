@@ -36,8 +36,11 @@ def note_pickup(respawn: Respawn, stock_period: float, news: int, now: float) ->
 @subroutine
 def note_passing(respawn: Respawn, stock_period: float, now: float) -> None:
     """Assumes that the bot took the pickup, so that a bot with no reports does not return."""
-    if respawn.latest <= now and respawn.seen_at < now:
-        respawn.earliest = respawn.latest = now + min(respawn.period, stock_period)
+    if respawn.earliest < now and respawn.seen_at < now:
+        back_at = now + min(respawn.period, stock_period)
+        # If it was not surely back, it may yet be about to come.
+        respawn.earliest = back_at if respawn.latest <= now else now
+        respawn.latest = back_at
 
 
 @inlined

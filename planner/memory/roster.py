@@ -23,6 +23,7 @@ from defilade.planner.memory.layout import (
     TeamMemory,
     new_bot_memory,
     new_team_memory,
+    release_claims,
 )
 from defilade.planner.state import team_label
 from defilade.ut2004.game import Vector
@@ -175,6 +176,8 @@ class Roster:
 
     def forget(self, key: BotKey) -> None:
         """Drops the bot. What it told its team stays until the team's last bot is gone."""
+        if (team := self.team_of(key)) and key in self._bots:
+            release_claims(team, self._bots[key])
         self._bots.pop(key, None)
         self._given_places.pop(key, None)
         team_key = self._team_keys.pop(key, None)

@@ -49,6 +49,8 @@ class Ball(Row):
 class SceneSummary(Row):
     bot: int
     """The `number` of the bot that asks."""
+    is_standing: bool
+    """Whether it has not moved since its last request."""
     threat_count: int
     teammate_count: int
     zone_count: int

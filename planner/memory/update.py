@@ -50,6 +50,7 @@ def update_memory(scene: Scene, bot: BotMemory, team: TeamMemory) -> None:
     assess(scene, own, elapsed, is_hurt)
 
     own.needs_search |= is_hurt or enemies_changed or request.counts.zones > 0
+    scene.summary.is_standing = elapsed > 0 and position_of(own) == position_of(request.bot)
     own.x, own.y, own.z = position_of(request.bot)
     own.waypoint = request.location.waypoint
     own.time = request.header.time

@@ -4,6 +4,7 @@ import numpy as np
 
 from defilade.base.arrays import Floats
 from defilade.base.compiled import fill, inlined, subroutine
+from defilade.planner.maps.path import Path
 from defilade.planner.memory.failed_links import FAILED_LINK_COST_SECONDS
 from defilade.planner.memory.scene import Scene
 from defilade.planner.request.restrictions import TRESPASS_WEIGHT
@@ -78,6 +79,19 @@ def failure_cost(scene: Scene, link: int) -> float:
         if failed == link:
             return FAILED_LINK_COST_SECONDS
     return 0.0
+
+
+@subroutine
+def last_resort_cost(scene: Scene, path: Path) -> float:
+    """Returns what the path pays for links that a bot takes only if it has no other way."""
+    cost = 0.0
+    for link in path.links[: path.summary.link_count]:
+        cost += failure_cost(scene, link)
+        cost += FAILED_LINK_COST_SECONDS * (scene.world.brushes_at[link] > 0)
+    if scene.request.header.has_barriers:
+        for link in path.links[path.summary.links_begun : path.summary.link_count]:
+            cost += np.float64(scene.request.barrier_costs[link])
+    return cost
 
 
 @subroutine

@@ -44,9 +44,8 @@ def supplies_for(search: Search, team: TeamMemory, path: Path) -> Supplies:
         search.request.header.time + path.summary.seconds,
     )
     for index, pickup in enumerate(search.world.pickups):
-        if (
-            pickup.waypoint == path.summary.last
-            and share_of_worth(search, team, index, arrival) > 0
+        if pickup.waypoint == path.summary.last and (
+            stays(search.request, pickup) or chance_there(team.respawns[index], arrival, 0.0) > 0.5
         ):
             has = counting_on(has, pickup)
     return has
@@ -71,7 +70,7 @@ def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
 def value_pickups_passed(search: Search, team: TeamMemory, path: Path, worths: Doubles) -> None:
     """Sets each pickup's worth if the path takes it, as a stop or in passing, and else 0."""
     request, world, weights = search.request, search.world, search.prices.weights.pickups
-    has, summary = supplies_for(search, team, path), path.summary
+    has, summary = supplies_of(search.prices.scene), path.summary
     fill(worths, 0)
     for passed in range(summary.links_begun, summary.link_count + 1):
         waypoint = as_int64(world.network.end[path.links[passed - 1]]) if passed else summary.first
@@ -87,7 +86,8 @@ def value_pickups_passed(search: Search, team: TeamMemory, path: Path, worths: D
 def claim_pickups(search: Search, team: TeamMemory) -> None:
     """Renews the bot's claims: to its stops or, if it has none, to a pickup at its goal."""
     path, scene = search.best, search.prices.scene
-    ends_at_once = path.summary.status == FOUND and path.summary.stop_count == 0
+    is_on_its_way = path.summary.status == FOUND and not scene.summary.is_standing
+    ends_at_once = is_on_its_way and path.summary.stop_count == 0
     for index, pickup in enumerate(search.world.pickups):
         if team.claims[index].bot == scene.summary.bot:
             team.claims[index].arrival = NEVER
@@ -95,7 +95,7 @@ def claim_pickups(search: Search, team: TeamMemory) -> None:
             need, _ = take(search.request, supplies_of(scene), pickup)
             if need > 0:
                 _claim(search, team, index, path.summary.link_count)
-    for stop in path.stops[: path.summary.stop_count * (path.summary.status == FOUND)]:
+    for stop in path.stops[: path.summary.stop_count * is_on_its_way]:
         _claim(search, team, stop.pickup, stop.links_before)
 
 

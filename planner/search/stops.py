@@ -10,6 +10,7 @@ from defilade.planner.maps.path import FOUND, Path, copy_path
 from defilade.planner.memory.layout import BotMemory, TeamMemory
 from defilade.planner.memory.progress import would_circle
 from defilade.planner.pricing.path_costs import cost_path
+from defilade.planner.pricing.surcharges import last_resort_cost
 from defilade.planner.search.astar import NO_BUDGET
 from defilade.planner.search.direct import is_survivable
 from defilade.planner.search.legs import aim_at, begin_path, extend_path, heuristic_weight
@@ -65,6 +66,9 @@ def _trial_repays(search: Search, bot: BotMemory, team: TeamMemory, longest: flo
     best, trial = search.best.summary, search.trial.summary
     if trial.seconds > longest or not is_survivable(search.prices, search.trial):
         return False
+    scene = search.prices.scene
+    if last_resort_cost(scene, search.trial) > last_resort_cost(scene, search.best):
+        return False  # No pickup is worth that, however high its weight.
     if would_circle(search.request, bot, search.trial) or not value_stops(
         search, team, search.trial
     ):

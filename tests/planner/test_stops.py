@@ -279,7 +279,7 @@ def test_far_and_stale_pickups_are_worth_less():
 class TestClaims:
     @pytest.fixture
     def ask(self):
-        planner = Planner(corridor(SHIELD), GREEDY)
+        planner = self.planner = Planner(corridor(SHIELD), GREEDY)
 
         def fetches(bot, start, time, goal="D", team=0, **state):
             route = planner.plan(BotState(start, time=time, team=team, **state), [goal], bot=bot)
@@ -305,6 +305,14 @@ class TestClaims:
         assert [ask("near", "B", 50), ask("near", "B", 50.1, armor=50)] == [True, False]
         assert ask("far", "A", 50.1)
 
+    def test_a_bot_that_stands_still_claims_nothing(self, ask):
+        assert [ask("near", "B", 50), ask("near", "B", 50.3), ask("far", "A", 50.3)] == [True] * 3
+
+    def test_a_forgotten_bot_claims_nothing(self, ask):
+        assert ask("near", "B", 50)
+        self.planner.forget("near")
+        assert ask("far", "A", 50)
+
     def test_a_silent_bots_claim_ends_when_it_was_due(self, ask):
         assert [ask("near", "B", 50), ask("far", "A", 50.5), ask("far", "A", 52)] == [
             True,
@@ -324,3 +332,35 @@ class TestClaims:
 def test_no_detour_for_a_weaker_weapon_than_the_goals(on_the_side, at_the_goal, expected):
     planner = Planner(corridor(f"XWeapons.{on_the_side}Pickup", at_the_goal), GREEDY)
     assert letters(planner.plan(BotState("A", weapon="AssaultRifle"), ["S"])) == expected
+
+
+def test_no_pickup_is_worth_a_failed_link():
+    profile, world = Profile(pickups={"armor": 1000}), corridor(SHIELD)
+    assert way(world, profile) == "ABHBCD"
+    assert [way(world, profile, failed_links=[link]) for link in (("B", "H"), ("H", "B"))] == [
+        "ABCD"
+    ] * 2
+
+
+def test_a_pickup_passed_before_it_was_surely_back_is_unlikely_for_a_team_mate():
+    planner = Planner(corridor(SHIELD), Profile(pickups={"armor": 100}))
+    planner.plan(BotState("D", time=100, team=0, pickups_absent=["H"]), ["D"], bot="first")
+    for at, time in (("B", 119), ("H", 120)):
+        planner.plan(BotState(at, time=time, team=0), ["D"], bot="first")
+    route = planner.plan(BotState("A", time=120, team=0), ["D"], bot="second")
+    assert route.stops[0].worth == pytest.approx(100 * 3 / 30, abs=0.1)
+
+
+def test_the_goals_weapon_has_its_whole_worth_in_an_explanation():
+    planner = Planner(corridor("XWeapons.FlakCannonPickup"), GREEDY)
+    route = planner.plan(BotState("A", weapon="AssaultRifle"), ["H"], explain=True)
+    assert route.explanation.pickups[0].route == pytest.approx(4 * (0.03 + (0.95 - 0.25) / 0.5))
+
+
+def test_aggressive_carrier_does_not_go_far_for_armour():
+    world = drawn_map(
+        "A.B.C.D.E\n" + ".........\n" * 3 + "..P......", "A-B-C-D-E B-P", {"P": SHIELD}
+    )
+    planner = Planner(world, "aggressive")
+    routes = [planner.plan(BotState("A", has_flag=has), ["E"]) for has in (False, True)]
+    assert [len(route.stops) for route in routes] == [1, 0]

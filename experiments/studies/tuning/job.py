@@ -97,8 +97,9 @@ class TuningJob:
             ", ".join(match_map.name for match_map in match_maps)
             for match_maps in (tuning.match_maps, self._test_maps)
         )
+        rivals = " and ".join(rival.label for rival in tuning.rivals)
         return (
-            f"Tuning {counted(tuning.space.size, 'number')} on {tuned_on}, in "
+            f"Tuning {counted(tuning.space.size, 'number')} on {tuned_on}, against {rivals}, in "
             f"{counted(tuning.budget // each, 'generation')} of {each} matches. "
             f"The final test is on {tested_on}."
         )

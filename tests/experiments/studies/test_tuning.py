@@ -288,3 +288,11 @@ def test_progress_rises_with_every_match(tmp_path):
     with Journal(tmp_path / "journal") as journal:
         list(generations(tuning, journal, player, lambda _, done, of: shares.append(done / of)))
     assert shares == pytest.approx(np.arange(25) / 24)
+
+
+@pytest.mark.parametrize(
+    "name", ["fade_seconds", "stop_fade_seconds", "stale_seconds", "max_stretch"]
+)
+def test_a_setting_that_is_off_starts_from_its_mildest_value(name):
+    space = SearchSpace(Contender(CURVED.with_settings(**{name: 0})), [name])
+    assert space.values([0]) == {f"settings.{name}": SETTING_RANGES[name][1]}
