@@ -47,7 +47,7 @@ class Comparison(NamedTuple):
 
 
 COMPARISONS = {
-    "balanced": Comparison("balanced", "shortest", "team", (*REAL, JOUST), 25, 3101),
+    "balanced": Comparison("balanced", "shortest", "team", (*REAL, JOUST), 25, 3121),
     "aggressive": Comparison("aggressive", "shortest", "team", (*REAL, JOUST), 25, 3101),
     "balanced-stock": Comparison(
         "balanced", "shortest", "team", (*TEST, *TUNED_ON), 25, 3102, True

@@ -150,3 +150,12 @@ def test_curve_counts_only_for_its_intents():
 def test_printed_default_reads_back_with_its_intents():
     balanced = load_profile("balanced")
     assert parse_profile(profile_text(balanced), "copy").weights == balanced.weights
+
+
+@pytest.mark.parametrize("profile", ["balanced", "aggressive"])
+def test_unarmed_bot_does_not_put_off_its_errand_for_a_vial(profile):
+    planner = Planner(side_trip(2, "XPickups.MiniHealthPack"), profile)
+    states = [
+        BotState("A", time=1, intent="roam", weapon=name) for name in ("AssaultRifle", "Minigun")
+    ]
+    assert [len(planner.plan(state, ["C"]).stops) for state in states] == [0, 1]
