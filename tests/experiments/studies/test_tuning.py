@@ -161,7 +161,6 @@ def test_held_files_cost_tune_nothing_and_each_is_kept_once(run, quick_map, tmp_
         (["--range", "cover=-1,1"], "`cover` must be a number"),
         (["--range", "covr=0,1"], "Did you mean 'cover'"),
         (["--range", "max_stops=0,1.5"], "whole number"),
-        (["--range", "pickups.armor=0,9"], "is a curve"),
         (["--budget", "5"], "One generation is 24 matches"),
         (["--mixed"], "`mixed` needs `opponent`"),
         (["--start", "shortest"], "has no weights"),
@@ -171,6 +170,11 @@ def test_held_files_cost_tune_nothing_and_each_is_kept_once(run, quick_map, tmp_
 def test_a_mistake_is_named_before_any_tuning(run, quick_map, tmp_path, options, message):
     code, _, errors = run("tune", quick_map, "-o", tmp_path / "p.toml", *options)
     assert (code, message in errors) == (2, True)
+
+
+def test_a_bare_curve_takes_no_range():
+    with pytest.raises(defilade.DefiladeError, match="is a curve"):
+        SearchSpace(Contender(CURVED), ranges={"pickups.weapon": (0, 9)})
 
 
 class Switched(defilade.Bot):
