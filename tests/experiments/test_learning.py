@@ -152,13 +152,13 @@ class Trained(defilade.PolicyBot):
 
 def test_a_policy_bot_sees_exactly_what_it_saw_in_training():
     env = gymnasium.make(ID, map=built_in(), minutes=2).unwrapped
-    trained_on, is_over = [env.reset(seed=5)[0]], False
+    trained_on, is_over = [env.reset(seed=6)[0]], False
     while not is_over:
         observation, _, *ends, _ = env.step(policy(trained_on[-1], env.action_masks()))
         trained_on.append(observation)
         is_over = any(ends)
     game = defilade.Simulation(
-        built_in(), [bot := Trained()], ["stock"], mode="duel", minutes=2, seed=5
+        built_in(), [bot := Trained()], ["stock"], mode="duel", minutes=2, seed=6
     )
     game.run()
     assert game.player(bot).deaths > 1
