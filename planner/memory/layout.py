@@ -151,6 +151,7 @@ def new_bot_memory(waypoint_count: int, pickup_count: int, number: int) -> BotMe
     return pin(bot)
 
 
+@subroutine
 def release_claims(team: TeamMemory, bot: BotMemory) -> None:
     for claim in team.claims:
         if claim.bot == bot.summary.number:

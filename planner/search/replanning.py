@@ -50,7 +50,7 @@ def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
         bot.route.summary.is_direct = True
         bot.route.summary.status = NO_PATH
     if search.request.header.is_remembered:
-        claim_pickups(search, team)
+        claim_pickups(search, bot, team)
     search.best.summary.is_new = is_new
     search.best.summary.intent = scene.intent
 

@@ -5,7 +5,7 @@ import numpy as np
 from defilade.base.arrays import Doubles
 from defilade.base.compiled import as_int64, fill, inlined, subroutine
 from defilade.planner.maps.path import FOUND, Path
-from defilade.planner.memory.layout import NEVER, TeamMemory
+from defilade.planner.memory.layout import BotMemory, TeamMemory, release_claims
 from defilade.planner.memory.respawns import chance_there
 from defilade.planner.search.tables import Search
 from defilade.planner.terms.pickup_needs import Supplies, counting_on, stays, supplies_of, take
@@ -39,10 +39,8 @@ def supplies_for(search: Search, team: TeamMemory, path: Path) -> Supplies:
 
     A bot that is fetching a weapon gains nothing from a weaker one, and may even settle for it.
     """
-    has, arrival = (
-        supplies_of(search.prices.scene),
-        search.request.header.time + path.summary.seconds,
-    )
+    has = supplies_of(search.prices.scene)
+    arrival = search.request.header.time + path.summary.seconds
     for index, pickup in enumerate(search.world.pickups):
         if pickup.waypoint == path.summary.last and (
             stays(search.request, pickup) or chance_there(team.respawns[index], arrival, 0.0) > 0.5
@@ -54,8 +52,10 @@ def supplies_for(search: Search, team: TeamMemory, path: Path) -> Supplies:
 @subroutine
 def value_stops(search: Search, team: TeamMemory, path: Path) -> bool:
     """Sets what the stops are worth. Returns whether all may be there, and are of use."""
-    has, are_all_useful = supplies_for(search, team, path), True
     path.summary.worth = 0.0
+    if path.summary.stop_count == 0:
+        return True
+    has, are_all_useful = supplies_for(search, team, path), True
     for stop in path.stops[: path.summary.stop_count]:
         pickup = search.world.pickups[stop.pickup]
         need, has = take(search.request, has, pickup)
@@ -83,20 +83,21 @@ def value_pickups_passed(search: Search, team: TeamMemory, path: Path, worths: D
 
 
 @subroutine
-def claim_pickups(search: Search, team: TeamMemory) -> None:
+def claim_pickups(search: Search, bot: BotMemory, team: TeamMemory) -> None:
     """Renews the bot's claims: to its stops or, if it has none, to a pickup at its goal."""
     path, scene = search.best, search.prices.scene
-    is_on_its_way = path.summary.status == FOUND and not scene.summary.is_standing
-    ends_at_once = is_on_its_way and path.summary.stop_count == 0
+    release_claims(team, bot)
+    if path.summary.status != FOUND or scene.summary.is_standing:
+        return
+    for stop in path.stops[: path.summary.stop_count]:
+        _claim(search, team, stop.pickup, stop.links_before)
+    if path.summary.stop_count > 0 or path.summary.is_direct:
+        return
     for index, pickup in enumerate(search.world.pickups):
-        if team.claims[index].bot == scene.summary.bot:
-            team.claims[index].arrival = NEVER
-        if ends_at_once and pickup.waypoint == path.summary.last and not path.summary.is_direct:
+        if pickup.waypoint == path.summary.last:
             need, _ = take(search.request, supplies_of(scene), pickup)
             if need > 0:
                 _claim(search, team, index, path.summary.link_count)
-    for stop in path.stops[: path.summary.stop_count * is_on_its_way]:
-        _claim(search, team, stop.pickup, stop.links_before)
 
 
 @subroutine
