@@ -28,9 +28,10 @@ TUNED_ON = (ROUGHINERY, "DM-Antalus", "CTF-Maul", JOUST)
 REAL = (SERPENTINE, ROUGHINERY, "DM-Antalus", "CTF-Maul")
 UNSEEN = (SERPENTINE, "DM-Asbestos", "DM-Rankin")
 TEST = (*UNSEEN, "DM-Rugged-3-3101", "DM-Rugged-3-3102")
+TEST_AND_REAL = tuple(dict.fromkeys((*TEST, *REAL)))
 FLAG_TEST = (*UNSEEN, "CTF-Rugged-3-3101", "CTF-Rugged-3-3102")
-STOCK_SKILL = 5
-"""Of the whole skills, the one at which `shortest` is nearest to even on the tuning maps."""
+STOCK_SKILLS = {"team": 5, "ctf": 6}
+"""For each mode, the whole skill at which `shortest` is nearest to even on the tuning maps."""
 
 
 class Comparison(NamedTuple):
@@ -49,12 +50,8 @@ class Comparison(NamedTuple):
 COMPARISONS = {
     "balanced": Comparison("balanced", "shortest", "team", (*REAL, JOUST), 25, 3121),
     "aggressive": Comparison("aggressive", "shortest", "team", (*REAL, JOUST), 25, 3101),
-    "balanced-stock": Comparison(
-        "balanced", "shortest", "team", (*TEST, *TUNED_ON), 25, 3102, True
-    ),
-    "aggressive-stock": Comparison(
-        "aggressive", "shortest", "team", (*TEST, *TUNED_ON), 25, 3102, True
-    ),
+    "balanced-stock": Comparison("balanced", "shortest", "team", TEST_AND_REAL, 25, 3102, True),
+    "aggressive-stock": Comparison("aggressive", "shortest", "team", TEST_AND_REAL, 25, 3102, True),
     "team-sight": Comparison("balanced", "balanced-blind", "team", TEST, 20, 3103),
     "flag-sight": Comparison("balanced", "balanced-blind", "ctf", FLAG_TEST, 20, 3104, True),
     "guards": Comparison("cautious", "shortest", "extraction", TEST, 400, 3105),
@@ -134,7 +131,9 @@ def play(comparison: Comparison, a: str, b: str, options: argparse.Namespace) ->
     Each has a folder of its own, so that comparisons share the matches that they have in common.
     """
     seed = comparison.seed if options.seed is None else options.seed
-    rival = {"b_bot": "stock", "b_skill": STOCK_SKILL} if b == "stock" else {"b": profile(b)}
+    rival = {"b": profile(b)}
+    if b == "stock":
+        rival = {"b_bot": "stock", "b_skill": STOCK_SKILLS[comparison.mode]}
     result = defilade.match(
         [load(map_name, options.maps) for map_name in comparison.maps],
         a=profile(a),

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.common.stock_maps import random_queries
+from benchmarks.matches.wins import OPPONENTS
 from benchmarks.routes.default_routes import BOTS, HIDERS, RayJudge, in_view, stretch
 from defilade import BotState, Curve, DefiladeError, Enemy, Planner, Profile, load_profile
 from defilade.planner.profiles.profile_file import parse_profile
@@ -46,7 +47,9 @@ def way(world, **state):
         ({"intent": "fight"}, "ABC"),
         ({"intent": "fight", "health": 60}, "ABC"),
         ({"intent": "fight", "health": 25}, "ADEC"),
+        ({"intent": "fight", "health": 25, "flag_game": True}, "ABC"),
         ({"intent": "arrive", "health": 60}, "ADEC"),
+        ({"intent": "arrive", "health": 60, "flag_game": True}, "ADEC"),
         ({"health": 15}, "ADEC"),
         ({"intent": "escape"}, "ADEC"),
         ({"has_flag": True}, "ADEC"),
@@ -55,6 +58,27 @@ def way(world, **state):
 def test_bot_hides_when_it_is_hurt_or_escaping(state, expected):
     assert way(watched_yard(), enemies=["X"], **state) == expected
     assert way(watched_yard(), **state) == "ABC"
+
+
+def test_carrier_that_is_seen_either_way_takes_the_way_farther_from_the_enemy():
+    drawing = """
+        ..X......
+        ....B....
+        A.......C
+        .........
+        ....D....
+    """
+    world = drawn_map(drawing, "A-B-C A-D-C X-B")
+    assert way(world, enemies=["X"], has_flag=True) == "ADC"
+    assert way(world, enemies=["X"], intent="escape") == "ABC"
+
+
+def test_blind_opponent_differs_from_the_default_only_in_how_it_avoids_enemies():
+    default, blind = load_profile("balanced"), load_profile(OPPONENTS / "balanced-blind.toml")
+    assert (blind.pickups, blind.settings) == (default.pickups, default.settings)
+    names = {*default.weights, *blind.weights}
+    differing = {name for name in names if default.weights.get(name) != blind.weights.get(name)}
+    assert differing == {"line_of_fire", "expected_damage", "proximity"}
 
 
 @pytest.mark.parametrize(
