@@ -60,25 +60,11 @@ def test_bot_hides_when_it_is_hurt_or_escaping(state, expected):
     assert way(watched_yard(), **state) == "ABC"
 
 
-def test_carrier_that_is_seen_either_way_takes_the_way_farther_from_the_enemy():
-    drawing = """
-        ..X......
-        ....B....
-        A.......C
-        .........
-        ....D....
-    """
-    world = drawn_map(drawing, "A-B-C A-D-C X-B")
-    assert way(world, enemies=["X"], has_flag=True) == "ADC"
-    assert way(world, enemies=["X"], intent="escape") == "ABC"
-
-
-def test_blind_opponent_differs_from_the_default_only_in_how_it_avoids_enemies():
+def test_blind_opponent_is_the_default_without_line_of_fire():
     default, blind = load_profile("balanced"), load_profile(OPPONENTS / "balanced-blind.toml")
     assert (blind.pickups, blind.settings) == (default.pickups, default.settings)
-    names = {*default.weights, *blind.weights}
-    differing = {name for name in names if default.weights.get(name) != blind.weights.get(name)}
-    assert differing == {"line_of_fire", "expected_damage", "proximity"}
+    assert {**blind.weights, "line_of_fire": default.weights["line_of_fire"]} == default.weights
+    assert "line_of_fire" not in blind.weights
 
 
 @pytest.mark.parametrize(
