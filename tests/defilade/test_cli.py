@@ -107,6 +107,13 @@ def test_plan_offers_the_whole_planner(run, tacmap, options, expected):
     assert (code, expected in out) == (0, True)
 
 
+@pytest.mark.parametrize("enemy", [(), ("--enemy", "X")])
+def test_explanation_speaks_of_known_enemies_only_if_there_are_some(run, tacmap, enemy):
+    out = run("plan", tacmap, "--from", "A", "--to", "C", "--explain", *enemy)[1]
+    assert ("the known enemies deal" in out) == bool(enemy)
+    assert out.count("intent") == 1
+
+
 def test_plugin_brings_a_term_and_a_profile(run):
     plugin = Path(__file__).parents[2] / "examples" / "high_ground.py"
     question = ["plan", "DM-Cloisters", "--from", "PathNode1", "--to", "PlayerStart9", "--json"]

@@ -75,13 +75,16 @@ def _show_explanation(explanation: "Explanation") -> None:
         [("term", "weight", "this route", "shortest"), *rows, ("total", "", *totals)], "<>>>"
     )
     print(f"\nOn the shortest route it would lose {explanation.shortest_damage:.0f} health.")
-    own, shortest = explanation.damage_by_known
-    print(f"Of the damage, the known enemies deal {own:.0f} here, and {shortest:.0f} there.")
-    own, shortest = explanation.seconds_in_view
-    print(f"They see the bot for {own:.1f} s on this route, and {shortest:.1f} s on the shortest.")
+    if any(explanation.damage_by_known):
+        own, shortest = explanation.damage_by_known
+        print(f"Of the damage, the known enemies deal {own:.0f} here, and {shortest:.0f} there.")
+        own, shortest = explanation.seconds_in_view
+        print(f"They see the bot for {own:.1f} s here, and {shortest:.1f} s there.")
     for pickup in explanation.pickups:
         if pickup.shortest:
             print(f"The shortest route passes {pickup.type}, worth {pickup.shortest:.1f} s.")
-    print("Curves read at:", ", ".join(f"{n} {v:.3g}" for n, v in explanation.inputs.items()))
+    # The first line gives the intent by its name.
+    inputs = (f"{n} {value:.3g}" for n, value in explanation.inputs.items() if n != "intent")
+    print("Curves read at:", ", ".join(inputs))
     for reason in explanation.stops:
         print(reason)
