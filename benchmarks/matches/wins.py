@@ -54,8 +54,8 @@ COMPARISONS = {
     "aggressive-stock": Comparison("aggressive", "shortest", "team", TEST_AND_REAL, 25, 3102, True),
     "team-sight": Comparison("balanced", "balanced-blind", "team", TEST, 20, 3103),
     "flag-sight": Comparison("balanced", "balanced-blind", "ctf", FLAG_TEST, 20, 3104, True),
-    "guards": Comparison("cautious", "shortest", "extraction", TEST, 400, 3105),
-    "roamers": Comparison("cautious", "shortest", "extraction", TEST, 200, 3106, roaming=3),
+    "guards": Comparison("cautious", "shortest", "extraction", TEST, 400, 3115),
+    "roamers": Comparison("cautious", "shortest", "extraction", TEST, 200, 3116, roaming=3),
 }
 
 

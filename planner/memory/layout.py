@@ -153,6 +153,7 @@ def new_bot_memory(waypoint_count: int, pickup_count: int, number: int) -> BotMe
 
 @subroutine
 def release_claims(team: TeamMemory, bot: BotMemory) -> None:
+    """Frees the pickups that the bot was heading for, so that a team-mate may fetch them."""
     for claim in team.claims:
         if claim.bot == bot.summary.number:
             claim.arrival = NEVER

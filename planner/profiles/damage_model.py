@@ -75,12 +75,17 @@ def rate_from_enemy(
 
 @inlined
 def damage_rate(
-    model: DamageModel, from_enemies: Amount, watched: Amount, openness: Amount, ahead: Amount
+    model: DamageModel,
+    from_enemies: Amount,
+    watched: Amount,
+    openness: Amount,
+    ahead: Amount,
+    lull: float,
 ) -> Amount:
     """Returns the whole rate on a link that the bot will be on in `ahead` seconds.
 
     What it knows now counts for less and less, and where enemies tend to be for more.
     """
     still_true = 1 / (1 + ahead / model.ahead_seconds)
-    from_others = (model.anywhere + model.unseen * watched) * (1 - model.lull * still_true)
+    from_others = (model.anywhere + model.unseen * watched) * (1 - lull * still_true)
     return (still_true * from_enemies + from_others) * (1 + model.far_from_cover * openness)

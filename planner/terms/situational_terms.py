@@ -98,7 +98,8 @@ def expected_damage(scene: Scene, part: LinkPart) -> float:
     request, start = scene.request, scene.world.network.start[part.link]
     ahead = np.float64(scene.world.seconds_from[scene.location.origin, start])
     vitality = max(request.bot.health + request.bot.armor, _LEAST_VITALITY)
-    return rate_on_link(scene, part.link, ahead) * _FULL_HEALTH / vitality
+    # The lull moves along with the bot, so pricing it would swing the bot between two ways.
+    return rate_on_link(scene, part.link, ahead, 0.0) * _FULL_HEALTH / vitality
 
 
 SITUATIONAL_TERMS = {

@@ -54,7 +54,9 @@ class Samples(NamedTuple):
         enemy = (self.view, self.gap_squared, self.rise, self.strength, self.reach, self.age)
         rates = self.presence * rate_from_enemy(model, *enemy)
         totals = np.bincount(self.sample, rates, len(self.seconds)).astype(np.float64)
-        return self.seconds * damage_rate(model, totals, self.watched, self.openness, self.ahead)
+        return self.seconds * damage_rate(
+            model, totals, self.watched, self.openness, self.ahead, model.lull
+        )
 
 
 def lives_in(world: TacticalMap, match: RecordedMatch) -> Iterator[list[Moment]]:

@@ -174,7 +174,7 @@ def _setting_range(start: Contender, name: str) -> Tunable[Any]:
     value = type(low)(value)
     if name == "roam_stretch" and not value:
         value = start.profile.settings.max_stretch
-    # For these, 0 means no limit, which is most like the highest value.
+    # For these settings, 0 means no limit, which is most like the highest value.
     if name.endswith(("_stretch", "fade_seconds", "stale_seconds")) and not value:
         value = high
     return Tunable(value, min(low, value), max(high, value))

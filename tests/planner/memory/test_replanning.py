@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 
+from benchmarks.common.stock_maps import random_queries
 from benchmarks.speed.whole_trip import moved
 from defilade import BotState, Enemy, Planner, Profile, Settings, Term, Zone
 from tests.support import CELL, built_in, drawn_map, letters, two_ways
@@ -30,6 +31,17 @@ def travel(planner, start, goal, step=0.25, **state):
         position = moved(position, routes[-1], 440 * step)
         assert len(routes) < 1500, "The bot does not arrive."
     return routes
+
+
+@pytest.mark.parametrize("profile", ["cautious", Profile({"expected_damage": 2})])
+def test_bot_that_learns_nothing_keeps_its_route_past_busy_ground(profile):
+    world = built_in("CTF-Bastions")
+    for start, goal, _ in random_queries(world, 30, 0):
+        ends = world.waypoint_ids[start], world.waypoint_ids[goal]
+        routes = travel(Planner(world, profile), *ends)
+        # This test's bot rides a lift at once, which would change any profile's route.
+        takes_a_lift = any("Lift" in waypoint for waypoint in routes[0].waypoints)
+        assert takes_a_lift or not any(route.changed for route in routes[1:]), ends
 
 
 @pytest.mark.parametrize("seed", range(10))
