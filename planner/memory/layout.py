@@ -108,6 +108,7 @@ class BotSummary(Row):
     stated_intent: int
     """The intent that the bot gave for this trip, or -1."""
     trips: int
+    trip_began_at: float
     trip_deadline: float
     """When this trip's time for stops is up. Infinite before its first search."""
     frustration: float
@@ -175,7 +176,7 @@ def wipe_team(team: TeamMemory, pickups: Table[PickupRow], time: float, match_st
 @subroutine
 def wipe_bot(bot: BotMemory, time: float) -> None:
     summary = bot.summary
-    summary.time = time
+    summary.time = summary.trip_began_at = time
     summary.waypoint = summary.goal = summary.stated_intent = -1
     summary.trips = 0
     summary.vitality = summary.frustration = summary.stalled_seconds = 0.0

@@ -51,6 +51,8 @@ class SceneSummary(Row):
     """The `number` of the bot that asks."""
     is_standing: bool
     """Whether it has not moved since its last request."""
+    trip_seconds: float
+    """How long ago its trip began."""
     threat_count: int
     teammate_count: int
     zone_count: int

@@ -191,8 +191,9 @@ def _note_goal(scene: Scene, bot: BotMemory, elapsed: float) -> None:
         own.least_seconds_left = np.inf
         own.trips += 1
     if is_new_trip or elapsed > _IDLE_SECONDS:
-        own.trip_deadline = np.inf
+        own.trip_began_at, own.trip_deadline = request.header.time, np.inf
         fill(bot.passes, 0)
+    scene.summary.trip_seconds = max(request.header.time - own.trip_began_at, 0.0)
 
 
 @inlined

@@ -98,8 +98,11 @@ def expected_damage(scene: Scene, part: LinkPart) -> float:
     request, start = scene.request, scene.world.network.start[part.link]
     ahead = np.float64(scene.world.seconds_from[scene.location.origin, start])
     vitality = max(request.bot.health + request.bot.armor, _LEAST_VITALITY)
-    # The lull moves along with the bot, so pricing it would swing the bot between two ways.
-    return rate_on_link(scene, part.link, ahead, 0.0) * _FULL_HEALTH / vitality
+    # The lull counts from the trip's start. If it moved along with the bot, the next few seconds
+    # would always be the cheapest, and the bot would swing between two ways.
+    horizon = scene.damage_model.ahead_seconds + ahead
+    lull = scene.damage_model.lull / (1 + scene.summary.trip_seconds / horizon)
+    return rate_on_link(scene, part.link, ahead, lull) * _FULL_HEALTH / vitality
 
 
 SITUATIONAL_TERMS = {
