@@ -80,12 +80,14 @@ def damage_rate(
     watched: Amount,
     openness: Amount,
     ahead: Amount,
-    lull: float,
+    elapsed: float,
 ) -> Amount:
     """Returns the whole rate on a link that the bot will be on in `ahead` seconds.
 
     What it knows now counts for less and less, and where enemies tend to be for more.
+    The lull began `elapsed` seconds ago.
     """
     still_true = 1 / (1 + ahead / model.ahead_seconds)
-    from_others = (model.anywhere + model.unseen * watched) * (1 - lull * still_true)
+    lull_left = 1 / (1 + (elapsed + ahead) / model.ahead_seconds)
+    from_others = (model.anywhere + model.unseen * watched) * (1 - model.lull * lull_left)
     return (still_true * from_enemies + from_others) * (1 + model.far_from_cover * openness)

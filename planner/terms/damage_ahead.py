@@ -13,7 +13,7 @@ from defilade.ut2004.vectors import dot, minus, position_of, row
 
 
 @inlined
-def rate_on_link(scene: Scene, link: int, ahead: float, lull: float) -> float:
+def rate_on_link(scene: Scene, link: int, ahead: float, elapsed: float) -> float:
     """Returns the health that it would lose there in a second, `ahead` seconds from now."""
     world, model = scene.world, scene.damage_model
     middle, from_enemies = row(world.network.middle, link), 0.0
@@ -26,7 +26,7 @@ def rate_on_link(scene: Scene, link: int, ahead: float, lull: float) -> float:
             )
     usual = world.usual_threat
     watched, openness = np.float64(usual.watched[link]), np.float64(usual.openness[link])
-    return damage_rate(model, from_enemies, watched, openness, ahead, lull)
+    return damage_rate(model, from_enemies, watched, openness, ahead, elapsed)
 
 
 @subroutine
@@ -87,12 +87,11 @@ def _damage_if_it_lived(scene: Scene, path: Path) -> float:
     first = as_int64(path.links[0]) if summary.link_count else link_at_hand(scene)
     if first < 0:
         return summary.harm
-    lull = scene.damage_model.lull
-    rate = rate_on_link(scene, first, max(ahead, 0.0) / 2, lull)
+    rate = rate_on_link(scene, first, max(ahead, 0.0) / 2, 0.0)
     total = summary.harm + rate * max(ahead, 0.0)
     for link in path.links[summary.links_begun : summary.link_count]:
         seconds = np.float64(link_seconds[link])
-        rate = rate_on_link(scene, as_int64(link), max(ahead + seconds / 2, 0.0), lull)
+        rate = rate_on_link(scene, as_int64(link), max(ahead + seconds / 2, 0.0), 0.0)
         total += rate * seconds
         ahead += seconds
     return total + rate * max(summary.seconds - ahead, 0.0)

@@ -100,9 +100,8 @@ def expected_damage(scene: Scene, part: LinkPart) -> float:
     vitality = max(request.bot.health + request.bot.armor, _LEAST_VITALITY)
     # The lull counts from the trip's start. If it moved along with the bot, the next few seconds
     # would always be the cheapest, and the bot would swing between two ways.
-    horizon = scene.damage_model.ahead_seconds + ahead
-    lull = scene.damage_model.lull / (1 + scene.summary.trip_seconds / horizon)
-    return rate_on_link(scene, part.link, ahead, lull) * _FULL_HEALTH / vitality
+    rate = rate_on_link(scene, part.link, ahead, scene.summary.trip_seconds)
+    return rate * _FULL_HEALTH / vitality
 
 
 SITUATIONAL_TERMS = {

@@ -55,7 +55,7 @@ class Samples(NamedTuple):
         rates = self.presence * rate_from_enemy(model, *enemy)
         totals = np.bincount(self.sample, rates, len(self.seconds)).astype(np.float64)
         return self.seconds * damage_rate(
-            model, totals, self.watched, self.openness, self.ahead, model.lull
+            model, totals, self.watched, self.openness, self.ahead, 0.0
         )
 
 
