@@ -46,13 +46,25 @@ class Ball(Row):
     radius: float
 
 
+class LinkEnds(Row):
+    """The two ways off the bot's link. At a waypoint, both lead there in no time."""
+
+    seconds_onward: float
+    """The time to the location's `origin`."""
+    seconds_back: float
+    """The time to `behind`. It is infinite on a one-way link."""
+    behind: int
+    way_back: int
+    """The reverse of the bot's link, or -1."""
+
+
 class SceneSummary(Row):
     bot: int
     """The `number` of the bot that asks."""
     is_standing: bool
     """Whether it has not moved since its last request."""
     trip_seconds: float
-    """How long ago its trip began."""
+    """How long ago its trip began, or went on after a long pause in its requests."""
     threat_count: int
     teammate_count: int
     zone_count: int
@@ -75,6 +87,7 @@ class Scene(NamedTuple):
     request: Request
     location: BotLocation
     """The request's `location`, corrected by the route that the bot was following."""
+    link_ends: LinkEnds
     summary: SceneSummary
     damage_model: DamageModel
     threats: Table[ThreatRow]
@@ -96,6 +109,7 @@ def empty_scene(request: Request) -> Scene:
         world=request.world,
         request=request,
         location=record(BotLocation),
+        link_ends=record(LinkEnds),
         summary=record(SceneSummary),
         damage_model=record(DamageRow),
         threats=table(ThreatRow, limits.ENEMIES * THREATS_PER_BELIEF),

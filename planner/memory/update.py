@@ -9,6 +9,7 @@ from defilade.planner.maps.collision.rays import cast
 from defilade.planner.maps.locator import FARTHEST_SNAP, snap
 from defilade.planner.maps.path import NO_PATH, Path
 from defilade.planner.memory import danger, progress, respawns
+from defilade.planner.memory.arrival_times import time_link_ends
 from defilade.planner.memory.assessment import assess
 from defilade.planner.memory.failed_links import FAILED_LINK_AVOID_SECONDS
 from defilade.planner.memory.layout import (
@@ -42,6 +43,7 @@ def update_memory(scene: Scene, bot: BotMemory, team: TeamMemory) -> None:
     _note_failures(scene, bot)
     _note_pickups(request, team)
     _follow_route(scene, bot, team, elapsed)
+    time_link_ends(scene)
     _note_goal(scene, bot, elapsed)
     _place_teammates(scene)
     _place_zones(scene)

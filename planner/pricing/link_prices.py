@@ -10,6 +10,7 @@ import numpy as np
 from defilade.base.arrays import Doubles, Floats
 from defilade.base.compiled import by_index, fill, inlined, pin, subroutine
 from defilade.base.compiled.records import Row, record
+from defilade.planner.memory.arrival_times import seconds_until
 from defilade.planner.memory.scene import Scene
 from defilade.planner.pricing.overlap import Overlap, measure_overlap, new_overlap, overlap_of
 from defilade.planner.pricing.static_costs import StaticTables
@@ -170,7 +171,5 @@ def _fading_price(prices: Prices, part: LinkPart) -> float:
     price = share * network.seconds[link]
     for term, weight in enumerate(prices.applied.per_request):
         price += weight * prices.users_seconds[term, link]
-    origin, start = scene.location.origin, network.start[link]
-    away = scene.world.seconds_from[origin, start]
-    fade = 1 / (1 + prices.settings.fade_rate * min(np.float64(away), _FARTHEST_SECONDS))
+    fade = 1 / (1 + prices.settings.fade_rate * min(seconds_until(scene, link), _FARTHEST_SECONDS))
     return np.float64(fade * price)

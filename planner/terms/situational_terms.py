@@ -11,6 +11,7 @@ import numpy as np
 
 from defilade.base.compiled import inlined
 from defilade.planner.maps.sight.sight import WHOLE_VIEW
+from defilade.planner.memory.arrival_times import seconds_until
 from defilade.planner.memory.scene import Scene, ThreatRow
 from defilade.planner.terms.damage_ahead import rate_on_link
 from defilade.ut2004.game import Vector
@@ -95,8 +96,7 @@ def crowding(scene: Scene, part: LinkPart) -> float:
 @inlined
 def expected_damage(scene: Scene, part: LinkPart) -> float:
     """Returns what the bot would lose in a second, as a percentage of its health and armour."""
-    request, start = scene.request, scene.world.network.start[part.link]
-    ahead = np.float64(scene.world.seconds_from[scene.location.origin, start])
+    request, ahead = scene.request, seconds_until(scene, part.link)
     vitality = max(request.bot.health + request.bot.armor, _LEAST_VITALITY)
     # The lull counts from the trip's start. If it moved along with the bot, the next few seconds
     # would always be the cheapest, and the bot would swing between two ways.

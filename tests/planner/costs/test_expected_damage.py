@@ -7,10 +7,10 @@ from dataclasses import asdict
 import pytest
 
 import defilade
-from defilade import BotState, DamageModel, DefiladeError, Enemy, Profile
+from defilade import BotState, DamageModel, DefiladeError, Enemy, Planner, Profile
 from defilade.planner.profiles.profile_file import parse_profile
 from defilade.planner.profiles.profile_text import profile_text
-from tests.support import built_in
+from tests.support import built_in, two_ways
 
 START, GOAL, WATCHER = (-1728, 512, 44), (512, -1728, 44), (0, 0, 44)
 NOTHING = dict.fromkeys(asdict(DamageModel()), 0.0) | dict.fromkeys(
@@ -82,3 +82,24 @@ def test_a_profile_keeps_its_model_in_a_file_and_in_a_worker():
 def test_a_bad_number_is_named(line, message):
     with pytest.raises(DefiladeError, match=message):
         parse_profile(f"[damage]\n{line}", "mine")
+
+
+@pytest.mark.parametrize(
+    ("goal", "news", "begins_again"),
+    [
+        ("C", {"time": 54}, False),
+        ("C", {"time": 54, "died": True}, True),
+        ("C", {"time": 54, "intent": "escape"}, True),
+        ("C", {"time": 60}, True),
+        ("B", {"time": 54}, True),
+    ],
+)
+def test_lull_wears_off_during_a_trip_and_begins_again_with_the_next(goal, news, begins_again):
+    world, profile = two_ways(), Profile({"expected_damage": 0.1})
+    fresh = Planner(world, profile).plan(BotState("A"), [goal])
+    planner = Planner(world, profile)
+    planner.plan(BotState("A", time=50), ["C"], bot="me")
+    later = planner.plan(BotState("A", **news), [goal], bot="me")
+    assert (
+        later.cost == pytest.approx(fresh.cost) if begins_again else later.cost > 1.1 * fresh.cost
+    )

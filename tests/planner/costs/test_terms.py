@@ -93,6 +93,28 @@ def test_situational_terms_fade_with_distance_and_static_ones_do_not():
     assert extra({"cover": 1}) == pytest.approx(9)
 
 
+@pytest.mark.parametrize("links", ["A-B-C", "A>B>C"])
+@pytest.mark.parametrize(
+    ("zone_at", "goal", "seconds_away"), [(12, "B", 0), (12, "C", 0), (17, "C", 6)]
+)
+def test_fade_counts_from_where_a_bot_is_on_its_link(links, zone_at, goal, seconds_away):
+    # A cell takes half a second, so the bot is 2 s from A and 6 s from B. A zone is 1 s across.
+    world = drawn_map("A...............B.C", links)
+    state = BotState((4 * CELL, 0, 44), zones=[Zone((zone_at * CELL, 0, 44), CELL)])
+    route = Planner(world, Profile({"fire_zone": 1})).plan(state, [goal])
+    assert route.cost - route.seconds == pytest.approx(1 / (1 + seconds_away / 8))
+
+
+@pytest.mark.parametrize(("zone_at", "seconds_away"), [(1, 2), (4, 0)])
+def test_fade_behind_a_bot_counts_the_way_that_it_has_come(zone_at, seconds_away):
+    world = drawn_map("A.B...............C", "A-B-C")
+    planner = Planner(world, Profile({"fire_zone": 1}))
+    planner.plan(BotState("B", time=50), ["C"], bot="me")
+    state = BotState((6 * CELL, 0, 44), zones=[Zone((zone_at * CELL, 0, 44), CELL)], time=52)
+    route = planner.plan(state, ["A"], bot="me")
+    assert route.cost - route.seconds == pytest.approx(1 / (1 + seconds_away / 8))
+
+
 FEARFUL_WHEN = [
     ("armor", [(0, 9), (50, 0)], {"armor": 0}, {"armor": 50}),
     (

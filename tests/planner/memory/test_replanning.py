@@ -44,6 +44,18 @@ def test_bot_that_learns_nothing_keeps_its_route_past_busy_ground(profile):
         assert takes_a_lift or not any(route.changed for route in routes[1:]), ends
 
 
+@pytest.mark.parametrize(
+    ("map_name", "start", "goal", "health"),
+    [
+        ("CTF-Bastions", "InventorySpot21", "PathNode36", 100),
+        ("DM-Rugged-3-1", "PlayerStart14", "PathNode31", 40),
+    ],
+)
+def test_setting_out_on_a_long_link_is_no_reason_to_turn_back(map_name, start, goal, health):
+    routes = travel(Planner(built_in(map_name), "cautious"), start, goal, health=health)
+    assert not any(route.changed for route in routes[1:8])
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_noisy_costs_switch_corridors_at_most_once(seed):
     dice = random.Random(seed)

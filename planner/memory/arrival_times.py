@@ -1,0 +1,37 @@
+"""How soon the bot could be on each link. What it knows now counts for less on a later one."""
+
+import numpy as np
+
+from defilade.base.compiled import inlined, subroutine
+from defilade.planner.memory.scene import Scene
+from defilade.ut2004.vectors import distance, position_of, row
+
+
+@subroutine
+def time_link_ends(scene: Scene) -> None:
+    """Notes how far a bot in mid-link is from each end, so that no time jumps as it sets out."""
+    network, link, ends = scene.world.network, scene.location.link, scene.link_ends
+    ends.behind, ends.way_back = scene.location.origin, -1
+    ends.seconds_onward = ends.seconds_back = 0.0
+    if link < 0:
+        return
+    gap = distance(position_of(scene.request.bot), row(network.position, network.end[link]))
+    share_left = min(gap / max(np.float64(network.length[link]), 1.0), 1.0)
+    ends.seconds_onward = share_left * np.float64(network.seconds[link])
+    ends.seconds_back = np.inf
+    if network.way_back[link] >= 0:
+        ends.behind, ends.way_back = network.start[link], network.way_back[link]
+        ends.seconds_back = (1 - share_left) * np.float64(network.seconds[ends.way_back])
+
+
+@inlined
+def seconds_until(scene: Scene, link: int) -> float:
+    """Returns the least time until the bot is on the link."""
+    world, location, ends = scene.world, scene.location, scene.link_ends
+    if link == location.link or link == ends.way_back:
+        return 0.0
+    start = world.network.start[link]
+    onward = ends.seconds_onward + np.float64(world.seconds_from[location.origin, start])
+    back = ends.seconds_back + np.float64(world.seconds_from[ends.behind, start])
+    seconds: float = min(onward, back)
+    return seconds
