@@ -364,3 +364,11 @@ def test_aggressive_carrier_does_not_go_far_for_armour():
     planner = Planner(world, "aggressive")
     routes = [planner.plan(BotState("A", has_flag=has), ["E"]) for has in (False, True)]
     assert [len(route.stops) for route in routes] == [1, 0]
+
+
+@pytest.mark.parametrize("profile", ["balanced", "cautious"])
+def test_escaping_bot_does_not_run_past_its_goal_for_health(profile):
+    state = BotState((-1728, 512, 44), health=25, enemies=[(0, 0, 44)])
+    route = Planner(built_in("DM-Cloisters"), profile).plan(state, [(512, -1728, 44)])
+    assert route.intent == "escape"
+    assert route.waypoints.count(route.waypoints[-1]) == 1
