@@ -150,7 +150,7 @@ def test_tuning_plays_the_opponent_and_tests_against_b_and_its_start(quick_map, 
     assert "tuned" in result.test.verdict
     assert [each.summary["b"] for each in (result.test, result.gain)] == [
         "shortest",
-        "its start, balanced",
+        "its start (balanced)",
     ]
 
 

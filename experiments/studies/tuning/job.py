@@ -136,7 +136,7 @@ class TuningJob:
         """Compares the tuned side with B, and with its own start."""
         tuning = self._tuning
         start = replace(
-            tuning.space.start, name=f"its start, {tuning.space.start.label}", changes={}
+            tuning.space.start, name=f"its start ({tuning.space.start.label})", changes={}
         )
         starts_as_b = (start.digest, start.bot) == (self._b.digest, self._b.bot)
         pairs, seed = self._options.test_pairs, f"testing {tuning.seed}"

@@ -87,7 +87,7 @@ def test_tune_writes_a_tested_profile_and_resumes_to_the_same(run, quick_map, tm
     maps = [json.loads(line)["map"] for line in lines[1:]]
     assert maps[-8:] == ["CTF-Bastions"] * 8
     assert "What tuning gained" in out
-    assert "its start, balanced" in text
+    assert "its start (balanced)" in text
     assert set(maps[:-8]) == {"DM-Cloisters"}
     journal.write_text("".join(lines[:-12]))
     run(*command)
