@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csgraph, csr_matrix
 
 from defilade.base.arrays import Flags, Floats, Indices, Longs, offsets
+from defilade.base.compiled import inlined
 from defilade.planner.maps.graph import Graph, LinkKind
 
 _ROWS_AT_ONCE = 256
@@ -65,6 +66,12 @@ def build_network(graph: Graph) -> Network:
         is_shortcut=np.array(is_shortcut, np.bool_),
         is_added=np.array([waypoint.is_added for waypoint in graph.waypoints], np.bool_),
     )
+
+
+@inlined
+def share_of_link(network: Network, link: int, length: float) -> float:
+    """Returns `length` as a share of the link's own. A teleport has none, and counts as 1 uu."""
+    return length / max(np.float64(network.length[link]), 1.0)
 
 
 def all_pairs(network: Network, link_costs: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from defilade.base.compiled import inlined, subroutine
+from defilade.planner.maps.network import share_of_link
 from defilade.planner.memory.scene import Scene
 from defilade.ut2004.vectors import distance, position_of, row
 
@@ -16,12 +17,13 @@ def time_link_ends(scene: Scene) -> None:
     if link < 0:
         return
     gap = distance(position_of(scene.request.bot), row(network.position, network.end[link]))
-    share_left = min(gap / max(np.float64(network.length[link]), 1.0), 1.0)
+    share_left = min(share_of_link(network, link, gap), 1.0)
     ends.seconds_onward = share_left * np.float64(network.seconds[link])
     ends.seconds_back = np.inf
-    if network.way_back[link] >= 0:
-        ends.behind, ends.way_back = network.start[link], network.way_back[link]
-        ends.seconds_back = (1 - share_left) * np.float64(network.seconds[ends.way_back])
+    back = network.way_back[link]
+    if back >= 0 and (scene.request.header.uses_shortcuts or not network.is_shortcut[back]):
+        ends.behind, ends.way_back = network.start[link], back
+        ends.seconds_back = (1 - share_left) * np.float64(network.seconds[back])
 
 
 @inlined

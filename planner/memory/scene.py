@@ -52,10 +52,10 @@ class LinkEnds(Row):
     seconds_onward: float
     """The time to the location's `origin`."""
     seconds_back: float
-    """The time to `behind`. It is infinite on a one-way link."""
+    """The time to `behind`. It is infinite if the bot cannot turn back."""
     behind: int
     way_back: int
-    """The reverse of the bot's link, or -1."""
+    """The reverse of the bot's link, or -1 if it cannot turn back."""
 
 
 class SceneSummary(Row):

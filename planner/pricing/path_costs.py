@@ -6,6 +6,7 @@ import numpy as np
 
 from defilade.base.compiled import as_int64, inlined, subroutine
 from defilade.planner.maps.locator import AT_WAYPOINT
+from defilade.planner.maps.network import share_of_link
 from defilade.planner.maps.path import Path
 from defilade.planner.pricing.link_prices import Prices, price_of, price_of_part
 from defilade.planner.pricing.surcharges import cost_of_dangers_ahead, failure_cost, way_in_cost
@@ -39,7 +40,7 @@ def approach(prices: Prices, link: int, waypoint: int) -> Stretch:
     if link < 0:
         gap = gap if gap > AT_WAYPOINT else 0.0
         return Stretch(cost=gap / RUN_SPEED, seconds=gap / RUN_SPEED, length=gap)
-    share_left = gap / max(np.float64(network.length[link]), 1.0)
+    share_left = share_of_link(network, link, gap)
     seconds = share_left * np.float64(network.seconds[link])
     cost = seconds + price_of_part(prices, LinkPart(link, start, end), seconds)
     if prices.settings.has_surcharges:

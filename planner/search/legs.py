@@ -69,17 +69,13 @@ def _estimate(search: Search, goal: int, weight: float, estimates: Floats) -> No
 @subroutine
 def start_nodes(search: Search) -> tuple[StartNode, StartNode]:
     """Returns the ways onto the graph. A bot in mid-link may go on, or turn back."""
-    location, network = search.location, search.world.network
+    location, ends = search.location, search.prices.scene.link_ends
     to_origin = approach(search.prices, location.link, location.origin)
     onward = StartNode(location.origin, to_origin.cost, to_origin.seconds, location.link)
-    if location.link < 0 or network.way_back[location.link] < 0:
+    if ends.way_back < 0:
         return onward, NO_START
-    behind = as_int64(network.start[location.link])
-    back = as_int64(network.way_back[location.link])
-    if network.is_shortcut[back] and not search.request.header.uses_shortcuts:
-        return onward, NO_START
-    to_behind = approach(search.prices, back, behind)
-    return onward, StartNode(behind, to_behind.cost, to_behind.seconds, back)
+    to_behind = approach(search.prices, ends.way_back, ends.behind)
+    return onward, StartNode(ends.behind, to_behind.cost, to_behind.seconds, ends.way_back)
 
 
 @subroutine
