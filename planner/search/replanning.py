@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from defilade.base.compiled import subroutine
+from defilade.base.compiled import inlined, subroutine
 from defilade.planner import changes
 from defilade.planner.maps.path import FOUND, NO_PATH, PARTIAL, PathSummary, copy_path
 from defilade.planner.memory.layout import BotMemory, TeamMemory
@@ -39,6 +39,7 @@ def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
         copy_path(bot.route, search.replaced)
     if is_new:
         copy_path(search.best, bot.route)
+        bot.route.summary.intent = scene.intent
         is_whole = search.best.summary.status == FOUND
         own.goal = search.best.summary.last if is_whole else search.request.goals[0]
     else:
@@ -79,6 +80,8 @@ def _recheck_old_path(search: Search, bot: BotMemory, team: TeamMemory) -> int:
     leads_on = old.status == FOUND or (old.status == PARTIAL and old.link_count > 0)
     if not leads_on or old.stop_count > search.request.settings.max_stops:
         return changes.FIRST
+    if old.stop_count > 0 and old.intent != ESCAPE and _must_hurry(search):
+        return changes.NEW_INTENT
     cost_path(search.prices, bot.route)
     if not value_stops(search, team, bot.route):
         return changes.STOP_LOST
@@ -95,12 +98,21 @@ def _search(search: Search, bot: BotMemory, team: TeamMemory) -> None:
     longest = search_directly(search)
     settings = search.request.settings
     if search.best.summary.status == FOUND and settings.max_stops:
-        if search.prices.scene.summary.intent == ESCAPE and settings.escape_stop_stretch > 0:
+        if _must_hurry(search):
             longest = min(longest, settings.escape_stop_stretch * search.best.summary.seconds)
+            # The limit outlasts the escape, or wavering odds would send the bot to and fro.
+            own.trip_deadline = min(own.trip_deadline, own.time + longest)
         # Each search would allow a new detour, so the first one's limit holds for the whole trip.
         if own.trip_deadline == np.inf:
             own.trip_deadline = own.time + longest
         add_stops(search, bot, team, min(longest, own.trip_deadline - own.time))
+
+
+@inlined
+def _must_hurry(search: Search) -> bool:
+    """Returns whether `escape_stop_stretch` limits the bot's stops."""
+    is_escaping = search.prices.scene.summary.intent == ESCAPE
+    return is_escaping and search.request.settings.escape_stop_stretch > 0
 
 
 @subroutine
