@@ -1,4 +1,4 @@
-"""How soon the bot could be on each link. What it knows now counts for less on a later one."""
+"""How soon the bot could be at a waypoint or on a link, counted from where it stands."""
 
 import numpy as np
 
@@ -29,11 +29,16 @@ def time_link_ends(scene: Scene) -> None:
 @inlined
 def seconds_until(scene: Scene, link: int) -> float:
     """Returns the least time until the bot is on the link."""
-    world, location, ends = scene.world, scene.location, scene.link_ends
-    if link == location.link or link == ends.way_back:
+    if link == scene.location.link or link == scene.link_ends.way_back:
         return 0.0
-    start = world.network.start[link]
-    onward = ends.seconds_onward + np.float64(world.seconds_from[location.origin, start])
-    back = ends.seconds_back + np.float64(world.seconds_from[ends.behind, start])
+    return seconds_to_reach(scene, scene.world.network.start[link])
+
+
+@inlined
+def seconds_to_reach(scene: Scene, waypoint: int) -> float:
+    """Returns the least time to the waypoint, by either end of the bot's link."""
+    table, ends = scene.world.seconds_from, scene.link_ends
+    onward = ends.seconds_onward + np.float64(table[scene.location.origin, waypoint])
+    back = ends.seconds_back + np.float64(table[ends.behind, waypoint])
     seconds: float = min(onward, back)
     return seconds

@@ -9,6 +9,7 @@ import numpy as np
 from defilade.base.arrays import Floats
 from defilade.base.compiled import as_int64, fill, subroutine
 from defilade.planner.maps.path import FOUND, NO_PATH, PARTIAL, Path
+from defilade.planner.memory.arrival_times import seconds_to_reach
 from defilade.planner.pricing.path_costs import approach, cost_path, ending
 from defilade.planner.search.astar import NO_BUDGET, NO_START, StartNode, a_star, trace_back
 from defilade.planner.search.tables import Search
@@ -27,7 +28,7 @@ def heuristic_weight(search: Search, goal: int) -> float:
         return max(settings.heuristic_weight, _WEIGHT_IN_A_SQUAD)
     if settings.heuristic_growth_seconds == 0:
         return settings.heuristic_weight
-    seconds = np.float64(search.world.seconds_from[search.location.origin, goal])
+    seconds = seconds_to_reach(search.prices.scene, goal)
     growth = min(seconds / settings.heuristic_growth_seconds, 1.0)
     return 1 + (settings.heuristic_weight - 1) * growth
 
@@ -100,7 +101,7 @@ def begin_path(search: Search, path: Path, budget: int) -> None:
     summary.link_count = summary.links_begun + count
     if summary.links_begun:
         goes_on = summary.first == location.origin
-        path.links[0] = location.link if goes_on else network.way_back[location.link]
+        path.links[0] = location.link if goes_on else search.prices.scene.link_ends.way_back
     cost_path(search.prices, path)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from defilade.base.compiled import as_int64, copy, inlined, subroutine
 from defilade.planner.maps.path import FOUND, Path, copy_path
+from defilade.planner.memory.arrival_times import seconds_to_reach
 from defilade.planner.memory.layout import BotMemory, TeamMemory
 from defilade.planner.memory.progress import would_circle
 from defilade.planner.pricing.path_costs import cost_path
@@ -92,7 +93,7 @@ def _update_promise(search: Search, team: TeamMemory) -> None:
 @subroutine
 def _most_promising(search: Search, team: TeamMemory, longest: float) -> tuple[int, int]:
     """Returns the pickup that gains most by the travel table, or -1, and the leg that it is on."""
-    world, best, promise = search.world, search.best, search.promise
+    world, scene, best, promise = search.world, search.prices.scene, search.best, search.promise
     choice, most_gain = (-1, 0), _LEAST_GAIN_SECONDS
     start, seconds_left = search.location.origin, best.summary.seconds
     for leg in range(best.summary.stop_count + 1):
@@ -102,8 +103,9 @@ def _most_promising(search: Search, team: TeamMemory, longest: float) -> tuple[i
         for index in range(len(promise)):
             if promise[index] <= most_gain:
                 continue
-            out = world.seconds_from[start, world.pickups[index].waypoint]
-            back = world.seconds_to[end, world.pickups[index].waypoint]
+            via = world.pickups[index].waypoint
+            out = world.seconds_from[start, via] if leg else seconds_to_reach(scene, via)
+            back = world.seconds_to[end, via]
             # The tactical way may be the longer one, and a pickup beside either is worth a try.
             detour = np.float64(out + back) - (seconds_left - onward)
             lost = max(detour, 0.0)

@@ -367,8 +367,54 @@ def test_aggressive_carrier_does_not_go_far_for_armour():
 
 
 @pytest.mark.parametrize("profile", ["balanced", "cautious"])
-def test_escaping_bot_does_not_run_past_its_goal_for_health(profile):
+def test_escaping_bot_does_not_run_far_past_its_goal_for_health(profile):
     state = BotState((-1728, 512, 44), health=25, enemies=[(0, 0, 44)])
     route = Planner(built_in("DM-Cloisters"), profile).plan(state, [(512, -1728, 44)])
     assert route.intent == "escape"
     assert route.waypoints.count(route.waypoints[-1]) == 1
+
+
+@pytest.mark.parametrize(("cells_aside", "way"), [(4, "ABC"), (1, "ABHBC")])
+def test_bot_that_comes_to_escape_keeps_only_a_quick_stop_for_the_rest_of_the_trip(
+    cells_aside, way
+):
+    # The trip takes 12 s, and the health adds 1 s for each cell that it lies aside.
+    drawing = "A...........B...........C.X" + "\n" * cells_aside + "............H"
+    world = drawn_map(drawing, "A-B-C-X B-H", {"H": "XPickups.HealthPack"})
+    settings = Settings(escape_stop_stretch=1.1)
+    planner = Planner(world, Profile(pickups={"health": 50}, settings=settings))
+    states = [
+        BotState("A", health=25, time=50),
+        BotState("A", health=25, time=50.05, enemies=["X"]),
+        BotState("A", health=25, time=50.1, enemies=["X"]),
+        BotState("A", health=25, time=51, armor=150),
+    ]
+    routes = [planner.plan(state, ["C"], bot="me") for state in states]
+    assert [route.intent == "escape" for route in routes] == [False, True, True, False]
+    assert [letters(route) for route in routes] == ["ABHBC", way, way, way]
+    assert not any(route.changed for route in routes[2:])
+
+
+@pytest.mark.parametrize(
+    ("profile", "start", "goal", "enemy"),
+    [
+        ("cautious", "PathNode23", "PathNode74", "PathNode81"),
+        ("balanced", "PathNode24", "PathNode21", "PathNode35"),
+    ],
+)
+def test_hurt_bot_that_meets_an_enemy_escapes_as_a_new_bot_would(profile, start, goal, enemy):
+    planner = Planner(built_in("DM-Cloisters"), profile)
+    assert planner.plan(BotState(start, health=25, time=50), [goal], bot="me").stops
+    state = BotState(start, health=25, time=50.25, enemies=[enemy])
+    route = planner.plan(state, [goal], bot="me")
+    assert (route.intent, route.waypoints) == ("escape", planner.plan(state, [goal]).waypoints)
+    assert not route.stops
+
+
+@pytest.mark.parametrize(("came_from", "heading"), ["AB", "BA"])
+def test_stop_is_found_whichever_way_a_bot_in_mid_link_was_heading(came_from, heading):
+    drawing = "A...................B.C\n....................H.."
+    planner = Planner(drawn_map(drawing, "A-B-C B-H", {"H": "XPickups.HealthPack"}))
+    planner.plan(BotState(came_from, time=50), [heading], bot="me")
+    state = BotState((12 * CELL, 0, 44), health=25, time=56)
+    assert letters(planner.plan(state, ["C"], bot="me")) == "BHBC"
