@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from defilade.base.compiled import inlined
+from defilade.planner.maps.network import share_of_link
 from defilade.planner.maps.sight.sight import WHOLE_VIEW
 from defilade.planner.memory.arrival_times import seconds_until
 from defilade.planner.memory.scene import Scene, ThreatRow
 from defilade.planner.terms.damage_ahead import rate_on_link
 from defilade.ut2004.game import Vector
-from defilade.ut2004.vectors import dot, minus, position_of, row
+from defilade.ut2004.vectors import distance, dot, minus, position_of, row
 
 _NEAR_ENEMY_SECONDS = 3.0
 _NEAR_TEAMMATE_SECONDS = 1.0
@@ -95,8 +96,13 @@ def crowding(scene: Scene, part: LinkPart) -> float:
 
 @inlined
 def expected_damage(scene: Scene, part: LinkPart) -> float:
-    """Returns what the bot would lose in a second, as a percentage of its health and armour."""
-    request, ahead = scene.request, seconds_until(scene, part.link)
+    """Returns what the bot would lose in a second, as a percentage of its health and armour.
+
+    As in a route's forecast, the rate is that of the moment when the bot is halfway along.
+    """
+    request, network = scene.request, scene.world.network
+    share = min(share_of_link(network, part.link, distance(part.start, part.end)), 1.0)
+    ahead = seconds_until(scene, part.link) + share * np.float64(network.seconds[part.link]) / 2
     vitality = max(request.bot.health + request.bot.armor, _LEAST_VITALITY)
     # The lull counts from the trip's start. If it moved along with the bot, the next few seconds
     # would always be the cheapest, and the bot would swing between two ways.

@@ -7,10 +7,10 @@ from dataclasses import asdict
 import pytest
 
 import defilade
-from defilade import BotState, DamageModel, DefiladeError, Enemy, Planner, Profile
+from defilade import BotState, DamageModel, DefiladeError, Enemy, Planner, Profile, Settings
 from defilade.planner.profiles.profile_file import parse_profile
 from defilade.planner.profiles.profile_text import profile_text
-from tests.support import built_in, two_ways
+from tests.support import CELL, built_in, drawn_map, two_ways
 
 START, GOAL, WATCHER = (-1728, 512, 44), (512, -1728, 44), (0, 0, 44)
 NOTHING = dict.fromkeys(asdict(DamageModel()), 0.0) | dict.fromkeys(
@@ -103,3 +103,12 @@ def test_lull_wears_off_during_a_trip_and_begins_again_with_the_next(goal, news,
     assert (
         later.cost == pytest.approx(fresh.cost) if begins_again else later.cost > 1.1 * fresh.cost
     )
+
+
+@pytest.mark.parametrize("cells_along", [0, 2])
+def test_term_charges_for_the_damage_that_a_route_forecasts(cells_along):
+    world = drawn_map("A......B.C", "A-B-C")
+    model = DamageModel(anywhere=0.2, unseen=0)  # So little that the bot is sure to live.
+    profile = Profile({"expected_damage": 0.5}, settings=Settings(fade_seconds=0), damage=model)
+    route = Planner(world, profile).plan(BotState((cells_along * CELL, 0, 44)), ["C"])
+    assert route.cost - route.seconds == pytest.approx(0.5 * route.expected_damage, rel=1e-3)
