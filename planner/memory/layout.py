@@ -111,6 +111,8 @@ class BotSummary(Row):
     trip_began_at: float
     trip_deadline: float
     """When this trip's time for stops is up. Infinite before its first search."""
+    has_escaped: bool
+    """Whether its intent has been `escape` at any time on this trip."""
     frustration: float
     least_seconds_left: float
     stalled_seconds: float

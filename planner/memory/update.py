@@ -194,6 +194,7 @@ def _note_goal(scene: Scene, bot: BotMemory, elapsed: float) -> None:
         own.trips += 1
     if is_new_trip or elapsed > _IDLE_SECONDS:
         own.trip_began_at, own.trip_deadline = request.header.time, np.inf
+        own.has_escaped = False
         fill(bot.passes, 0)
     scene.summary.trip_seconds = max(request.header.time - own.trip_began_at, 0.0)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from defilade.base.compiled import inlined, subroutine
+from defilade.base.compiled import subroutine
 from defilade.planner import changes
 from defilade.planner.maps.path import FOUND, NO_PATH, PARTIAL, PathSummary, copy_path
 from defilade.planner.memory.layout import BotMemory, TeamMemory
@@ -27,9 +27,13 @@ def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
     can_keep = scene.change == changes.KEPT
     is_due = own.needs_search or own.time >= own.searched_at + settings.replan_seconds - 1e-6
     is_new = False
-    if is_due or not can_keep:
-        _search(search, bot, team)
+    begins_escape = scene.intent == ESCAPE and not own.has_escaped
+    own.has_escaped |= begins_escape
+    if is_due or begins_escape or not can_keep:
+        escape_limit = _search(search, bot, team)
         old, new = bot.route.summary, search.best.summary
+        if can_keep and begins_escape and old.stop_count > 0 and old.seconds > escape_limit:
+            scene.change, can_keep = changes.NEW_INTENT, False
         is_new = not can_keep or (
             _is_clearly_better(new, old, settings.switch_margin)
             and not would_circle(search.request, bot, search.best)
@@ -39,7 +43,6 @@ def choose_path(search: Search, bot: BotMemory, team: TeamMemory) -> None:
         copy_path(bot.route, search.replaced)
     if is_new:
         copy_path(search.best, bot.route)
-        bot.route.summary.intent = scene.intent
         is_whole = search.best.summary.status == FOUND
         own.goal = search.best.summary.last if is_whole else search.request.goals[0]
     else:
@@ -80,8 +83,6 @@ def _recheck_old_path(search: Search, bot: BotMemory, team: TeamMemory) -> int:
     leads_on = old.status == FOUND or (old.status == PARTIAL and old.link_count > 0)
     if not leads_on or old.stop_count > search.request.settings.max_stops:
         return changes.FIRST
-    if old.stop_count > 0 and old.intent != ESCAPE and _must_hurry(search):
-        return changes.NEW_INTENT
     cost_path(search.prices, bot.route)
     if not value_stops(search, team, bot.route):
         return changes.STOP_LOST
@@ -91,28 +92,22 @@ def _recheck_old_path(search: Search, bot: BotMemory, team: TeamMemory) -> int:
 
 
 @subroutine
-def _search(search: Search, bot: BotMemory, team: TeamMemory) -> None:
-    own = bot.summary
+def _search(search: Search, bot: BotMemory, team: TeamMemory) -> float:
+    """Leaves a new path in `search.best`. Returns the most seconds that an escape allows one."""
+    own, settings, best = bot.summary, search.request.settings, search.best.summary
     own.searched_at = own.time
     own.needs_search = False
-    longest = search_directly(search)
-    settings = search.request.settings
-    if search.best.summary.status == FOUND and settings.max_stops:
-        if _must_hurry(search):
-            longest = min(longest, settings.escape_stop_stretch * search.best.summary.seconds)
-            # The limit outlasts the escape, or wavering odds would send the bot to and fro.
-            own.trip_deadline = min(own.trip_deadline, own.time + longest)
+    longest, escape_limit = search_directly(search), np.inf
+    if best.status == FOUND and settings.max_stops:
         # Each search would allow a new detour, so the first one's limit holds for the whole trip.
         if own.trip_deadline == np.inf:
             own.trip_deadline = own.time + longest
+        # This limit outlasts the escape, or wavering odds would bring a long detour back.
+        if own.has_escaped and settings.escape_stop_stretch > 0:
+            escape_limit = settings.escape_stop_stretch * best.seconds
+            own.trip_deadline = min(own.trip_deadline, own.time + escape_limit)
         add_stops(search, bot, team, min(longest, own.trip_deadline - own.time))
-
-
-@inlined
-def _must_hurry(search: Search) -> bool:
-    """Returns whether `escape_stop_stretch` limits the bot's stops."""
-    is_escaping = search.prices.scene.summary.intent == ESCAPE
-    return is_escaping and search.request.settings.escape_stop_stretch > 0
+    return escape_limit
 
 
 @subroutine

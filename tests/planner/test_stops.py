@@ -392,7 +392,29 @@ def test_bot_that_comes_to_escape_keeps_only_a_quick_stop_for_the_rest_of_the_tr
     routes = [planner.plan(state, ["C"], bot="me") for state in states]
     assert [route.intent == "escape" for route in routes] == [False, True, True, False]
     assert [letters(route) for route in routes] == ["ABHBC", way, way, way]
-    assert not any(route.changed for route in routes[2:])
+    assert [route.changed for route in routes] == [True, way == "ABC", False, False]
+
+
+def test_bot_that_was_held_up_keeps_a_quick_stop_when_it_comes_to_escape():
+    planner = Planner(built_in("DM-Cloisters"))
+    for now in range(50, 56):
+        before = planner.plan(BotState("PathNode34", health=25, time=now), ["PathNode64"], bot="me")
+    state = BotState("PathNode34", health=25, time=55.25, enemies=["PathNode58"])
+    route = planner.plan(state, ["PathNode64"], bot="me")
+    assert (route.intent, len(route.stops)) == ("escape", 1)
+    assert route.waypoints == before.waypoints
+
+
+def test_long_detour_stays_dropped_while_an_enemy_comes_and_goes_until_the_next_trip():
+    planner = Planner(built_in("DM-Cloisters"))
+
+    def stops(now, **news):
+        state = BotState("PathNode25", health=25, time=now, **news)
+        return len(planner.plan(state, ["PathNode38"], bot="me").stops)
+
+    wavering = [stops(50 + turn / 4, enemies=["PathNode43"] * (turn % 2)) for turn in range(5)]
+    assert wavering == [1, 0, 0, 0, 0]
+    assert stops(52, died=True) == 1
 
 
 @pytest.mark.parametrize(
