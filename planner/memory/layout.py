@@ -185,7 +185,7 @@ def wipe_bot(bot: BotMemory, time: float) -> None:
     summary.armor = summary.small_armor = np.inf  # Armour of unknown origin counts as small.
     summary.least_seconds_left = summary.trip_deadline = np.inf
     bot.route.summary.status = NO_PATH
-    bot.route.summary.is_direct = False
+    summary.has_escaped = bot.route.summary.is_direct = False
     fill(bot.stopped_at, NEVER)
     for failed in bot.failed_links:
         failed.avoided_until = NEVER
