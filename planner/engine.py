@@ -31,7 +31,7 @@ from defilade.planner.route import Explanation, Route, Status
 from defilade.planner.route_building.builder import RouteBuilder
 from defilade.planner.route_building.explanation import Explainer
 from defilade.planner.state import BotState
-from defilade.planner.terms.damage_ahead import link_at_hand
+from defilade.planner.terms.damage_ahead import first_link_of
 from defilade.planner.terms.terms import Term, TermSet
 from defilade.planner.users_code import Threat, UsersCode, threat_list
 from defilade.planner.watcher import Sighting
@@ -135,8 +135,7 @@ class Engine:
     def outlook(self) -> Outlook:
         scene, path = self.work.scene, self.work.search.best
         threats = np.asarray(scene.threats)[: scene.summary.threat_count]
-        link = path.links[0] if path.summary.link_count else link_at_hand(scene)
-        return Outlook(int(link), threats[~threats["is_duplicate"]])
+        return Outlook(int(first_link_of(scene, path)), threats[~threats["is_duplicate"]])
 
     @cached_property
     def _explainer(self) -> Explainer:

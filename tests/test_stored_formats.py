@@ -76,8 +76,17 @@ def test_wire_request_with_shortcuts_a_match_and_its_own_profile():
     sample = json.loads((SAMPLES / "wire-1-added.json").read_bytes())
     handler = Handler([defilade.load_map(WITH_SHORTCUTS)])
     reply = msgpack.unpackb(handler.answer(msgpack.packb(sample["request"])))
+    # That release priced a link's damage at its start, and forecast it on another link. So these
+    # two figures come from the same profile as a file, on the link that the run lies along.
+    planner = defilade.Planner(WITH_SHORTCUTS, SAMPLES / "profile-1-added.toml")
+    enemies = [defilade.Enemy("D", "blue-1")]
+    to_c = planner.plan(defilade.BotState("A", health=20, intent="arrive", enemies=enemies), ["C"])
+    longer = reply["seconds"] / to_c.seconds
+    assert reply["cost"] == pytest.approx(to_c.cost * longer)
+    assert reply["expected_damage"] == pytest.approx(to_c.expected_damage * longer, rel=0.01)
     for key, value in sample["reply"].items():
-        assert reply[key] == (pytest.approx(value) if isinstance(value, float) else value), key
+        if key not in ("cost", "expected_damage"):
+            assert reply[key] == (pytest.approx(value) if isinstance(value, float) else value), key
 
 
 def test_saved_request_of_format_1_gives_the_route_that_it_recorded():

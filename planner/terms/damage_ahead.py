@@ -50,19 +50,14 @@ def damage_by_known_enemies(scene: Scene, path: Path) -> float:
 @subroutine
 def seconds_in_view(scene: Scene, path: Path) -> float:
     """Returns the time for which some threat can be expected to see the bot."""
-    summary, total = path.summary, 0.0
-    off_links = summary.seconds - summary.ending_seconds * (not summary.is_direct)
+    summary, first = path.summary, first_link_of(scene, path)
+    if first < 0:
+        return 0.0
+    total = _approach_seconds(scene, path) * _chance_of_view(scene, first)
     for link in path.links[summary.links_begun : summary.link_count]:
         seconds = np.float64(scene.world.network.seconds[link])
         total += seconds * _chance_of_view(scene, as_int64(link))
-        off_links -= seconds
-    # The runs onto the graph and off it count as the links next to them.
-    first = as_int64(path.links[0]) if summary.link_count else link_at_hand(scene)
-    if first < 0:
-        return 0.0
-    last = as_int64(path.links[summary.link_count - 1]) if summary.link_count else first
-    total += max(off_links, 0.0) * _chance_of_view(scene, first)
-    return total + summary.ending_seconds * (not summary.is_direct) * _chance_of_view(scene, last)
+    return total + _ending_seconds(path) * _chance_of_view(scene, _ending_link(scene, path))
 
 
 @subroutine
@@ -77,30 +72,58 @@ def _chance_of_view(scene: Scene, link: int) -> float:
 
 @subroutine
 def _damage_if_it_lived(scene: Scene, path: Path) -> float:
-    summary, link_seconds = path.summary, scene.world.network.seconds
+    summary = path.summary
     if summary.status == NO_PATH:
         return 0.0
-    ahead = summary.seconds - summary.ending_seconds * (not summary.is_direct)
-    for link in path.links[summary.links_begun : summary.link_count]:
-        ahead -= np.float64(link_seconds[link])
-    # The runs onto the graph and off it count as the links next to them.
-    first = as_int64(path.links[0]) if summary.link_count else link_at_hand(scene)
+    first = first_link_of(scene, path)
     if first < 0:
         return summary.harm
-    rate = rate_on_link(scene, first, max(ahead, 0.0) / 2, 0.0)
-    total = summary.harm + rate * max(ahead, 0.0)
+    ahead = _approach_seconds(scene, path)
+    total = summary.harm + ahead * rate_on_link(scene, first, ahead / 2, 0.0)
     for link in path.links[summary.links_begun : summary.link_count]:
-        seconds = np.float64(link_seconds[link])
-        rate = rate_on_link(scene, as_int64(link), max(ahead + seconds / 2, 0.0), 0.0)
-        total += rate * seconds
+        seconds = np.float64(scene.world.network.seconds[link])
+        total += seconds * rate_on_link(scene, as_int64(link), ahead + seconds / 2, 0.0)
         ahead += seconds
-    return total + rate * max(summary.seconds - ahead, 0.0)
+    ending = _ending_seconds(path)
+    if ending > 0:
+        total += ending * rate_on_link(scene, _ending_link(scene, path), ahead + ending / 2, 0.0)
+    return total
 
 
 @inlined
-def link_at_hand(scene: Scene) -> int:
-    """Returns the link that the bot is on, or else one from its waypoint, or else -1."""
+def _approach_seconds(scene: Scene, path: Path) -> float:
+    """Returns the time before the path's first whole link, or all the time of a direct run."""
+    summary = path.summary
+    seconds = summary.seconds - _ending_seconds(path)
+    for link in path.links[summary.links_begun : summary.link_count]:
+        seconds -= np.float64(scene.world.network.seconds[link])
+    return max(seconds, 0.0)
+
+
+@inlined
+def _ending_seconds(path: Path) -> float:
+    return path.summary.ending_seconds * (not path.summary.is_direct)
+
+
+@subroutine
+def first_link_of(scene: Scene, path: Path) -> int:
+    """Returns the link that stands for the path's first run, or -1 if there is none near."""
+    if path.summary.is_direct and scene.request.direct.link >= 0:
+        return scene.request.direct.link
+    if path.summary.link_count:
+        return as_int64(path.links[0])
     location, first_link = scene.location, scene.world.network.first_link
     if location.link >= 0 or first_link[location.waypoint] == first_link[location.waypoint + 1]:
         return location.link
     return as_int64(first_link[location.waypoint])
+
+
+@subroutine
+def _ending_link(scene: Scene, path: Path) -> int:
+    """Returns the link by which the run off the graph is priced, or else the one before it."""
+    summary, stretches = path.summary, scene.request.last_stretches
+    if _ending_seconds(path) > 0 and stretches[summary.goal].link >= 0:
+        return as_int64(stretches[summary.goal].link)
+    if summary.link_count:
+        return as_int64(path.links[summary.link_count - 1])
+    return first_link_of(scene, path)

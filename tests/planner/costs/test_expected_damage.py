@@ -112,3 +112,24 @@ def test_term_charges_for_the_damage_that_a_route_forecasts(cells_along):
     profile = Profile({"expected_damage": 0.5}, settings=Settings(fade_seconds=0), damage=model)
     route = Planner(world, profile).plan(BotState((cells_along * CELL, 0, 44)), ["C"])
     assert route.cost - route.seconds == pytest.approx(0.5 * route.expected_damage, rel=1e-3)
+
+
+@pytest.mark.parametrize("start", ["B", "A"], ids=["direct", "after a link"])
+def test_run_to_a_position_is_forecast_on_the_ground_that_it_crosses(start):
+    """X sees all of B-C, and hardly any of A-B."""
+    drawing = """
+        A#......
+        .#......
+        .#......
+        .#......
+        B.....CX
+    """
+    planner = Planner(drawn_map(drawing, "A-B-C-X"), model(any_weapon=1))
+    state = BotState(start, health=199, enemies=["X"])
+    to_b = planner.plan(state, ["B"], explain=True)
+    route = planner.plan(state, [(2.5 * CELL, 4 * CELL, 44)], explain=True)
+    run = route.seconds - to_b.seconds
+    assert run > 0.5
+    assert route.expected_damage - to_b.expected_damage == pytest.approx(run, rel=0.01)
+    in_view = route.explanation.seconds_in_view[0] - to_b.explanation.seconds_in_view[0]
+    assert in_view == pytest.approx(run)
