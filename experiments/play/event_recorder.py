@@ -1,6 +1,9 @@
 """Lists a match's kills, damage, pickups and flags, from the messages that its bots get."""
 
+from bisect import insort_left
+from collections import defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 
 from defilade.bridge.gamebots.messages import Damaged, Hit, PickedUp
 from defilade.bridge.gamebots.session import Event
@@ -15,6 +18,10 @@ class EventRecorder:
         self._players: dict[str, tuple[str, Callable[[], Vector | None]]] = {}
         self._dropped_at: dict[int, Vector] = {}
         """Where each dropped flag lies, by the team that owns it."""
+        self._flag_moves = defaultdict[int, list[MatchEvent]](list)
+        """What was seen of each flag, by the team that owns it."""
+        self._scored_at = defaultdict[int, list[float]](list)
+        """When each point of a team was first known."""
 
     def add_player(self, player: str, name: str, position: Callable[[], Vector | None]) -> None:
         self._players[player] = name, position
@@ -47,14 +54,47 @@ class EventRecorder:
         else:
             self._dropped_at.pop(team, None)
         name = self._players[senses.id][0]
-        self.events.append(MatchEvent(time, kind, name, place=_rounded(senses.position)))
+        self._add_flag_move(team, MatchEvent(time, kind, name, place=_rounded(senses.position)))
 
     def look_for_returns(self, time: float, senses: Perception) -> None:
         """Notes each dropped flag that is home again. Nobody is told who returned it."""
         for team, flag in senses.flags.items():
             if flag.state.lower() == "home" and team in self._dropped_at:
                 place = _rounded(self._dropped_at.pop(team))
-                self.events.append(MatchEvent(time, "flag_returned", place=place))
+                self._add_flag_move(team, MatchEvent(time, "flag_returned", place=place))
+
+    def take_score(self, time: float, team: int, captures: int) -> None:
+        self._scored_at[team] += [time] * (captures - len(self._scored_at[team]))
+
+    def add_unseen_captures(self, team: int, side: str, base: Vector) -> None:
+        """Adds the captures that only the team's score showed, once the match is over.
+
+        A bot can pick up a flag that lies at its own base, and capture it, between two batches.
+        """
+        moves = self._flag_moves[1 - team]
+        seen = [move.time for move in moves if move.kind == "flag_captured"]
+        likeliest_seen_first = sorted(
+            self._scored_at[team], key=lambda at: min((abs(at - s) for s in seen), default=0)
+        )
+        for told_at in likeliest_seen_first[len(seen) :]:
+            time = told_at
+            ends_of_drops = [
+                after
+                for drop, after in pairwise(moves)
+                if drop.kind == "flag_dropped" and after.time <= told_at
+            ]
+            if ends_of_drops:
+                time = ends_of_drops[-1].time
+                # A captured flag goes home too, and that was taken for a return.
+                if ends_of_drops[-1].kind == "flag_returned":
+                    self.events = [e for e in self.events if e is not ends_of_drops[-1]]
+            for kind in ("flag_captured", "flag_taken"):
+                event = MatchEvent(time, kind, side, place=_rounded(base))
+                insort_left(self.events, event, key=lambda listed: listed.time)
+
+    def _add_flag_move(self, team: int, move: MatchEvent) -> None:
+        self.events.append(move)
+        self._flag_moves[team].append(move)
 
     def _add_attack(
         self,

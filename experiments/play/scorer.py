@@ -10,6 +10,7 @@ from functools import partial
 
 from defilade.arena.game import Game
 from defilade.arena.in_process import Match
+from defilade.arena.rules.flags import flag_bases
 from defilade.arena.rules.modes import Mode
 from defilade.arena.stock.awareness import LOOK_SECONDS
 from defilade.arena.stock.skill import Skill
@@ -101,6 +102,10 @@ class Scorer:
             pilot.finish()
         if self._game and not self._scenario:
             self._settle(self._game)
+        if self._events and self._setup.mode is Mode.CTF:
+            for team, base in enumerate(flag_bases(self._world)):
+                name = self._setup.names[team ^ self._setup.red_side]
+                self._events.add_unseen_captures(team, name, base)
         sides = self._ledger.close(self._world)
         if self.recorder:
             points = [] if self._scenario else [side.points for side in sides]
@@ -250,6 +255,7 @@ class Scorer:
                 self._ledger.note_team_score(side, told.score)
         if self._events:
             self._events.look_for_returns(self._time, senses)
+            self._events.take_score(self._time, senses.me.team, self.sides[side].captures)
 
     def _record_flag(self, senses: Perception, kind: str) -> None:
         if self._events:
