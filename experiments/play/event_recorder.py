@@ -66,8 +66,20 @@ class EventRecorder:
     def take_score(self, time: float, team: int, captures: int) -> None:
         self._scored_at[team] += [time] * (captures - len(self._scored_at[team]))
 
-    def add_unseen_captures(self, team: int, side: str, base: Vector) -> None:
-        """Adds the captures that only the team's score showed, once the match is over.
+    def take_final_score(
+        self, time: float, team: int, captures: int, side: str, base: Vector
+    ) -> None:
+        """Makes the team's listed captures add up to its score."""
+        moves = self._flag_moves[1 - team]
+        # A match can end between a carrier's capture and the batch that would have shown it.
+        if captures > len(self._scored_at[team]) and moves and moves[-1].kind == "flag_taken":
+            capture = MatchEvent(time, "flag_captured", moves[-1].bot, place=_rounded(base))
+            self._add_flag_move(1 - team, capture)
+        self.take_score(time, team, captures)
+        self._add_unseen_captures(team, side, base)
+
+    def _add_unseen_captures(self, team: int, side: str, base: Vector) -> None:
+        """Adds the captures that only the team's score showed.
 
         A bot can pick up a flag that lies at its own base, and capture it, between two batches.
         """
@@ -77,13 +89,9 @@ class EventRecorder:
             self._scored_at[team], key=lambda at: min((abs(at - s) for s in seen), default=0)
         )
         for told_at in likeliest_seen_first[len(seen) :]:
-            time = told_at
-            ends_of_drops = [
-                after
-                for drop, after in pairwise(moves)
-                if drop.kind == "flag_dropped" and after.time <= told_at
-            ]
-            if ends_of_drops:
+            time, known = told_at, [move for move in moves if move.time <= told_at]
+            ends_of_drops = [end for drop, end in pairwise(known) if drop.kind == "flag_dropped"]
+            if ends_of_drops and known[-1].kind != "flag_dropped":
                 time = ends_of_drops[-1].time
                 # A captured flag goes home too, and that was taken for a return.
                 if ends_of_drops[-1].kind == "flag_returned":

@@ -1,5 +1,6 @@
 """Adds up each side's time, sightings, deaths and captures, whoever reports them."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -24,6 +25,9 @@ class Ledger:
         self._reported_at: dict[str, float] = {}
         self._seen_until: dict[str, float] = {}
         self._first_scores: dict[int, int] = {}
+        self._captures_counted = Counter[int]()
+        self._captures_told = Counter[str]()
+        """The captures of each bot's side, by the last score that the bot itself was told."""
         self._positions: tuple[list[Vector], list[Vector]] = ([], [])
         self._death_places: tuple[list[Vector], list[Vector]] = ([], [])
 
@@ -53,13 +57,25 @@ class Ledger:
             side.points -= self._counts_frags and is_suicide
             self._death_places[loser].extend([position] if position else [])
 
-    def note_captures(self, side: int, count: int) -> None:
+    def note_capture(self, side: int, carrier: str) -> None:
+        """Counts a capture that was seen, on top of any that only the score has shown.
+
+        A score that anyone else was told may hold this capture already.
+        """
+        before = max(self._captures_counted[side], self._captures_told[carrier])
+        self._captures_counted[side] = before + 1
+        self._raise_captures(side, before + 1)
+
+    def note_team_score(self, side: int, score: int, told_to: str | None = None) -> None:
+        captures = score - self._first_scores.setdefault(side, score)
+        if told_to:
+            self._captures_told[told_to] = captures
+        self._raise_captures(side, captures)
+
+    def _raise_captures(self, side: int, count: int) -> None:
         """Takes a side's total so far. Each source of that may lag, so the highest stands."""
         totals = self.sides[side]
         totals.captures = totals.points = max(totals.captures, count)
-
-    def note_team_score(self, side: int, score: int) -> None:
-        self.note_captures(side, score - self._first_scores.setdefault(side, score))
 
     def settle(self, side: int, score: int) -> None:
         """Takes a team's final score from the arena itself."""

@@ -4,7 +4,6 @@ A control port reports no kills and no damage, so those come from the bots' own 
 bots get no messages. Their places and scores come from the control port.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
@@ -56,7 +55,6 @@ class Scorer:
         self._carriers: set[str] = set()
         self._dead: set[str] = set()
         """The players that have died. In a one-sided match nobody has a second life."""
-        self._captures_seen = Counter[int]()
         self._stock_skills: dict[str, Skill] = {}
         self._stock_positions: dict[str, Vector] = {}
         self._control = BatchReader()
@@ -103,9 +101,7 @@ class Scorer:
         if self._game and not self._scenario:
             self._settle(self._game)
         if self._events and self._setup.mode is Mode.CTF:
-            for team, base in enumerate(flag_bases(self._world)):
-                name = self._setup.names[team ^ self._setup.red_side]
-                self._events.add_unseen_captures(team, name, base)
+            self._list_last_captures(self._events)
         sides = self._ledger.close(self._world)
         if self.recorder:
             points = [] if self._scenario else [side.points for side in sides]
@@ -118,6 +114,14 @@ class Scorer:
             own = (p.score for p in game.pawns if self._ledger.side_of.get(p.id) == side)
             team = side ^ self._setup.red_side
             self._ledger.settle(side, game.team_scores[team] if game.mode.has_teams else sum(own))
+
+    def _list_last_captures(self, events: EventRecorder) -> None:
+        """Completes the events of each team but one of stock bots, whose flag moves are unseen."""
+        bases = flag_bases(self._world)
+        for team in sorted({entrant.team for entrant in self.lineup.entrants if entrant.pilot}):
+            side = team ^ self._setup.red_side
+            captures, name = self.sides[side].captures, self._setup.names[side]
+            events.take_final_score(self._time, team, captures, name, bases[team])
 
     def _outcome(self) -> str:
         """Returns how a one-sided game ended, in words. In other games the score says it."""
@@ -248,11 +252,10 @@ class Scorer:
         elif senses.id in self._carriers and not senses.has_flag:
             self._carriers.remove(senses.id)
             self._record_flag(senses, "flag_captured")
-            self._captures_seen[side] += 1
-            self._ledger.note_captures(side, self._captures_seen[side])
+            self._ledger.note_capture(side, senses.id)
         for told in batch.messages:
             if type(told) is TeamScore and told.team == senses.team:
-                self._ledger.note_team_score(side, told.score)
+                self._ledger.note_team_score(side, told.score, senses.id)
         if self._events:
             self._events.look_for_returns(self._time, senses)
             self._events.take_score(self._time, senses.me.team, self.sides[side].captures)

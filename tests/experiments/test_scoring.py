@@ -22,11 +22,11 @@ from defilade.planner.maps.links.link_rules import build_graph
 from tests.support import built_in, drawn_map, on_links, two_ways
 
 
-def played(mode, leg=0, seed=1, minutes=2.0, world=None):
+def played(mode, leg=0, seed=1, minutes=2.0, world=None, goal_score=0):
     contenders = tuple(Contender(defilade.load_profile(n)) for n in ("cautious", "shortest"))
     match_map = MatchMap.load(world or on_links(built_in("CTF-Bastions")))
     spec = MatchSpec(match_map, Rules(mode, 4.0, minutes, events=True), contenders, seed, leg)
-    stepped = SteppedGame(scorer_of(spec))
+    stepped = SteppedGame(scorer_of(spec), goal_score=goal_score)
     stepped.play()
     return result_of(spec, stepped.scorer), stepped.game, stepped.game.team_scores
 
@@ -71,6 +71,16 @@ def test_events_agree_with_the_games_own_counts(monkeypatch):
     assert [event.time for event in result.events] == sorted(e.time for e in result.events)
     for event in (event for event in result.events if event.kind == "flag_captured"):
         assert math.dist(event.place, game.flags["AB".index(event.bot[0])].home) < 250
+
+
+@pytest.mark.parametrize("leg", [0, 1])
+def test_capture_on_the_last_tick_is_listed_for_its_carrier(leg):
+    result, _, scores = played(Mode.CTF, leg, minutes=10.0, goal_score=1)
+    assert sum(scores) == 1
+    side = "AB"[scores.index(1) ^ leg]
+    moves = [e for e in result.events if e.kind.startswith("flag") and (e.bot or " ")[0] == side]
+    assert [move.kind for move in moves[-2:]] == ["flag_taken", "flag_captured"]
+    assert moves[-1].bot == moves[-2].bot != side
 
 
 def test_a_duel_has_one_bot_a_side_and_lasts_its_minutes():
