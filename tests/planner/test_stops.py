@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from defilade import BotState, Curve, Planner, Profile, Settings
+from defilade import BotState, Curve, Planner, Profile, Settings, load_profile
 from tests.support import CELL, built_in, drawn_map, letters
 
 HEALTH, SHIELD = "XPickups.HealthPack", "XPickups.ShieldPack"
@@ -415,6 +415,22 @@ def test_long_detour_stays_dropped_while_an_enemy_comes_and_goes_until_the_next_
     wavering = [stops(50 + turn / 4, enemies=["PathNode43"] * (turn % 2)) for turn in range(5)]
     assert wavering == [1, 0, 0, 0, 0]
     assert stops(52, died=True) == 1
+    assert [stops(53, enemies=["PathNode43"]), stops(57.5), stops(63)] == [0, 0, 1]
+
+
+def test_hidden_route_outlasts_an_escape_only_if_its_stop_repays_it_within_the_stretch():
+    def after_an_escape(**settings):
+        profile = load_profile("balanced").with_settings(**settings)
+        planner = Planner(built_in("DM-Cloisters"), profile)
+        for now, enemies in [(50, []), (50.25, ["PathNode17"]), (51.5, [])]:
+            state = BotState("PathNode13", health=25, time=now, enemies=enemies)
+            route = planner.plan(state, ["PathNode43"], bot="me")
+        return route
+
+    kept, plain = after_an_escape(), after_an_escape(max_stops=0)
+    assert (kept.intent, kept.changed, len(kept.stops)) == ("arrive", False, 1)
+    assert 0 < kept.seconds - plain.seconds < kept.stops[0].worth
+    assert kept.seconds <= 2 * plain.seconds
 
 
 @pytest.mark.parametrize(
