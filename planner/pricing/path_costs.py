@@ -76,7 +76,7 @@ def cheapest_goal(prices: Prices, waypoint: int) -> int:
 def measure_path(prices: Prices, path: Path) -> None:
     """Sets the path's goal, seconds, length and harm, and its cost without that of its links."""
     summary, world = path.summary, prices.scene.world
-    summary.harm = 0.0
+    summary.harm = summary.ending_seconds = 0.0
     if summary.is_direct:
         summary.goal = NO_GOAL
         _begin_with(path, _last_stretch(prices, prices.scene.request.direct))
@@ -88,7 +88,6 @@ def measure_path(prices: Prices, path: Path) -> None:
         summary.length += world.network.length[link]
         summary.harm += world.harm.by_link[link]
     summary.goal = cheapest_goal(prices, summary.last)
-    summary.ending_seconds = 0.0
     if summary.goal != NO_GOAL:
         last = ending(prices, summary.goal)
         summary.cost += last.cost

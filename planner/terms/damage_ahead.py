@@ -57,7 +57,7 @@ def seconds_in_view(scene: Scene, path: Path) -> float:
     for link in path.links[summary.links_begun : summary.link_count]:
         seconds = np.float64(scene.world.network.seconds[link])
         total += seconds * _chance_of_view(scene, as_int64(link))
-    return total + _ending_seconds(path) * _chance_of_view(scene, _ending_link(scene, path))
+    return total + summary.ending_seconds * _chance_of_view(scene, _ending_link(scene, path))
 
 
 @subroutine
@@ -84,7 +84,7 @@ def _damage_if_it_lived(scene: Scene, path: Path) -> float:
         seconds = np.float64(scene.world.network.seconds[link])
         total += seconds * rate_on_link(scene, as_int64(link), ahead + seconds / 2, 0.0)
         ahead += seconds
-    ending = _ending_seconds(path)
+    ending = summary.ending_seconds
     if ending > 0:
         total += ending * rate_on_link(scene, _ending_link(scene, path), ahead + ending / 2, 0.0)
     return total
@@ -94,15 +94,10 @@ def _damage_if_it_lived(scene: Scene, path: Path) -> float:
 def _approach_seconds(scene: Scene, path: Path) -> float:
     """Returns the time before the path's first whole link, or all the time of a direct run."""
     summary = path.summary
-    seconds = summary.seconds - _ending_seconds(path)
+    seconds = summary.seconds - summary.ending_seconds
     for link in path.links[summary.links_begun : summary.link_count]:
         seconds -= np.float64(scene.world.network.seconds[link])
     return max(seconds, 0.0)
-
-
-@inlined
-def _ending_seconds(path: Path) -> float:
-    return path.summary.ending_seconds * (not path.summary.is_direct)
 
 
 @subroutine
@@ -122,7 +117,7 @@ def first_link_of(scene: Scene, path: Path) -> int:
 def _ending_link(scene: Scene, path: Path) -> int:
     """Returns the link by which the run off the graph is priced, or else the one before it."""
     summary, stretches = path.summary, scene.request.last_stretches
-    if _ending_seconds(path) > 0 and stretches[summary.goal].link >= 0:
+    if summary.ending_seconds > 0 and stretches[summary.goal].link >= 0:
         return as_int64(stretches[summary.goal].link)
     if summary.link_count:
         return as_int64(path.links[summary.link_count - 1])
