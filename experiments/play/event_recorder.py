@@ -16,8 +16,6 @@ class EventRecorder:
     def __init__(self) -> None:
         self.events: list[MatchEvent] = []
         self._players: dict[str, tuple[str, Callable[[], Vector | None]]] = {}
-        self._dropped_at: dict[int, Vector] = {}
-        """Where each dropped flag lies, by the team that owns it."""
         self._flag_moves = defaultdict[int, list[MatchEvent]](list)
         """What was seen of each flag, by the team that owns it."""
         self._scored_at = defaultdict[int, list[float]](list)
@@ -48,20 +46,15 @@ class EventRecorder:
 
     def take_flag_move(self, time: float, senses: Perception, kind: str) -> None:
         """Notes what a bot did with the enemy's flag."""
-        team = 1 - senses.me.team
-        if kind == "flag_dropped":
-            self._dropped_at[team] = senses.position
-        else:
-            self._dropped_at.pop(team, None)
-        name = self._players[senses.id][0]
+        team, name = 1 - senses.me.team, self._players[senses.id][0]
         self._add_flag_move(team, MatchEvent(time, kind, name, place=_rounded(senses.position)))
 
     def look_for_returns(self, time: float, senses: Perception) -> None:
         """Notes each dropped flag that is home again. Nobody is told who returned it."""
         for team, flag in senses.flags.items():
-            if flag.state.lower() == "home" and team in self._dropped_at:
-                place = _rounded(self._dropped_at.pop(team))
-                self._add_flag_move(team, MatchEvent(time, "flag_returned", place=place))
+            moves = self._flag_moves[team]
+            if flag.state.lower() == "home" and moves and moves[-1].kind == "flag_dropped":
+                self._add_flag_move(team, MatchEvent(time, "flag_returned", place=moves[-1].place))
 
     def take_score(self, time: float, team: int, captures: int) -> None:
         self._scored_at[team] += [time] * (captures - len(self._scored_at[team]))
