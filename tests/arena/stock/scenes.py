@@ -7,6 +7,9 @@ from random import Random
 from defilade.arena.game import TICK_SECONDS, Game
 from defilade.arena.rules.combat import handling
 from defilade.arena.rules.modes import Mode
+from defilade.arena.stock import armory
+from defilade.arena.stock.skill import Skill
+from defilade.arena.stock.tactics import Fight
 from tests.support import drawn_map
 
 
@@ -102,3 +105,11 @@ def at(distance, degrees=0, origin=(880, 1320)):
 
 def share(happens, count=4000):
     return sum(bool(happens()) for _ in range(count)) / count
+
+
+def fight(skill=4, weapon="Minigun", theirs="Minigun", distance=800, rise=0, health=100):
+    scene = Scene()
+    life = scene.stock(at(0), skill, weapon=weapon).pawn.life
+    enemy = scene.dummy(at(distance), weapon=theirs)
+    enemy.body.position, life.vitals.health = (*at(distance)[:2], 44.0 + rise), health
+    return Fight(life, enemy, Skill.at(skill), armory.TRAITS[weapon].rating)

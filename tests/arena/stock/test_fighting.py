@@ -10,20 +10,11 @@ import pytest
 from defilade.arena.pawn import Missile
 from defilade.arena.rules.combat.weapons import MODES
 from defilade.arena.rules.modes import Mode
-from defilade.arena.stock import armory, tactics
-from defilade.arena.stock.armory import Engagement
+from defilade.arena.stock import tactics
 from defilade.arena.stock.skill import Skill
-from defilade.arena.stock.tactics import Activity, Fight
-from tests.arena.stock.scenes import Always, Scene, at, corner, share
+from defilade.arena.stock.tactics import Activity
+from tests.arena.stock.scenes import Always, Scene, at, corner, fight, share
 from tests.support import drawn_map, on_links
-
-
-def fight(skill=4, weapon="Minigun", theirs="Minigun", distance=800, rise=0, health=100):
-    scene = Scene()
-    life = scene.stock(at(0), skill, weapon=weapon).pawn.life
-    enemy = scene.dummy(at(distance), weapon=theirs)
-    enemy.body.position, life.vitals.health = (*at(distance)[:2], 44.0 + rise), health
-    return Fight(life, enemy, Skill.at(skill), armory.TRAITS[weapon].rating)
 
 
 def duel(skill, weapon="Minigun", degrees=0, seed=0, distance=800, rooted=True):
@@ -369,85 +360,3 @@ def test_bot_does_not_dodge_off_a_ledge_or_from_a_crouch():
     other = scene.stock("A", 7)
     other.pawn.life.body.is_crouched = True
     assert not other.parts.legs.dodge(1)
-
-
-# Weapons.
-
-
-@pytest.mark.parametrize(
-    ("weapon", "engagement", "rating"),
-    [
-        ("ShieldGun", None, 0.35),
-        ("ShieldGun", Engagement(500), 0.1),
-        ("AssaultRifle", Engagement(500), 0.4),
-        ("BioRifle", Engagement(500), 0.55),
-        ("BioRifle", Engagement(1100), 0.35),
-        ("BioRifle", Engagement(1600), 0.1),
-        ("BioRifle", Engagement(500, is_retreating=True), 0.95),
-        ("ShockRifle", Engagement(1700), 0.63),
-        ("ShockRifle", Engagement(1700, is_proficient=True), 0.73),
-        ("ShockRifle", Engagement(500, is_proficient=True, is_standing=True), 0.93),
-        ("LinkGun", Engagement(500), 0.68),
-        ("SniperRifle", Engagement(500), 0.59),
-        ("SniperRifle", Engagement(3000, is_standing=True), 0.99),
-        ("Minigun", Engagement(500, sees_enemy=False), 0.56),
-        ("FlakCannon", Engagement(300), 0.95),
-        ("FlakCannon", Engagement(900), 0.55),
-        ("FlakCannon", Engagement(2500), 0.45),
-        ("FlakCannon", Engagement(900, height=500), 0.45),
-        ("FlakCannon", Engagement(700, faces_melee=True), 1.1),
-        ("RocketLauncher", Engagement(350), 0.4),
-        ("RocketLauncher", Engagement(900, 130), 1.03),
-        ("RocketLauncher", Engagement(900, -170), 0.43),
-        ("Redeemer", Engagement(2300), 0.4),
-        ("Redeemer", Engagement(2500), 1.5),
-    ],
-)
-def test_weapon_rating(weapon, engagement, rating):
-    assert armory.rating(weapon, engagement) == pytest.approx(rating)
-
-
-@pytest.mark.parametrize(
-    ("skill", "engagement", "bonus"),
-    [(2, Engagement(900), 0.45), (5, Engagement(900), 0.15), (2, None, 0.15)],
-)
-def test_weapon_in_hand_is_favoured(skill, engagement, bonus):
-    life = fight(skill).life
-    assert armory.rate_carried(life, engagement, Always(0))["Minigun"] == pytest.approx(
-        0.71 + bonus
-    )
-
-
-@pytest.mark.parametrize(
-    ("weapon", "distance", "skill", "style"),
-    [
-        *(
-            ("RocketLauncher", d, 4, s)
-            for d, s in ((400, -1.5), (700, -0.7), (900, -0.1), (1700, 0.5))
-        ),
-        *(("BioRifle", d, 4, s) for d, s in ((900, -0.4), (1100, 0.4), (1600, 1))),
-        *(("FlakCannon", 900, skill, s) for skill, s in ((2, 0.4), (3, 0.8))),
-        ("ShockRifle", 900, 4, -0.4),
-    ],
-)
-def test_attack_style(weapon, distance, skill, style):
-    assert armory.attack_style(weapon, distance, skill) == style
-
-
-@pytest.mark.parametrize(
-    ("weapon", "distance", "chance"),
-    [
-        *(("ShockRifle", 900, 0.3), ("LinkGun", 1000, 1), ("LinkGun", 1200, 0)),
-        *(
-            ("Minigun", 1900, 0),
-            ("Minigun", 2100, 1),
-            ("FlakCannon", 500, 0.65),
-            ("FlakCannon", 800, 0),
-        ),
-    ],
-)
-def test_chance_of_alternate_fire(weapon, distance, chance):
-    rng = Random(1)
-    assert share(lambda: armory.wants_alternate_fire(weapon, distance, rng)) == pytest.approx(
-        chance, abs=0.03
-    )
