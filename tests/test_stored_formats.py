@@ -81,6 +81,7 @@ def test_wire_request_with_shortcuts_a_match_and_its_own_profile():
     planner = defilade.Planner(WITH_SHORTCUTS, SAMPLES / "profile-1-added.toml")
     enemies = [defilade.Enemy("D", "blue-1")]
     to_c = planner.plan(defilade.BotState("A", health=20, intent="arrive", enemies=enemies), ["C"])
+    assert (reply["cost"], reply["expected_damage"]) == pytest.approx((44.072324, 10.678370))
     longer = reply["seconds"] / to_c.seconds
     assert reply["cost"] == pytest.approx(to_c.cost * longer)
     assert reply["expected_damage"] == pytest.approx(to_c.expected_damage * longer, rel=0.01)
